@@ -1,0 +1,383 @@
+//! A game record: a tree of nodes with moves, setup stones and properties.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::{Board, Color, EditError, Move, Point, Property, Size};
+
+/// Stands for "no node" and "no extras" in a [`Slot`].
+const NONE: u32 = u32::MAX;
+
+/// Names a node within one [`Game`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeIndex(pub(crate) u32);
+
+impl NodeIndex {
+    /// The root of every game.
+    pub const ROOT: Self = Self(0);
+
+    /// How many nodes were added to the game before this one.
+    pub const fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    parent: u32,
+    first_child: u32,
+    last_child: u32,
+    next_sibling: u32,
+    extras: u32,
+    played: Option<Move>,
+}
+
+impl Slot {
+    const fn new(parent: u32, played: Option<Move>) -> Self {
+        Self { parent, first_child: NONE, last_child: NONE, next_sibling: NONE, extras: NONE, played }
+    }
+}
+
+/// What few nodes have. Both are sorted, so equal nodes are equal whatever order they were written in.
+#[derive(Clone, Debug, Default)]
+struct Extras {
+    setup: BTreeMap<Point, Option<Color>>,
+    properties: Vec<Property>,
+}
+
+/// A game record: a tree of nodes, as in SGF.
+///
+/// A node's board is the one after its setup stones and its move. A move is always executed, legal or
+/// not. Two games are equal if their trees and properties are.
+///
+/// ```
+/// use okonomi::{Game, NodeIndex, Size};
+///
+/// let mut game = Game::new(Size::STANDARD);
+/// game.add_property(NodeIndex::ROOT, "RE", "B+R")?;
+/// let first = game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
+/// game.add_move(first, "W[dp]".parse()?)?;
+/// let variation = game.add_move(first, "W[dd]".parse()?)?;
+/// game.add_property(variation, "C", "Also common.")?;
+/// assert_eq!((game.node_count(), game.main_line().count()), (4, 3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Game {
+    size: Size,
+    slots: Vec<Slot>,
+    extras: Vec<Extras>,
+}
+
+impl Game {
+    /// The most nodes that a game can have.
+    pub const MAX_NODES: usize = 1_000_000;
+
+    /// A game of one empty root node.
+    pub fn new(size: Size) -> Self {
+        Self { size, slots: vec![Slot::new(NONE, None)], extras: Vec::new() }
+    }
+
+    /// Makes room for this many more nodes.
+    pub(crate) fn reserve(&mut self, nodes: usize) {
+        self.slots.reserve(nodes.min(Self::MAX_NODES));
+    }
+
+    /// The size of the board.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The number of nodes, the root and variations included.
+    pub fn node_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The root node.
+    pub fn root(&self) -> GameNode<'_> {
+        GameNode { game: self, index: 0 }
+    }
+
+    /// The node with this index, if the game has one.
+    #[inline]
+    pub fn node(&self, index: NodeIndex) -> Option<GameNode<'_>> {
+        (index.get() < self.slots.len()).then_some(GameNode { game: self, index: index.0 })
+    }
+
+    /// Every node, each before its children: the main line first, then the variations from the deepest
+    /// branch back to the root. A store numbers a game's nodes in this order.
+    pub fn nodes(&self) -> impl Iterator<Item = GameNode<'_>> {
+        std::iter::successors(Some(self.root()), |node| {
+            node.first_child().or_else(|| node.ancestry().find_map(GameNode::next_sibling))
+        })
+    }
+
+    /// The root and its line of first children.
+    pub fn main_line(&self) -> impl Iterator<Item = GameNode<'_>> {
+        std::iter::successors(Some(self.root()), |node| node.first_child())
+    }
+
+    /// The main-line node that holds the `number`th move, passes included. Move 0 is the last node before
+    /// the first move; there is none if the root itself holds a move.
+    pub fn node_at_move(&self, number: usize) -> Option<GameNode<'_>> {
+        match number.checked_sub(1) {
+            Some(skipped) => self.main_line().filter(|node| node.played().is_some()).nth(skipped),
+            None => self.main_line().take_while(|node| node.played().is_none()).last(),
+        }
+    }
+
+    /// The board at the `number`th move of the main line. Move 0 is the board before the first move.
+    pub fn board_at_move(&self, number: usize) -> Option<Board> {
+        if number > 0 {
+            return self.node_at_move(number).map(GameNode::board);
+        }
+        let mut board = Board::new(self.size);
+        for node in self.main_line() {
+            node.apply_setup(&mut board);
+            if node.played().is_some() {
+                break;
+            }
+        }
+        Some(board)
+    }
+
+    /// Adds a node without a move as the last child of `parent`.
+    #[inline]
+    pub fn add_node(&mut self, parent: NodeIndex) -> Result<NodeIndex, EditError> {
+        self.append(parent, None)
+    }
+
+    /// Adds a node with a move as the last child of `parent`.
+    #[inline]
+    pub fn add_move(&mut self, parent: NodeIndex, played: Move) -> Result<NodeIndex, EditError> {
+        self.require(played.point)?;
+        self.append(parent, Some(played))
+    }
+
+    /// Sets or removes the move of a node.
+    #[inline]
+    pub fn set_move(&mut self, node: NodeIndex, played: Option<Move>) -> Result<(), EditError> {
+        self.require(played.and_then(|played| played.point))?;
+        self.slot_mut(node)?.played = played;
+        Ok(())
+    }
+
+    /// Has a node put a stone on a point, or clear it, before its move: SGF's `AB`, `AW` and `AE`.
+    pub fn set_stone(
+        &mut self,
+        node: NodeIndex,
+        point: Point,
+        stone: Option<Color>,
+    ) -> Result<(), EditError> {
+        self.require(Some(point))?;
+        self.extras_mut(node)?.setup.insert(point, stone);
+        Ok(())
+    }
+
+    /// Adds a value, as plain text, to a property of a node.
+    ///
+    /// Moves, setup and the size have their own methods, and `CA`, `FF` and `GM` describe a file and not a
+    /// game, so those names are refused. White space is stored as SGF reads it: a tab is a space, every
+    /// kind of line break is `\n`, and a line break in a one-line property such as a name is a space.
+    pub fn add_property(&mut self, node: NodeIndex, name: &str, value: &str) -> Result<(), EditError> {
+        let properties = &mut self.extras_mut(node)?.properties;
+        let at = match properties.binary_search_by(|property| property.name().cmp(name)) {
+            Ok(at) => at,
+            Err(at) => {
+                properties.insert(at, Property::new(name)?);
+                at
+            }
+        };
+        properties[at].push(value);
+        Ok(())
+    }
+
+    /// Takes a property off a node, if it is there.
+    pub fn remove_property(&mut self, node: NodeIndex, name: &str) -> Option<Property> {
+        let properties = &mut self.extras_mut(node).ok()?.properties;
+        properties.iter().position(|property| property.name() == name).map(|at| properties.remove(at))
+    }
+
+    #[inline]
+    fn append(&mut self, parent: NodeIndex, played: Option<Move>) -> Result<NodeIndex, EditError> {
+        if self.slots.len() >= Self::MAX_NODES {
+            return Err(EditError::TooManyNodes);
+        }
+        let index = self.slots.len() as u32;
+        let slot = self.slot_mut(parent)?;
+        match std::mem::replace(&mut slot.last_child, index) {
+            NONE => slot.first_child = index,
+            elder => self.slots[elder as usize].next_sibling = index,
+        }
+        self.slots.push(Slot::new(parent.0, played));
+        Ok(NodeIndex(index))
+    }
+
+    #[inline]
+    fn require(&self, point: Option<Point>) -> Result<(), EditError> {
+        match point {
+            Some(point) if !self.size.contains(point) => Err(EditError::OffBoard(point, self.size)),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn slot_mut(&mut self, node: NodeIndex) -> Result<&mut Slot, EditError> {
+        self.slots.get_mut(node.get()).ok_or(EditError::UnknownNode)
+    }
+
+    fn extras_mut(&mut self, node: NodeIndex) -> Result<&mut Extras, EditError> {
+        if self.slot_mut(node)?.extras == NONE {
+            self.slots[node.get()].extras = self.extras.len() as u32;
+            self.extras.push(Extras::default());
+        }
+        Ok(&mut self.extras[self.slots[node.get()].extras as usize])
+    }
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        // In this order of nodes, these two facts about each one fix the shape of the tree.
+        let shape = |node: GameNode<'_>| (node.first_child().is_some(), node.next_sibling().is_some());
+        self.size == other.size
+            && self.node_count() == other.node_count()
+            && self.nodes().zip(other.nodes()).all(|(a, b)| {
+                shape(a) == shape(b)
+                    && a.played() == b.played()
+                    && a.setup().eq(b.setup())
+                    && a.properties() == b.properties()
+            })
+    }
+}
+
+impl Eq for Game {}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Game {} ", self.size)?;
+        f.debug_list().entries(self.nodes()).finish()
+    }
+}
+
+/// A node of a [`Game`].
+#[derive(Clone, Copy)]
+pub struct GameNode<'a> {
+    game: &'a Game,
+    index: u32,
+}
+
+impl<'a> GameNode<'a> {
+    /// Its name within the game.
+    pub fn index(self) -> NodeIndex {
+        NodeIndex(self.index)
+    }
+
+    /// Its move, if it has one.
+    #[inline]
+    pub fn played(self) -> Option<Move> {
+        self.slot().played
+    }
+
+    /// The points that it sets before its move, row by row; `None` clears a point.
+    #[inline]
+    pub fn setup(self) -> impl Iterator<Item = (Point, Option<Color>)> + 'a {
+        self.extras()
+            .into_iter()
+            .flat_map(|extras| extras.setup.iter().map(|(&point, &stone)| (point, stone)))
+    }
+
+    /// Its other properties, by name.
+    #[inline]
+    pub fn properties(self) -> &'a [Property] {
+        self.extras().map_or(&[], |extras| &extras.properties)
+    }
+
+    /// The values of one property; none if the node does not have it.
+    pub fn values(self, name: &str) -> &'a [String] {
+        self.properties().iter().find(|property| property.name() == name).map_or(&[], Property::values)
+    }
+
+    /// The text of its comment, `C`. Several values are joined by line breaks; a blank one is no comment.
+    pub fn comment(self) -> Option<String> {
+        comment_of(self.properties())
+    }
+
+    /// The node before it.
+    #[inline]
+    pub fn parent(self) -> Option<Self> {
+        self.game.node(NodeIndex(self.slot().parent))
+    }
+
+    /// The nodes after it, the one that continues its line first.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(self.first_child(), |child| child.next_sibling())
+    }
+
+    /// The board after its setup stones and its move, replayed from the root.
+    pub fn board(self) -> Board {
+        let path: Vec<Self> = self.ancestry().collect();
+        let mut board = Board::new(self.game.size);
+        for node in path.into_iter().rev() {
+            node.apply_setup(&mut board);
+            if let Some(played) = node.played() {
+                board.execute(played, |_, _| {});
+            }
+        }
+        board
+    }
+
+    #[inline]
+    pub(crate) fn first_child(self) -> Option<Self> {
+        self.game.node(NodeIndex(self.slot().first_child))
+    }
+
+    #[inline]
+    pub(crate) fn next_sibling(self) -> Option<Self> {
+        self.game.node(NodeIndex(self.slot().next_sibling))
+    }
+
+    #[inline]
+    pub(crate) fn has_setup(self) -> bool {
+        self.extras().is_some_and(|extras| !extras.setup.is_empty())
+    }
+
+    fn apply_setup(self, board: &mut Board) {
+        if self.has_setup() {
+            board.clear_ko();
+            self.setup().for_each(|(point, stone)| board.set_cell(point, stone.map_or(0, Color::cell)));
+        }
+    }
+
+    /// This node, its parent, and so on to the root.
+    fn ancestry(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    #[inline]
+    fn slot(self) -> &'a Slot {
+        &self.game.slots[self.index as usize]
+    }
+
+    #[inline]
+    fn extras(self) -> Option<&'a Extras> {
+        self.game.extras.get(self.slot().extras as usize)
+    }
+}
+
+impl fmt::Debug for GameNode<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}", self.index)?;
+        self.parent().map_or(Ok(()), |parent| write!(f, " after #{}", parent.index))?;
+        self.played().map_or(Ok(()), |played| write!(f, " {played}"))?;
+        self.setup().try_for_each(|(point, stone)| write!(f, " {point}={stone:?}"))?;
+        self.properties()
+            .iter()
+            .try_for_each(|property| write!(f, " {}{:?}", property.name(), property.values()))
+    }
+}
+
+/// The comment among a node's properties.
+pub(crate) fn comment_of(properties: &[Property]) -> Option<String> {
+    let values = properties.iter().find(|property| property.name() == "C")?.values();
+    values.iter().any(|value| !value.trim().is_empty()).then(|| values.join("\n"))
+}

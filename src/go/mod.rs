@@ -1,0 +1,30 @@
+//! The game of Go: points, boards, rules, symmetry, keys and game trees. No I/O.
+
+mod board;
+mod color;
+mod diagram;
+mod error;
+mod game;
+mod key;
+mod point;
+mod position;
+mod property;
+mod rules;
+mod size;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+pub use board::Board;
+pub use color::Color;
+pub use error::{EditError, IllegalMove, ParseError, Violation};
+pub(crate) use game::comment_of;
+pub use game::{Game, GameNode, NodeIndex};
+pub(crate) use key::{Lanes, Weights, mix};
+pub use point::{Move, Point};
+pub use position::Position;
+pub use property::Property;
+pub use size::Size;
+pub use symmetry::Symmetry;
+pub(crate) use turn::Target;

@@ -1,0 +1,62 @@
+//! A board together with whose turn it is.
+
+use super::{Board, Color, IllegalMove, Move, Size, Symmetry, Violation};
+
+/// A board and who plays next.
+///
+/// ```
+/// use okonomi::{Color, Move, Position, Size};
+///
+/// let mut position = Position::new(Size::STANDARD);
+/// position.play(Move::parse(Color::Black, "Q16", Size::STANDARD)?)?;
+/// assert!(position.play(Move::parse(Color::White, "Q16", Size::STANDARD)?).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// The stones and the ko mark.
+    pub board: Board,
+    /// Who plays next.
+    pub to_play: Color,
+}
+
+impl Position {
+    /// An empty board with Black to play.
+    pub const fn new(size: Size) -> Self {
+        Self { board: Board::new(size), to_play: Color::Black }
+    }
+
+    /// Plays a move, with its captures. An illegal move changes nothing.
+    ///
+    /// Only simple ko is refused: a position does not know its history.
+    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        let size = self.board.size();
+        let mut board = self.board;
+        let violation = if played.color != self.to_play {
+            Some(Violation::OutOfTurn)
+        } else if played.point.is_some_and(|point| !size.contains(point)) {
+            Some(Violation::OffBoard)
+        } else {
+            board.execute(played, |_, _| {}).violation
+        };
+        match violation {
+            Some(violation) => Err(IllegalMove { played, size, violation }),
+            None => {
+                *self = Self { board, to_play: played.color.opponent() };
+                Ok(())
+            }
+        }
+    }
+
+    /// The same position on the turned board.
+    #[must_use]
+    pub fn turned(&self, symmetry: Symmetry) -> Self {
+        Self { board: self.board.turned(symmetry), to_play: self.to_play }
+    }
+}
+
+impl Default for Position {
+    fn default() -> Self {
+        Self::new(Size::STANDARD)
+    }
+}

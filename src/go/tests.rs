@@ -1,0 +1,91 @@
+//! The fast paths against plain ones, at every size.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+/// A board of this size with about `fill` quarters of its points taken, and perhaps a ko mark.
+fn scattered(size: Size, seed: u64, fill: u64) -> Board {
+    let mut board = Board::new(size);
+    for (index, point) in size.points().enumerate() {
+        let roll = mix(seed.wrapping_add(index as u64));
+        if roll % 4 < fill {
+            board.set_stone(point, Some(Color::white_if(roll & 4 != 0))).unwrap();
+        }
+    }
+    board.set_ko((seed & 1 == 0).then(|| size.point(mix(!seed) as usize % size.area()))).unwrap();
+    board
+}
+
+fn every_size(seed: u64, fill: u64) -> impl Iterator<Item = Board> {
+    (1..=25).flat_map(move |x| (1..=25).map(move |y| scattered(Size::new(x, y).unwrap(), seed, fill)))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 6, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn packing_and_diagrams_round_trip_at_every_size(seed: u64, fill in 1..=4_u64) {
+        for board in every_size(seed, fill) {
+            prop_assert_eq!(board.packed().len(), (board.size().area() * 2).div_ceil(8));
+            prop_assert_eq!(Board::unpack(board.size(), board.packed()), Ok(board));
+            prop_assert_eq!(board.to_string().parse(), Ok(board));
+        }
+    }
+
+    #[test]
+    fn turning_a_board_turns_each_point(seed: u64, fill in 1..=4_u64) {
+        for board in every_size(seed, fill) {
+            for symmetry in Symmetry::ALL {
+                let mut expected = Board::new(symmetry.turn_size(board.size()));
+                for point in board.size().points() {
+                    expected.set_cell(symmetry.turn_point(point, board.size()), board.cell(point));
+                }
+                prop_assert_eq!(board.turned(symmetry), expected);
+                prop_assert_eq!(turn::turned(&board, symmetry), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn vector_portable_and_stone_by_stone_keys_agree(seed: u64, fill in 1..=4_u64) {
+        for board in every_size(seed, fill) {
+            let weights = Weights::of(board.size());
+            let mut lanes = Lanes::default();
+            board.stones().for_each(|(point, color)| lanes.add_stone(weights, point, color));
+            prop_assert_eq!(Lanes::of(&board), lanes);
+            prop_assert_eq!(Lanes::of_portable(&board.cells, weights), lanes);
+            for &symmetry in board.size().symmetries() {
+                let turned = board.turned(symmetry);
+                prop_assert_eq!(turned.key(), board.key());
+                let found = board.symmetry_to(&turned).unwrap();
+                prop_assert!(found <= symmetry && board.turned(found).same_stones(&turned));
+            }
+        }
+    }
+}
+
+#[test]
+fn symmetries_compose_and_invert() {
+    let board = scattered(Size::STANDARD, 3, 2);
+    for first in Symmetry::ALL {
+        assert_eq!(board.turned(first).turned(first.inverse()), board);
+        for second in Symmetry::ALL {
+            assert_eq!(board.turned(first).turned(second), board.turned(first.then(second)));
+        }
+    }
+}
+
+#[test]
+fn no_two_openings_of_two_stones_share_the_stored_part_of_a_key() {
+    let mut seen = std::collections::HashMap::new();
+    for black in Size::STANDARD.points() {
+        for white in Size::STANDARD.points() {
+            let mut board = Board::default();
+            board.set_stone(white, Some(Color::White)).unwrap();
+            board.set_stone(black, Some(Color::Black)).unwrap();
+            assert!(seen.entry(board.key() >> 24).or_insert(board).symmetry_to(&board).is_some(), "{board}");
+        }
+    }
+}

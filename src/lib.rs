@@ -1,0 +1,5 @@
+//! An embedded store for game positions.
+
+mod go;
+
+pub use go::*;
