@@ -326,6 +326,10 @@ impl<'a> GameNode<'a> {
         board
     }
 
+    pub(crate) fn size(self) -> Size {
+        self.game.size
+    }
+
     #[inline]
     pub(crate) fn first_child(self) -> Option<Self> {
         self.game.node(NodeIndex(self.slot().first_child))

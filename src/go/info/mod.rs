@@ -1,0 +1,154 @@
+//! Game information in a form that can be compared: dates, ranks, results and komi.
+//!
+//! Every reader here answers "unknown" rather than guess: the text as written stays in the game.
+
+mod date;
+mod outcome;
+mod points;
+mod rank;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub use date::Date;
+pub use outcome::{Outcome, Reason, Winner};
+pub use points::Points;
+pub use rank::Rank;
+
+use super::Game;
+
+/// What a record says about its game, normalised. What is missing or cannot be understood is `None`.
+///
+/// ```
+/// use okonomi::{Game, NodeIndex, Rank, Size, Winner};
+///
+/// let mut game = Game::new(Size::STANDARD);
+/// game.add_property(NodeIndex::ROOT, "BR", "P9")?;
+/// game.add_property(NodeIndex::ROOT, "RE", "White wins by resignation")?;
+/// let info = game.info();
+/// assert_eq!(info.black_rank, Some(Rank::Pro(9)));
+/// assert_eq!(info.outcome.map(|outcome| outcome.winner), Some(Winner::White));
+/// # Ok::<(), okonomi::EditError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameInfo {
+    /// Black's name, from `PB`.
+    pub black: Option<String>,
+    /// White's name, from `PW`.
+    pub white: Option<String>,
+    /// The tournament or occasion, from `EV`.
+    pub event: Option<String>,
+    /// Who wrote the comments, from `AN`.
+    pub annotator: Option<String>,
+    /// Black's rank, from `BR`.
+    pub black_rank: Option<Rank>,
+    /// White's rank, from `WR`.
+    pub white_rank: Option<Rank>,
+    /// The first day of play, from `DT`.
+    pub date: Option<Date>,
+    /// The result, from `RE`. A void or unfinished game has none.
+    pub outcome: Option<Outcome>,
+    /// The komi, from `KM`.
+    pub komi: Option<Points>,
+    /// The handicap, from `HA`.
+    pub handicap: Option<u8>,
+}
+
+impl Game {
+    /// The game's information, normalised. The properties themselves stay as written.
+    ///
+    /// Each fact comes from the first value on the main line that is not blank.
+    pub fn info(&self) -> GameInfo {
+        let written = Written::of(self);
+        // Some Korean and Chinese servers have names of their own. SGF gives two of them other meanings.
+        let dialect = |name| written.server_date.and_then(|_| first_value(self.root().values(name)));
+        GameInfo {
+            black: written.black.map(str::to_owned),
+            white: written.white.map(str::to_owned),
+            event: written.event.or_else(|| dialect("TE")).map(str::to_owned),
+            annotator: written.annotator.map(str::to_owned),
+            black_rank: written.black_rank.and_then(Rank::read),
+            white_rank: written.white_rank.and_then(Rank::read),
+            date: written.date.or(written.server_date).and_then(Date::read),
+            outcome: written.result.and_then(Outcome::read),
+            komi: written.komi.or_else(|| dialect("KO")).and_then(|text| self.read_komi(text)),
+            handicap: written.handicap.or_else(|| dialect("HD")).and_then(read_handicap),
+        }
+    }
+
+    fn read_komi(&self, text: &str) -> Option<Points> {
+        self.rescaled_komi(text).or_else(|| Points::read(text))
+    }
+
+    /// The komi that `text` stands for, if it is written in a server's own unit and not in points.
+    pub(crate) fn rescaled_komi(&self, text: &str) -> Option<Points> {
+        let fox = || self.root().values("AP").iter().any(|program| program.starts_with("foxwq"));
+        let written = text.parse::<Points>().ok()?.hundredths();
+        let whole = if written % 2500 == 0 { written / 100 } else { 0 };
+        // Chinese rules count stones, each worth two points, and servers count in hundredths.
+        let hundredths = match (written, whole) {
+            (275 | 325 | 375, _) => 2 * written,
+            (_, 275 | 325 | 350 | 375) => 2 * whole,
+            (_, 400..=1000) => whole,
+            (_, -1000..400) if whole != 0 && fox() => whole,
+            _ => return None,
+        };
+        Some(Points::from_hundredths(hundredths))
+    }
+}
+
+/// The information properties as written.
+#[derive(Default)]
+struct Written<'a> {
+    black: Option<&'a str>,
+    white: Option<&'a str>,
+    event: Option<&'a str>,
+    annotator: Option<&'a str>,
+    black_rank: Option<&'a str>,
+    white_rank: Option<&'a str>,
+    date: Option<&'a str>,
+    server_date: Option<&'a str>,
+    result: Option<&'a str>,
+    komi: Option<&'a str>,
+    handicap: Option<&'a str>,
+}
+
+impl<'a> Written<'a> {
+    fn of(game: &'a Game) -> Self {
+        let mut written = Self::default();
+        for property in game.main_line().flat_map(|node| node.properties()) {
+            let field = match property.name().as_bytes() {
+                b"PB" => &mut written.black,
+                b"PW" => &mut written.white,
+                b"EV" => &mut written.event,
+                b"AN" => &mut written.annotator,
+                b"BR" => &mut written.black_rank,
+                b"WR" => &mut written.white_rank,
+                b"DT" => &mut written.date,
+                b"RD" => &mut written.server_date,
+                b"RE" => &mut written.result,
+                b"KM" => &mut written.komi,
+                b"HA" => &mut written.handicap,
+                _ => continue,
+            };
+            *field = field.or_else(|| first_value(property.values()));
+        }
+        written
+    }
+}
+
+fn first_value(values: &[String]) -> Option<&str> {
+    values.iter().map(|value| value.trim()).find(|value| !value.is_empty())
+}
+
+fn read_handicap(text: &str) -> Option<u8> {
+    const NO_STONES: [&str; 10] =
+        ["even", "none", "分先", "互先", "让先", "讓先", "定先", "先", "호선", "정선"];
+    let text = words::fold(text);
+    if NO_STONES.contains(&text.as_str()) {
+        return Some(0);
+    }
+    let (stones, unit) = words::number(text.trim_start_matches(['让', '讓', '受', '授', ' ']))?;
+    ["", "stone", "stones", "子", "子局", "점"].contains(&unit.trim()).then_some(stones)?.try_into().ok()
+}

@@ -1,0 +1,200 @@
+//! Results of games.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Points, words};
+use crate::go::{Color, ParseError};
+
+/// Who won. Reads and prints as `B`, `W` or `draw`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Winner {
+    /// Black won.
+    Black,
+    /// White won.
+    White,
+    /// The game was drawn.
+    Draw,
+}
+
+impl From<Color> for Winner {
+    fn from(color: Color) -> Self {
+        match color {
+            Color::Black => Self::Black,
+            Color::White => Self::White,
+        }
+    }
+}
+
+impl fmt::Display for Winner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Black => "B",
+            Self::White => "W",
+            Self::Draw => "draw",
+        })
+    }
+}
+
+impl FromStr for Winner {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        if text.eq_ignore_ascii_case("draw") || text.eq_ignore_ascii_case("jigo") {
+            return Ok(Self::Draw);
+        }
+        text.parse::<Color>().map(Self::from).map_err(|_| ParseError::expected("B, W or draw", text))
+    }
+}
+
+/// How a game was won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// By counting.
+    Score,
+    /// The loser resigned.
+    Resignation,
+    /// The loser ran out of time.
+    Time,
+    /// The loser broke a rule or did not play.
+    Forfeit,
+}
+
+/// The result of a game. Prints as in SGF: `B+3.5`, `W+R`, `Draw`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Outcome {
+    /// Who won.
+    pub winner: Winner,
+    /// By how much, if the game was counted and won.
+    pub margin: Option<Points>,
+    /// How, if the record says.
+    pub reason: Option<Reason>,
+}
+
+/// What a word in a result means.
+#[derive(Clone, Copy, PartialEq)]
+enum Word {
+    Player(Color),
+    Wins,
+    Loses,
+    Drawn,
+    /// What happened to the loser.
+    Because(Reason),
+    /// A verb that says both that its subject lost, and how.
+    LosesBy(Reason),
+    Amount(Points),
+    Filler,
+    Unknown,
+}
+
+/// Where one word starts another, the longer comes first.
+const VOCABULARY: [(Word, &str); 11] = [
+    (Word::Player(Color::Black), "b black 黑 黒 흑"),
+    (Word::Player(Color::White), "w white 白 백"),
+    (Word::Drawn, "draw drawn jigo tie tied 和棋 和局 平局 持碁 ジゴ 引き分け 引分 무승부 빅"),
+    (Word::Because(Reason::Resignation), "r res resign resignation 中盘 中盤 中押し 中押 불계"),
+    (Word::LosesBy(Reason::Resignation), "resigns resigned 投了 认输 認輸"),
+    (Word::LosesBy(Reason::Forfeit), "forfeits forfeited"),
+    (Word::Because(Reason::Time), "t time timeout 超时 超時 时间 時間切れ 時間 시간"),
+    (
+        Word::Because(Reason::Forfeit),
+        "f forfeit default bye 不戦 不战 不戰 弃权 棄権 棄權 犯规 反則 기권 부전 반칙",
+    ),
+    (Word::Wins, "+ win wins won winner beats 胜 勝ち 勝 赢 贏 승"),
+    (Word::Loses, "lose loses lost 负 負け 負 败 敗 输 패"),
+    (Word::Filler, "by on a the game is in after points point pts moku 方 棋 番 共 の で"),
+];
+
+/// The meaning of the word that folded text starts with, and the rest.
+fn next_word(text: &str) -> (Word, &str) {
+    if let Some((amount, rest)) = Points::leading(text) {
+        let moves = ["手", "수", "moves"].iter().find_map(|unit| rest.trim_start().strip_prefix(unit));
+        return moves.map_or((Word::Amount(amount), rest), |rest| (Word::Filler, rest));
+    }
+    let (letters, after) = words::letters(text);
+    for (word, spellings) in VOCABULARY {
+        let is_next = |spelling: &&str| {
+            if letters.is_empty() { text.starts_with(spelling) } else { *spelling == letters }
+        };
+        if let Some(spelling) = spellings.split(' ').find(is_next) {
+            return (word, &text[spelling.len()..]);
+        }
+    }
+    match letters {
+        "" if !text.starts_with(char::is_alphanumeric) => (Word::Filler, words::skip_char(text)),
+        "" => (Word::Unknown, words::skip_char(text)),
+        _ => (Word::Unknown, after),
+    }
+}
+
+impl Outcome {
+    const DRAW: Self = Self { winner: Winner::Draw, margin: None, reason: None };
+
+    /// Reads `RE`. A void, unfinished or unclear result is none.
+    pub(super) fn read(text: &str) -> Option<Self> {
+        Self::read_standard(text).or_else(|| Self::read_words(&words::fold(text)))
+    }
+
+    fn read_standard(text: &str) -> Option<Self> {
+        let (winner, how) = match text.split_at_checked(2) {
+            Some(("B+", how)) => (Winner::Black, how),
+            Some(("W+", how)) => (Winner::White, how),
+            _ => return matches!(text, "0" | "=" | "和").then_some(Self::DRAW),
+        };
+        if how == "R" {
+            return Some(Self { winner, margin: None, reason: Some(Reason::Resignation) });
+        }
+        let margin = how.parse().ok().filter(|margin: &Points| margin.hundredths() >= 0)?;
+        Some(Self { winner, margin: Some(margin), reason: Some(Reason::Score) })
+    }
+
+    /// Reads up to the first word that it does not know, since that may be a name or change the sense.
+    fn read_words(mut text: &str) -> Option<Self> {
+        let (mut player, mut wins, mut margin, mut reason) = (None, None, None, None);
+        let (mut drawn, mut understood) = (false, true);
+        while !text.is_empty() && understood {
+            let word;
+            (word, text) = next_word(text);
+            match word {
+                // In "White time, Black wins" the verb belongs to the second player.
+                Word::Player(color) if wins.is_none() && (player.is_none() || reason.is_some()) => {
+                    player = Some(color)
+                }
+                Word::Player(_) if wins.is_none() => return None,
+                Word::Player(color) => player = player.or(Some(color)),
+                Word::Wins | Word::Loses => wins = wins.or(Some(word == Word::Wins)),
+                Word::Because(cause) => reason = reason.or(Some(cause)),
+                Word::LosesBy(cause) => (wins, reason) = (wins.or(Some(false)), reason.or(Some(cause))),
+                Word::Amount(amount) => margin = margin.or(Some(amount)),
+                Word::Drawn => drawn = true,
+                Word::Filler => {}
+                Word::Unknown => understood = false,
+            }
+        }
+        if drawn {
+            return (wins.is_none() && player.is_none()).then_some(Self::DRAW);
+        }
+        let wins = match (wins, margin, reason) {
+            (Some(wins), ..) => wins,
+            (None, Some(_), None) if understood => true,
+            _ => return None,
+        };
+        let winner = if wins { player? } else { player?.opponent() };
+        let margin = margin.filter(|_| reason.is_none());
+        Some(Self { winner: winner.into(), margin, reason: reason.or(margin.map(|_| Reason::Score)) })
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match (self.winner, self.margin, self.reason) {
+            (Winner::Draw, ..) => "Draw".to_owned(),
+            (winner, Some(margin), _) => format!("{winner}+{margin}"),
+            (winner, None, Some(Reason::Resignation)) => format!("{winner}+R"),
+            (winner, None, Some(Reason::Time)) => format!("{winner}+T"),
+            (winner, None, Some(Reason::Forfeit)) => format!("{winner}+F"),
+            (winner, None, Some(Reason::Score) | None) => format!("{winner}+"),
+        })
+    }
+}
