@@ -1,5 +1,14 @@
 //! An embedded store for game positions.
 
+mod engine;
 mod go;
 
+pub use engine::{StorageError, StorageErrorKind};
 pub use go::*;
+
+/// Hooks for this project's own tests and fuzzers. Not part of the stable API.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::engine::{Map, NewFile, OsVfs, Vfs, mend_checksums};
+}

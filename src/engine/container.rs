@@ -1,0 +1,263 @@
+//! Reading a file of sections. No byte of a section is handed out before its block's checksum has passed.
+
+use std::ops::{Deref, Range};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use byteorder::{ByteOrder, LittleEndian};
+
+use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, MAGIC};
+use super::{FORMAT_VERSION, Kind, Map, Need, Result, StorageError, StorageErrorKind, Tag, map};
+
+/// A range of a container's bytes. A section that the file lacks is an empty one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Section {
+    pub(super) start: usize,
+    pub(super) len: usize,
+}
+
+impl Section {
+    #[inline]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+}
+
+/// A row of the directory.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Listed {
+    pub tag: Tag,
+    /// Three bytes that say how to read the section; their meaning is the section's own.
+    pub shape: [u8; 3],
+    pub section: Section,
+}
+
+/// An open file of sections.
+#[derive(Debug)]
+pub(crate) struct Container<B = Map> {
+    bytes: B,
+    /// A bit for each block whose checksum has passed.
+    checked: Box<[AtomicU64]>,
+    body: usize,
+    directory: Vec<Listed>,
+    path: PathBuf,
+}
+
+impl<B: Deref<Target = [u8]>> Container<B> {
+    /// Checks the header, the directory and the footer, and reads nothing else. `path` is for messages.
+    pub fn open(bytes: B, path: PathBuf, kind: Kind) -> Result<Self> {
+        let frame = checked_frame(&bytes, &path, kind)?;
+        let mut directory = Vec::new();
+        let mut start = HEADER;
+        for row in bytes[frame.directory..frame.footer].as_chunks::<DIRECTORY_ROW>().0 {
+            let [a, b, c, d, need, x, y, z, ..] = *row;
+            let need = [Need::ToRead, Need::ToWrite, Need::Droppable].get(usize::from(need)).copied();
+            let len = usize::try_from(LittleEndian::read_u64(&row[8..])).unwrap_or(usize::MAX);
+            let tag = Tag([a, b, c, d], need.unwrap_or(Need::ToRead));
+            directory.push(Listed { tag, shape: [x, y, z], section: Section { start, len } });
+            start = start.saturating_add(len);
+        }
+        if start != frame.body {
+            return Err(StorageError::damaged(&path, frame.directory, "the sections do not fill the file"));
+        }
+        Ok(Self { checked: bits(frame.body, 0), bytes, body: frame.body, directory, path })
+    }
+
+    /// A view of the sections written so far to a file that has no checksums yet.
+    pub(super) fn unfinished(bytes: B, path: PathBuf, directory: Vec<Listed>) -> Self {
+        Self { checked: bits(bytes.len(), u64::MAX), body: bytes.len(), bytes, directory, path }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The length of the file.
+    pub fn file_len(&self) -> u64 {
+        self.bytes.len() as u64
+    }
+
+    pub(super) fn id(&self) -> u64 {
+        LittleEndian::read_u64(&self.bytes[16..])
+    }
+
+    /// Refuses a file with a section that has this need and is not among the known ones.
+    pub fn require_known(&self, known: &[Tag], need: Need) -> Result<()> {
+        let is_known = |tag: Tag| known.iter().any(|known| known.0 == tag.0);
+        let Some(listed) = self.directory.iter().find(|row| row.tag.1 == need && !is_known(row.tag)) else {
+            return Ok(());
+        };
+        let action = if need == Need::ToRead { "read" } else { "change" };
+        let cause = format!("a newer release wrote the section {}; upgrade to {action} this", listed.tag);
+        Err(StorageError::new(StorageErrorKind::NewerFormat, &self.path, cause))
+    }
+
+    pub fn section(&self, tag: Tag) -> Section {
+        self.shaped_section(tag).0
+    }
+
+    pub(super) fn shaped_section(&self, tag: Tag) -> (Section, [u8; 3]) {
+        let listed = self.directory.iter().find(|row| row.tag.0 == tag.0);
+        listed.map_or_else(Default::default, |row| (row.section, row.shape))
+    }
+
+    /// Part of a section, as a section of its own.
+    #[inline(always)]
+    pub fn part(&self, section: Section, offset: usize, len: usize) -> Result<Section> {
+        if offset <= section.len && len <= section.len - offset {
+            Ok(Section { start: section.start + offset, len })
+        } else {
+            Err(self.damaged(section, offset, "a record runs past the end of its section"))
+        }
+    }
+
+    /// What follows the first `offset` bytes of a section.
+    #[inline]
+    pub fn rest(&self, section: Section, offset: usize) -> Result<Section> {
+        self.part(section, offset, section.len.saturating_sub(offset))
+    }
+
+    /// All the bytes of a section.
+    #[inline(always)]
+    pub fn whole(&self, section: Section) -> Result<&[u8]> {
+        let end = section.start + section.len;
+        let (first, last) = (section.start / BLOCK, end.saturating_sub(1) / BLOCK);
+        if section.len > BLOCK || !(self.is_checked(first) & self.is_checked(last)) {
+            self.check_blocks(first..end.div_ceil(BLOCK))?;
+        }
+        Ok(&self.bytes[section.start..end])
+    }
+
+    #[inline(always)]
+    pub fn read(&self, section: Section, offset: usize, len: usize) -> Result<&[u8]> {
+        self.whole(self.part(section, offset, len)?)
+    }
+
+    /// A row of a table whose rows have `N` bytes.
+    #[inline(always)]
+    pub fn row<const N: usize>(&self, table: Section, number: usize) -> Result<&[u8; N]> {
+        Ok(&self.read(table, number.saturating_mul(N), N)?.as_chunks().0[0])
+    }
+
+    /// Neighbouring rows of a table whose rows have `N` bytes.
+    #[inline(always)]
+    pub fn rows<const N: usize>(&self, table: Section, first: usize, count: usize) -> Result<&[[u8; N]]> {
+        Ok(self.read(table, first.saturating_mul(N), count.saturating_mul(N))?.as_chunks().0)
+    }
+
+    /// The first of these rows whose leading `u32` is `value` or more, in a table sorted by it.
+    #[inline]
+    pub fn lower_bound<const N: usize>(
+        &self,
+        table: Section,
+        rows: Range<usize>,
+        value: u32,
+    ) -> Result<usize> {
+        partition_point(rows, |row| Ok(LittleEndian::read_u32(self.row::<N>(table, row)?) < value))
+    }
+
+    /// The row whose leading `u32` is `value`, in a table sorted by it, with its number.
+    pub fn find_row<const N: usize>(&self, table: Section, value: u32) -> Result<Option<(usize, &[u8; N])>> {
+        let number = self.lower_bound::<N>(table, 0..table.len / N, value)?;
+        let row = (number < table.len / N).then(|| self.row::<N>(table, number)).transpose()?;
+        Ok(row.filter(|row| LittleEndian::read_u32(*row) == value).map(|row| (number, row)))
+    }
+
+    /// Starts to bring a byte into the cache. The offset may be anything.
+    #[inline(always)]
+    pub fn prefetch(&self, section: Section, offset: usize) {
+        map::prefetch(&self.bytes, section.start.wrapping_add(offset));
+    }
+
+    /// An error for contents that make no sense.
+    #[cold]
+    pub fn damaged(&self, section: Section, offset: usize, cause: &str) -> StorageError {
+        StorageError::damaged(&self.path, section.start + offset.min(section.len), cause)
+    }
+
+    /// The fault of each block whose checksum is wrong, whether or not it passed before.
+    pub fn damaged_blocks(&self) -> impl Iterator<Item = StorageError> {
+        (0..self.body.div_ceil(BLOCK)).filter_map(|block| self.check_block(block).err())
+    }
+
+    #[inline(always)]
+    fn is_checked(&self, block: usize) -> bool {
+        self.checked[block / 64].load(Relaxed) >> (block % 64) & 1 != 0
+    }
+
+    #[cold]
+    fn check_blocks(&self, blocks: Range<usize>) -> Result<()> {
+        for block in blocks.filter(|&block| !self.is_checked(block)) {
+            self.check_block(block)?;
+            self.checked[block / 64].fetch_or(1 << (block % 64), Relaxed);
+        }
+        Ok(())
+    }
+
+    fn check_block(&self, block: usize) -> Result<()> {
+        let (start, sum) = (block * BLOCK, self.body + 4 * block);
+        let bytes = &self.bytes[start..self.body.min(start + BLOCK)];
+        let (expected, found) = (LittleEndian::read_u32(&self.bytes[sum..]), crc32fast::hash(bytes));
+        if expected == found {
+            return Ok(());
+        }
+        let len = bytes.len();
+        let cause = format!("the {len} bytes from here have checksum {found:08x}, not {expected:08x}");
+        Err(StorageError::damaged(&self.path, start, cause))
+    }
+}
+
+/// The first number in the range that is not `before`, given that those which are come first.
+#[inline]
+pub(super) fn partition_point(
+    mut range: Range<usize>,
+    mut before: impl FnMut(usize) -> Result<bool>,
+) -> Result<usize> {
+    while range.start < range.end {
+        let middle = range.start + range.len() / 2;
+        if before(middle)? { range.start = middle + 1 } else { range.end = middle }
+    }
+    Ok(range.start)
+}
+
+fn bits(body: usize, fill: u64) -> Box<[AtomicU64]> {
+    (0..=body / BLOCK / 64).map(|_| AtomicU64::new(fill)).collect()
+}
+
+fn checked_frame(file: &[u8], path: &Path, kind: Kind) -> Result<Frame> {
+    let wrong_kind = |what: &str| {
+        StorageError::new(StorageErrorKind::WrongKind, path, format!("not a {}: {what}", kind.name))
+    };
+    let frame = Frame::of(file);
+    if frame.is_none() && !file.iter().zip(MAGIC).all(|(found, expected)| found == expected) {
+        return Err(wrong_kind("okonomi did not write it, or it is damaged from offset 0"));
+    }
+    let version = file.get(8..10).map_or(0, LittleEndian::read_u16);
+    let newer = format!("format version {version}, newer than this release's {FORMAT_VERSION}");
+    let damaged = |cause: &str| {
+        let claim = if version > FORMAT_VERSION { format!(", and it claims {newer}") } else { String::new() };
+        StorageError::damaged(path, file.len().saturating_sub(FOOTER), format!("{cause}{claim}"))
+    };
+    let frame = frame.ok_or_else(|| damaged("the file is cut short or its footer is wrong"))?;
+    if frame.checksum(file) != LittleEndian::read_u32(&file[frame.footer + 12..]) {
+        Err(damaged("the checksum of the header and directory is wrong"))
+    } else if !file.starts_with(MAGIC) || version == 0 {
+        Err(wrong_kind("okonomi did not write it"))
+    } else if version > FORMAT_VERSION {
+        Err(StorageError::new(
+            StorageErrorKind::NewerFormat,
+            path,
+            format!("it has {newer}; upgrade okonomi"),
+        ))
+    } else if LittleEndian::read_u16(&file[10..]) != kind.number {
+        Err(wrong_kind("it is another kind of okonomi file"))
+    } else {
+        Ok(frame)
+    }
+}

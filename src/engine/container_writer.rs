@@ -1,0 +1,152 @@
+//! Writing a file of sections, front to back.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::container::Listed;
+use super::draft::Draft;
+use super::error::Context;
+use super::layout::{BLOCK, HEADER, MAGIC, frame_checksum};
+use super::{Container, FORMAT_VERSION, Kind, Put, Result, Section, Tag, Vfs};
+
+/// How much is gathered for one write. A whole number of blocks.
+const BUFFER: usize = 512 * BLOCK;
+
+/// Appends bytes to the open section; [`ContainerWriter::end_section`] names it and opens the next.
+#[derive(Debug)]
+pub(crate) struct ContainerWriter {
+    draft: Draft,
+    header: Vec<u8>,
+    /// The bytes after the last block that has its checksum.
+    buffer: Vec<u8>,
+    /// How much of the buffer is in the file already.
+    written: usize,
+    checksums: Vec<u8>,
+    directory: Vec<Listed>,
+    section_start: usize,
+}
+
+impl ContainerWriter {
+    pub(super) fn new(draft: Draft, kind: Kind, id: u64) -> Self {
+        let mut header = MAGIC.to_vec();
+        header.put_u16(FORMAT_VERSION);
+        header.put_u16(kind.number);
+        header.put_u32(0);
+        header.put_u64(id);
+        let (buffer, checksums, directory) = (header.clone(), Vec::new(), Vec::new());
+        Self { draft, header, buffer, written: 0, checksums, directory, section_start: HEADER }
+    }
+
+    /// The length of the open section so far.
+    #[inline]
+    pub fn offset(&self) -> usize {
+        self.position() - self.section_start
+    }
+
+    #[inline]
+    pub fn write(&mut self, mut bytes: &[u8]) -> Result<()> {
+        while let Some((head, rest)) = bytes.split_at_checked(BUFFER - self.buffer.len()) {
+            self.buffer.extend_from_slice(head);
+            self.drain()?;
+            bytes = rest;
+        }
+        self.buffer.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Closes the open section. An empty one is left out.
+    pub fn end_section(&mut self, tag: Tag) {
+        self.end_shaped_section(tag, [0; 3]);
+    }
+
+    pub(super) fn end_shaped_section(&mut self, tag: Tag, shape: [u8; 3]) {
+        let section = Section { start: self.section_start, len: self.offset() };
+        if !section.is_empty() {
+            self.directory.push(Listed { tag, shape, section });
+        }
+        self.section_start = self.position();
+    }
+
+    /// Writes a whole section.
+    pub fn section(&mut self, tag: Tag, bytes: &[u8]) -> Result<()> {
+        self.write(bytes)?;
+        self.end_section(tag);
+        Ok(())
+    }
+
+    /// Maps the sections closed so far, for later ones that are worked out from them.
+    pub fn preview(&mut self) -> Result<Container> {
+        self.flush()?;
+        Ok(Container::unfinished(self.draft.map()?, self.draft.path().to_owned(), self.directory.clone()))
+    }
+
+    /// Writes the checksums, the directory and the footer. Nothing is synced.
+    pub(super) fn finish(mut self) -> Result<Draft> {
+        let body = self.position();
+        self.sum_buffer();
+        let mut tail = Vec::new();
+        for row in &self.directory {
+            tail.extend(row.tag.0);
+            tail.push(row.tag.1 as u8);
+            tail.extend(row.shape);
+            tail.put_u64(row.section.len as u64);
+        }
+        tail.put_u64(body as u64);
+        tail.put_u32(self.directory.len() as u32);
+        tail.put_u32(frame_checksum(&self.header, &tail));
+        self.buffer.append(&mut self.checksums);
+        self.buffer.append(&mut tail);
+        self.flush()?;
+        Ok(self.draft)
+    }
+
+    #[inline]
+    fn position(&self) -> usize {
+        self.checksums.len() / 4 * BLOCK + self.buffer.len()
+    }
+
+    fn sum_buffer(&mut self) {
+        self.buffer.chunks(BLOCK).for_each(|block| self.checksums.put_u32(crc32fast::hash(block)));
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.draft.append(&self.buffer[self.written..])?;
+        self.written = self.buffer.len();
+        Ok(())
+    }
+
+    fn drain(&mut self) -> Result<()> {
+        self.sum_buffer();
+        self.flush()?;
+        self.buffer.clear();
+        self.written = 0;
+        Ok(())
+    }
+}
+
+/// Writes a container that stands alone. After a crash, `path` holds the old file or the whole new one.
+pub(crate) fn write_atomically(
+    vfs: &Arc<dyn Vfs>,
+    path: &Path,
+    kind: Kind,
+    fill: impl FnOnce(&mut ContainerWriter) -> Result<()>,
+) -> Result<()> {
+    let folder = parent_of(path);
+    let draft = Draft::create(vfs, folder.join(format!(".okonomi-{:016x}.tmp", random_id())))?;
+    // No manifest refers to the file, so it needs no id, and equal contents give equal bytes.
+    let mut writer = ContainerWriter::new(draft, kind, 0);
+    fill(&mut writer)?;
+    let mut draft = writer.finish()?;
+    draft.sync()?;
+    draft.rename(path)?;
+    vfs.sync_folder(folder).context(folder, "sync")
+}
+
+pub(super) fn parent_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub(super) fn random_id() -> u64 {
+    RandomState::new().hash_one(0_u8)
+}

@@ -1,0 +1,102 @@
+//! Files under construction, which vanish unless they are kept.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::error::Context;
+use super::manifest::TEMPORARY;
+use super::{Map, NewFile, Result, SegmentName, Vfs};
+
+/// A new file. Dropping it deletes it.
+#[derive(Debug)]
+pub(crate) struct Draft {
+    // Fields drop in this order, and some systems delete only files that are closed.
+    file: Box<dyn NewFile>,
+    name: Doomed,
+}
+
+#[derive(Debug)]
+struct Doomed {
+    vfs: Arc<dyn Vfs>,
+    path: PathBuf,
+    kept: bool,
+}
+
+impl Drop for Doomed {
+    fn drop(&mut self) {
+        if !self.kept {
+            // What cannot be deleted now is deleted when the next writer opens the store.
+            let _ = self.vfs.remove(&self.path);
+        }
+    }
+}
+
+impl Draft {
+    pub(super) fn create(vfs: &Arc<dyn Vfs>, path: PathBuf) -> Result<Self> {
+        let file = vfs.create(&path).context(&path, "create")?;
+        Ok(Self { file, name: Doomed { vfs: Arc::clone(vfs), path, kept: false } })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.name.path
+    }
+
+    pub(super) fn append(&mut self, mut bytes: &[u8]) -> Result<()> {
+        while !bytes.is_empty() {
+            match self.file.append(bytes) {
+                Ok(0) => return Err(ErrorKind::WriteZero.into()).context(self.path(), "write"),
+                Ok(written) => bytes = &bytes[written..],
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error).context(self.path(), "write"),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.file.read_at(offset, buffer).context(self.path(), "read back")
+    }
+
+    pub(super) fn map(&self) -> Result<Map> {
+        self.name.vfs.map(self.path()).context(self.path(), "map")
+    }
+
+    pub(super) fn sync(&mut self) -> Result<()> {
+        self.file.sync().context(self.path(), "sync")
+    }
+
+    pub(super) fn keep(mut self) {
+        self.name.kept = true;
+    }
+
+    pub(super) fn rename(self, to: &Path) -> Result<()> {
+        let Self { file, mut name } = self;
+        drop(file);
+        name.vfs.rename(&name.path, to).context(to, "replace")?;
+        name.kept = true;
+        Ok(())
+    }
+}
+
+/// Makes the new files of one folder, under numbers that are never used twice.
+#[derive(Debug)]
+pub(crate) struct Drafts {
+    pub(super) vfs: Arc<dyn Vfs>,
+    pub(super) folder: PathBuf,
+    pub(super) next: AtomicU64,
+}
+
+impl Drafts {
+    pub(super) fn segment(&self) -> Result<(SegmentName, Draft)> {
+        let name = SegmentName(self.next.fetch_add(1, Relaxed));
+        Ok((name, Draft::create(&self.vfs, name.path(&self.folder))?))
+    }
+
+    pub(super) fn temporary(&self) -> Result<Draft> {
+        let name = SegmentName(self.next.fetch_add(1, Relaxed));
+        Draft::create(&self.vfs, name.path(&self.folder).with_extension(TEMPORARY))
+    }
+}

@@ -1,0 +1,223 @@
+//! The sorted index from uniform 64-bit keys to numbers.
+//!
+//! The leading bits of a key choose a bucket through a small directory, and only the next bits, its *tag*,
+//! are stored. Interpolation then picks a window of a few cache lines that nearly always holds the answer;
+//! binary search over the rest of the bucket is the bound. A key only nominates: callers check each result.
+
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use byteorder::{ByteOrder, LittleEndian};
+
+use super::container::partition_point;
+use super::{Container, Result, Section, Tag};
+
+/// Zero bytes after the entries, so that each can be read as a `u64`.
+pub(super) const PADDING: usize = 8;
+/// The entries in a window.
+const WINDOW: usize = 32;
+
+/// How an index divides its keys and entries, in bits.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub bucket: u8,
+    pub tag: u8,
+    pub payload: u8,
+}
+
+impl Shape {
+    #[inline]
+    pub fn width(self) -> usize {
+        usize::from(self.tag + self.payload).div_ceil(8)
+    }
+
+    #[inline]
+    pub fn bucket_of(self, key: u64) -> usize {
+        (key >> 32 >> (32 - self.bucket)) as usize
+    }
+
+    /// The entry for this key with a payload of 0.
+    #[inline]
+    pub fn entry_of(self, key: u64) -> u64 {
+        key << self.bucket >> (64 - self.tag) << self.payload
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Index {
+    entries: Section,
+    directory: Section,
+    shape: Shape,
+    width: usize,
+    entry_mask: u64,
+    payload_mask: u64,
+}
+
+/// A search that has read the directory, and has asked for its window to be brought into the cache.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Seek {
+    /// The lowest entry that the key can have.
+    entry: u64,
+    bucket_start: usize,
+    bucket_end: usize,
+    window: usize,
+}
+
+impl Index {
+    pub fn open(file: &Container, name: Tag) -> Result<Self> {
+        let (section, [bucket, tag, payload]) = file.shaped_section(name);
+        let (mut entries, mut directory, mut shape) =
+            (section, section, Shape { bucket: 0, tag: 1, payload: 1 });
+        if !section.is_empty() {
+            if bucket > 28 || tag == 0 || payload == 0 || u16::from(tag) + u16::from(payload.max(bucket)) > 64
+            {
+                return Err(file.damaged(section, 0, "the shape of an index makes no sense"));
+            }
+            let directory_len = 4 * ((1 << bucket) + 1);
+            entries = file.part(section, 0, section.len().saturating_sub(directory_len))?;
+            directory = file.part(section, entries.len(), directory_len)?;
+            shape = Shape { bucket, tag, payload };
+        }
+        let [entry_mask, payload_mask] =
+            [shape.tag + shape.payload, shape.payload].map(|bits| !0 >> (64 - bits));
+        Ok(Self { entries, directory, shape, width: shape.width(), entry_mask, payload_mask })
+    }
+
+    /// The number of entries.
+    pub fn len(&self) -> usize {
+        self.entries.len().saturating_sub(PADDING) / self.width
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The bits of a key that the index tells apart.
+    pub fn key_mask(&self) -> u64 {
+        !0 << (64 - self.shape.bucket - self.shape.tag)
+    }
+
+    /// Starts to bring the key's part of the directory into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, file: &Container, key: u64) {
+        file.prefetch(self.directory, 4 * self.shape.bucket_of(key));
+    }
+
+    /// The first half of a search. Other work can be done before the second, [`Index::resolve`].
+    #[inline(always)]
+    pub fn seek(&self, file: &Container, key: u64) -> Result<Seek> {
+        if self.is_empty() {
+            return Ok(Seek::default());
+        }
+        let bounds = file.read(self.directory, 4 * self.shape.bucket_of(key), 8)?;
+        let start = LittleEndian::read_u32(bounds) as usize;
+        let len = (LittleEndian::read_u32(&bounds[4..]) as usize).saturating_sub(start);
+        let guess = (((key << self.shape.bucket >> 32) * len as u64) >> 32) as usize;
+        let window = start + guess.saturating_sub(WINDOW / 2).min(len.saturating_sub(WINDOW));
+        for line in 0..4 {
+            file.prefetch(self.entries, window.wrapping_mul(self.width).wrapping_add(64 * line));
+        }
+        Ok(Seek { entry: self.shape.entry_of(key), bucket_start: start, bucket_end: start + len, window })
+    }
+
+    #[inline(always)]
+    pub fn resolve<'a>(&'a self, file: &'a Container, seek: Seek) -> Result<Candidates<'a>> {
+        let Seek { entry, bucket_start, bucket_end, window } = seek;
+        let mut unsure = bucket_start..bucket_end;
+        if unsure.len() >= WINDOW {
+            let bytes =
+                file.read(self.entries, window.saturating_mul(self.width), WINDOW * self.width + 7)?;
+            // Without branches, so that the processor can go on to the next query while this one waits.
+            let mut below = 0;
+            for step in [16, 8, 4, 2, 1] {
+                let probed = self.decode(&bytes[(below + step - 1) * self.width..]);
+                below += select_unpredictable(probed < entry, step, 0);
+            }
+            unsure = match below {
+                0 => bucket_start..window,
+                31 => window + 31..bucket_end,
+                _ => window + below..window + below,
+            };
+        }
+        let first = if unsure.is_empty() { unsure.start } else { self.search(file, unsure, entry)? };
+        Ok(Candidates { index: self, file, entry, left: first..bucket_end })
+    }
+
+    /// The payloads of the entries that may be for this key, lowest first.
+    #[inline(always)]
+    pub fn candidates<'a>(&'a self, file: &'a Container, key: u64) -> Result<Candidates<'a>> {
+        self.resolve(file, self.seek(file, key)?)
+    }
+
+    /// Gives every entry, in order, as the bits of its key that are kept and its payload. Entries that are
+    /// out of order, or that no bucket reaches, are damage.
+    pub fn for_each(&self, file: &Container, mut visit: impl FnMut(u64, u64) -> Result<()>) -> Result<()> {
+        let (mut next, mut last) = (0, None);
+        for bucket in 0..(self.directory.len() / 4).saturating_sub(1) {
+            let bounds = file.read(self.directory, 4 * bucket, 8)?;
+            let (start, end) = (LittleEndian::read_u32(bounds), LittleEndian::read_u32(&bounds[4..]));
+            if start as usize != next || end < start {
+                return Err(file.damaged(self.directory, 4 * bucket, "an index's directory is out of order"));
+            }
+            for number in next..end as usize {
+                let entry = self.entry(file, number)?;
+                if last.replace((bucket, entry)) >= Some((bucket, entry)) {
+                    return Err(file.damaged(self.entries, number * self.width, "an index is out of order"));
+                }
+                let key = ((bucket as u64) << self.shape.tag | entry >> self.shape.payload)
+                    << self.key_mask().trailing_zeros();
+                visit(key, entry & self.payload_mask)?;
+            }
+            next = end as usize;
+        }
+        if next == self.len() { Ok(()) } else { Err(self.damaged(file, "an index has entries in no bucket")) }
+    }
+
+    /// An error for an index that disagrees with what it points at.
+    pub fn damaged(&self, file: &Container, cause: &str) -> super::StorageError {
+        file.damaged(self.entries, 0, cause)
+    }
+
+    #[inline(never)]
+    fn search(&self, file: &Container, range: Range<usize>, entry: u64) -> Result<usize> {
+        partition_point(range, |number| Ok(self.entry(file, number)? < entry))
+    }
+
+    #[inline(always)]
+    fn entry(&self, file: &Container, number: usize) -> Result<u64> {
+        Ok(self.decode(file.read(self.entries, number.saturating_mul(self.width), 8)?))
+    }
+
+    #[inline(always)]
+    fn decode(&self, bytes: &[u8]) -> u64 {
+        #[cfg(test)]
+        super::tests::count_probe();
+        LittleEndian::read_u64(bytes) & self.entry_mask
+    }
+}
+
+/// The payloads that a key nominates.
+#[derive(Clone, Debug)]
+pub(crate) struct Candidates<'a> {
+    index: &'a Index,
+    file: &'a Container,
+    entry: u64,
+    left: Range<usize>,
+}
+
+impl Iterator for Candidates<'_> {
+    type Item = Result<u64>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Result<u64>> {
+        let payload = self.index.entry(self.file, self.left.next()?).map(|entry| entry ^ self.entry);
+        match payload {
+            Ok(payload) if payload <= self.index.payload_mask => Some(Ok(payload)),
+            other => {
+                self.left = 0..0;
+                other.err().map(Err)
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Writing a sorted index from entries that come in order.
+
+use super::index::{PADDING, Shape};
+use super::{ContainerWriter, Put, Result, Tag};
+
+/// Buckets hold up to about 2 to the power of this many entries.
+const BUCKET_ORDER: u8 = 8;
+
+/// How many leading bits of a key are kept: 40, unless a test wants collisions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct KeyBits(u8);
+
+impl KeyBits {
+    pub const FULL: Self = Self(40);
+
+    #[cfg(any(test, feature = "internals"))]
+    pub fn new(bits: u8) -> Self {
+        Self(bits.clamp(1, Self::FULL.0))
+    }
+
+    #[inline]
+    pub fn cut(self, key: u64) -> u64 {
+        key & !0 << (64 - self.0)
+    }
+}
+
+/// Encodes entries; the caller decides when they go into the open section.
+#[derive(Debug)]
+pub(crate) struct IndexWriter {
+    shape: Shape,
+    count: u32,
+    /// Entries that have not been written yet.
+    pending: Vec<u8>,
+    directory: Vec<u8>,
+}
+
+impl IndexWriter {
+    /// For at most `entries` entries, fewer than 2^32, whose payloads are below `payload_end`.
+    pub fn new(entries: usize, payload_end: u64, key_bits: KeyBits) -> Self {
+        let order = |count: u64| (u64::BITS - count.saturating_sub(1).leading_zeros()) as u8;
+        let bucket = order(entries as u64).saturating_sub(BUCKET_ORDER).min(key_bits.0 - 1);
+        let payload = order(payload_end).max(1);
+        let shape = Shape { bucket, tag: (key_bits.0 - bucket).min(64 - payload), payload };
+        Self { shape, count: 0, pending: Vec::new(), directory: Vec::new() }
+    }
+
+    /// The bits of a key that the index keeps. Entries must come in order of these, then of payload.
+    pub fn key_mask(&self) -> u64 {
+        !0 << (64 - self.shape.bucket - self.shape.tag)
+    }
+
+    #[inline]
+    pub fn push(&mut self, key: u64, payload: u64) {
+        self.start_buckets(self.shape.bucket_of(key));
+        let end = self.pending.len() + self.shape.width();
+        self.pending.put_u64(self.shape.entry_of(key) | payload);
+        self.pending.truncate(end);
+        self.count += 1;
+    }
+
+    /// Moves the entries so far into the open section, which must hold nothing but this index.
+    pub fn flush(&mut self, out: &mut ContainerWriter) -> Result<()> {
+        out.write(&self.pending)?;
+        self.pending.clear();
+        Ok(())
+    }
+
+    pub fn finish(mut self, out: &mut ContainerWriter, name: Tag) -> Result<()> {
+        if self.count > 0 {
+            self.start_buckets(1 << self.shape.bucket);
+            self.flush(out)?;
+            out.write(&[0; PADDING])?;
+            out.write(&self.directory)?;
+            out.end_shaped_section(name, [self.shape.bucket, self.shape.tag, self.shape.payload]);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn start_buckets(&mut self, last: usize) {
+        while self.directory.len() / 4 <= last {
+            self.directory.put_u32(self.count);
+        }
+    }
+}

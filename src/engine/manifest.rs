@@ -1,0 +1,184 @@
+//! The manifest, which lists the segments of the last commit, and opening what it lists.
+
+use std::ffi::OsStr;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::error::Context;
+use super::{
+    Container, ContainerWriter, Fields, Kind, Need, Put, Result, StorageError, StorageErrorKind, Tag, Vfs,
+};
+
+pub(super) const MANIFEST: &str = "manifest";
+pub(super) const SEGMENT: &str = "seg";
+pub(super) const TEMPORARY: &str = "tmp";
+/// Room for half a million segments.
+const MAX_BYTES: u64 = 16 << 20;
+
+const COUNTERS: Tag = Tag(*b"CNTR", Need::ToRead);
+const SEGMENTS: Tag = Tag(*b"SEGS", Need::ToRead);
+const SETTINGS: Tag = Tag(*b"SETS", Need::ToRead);
+
+/// The number in a segment's file name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SegmentName(pub u64);
+
+impl SegmentName {
+    pub fn path(self, folder: &Path) -> PathBuf {
+        folder.join(format!("{:010}.{SEGMENT}", self.0))
+    }
+
+    /// The number in a name of exactly the form that this engine gives its files.
+    pub(super) fn parse(name: &OsStr, extension: &str) -> Option<Self> {
+        let digits = name.to_str()?.strip_suffix(extension)?.strip_suffix('.')?;
+        let number: i64 = digits.parse().ok()?;
+        (format!("{:010}", number.unsigned_abs()) == digits).then_some(Self(number.unsigned_abs()))
+    }
+}
+
+/// What the manifest knows of a segment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SegmentRef {
+    pub name: SegmentName,
+    pub id: u64,
+    pub len: u64,
+}
+
+/// One commit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Manifest {
+    /// Random, and the same for the life of the store.
+    pub store_id: u64,
+    /// The number of commits before this one.
+    pub generation: u64,
+    pub next_name: SegmentName,
+    /// Oldest first.
+    pub segments: Vec<SegmentRef>,
+    /// Bytes whose meaning belongs to the engine's user.
+    pub settings: Vec<u8>,
+    /// The length of the file.
+    pub len: u64,
+}
+
+impl Manifest {
+    /// Reads a folder's manifest for a reader, or for a writer if `need` says so.
+    pub fn read(vfs: &dyn Vfs, folder: &Path, need: Need) -> Result<Self> {
+        let path = Self::path(folder);
+        let bytes = match vfs.read(&path, MAX_BYTES) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                let absent = explain_absence(vfs, folder);
+                // The store may have been created, and given segments, since the first look.
+                vfs.read(&path, MAX_BYTES).map_err(|_| absent)?
+            }
+            read => read.context(&path, "read")?,
+        };
+        let file = Container::open(bytes, path, Kind::MANIFEST)?;
+        for need in [Need::ToRead, need] {
+            file.require_known(&[COUNTERS, SEGMENTS, SETTINGS], need)?;
+        }
+        file.damaged_blocks().next().map_or(Ok(()), Err)?;
+        let [counters, rows, settings] =
+            [COUNTERS, SEGMENTS, SETTINGS].map(|tag| file.whole(file.section(tag)));
+        let (mut counters, mut rows, settings) = (Fields(counters?), Fields(rows?), settings?.to_vec());
+        let parse = || {
+            let mut counter = || counters.u64().filter(|&value| value < 1 << 62);
+            let (generation, next_name) = (counter()?, SegmentName(counter()?));
+            let mut segments = Vec::new();
+            while !rows.is_empty() {
+                let name = Some(SegmentName(rows.u64()?)).filter(|&name| name < next_name)?;
+                segments.push(SegmentRef { name, id: rows.u64()?, len: rows.u64()? });
+            }
+            Some(Self {
+                store_id: file.id(),
+                generation,
+                next_name,
+                segments,
+                settings,
+                len: file.file_len(),
+            })
+        };
+        parse().ok_or_else(|| file.damaged(file.section(COUNTERS), 0, "the list of segments makes no sense"))
+    }
+
+    pub fn path(folder: &Path) -> PathBuf {
+        folder.join(MANIFEST)
+    }
+
+    pub(super) fn write(&self, out: &mut ContainerWriter) -> Result<()> {
+        let (mut counters, mut rows) = (Vec::new(), Vec::new());
+        counters.put_u64(self.generation);
+        counters.put_u64(self.next_name.0);
+        for segment in &self.segments {
+            [segment.name.0, segment.id, segment.len].into_iter().for_each(|field| rows.put_u64(field));
+        }
+        out.section(COUNTERS, &counters)?;
+        out.section(SEGMENTS, &rows)?;
+        out.section(SETTINGS, &self.settings)
+    }
+}
+
+fn explain_absence(vfs: &dyn Vfs, folder: &Path) -> StorageError {
+    let not_a_store = |why: &str| {
+        StorageError::new(StorageErrorKind::WrongKind, folder, format!("not an okonomi store: {why}"))
+    };
+    match segment_names(vfs, folder) {
+        Ok(names) if names.is_empty() => not_a_store("the folder has no manifest"),
+        Ok(_) => {
+            StorageError::damaged(&Manifest::path(folder), 0, "the file is missing, but segments remain")
+        }
+        Err(error) if error.is_io(ErrorKind::NotADirectory) => not_a_store("it is a file, not a folder"),
+        Err(error) => error,
+    }
+}
+
+/// The segment files in a folder, whatever the manifest says, in order of name.
+pub(crate) fn segment_names(vfs: &dyn Vfs, folder: &Path) -> Result<Vec<SegmentName>> {
+    let names = vfs.list(folder).context(folder, "open the store")?;
+    let mut names: Vec<_> = names.iter().filter_map(|name| SegmentName::parse(name, SEGMENT)).collect();
+    names.sort_unstable();
+    Ok(names)
+}
+
+/// Maps a segment, and holds it to what the manifest says of it, if that is known.
+pub(crate) fn open_segment(vfs: &dyn Vfs, path: PathBuf, listed: Option<SegmentRef>) -> Result<Container> {
+    let map = match vfs.map(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            return Err(StorageError::damaged(&path, 0, "the manifest lists this file, but it is missing"));
+        }
+        mapped => mapped.context(&path, "map")?,
+    };
+    if let Some(listed) = listed.filter(|listed| listed.len != map.len() as u64) {
+        let cause = format!("the file has {} bytes, but the manifest says {}", map.len(), listed.len);
+        return Err(StorageError::damaged(&path, map.len().min(listed.len as usize), cause));
+    }
+    let file = Container::open(map, path, Kind::SEGMENT)?;
+    if listed.is_some_and(|listed| listed.id != file.id()) {
+        return Err(StorageError::damaged(
+            file.path(),
+            16,
+            "this is not the segment that the manifest lists",
+        ));
+    }
+    Ok(file)
+}
+
+/// Opens one whole commit without a lock: `load` is given each of its segments in turn.
+pub(crate) fn open_snapshot<T>(
+    vfs: &dyn Vfs,
+    folder: &Path,
+    mut load: impl FnMut(SegmentRef) -> Result<T>,
+) -> Result<(Manifest, Vec<T>)> {
+    let mut manifest = Manifest::read(vfs, folder, Need::ToRead)?;
+    loop {
+        let error = match manifest.segments.iter().map(|&segment| load(segment)).collect() {
+            Ok(segments) => return Ok((manifest, segments)),
+            Err(error) => error,
+        };
+        // A writer may have merged a segment away since the manifest was read.
+        let latest = Manifest::read(vfs, folder, Need::ToRead)?;
+        if latest == manifest {
+            return Err(error);
+        }
+        manifest = latest;
+    }
+}

@@ -1,0 +1,43 @@
+//! The storage engine: checksummed containers, tables, sorted indexes, and a folder of immutable segments
+//! under one manifest. It knows nothing of what the records mean.
+
+mod container;
+mod container_writer;
+mod draft;
+mod error;
+mod fields;
+mod folder;
+mod index;
+mod index_writer;
+mod intervals;
+mod layout;
+mod manifest;
+mod map;
+mod parallel;
+mod sorter;
+mod spool;
+#[cfg(test)]
+mod tests;
+mod tiers;
+mod vfs;
+
+pub(crate) use container::{Container, Section};
+pub(crate) use container_writer::{ContainerWriter, write_atomically};
+pub(crate) use draft::Drafts;
+pub(crate) use error::Result;
+pub use error::{StorageError, StorageErrorKind};
+pub(crate) use fields::{Fields, Put};
+pub(crate) use folder::{Folder, NewSegment};
+pub(crate) use index::{Candidates, Index, Seek};
+pub(crate) use index_writer::{IndexWriter, KeyBits};
+pub(crate) use intervals::{Intervals, IntervalsWriter};
+#[cfg(feature = "internals")]
+pub use layout::mend_checksums;
+pub(crate) use layout::{FORMAT_VERSION, Kind, Need, Tag};
+pub(crate) use manifest::{Manifest, SegmentName, SegmentRef, open_segment, open_snapshot, segment_names};
+pub use map::Map;
+pub(crate) use parallel::{Pipeline, available_threads, pipeline};
+pub(crate) use sorter::{Bucket, Sorter};
+pub(crate) use spool::Spool;
+pub(crate) use tiers::next_merge;
+pub use vfs::{NewFile, OsVfs, Vfs};

@@ -1,0 +1,81 @@
+//! Work on several threads, with results in order.
+//!
+//! These are plain scoped threads and no pool. A writer holds its lock while it works, and a work-stealing
+//! pool could hand the waiting thread another of the caller's jobs that wants the same lock.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::thread;
+
+/// The number of threads that the machine can run at once.
+pub(crate) fn available_threads() -> usize {
+    static THREADS: OnceLock<usize> = OnceLock::new();
+    *THREADS.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
+}
+
+/// Takes jobs, and hands their results to a sink in the same order.
+pub(crate) struct Pipeline<'a, J, R, E> {
+    work: &'a (dyn Fn(J) -> R + Sync),
+    sink: &'a mut dyn FnMut(R) -> Result<(), E>,
+    /// `None` if the work is done on the caller's thread.
+    jobs: Option<Sender<(J, SyncSender<R>)>>,
+    pending: VecDeque<(Receiver<R>, usize)>,
+    room: usize,
+}
+
+impl<J, R, E> Pipeline<'_, J, R, E> {
+    /// Adds a job that takes as much memory as `weight` usual ones, first waiting until there is room.
+    pub fn submit(&mut self, job: J, weight: usize) -> Result<(), E> {
+        let mut load = weight + self.pending.iter().map(|(_, weight)| weight).sum::<usize>();
+        while load > self.room
+            && let Some(done) = self.sink_oldest()?
+        {
+            load -= done;
+        }
+        let Some(jobs) = &self.jobs else { return (self.sink)((self.work)(job)) };
+        let (reply, result) = sync_channel(1);
+        // Sending and receiving fail only after a worker's panic, which the scope passes on.
+        let _ = jobs.send((job, reply));
+        self.pending.push_back((result, weight));
+        Ok(())
+    }
+
+    fn sink_oldest(&mut self) -> Result<Option<usize>, E> {
+        let Some((result, weight)) = self.pending.pop_front() else { return Ok(None) };
+        result.recv().map_or(Ok(()), &mut *self.sink)?;
+        Ok(Some(weight))
+    }
+}
+
+/// Runs `work` on up to `threads` threads for each job that `feed` submits. `feed` and `sink` run on the
+/// caller's thread.
+pub(crate) fn pipeline<J: Send, R: Send, E>(
+    threads: usize,
+    work: impl Fn(J) -> R + Sync,
+    sink: &mut dyn FnMut(R) -> Result<(), E>,
+    feed: impl FnOnce(&mut Pipeline<'_, J, R, E>) -> Result<(), E>,
+) -> Result<(), E> {
+    let (jobs, queue) = channel::<(J, SyncSender<R>)>();
+    let (queue, work) = (Arc::new(Mutex::new(queue)), &work);
+    thread::scope(|scope| {
+        // Where threads cannot be had, the caller's own does the work.
+        let workers = (0..if threads > 1 { threads } else { 0 }).filter(|_| {
+            let queue = Arc::clone(&queue);
+            let serve = move || {
+                let next = || queue.lock().ok()?.recv().ok();
+                while let Some((job, reply)) = next() {
+                    let _ = reply.send(work(job));
+                }
+            };
+            thread::Builder::new().spawn_scoped(scope, serve).is_ok()
+        });
+        let workers = workers.count();
+        drop(queue);
+        let jobs = (workers > 0).then_some(jobs);
+        let mut pipeline = Pipeline { work, sink, jobs, pending: VecDeque::new(), room: 4 * workers };
+        feed(&mut pipeline)?;
+        while pipeline.sink_oldest()?.is_some() {}
+        Ok(())
+    })
+}

@@ -1,0 +1,116 @@
+//! The engine on its own.
+
+use std::cell::Cell;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+
+use super::*;
+
+const TAG: Tag = Tag(*b"TEST", Need::ToRead);
+
+thread_local!(static PROBES: Cell<u32> = const { Cell::new(0) });
+
+pub(super) fn count_probe() {
+    PROBES.set(PROBES.get() + 1);
+}
+
+fn hash(number: u32) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(number)
+}
+
+/// A segment with whatever `fill` writes.
+fn segment(fill: impl FnOnce(&Arc<Drafts>, &mut ContainerWriter) -> Result<()>) -> Container {
+    let home = tempfile::tempdir().unwrap();
+    let mut folder = Folder::open(Arc::new(OsVfs), home.path(), Some(&[])).unwrap();
+    let mut new = folder.new_segment().unwrap();
+    fill(folder.drafts(), &mut new.out).unwrap();
+    folder.splice(0..0, new).unwrap().1
+}
+
+/// An index from `key(n)` to `n`, sorted in too little memory.
+fn indexed(count: u32, key: impl Fn(u32) -> u64) -> (Container, Index) {
+    let file = segment(|drafts, out| {
+        let mut sorter = Sorter::new(drafts, 2 * count as usize, KeyBits::FULL);
+        (0..count).try_for_each(|number| sorter.push(key(number), number))?;
+        sorter.finish(out, TAG, count.into(), 2)
+    });
+    let index = Index::open(&file, TAG).unwrap();
+    (file, index)
+}
+
+#[test]
+fn index_probes_stay_logarithmic_however_the_keys_lie() {
+    let uniform: fn(u32) -> u64 = hash;
+    let in_one_bucket: fn(u32) -> u64 = |number| u64::from(number) << 24;
+    for count in [10_u32, 1_000, 30_000, 1_000_000] {
+        for (key, mean_limit) in [(uniform, 7.0), (in_one_bucket, f64::MAX)] {
+            let (file, index) = indexed(count, key);
+            let (mut total, mut queries) = (0, 0);
+            for number in (0..2 * count).step_by(1 + count as usize / 5_000) {
+                PROBES.set(0);
+                let mut candidates = index.candidates(&file, key(number)).unwrap();
+                let found = candidates.any(|payload| payload.unwrap() == u64::from(number));
+                assert_eq!(found, number < count);
+                assert!(PROBES.get() <= count.ilog2() + 8, "{} probes among {count}", PROBES.get());
+                (total, queries) = (total + PROBES.get(), queries + 1);
+            }
+            assert!(total > queries && f64::from(total) / f64::from(queries) <= mean_limit);
+        }
+    }
+}
+
+#[test]
+fn equal_keys_give_all_their_payloads_in_order() {
+    let (file, index) = indexed(50_000, |number| hash(number % 7));
+    for class in 0..7 {
+        let found: Result<Vec<u64>> = index.candidates(&file, hash(class)).unwrap().collect();
+        assert_eq!(found.unwrap(), (u64::from(class)..50_000).step_by(7).collect::<Vec<_>>());
+    }
+    let mut visited = 0;
+    let visit = |key: u64, payload: u64| {
+        assert_eq!(key, KeyBits::new(40).cut(hash(payload as u32 % 7)));
+        visited += 1;
+        Ok(())
+    };
+    index.for_each(&file, visit).unwrap();
+    assert_eq!(visited, 50_000);
+}
+
+#[test]
+fn intervals_find_the_row_that_covers_each_number() {
+    let starts: Vec<u32> = (0..5_000).filter(|&n| n == 0 || hash(n) % (1 + u64::from(n) / 20) == 0).collect();
+    let tags = [TAG, Tag(*b"HINT", Need::ToRead)];
+    let file = segment(|drafts, out| {
+        let mut writer = IntervalsWriter::<4, 64>::new(Spool::new(drafts, 50));
+        starts.iter().try_for_each(|start| writer.push(&start.to_le_bytes()))?;
+        writer.finish(out, tags, 5_000)
+    });
+    let intervals = Intervals::<4, 64>::open(&file, tags);
+    for value in 0..5_000 {
+        assert_eq!(
+            intervals.locate(&file, value).unwrap().0,
+            starts.partition_point(|&start| start <= value) - 1
+        );
+    }
+}
+
+#[test]
+fn merging_keeps_each_segment_over_twice_the_next() {
+    let mut sizes = Vec::new();
+    for number in 0..10_000 {
+        sizes.push(1 + hash(number) % 100);
+        if let Some(range) = next_merge(&sizes, |_| true) {
+            let merged = sizes.drain(range).sum();
+            sizes.push(merged);
+        }
+        assert!(sizes.windows(2).all(|pair| pair[0] > 2 * pair[1]), "{sizes:?}");
+    }
+    assert_eq!(next_merge(&[5, 5, 5], |range| range.len() < 3), Some(1..3));
+}
+
+#[test]
+fn an_unknown_section_is_refused_only_as_far_as_it_is_needed() {
+    let file = segment(|_, out| out.section(Tag(*b"NEWS", Need::ToWrite), b"x"));
+    assert!(file.require_known(&[], Need::ToRead).is_ok());
+    assert_eq!(file.require_known(&[], Need::ToWrite).unwrap_err().kind(), StorageErrorKind::NewerFormat);
+}

@@ -1,0 +1,19 @@
+//! Which segments to merge.
+
+use std::ops::Range;
+
+/// The newest segments, if they should become one so that each is over twice the size of the next.
+///
+/// `fits` says whether a range would make a segment within the caps. Segments that cannot grow are left
+/// alone, so they end a range.
+pub(crate) fn next_merge(sizes: &[u64], fits: impl Fn(Range<usize>) -> bool) -> Option<Range<usize>> {
+    let mut range = sizes.len().checked_sub(1)?..sizes.len();
+    let mut merged = sizes[range.start];
+    while let Some(older) = range.start.checked_sub(1)
+        && sizes[older] <= 2 * merged
+        && fits(older..range.end)
+    {
+        (range.start, merged) = (older, merged + sizes[older]);
+    }
+    (range.len() > 1).then_some(range)
+}
