@@ -2,6 +2,8 @@
 
 mod engine;
 mod go;
+#[cfg(feature = "sgf")]
+pub mod sgf;
 
 pub use engine::{StorageError, StorageErrorKind};
 pub use go::*;

@@ -1,6 +1,5 @@
 //! A game record: a tree of nodes with moves, setup stones and properties.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{Board, Color, EditError, Move, Point, Property, Size};
@@ -41,7 +40,7 @@ impl Slot {
 /// What few nodes have. Both are sorted, so equal nodes are equal whatever order they were written in.
 #[derive(Clone, Debug, Default)]
 struct Extras {
-    setup: BTreeMap<Point, Option<Color>>,
+    setup: Vec<(Point, Option<Color>)>,
     properties: Vec<Property>,
 }
 
@@ -170,7 +169,11 @@ impl Game {
         stone: Option<Color>,
     ) -> Result<(), EditError> {
         self.require(Some(point))?;
-        self.extras_mut(node)?.setup.insert(point, stone);
+        let setup = &mut self.extras_mut(node)?.setup;
+        match setup.binary_search_by_key(&point, |&(point, _)| point) {
+            Ok(at) => setup[at].1 = stone,
+            Err(at) => setup.insert(at, (point, stone)),
+        }
         Ok(())
     }
 
@@ -235,6 +238,39 @@ impl Game {
     }
 }
 
+/// Shortcuts for the SGF reader, which keeps the conditions that they state.
+#[cfg(feature = "sgf")]
+impl Game {
+    /// Changes the size of a game that has no moves or setup yet.
+    pub(crate) fn resize_empty(&mut self, size: Size) {
+        self.size = size;
+    }
+
+    /// Gives a node its setup, sorted and on the board, and its properties in any order, repeats included.
+    pub(crate) fn fill_node(
+        &mut self,
+        node: NodeIndex,
+        setup: Vec<(Point, Option<Color>)>,
+        mut properties: Vec<Property>,
+    ) {
+        properties.sort_by(|a, b| a.name().cmp(b.name()));
+        properties.dedup_by(|later, first| first.absorb(later));
+        if properties.len() < 4 {
+            properties.shrink_to_fit();
+        }
+        if let Ok(extras) = self.extras_mut(node) {
+            *extras = Extras { setup, properties };
+        }
+    }
+
+    /// Gives back what [`Game::reserve`] took, if most of it went unused.
+    pub(crate) fn release_spare_room(&mut self) {
+        if self.slots.capacity() > 4 * self.slots.len() {
+            self.slots.shrink_to_fit();
+        }
+    }
+}
+
 impl PartialEq for Game {
     fn eq(&self, other: &Self) -> bool {
         // In this order of nodes, these two facts about each one fix the shape of the tree.
@@ -281,9 +317,7 @@ impl<'a> GameNode<'a> {
     /// The points that it sets before its move, row by row; `None` clears a point.
     #[inline]
     pub fn setup(self) -> impl Iterator<Item = (Point, Option<Color>)> + 'a {
-        self.extras()
-            .into_iter()
-            .flat_map(|extras| extras.setup.iter().map(|(&point, &stone)| (point, stone)))
+        self.extras().into_iter().flat_map(|extras| extras.setup.iter().copied())
     }
 
     /// Its other properties, by name.

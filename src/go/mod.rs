@@ -31,6 +31,8 @@ pub(crate) use mark::marks_of;
 pub use point::{Move, Point};
 pub use position::Position;
 pub use property::Property;
+#[cfg(feature = "sgf")]
+pub(crate) use region::{Region, read_point};
 pub use size::Size;
 pub use symmetry::Symmetry;
 pub(crate) use turn::Target;

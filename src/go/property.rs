@@ -52,6 +52,16 @@ impl Property {
         self.values.push(text);
     }
 
+    /// Takes over the values of a property of the same name, and says whether it was one.
+    #[cfg(feature = "sgf")]
+    pub(crate) fn absorb(&mut self, other: &mut Self) -> bool {
+        let same = self.name == other.name;
+        if same {
+            self.values.append(&mut other.values);
+        }
+        same
+    }
+
     /// The name, in capitals.
     pub fn name(&self) -> &str {
         &self.name

@@ -21,6 +21,14 @@ impl Region {
         self.0.iter_mut().zip(other.0).for_each(|(row, added)| *row |= added);
     }
 
+    /// Takes points out, and says whether any were there.
+    #[cfg(feature = "sgf")]
+    pub(crate) fn remove(&mut self, other: &Self) -> bool {
+        let before = self.0;
+        self.0.iter_mut().zip(other.0).for_each(|(row, removed)| *row &= !removed);
+        self.0 != before
+    }
+
     /// The points, row by row.
     pub(crate) fn points(self) -> impl Iterator<Item = Point> {
         (0..).zip(self.0).filter(|&(_, row)| row != 0).flat_map(|(y, row)| {

@@ -1,0 +1,38 @@
+//! Reading and writing SGF, the file format of Go records.
+//!
+//! The reader takes bytes in any common encoding, FF\[1\] to FF\[4\], and the faults that real files have.
+//! What it repairs or guesses comes with a [`Warning`]; what it cannot trust is an [`Error`].
+//!
+//! ```
+//! use okonomi::sgf;
+//!
+//! let games = sgf::parse("(;SZ[9]PB[Ada];B[ee](;W[ec])(;W[eg]C[Also good.]))")?;
+//! assert_eq!(games[0].info().black.as_deref(), Some("Ada"));
+//! assert_eq!(sgf::parse(sgf::to_string(&games[0]))?, games);
+//! # Ok::<(), sgf::Error>(())
+//! ```
+
+mod charset;
+mod decode;
+mod lexer;
+mod node;
+mod outside;
+mod reader;
+mod report;
+mod trail;
+mod tree;
+mod writer;
+
+pub use reader::{Reader, Record};
+pub use report::{Error, Warning};
+pub use writer::{to_string, write};
+
+use crate::go::Game;
+
+/// The most bytes that a file can have: 256 MiB.
+pub const MAX_BYTES: usize = 256 << 20;
+
+/// Every game of a file, or the first error. Repairs are made silently; [`Reader`] reports them.
+pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Vec<Game>, Error> {
+    Reader::new(bytes.as_ref()).map(|record| Ok(record?.game)).collect()
+}

@@ -1,0 +1,253 @@
+//! What the properties of a node mean: its move, its setup, the board's size, and the rest.
+
+use super::lexer::unescape;
+use super::report::{Fault, Repairs, Shown};
+use crate::go::{Color, Game, Move, NodeIndex, Point, Property, Region, Size, read_point};
+
+/// What becomes of a property's values.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Move(Color),
+    Setup(Option<Color>),
+    Size,
+    GameType,
+    /// It describes the file, and the game has no use for it.
+    File,
+    Kept,
+    /// Its name is not one that SGF can hold.
+    Unusable,
+}
+
+/// The properties of the node being read. Points wait for its end, since `SZ` may come after them.
+#[derive(Default)]
+pub(super) struct Contents<'a> {
+    played: Option<(usize, Color, &'a str)>,
+    setup: Vec<(usize, Option<Color>, &'a str)>,
+    size: Option<(usize, &'a str)>,
+    properties: Vec<Property>,
+    has_move: bool,
+    /// Whether an earlier node gave the size or relied on it.
+    size_is_fixed: bool,
+    /// The game's first `KM`.
+    komi: Option<(usize, &'a str)>,
+}
+
+impl<'a> Contents<'a> {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.played.is_none() && self.setup.is_empty() && self.size.is_none() && self.properties.is_empty()
+    }
+
+    pub fn has_move(&self) -> bool {
+        self.has_move
+    }
+
+    pub fn start_node(&mut self) {
+        self.has_move = false;
+    }
+
+    /// Takes up a node whose move is already in the game.
+    #[inline]
+    pub fn after_plain_move(&mut self) {
+        (self.has_move, self.size_is_fixed) = (true, true);
+    }
+
+    /// Whether the node already has this very move.
+    pub fn repeats_move(&self, color: Color, value: &str, game: &Game, node: Option<NodeIndex>) -> bool {
+        match self.played {
+            Some((_, first_color, first)) => (first_color, first) == (color, value),
+            None => {
+                let played = node.and_then(|node| game.node(node)?.played());
+                played.is_some()
+                    && played == read_point(value, game.size()).map(|point| Move::new(color, point))
+            }
+        }
+    }
+
+    pub fn start_property(&mut self, name: &str) -> Role {
+        match name.as_bytes() {
+            b"B" => Role::Move(Color::Black),
+            b"W" => Role::Move(Color::White),
+            b"AB" => Role::Setup(Some(Color::Black)),
+            b"AW" => Role::Setup(Some(Color::White)),
+            b"AE" => Role::Setup(None),
+            b"SZ" => Role::Size,
+            b"GM" => Role::GameType,
+            b"CA" | b"FF" => Role::File,
+            _ => Property::new(name).map_or(Role::Unusable, |property| {
+                self.properties.push(property);
+                Role::Kept
+            }),
+        }
+    }
+
+    /// Drops a property whose only value was cut off.
+    pub fn end_property(&mut self) {
+        self.properties.pop_if(|property| property.values().is_empty());
+    }
+
+    pub fn add_value(&mut self, at: usize, role: Role, value: &'a str) -> Result<(), Fault> {
+        match (role, self.properties.last_mut()) {
+            (Role::Kept, Some(property)) => {
+                if self.komi.is_none() && property.name() == "KM" && !value.trim().is_empty() {
+                    self.komi = Some((at, value));
+                }
+                property.push(&unescape(value));
+            }
+            (Role::Move(color), _) => (self.played, self.has_move) = (Some((at, color, value)), true),
+            (Role::Setup(stone), _) => self.setup.push((at, stone, value)),
+            (Role::Size, _) => match self.size {
+                Some((_, first)) if first.parse::<Size>().ok() != value.parse().ok() => {
+                    let cause = format!("SZ[{}] and SZ[{}] disagree", Shown(first), Shown(value));
+                    return Err(Fault::new(at, cause));
+                }
+                Some(_) => {}
+                None => self.size = Some((at, value)),
+            },
+            (Role::GameType, _)
+                if !["1", "01", "", "go"].iter().any(|go| value.trim().eq_ignore_ascii_case(go)) =>
+            {
+                return Err(Fault::new(at, format_args!("GM[{}] is another game, not Go", Shown(value))));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Moves the contents into the game. Returns how many points were set up.
+    pub fn finish_node(
+        &mut self,
+        game: &mut Game,
+        node: NodeIndex,
+        repairs: &mut Repairs,
+    ) -> Result<usize, Fault> {
+        if let Some((at, value)) = self.size.take() {
+            self.set_size(game, node, at, value, repairs)?;
+        }
+        if let Some((at, color, value)) = self.played.take() {
+            let played = read_move(at, color, value, game.size(), repairs)?;
+            game.set_move(node, played).map_err(|error| Fault::new(at, error))?;
+            self.size_is_fixed = true;
+        }
+        let setup = if self.setup.is_empty() { Vec::new() } else { self.take_setup(game.size(), repairs)? };
+        let points = setup.len();
+        if points > 0 || !self.properties.is_empty() {
+            game.fill_node(node, setup, std::mem::take(&mut self.properties));
+        }
+        Ok(points)
+    }
+
+    fn set_size(
+        &mut self,
+        game: &mut Game,
+        node: NodeIndex,
+        at: usize,
+        value: &str,
+        repairs: &mut Repairs,
+    ) -> Result<(), Fault> {
+        if value.trim().is_empty() {
+            repairs.note(at, format_args!("SZ is empty; took the board to be {}", game.size()));
+            return Ok(());
+        }
+        let size: Size = unescape(value).parse().map_err(|_| {
+            Fault::new(at, format_args!("SZ[{}] is not a board size from 1x1 to 25x25", Shown(value)))
+        })?;
+        if size != game.size() {
+            if self.size_is_fixed {
+                return Err(Fault::new(at, format_args!("the board changes from {} to {size}", game.size())));
+            }
+            if node != NodeIndex::ROOT {
+                repairs.note(at, "SZ is not in the first node");
+            }
+            game.resize_empty(size);
+        }
+        self.size_is_fixed = true;
+        Ok(())
+    }
+
+    /// The node's setup, row by row. Where lists overlap, the last one holds.
+    fn take_setup(
+        &mut self,
+        size: Size,
+        repairs: &mut Repairs,
+    ) -> Result<Vec<(Point, Option<Color>)>, Fault> {
+        let mut lists =
+            [Some(Color::Black), Some(Color::White), None].map(|stone| (stone, Region::default()));
+        for (at, stone, value) in self.setup.drain(..).filter(|setup| !setup.2.trim().is_empty()) {
+            let plain = unescape(value);
+            let region = match Region::read(&plain, size) {
+                Some(region) => region,
+                None if plain == "tt" => {
+                    repairs.note(at, "skipped a pass among setup stones");
+                    continue;
+                }
+                None => {
+                    let region = Region::read(&plain.to_ascii_lowercase(), size).ok_or_else(|| {
+                        Fault::new(
+                            at,
+                            format_args!("the setup point [{}] is not on the {size} board", Shown(value)),
+                        )
+                    })?;
+                    repairs.note(at, format_args!("read the setup point [{}] in lower case", Shown(value)));
+                    region
+                }
+            };
+            for (kind, list) in &mut lists {
+                if *kind == stone {
+                    list.add(&region);
+                } else if list.remove(&region) {
+                    repairs.note(
+                        at,
+                        format_args!("[{}] is set up twice in one node; the last holds", Shown(value)),
+                    );
+                }
+            }
+        }
+        self.size_is_fixed = true;
+        let mut setup: Vec<_> =
+            lists.iter().flat_map(|&(stone, list)| list.points().map(move |point| (point, stone))).collect();
+        setup.sort_by_key(|&(point, _)| point);
+        Ok(setup)
+    }
+
+    /// Reports what [`Game::info`] will guess.
+    pub fn finish_game(&self, game: &Game, repairs: &mut Repairs) {
+        if let Some((at, value)) = self.komi
+            && let Some(komi) = game.rescaled_komi(value)
+        {
+            repairs.note(at, format_args!("took KM[{}] to mean a komi of {komi}", Shown(value)));
+        }
+    }
+}
+
+/// The move that a value of `B` or `W` stands for; none for a resignation.
+fn read_move(
+    at: usize,
+    color: Color,
+    value: &str,
+    size: Size,
+    repairs: &mut Repairs,
+) -> Result<Option<Move>, Fault> {
+    if let Some(point) = read_point(value, size) {
+        return Ok(Some(Move::new(color, point)));
+    }
+    let text: String = unescape(value).split_whitespace().collect();
+    let point = read_point(&text, size);
+    if point.is_some() || text.is_empty() || text == "tt" {
+        return Ok(Some(Move { color, point }));
+    }
+    let text = text.to_ascii_lowercase();
+    if text == "resign" {
+        repairs.note(at, format_args!("skipped {color}[resign], which is not a move"));
+        return Ok(None);
+    }
+    // Some programs write a pass as the point diagonally past the last corner, or the last that has letters.
+    let past_corner = [b'a' + size.columns(), b'a' + size.rows()];
+    let is_pass = text.as_bytes() == past_corner || text == "tt" || text == "zz";
+    let played =
+        Move::parse(color, &text, size).ok().or(is_pass.then_some(Move::pass(color))).ok_or_else(|| {
+            Fault::new(at, format_args!("the move {color}[{}] is not on the {size} board", Shown(value)))
+        })?;
+    repairs.note(at, format_args!("read the move {color}[{}] as {}", Shown(value), played.name(size)));
+    Ok(Some(played))
+}

@@ -1,0 +1,85 @@
+//! The text outside games: where the next one starts, and what a file is if it has none.
+
+use super::lexer::{is_space, is_structure, name_length, plain_name, run};
+
+/// Properties that only the first node of a game has.
+const ROOT_NAMES: [&str; 4] = ["CA", "FF", "GM", "SZ"];
+
+/// The offset of the `(` that opens the next game.
+///
+/// Mail, web pages and scripts have brackets too, so after other text a game must look more like one.
+pub(super) fn next_game(text: &str, from: usize) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let first = from + run(&bytes[from..], is_space);
+    let mut at = first;
+    loop {
+        at += run(&bytes[at..], |byte| byte != b'(');
+        bytes.get(at)?;
+        let lead = &bytes[at..at + run(&bytes[at..], is_structure)];
+        let after = &bytes[at + lead.len()..];
+        let name = name_length(after).map(|length| plain_name(&text[at + lead.len()..][..length]));
+        if at == first && lead.contains(&b';') && (name.is_some() || after.is_empty() && lead.contains(&b')'))
+        {
+            return Some(at);
+        }
+        // What was opened and closed again, as in "(;)", belongs to the other text.
+        let closed = lead.iter().rposition(|&byte| byte == b')').unwrap_or(0);
+        let open = closed + run(&lead[closed..], |byte| byte != b'(');
+        if let Some(name) = name.filter(|_| open < lead.len()) {
+            let has_node = lead[open..].contains(&b';');
+            if has_node && looks_like_sgf(&name, after) || name.len() == 2 && has_second_property(after) {
+                return Some(at + open);
+            }
+        }
+        at += lead.len();
+    }
+}
+
+fn looks_like_sgf(name: &str, property: &[u8]) -> bool {
+    let is_move = matches!(property, [b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z', b']', ..]);
+    is_move || name.len() > 1 && property[0].is_ascii_uppercase() || has_second_property(property)
+}
+
+/// Whether another property comes after the one that the bytes start with.
+fn has_second_property(bytes: &[u8]) -> bool {
+    /// Bounds the search, which is made at every bracket of the other text.
+    const REACH: usize = 400;
+    let near = &bytes[..bytes.len().min(REACH)];
+    let after = near.get(run(near, |byte| byte != b']') + 1..).unwrap_or_default();
+    let next = &after[run(after, is_structure)..];
+    next.first().is_some_and(u8::is_ascii_uppercase) && name_length(next).is_some()
+}
+
+/// Whether the bytes, which follow a `(`, start with a node that can only be a game's first.
+pub(super) fn is_root(bytes: &[u8]) -> bool {
+    /// Bounds the search, which is made at every variation.
+    const REACH: usize = 400;
+    let Some(node) = bytes.trim_ascii_start().strip_prefix(b";") else { return false };
+    let node = &node[..run(&node[..node.len().min(REACH)], |byte| byte != b';')];
+    node.split(|&byte| byte == b']').any(|property| {
+        matches!(property.trim_ascii_start(), [a, b, b'[', ..] if ROOT_NAMES.iter().any(|name| name.as_bytes() == [*a, *b]))
+    })
+}
+
+/// Whether the bytes start with a node that holds a move.
+pub(super) fn is_move_node(bytes: &[u8]) -> bool {
+    matches!(bytes, [b';', b'B' | b'W', b'[', b']', ..] | [b';', b'B' | b'W', b'[', _, _, b']', ..])
+}
+
+/// Why a text without a game has none.
+pub(super) fn why_no_game(text: &str) -> &'static str {
+    let start = text.trim_start().chars().take(200).collect::<String>().to_ascii_lowercase();
+    if start.is_empty() {
+        "the file is empty"
+    } else if start.starts_with('<') {
+        "the file is HTML or XML, not SGF"
+    } else if start.starts_with("\\hs") {
+        "the file is in Tygem's GIB format, not SGF"
+    } else if start.starts_with("[header]") {
+        "the file is in the UGF format, not SGF"
+    } else if start.contains('\0') {
+        "the file holds binary data, not SGF"
+    } else {
+        "the file holds no SGF game; one starts with \"(;\""
+    }
+}

@@ -1,0 +1,57 @@
+//! Characters whose second byte is the same as `]` or `\`, in Shift_JIS, GBK and Big5.
+//!
+//! Decoding before parsing reads them rightly, except after a program that worked byte by byte.
+
+use encoding_rs::{BIG5, Encoding, GB18030, GBK, SHIFT_JIS};
+
+use super::lexer::{is_structure, run};
+
+/// The bytes without the harm of such a program, if they show any: a backslash put inside a character to
+/// escape its second byte, or a value cut after a first byte, which would swallow the closing bracket.
+pub(super) fn mend(bytes: &[u8], encoding: &'static Encoding) -> Option<Vec<u8>> {
+    if ![SHIFT_JIS, GBK, GB18030, BIG5].contains(&encoding) {
+        return None;
+    }
+    let is_lead =
+        |byte: u8| (0x81..=0xFE).contains(&byte) && !(encoding == SHIFT_JIS && (0xA0..=0xDF).contains(&byte));
+    let (mut escaped, mut unescaped, mut cut) = (false, false, false);
+    let mut at = 0;
+    while let Some(&byte) = bytes.get(at) {
+        at += 1;
+        if is_lead(byte) {
+            match &bytes[at..] {
+                [b']', after @ ..] if follows_value(after) => cut = true,
+                // Either an escaped `]`, or a `\` and the end of the value.
+                [b'\\', b']', after @ ..] => escaped |= !follows_value(after) && after.first() != Some(&b'['),
+                [b'\\', b'\\', ..] => escaped = true,
+                [b'\\' | b']', ..] => unescaped = true,
+                _ => {}
+            }
+            at += 1;
+        }
+    }
+    let escaped = escaped && !unescaped;
+    if !escaped && !cut {
+        return None;
+    }
+    let (mut mended, mut rest) = (Vec::with_capacity(bytes.len()), bytes);
+    loop {
+        let (kept, after): (&[u8], _) = match rest {
+            [] => return Some(mended),
+            // No encoding here has 0xFF, so it is reported and replaced.
+            [lead, b']', after @ ..] if is_lead(*lead) && follows_value(after) => (b"\xFF]", after),
+            [lead, b'\\', trail, after @ ..] if is_lead(*lead) && escaped => (&[*lead, *trail], after),
+            [lead, _, after @ ..] if is_lead(*lead) => (&rest[..2], after),
+            [_, after @ ..] => (&rest[..1], after),
+        };
+        mended.extend_from_slice(kept);
+        rest = after;
+    }
+}
+
+/// Whether the bytes are what comes after a value: another property, or the end of the game.
+fn follows_value(bytes: &[u8]) -> bool {
+    let (gap, next) = bytes.split_at(run(bytes, is_structure));
+    let name = run(next, |byte| byte.is_ascii_uppercase());
+    name > 0 && next.get(name) == Some(&b'[') || next.is_empty() && gap.contains(&b')')
+}

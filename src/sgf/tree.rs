@@ -1,0 +1,331 @@
+//! Builds the tree of one game from its tokens.
+
+use super::lexer::{Ending, Lexer, Token, plain_name, run};
+use super::node::{Contents, Role};
+use super::outside;
+use super::report::{Fault, Lines, Repairs, Shown};
+use crate::go::{Color, Game, Move, NodeIndex, Point, Size};
+
+/// The most brackets that can be open at once: one for each node of the largest game.
+const MAX_DEPTH: usize = Game::MAX_NODES;
+/// The most values in a game, moves aside. Each costs far more memory than its two brackets.
+const MAX_VALUES: usize = 4_000_000;
+/// A file can set this many points, and [`SETUP_PER_BYTE`] more for each byte: `AB[aa:yy]` sets 625.
+const SETUP_ALLOWANCE: usize = 1_000_000;
+const SETUP_PER_BYTE: usize = 8;
+
+/// What carries over from one game of a file to the next.
+pub(super) struct Progress {
+    /// Where the last game ended.
+    pub at: usize,
+    pub lines: Lines,
+    last_bracket: usize,
+    /// Whether a game was found never to close. From there on, whatever looks like a root starts a game.
+    unbalanced: bool,
+    setup_points: usize,
+}
+
+impl Progress {
+    pub fn new(text: &str) -> Self {
+        let last_bracket = text.rfind(']').unwrap_or(0);
+        Self { at: 0, lines: Lines::default(), last_bracket, unbalanced: false, setup_points: 0 }
+    }
+}
+
+/// A game being read.
+pub(super) struct Tree<'a, 'r> {
+    lexer: Lexer<'a>,
+    progress: &'r mut Progress,
+    repairs: &'r mut Repairs,
+    game: Game,
+    lines: Vec<(NodeIndex, u32)>,
+    /// The node that the next one follows; none before the root.
+    current: Option<NodeIndex>,
+    /// Whether properties still go to `current`: no bracket has come since it started.
+    in_node: bool,
+    /// For each open bracket, the node that it branches from.
+    branches: Vec<Option<NodeIndex>>,
+    depth: usize,
+    /// Whether the game's brackets are known to close.
+    balanced: bool,
+    contents: Contents<'a>,
+    values: usize,
+}
+
+impl<'a, 'r> Tree<'a, 'r> {
+    /// Reads the game at `start`, and the lines of its nodes. Good or bad, `progress` ends up after it.
+    pub fn read(
+        text: &'a str,
+        start: usize,
+        progress: &'r mut Progress,
+        repairs: &'r mut Repairs,
+    ) -> Result<(Game, Vec<(NodeIndex, u32)>), Fault> {
+        let mut tree = Self {
+            lexer: Lexer::new(text, start, progress.last_bracket),
+            progress,
+            repairs,
+            game: Game::new(Size::STANDARD),
+            lines: Vec::with_capacity(40),
+            current: None,
+            in_node: false,
+            branches: Vec::new(),
+            depth: 1,
+            balanced: false,
+            contents: Contents::default(),
+            values: 0,
+        };
+        // A move takes six bytes, and few games have more than 400.
+        tree.game.reserve((tree.lexer.rest().len() / 6).min(400));
+        match tree.lexer.rest().first() {
+            Some(b'(') => tree.lexer.at += 1,
+            _ => tree.repairs.note(start, "the game has no opening bracket"),
+        }
+        let built = tree.build();
+        if built.is_err() {
+            tree.skip_rest();
+        }
+        tree.progress.at = tree.lexer.at;
+        built?;
+        tree.contents.finish_game(&tree.game, tree.repairs);
+        tree.game.release_spare_room();
+        Ok((tree.game, tree.lines))
+    }
+
+    fn build(&mut self) -> Result<(), Fault> {
+        while self.depth > 0 {
+            match self.lexer.next() {
+                (at, Token::Node) => self.node(at)?,
+                (at, Token::Name(name)) => self.property(at, name)?,
+                (at, Token::Open) => self.open(at)?,
+                (at, Token::Close) => self.close(at)?,
+                (at, Token::Value(value, _)) => {
+                    self.repairs
+                        .note(at, format_args!("skipped [{}], which belongs to no property", Shown(value)));
+                }
+                (at, Token::Stray(text)) => {
+                    self.repairs.note(at, format_args!("skipped the stray text \"{}\"", Shown(text)));
+                }
+                (_, Token::End) => {
+                    self.repairs
+                        .note(self.lexer.text.trim_end().len(), "the file is cut off before the game's end");
+                    self.depth = 0;
+                }
+            }
+        }
+        self.finish_node()
+    }
+
+    fn open(&mut self, at: usize) -> Result<(), Fault> {
+        if self.current.is_some() && self.starts_next_game(at) {
+            self.repairs.note(at, "the game is cut off by the start of the next");
+            return Ok(());
+        }
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            return Err(Fault::new(at, format_args!("brackets are nested more than {MAX_DEPTH} deep")));
+        }
+        self.branches.push(self.current);
+        self.in_node = false;
+        self.finish_node()
+    }
+
+    /// Ends the game before the `(` at `at`, if that opens the next game and this one was never closed.
+    fn starts_next_game(&mut self, at: usize) -> bool {
+        if self.balanced || !outside::is_root(self.lexer.rest()) {
+            return false;
+        }
+        // Some editors leave root properties on a variation, so only the count of brackets can tell.
+        if !self.progress.unbalanced && closes(self.lexer.clone(), self.depth + 1) {
+            self.balanced = true;
+            return false;
+        }
+        (self.progress.unbalanced, self.lexer.at, self.depth) = (true, at, 0);
+        true
+    }
+
+    fn close(&mut self, at: usize) -> Result<(), Fault> {
+        self.in_node = false;
+        if self.depth == 1 && self.goes_on() {
+            self.repairs.note(at, "skipped a closing bracket that has more moves after it");
+            return self.finish_node();
+        }
+        self.depth -= 1;
+        self.finish_node()?;
+        // A bracket that opened before the root has no node to go back to but the root.
+        if let Some(branch) = self.branches.pop() {
+            self.current = branch.or(self.current.map(|_| NodeIndex::ROOT));
+        }
+        Ok(())
+    }
+
+    /// Whether a move follows the bracket that seems to close the game.
+    fn goes_on(&self) -> bool {
+        outside::is_move_node(self.lexer.rest().trim_ascii_start())
+    }
+
+    /// Passes over the rest of a game that cannot be read.
+    fn skip_rest(&mut self) {
+        while self.depth > 0 {
+            match self.lexer.next() {
+                (at, Token::Open) if !self.starts_next_game(at) => self.depth += 1,
+                (_, Token::Close) => self.depth -= 1,
+                (_, Token::End) => self.depth = 0,
+                _ => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn node(&mut self, at: usize) -> Result<(), Fault> {
+        self.finish_node()?;
+        if let Some(parent) = self.current.filter(|_| self.in_node)
+            && self.plain_moves(at, parent)?
+        {
+            return Ok(());
+        }
+        // The start of a node at the end of a cut-off file is not a node, unless it has part of a comment.
+        let rest = self.lexer.rest();
+        if self.current.is_some() && self.lexer.is_past_values() && is_cut_property(rest) {
+            self.lexer.at += rest.len();
+            return Ok(());
+        }
+        self.start_node(at)
+    }
+
+    /// Reads a run of nodes like `;B[pd]`, which is nearly all of a game. Says whether there was one.
+    #[inline]
+    fn plain_moves(&mut self, start: usize, mut parent: NodeIndex) -> Result<bool, Fault> {
+        let (first, size) = (self.game.node_count(), self.game.size());
+        let mut rest = &self.lexer.text.as_bytes()[start..];
+        while let [b';', color @ (b'B' | b'W'), b'[', x, y, b']', after @ ..] = rest
+            && after.first() != Some(&b'[')
+            && let Some(point) = Point::new(x.wrapping_sub(b'a'), y.wrapping_sub(b'a'))
+            && size.contains(point)
+        {
+            let played = Move::new(Color::white_if(*color == b'W'), point);
+            parent = self.game.add_move(parent, played).map_err(|error| Fault::new(start, error))?;
+            rest = after;
+        }
+        if self.game.node_count() == first {
+            return Ok(false);
+        }
+        self.note_line(NodeIndex(first as u32), start);
+        self.lexer.at = self.lexer.text.len() - rest.len();
+        self.progress.lines.stay_on_line(self.lexer.at);
+        self.current = Some(parent);
+        self.contents.after_plain_move();
+        Ok(true)
+    }
+
+    fn start_node(&mut self, at: usize) -> Result<(), Fault> {
+        let node = match self.current {
+            Some(parent) => self.game.add_node(parent).map_err(|error| Fault::new(at, error))?,
+            None => NodeIndex::ROOT,
+        };
+        let follows_variation = || self.lexer.text[..at].trim_end().ends_with(')');
+        if !self.in_node && self.current.is_some() && follows_variation() {
+            self.repairs.note(at, "a node follows a closing bracket; it continues from before the bracket");
+        }
+        self.note_line(node, at);
+        (self.current, self.in_node) = (Some(node), true);
+        self.contents.start_node();
+        Ok(())
+    }
+
+    #[inline]
+    fn note_line(&mut self, node: NodeIndex, at: usize) {
+        let line = self.progress.lines.seek(self.lexer.text, at) as u32;
+        if self.lines.last().is_none_or(|last| last.1 != line) {
+            self.lines.push((node, line));
+        }
+    }
+
+    #[inline]
+    fn finish_node(&mut self) -> Result<(), Fault> {
+        let Some(node) = self.current.filter(|_| !self.contents.is_empty()) else { return Ok(()) };
+        self.progress.setup_points += self.contents.finish_node(&mut self.game, node, self.repairs)?;
+        let allowed = SETUP_ALLOWANCE + SETUP_PER_BYTE.saturating_mul(self.lexer.at).min(usize::MAX / 2);
+        if self.progress.setup_points > allowed {
+            self.progress.setup_points = allowed;
+            return Err(Fault::new(
+                self.lexer.at,
+                "the point lists set too many stones for a file of this size",
+            ));
+        }
+        Ok(())
+    }
+
+    fn property(&mut self, at: usize, written: &'a str) -> Result<(), Fault> {
+        if !self.in_node {
+            self.repairs.note(at, "a node does not start with \";\"");
+            self.start_node(at)?;
+        }
+        let name = plain_name(written);
+        if !written.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            self.repairs
+                .note(at, format_args!("read the property name {} as {}", Shown(written), Shown(&name)));
+        }
+        let role = self.contents.start_property(&name);
+        if role == Role::Unusable {
+            self.repairs.note(at, format_args!("skipped {}, which is not a property name", Shown(written)));
+        }
+        while self.lexer.rest().trim_ascii_start().first() == Some(&b'[') {
+            let (at, Token::Value(value, ending)) = self.lexer.next() else { break };
+            match ending {
+                Ending::Plain => {}
+                Ending::Later => {
+                    self.repairs.note(at, format_args!("took a \"]\" in {} as text", Shown(&name)))
+                }
+                // Half a comment is worth having. Half a number or a name would be a wrong one.
+                Ending::CutOff if name == "C" => {}
+                Ending::CutOff => break,
+            }
+            self.value(at, role, value)?;
+        }
+        self.contents.end_property();
+        Ok(())
+    }
+
+    fn value(&mut self, at: usize, role: Role, value: &'a str) -> Result<(), Fault> {
+        if let Role::Move(color) = role {
+            if self.contents.repeats_move(color, value, &self.game, self.current) {
+                self.repairs.note(at, "a node has the same move twice");
+                return Ok(());
+            }
+            if self.contents.has_move() {
+                self.repairs.note(at, "a node has a second move, which was given a node of its own");
+                self.finish_node()?;
+                self.start_node(at)?;
+            }
+        } else {
+            self.values += 1;
+            if self.values > MAX_VALUES {
+                return Err(Fault::new(
+                    at,
+                    format_args!("the game has more than {MAX_VALUES} property values"),
+                ));
+            }
+        }
+        self.contents.add_value(at, role, value)
+    }
+}
+
+/// Whether `depth` open brackets are all closed in the rest of the text.
+fn closes(mut lexer: Lexer<'_>, mut depth: usize) -> bool {
+    while depth > 0 {
+        match lexer.next().1 {
+            Token::Open => depth += 1,
+            Token::Close => depth -= 1,
+            Token::End => return false,
+            _ => {}
+        }
+    }
+    true
+}
+
+/// Whether the bytes, after which no value ends, are nothing or the start of a property other than a comment.
+fn is_cut_property(bytes: &[u8]) -> bool {
+    let bytes = bytes.trim_ascii_start();
+    let (name, rest) = bytes.split_at(run(bytes, |byte| byte.is_ascii_alphabetic()));
+    rest.trim_ascii_start().is_empty() || rest[0] == b'[' && name != b"C"
+}

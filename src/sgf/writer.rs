@@ -1,0 +1,92 @@
+//! Writes games as SGF.
+
+use std::fmt::{self, Write as _};
+use std::io;
+
+use crate::go::{Color, Game, GameNode, Property};
+
+/// Nodes with nothing but a move are written this many to a line.
+const NODES_PER_LINE: usize = 12;
+
+/// Writes a game as FF\[4\] in UTF-8, with a line break at the end. Games written in a row make a collection.
+///
+/// Reading the result gives an equal game.
+pub fn write(game: &Game, out: &mut impl io::Write) -> io::Result<()> {
+    out.write_all(to_string(game).as_bytes())
+}
+
+/// The text that [`write()`] writes.
+pub fn to_string(game: &Game) -> String {
+    let mut text = String::with_capacity(game.node_count() * 7 + 256);
+    push_game(&mut text, game).expect("writing to a string cannot fail");
+    text
+}
+
+fn push_game(text: &mut String, game: &Game) -> fmt::Result {
+    let (columns, rows) = (game.size().columns(), game.size().rows());
+    write!(text, "(;GM[1]FF[4]CA[UTF-8]SZ[{columns}")?;
+    if columns != rows {
+        write!(text, ":{rows}")?;
+    }
+    text.push(']');
+    push_contents(text, game.root())?;
+    // For each open variation, the one that comes after it.
+    let mut open: Vec<Option<GameNode<'_>>> = Vec::new();
+    let (mut node, mut on_line) = (game.root(), NODES_PER_LINE);
+    loop {
+        let mut next = node.first_child();
+        let mut branches = next.is_some_and(|child| child.next_sibling().is_some());
+        while next.is_none() {
+            text.push(')');
+            let Some(sibling) = open.pop() else { return text.write_char('\n') };
+            (next, branches) = (sibling, true);
+        }
+        node = next.unwrap_or(node);
+        if branches || on_line >= NODES_PER_LINE {
+            text.push('\n');
+            on_line = 0;
+        }
+        if branches {
+            text.push('(');
+            open.push(node.next_sibling());
+        }
+        text.push(';');
+        push_contents(text, node)?;
+        on_line += if node.properties().is_empty() { 1 } else { NODES_PER_LINE };
+    }
+}
+
+fn push_contents(text: &mut String, node: GameNode<'_>) -> fmt::Result {
+    if node.has_setup() {
+        for (mut name, kind) in [("AB", Some(Color::Black)), ("AW", Some(Color::White)), ("AE", None)] {
+            for (point, _) in node.setup().filter(|&(_, stone)| stone == kind) {
+                write!(text, "{}[{point}]", std::mem::take(&mut name))?;
+            }
+        }
+    }
+    if let Some(played) = node.played() {
+        write!(text, "{played}")?;
+    }
+    node.properties().iter().for_each(|property| push_property(text, property));
+    Ok(())
+}
+
+fn push_property(text: &mut String, property: &Property) {
+    // In a value of two parts, the first colon divides them and any other is text.
+    let has_two_parts = matches!(property.name(), "AP" | "FG" | "LB");
+    text.push_str(property.name());
+    for value in property.values() {
+        text.push('[');
+        let mut divided = false;
+        for char in value.chars() {
+            if char == ']'
+                || char == '\\'
+                || char == ':' && has_two_parts && std::mem::replace(&mut divided, true)
+            {
+                text.push('\\');
+            }
+            text.push(char);
+        }
+        text.push(']');
+    }
+}
