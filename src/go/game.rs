@@ -253,7 +253,7 @@ impl Game {
         setup: Vec<(Point, Option<Color>)>,
         mut properties: Vec<Property>,
     ) {
-        properties.sort_by(|a, b| a.name().cmp(b.name()));
+        properties.sort_by(|a, b| a.name().bytes().cmp(b.name().bytes()));
         properties.dedup_by(|later, first| first.absorb(later));
         if properties.len() < 4 {
             properties.shrink_to_fit();
@@ -261,6 +261,28 @@ impl Game {
         if let Ok(extras) = self.extras_mut(node) {
             *extras = Extras { setup, properties };
         }
+    }
+
+    /// Adds a line of moves on the board after the last node added, as far as the limit on nodes.
+    /// Returns the node that is then the last.
+    #[inline]
+    pub(crate) fn extend_line(&mut self, mut next_move: impl FnMut() -> Option<Move>) -> NodeIndex {
+        let first = self.slots.len();
+        while self.slots.len() < Self::MAX_NODES
+            && let Some(played) = next_move()
+        {
+            let index = self.slots.len() as u32;
+            self.slots.push(Slot {
+                first_child: index + 1,
+                last_child: index + 1,
+                ..Slot::new(index - 1, Some(played))
+            });
+        }
+        let last = self.slots.len() - 1;
+        for (slot, child) in [(first - 1, first as u32), (last, NONE)] {
+            (self.slots[slot].first_child, self.slots[slot].last_child) = (child, child);
+        }
+        NodeIndex(last as u32)
     }
 
     /// Gives back what [`Game::reserve`] took, if most of it went unused.

@@ -1,5 +1,8 @@
 //! The SGF properties of a node, other than its move and setup stones.
 
+use std::borrow::Cow;
+use std::fmt;
+
 use super::EditError;
 
 /// Names that describe the file, the move or the setup. A [`Game`](super::Game) holds these in other ways.
@@ -11,11 +14,45 @@ const ONE_LINE: [&str; 24] = [
     "RO", "RU", "SO", "US", "WR", "WT", "KM",
 ];
 
+/// Every pair of capitals, in order. Nearly all names are in here, and so need no memory of their own.
+static PAIRS: &str = {
+    const BYTES: [u8; 2 * 26 * 26] = {
+        let (mut bytes, mut pair) = ([0; 2 * 26 * 26], 0);
+        while pair < 26 * 26 {
+            (bytes[2 * pair], bytes[2 * pair + 1]) = (b'A' + (pair / 26) as u8, b'A' + (pair % 26) as u8);
+            pair += 1;
+        }
+        bytes
+    };
+    match std::str::from_utf8(&BYTES) {
+        Ok(text) => text,
+        Err(_) => panic!("capitals are UTF-8"),
+    }
+};
+
+/// The values of a property. A single one is always `One`, so equal lists are equal here too.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Values {
+    One(String),
+    Other(Vec<String>),
+}
+
+impl Values {
+    #[inline]
+    fn push(&mut self, value: String) {
+        match self {
+            Self::One(first) => *self = Self::Other(vec![std::mem::take(first), value]),
+            Self::Other(values) if values.is_empty() => *self = Self::One(value),
+            Self::Other(values) => values.push(value),
+        }
+    }
+}
+
 /// A property of a node, such as `C` or `PB`, with its values as plain text.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Property {
-    name: String,
-    values: Vec<String>,
+    name: Cow<'static, str>,
+    values: Values,
 }
 
 impl Property {
@@ -28,7 +65,13 @@ impl Property {
         if !capitals || STRUCTURAL.contains(&name) {
             return Err(EditError::PropertyName(name.chars().take(Self::MAX_NAME).collect()));
         }
-        Ok(Self { name: name.to_owned(), values: Vec::new() })
+        let pair = |first: u8, second: u8| 2 * (usize::from(first - b'A') * 26 + usize::from(second - b'A'));
+        let name = match *name.as_bytes() {
+            [only] => Cow::Borrowed(&PAIRS[pair(only, b'A')..][..1]),
+            [first, second] => Cow::Borrowed(&PAIRS[pair(first, second)..][..2]),
+            _ => Cow::Owned(name.to_owned()),
+        };
+        Ok(Self { name, values: Values::Other(Vec::new()) })
     }
 
     /// Adds a value, with white space as SGF reads it, so that every game survives writing and reading.
@@ -36,7 +79,7 @@ impl Property {
         if !value.bytes().any(|byte| (b'\t'..=b'\r').contains(&byte)) {
             return self.values.push(value.to_owned());
         }
-        let line_break = if ONE_LINE.contains(&self.name.as_str()) { ' ' } else { '\n' };
+        let line_break = if ONE_LINE.contains(&self.name()) { ' ' } else { '\n' };
         let mut text = String::with_capacity(value.len());
         let mut chars = value.chars().peekable();
         while let Some(char) = chars.next() {
@@ -57,18 +100,32 @@ impl Property {
     pub(crate) fn absorb(&mut self, other: &mut Self) -> bool {
         let same = self.name == other.name;
         if same {
-            self.values.append(&mut other.values);
+            match std::mem::replace(&mut other.values, Values::Other(Vec::new())) {
+                Values::One(value) => self.values.push(value),
+                Values::Other(values) => values.into_iter().for_each(|value| self.values.push(value)),
+            }
         }
         same
     }
 
     /// The name, in capitals.
+    #[inline]
     pub fn name(&self) -> &str {
         &self.name
     }
 
     /// The values, at least one, without SGF's escapes.
+    #[inline]
     pub fn values(&self) -> &[String] {
-        &self.values
+        match &self.values {
+            Values::One(value) => std::slice::from_ref(value),
+            Values::Other(values) => values,
+        }
+    }
+}
+
+impl fmt::Debug for Property {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{:?}", self.name, self.values())
     }
 }

@@ -194,14 +194,18 @@ fn detect(bytes: &[u8]) -> &'static Encoding {
         let first = run(piece, |byte| byte.is_ascii());
         let start = piece[..first].iter().rposition(|&byte| byte == b'[').map_or(0, |bracket| bracket + 1);
         let piece = &piece[start.max(first.saturating_sub(40))..];
+        sample.push(b'\n');
         sample.extend(piece.iter().take(MAX_SAMPLE - sample.len()));
         if sample.len() >= MAX_SAMPLE {
             break;
         }
-        sample.push(b'\n');
     }
     if looks_latin(&sample) && sample.iter().filter(|byte| !byte.is_ascii()).count() < 16 {
         return WINDOWS_1252;
+    }
+    // One broken character rules an encoding out, so leave out those that were cut or escaped.
+    if let Some(mended) = trail::mend(&sample, GBK).filter(|_| !looks_latin(&sample)) {
+        sample = mended.into_iter().filter(|&byte| byte != trail::BROKEN).collect();
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, false);

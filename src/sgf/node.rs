@@ -26,6 +26,7 @@ pub(super) struct Contents<'a> {
     size: Option<(usize, &'a str)>,
     properties: Vec<Property>,
     has_move: bool,
+    is_past_root: bool,
     /// Whether an earlier node gave the size or relied on it.
     size_is_fixed: bool,
     /// The game's first `KM`.
@@ -75,6 +76,10 @@ impl<'a> Contents<'a> {
             b"GM" => Role::GameType,
             b"CA" | b"FF" => Role::File,
             _ => Property::new(name).map_or(Role::Unusable, |property| {
+                // The root has a dozen or so, and other nodes one or two.
+                if self.properties.capacity() == 0 {
+                    self.properties.reserve_exact(if self.is_past_root { 1 } else { 16 });
+                }
                 self.properties.push(property);
                 Role::Kept
             }),
@@ -131,6 +136,7 @@ impl<'a> Contents<'a> {
         }
         let setup = if self.setup.is_empty() { Vec::new() } else { self.take_setup(game.size(), repairs)? };
         let points = setup.len();
+        self.is_past_root = true;
         if points > 0 || !self.properties.is_empty() {
             game.fill_node(node, setup, std::mem::take(&mut self.properties));
         }

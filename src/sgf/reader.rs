@@ -19,7 +19,7 @@ pub struct Record {
     pub index: usize,
     /// What was repaired or guessed: at most 20, and then one that counts the rest.
     pub warnings: Vec<Warning>,
-    /// Each line that has nodes, after the first node that starts on it.
+    /// Nodes in order, each with its line. A node that is left out is on the line of the one before it.
     lines: Vec<(NodeIndex, u32)>,
 }
 

@@ -124,9 +124,9 @@ impl Lines {
         self.breaks + 1
     }
 
-    /// Moves on over text that is known to hold no line break.
+    /// Moves on to an offset whose line is already known.
     #[inline]
-    pub fn stay_on_line(&mut self, offset: usize) {
-        self.offset = offset;
+    pub fn jump(&mut self, offset: usize, line: usize) {
+        (self.offset, self.breaks) = (offset, line - 1);
     }
 }

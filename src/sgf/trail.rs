@@ -6,6 +6,9 @@ use encoding_rs::{BIG5, Encoding, GB18030, GBK, SHIFT_JIS};
 
 use super::lexer::{is_structure, run};
 
+/// Stands for a character that was cut. No encoding here has this byte, so it is reported and replaced.
+pub(super) const BROKEN: u8 = 0xFF;
+
 /// The bytes without the harm of such a program, if they show any: a backslash put inside a character to
 /// escape its second byte, or a value cut after a first byte, which would swallow the closing bracket.
 pub(super) fn mend(bytes: &[u8], encoding: &'static Encoding) -> Option<Vec<u8>> {
@@ -22,7 +25,9 @@ pub(super) fn mend(bytes: &[u8], encoding: &'static Encoding) -> Option<Vec<u8>>
             match &bytes[at..] {
                 [b']', after @ ..] if follows_value(after) => cut = true,
                 // Either an escaped `]`, or a `\` and the end of the value.
-                [b'\\', b']', after @ ..] => escaped |= !follows_value(after) && after.first() != Some(&b'['),
+                [b'\\', b']', after @ ..] => {
+                    escaped |= after.first().is_some_and(|&next| !may_follow_value(next))
+                }
                 [b'\\', b'\\', ..] => escaped = true,
                 [b'\\' | b']', ..] => unescaped = true,
                 _ => {}
@@ -38,8 +43,7 @@ pub(super) fn mend(bytes: &[u8], encoding: &'static Encoding) -> Option<Vec<u8>>
     loop {
         let (kept, after): (&[u8], _) = match rest {
             [] => return Some(mended),
-            // No encoding here has 0xFF, so it is reported and replaced.
-            [lead, b']', after @ ..] if is_lead(*lead) && follows_value(after) => (b"\xFF]", after),
+            [lead, b']', after @ ..] if is_lead(*lead) && follows_value(after) => (&[BROKEN, b']'], after),
             [lead, b'\\', trail, after @ ..] if is_lead(*lead) && escaped => (&[*lead, *trail], after),
             [lead, _, after @ ..] if is_lead(*lead) => (&rest[..2], after),
             [_, after @ ..] => (&rest[..1], after),
@@ -54,4 +58,8 @@ fn follows_value(bytes: &[u8]) -> bool {
     let (gap, next) = bytes.split_at(run(bytes, is_structure));
     let name = run(next, |byte| byte.is_ascii_uppercase());
     name > 0 && next.get(name) == Some(&b'[') || next.is_empty() && gap.contains(&b')')
+}
+
+fn may_follow_value(byte: u8) -> bool {
+    is_structure(byte) || byte.is_ascii_uppercase() || byte == b'['
 }

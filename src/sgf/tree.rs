@@ -41,7 +41,8 @@ pub(super) struct Tree<'a, 'r> {
     lines: Vec<(NodeIndex, u32)>,
     /// The node that the next one follows; none before the root.
     current: Option<NodeIndex>,
-    /// Whether properties still go to `current`: no bracket has come since it started.
+    /// Whether properties still go to `current`: no bracket has come since it started, so it is the last
+    /// node added.
     in_node: bool,
     /// For each open bracket, the node that it branches from.
     branches: Vec<Option<NodeIndex>>,
@@ -178,9 +179,7 @@ impl<'a, 'r> Tree<'a, 'r> {
     #[inline]
     fn node(&mut self, at: usize) -> Result<(), Fault> {
         self.finish_node()?;
-        if let Some(parent) = self.current.filter(|_| self.in_node)
-            && self.plain_moves(at, parent)?
-        {
+        if self.in_node && self.plain_moves(at) {
             return Ok(());
         }
         // The start of a node at the end of a cut-off file is not a node, unless it has part of a comment.
@@ -194,27 +193,36 @@ impl<'a, 'r> Tree<'a, 'r> {
 
     /// Reads a run of nodes like `;B[pd]`, which is nearly all of a game. Says whether there was one.
     #[inline]
-    fn plain_moves(&mut self, start: usize, mut parent: NodeIndex) -> Result<bool, Fault> {
+    fn plain_moves(&mut self, start: usize) -> bool {
         let (first, size) = (self.game.node_count(), self.game.size());
+        let mut line = self.progress.lines.seek(self.lexer.text, start) as u32;
         let mut rest = &self.lexer.text.as_bytes()[start..];
-        while let [b';', color @ (b'B' | b'W'), b'[', x, y, b']', after @ ..] = rest
-            && after.first() != Some(&b'[')
-            && let Some(point) = Point::new(x.wrapping_sub(b'a'), y.wrapping_sub(b'a'))
-            && size.contains(point)
-        {
-            let played = Move::new(Color::white_if(*color == b'W'), point);
-            parent = self.game.add_move(parent, played).map_err(|error| Fault::new(start, error))?;
-            rest = after;
-        }
+        let (mut node, mut is_noted) = (first as u32, false);
+        let last = self.game.extend_line(|| {
+            let (breaks, from) = match rest {
+                [b'\n', from @ ..] | [b'\r', b'\n', from @ ..] => (true, from),
+                _ => (false, rest),
+            };
+            let [b';', color @ (b'B' | b'W'), b'[', x, y, b']', after @ ..] = from else { return None };
+            let point = Point::at(x.wrapping_sub(b'a'), y.wrapping_sub(b'a'));
+            if !size.contains(point) || after.first() == Some(&b'[') {
+                return None;
+            }
+            if breaks || !is_noted {
+                line += u32::from(breaks);
+                self.lines.push((NodeIndex(node), line));
+            }
+            (rest, node, is_noted) = (after, node + 1, true);
+            Some(Move::new(Color::white_if(*color == b'W'), point))
+        });
         if self.game.node_count() == first {
-            return Ok(false);
+            return false;
         }
-        self.note_line(NodeIndex(first as u32), start);
         self.lexer.at = self.lexer.text.len() - rest.len();
-        self.progress.lines.stay_on_line(self.lexer.at);
-        self.current = Some(parent);
+        self.progress.lines.jump(self.lexer.at, line as usize);
+        self.current = Some(last);
         self.contents.after_plain_move();
-        Ok(true)
+        true
     }
 
     fn start_node(&mut self, at: usize) -> Result<(), Fault> {
@@ -226,18 +234,10 @@ impl<'a, 'r> Tree<'a, 'r> {
         if !self.in_node && self.current.is_some() && follows_variation() {
             self.repairs.note(at, "a node follows a closing bracket; it continues from before the bracket");
         }
-        self.note_line(node, at);
+        self.lines.push((node, self.progress.lines.seek(self.lexer.text, at) as u32));
         (self.current, self.in_node) = (Some(node), true);
         self.contents.start_node();
         Ok(())
-    }
-
-    #[inline]
-    fn note_line(&mut self, node: NodeIndex, at: usize) {
-        let line = self.progress.lines.seek(self.lexer.text, at) as u32;
-        if self.lines.last().is_none_or(|last| last.1 != line) {
-            self.lines.push((node, line));
-        }
     }
 
     #[inline]

@@ -172,8 +172,9 @@ impl Outcome {
                 Word::Unknown => understood = false,
             }
         }
-        if drawn {
-            return (wins.is_none() && player.is_none()).then_some(Self::DRAW);
+        // Some matches gave a drawn game to one side: "W+Jigo".
+        if drawn && wins.is_none() {
+            return player.is_none().then_some(Self::DRAW);
         }
         let wins = match (wins, margin, reason) {
             (Some(wins), ..) => wins,

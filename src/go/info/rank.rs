@@ -34,6 +34,10 @@ impl Rank {
         let mut rest = text.as_str();
         loop {
             let (before, from) = rest.split_at(rest.find(|char: char| char.is_ascii_digit())?);
+            // A rank deep in a sentence is more likely a remark than the player's.
+            if text.len() - from.len() > 32 {
+                return None;
+            }
             let (number, after) = words::number(from)?;
             // Ratings such as `3.4k` belong to the rank before the point.
             rest = after.strip_prefix('.').map_or(after, |part| words::digits(part).1);
