@@ -1,3 +1,52 @@
-//! The okonomi command line.
+//! The okonomi command line: arguments and printing, over the library's public calls.
 
-fn main() {}
+mod cards;
+mod failure;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::{Failure, Outcome};
+use output::Output;
+
+/// An embedded store for game positions: Go games and 24 Game decks
+#[derive(Debug, Parser)]
+#[command(name = "okonomi", version, after_help = EXAMPLES)]
+struct Cli {
+    /// Print results as JSON, one object a line
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  okonomi cards solve 3 3 8 8";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Cards(cards::Args),
+}
+
+impl Command {
+    fn run(self, out: &mut Output) -> Outcome {
+        match self {
+            Self::Cards(args) => args.run(out),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Outcome {
+    let cli = Cli::try_parse().map_err(Failure::Arguments)?;
+    let mut out = Output::new(cli.json);
+    let outcome = cli.command.run(&mut out);
+    // What was printed before a failure still counts, and comes before the message.
+    outcome.and(out.flush())
+}
