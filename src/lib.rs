@@ -1,5 +1,6 @@
 //! An embedded store for game positions.
 
+pub mod cards;
 mod engine;
 mod go;
 #[cfg(feature = "sgf")]

@@ -27,6 +27,11 @@ impl Section {
     pub fn is_empty(self) -> bool {
         self.len == 0
     }
+
+    /// Where the section lies in its file, for a reader that has checked every block itself.
+    pub fn range(self) -> Range<usize> {
+        self.start..self.start + self.len
+    }
 }
 
 /// A row of the directory.

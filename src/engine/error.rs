@@ -54,6 +54,12 @@ impl StorageError {
         this
     }
 
+    /// Names the file that was asked for, in place of the temporary one that stood in for it.
+    pub(crate) fn naming(mut self, path: &Path) -> Self {
+        self.0.path = path.to_owned();
+        self
+    }
+
     /// What kind of fault it is.
     pub fn kind(&self) -> StorageErrorKind {
         self.0.kind

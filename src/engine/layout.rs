@@ -24,6 +24,13 @@ pub(crate) struct Kind {
 impl Kind {
     pub const MANIFEST: Self = Self { number: 1, name: "store's manifest" };
     pub const SEGMENT: Self = Self { number: 2, name: "store's segment" };
+    /// How much of a file [`Kind::is_claimed_by`] needs.
+    pub const CLAIM_LEN: usize = 12;
+
+    /// Whether a file starts as one of this kind does, whatever its version and whatever follows.
+    pub fn is_claimed_by(self, start: &[u8]) -> bool {
+        start.starts_with(MAGIC) && start.get(10..Self::CLAIM_LEN) == Some(&self.number.to_le_bytes())
+    }
 }
 
 /// What a release that does not know a section must do.

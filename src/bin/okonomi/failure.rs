@@ -1,6 +1,7 @@
 //! How a command ends early, and the exit status for each way.
 
 use std::fmt::Display;
+use std::path::Path;
 use std::process::ExitCode;
 
 use crate::output::{escape_lines, note, write_stderr};
@@ -24,6 +25,11 @@ pub enum Failure {
 impl Failure {
     pub fn usage(cause: impl Display) -> Self {
         Self::Usage(cause.to_string())
+    }
+
+    /// For a cause that does not name its file.
+    pub fn in_file(path: &Path, cause: impl Display) -> Self {
+        Self::Failed(format!("{}: {cause}", path.display()))
     }
 
     /// Prints the message, and gives the exit status.

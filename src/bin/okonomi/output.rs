@@ -21,6 +21,10 @@ impl Output {
         Self { json, stdout: BufWriter::with_capacity(1 << 16, io::stdout()) }
     }
 
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
     /// Prints a result: a line of JSON with `--json`, and otherwise its text.
     pub fn print(&mut self, result: &(impl Serialize + Display)) -> Outcome {
         if self.json { self.json(result) } else { self.text(result) }

@@ -1,0 +1,60 @@
+//! `okonomi cards build`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use okonomi::cards::{Deck, Error, Order};
+use serde::Serialize;
+
+use super::shared::PuzzleArgs;
+use crate::failure::{Failure, Outcome};
+use crate::output::Output;
+
+/// Find every solvable hand and write them to a deck
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  okonomi cards build 24.deck
+  okonomi cards build court.deck --high 13 --rules whole
+  okonomi cards build row.deck --rules left-to-right --ordered")]
+pub struct Args {
+    /// The file to write; an existing one is replaced only if it is a deck
+    deck: PathBuf,
+    /// The lowest card
+    #[arg(long, default_value_t = 1)]
+    low: u8,
+    /// The highest card, up to 15
+    #[arg(long, default_value_t = 9)]
+    high: u8,
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// Keep each solvable order of the cards as a hand of its own
+    #[arg(long)]
+    ordered: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Built {
+    hands: usize,
+    record_bytes: usize,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let order = if self.ordered { Order::Kept } else { Order::Sorted };
+        let deck =
+            Deck::build(self.puzzle.puzzle(), order, self.low..=self.high).map_err(|error| match error {
+                Error::EmptyDeck => Failure::in_file(&self.deck, error),
+                _ => Failure::usage(error),
+            })?;
+        deck.write(&self.deck)?;
+        out.print(&Built { hands: deck.len(), record_bytes: deck.record_bytes() })
+    }
+}
+
+impl fmt::Display for Built {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hands = if self.hands == 1 { "hand" } else { "hands" };
+        write!(f, "{} {hands} in {} bytes of records", self.hands, self.record_bytes)
+    }
+}

@@ -1,0 +1,87 @@
+//! Arguments and results that several card commands have.
+
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+
+use okonomi::cards::{Hand, Mistake, Puzzle, Rules, Target};
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(Debug, clap::Args)]
+pub struct PuzzleArgs {
+    /// The number to make, or a range such as 20..30 (ends included) of which any will do
+    #[arg(long, default_value_t, allow_hyphen_values = true)]
+    target: Target,
+    /// standard (any order, brackets, fractions), whole (exact divisions only) or left-to-right (as the
+    /// cards lie, no brackets, exact divisions, no negative step)
+    #[arg(long, default_value_t)]
+    rules: Rules,
+}
+
+impl PuzzleArgs {
+    pub fn puzzle(&self) -> Puzzle {
+        Puzzle::new(self.target, self.rules)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct HandArgs {
+    /// Four cards: 0 to 15, A, J, Q or K
+    #[arg(required = true, value_name = "CARD")]
+    cards: Vec<String>,
+}
+
+impl HandArgs {
+    pub fn hand(&self) -> Outcome<Hand> {
+        self.cards.join(" ").parse().map_err(Failure::usage)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct SeedArgs {
+    /// The same seed gives the same hands [default: a random one]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl SeedArgs {
+    pub fn seed(&self) -> u64 {
+        // A number of 32 bits is short enough to type again, and survives any JSON reader.
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(0_u8) >> 32)
+    }
+}
+
+/// A hand and its place in a deck.
+#[derive(Debug, Serialize)]
+pub struct HandLine {
+    index: usize,
+    cards: [u8; 4],
+    code: u16,
+}
+
+impl HandLine {
+    pub fn new(index: usize, hand: Hand) -> Self {
+        Self { index, cards: hand.cards(), code: hand.code() }
+    }
+}
+
+impl fmt::Display for HandLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:>5}  {:<11}  {:#06x}", self.index, Hand::from_code(self.code), self.code)
+    }
+}
+
+/// Why an answer is wrong.
+#[derive(Debug, Serialize)]
+pub struct MistakeReport {
+    kind: String,
+    column: Option<usize>,
+    pub message: String,
+}
+
+impl From<&Mistake> for MistakeReport {
+    fn from(mistake: &Mistake) -> Self {
+        Self { kind: mistake.kind().to_string(), column: mistake.column(), message: mistake.to_string() }
+    }
+}

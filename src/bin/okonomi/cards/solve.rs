@@ -1,0 +1,42 @@
+//! `okonomi cards solve`.
+
+use okonomi::cards::Solution;
+use serde::Serialize;
+
+use super::shared::{HandArgs, PuzzleArgs};
+use crate::failure::Outcome;
+use crate::output::Output;
+
+/// List the solutions of a hand that differ by more than reordering
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  okonomi cards solve 3 3 8 8
+  okonomi cards solve A 5 J K --target 20..30
+  okonomi cards solve 1 2 8 1 --rules left-to-right")]
+pub struct Args {
+    #[command(flatten)]
+    hand: HandArgs,
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+}
+
+#[derive(Debug, Serialize)]
+struct Solved {
+    solutions: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let (hand, puzzle) = (self.hand.hand()?, self.puzzle.puzzle());
+        let solutions = puzzle.solve(hand);
+        if out.is_json() {
+            return out.json(&Solved { solutions: solutions.iter().map(Solution::to_string).collect() });
+        }
+        match puzzle.arrange(hand) {
+            None => out.text("No solution."),
+            Some(other) if other != hand => out.text(format_args!("No solution in this order. Try {other}.")),
+            Some(_) => solutions.iter().try_for_each(|way| out.text(format_args!("{way} = {}", way.value()))),
+        }
+    }
+}

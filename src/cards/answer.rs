@@ -1,0 +1,135 @@
+//! Reading what a player typed.
+
+use super::expression::Expression;
+use super::fraction::Operator;
+use super::hand::card_named;
+use super::{Mistake, MistakeKind, Rules};
+
+const MAX_CHARACTERS: usize = 1000;
+const MAX_DEPTH: usize = 32;
+
+#[derive(Debug)]
+pub(super) struct Answer {
+    pub expression: Expression,
+    /// The number after a closing `=`.
+    pub claim: Option<i32>,
+}
+
+pub(super) fn parse(text: &str, rules: Rules) -> Result<Answer, Mistake> {
+    let characters: Vec<char> = text.chars().take(MAX_CHARACTERS + 1).map(plain).collect();
+    if characters.len() > MAX_CHARACTERS {
+        let cause = format!("the answer has more than {MAX_CHARACTERS} characters");
+        return Err(Mistake::new(MistakeKind::TooLong, cause));
+    }
+    let mut parser = Parser { characters, at: 0, depth: 0, rules };
+    let expression = parser.chain(false)?;
+    let claim = parser.skip('=').then(|| parser.number()).transpose()?;
+    match parser.peek() {
+        None => Ok(Answer { expression, claim }),
+        Some(_) => Err(parser.expected(if claim.is_some() { "the end" } else { "+, -, * or /" })),
+    }
+}
+
+/// The ASCII character for a full-width one, which is what Chinese and Japanese keyboards type.
+fn plain(c: char) -> char {
+    match c {
+        '！'..='～' => char::from((u32::from(c) - u32::from('！')) as u8 + b'!'),
+        _ => c,
+    }
+}
+
+struct Parser {
+    characters: Vec<char>,
+    at: usize,
+    depth: usize,
+    rules: Rules,
+}
+
+impl Parser {
+    /// A product if `is_tight`, else a sum. Left to right there is no precedence, and the sum takes all.
+    fn chain(&mut self, is_tight: bool) -> Result<Expression, Mistake> {
+        let is_flat = self.rules == Rules::LeftToRight;
+        let link = |this: &mut Self| if is_tight || is_flat { this.operand() } else { this.chain(true) };
+        let mut left = link(self)?;
+        while let Some(operator) = self.operator().filter(|next| is_flat || next.is_tight() == is_tight) {
+            self.at += 1;
+            left = Expression::join(left, operator, link(self)?);
+        }
+        Ok(left)
+    }
+
+    fn operator(&mut self) -> Option<Operator> {
+        match self.peek()? {
+            '+' => Some(Operator::Add),
+            '-' | '−' | '–' => Some(Operator::Subtract),
+            '*' | 'x' | 'X' | '×' | '·' => Some(Operator::Multiply),
+            '/' | '÷' | ':' => Some(Operator::Divide),
+            _ => None,
+        }
+    }
+
+    fn operand(&mut self) -> Result<Expression, Mistake> {
+        match self.peek() {
+            Some('(') => self.bracketed(')'),
+            Some('[') => self.bracketed(']'),
+            Some('0'..='9') => {
+                let column = self.at + 1;
+                let card = card_named(&self.digits()).map(Expression::Card);
+                card.ok_or_else(|| Mistake::new(MistakeKind::WrongCards, "no card is that high").at(column))
+            }
+            other => {
+                let card = other.and_then(|letter| card_named(letter.encode_utf8(&mut [0; 4])));
+                let card = card.ok_or_else(|| self.expected("a card"))?;
+                self.at += 1;
+                Ok(Expression::Card(card))
+            }
+        }
+    }
+
+    fn bracketed(&mut self, closer: char) -> Result<Expression, Mistake> {
+        if self.rules == Rules::LeftToRight {
+            return Err(self.mistake(MistakeKind::Syntax, "left to right, there are no brackets".into()));
+        }
+        if self.depth == MAX_DEPTH {
+            return Err(self.mistake(MistakeKind::TooLong, format!("brackets are over {MAX_DEPTH} deep")));
+        }
+        self.at += 1;
+        self.depth += 1;
+        let inner = self.chain(false)?;
+        self.depth -= 1;
+        if self.skip(closer) { Ok(inner) } else { Err(self.expected(&format!("+, -, *, / or {closer:?}"))) }
+    }
+
+    fn number(&mut self) -> Result<i32, Mistake> {
+        let sign = if self.skip('-') { -1 } else { 1 };
+        let mistake = self.expected("the value");
+        self.digits().parse().map(|size: i32| sign * size).map_err(|_| mistake)
+    }
+
+    fn digits(&mut self) -> String {
+        let digits: String = self.characters[self.at..].iter().take_while(|c| c.is_ascii_digit()).collect();
+        self.at += digits.len();
+        digits
+    }
+
+    /// Moves on to the next character that is not a space.
+    fn peek(&mut self) -> Option<char> {
+        self.at += self.characters[self.at..].iter().take_while(|c| c.is_whitespace()).count();
+        self.characters.get(self.at).copied()
+    }
+
+    fn skip(&mut self, expected: char) -> bool {
+        let is_next = self.peek() == Some(expected);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    fn expected(&mut self, what: &str) -> Mistake {
+        let found = self.peek().map_or("the end".into(), |c| format!("{c:?}"));
+        self.mistake(MistakeKind::Syntax, format!("expected {what}, found {found}"))
+    }
+
+    fn mistake(&self, kind: MistakeKind, explanation: String) -> Mistake {
+        Mistake::new(kind, explanation).at(self.at + 1)
+    }
+}

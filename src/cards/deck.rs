@@ -1,0 +1,216 @@
+//! A set of hands, two bytes each.
+
+use std::fmt;
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::error::{Error, Result};
+use super::format::{self, Header, Record, hand_of};
+use super::{Deal, Hand, Puzzle, Rules};
+use crate::engine::{Map, OsVfs, Vfs};
+
+/// Whether a deck tells apart the orders of the same four cards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Order {
+    /// They are one hand, stored with its cards ascending.
+    #[default]
+    Sorted,
+    /// Each is a hand of its own.
+    Kept,
+}
+
+impl Order {
+    /// The hand as a deck stores it.
+    #[inline]
+    pub(super) fn apply(self, hand: Hand) -> Hand {
+        match self {
+            Self::Sorted => hand.sorted(),
+            Self::Kept => hand,
+        }
+    }
+}
+
+/// From 1 to 65,536 different hands in order of code, and the puzzle that they were chosen for.
+///
+/// A deck never changes, and a clone shares its hands. The lifetime is that of the bytes given to
+/// [`Deck::from_bytes`]; any other deck is a `Deck<'static>`.
+#[derive(Clone)]
+pub struct Deck<'a> {
+    header: Header,
+    records: Records<'a>,
+}
+
+#[derive(Clone)]
+enum Records<'a> {
+    Built(Arc<[Record]>),
+    Borrowed(&'a [Record]),
+    Mapped(Arc<Map>, Range<usize>),
+}
+
+impl Deck<'static> {
+    /// Finds all the solvable hands whose cards lie in a range. With [`Order::Sorted`], a hand is solvable if
+    /// any order of it is.
+    ///
+    /// Fails if the range is empty or goes over 15, or if no hand is solvable.
+    pub fn build(puzzle: Puzzle, order: Order, cards: RangeInclusive<u8>) -> Result<Self> {
+        let (low, high) = (*cards.start(), *cards.end());
+        if low.max(high) > Hand::MAX_CARD {
+            return Err(Error::CardTooHigh(low.max(high)));
+        } else if low > high {
+            return Err(Error::EmptyRange { low: low.into(), high: high.into() });
+        }
+        let solvable = (0..=u16::MAX)
+            .map(Hand::from_code)
+            .filter(|&hand| hand.cards().is_sorted() && hand.cards().iter().all(|card| cards.contains(card)))
+            .filter(|&hand| puzzle.arrange(hand).is_some());
+        if order == Order::Sorted {
+            return Self::from_hands(puzzle, order, solvable);
+        }
+        let orders = solvable.flat_map(Hand::orders);
+        let any_order = puzzle.rules != Rules::LeftToRight;
+        Self::from_hands(puzzle, order, orders.filter(|&hand| any_order || puzzle.is_solvable(hand)))
+    }
+
+    /// A deck of your own hands, solvable or not, with duplicates dropped. Fails if there are none.
+    pub fn from_hands(puzzle: Puzzle, order: Order, hands: impl IntoIterator<Item = Hand>) -> Result<Self> {
+        let mut is_held = vec![false; 1 << u16::BITS];
+        hands.into_iter().for_each(|hand| is_held[usize::from(order.apply(hand).code())] = true);
+        let codes = (0..=u16::MAX).filter(|&code| is_held[usize::from(code)]);
+        let records: Arc<[Record]> = codes.map(u16::to_le_bytes).collect();
+        if records.is_empty() {
+            return Err(Error::EmptyDeck);
+        }
+        Ok(Self { header: Header { puzzle, order }, records: Records::Built(records) })
+    }
+
+    /// Maps a deck's file, and checks all of it: a deck that opens has no damage left to find.
+    ///
+    /// While the deck is in use its file may be deleted, or replaced as [`Deck::write`] does, but it must not
+    /// be changed in place.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::map(&OsVfs, path.as_ref())
+    }
+
+    /// [`Deck::open`] on another file system. Not part of the stable API.
+    #[cfg(feature = "internals")]
+    #[doc(hidden)]
+    pub fn open_in(vfs: &Arc<dyn Vfs>, path: &Path) -> Result<Self> {
+        Self::map(&**vfs, path)
+    }
+
+    fn map(vfs: &dyn Vfs, path: &Path) -> Result<Self> {
+        let map = format::map(vfs, path)?;
+        let (header, range) = format::read(&map, path)?;
+        Ok(Self { header, records: Records::Mapped(Arc::new(map), range) })
+    }
+}
+
+impl<'a> Deck<'a> {
+    /// Checks and borrows the contents of a deck's file, at any alignment. It needs no files, threads or
+    /// system randomness, and neither does reading or dealing.
+    ///
+    /// ```
+    /// static DECK: &[u8] = include_bytes!("../../examples/24.deck");
+    ///
+    /// let deck = okonomi::cards::Deck::from_bytes(DECK)?;
+    /// assert_eq!(deck.len(), 404);
+    /// # Ok::<(), okonomi::cards::Error>(())
+    /// ```
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
+        let (header, range) = format::read(bytes, Path::new("<bytes>"))?;
+        Ok(Self { header, records: Records::Borrowed(bytes[range].as_chunks().0) })
+    }
+
+    /// Writes the deck to a file and syncs it. Equal decks give equal bytes.
+    ///
+    /// A deck that is already there is replaced, and after a crash the path holds the old one or the whole
+    /// new one. Anything else at the path is refused and left untouched.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let vfs: Arc<dyn Vfs> = Arc::new(OsVfs);
+        Ok(format::write(&vfs, path.as_ref(), self.header, self.records())?)
+    }
+
+    /// [`Deck::write`] on another file system. Not part of the stable API.
+    #[cfg(feature = "internals")]
+    #[doc(hidden)]
+    pub fn write_in(&self, vfs: &Arc<dyn Vfs>, path: &Path) -> Result<()> {
+        Ok(format::write(vfs, path, self.header, self.records())?)
+    }
+
+    /// The target and the rules.
+    pub fn puzzle(&self) -> Puzzle {
+        self.header.puzzle
+    }
+
+    /// Whether the order of the cards tells hands apart.
+    pub fn order(&self) -> Order {
+        self.header.order
+    }
+
+    /// The number of hands.
+    #[inline]
+    #[expect(clippy::len_without_is_empty, reason = "a deck is never empty")]
+    pub fn len(&self) -> usize {
+        self.records().len()
+    }
+
+    /// The size of the hands: two bytes each. A deck's file is less than 256 bytes longer.
+    pub fn record_bytes(&self) -> usize {
+        size_of_val(self.records())
+    }
+
+    /// The hand at an index, counting from 0, in O(1). An index past the end is an error.
+    #[inline]
+    pub fn get(&self, index: usize) -> Result<Hand> {
+        let records = self.records();
+        match records.get(index) {
+            Some(record) => Ok(hand_of(record)),
+            None => Err(Error::NoSuchHand { index, len: records.len() }),
+        }
+    }
+
+    /// The index of a hand, in O(log n). With [`Order::Sorted`], its cards may be in any order.
+    #[inline]
+    pub fn index_of(&self, hand: Hand) -> Option<usize> {
+        self.records().binary_search_by_key(&self.header.order.apply(hand), hand_of).ok()
+    }
+
+    /// Whether [`Deck::index_of`] finds the hand.
+    #[inline]
+    pub fn contains(&self, hand: Hand) -> bool {
+        self.index_of(hand).is_some()
+    }
+
+    /// All the hands, in order of code.
+    pub fn hands(&self) -> impl ExactSizeIterator<Item = Hand> + DoubleEndedIterator + Clone {
+        self.records().iter().map(hand_of)
+    }
+
+    /// Deals without end, repeating no hand until the deck is spent. Every order is equally likely, and a
+    /// seed gives the same deal on every machine and in every release.
+    pub fn deal(&self, seed: u64) -> Deal {
+        Deal::new(self.hands().collect(), seed)
+    }
+
+    #[inline(always)]
+    fn records(&self) -> &[Record] {
+        match &self.records {
+            Records::Built(records) => records,
+            Records::Borrowed(records) => records,
+            Records::Mapped(map, range) => map[range.clone()].as_chunks().0,
+        }
+    }
+}
+
+impl fmt::Debug for Deck<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Header { puzzle, order } = &self.header;
+        f.debug_struct("Deck")
+            .field("puzzle", puzzle)
+            .field("order", order)
+            .field("len", &self.len())
+            .finish()
+    }
+}

@@ -1,0 +1,51 @@
+//! The 24 Game: combine four cards with `+ - * /` to make 24.
+//!
+//! A [`Hand`] is four cards in 16 bits. A [`Puzzle`] solves hands and checks answers, in exact arithmetic.
+//! A [`Deck`] holds hands at two bytes each, in a file or inside your program, and deals them. [`Play`]
+//! keeps the score of a game.
+//!
+//! ```
+//! use okonomi::cards::{Deck, Hand, Order, Puzzle};
+//!
+//! let puzzle = Puzzle::default();
+//! let hand = Hand::new([8, 3, 8, 3])?;
+//! assert_eq!(puzzle.solve(hand)[0].to_string(), "8 / (3 - 8 / 3)");
+//! assert_eq!(puzzle.check(hand, "8 ÷ (3 - 8 ÷ 3)"), Ok(24));
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("24.deck");
+//! Deck::build(puzzle, Order::Sorted, 1..=9)?.write(&path)?;
+//! let deck = Deck::open(&path)?;
+//! assert_eq!(deck.len(), 404);
+//! assert!(deck.contains(hand));
+//! for hand in deck.deal(7).take(3) {
+//!     println!("{hand}: {}", puzzle.solve(hand)[0]);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod answer;
+mod deal;
+mod deck;
+mod error;
+mod expression;
+mod form;
+mod format;
+mod fraction;
+mod hand;
+mod mistake;
+mod play;
+mod puzzle;
+mod rules;
+mod search;
+mod target;
+
+pub use deal::Deal;
+pub use deck::{Deck, Order};
+pub use error::Error;
+pub use hand::Hand;
+pub use mistake::{Mistake, MistakeKind};
+pub use play::{Play, Score};
+pub use puzzle::{Puzzle, Solution};
+pub use rules::Rules;
+pub use target::Target;
