@@ -75,13 +75,13 @@ fn each_sample_file_reads_as_expected() {
 #[test]
 fn a_sample_file_cut_anywhere_keeps_its_first_moves() {
     let moves = |game: &Game| game.main_line().filter_map(|node| node.played()).collect::<Vec<_>>();
-    for (name, bytes, case) in cases().into_iter().filter(|case| case.1.len() < 600) {
+    for (name, bytes, _) in cases().into_iter().filter(|case| case.1.len() < 600) {
         let Ok(whole) = sgf::parse(&bytes) else { continue };
         for length in 0..bytes.len() {
             match Reader::new(&bytes[..length]).next().unwrap() {
                 Ok(cut) => assert!(moves(&whole[0]).starts_with(&moves(&cut.game)), "{name} at {length}"),
                 Err(error) => {
-                    assert!(error.to_string().starts_with("the file"), "{name} at {length}: {error} {case}")
+                    assert!(error.to_string().starts_with("the file"), "{name} at {length}: {error}")
                 }
             }
         }

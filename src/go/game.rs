@@ -111,6 +111,14 @@ impl Game {
         })
     }
 
+    /// The properties along the main line. Most games have them on the root alone, and need no walk.
+    pub(crate) fn main_line_properties(&self) -> impl Iterator<Item = &Property> {
+        self.main_line()
+            .filter_map(GameNode::extras)
+            .take(self.extras.len())
+            .flat_map(|extras| &extras.properties)
+    }
+
     /// The root and its line of first children.
     pub fn main_line(&self) -> impl Iterator<Item = GameNode<'_>> {
         std::iter::successors(Some(self.root()), |node| node.first_child())

@@ -6,7 +6,9 @@ use std::fmt;
 use super::EditError;
 
 /// Names that describe the file, the move or the setup. A [`Game`](super::Game) holds these in other ways.
-const STRUCTURAL: [&str; 9] = ["AB", "AE", "AW", "B", "CA", "FF", "GM", "SZ", "W"];
+fn is_structural(name: &str) -> bool {
+    matches!(name.as_bytes(), b"AB" | b"AE" | b"AW" | b"B" | b"CA" | b"FF" | b"GM" | b"SZ" | b"W")
+}
 
 /// FF[4]'s properties of type SimpleText, whole or in part: a line break in them is a space.
 const ONE_LINE: [&str; 24] = [
@@ -59,10 +61,11 @@ impl Property {
     /// The most letters in a name.
     pub const MAX_NAME: usize = 64;
 
+    #[inline]
     pub(crate) fn new(name: &str) -> Result<Self, EditError> {
         let capitals =
             (1..=Self::MAX_NAME).contains(&name.len()) && name.bytes().all(|b| b.is_ascii_uppercase());
-        if !capitals || STRUCTURAL.contains(&name) {
+        if !capitals || is_structural(name) {
             return Err(EditError::PropertyName(name.chars().take(Self::MAX_NAME).collect()));
         }
         let pair = |first: u8, second: u8| 2 * (usize::from(first - b'A') * 26 + usize::from(second - b'A'));

@@ -29,6 +29,11 @@ impl Region {
         self.0 != before
     }
 
+    #[cfg(feature = "sgf")]
+    pub(crate) fn contains(&self, point: Point) -> bool {
+        self.0[usize::from(point.y())] >> point.x() & 1 == 1
+    }
+
     /// The points, row by row.
     pub(crate) fn points(self) -> impl Iterator<Item = Point> {
         (0..).zip(self.0).filter(|&(_, row)| row != 0).flat_map(|(y, row)| {

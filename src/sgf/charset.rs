@@ -1,5 +1,7 @@
 //! Chooses the encoding of a game from what it declares and what its bytes look like.
 
+use std::ops::RangeInclusive;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{
     BIG5, EUC_JP, EUC_KR, Encoding, GB18030, GBK, ISO_2022_JP, SHIFT_JIS, UTF_8, WINDOWS_1252,
@@ -91,7 +93,13 @@ impl<'a> Chooser<'a> {
 /// The declared encoding, unless the bytes speak clearly for another.
 fn overrule(game: &[u8], named: &'static Encoding, high: usize) -> &'static Encoding {
     let faults = errors(game, named);
-    if faults == 0 && high < AMPLE {
+    let text = named.decode_without_bom_handling(game).0;
+    let count = |range: RangeInclusive<char>| text.chars().filter(|char| range.contains(char)).count();
+    // The detector does not expect Cyrillic in a Chinese or Japanese encoding, and no other text turns into it.
+    let is_cyrillic = 4 * count('А'..='я') > high;
+    // Text in another encoding often lands on the codes that are left for private use.
+    let is_private = count('\u{E000}'..='\u{F8FF}') > 2;
+    if faults == 0 && !is_private && (high < AMPLE || is_cyrillic) {
         return named;
     }
     let detected = detect(game);
@@ -200,7 +208,8 @@ fn detect(bytes: &[u8]) -> &'static Encoding {
             break;
         }
     }
-    if looks_latin(&sample) && sample.iter().filter(|byte| !byte.is_ascii()).count() < 16 {
+    let high = sample.iter().filter(|byte| !byte.is_ascii()).count();
+    if looks_latin(&sample) && high < 16 {
         return WINDOWS_1252;
     }
     // One broken character rules an encoding out, so leave out those that were cut or escaped.
@@ -209,5 +218,9 @@ fn detect(bytes: &[u8]) -> &'static Encoding {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, false);
-    detector.guess(None, Utf8Detection::Deny)
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    // Names without kana fit both, and far more Go records are in GBK.
+    let has_kana =
+        || EUC_JP.decode_without_bom_handling(&sample).0.contains(|char| ('ぁ'..='ヶ').contains(&char));
+    if guess == EUC_JP && high < AMPLE && !has_kana() { GBK } else { guess }
 }

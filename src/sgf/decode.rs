@@ -51,7 +51,8 @@ pub(super) fn decode(bytes: &[u8]) -> (Cow<'_, str>, Vec<Guess>) {
 
 /// Whether the bytes mean the same in every encoding.
 fn is_plain(bytes: &[u8]) -> bool {
-    bytes.is_ascii() && !bytes.contains(&ESCAPE)
+    // With no early exit, this is one pass of vector instructions.
+    bytes.iter().fold(true, |plain, &byte| plain & byte.is_ascii() & (byte != ESCAPE))
 }
 
 fn decode_game<'a>(bytes: &'a [u8], chooser: &mut Chooser<'_>) -> (Cow<'a, str>, Option<String>) {

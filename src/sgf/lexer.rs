@@ -187,7 +187,7 @@ pub(super) fn plain_name(written: &str) -> Cow<'_, str> {
 
 /// A value without its escapes and soft line breaks.
 pub(super) fn unescape(value: &str) -> Cow<'_, str> {
-    if !value.as_bytes().contains(&b'\\') {
+    if value.bytes().all(|byte| byte != b'\\') {
         return Cow::Borrowed(value);
     }
     let mut text = String::with_capacity(value.len());

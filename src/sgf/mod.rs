@@ -19,6 +19,8 @@ mod node;
 mod outside;
 mod reader;
 mod report;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod tree;
 mod writer;

@@ -210,9 +210,12 @@ impl<'a> Contents<'a> {
             }
         }
         self.size_is_fixed = true;
-        let mut setup: Vec<_> =
-            lists.iter().flat_map(|&(stone, list)| list.points().map(move |point| (point, stone))).collect();
-        setup.sort_by_key(|&(point, _)| point);
+        let mut all = Region::default();
+        lists.iter().for_each(|(_, list)| all.add(list));
+        let stone_on =
+            |point| lists.iter().find(|(_, list)| list.contains(point)).and_then(|&(stone, _)| stone);
+        let mut setup = Vec::new();
+        all.points().for_each(|point| setup.push((point, stone_on(point))));
         Ok(setup)
     }
 

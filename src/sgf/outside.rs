@@ -2,15 +2,18 @@
 
 use super::lexer::{is_space, is_structure, name_length, plain_name, run};
 
-/// Properties that only the first node of a game has.
-const ROOT_NAMES: [&str; 4] = ["CA", "FF", "GM", "SZ"];
+/// Properties that mark the first node of a game.
+const ROOT_NAMES: [&str; 7] = ["CA", "EV", "FF", "GM", "PB", "PW", "SZ"];
 
-/// The offset of the `(` that opens the next game.
+/// The offset of the `(` that opens the next game, or of its `;` if it has lost the bracket.
 ///
 /// Mail, web pages and scripts have brackets too, so after other text a game must look more like one.
 pub(super) fn next_game(text: &str, from: usize) -> Option<usize> {
     let bytes = text.as_bytes();
     let first = from + run(&bytes[from..], is_space);
+    if is_root(&bytes[first..]) || opens_with_node(&bytes[first..]) {
+        return Some(first);
+    }
     let mut at = first;
     loop {
         at += run(&bytes[at..], |byte| byte != b'(');
@@ -18,10 +21,6 @@ pub(super) fn next_game(text: &str, from: usize) -> Option<usize> {
         let lead = &bytes[at..at + run(&bytes[at..], is_structure)];
         let after = &bytes[at + lead.len()..];
         let name = name_length(after).map(|length| plain_name(&text[at + lead.len()..][..length]));
-        if at == first && lead.contains(&b';') && (name.is_some() || after.is_empty() && lead.contains(&b')'))
-        {
-            return Some(at);
-        }
         // What was opened and closed again, as in "(;)", belongs to the other text.
         let closed = lead.iter().rposition(|&byte| byte == b')').unwrap_or(0);
         let open = closed + run(&lead[closed..], |byte| byte != b'(');
@@ -35,6 +34,16 @@ pub(super) fn next_game(text: &str, from: usize) -> Option<usize> {
     }
 }
 
+/// Whether the bytes start with `(;` and go on as SGF does.
+fn opens_with_node(bytes: &[u8]) -> bool {
+    let (opening, rest) = bytes.split_at(run(bytes, |byte| byte == b'(' || is_space(byte)));
+    let Some(node) = rest.strip_prefix(b";").filter(|_| !opening.is_empty()) else { return false };
+    let next = &node[run(node, |byte| is_structure(byte) && byte != b')')..];
+    let is_empty_game =
+        |after: &[u8]| after.trim_ascii_start().first().is_none_or(|&byte| is_structure(byte));
+    name_length(next).is_some() || next.strip_prefix(b")").is_some_and(is_empty_game)
+}
+
 fn looks_like_sgf(name: &str, property: &[u8]) -> bool {
     let is_move = matches!(property, [b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z', b']', ..]);
     is_move || name.len() > 1 && property[0].is_ascii_uppercase() || has_second_property(property)
@@ -42,15 +51,19 @@ fn looks_like_sgf(name: &str, property: &[u8]) -> bool {
 
 /// Whether another property comes after the one that the bytes start with.
 fn has_second_property(bytes: &[u8]) -> bool {
-    /// Bounds the search, which is made at every bracket of the other text.
-    const REACH: usize = 400;
-    let near = &bytes[..bytes.len().min(REACH)];
-    let after = near.get(run(near, |byte| byte != b']') + 1..).unwrap_or_default();
+    // Stopping at any square bracket keeps the search linear.
+    let Some([b']', after @ ..]) = bytes
+        .splitn(2, |&byte| byte == b'[')
+        .nth(1)
+        .map(|value| &value[run(value, |byte| byte != b'[' && byte != b']')..])
+    else {
+        return false;
+    };
     let next = &after[run(after, is_structure)..];
     next.first().is_some_and(u8::is_ascii_uppercase) && name_length(next).is_some()
 }
 
-/// Whether the bytes, which follow a `(`, start with a node that can only be a game's first.
+/// Whether the bytes, which follow a `(`, start with a node like a game's first.
 pub(super) fn is_root(bytes: &[u8]) -> bool {
     /// Bounds the search, which is made at every variation.
     const REACH: usize = 400;
@@ -61,9 +74,9 @@ pub(super) fn is_root(bytes: &[u8]) -> bool {
     })
 }
 
-/// Whether the bytes start with a node that holds a move.
-pub(super) fn is_move_node(bytes: &[u8]) -> bool {
-    matches!(bytes, [b';', b'B' | b'W', b'[', b']', ..] | [b';', b'B' | b'W', b'[', _, _, b']', ..])
+/// The offset of the first thing like a move in text that belongs to no game.
+pub(super) fn stray_move(text: &str) -> Option<usize> {
+    text.as_bytes().windows(6).position(|bytes| matches!(bytes, [b';', b'B' | b'W', b'[', _, _, b']']))
 }
 
 /// Why a text without a game has none.

@@ -52,6 +52,7 @@ pub struct Reader<'a> {
     guesses: Vec<Guess>,
     too_large: bool,
     index: usize,
+    next_game: Option<usize>,
     progress: Progress,
 }
 
@@ -62,17 +63,26 @@ impl<'a> Reader<'a> {
         let (text, mut guesses) = decode(if too_large { &[] } else { bytes });
         guesses.reverse();
         let progress = Progress::new(&text);
-        Self { text, guesses, too_large, index: 0, progress }
+        let next_game = outside::next_game(&text, 0);
+        Self { text, guesses, next_game, too_large, index: 0, progress }
     }
 
     fn read_game(&mut self, start: usize) -> Result<Record, Error> {
         let mut repairs = Repairs::default();
         let read = Tree::read(&self.text, start, &mut self.progress, &mut repairs);
+        let end = self.progress.at;
+        self.next_game = outside::next_game(&self.text, end);
+        let before = if self.index == 0 { 0..start } else { 0..0 };
+        for outside in [before, end..self.next_game.unwrap_or(self.text.len())] {
+            if let Some(at) = outside::stray_move(&self.text[outside.clone()]) {
+                repairs.note(outside.start + at, "skipped moves that are outside any game");
+            }
+        }
         let lines: &mut Lines = &mut self.progress.lines;
         let (game, node_lines) =
             read.map_err(|fault| Error::new(lines.seek(&self.text, fault.at), fault.cause))?;
         while self.guesses.pop_if(|guess| guess.span.end <= start).is_some() {}
-        for guess in self.guesses.iter().rev().take_while(|guess| guess.span.start < self.progress.at) {
+        for guess in self.guesses.iter().rev().take_while(|guess| guess.span.start < end) {
             repairs.note(guess.span.start.max(start), &guess.cause);
         }
         let warnings = repairs.into_warnings(&self.text, lines);
@@ -84,15 +94,9 @@ impl Iterator for Reader<'_> {
     type Item = Result<Record, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let bytes = self.text.as_bytes();
-        // A file may have lost its very first bracket.
-        let bare = self.index == 0 && !bytes.trim_ascii_start().starts_with(b"(") && outside::is_root(bytes);
-        let item = match if bare { Some(0) } else { outside::next_game(&self.text, self.progress.at) } {
+        let item = match self.next_game {
             Some(start) => self.read_game(start),
-            None if self.index > 0 => {
-                self.progress.at = self.text.len();
-                return None;
-            }
+            None if self.index > 0 => return None,
             None if self.too_large => Err(Error::new(1, format!("the file is over {} MiB", MAX_BYTES >> 20))),
             None => Err(Error::new(1, outside::why_no_game(&self.text))),
         };

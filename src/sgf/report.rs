@@ -116,10 +116,13 @@ impl Lines {
     #[inline]
     pub fn seek(&mut self, text: &str, offset: usize) -> usize {
         let bytes = text.as_bytes();
-        let ends_line =
-            |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-        self.breaks += (self.offset..offset).filter(ends_line).count();
-        self.breaks -= (offset..self.offset).filter(ends_line).count();
+        let (from, to) = (self.offset.min(offset), self.offset.max(offset));
+        let mut breaks = bytes[from..to].iter().filter(|&&byte| byte == b'\n').count();
+        if bytes[from..to].contains(&b'\r') {
+            breaks +=
+                (from..to).filter(|&at| bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n')).count();
+        }
+        self.breaks = if offset < self.offset { self.breaks - breaks } else { self.breaks + breaks };
         self.offset = offset;
         self.breaks + 1
     }

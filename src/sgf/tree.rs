@@ -1,6 +1,6 @@
 //! Builds the tree of one game from its tokens.
 
-use super::lexer::{Ending, Lexer, Token, plain_name, run};
+use super::lexer::{Ending, Lexer, Token, is_space, name_length, plain_name, run};
 use super::node::{Contents, Role};
 use super::outside;
 use super::report::{Fault, Lines, Repairs, Shown};
@@ -146,8 +146,8 @@ impl<'a, 'r> Tree<'a, 'r> {
 
     fn close(&mut self, at: usize) -> Result<(), Fault> {
         self.in_node = false;
-        if self.depth == 1 && self.goes_on() {
-            self.repairs.note(at, "skipped a closing bracket that has more moves after it");
+        if self.depth == 1 && self.skip_early_close() {
+            self.repairs.note(at, "skipped a closing bracket that has more nodes after it");
             return self.finish_node();
         }
         self.depth -= 1;
@@ -159,9 +159,15 @@ impl<'a, 'r> Tree<'a, 'r> {
         Ok(())
     }
 
-    /// Whether a move follows the bracket that seems to close the game.
-    fn goes_on(&self) -> bool {
-        outside::is_move_node(self.lexer.rest().trim_ascii_start())
+    /// Moves on to the node that follows the brackets that seem to close the game, if one does.
+    fn skip_early_close(&mut self) -> bool {
+        let gap = run(self.lexer.rest(), |byte| byte == b')' || is_space(byte));
+        let next = &self.lexer.rest()[gap..];
+        let is_node =
+            matches!(next, [b';', name @ ..] if name_length(name).is_some() && name[0].is_ascii_uppercase());
+        let goes_on = is_node && !outside::is_root(next);
+        self.lexer.at += if goes_on { gap } else { 0 };
+        goes_on
     }
 
     /// Passes over the rest of a game that cannot be read.
@@ -192,7 +198,7 @@ impl<'a, 'r> Tree<'a, 'r> {
     }
 
     /// Reads a run of nodes like `;B[pd]`, which is nearly all of a game. Says whether there was one.
-    #[inline]
+    #[inline(never)] // Its loop needs every register.
     fn plain_moves(&mut self, start: usize) -> bool {
         let (first, size) = (self.game.node_count(), self.game.size());
         let mut line = self.progress.lines.seek(self.lexer.text, start) as u32;

@@ -117,7 +117,7 @@ struct Written<'a> {
 impl<'a> Written<'a> {
     fn of(game: &'a Game) -> Self {
         let mut written = Self::default();
-        for property in game.main_line().flat_map(|node| node.properties()) {
+        for property in game.main_line_properties() {
             let field = match property.name().as_bytes() {
                 b"PB" => &mut written.black,
                 b"PW" => &mut written.white,

@@ -122,6 +122,7 @@ fn next_word(text: &str) -> (Word, &str) {
         }
     }
     match letters {
+        "" if matches!(text.as_bytes(), [b'-', b'0'..=b'9', ..]) => (Word::Unknown, &text[1..]),
         "" if !text.starts_with(char::is_alphanumeric) => (Word::Filler, words::skip_char(text)),
         "" => (Word::Unknown, words::skip_char(text)),
         _ => (Word::Unknown, after),

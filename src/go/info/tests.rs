@@ -1,1 +1,181 @@
 //! Tests of the readers of game information.
+
+use std::fmt::Display;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::go::{NodeIndex, Size};
+
+fn info(properties: &[(&str, &str)]) -> GameInfo {
+    let mut game = Game::new(Size::STANDARD);
+    properties.iter().for_each(|(name, value)| game.add_property(NodeIndex::ROOT, name, value).unwrap());
+    game.info()
+}
+
+/// Each row is a normal form, or `-` for none, and the ways to write it, divided by `|`.
+fn check<T: Display>(name: &str, field: fn(GameInfo) -> Option<T>, rows: &[(&str, &str)]) {
+    let mut wrong = Vec::new();
+    for (expected, forms) in rows {
+        for form in forms.split('|') {
+            let found = field(info(&[(name, form)])).map_or("-".to_owned(), |value| value.to_string());
+            if found != *expected {
+                wrong.push(format!("{name}[{form}] is {found}, not {expected}"));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn dates_give_their_first_day() {
+    let rows = [
+        (
+            "2001-03-04",
+            "2001-03-04|2001/3/4|2001.03.04 21:14|20010304|2001-03-04T10:00:00.5+09:00|2001-03-04,05",
+        ),
+        (
+            "2001-03-04",
+            "2001年3月4日|２００１年３月４日|二〇〇一年三月四日|2001년 3월 4일|平成13年3月4日|民國90年3月4日",
+        ),
+        (
+            "2001-03-04",
+            "4 March 2001|4th of March, 2001|Mar 4/5, 2001|4-5 Mar 2001|2001/Mar/4|04-Mar-2001|4.3.2001",
+        ),
+        ("2001-03-04", "Sun Mar 4 20:11:02 2001|Sunday, 4 March 2001|2001, March 4,5|2001-03-04..04-02"),
+        ("1977-10-24", "24/10/1977|10/24/1977|昭和五十二年十月二十四日|Round 3: 1977-10-24"),
+        ("1988-12-30", "Dec 30 - Jan 2, 1989|1988-12-30,31,1989-01-02"),
+        ("1989-01", "平成元年1月|Jan 1989|1/1989|1989-01-00|1989-01-32|Round 3, Jan 1989|1989-01,02"),
+        ("1700-02", "1700-02-29"),
+        (
+            "1840",
+            "1840s|ca. 1840|1840-41|1840-1841|1840,1842|Summer 1840|1840-|03/04/1840|1840 10:30|1840-13-01",
+        ),
+        ("0196", "196 AD|ca. 196"),
+        ("-", "?|none|0000-00-00|01-02-03|3/4|500 BC|1200 BC|game 123|13年3月4日|99999|12345678"),
+    ];
+    check("DT", |info| info.date, &rows);
+}
+
+#[test]
+fn a_date_for_a_flag_is_strictly_iso() {
+    for text in ["1853", "1853-07", "2000-02-29", "0001-01-01"] {
+        assert_eq!(text.parse::<Date>().unwrap().to_string(), text);
+    }
+    for text in
+        ["", "53", "1853-7", "1853/07", "1900-02-29", "0000", "1853-00", "1853-07-21 ", "+853", "185é"]
+    {
+        assert!(text.parse::<Date>().is_err(), "{text}");
+    }
+    assert_eq!(Date::new(1853, None, Some(1)), None);
+    assert!(
+        ["1852-12-31", "1853", "1853-01", "1853-01-01"].map(|text| text.parse::<Date>().unwrap()).is_sorted()
+    );
+}
+
+#[test]
+fn results_are_read_in_codes_and_in_words() {
+    let rows = [
+        (
+            "B+R",
+            "B+R|b+r|B+Resign|B + R|Black+Resignation|B+R (199 moves)|Black wins by resignation|White resigns",
+        ),
+        (
+            "B+R",
+            "White resigned, Black wins|Black won, White resigned|黑中盘胜|共211手 黑中盘胜|黒中押し勝ち|흑 불계승|白方认输",
+        ),
+        (
+            "W+T",
+            "W+T|W+Time|White wins on time|Black lost on time|黑超时负|白時間切れ勝ち|백 시간승|흑 시간패",
+        ),
+        ("W+F", "W+F|W+Forfeit|W+bye|Black forfeits|白不戦勝|백 기권승"),
+        (
+            "B+2.5",
+            "B+2.5|B+2,5|B+2.50|B+2.5?|Black wins by 2.5 points|Black by 2 1/2|黒2目半勝ち|黑胜二目半|흑 2집반승",
+        ),
+        ("B+2.5", "黑胜1又1/4子|Ｂ＋２．５|White loses by 2.5"),
+        ("W+0.5", "W+.5|白半目勝|백 반집승|白胜四分之一子|White wins by half a point"),
+        ("W+", "W+|White wins|白胜|W+Jigo|W+ (but Black does not lose)|White beats Black"),
+        ("Draw", "0|Draw|jigo|和棋|持碁|무승부"),
+        (
+            "-",
+            "Void|?|Unfinished|Both lost|X+|Black|白洪淅胜|Black did not win|no draw|Black White wins|3.5|B-3",
+        ),
+    ];
+    check("RE", |info| info.outcome, &rows);
+    assert_eq!(info(&[("RE", "W+3")]).outcome.unwrap().reason, Some(Reason::Score));
+}
+
+#[test]
+fn ranks_are_read_in_several_languages_and_sort_by_strength() {
+    let rows = [
+        ("9p", "9p|9P|P9|P9段|9p, Honinbo|25th Honinbo, 9p|9 dan pro|Pro 9 dan|职业九段|프로 9단"),
+        ("9d", "9d|9 Dan|9-dan|9段|九段|9단|９段|9d*|9d ama|业余9段|9d prov."),
+        ("1d", "初段|초단|1st dan|1d?|1a"),
+        ("15k", "15k|15 kyu|15级|十五級|15급|15.4k"),
+        (
+            "-",
+            "?|Meijin|十段|25th Honinbo|0p|10p|300k|2100|9p & 3p|age 15|Meijin, though the book has him down as 8d",
+        ),
+    ];
+    check("BR", |info| info.black_rank, &rows);
+    let ranks = ["30k", "1k", "1d", "9d", "1p", "9p"].map(|text| text.parse::<Rank>().unwrap());
+    assert!(ranks.is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn komi_is_in_points() {
+    let rows = [
+        ("7.5", "7.5|7.500000|+7.5|7,5|750|375|3.75|7目半|3又3/4子|7 1/2|７．５|7.5 points"),
+        ("6.5", "650|325"),
+        ("7", "7|7.|700|350"),
+        ("-50", "-50"),
+        ("50", "50"),
+        ("0", "0|-0|0.0"),
+        ("-", "|none|.|NaN|1e3|6.125|99999999999|5 or 6"),
+    ];
+    check("KM", |info| info.komi, &rows);
+    assert_eq!(info(&[("KM", "50"), ("AP", "foxwq")]).komi, Some(Points::from_hundredths(50)));
+}
+
+#[test]
+fn handicaps_are_numbers_of_stones() {
+    check(
+        "HA",
+        |info| info.handicap,
+        &[("3", "3| 3 |3 stones|让三子"), ("0", "0|分先"), ("-", "|-1|300|2-3|some")],
+    );
+}
+
+#[test]
+fn information_is_found_along_the_main_line_only() {
+    let mut game = Game::new(Size::STANDARD);
+    game.add_property(NodeIndex::ROOT, "PB", " ").unwrap();
+    let (main, side) = (game.add_node(NodeIndex::ROOT).unwrap(), game.add_node(NodeIndex::ROOT).unwrap());
+    game.add_property(side, "PW", "Side").unwrap();
+    game.add_property(main, "PB", " Main ").unwrap();
+    assert_eq!(game.info(), GameInfo { black: Some("Main".into()), ..GameInfo::default() });
+}
+
+#[test]
+fn a_servers_own_names_count_only_together() {
+    let found = info(&[("TE", "Harbour Open"), ("RD", "2018-09-02"), ("KO", "6.5")]);
+    assert_eq!(found, info(&[("EV", "Harbour Open"), ("DT", "2018-09-02"), ("KM", "6.5")]));
+    assert_eq!(info(&[("TE", "1")]), GameInfo::default());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn whatever_is_read_prints_as_text_that_reads_the_same(
+        text in "([0-9]{1,4}|[0-9]{8,21}|[-/.,: +]|B\\+|Oct|昭和|十|半|子|段|[kdp]|\\PC){0,7}",
+    ) {
+        let found = info(&["DT", "RE", "BR", "KM", "HA"].map(|name| (name, text.as_str())));
+        prop_assert_eq!(found.date.map(|date| date.to_string().parse().unwrap()), found.date);
+        prop_assert_eq!(found.komi.map(|komi| komi.to_string().parse().unwrap()), found.komi);
+        prop_assert_eq!(found.black_rank.map(|rank| rank.to_string().parse().unwrap()), found.black_rank);
+        prop_assert_eq!(found.outcome.and_then(|outcome| Outcome::read(&outcome.to_string())), found.outcome);
+    }
+}

@@ -1,0 +1,68 @@
+//! Inputs large enough that quadratic time or recursion would never finish.
+
+use super::{only, refusal};
+use crate::go::Game;
+use crate::sgf::{MAX_BYTES, Reader, parse, to_string};
+
+#[test]
+fn a_game_can_have_the_most_nodes_and_no_more() {
+    let moves = ";B[aa]".repeat(Game::MAX_NODES - 1);
+    assert_eq!(only(format!("(;{moves})")).game.node_count(), Game::MAX_NODES);
+    let text = format!("(;{moves};W[bb])(;B[aa])");
+    assert_eq!(refusal(&text), "the game has more than 1000000 nodes");
+    assert_eq!(Reader::new(text.as_bytes()).nth(1).unwrap().unwrap().index, 1);
+}
+
+#[test]
+fn deep_variations_are_read_and_written() {
+    let game = only(format!("(;{}{})", "(;B[aa]".repeat(100_000), ")(;W[bb])".repeat(100_000))).game;
+    assert_eq!(game.node_count(), 200_001);
+    assert!(parse(to_string(&game)).unwrap() == [game]);
+    assert_eq!(
+        refusal(format!("(;B[aa]{}", "(".repeat(1_000_000))),
+        "brackets are nested more than 1000000 deep"
+    );
+}
+
+#[test]
+fn a_node_can_have_very_many_properties() {
+    let name = |number: u32| [1, 26, 676, 17_576].map(|unit| char::from(b'Z' - (number / unit % 26) as u8));
+    let properties: String =
+        (0..200_000).map(|number| format!("{}[]", String::from_iter(name(number)))).collect();
+    assert_eq!(only(format!("(;{properties})")).game.root().properties().len(), 200_000);
+    assert_eq!(
+        refusal(format!("(;FF{})", "[]".repeat(4_000_001))),
+        "the game has more than 4000000 property values"
+    );
+}
+
+#[test]
+fn compressed_point_lists_cannot_outgrow_their_file() {
+    assert_eq!(only(format!("(;AB{})", "[aa:ss]".repeat(100_000))).game.root().setup().count(), 361);
+    let text = format!("(;SZ[25]{})(;AB[aa])", ";AB[aa:yy]".repeat(10_000));
+    assert_eq!(refusal(&text), "the point lists set too many stones for a file of this size");
+    assert!(Reader::new(text.as_bytes()).nth(1).unwrap().is_ok());
+}
+
+#[test]
+fn warnings_are_capped() {
+    let warnings = only(format!("(;{})", ";B[aa]?".repeat(1000))).warnings;
+    assert_eq!((warnings.len(), warnings[20].to_string().as_str()), (21, "980 more repairs are not listed"));
+}
+
+#[test]
+fn long_runs_of_any_piece_are_read_to_the_end() {
+    for piece in
+        ["(", ")", "(;)", "( )", "]", "[", "\\", "(AB[", "(;GM[1]", "] a", ");C[]", "a ", "(; ", "\u{1b}"]
+    {
+        for start in ["", "(;", "(;C[é"] {
+            let text = format!("{start}{}]", piece.repeat(50_000));
+            assert!(Reader::new(text.as_bytes()).count() > 0);
+        }
+    }
+}
+
+#[test]
+fn a_file_over_the_limit_is_refused_unread() {
+    assert_eq!(refusal(vec![0; MAX_BYTES + 1]), "the file is over 256 MiB");
+}
