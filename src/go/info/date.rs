@@ -46,7 +46,7 @@ pub struct Date {
 impl Date {
     /// A date, if the Gregorian calendar has it in the years 1 to 9999. A day needs a month.
     pub const fn new(year: u16, month: Option<u8>, day: Option<u8>) -> Option<Self> {
-        let leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+        let leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
         let days = match month {
             None => 0,
             Some(2) => 28 + leap as u8,
