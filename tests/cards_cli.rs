@@ -93,7 +93,7 @@ fn solve_prints_solutions_or_says_that_there_are_none() {
 fn check_gives_its_verdict_in_the_exit_status() {
     let table = Table::new();
     assert_eq!(table.text("check 3 3 8 8 8÷(3-8÷3)"), "Right: that makes 24.\n");
-    let right = table.json("check A 2 Q K Qx2xA-K --target 11");
+    let right = table.json("check A 2 Q K --target 11 Qx2xA-K");
     assert_eq!(right, [json!({"correct": true, "value": 11, "mistake": null})]);
     let ran = table.feed("check 3 3 8 8 8/(3- --json", b"");
     let mistake =
@@ -116,7 +116,8 @@ fn bad_input_gets_a_clear_error_and_changes_nothing() {
         ("solve 1 2 3 16", 2, r#""16" is not a card"#),
         ("solve 1 2 3 4 5", 2, "a hand has four cards, not 5"),
         ("solve 1 2 3 4 --rules \x1b[2J\u{202e}", 2, "is not a set of rules"),
-        ("build 24.deck --high 16", 2, "16 is not a card: the highest is 15"),
+        ("build 24.deck --high 16", 2, "16 is not in 0..=15"),
+        ("check 3 3 8 8 8 / 3", 2, "give four cards, then the answer in quotes"),
         ("build 24.deck --low 10", 2, "the range from 10 to 9 is empty"),
         ("build 24.deck --high 1", 1, "24.deck: there is no solvable hand"),
         ("build notes.txt", 1, "notes.txt: it exists and is not a deck"),

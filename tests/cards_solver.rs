@@ -71,6 +71,8 @@ fn the_solver_finds_the_known_counts() {
     assert_eq!(count(Rules::Standard, Order::Sorted, 9), 404);
     assert_eq!(count(Rules::Standard, Order::Sorted, 13), 1362);
     assert_eq!(count(Rules::Whole, Order::Sorted, 9), 397);
+    assert_eq!(count(Rules::Standard, Order::Kept, 9), 5804);
+    assert_eq!(count(Rules::Whole, Order::Kept, 9), 5722);
     assert_eq!(count(Rules::LeftToRight, Order::Sorted, 9), 363);
     assert_eq!(count(Rules::LeftToRight, Order::Kept, 9), 2133);
 }

@@ -6,7 +6,7 @@ use super::Hand;
 
 /// An endless run of hands, from [`Deck::deal`](super::Deck::deal). It has its own copy of the hands.
 ///
-/// It is for games: anyone who sees a few hands can work out the rest.
+/// The generator is not cryptographic.
 #[derive(Clone, Debug)]
 #[must_use = "a deal does nothing until hands are taken from it"]
 pub struct Deal {

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use okonomi::cards::{Deck, Error, Order};
+use clap::builder::RangedI64ValueParser;
+use okonomi::cards::{Deck, Error, Hand, Order};
 use serde::Serialize;
 
 use super::shared::PuzzleArgs;
@@ -21,16 +22,20 @@ pub struct Args {
     /// The file to write; an existing one is replaced only if it is a deck
     deck: PathBuf,
     /// The lowest card
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = 1, value_parser = card())]
     low: u8,
     /// The highest card, up to 15
-    #[arg(long, default_value_t = 9)]
+    #[arg(long, default_value_t = 9, value_parser = card())]
     high: u8,
     #[command(flatten)]
     puzzle: PuzzleArgs,
     /// Keep each solvable order of the cards as a hand of its own
     #[arg(long)]
     ordered: bool,
+}
+
+fn card() -> RangedI64ValueParser<u8> {
+    RangedI64ValueParser::new().range(0..=i64::from(Hand::MAX_CARD))
 }
 
 #[derive(Debug, Serialize)]

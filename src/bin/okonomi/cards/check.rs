@@ -2,21 +2,22 @@
 
 use serde::Serialize;
 
-use super::shared::{HandArgs, MistakeReport, PuzzleArgs};
-use crate::failure::Outcome;
+use super::shared::{MistakeReport, PuzzleArgs};
+use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 
 /// Check an answer; a wrong one is explained, and the exit status is 1
 #[derive(Debug, clap::Args)]
+#[command(override_usage = "okonomi cards check [OPTIONS] <CARD> <CARD> <CARD> <CARD> <ANSWER>")]
 #[command(after_help = "\
 Examples:
   okonomi cards check 3 3 8 8 '8 / (3 - 8/3)'
   okonomi cards check A 2 Q K 'Q x 2 x A - K' --target 11 --json")]
 pub struct Args {
-    #[command(flatten)]
-    hand: HandArgs,
-    /// The expression, in quotes
-    answer: String,
+    /// Four cards (0 to 15, A, J, Q or K), then the answer in quotes
+    // One list, because the parser allows no option between a list and a further positional argument.
+    #[arg(required = true, value_name = "CARDS AND ANSWER")]
+    words: Vec<String>,
     #[command(flatten)]
     puzzle: PuzzleArgs,
 }
@@ -29,8 +30,11 @@ struct Verdict {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
-        let checked = self.puzzle.puzzle().check(self.hand.hand()?, &self.answer);
+    pub fn run(mut self, out: &mut Output) -> Outcome {
+        let answer = self.words.pop().unwrap_or_default();
+        let misuse =
+            |error| Failure::usage(format_args!("{error}; give four cards, then the answer in quotes"));
+        let checked = self.puzzle.puzzle().check(self.words.join(" ").parse().map_err(misuse)?, &answer);
         if out.is_json() {
             let (value, mistake) = (checked.as_ref().ok().copied(), checked.as_ref().err().map(Into::into));
             out.json(&Verdict { correct: checked.is_ok(), value, mistake })?;

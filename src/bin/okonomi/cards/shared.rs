@@ -6,8 +6,6 @@ use std::hash::{BuildHasher, RandomState};
 use okonomi::cards::{Hand, Mistake, Puzzle, Rules, Target};
 use serde::Serialize;
 
-use crate::failure::{Failure, Outcome};
-
 #[derive(Debug, clap::Args)]
 pub struct PuzzleArgs {
     /// The number to make, or a range such as 20..30 (ends included) of which any will do
@@ -22,19 +20,6 @@ pub struct PuzzleArgs {
 impl PuzzleArgs {
     pub fn puzzle(&self) -> Puzzle {
         Puzzle::new(self.target, self.rules)
-    }
-}
-
-#[derive(Debug, clap::Args)]
-pub struct HandArgs {
-    /// Four cards: 0 to 15, A, J, Q or K
-    #[arg(required = true, value_name = "CARD")]
-    cards: Vec<String>,
-}
-
-impl HandArgs {
-    pub fn hand(&self) -> Outcome<Hand> {
-        self.cards.join(" ").parse().map_err(Failure::usage)
     }
 }
 

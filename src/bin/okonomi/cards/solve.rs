@@ -3,8 +3,8 @@
 use okonomi::cards::Solution;
 use serde::Serialize;
 
-use super::shared::{HandArgs, PuzzleArgs};
-use crate::failure::Outcome;
+use super::shared::PuzzleArgs;
+use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 
 /// List the solutions of a hand that differ by more than reordering
@@ -15,8 +15,9 @@ Examples:
   okonomi cards solve A 5 J K --target 20..30
   okonomi cards solve 1 2 8 1 --rules left-to-right")]
 pub struct Args {
-    #[command(flatten)]
-    hand: HandArgs,
+    /// Four cards: 0 to 15, A, J, Q or K
+    #[arg(required = true, value_name = "CARD")]
+    cards: Vec<String>,
     #[command(flatten)]
     puzzle: PuzzleArgs,
 }
@@ -28,7 +29,7 @@ struct Solved {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        let (hand, puzzle) = (self.hand.hand()?, self.puzzle.puzzle());
+        let (hand, puzzle) = (self.cards.join(" ").parse().map_err(Failure::usage)?, self.puzzle.puzzle());
         let solutions = puzzle.solve(hand);
         if out.is_json() {
             return out.json(&Solved { solutions: solutions.iter().map(Solution::to_string).collect() });
