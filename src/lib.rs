@@ -5,9 +5,11 @@ mod engine;
 mod go;
 #[cfg(feature = "sgf")]
 pub mod sgf;
+mod store;
 
 pub use engine::{StorageError, StorageErrorKind};
 pub use go::*;
+pub use store::*;
 
 /// Hooks for this project's own tests and fuzzers. Not part of the stable API.
 #[cfg(feature = "internals")]

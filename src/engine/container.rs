@@ -167,11 +167,11 @@ impl<B: Deref<Target = [u8]>> Container<B> {
         partition_point(rows, |row| Ok(LittleEndian::read_u32(self.row::<N>(table, row)?) < value))
     }
 
-    /// The row whose leading `u32` is `value`, in a table sorted by it, with its number.
-    pub fn find_row<const N: usize>(&self, table: Section, value: u32) -> Result<Option<(usize, &[u8; N])>> {
+    /// The row whose leading `u32` is `value`, in a table sorted by it.
+    pub fn find_row<const N: usize>(&self, table: Section, value: u32) -> Result<Option<&[u8; N]>> {
         let number = self.lower_bound::<N>(table, 0..table.len / N, value)?;
         let row = (number < table.len / N).then(|| self.row::<N>(table, number)).transpose()?;
-        Ok(row.filter(|row| LittleEndian::read_u32(*row) == value).map(|row| (number, row)))
+        Ok(row.filter(|row| LittleEndian::read_u32(*row) == value))
     }
 
     /// Starts to bring a byte into the cache. The offset may be anything.

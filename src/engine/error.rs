@@ -107,3 +107,14 @@ impl<T> Context<T> for io::Result<T> {
         self.map_err(|error| StorageError::io(path, action, error))
     }
 }
+
+/// The items of an iterator that could be made, or else the one error.
+pub(crate) fn flatten_result<T, E>(
+    made: std::result::Result<impl Iterator<Item = std::result::Result<T, E>>, E>,
+) -> impl Iterator<Item = std::result::Result<T, E>> {
+    let (items, error) = match made {
+        Ok(items) => (Some(items), None),
+        Err(error) => (None, Some(Err(error))),
+    };
+    error.into_iter().chain(items.into_iter().flatten())
+}

@@ -82,11 +82,6 @@ impl Folder {
         &self.drafts
     }
 
-    /// The last commit.
-    pub fn manifest(&self) -> &Manifest {
-        &self.committed
-    }
-
     pub fn new_segment(&self) -> Result<NewSegment> {
         let (name, draft) = self.drafts.segment()?;
         Ok(NewSegment { name, out: ContainerWriter::new(draft, Kind::SEGMENT, random_id()) })

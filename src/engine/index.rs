@@ -10,7 +10,7 @@ use std::ops::Range;
 use byteorder::{ByteOrder, LittleEndian};
 
 use super::container::partition_point;
-use super::{Container, Result, Section, Tag};
+use super::{Container, Result, Section, Tag, flatten_result};
 
 /// Zero bytes after the entries, so that each can be read as a `u64`.
 pub(super) const PADDING: usize = 8;
@@ -148,6 +148,11 @@ impl Index {
     #[inline(always)]
     pub fn candidates<'a>(&'a self, file: &'a Container, key: u64) -> Result<Candidates<'a>> {
         self.resolve(file, self.seek(file, key)?)
+    }
+
+    /// As [`Index::candidates`], with any error as an item.
+    pub fn nominees<'a>(&'a self, file: &'a Container, key: u64) -> impl Iterator<Item = Result<u64>> + 'a {
+        flatten_result(self.candidates(file, key))
     }
 
     /// Gives every entry, in order, as the bits of its key that are kept and its payload. Entries that are

@@ -58,9 +58,9 @@ impl IndexWriter {
         self.count += 1;
     }
 
-    /// Moves the entries so far into the open section, which must hold nothing but this index.
-    pub fn flush(&mut self, out: &mut ContainerWriter) -> Result<()> {
-        out.write(&self.pending)?;
+    /// Hands over the entries so far. They must be all that the open section holds when the index is finished.
+    pub fn flush(&mut self, write: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
+        write(&self.pending)?;
         self.pending.clear();
         Ok(())
     }
@@ -68,7 +68,7 @@ impl IndexWriter {
     pub fn finish(mut self, out: &mut ContainerWriter, name: Tag) -> Result<()> {
         if self.count > 0 {
             self.start_buckets(1 << self.shape.bucket);
-            self.flush(out)?;
+            out.write(&self.pending)?;
             out.write(&[0; PADDING])?;
             out.write(&self.directory)?;
             out.end_shaped_section(name, [self.shape.bucket, self.shape.tag, self.shape.payload]);

@@ -24,7 +24,7 @@ mod vfs;
 pub(crate) use container::{Container, Section};
 pub(crate) use container_writer::{ContainerWriter, write_atomically};
 pub(crate) use draft::Drafts;
-pub(crate) use error::Result;
+pub(crate) use error::{Result, flatten_result};
 pub use error::{StorageError, StorageErrorKind};
 pub(crate) use fields::{Fields, Put};
 pub(crate) use folder::{Folder, NewSegment};

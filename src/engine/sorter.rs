@@ -94,6 +94,11 @@ impl Sorter {
         Ok(())
     }
 
+    /// Adds an entry for each key, with payloads that count up from `first`.
+    pub fn extend(&mut self, keys: &[u64], first: u32) -> Result<()> {
+        keys.iter().zip(first..).try_for_each(|(&key, payload)| self.push(key, payload))
+    }
+
     #[cold]
     fn spill(&mut self) -> Result<()> {
         for bucket in self.buckets.iter_mut() {
@@ -137,7 +142,7 @@ impl Sorter {
             let (bucket, taken) = sorted?;
             bucket.write(&mut index);
             collect(taken)?;
-            index.flush(out)
+            index.flush(|entries| out.write(entries))
         };
         pipeline(if self.len < FEW { 1 } else { threads }, sort, &mut write, |pipeline| {
             for (number, held) in self.buckets.iter_mut().enumerate() {

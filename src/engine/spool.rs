@@ -59,11 +59,16 @@ impl Spool {
     }
 
     /// Writes all the bytes as a section.
-    pub fn finish(mut self, out: &mut ContainerWriter, tag: Tag) -> Result<()> {
+    pub fn finish(self, out: &mut ContainerWriter, tag: Tag) -> Result<()> {
+        self.copy_to(out).map(|()| out.end_section(tag))
+    }
+
+    /// Writes all the bytes into the open section.
+    pub fn copy_to(mut self, out: &mut ContainerWriter) -> Result<()> {
         const STEP: usize = 1 << 18;
         for offset in (0..self.spilled).step_by(STEP) {
             out.write(&self.read(offset, STEP.min(self.spilled - offset))?)?;
         }
-        out.section(tag, &self.buffer)
+        out.write(&self.buffer)
     }
 }

@@ -33,6 +33,9 @@ pub struct Board {
 }
 
 impl Board {
+    /// The spare room that [`Board::append_packed`] likes to have.
+    pub(crate) const SLACK: usize = CAPACITY;
+
     /// An empty board.
     #[inline]
     pub const fn new(size: Size) -> Self {
@@ -86,6 +89,18 @@ impl Board {
     #[inline]
     pub fn packed(&self) -> &[u8] {
         &self.cells[..self.size.packed_len()]
+    }
+
+    /// Appends the packed record.
+    #[inline(always)]
+    pub(crate) fn append_packed(&self, out: &mut Vec<u8>) {
+        // A copy of known length is a few moves, so too much is copied and then cut off.
+        let end = out.len() + self.size.packed_len();
+        match self.size.packed_len() {
+            ..=96 => out.extend_from_slice(&self.cells[..96]),
+            _ => out.extend_from_slice(&self.cells),
+        }
+        out.truncate(end);
     }
 
     /// The board for a record that [`Board::packed`] gave.

@@ -204,6 +204,12 @@ impl Game {
         Ok(())
     }
 
+    /// Gives a node all its properties, if they are in order of name.
+    pub(crate) fn set_properties(&mut self, node: NodeIndex, properties: Vec<Property>) -> Option<()> {
+        properties.is_sorted_by(|a, b| a.name() < b.name()).then_some(())?;
+        self.extras_mut(node).ok().map(|extras| extras.properties = properties)
+    }
+
     /// Takes a property off a node, if it is there.
     pub fn remove_property(&mut self, node: NodeIndex, name: &str) -> Option<Property> {
         let properties = &mut self.extras_mut(node).ok()?.properties;
@@ -410,7 +416,11 @@ impl<'a> GameNode<'a> {
         self.extras().is_some_and(|extras| !extras.setup.is_empty())
     }
 
-    fn apply_setup(self, board: &mut Board) {
+    pub(crate) fn has_comment(self) -> bool {
+        comment_values(self.properties()).is_some()
+    }
+
+    pub(crate) fn apply_setup(self, board: &mut Board) {
         if self.has_setup() {
             board.clear_ko();
             self.setup().for_each(|(point, stone)| board.set_cell(point, stone.map_or(0, Color::cell)));
@@ -447,6 +457,10 @@ impl fmt::Debug for GameNode<'_> {
 
 /// The comment among a node's properties.
 pub(crate) fn comment_of(properties: &[Property]) -> Option<String> {
+    comment_values(properties).map(|values| values.join("\n"))
+}
+
+fn comment_values(properties: &[Property]) -> Option<&[String]> {
     let values = properties.iter().find(|property| property.name() == "C")?.values();
-    values.iter().any(|value| !value.trim().is_empty()).then(|| values.join("\n"))
+    values.iter().any(|value| !value.trim().is_empty()).then_some(values)
 }

@@ -24,7 +24,7 @@ impl Board {
     /// The lowest-numbered symmetry that turns this board's stones into those of `other`, if the sizes
     /// are equal and there is one. Ko marks are ignored.
     pub fn symmetry_to(&self, other: &Self) -> Option<Symmetry> {
-        Target::new(other).symmetries_from(self).next()
+        Target::new(other).symmetry_from(self)
     }
 
     /// Whether both have the same size and stones as they stand, whatever their ko marks.
@@ -52,6 +52,16 @@ impl<'a> Target<'a> {
     #[inline]
     pub fn key(&self) -> u64 {
         self.lanes.key(self.board.size)
+    }
+
+    /// The lowest symmetry that turns the stones of `from` into the target's.
+    #[inline(always)]
+    pub fn symmetry_from(&self, from: &Board) -> Option<Symmetry> {
+        if from.same_stones(self.board) {
+            Some(Symmetry::IDENTITY)
+        } else {
+            self.symmetries_from(from).next()
+        }
     }
 
     /// Every symmetry that turns the stones of `from` into the target's, lowest first.

@@ -1,0 +1,203 @@
+//! A segment under construction.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::boards::BoardsWriter;
+use super::busy::write_positions;
+use super::names::NamesWriter;
+use super::{Fingerprint, Prepared, ValueSupply};
+use crate::engine::{Drafts, IntervalsWriter, KeyBits, NewSegment, Result, Sorter, Spool};
+use crate::store::records::{GameBytes, GameFields, GameRow, Meta, Names, Note, Step, ValueEntry, sections};
+use crate::store::segment::Segment;
+use crate::store::{GameId, NodeId, Origin, Stride};
+
+/// How segments are built.
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub drafts: Arc<Drafts>,
+    pub stride: Stride,
+    /// The writer's whole budget, in bytes. A builder takes about half.
+    pub memory: usize,
+    pub threads: usize,
+    pub key_bits: KeyBits,
+    /// The most nodes in a segment that has more than one game.
+    pub max_nodes: u32,
+}
+
+impl Settings {
+    pub(super) fn spool(&self) -> Spool {
+        Spool::new(&self.drafts, self.memory / 128)
+    }
+
+    fn sorter(&self, share: usize) -> Sorter {
+        Sorter::new(&self.drafts, self.memory / share, self.key_bits)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Builder {
+    pub meta: Meta,
+    settings: Settings,
+    new: NewSegment,
+    boards: BoardsWriter,
+    steps: Spool,
+    games: IntervalsWriter<{ GameRow::LEN }, { GameRow::STEP }>,
+    trees: Spool,
+    names: NamesWriter,
+    positions: Sorter,
+    commented: Sorter,
+    identical: Sorter,
+    same_moves: Sorter,
+    notes: Spool,
+    notes_by_key: Sorter,
+    notes_by_game: Sorter,
+    removals: BTreeSet<GameId>,
+}
+
+impl Builder {
+    pub fn new(new: NewSegment, first_game: GameId, first_node: NodeId, settings: &Settings) -> Self {
+        Self {
+            meta: Meta {
+                first_game,
+                first_node,
+                games: 0,
+                nodes: 0,
+                dropped_games: 0,
+                dropped_nodes: 0,
+                removed_nodes: 0,
+                covers: [new.name; 2],
+                stride: settings.stride,
+            },
+            settings: settings.clone(),
+            new,
+            boards: BoardsWriter::new(settings),
+            steps: settings.spool(),
+            games: IntervalsWriter::new(settings.spool()),
+            trees: settings.spool(),
+            names: NamesWriter::new(settings),
+            positions: settings.sorter(4),
+            commented: settings.sorter(128),
+            identical: settings.sorter(128),
+            same_moves: settings.sorter(128),
+            notes: settings.spool(),
+            notes_by_key: settings.sorter(256),
+            notes_by_game: settings.sorter(256),
+            removals: BTreeSet::new(),
+        }
+    }
+
+    pub fn add_game(&mut self, game: &Prepared, origin: Origin<'_>) -> Result<GameId> {
+        let (id, number, root) = (self.meta.end_game(), self.meta.games, self.meta.nodes);
+        let nodes = root..root + game.node_count();
+        self.boards.add(&mut self.new.out, game, root)?;
+        self.steps.write(&game.bytes.steps)?;
+        self.positions.extend(&game.keys, root)?;
+        for &node in &game.commented {
+            self.commented.push(game.keys[node as usize], root + node)?;
+        }
+        self.identical.push(game.identity_hash, number)?;
+        if let Some(hash) = game.fingerprint(Fingerprint::SameMoves) {
+            self.same_moves.push(hash, number)?;
+        }
+        let Prepared { info, main_nodes, moves, line_hash, bytes, .. } = game;
+        let fields = GameFields {
+            nodes: nodes.clone(),
+            main_nodes: *main_nodes,
+            moves: *moves,
+            size: bytes.size,
+            info,
+            names: Names {
+                black: self.names.id(info.black.as_deref())?,
+                white: self.names.id(info.white.as_deref())?,
+                event: self.names.id(info.event.as_deref())?,
+                annotator: self.names.id(info.annotator.as_deref())?,
+                file: self.names.id(origin.file)?,
+                source: self.names.id(origin.source)?,
+            },
+            index: origin.index,
+            tree: self.trees.len()..self.trees.len() + bytes.tree.len(),
+            line_hash: *line_hash,
+        };
+        self.games.push(&fields.encode())?;
+        self.trees.write(&bytes.tree)?;
+        (self.meta.games, self.meta.nodes) = (number + 1, nodes.end);
+        Ok(id)
+    }
+
+    /// Takes up the ids of a game that is left out.
+    pub fn add_dropped(&mut self, nodes: u32) -> Result<()> {
+        self.games.push(&GameFields::dropped(self.meta.nodes..self.meta.nodes + nodes))?;
+        self.steps.write(&Step::BLANK.to_bytes().repeat(nodes as usize))?;
+        let meta = &mut self.meta;
+        (meta.games, meta.dropped_games) = (meta.games + 1, meta.dropped_games + 1);
+        (meta.nodes, meta.dropped_nodes) = (meta.nodes + nodes, meta.dropped_nodes + nodes);
+        Ok(())
+    }
+
+    /// Reads back a game that was added.
+    pub fn game_bytes(&mut self, id: GameId) -> Result<Option<GameBytes<'static>>> {
+        let row =
+            self.games.rows.read((id.0 - self.meta.first_game.0) as usize * GameRow::LEN, GameRow::LEN)?;
+        let row = GameRow(&row.as_chunks().0[0]);
+        let (Some(size), (offset, len)) = (row.size(), row.tree()) else { return Ok(None) };
+        let steps = Cow::Owned(self.steps.read(2 * row.nodes().start as usize, 2 * row.nodes().len())?);
+        Ok(Some(GameBytes { size, steps, tree: Cow::Owned(self.trees.read(offset, len)?) }))
+    }
+
+    /// The bytes that its notes take, which must stay below 2^32.
+    pub fn notes_len(&self) -> usize {
+        self.notes.len()
+    }
+
+    pub fn add_note(&mut self, note: &Note<'_>) -> Result<()> {
+        let offset = self.notes.len() as u32;
+        self.notes_by_key.push(note.board.key(), offset)?;
+        if let Some((game, _)) = note.place {
+            self.notes_by_game.push(Note::game_key(game), offset)?;
+        }
+        self.notes.write(&note.encode())
+    }
+
+    /// Removes a game of an earlier segment, which has this many nodes.
+    pub fn add_removal(&mut self, game: GameId, nodes: usize) {
+        if self.removals.insert(game) {
+            self.meta.removed_nodes += nodes as u64;
+        }
+    }
+
+    pub fn removes(&self, game: GameId) -> bool {
+        self.removals.contains(&game)
+    }
+
+    /// Writes everything that was waiting, and these values.
+    pub fn finish<'a>(
+        self,
+        values: ValueSupply<impl Iterator<Item = Result<ValueEntry<'a>>>>,
+    ) -> Result<NewSegment> {
+        let Self { meta, settings, mut new, .. } = self;
+        let (out, threads) = (&mut new.out, settings.threads);
+        self.boards.finish(out, meta.nodes)?;
+        self.steps.finish(out, sections::STEPS)?;
+        self.games.finish(out, sections::GAMES, meta.nodes)?;
+        self.trees.finish(out, sections::TREES)?;
+        self.names.finish(out)?;
+        if meta.nodes > 0 {
+            let written = Segment::with_meta(out.preview()?, meta)?;
+            write_positions(out, self.positions, &written, &settings)?;
+        }
+        self.commented.finish(out, sections::COMMENTED, meta.nodes.into(), threads)?;
+        self.identical.finish(out, sections::IDENTICAL, meta.games.into(), threads)?;
+        self.same_moves.finish(out, sections::SAME_MOVES, meta.games.into(), threads)?;
+        let notes_len = self.notes.len() as u64;
+        self.notes.finish(out, sections::NOTES)?;
+        self.notes_by_key.finish(out, sections::NOTES_BY_KEY, notes_len, threads)?;
+        self.notes_by_game.finish(out, sections::NOTES_BY_GAME, notes_len, threads)?;
+        values.write(out, &settings)?;
+        self.removals.iter().try_for_each(|game| out.write(&game.0.to_le_bytes()))?;
+        out.end_section(sections::REMOVALS);
+        out.section(sections::META, &meta.encode())?;
+        Ok(new)
+    }
+}

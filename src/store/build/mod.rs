@@ -1,0 +1,14 @@
+//! Writing one segment. Imports, merges and compaction all go through the same builder.
+
+mod boards;
+mod builder;
+mod busy;
+mod copy;
+mod names;
+mod prepare;
+mod values;
+
+pub(crate) use builder::{Builder, Settings};
+pub(crate) use copy::{copy_segments, for_each_prepared};
+pub(crate) use prepare::{Fingerprint, Prepared};
+pub(crate) use values::ValueSupply;

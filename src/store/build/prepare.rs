@@ -1,0 +1,154 @@
+//! Replaying a game into all that a segment stores of it. This is the work that runs on every core.
+
+use std::borrow::Cow;
+
+use crate::go::{Board, Color, Game, GameInfo, GameNode, IllegalMove, Lanes, NodeIndex, Weights, mix};
+use crate::store::records::{GameBytes, Link, Step, TreeWriter};
+
+/// A main line shorter than this is too common to mark a duplicate.
+const MIN_SAME_MOVES: u32 = 20;
+/// The most illegal moves that are listed for one game.
+const MAX_ILLEGAL: usize = 20;
+
+/// The two ways in which a game can be nominated as a duplicate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fingerprint {
+    Identical,
+    SameMoves,
+}
+
+impl Fingerprint {
+    /// Whether a main line of this many moves is long enough for [`Fingerprint::SameMoves`].
+    pub fn covers_line(moves: u32) -> bool {
+        moves >= MIN_SAME_MOVES
+    }
+}
+
+/// A game ready to be appended. Nodes are numbered from 0, in stored order.
+#[derive(Debug)]
+pub(crate) struct Prepared {
+    pub bytes: GameBytes<'static>,
+    pub info: GameInfo,
+    /// Every node's packed board. Which of them are stored depends on where the game lands.
+    pub boards: Vec<u8>,
+    pub keys: Vec<u64>,
+    /// The nodes for which [`Step::needs_board`] holds.
+    pub restarts: Vec<u32>,
+    pub commented: Vec<u32>,
+    pub main_nodes: u32,
+    pub moves: u32,
+    pub line_hash: u64,
+    pub identity_hash: u64,
+    pub illegal: Vec<(NodeIndex, IllegalMove)>,
+}
+
+impl Prepared {
+    pub fn new(game: &Game) -> Self {
+        let (size, count) = (game.size(), game.node_count());
+        let (weights, packed_len) = (Weights::of(size), size.packed_len());
+        let (mut steps, mut keys) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut boards = Vec::with_capacity(count * packed_len + Board::SLACK);
+        let (mut restarts, mut commented, mut illegal) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut tree, mut main_nodes) = (TreeWriter::default(), count);
+        let (mut board, mut lanes) = (Board::new(size), Lanes::default());
+        // Variations still to come, each with its parent's number.
+        let mut waiting: Vec<(GameNode<'_>, u32)> = Vec::new();
+        let (mut node, mut link) = (game.root(), Link::Root);
+
+        for number in 0..count as u32 {
+            let has_setup = node.has_setup();
+            if has_setup {
+                node.apply_setup(&mut board);
+                lanes = Lanes::of(&board);
+            }
+            let mut removes = false;
+            if let Some(played) = node.played() {
+                let effect = board.execute(played, |point, color| lanes.remove_stone(weights, point, color));
+                played.point.inspect(|&point| lanes.add_stone(weights, point, played.color));
+                removes = effect.removed_stones;
+                if let Some(violation) = effect.violation.filter(|_| illegal.len() < MAX_ILLEGAL) {
+                    illegal.push((node.index(), IllegalMove { played, size, violation }));
+                }
+            }
+            if has_setup || !node.properties().is_empty() {
+                tree.details(number, node);
+                commented.extend(node.has_comment().then_some(number));
+            }
+            let child = node.first_child();
+            let second = child.and_then(GameNode::next_sibling);
+            let step = Step::new(node.played(), link).with_flags(removes, has_setup, second.is_some());
+            if step.needs_board() {
+                restarts.push(number);
+            }
+            steps.push(step.to_bytes());
+            keys.push(lanes.key(size));
+            board.append_packed(&mut boards);
+
+            if let Some(second) = second {
+                waiting.push((second, number));
+            }
+            if let Some(child) = child {
+                (node, link) = (child, Link::Follows);
+            } else if let Some((variation, parent)) = waiting.pop() {
+                main_nodes = main_nodes.min(number as usize + 1);
+                waiting.extend(variation.next_sibling().map(|next| (next, parent)));
+                tree.variation(number + 1, parent);
+                board = Board::from_record(size, &boards[parent as usize * packed_len..][..packed_len]);
+                (node, link, lanes) = (variation, Link::Variation, Lanes::of(&board));
+            }
+        }
+
+        let (moves, line_hash) = main_line_hash(&steps[..main_nodes], &keys[..main_nodes]);
+        let bytes =
+            GameBytes { size, steps: Cow::Owned(steps.into_flattened()), tree: Cow::Owned(tree.finish()) };
+        let (info, identity_hash, main_nodes) = (game.info(), bytes.fingerprint(), main_nodes as u32);
+        Self {
+            bytes,
+            info,
+            boards,
+            keys,
+            restarts,
+            commented,
+            main_nodes,
+            moves,
+            line_hash,
+            identity_hash,
+            illegal,
+        }
+    }
+
+    pub fn node_count(&self) -> u32 {
+        self.keys.len() as u32
+    }
+
+    pub fn packed(&self, node: u32) -> &[u8] {
+        let len = self.bytes.size.packed_len();
+        &self.boards[node as usize * len..][..len]
+    }
+
+    /// The key under which the game is indexed, if it is.
+    pub fn fingerprint(&self, kind: Fingerprint) -> Option<u64> {
+        match kind {
+            Fingerprint::Identical => Some(self.identity_hash),
+            Fingerprint::SameMoves => Fingerprint::covers_line(self.moves).then_some(self.line_hash),
+        }
+    }
+
+    /// Whether it has no comments and no variations.
+    pub fn is_bare(&self) -> bool {
+        self.commented.is_empty() && self.main_nodes == self.node_count()
+    }
+}
+
+/// The number of moves, and a hash of the key and the colour at each and of the last key. Since keys are the
+/// same under every symmetry, so is this.
+fn main_line_hash(steps: &[[u8; 2]], keys: &[u64]) -> (u32, u64) {
+    let (mut moves, mut hash) = (0, 0_u64);
+    for (step, &key) in
+        steps.iter().copied().map(Step::from_bytes).zip(keys).filter(|(step, _)| step.has_move())
+    {
+        moves += 1;
+        hash = hash.rotate_left(7).wrapping_add(if step.color() == Color::White { !key } else { key });
+    }
+    (moves, mix(hash ^ keys.last().copied().map_or(0, mix)))
+}

@@ -1,0 +1,101 @@
+//! What was said about a position.
+
+use super::records::Note;
+use super::{GameId, NodeId};
+use crate::go::{Mark, Symmetry};
+
+/// A comment from a game's record, or one that was added to the store later.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Comment {
+    /// What it says.
+    pub body: CommentBody,
+    /// Who is credited with it.
+    pub source: Option<String>,
+    /// Its game; `None` if it was added to a position.
+    pub game: Option<GameId>,
+    /// Its node; `None` if it was added to a position.
+    pub node: Option<NodeId>,
+    /// Turns the board that it was written for into the one that was asked about. Unless this is the
+    /// identity, any points that its words name lie elsewhere.
+    pub symmetry: Symmetry,
+    /// The marks and labels of its node, already turned.
+    pub marks: Vec<Mark>,
+}
+
+impl Comment {
+    pub(super) fn of_note(note: &Note<'_>, symmetry: Symmetry) -> Self {
+        let body = match note.tag {
+            "" => CommentBody::Text(String::from_utf8_lossy(note.body).into_owned()),
+            tag => CommentBody::Data { tag: tag.to_owned(), bytes: note.body.to_vec() },
+        };
+        let source = (!note.source.is_empty()).then(|| note.source.to_owned());
+        let (game, node) = note.place.unzip();
+        Self { body, source, game, node, symmetry, marks: Vec::new() }
+    }
+}
+
+/// What a comment says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CommentBody {
+    /// Words.
+    Text(String),
+    /// An application's own bytes, such as an engine's analysis.
+    Data {
+        /// Says what the bytes are.
+        tag: String,
+        /// Anything.
+        bytes: Vec<u8>,
+    },
+}
+
+impl CommentBody {
+    /// The most bytes of text or data in a comment that is added to a store.
+    pub const MAX_BYTES: usize = 16 << 20;
+    /// The most bytes in a tag, which cannot be empty.
+    pub const MAX_TAG: usize = 64;
+
+    /// The words, if it is text.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Data { .. } => None,
+        }
+    }
+}
+
+impl From<&str> for CommentBody {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<String> for CommentBody {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+/// Which comments a [`Query`](crate::Query) asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CommentKind {
+    /// Text and data alike.
+    #[default]
+    All,
+    /// Only text.
+    Text,
+    /// Only data with this tag.
+    Data(String),
+}
+
+impl CommentKind {
+    /// Whether it takes comments with this tag, which is empty for text.
+    pub(super) fn takes(&self, tag: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Text => tag.is_empty(),
+            Self::Data(wanted) => !tag.is_empty() && wanted == tag,
+        }
+    }
+}

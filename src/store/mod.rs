@@ -1,0 +1,23 @@
+//! Go records on the engine: writing, looking up, filtering and searching.
+
+mod build;
+mod comment;
+mod error;
+mod filter;
+mod ids;
+mod origin;
+mod read;
+mod records;
+mod segment;
+mod stride;
+mod tally;
+mod write;
+
+pub use comment::{Comment, CommentBody, CommentKind};
+pub use error::{Error, Result};
+pub use filter::Filter;
+pub use ids::{GameId, NodeId};
+pub use origin::Origin;
+pub use read::*;
+pub use stride::Stride;
+pub use write::*;

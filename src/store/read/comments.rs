@@ -1,0 +1,126 @@
+//! Reading comments, by position and by game.
+
+use super::{Matches, Store};
+use crate::engine::flatten_result;
+use crate::go::{Symmetry, comment_of, marks_of};
+use crate::store::records::Note;
+use crate::store::segment::StoredGame;
+use crate::store::{Comment, CommentBody, Filter, GameId, Result};
+
+impl Matches<'_> {
+    /// The comments on the matching nodes and on the position itself: those added to the store first, oldest
+    /// first, then those from the games' records in order of node.
+    ///
+    /// They have their own index, so the first ones cost the same however often the position occurs.
+    pub fn comments(&self) -> impl Iterator<Item = Result<Comment>> {
+        let (store, key, kind) = (self.store, self.target().key(), &self.query.comments);
+        let filter = NoteFilter::new(&self.query.filter);
+        let notes = store
+            .segments()
+            .iter()
+            .flat_map(move |segment| segment.nominated_notes(&segment.notes_by_key, key));
+        let added = notes.filter_map(move |note| {
+            let comment = || {
+                let note = note?;
+                let Some(symmetry) = self.symmetry_from(&note.board) else { return Ok(None) };
+                Ok((kind.takes(note.tag) && filter.keeps(store, &note)?)
+                    .then(|| Comment::of_note(&note, symmetry)))
+            };
+            comment().transpose()
+        });
+        let segments = 0..if kind.takes("") { store.segments().len() } else { 0 };
+        added.chain(segments.flat_map(move |number| flatten_result(self.recorded_comments(number, key))))
+    }
+
+    fn recorded_comments(&self, number: usize, key: u64) -> Result<impl Iterator<Item = Result<Comment>>> {
+        let (segment, filter) = (&self.store.segments()[number], &self.query.filter);
+        let mut sieve = self.store.sieve(number, filter)?;
+        let mut comment = move |payload: u64| {
+            let node = segment.indexed_node(&segment.commented, payload)?;
+            let game = segment.game_of(node)?;
+            if (filter.main_line && !game.row.main_line().contains(&node)) || !sieve.keeps(game)? {
+                return Ok(None);
+            }
+            self.symmetry_from(&segment.board(node)?)
+                .map_or(Ok(None), |symmetry| recorded(game, node, symmetry))
+        };
+        let nominees = segment.commented.nominees(&segment.file, key);
+        Ok(nominees.filter_map(move |payload| payload.map_err(Into::into).and_then(&mut comment).transpose()))
+    }
+}
+
+impl Store {
+    /// The comments on a game's nodes, in order of node: at each the one from the record, then added ones.
+    pub fn comments(&self, id: GameId) -> Result<Vec<Comment>> {
+        let (game, mut comments) = (self.live_game(id)?, Vec::new());
+        for node in game.detailed_nodes()? {
+            comments.extend(recorded(game, node, Symmetry::IDENTITY)?);
+        }
+        comments.extend(self.notes_of(id)?.iter().map(|note| Comment::of_note(note, Symmetry::IDENTITY)));
+        comments.sort_by_key(|comment| comment.node);
+        Ok(comments)
+    }
+
+    /// The notes on a game's nodes, oldest first.
+    pub(crate) fn notes_of(&self, id: GameId) -> Result<Vec<Note<'_>>> {
+        let mut notes = Vec::new();
+        for segment in self.segments() {
+            for note in segment.nominated_notes(&segment.notes_by_game, Note::game_key(id)) {
+                notes.extend(Some(note?).filter(|note| note.place.is_some_and(|(game, _)| game == id)));
+            }
+        }
+        Ok(notes)
+    }
+
+    pub(crate) fn keeps_note(&self, filter: &Filter, note: &Note<'_>) -> Result<bool> {
+        NoteFilter::new(filter).keeps(self, note)
+    }
+
+    /// The notes that a filter keeps, oldest first.
+    pub(crate) fn kept_notes<'a>(
+        &'a self,
+        filter: &Filter,
+    ) -> impl Iterator<Item = Result<Note<'a>>> + use<'a> {
+        let filter = NoteFilter::new(filter);
+        let keep = move |note: Note<'a>| Ok(filter.keeps(self, &note)?.then_some(note));
+        let notes = self.segments().iter().flat_map(|segment| segment.notes());
+        notes.filter_map(move |note| note.map_err(Into::into).and_then(|(_, note)| keep(note)).transpose())
+    }
+}
+
+/// The comment in a node's record, if it has one.
+fn recorded(game: StoredGame<'_>, node: u32, symmetry: Symmetry) -> Result<Option<Comment>> {
+    let (properties, size) = (game.details(node)?.properties, game.size()?);
+    let Some(text) = comment_of(&properties) else { return Ok(None) };
+    Ok(Some(Comment {
+        body: CommentBody::Text(text),
+        source: game.source()?.map(str::to_owned),
+        game: Some(game.id()),
+        node: Some(game.segment.node_id(node)),
+        symmetry,
+        marks: marks_of(&properties, size).iter().map(|mark| mark.turned(symmetry, size)).collect(),
+    }))
+}
+
+/// A filter as it applies to notes: the source is the note's own, and all else is about its game.
+struct NoteFilter {
+    source: Option<String>,
+    games: Filter,
+}
+
+impl NoteFilter {
+    fn new(filter: &Filter) -> Self {
+        let (source, games) = filter.split_source();
+        Self { source, games }
+    }
+
+    fn keeps(&self, store: &Store, note: &Note<'_>) -> Result<bool> {
+        if self.source.as_ref().is_some_and(|source| source != note.source) {
+            return Ok(false);
+        }
+        let Some((id, node)) = note.place else { return Ok(self.games.keeps_all_games()) };
+        let game = store.any_game(id)?;
+        let in_line = !self.games.main_line || node < game.segment.node_id(game.row.main_line().end);
+        Ok(in_line && store.sieve(store.segment_of(id)?, &self.games)?.keeps(game)?)
+    }
+}

@@ -1,0 +1,80 @@
+//! Games that are the same game.
+
+use super::Store;
+use crate::go::{Board, Game, Move, Symmetry};
+use crate::store::build::Fingerprint;
+use crate::store::segment::StoredGame;
+use crate::store::{Filter, GameId, Result};
+
+impl Store {
+    /// Groups of two or more games, among those that a filter keeps, that are identical or have the same
+    /// setup and main line of at least 20 moves under some symmetry. Games and groups are in order of id.
+    pub fn duplicates(&self, filter: &Filter) -> Result<Vec<Vec<GameId>>> {
+        let is_long = |game: StoredGame<'_>| Fingerprint::covers_line(game.row.moves());
+        let mut nominated = Vec::new();
+        for game in self.kept_games(filter) {
+            let game = game?;
+            nominated.push((
+                if is_long(game) { game.row.line_hash() } else { game.bytes()?.fingerprint() },
+                game.id(),
+            ));
+        }
+        nominated.sort_unstable();
+        let mut groups = Vec::new();
+        for alike in nominated.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
+            let mut classes: Vec<(Game, Vec<GameId>)> = Vec::new();
+            for &(_, id) in alike {
+                let stored = self.any_game(id)?;
+                let game = stored.decode(is_long(stored))?;
+                let same = |first: &Game| {
+                    if is_long(stored) { same_main_line(first, &game) } else { *first == game }
+                };
+                match classes.iter_mut().find(|(first, _)| same(first)) {
+                    Some((_, ids)) => ids.push(id),
+                    None => classes.push((game, vec![id])),
+                }
+            }
+            groups.extend(classes.into_iter().map(|(_, ids)| ids).filter(|ids| ids.len() > 1));
+        }
+        groups.sort_unstable();
+        Ok(groups)
+    }
+}
+
+/// Whether some symmetry turns one game's setup and main line into the other's. How the setup is spread over
+/// nodes, and nodes that change nothing, make no difference.
+pub(crate) fn same_main_line(a: &Game, b: &Game) -> bool {
+    let (size, first, second) = (a.size(), events(a), events(b));
+    let same_under = |&symmetry: &Symmetry| {
+        first.iter().zip(&second).all(|pair| match pair {
+            (Event::Move(a), Event::Move(b)) => symmetry.turn_move(*a, size) == *b,
+            (Event::Setup(a), Event::Setup(b)) => a.turned(symmetry).same_stones(b),
+            _ => false,
+        })
+    };
+    size == b.size() && first.len() == second.len() && size.symmetries().iter().any(same_under)
+}
+
+enum Event {
+    /// The board after all the setup between two moves, if that changed any stone.
+    Setup(Box<Board>),
+    Move(Move),
+}
+
+fn events(game: &Game) -> Vec<Event> {
+    let (mut events, mut board) = (Vec::new(), Board::new(game.size()));
+    let mut played_out = board;
+    for node in game.main_line().map(Some).chain([None]) {
+        node.inspect(|node| node.apply_setup(&mut board));
+        let played = node.and_then(|node| node.played());
+        if (played.is_some() || node.is_none()) && !board.same_stones(&played_out) {
+            events.push(Event::Setup(Box::new(board)));
+        }
+        if let Some(played) = played {
+            events.push(Event::Move(played));
+            board.execute(played, |_, _| {});
+            played_out = board;
+        }
+    }
+    events
+}

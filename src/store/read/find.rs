@@ -1,0 +1,92 @@
+//! Finding some node that has a board.
+
+use super::{Query, Store};
+use crate::engine::Seek;
+use crate::go::{Board, Symmetry, Target};
+use crate::store::{NodeId, Result};
+
+/// How many searches go side by side, so that their waits for memory overlap.
+const BATCH: usize = 16;
+
+/// A node that has the board that was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Found {
+    /// The lowest such node.
+    pub node: NodeId,
+    /// Turns that node's board into the one that was asked for.
+    pub symmetry: Symmetry,
+}
+
+impl Store {
+    /// The first node with the same size and stones under any symmetry, in O(log n). Ko marks are ignored.
+    pub fn find(&self, board: &Board) -> Result<Option<Found>> {
+        let target = Target::new(board);
+        let key = target.key();
+        for (number, segment) in self.segments().iter().enumerate() {
+            let candidates = segment.positions.candidates(&segment.file, key)?;
+            if let Some(found) = segment.first_match(&target, candidates)? {
+                return self.first_live(number, found, board);
+            }
+        }
+        Ok(None)
+    }
+
+    /// [`Store::find`] for each board. From a dozen boards on it is several times faster.
+    pub fn find_many(&self, boards: &[Board]) -> Result<Vec<Option<Found>>> {
+        let mut results = vec![None; boards.len()];
+        // The searches that no segment has answered yet.
+        let (mut open, mut resolved) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
+        for (boards, results) in boards.chunks(BATCH).zip(results.chunks_mut(BATCH)) {
+            open.clear();
+            for (place, target) in boards.iter().map(Target::new).enumerate() {
+                let key = target.key();
+                self.segments().first().inspect(|segment| segment.positions.prefetch(&segment.file, key));
+                open.push((place, target, key, Seek::default()));
+            }
+            for (number, segment) in self.segments().iter().enumerate() {
+                let (index, file) = (&segment.positions, &segment.file);
+                for (_, _, key, seek) in &mut open {
+                    *seek = index.seek(file, *key)?;
+                }
+                for &(.., seek) in &open {
+                    let candidates = index.resolve(file, seek)?;
+                    if let Some(payload) = candidates.clone().next() {
+                        segment.prefetch_board(segment.indexed_node(index, payload?)?)?;
+                    }
+                    resolved.push(candidates);
+                }
+                let mut still_open = 0;
+                for (at, candidates) in resolved.drain(..).enumerate() {
+                    let (place, target, ..) = &open[at];
+                    match segment.first_match(target, candidates)? {
+                        Some(found) => results[*place] = self.first_live(number, found, target.board)?,
+                        None => (open[still_open], still_open) = (open[at], still_open + 1),
+                    }
+                }
+                open.truncate(still_open);
+            }
+        }
+        Ok(results)
+    }
+
+    /// The first match in a segment, or if its game is gone the first that is still there.
+    #[inline(always)]
+    fn first_live(
+        &self,
+        segment: usize,
+        (node, symmetry): (u32, Symmetry),
+        board: &Board,
+    ) -> Result<Option<Found>> {
+        if self.0.has_gaps && self.removed_game_of(segment, node)?.is_some() {
+            return self.find_by_walking(board);
+        }
+        Ok(Some(Found { node: self.segments()[segment].node_id(node), symmetry }))
+    }
+
+    #[cold]
+    fn find_by_walking(&self, board: &Board) -> Result<Option<Found>> {
+        let hit = self.lookup(board, &Query::new())?.hits().next().transpose()?;
+        Ok(hit.map(|hit| Found { node: hit.node, symmetry: hit.symmetry }))
+    }
+}

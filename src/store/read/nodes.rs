@@ -1,0 +1,79 @@
+//! Reading a node by its id.
+
+use std::borrow::Cow;
+
+use super::Store;
+use crate::go::{Board, Color, Move, Point, Property};
+use crate::store::records::Details;
+use crate::store::{GameId, NodeId, Result};
+
+/// A stored node, and its place in its game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Node {
+    /// Its id.
+    pub id: NodeId,
+    /// Its game.
+    pub game: GameId,
+    /// The number of moves from the root, its own included.
+    pub move_number: u32,
+    /// Whether it is on the main line.
+    pub main_line: bool,
+    /// Its move.
+    pub played: Option<Move>,
+    /// The points that it sets before its move; `None` clears a point.
+    pub setup: Vec<(Point, Option<Color>)>,
+    /// Its other properties, by name.
+    pub properties: Vec<Property>,
+    /// The node before it.
+    pub parent: Option<NodeId>,
+    /// The nodes after it, the one that continues its line first.
+    pub children: Vec<NodeId>,
+    /// Its parent's other children.
+    pub siblings: Vec<NodeId>,
+}
+
+impl Store {
+    /// The board of a node, in O(1).
+    #[inline]
+    pub fn board(&self, id: NodeId) -> Result<Board> {
+        let (segment, node) = self.locate(id)?;
+        Ok(segment.board(node)?)
+    }
+
+    /// The packed board of a node, as [`Board::packed`] gives it, in O(1). It is borrowed from the mapped
+    /// file if the node has its own record, which at stride 1 every node does.
+    #[inline]
+    pub fn packed(&self, id: NodeId) -> Result<Cow<'_, [u8]>> {
+        let (segment, node) = self.locate(id)?;
+        Ok(match segment.packed(node)? {
+            Some(record) => Cow::Borrowed(record),
+            None => Cow::Owned(segment.board(node)?.packed().to_vec()),
+        })
+    }
+
+    /// A node's move, properties and neighbours.
+    pub fn node(&self, id: NodeId) -> Result<Node> {
+        let (segment, node) = self.locate(id)?;
+        let game = segment.game_of(node)?;
+        let children = |node: u32| -> Result<Vec<NodeId>> {
+            let children = game.first_child(node)?.into_iter().chain(game.later_children(node)?);
+            Ok(children.map(|child| segment.node_id(child)).collect())
+        };
+        let (parent, Details { setup, properties }) = (game.parent(node)?, game.details(node)?);
+        let mut siblings = parent.map_or(Ok(Vec::new()), children)?;
+        siblings.retain(|&sibling| sibling != id);
+        Ok(Node {
+            id,
+            game: game.id(),
+            move_number: game.move_number(node)?,
+            main_line: game.row.main_line().contains(&node),
+            played: segment.step(node)?.played(game.size()?),
+            setup,
+            properties,
+            parent: parent.map(|parent| segment.node_id(parent)),
+            children: children(node)?,
+            siblings,
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! What a lookup asks, besides the board.
+
+use crate::go::Color;
+use crate::store::{CommentKind, Filter};
+
+/// How [`Store::lookup`](crate::Store::lookup) matches a board, and what it reports.
+///
+/// By default a node matches if it has the same size and stones under any symmetry, whatever its ko mark.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Query {
+    pub(super) filter: Filter,
+    pub(super) as_drawn: bool,
+    pub(super) match_ko: bool,
+    pub(super) to_play: Option<Color>,
+    pub(super) comments: CommentKind,
+}
+
+impl Query {
+    /// Every match in every game.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Only in the games that this filter keeps.
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Whether turned and mirrored boards match. If not, equal points are also separate next moves.
+    pub fn symmetry(self, allowed: bool) -> Self {
+        Self { as_drawn: !allowed, ..self }
+    }
+
+    /// Whether the ko marks must agree too.
+    pub fn match_ko(self, required: bool) -> Self {
+        Self { match_ko: required, ..self }
+    }
+
+    /// Lists only the next moves of this colour. The other counts stay as they are.
+    pub fn to_play(self, color: Color) -> Self {
+        Self { to_play: Some(color), ..self }
+    }
+
+    /// Lists only the comments of this kind.
+    pub fn comments(self, kind: CommentKind) -> Self {
+        Self { comments: kind, ..self }
+    }
+}

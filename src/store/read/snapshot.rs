@@ -1,0 +1,185 @@
+//! Opening a store, and finding the segment for an id.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::engine::{
+    FORMAT_VERSION, Manifest, OsVfs, SegmentRef, StorageError, Vfs, open_segment, open_snapshot,
+};
+use crate::store::segment::{Segment, StoredGame};
+use crate::store::{Error, GameId, NodeId, Result, Stride};
+
+/// One commit of a store, for reading.
+///
+/// A snapshot never changes, takes no lock and needs no write access. Cloning it is cheap, and any number of
+/// threads can share it. [`Store::refresh`] gives the latest commit.
+///
+/// The store's files are mapped into memory, so nothing but a [`Writer`](crate::Writer) may change them while
+/// it is open.
+#[derive(Clone, Debug)]
+pub struct Store(pub(super) Arc<Snapshot>);
+
+#[derive(Debug)]
+pub(super) struct Snapshot {
+    /// Oldest first.
+    pub segments: Vec<Arc<Segment>>,
+    /// Whether some ids belong to games that are gone.
+    pub has_gaps: bool,
+    /// For each segment, its games that later ones remove.
+    pub removed: OnceLock<Vec<Vec<u32>>>,
+    pub value_count: OnceLock<u64>,
+    stride: Stride,
+    manifest: Manifest,
+    vfs: Arc<dyn Vfs>,
+    folder: PathBuf,
+}
+
+/// The size of a store.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StoreInfo {
+    /// Games, removed ones aside.
+    pub games: u64,
+    /// The nodes of those games.
+    pub nodes: u64,
+    /// The id that the next game will get.
+    pub next_game: GameId,
+    /// The id that the next game's root will get.
+    pub next_node: NodeId,
+    /// Segment files.
+    pub segments: usize,
+    /// The bytes in the segments and the manifest.
+    pub bytes: u64,
+    /// The stride for new segments. Older ones keep theirs until they are merged.
+    pub stride: Stride,
+    /// The version of the file format.
+    pub format_version: u16,
+    /// The number of commits that have changed the store.
+    pub commits: u64,
+}
+
+impl Store {
+    /// Opens the last commit of the store in a folder. The cost does not grow with the number of games.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load(Arc::new(OsVfs), path.as_ref(), &[])
+    }
+
+    /// Opens a store on another file system.
+    #[cfg(feature = "internals")]
+    #[doc(hidden)]
+    pub fn open_on(vfs: Arc<dyn Vfs>, path: impl AsRef<Path>) -> Result<Self> {
+        Self::load(vfs, path.as_ref(), &[])
+    }
+
+    /// The latest commit of the same store. Segments that both have are shared, so this is cheap.
+    pub fn refresh(&self) -> Result<Self> {
+        let latest = Self::load(Arc::clone(&self.0.vfs), &self.0.folder, self.segments())?;
+        Ok(if latest.0.manifest == self.0.manifest { self.clone() } else { latest })
+    }
+
+    /// Counts and sizes.
+    pub fn info(&self) -> StoreInfo {
+        let sum = |count: fn(&Segment) -> u64| {
+            self.segments().iter().fold(0, |sum: u64, segment| sum.saturating_add(count(segment)))
+        };
+        let (next_game, next_node) = next_ids(self.segments());
+        let gone_games =
+            sum(|segment| u64::from(segment.meta.dropped_games) + segment.removal_count() as u64);
+        let gone_nodes = sum(|segment| u64::from(segment.meta.dropped_nodes) + segment.meta.removed_nodes);
+        StoreInfo {
+            games: next_game.0.saturating_sub(gone_games),
+            nodes: next_node.0.saturating_sub(gone_nodes),
+            next_game,
+            next_node,
+            segments: self.segments().len(),
+            bytes: self.0.manifest.len + sum(|segment| segment.file.file_len()),
+            stride: self.0.stride,
+            format_version: FORMAT_VERSION,
+            commits: self.0.manifest.generation,
+        }
+    }
+
+    /// Opens the last commit, taking the segments that are `known` as they are.
+    pub(crate) fn load(vfs: Arc<dyn Vfs>, folder: &Path, known: &[Arc<Segment>]) -> Result<Self> {
+        let load = |listed: SegmentRef| match known.iter().find(|segment| segment.listed == Some(listed)) {
+            Some(segment) => Ok(Arc::clone(segment)),
+            None => Segment::open(open_segment(&*vfs, listed.name.path(folder), Some(listed))?, Some(listed))
+                .map(Arc::new),
+        };
+        let (manifest, segments) = open_snapshot(&*vfs, folder, load)?;
+        let stride = manifest.settings.first().copied().and_then(Stride::new);
+        let stride =
+            stride.ok_or_else(|| StorageError::damaged(&Manifest::path(folder), 0, "it has no stride"))?;
+        Self::assemble(vfs, folder.to_owned(), manifest, stride, segments)
+    }
+
+    /// The same store with other segments, which need not have been committed.
+    pub(crate) fn with_segments(&self, segments: Vec<Arc<Segment>>) -> Result<Self> {
+        let Snapshot { vfs, folder, manifest, stride, .. } = &*self.0;
+        Self::assemble(Arc::clone(vfs), folder.clone(), manifest.clone(), *stride, segments)
+    }
+
+    fn assemble(
+        vfs: Arc<dyn Vfs>,
+        folder: PathBuf,
+        manifest: Manifest,
+        stride: Stride,
+        segments: Vec<Arc<Segment>>,
+    ) -> Result<Self> {
+        for (number, segment) in segments.iter().enumerate() {
+            if (segment.meta.first_game, segment.meta.first_node) != next_ids(&segments[..number]) {
+                return Err(segment.damaged("its ids do not follow those of the segment before").into());
+            }
+        }
+        let has_gaps =
+            segments.iter().any(|segment| segment.meta.dropped_games > 0 || segment.removal_count() > 0);
+        let (removed, value_count) = Default::default();
+        Ok(Self(Arc::new(Snapshot {
+            segments,
+            has_gaps,
+            removed,
+            value_count,
+            stride,
+            manifest,
+            vfs,
+            folder,
+        })))
+    }
+
+    #[inline(always)]
+    pub(crate) fn segments(&self) -> &[Arc<Segment>] {
+        &self.0.segments
+    }
+
+    /// The segment of a node whose game is still there, and the node's number in it.
+    #[inline(always)]
+    pub(crate) fn locate(&self, id: NodeId) -> Result<(&Segment, u32)> {
+        for (number, segment) in self.segments().iter().enumerate() {
+            let node = id.0 - segment.meta.first_node.0;
+            if node < u64::from(segment.meta.nodes) {
+                if self.0.has_gaps {
+                    self.require_live_node(number, node as u32)?;
+                }
+                return Ok((segment, node as u32));
+            }
+        }
+        Err(Error::UnknownNode(id))
+    }
+
+    /// The number of the segment that has a game.
+    pub(crate) fn segment_of(&self, id: GameId) -> Result<usize> {
+        let number = self.segments().partition_point(|segment| segment.meta.end_game() <= id);
+        if number < self.segments().len() { Ok(number) } else { Err(Error::UnknownGame(id)) }
+    }
+
+    /// A game, removed or not.
+    pub(crate) fn any_game(&self, id: GameId) -> Result<StoredGame<'_>> {
+        let segment = &self.segments()[self.segment_of(id)?];
+        Ok(segment.game((id.0 - segment.meta.first_game.0) as u32)?)
+    }
+}
+
+/// The ids that follow those of these segments.
+fn next_ids(segments: &[Arc<Segment>]) -> (GameId, NodeId) {
+    segments.last().map_or((GameId(0), NodeId(0)), |last| (last.meta.end_game(), last.meta.end_node()))
+}

@@ -1,0 +1,244 @@
+//! The fixed-width row of a game: where its parts lie, and the facts that filters read.
+
+use std::ops::Range;
+
+use byteorder::{ByteOrder, LittleEndian};
+
+use crate::go::{Date, GameInfo, Outcome, Points, Rank, Reason, Size, Winner};
+
+// Offsets of the columns.
+const FIRST_NODE: usize = 0;
+const NODES: usize = 4;
+const MAIN_NODES: usize = 8;
+const MOVES: usize = 12;
+const COLUMNS: usize = 16;
+const ROWS: usize = 17;
+const WINNER: usize = 18;
+const REASON: usize = 19;
+const DATE: usize = 20;
+const NAMES: usize = 24;
+const RANKS: usize = 48;
+const KOMI: usize = 52;
+const MARGIN: usize = 56;
+const HANDICAP: usize = 60;
+const INDEX: usize = 64;
+const TREE_LEN: usize = 68;
+const TREE_OFFSET: usize = 72;
+const LINE_HASH: usize = 80;
+
+const NO_POINTS: i32 = i32::MIN;
+const WINNERS: [Winner; 3] = [Winner::Black, Winner::White, Winner::Draw];
+const REASONS: [Reason; 4] = [Reason::Score, Reason::Resignation, Reason::Time, Reason::Forfeit];
+
+/// A name's number in its segment, from 1. 0 is no name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct NameId(pub u32);
+
+/// The texts of a game, or their numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Names<T> {
+    pub black: T,
+    pub white: T,
+    pub event: T,
+    pub annotator: T,
+    pub file: T,
+    /// Only a source that was given; see [`Names::shown_source`].
+    pub source: T,
+}
+
+impl Names<NameId> {
+    /// The source that was given, else the annotator, else the file.
+    #[inline]
+    pub fn shown_source(self) -> NameId {
+        [self.source, self.annotator].into_iter().find(|id| id.0 != 0).unwrap_or(self.file)
+    }
+}
+
+/// All that goes into the row of a game that is kept.
+#[derive(Debug)]
+pub(crate) struct GameFields<'a> {
+    pub nodes: Range<u32>,
+    pub main_nodes: u32,
+    pub moves: u32,
+    pub size: Size,
+    pub info: &'a GameInfo,
+    pub names: Names<NameId>,
+    pub index: u32,
+    pub tree: Range<usize>,
+    pub line_hash: u64,
+}
+
+impl GameFields<'_> {
+    /// The row of a game that has been left out, which only keeps its ids taken.
+    pub fn dropped(nodes: Range<u32>) -> [u8; GameRow::LEN] {
+        let mut row = [0; GameRow::LEN];
+        LittleEndian::write_u32_into(&[nodes.start, nodes.len() as u32], &mut row[FIRST_NODE..MAIN_NODES]);
+        row
+    }
+
+    pub fn encode(&self) -> [u8; GameRow::LEN] {
+        let (info, mut row) = (self.info, Self::dropped(self.nodes.clone()));
+        let Names { black, white, event, annotator, file, source } = self.names;
+        let points = |points: Option<Points>| points.map_or(NO_POINTS, Points::hundredths) as u32;
+        for (at, value) in [
+            (MAIN_NODES, self.main_nodes),
+            (MOVES, self.moves),
+            (DATE, info.date.map_or(0, date_code)),
+            (KOMI, points(info.komi)),
+            (MARGIN, points(info.outcome.and_then(|outcome| outcome.margin))),
+            (INDEX, self.index),
+            (TREE_LEN, self.tree.len() as u32),
+        ] {
+            LittleEndian::write_u32(&mut row[at..], value);
+        }
+        let names = [black, white, event, annotator, file, source].map(|id| id.0);
+        LittleEndian::write_u32_into(&names, &mut row[NAMES..RANKS]);
+        LittleEndian::write_u64_into(&[self.tree.start as u64, self.line_hash], &mut row[TREE_OFFSET..]);
+        (row[COLUMNS], row[ROWS]) = (self.size.columns(), self.size.rows());
+        row[WINNER] = code(&WINNERS, info.outcome.map(|outcome| outcome.winner));
+        row[REASON] = code(&REASONS, info.outcome.and_then(|outcome| outcome.reason));
+        row[RANKS..KOMI].copy_from_slice([info.black_rank, info.white_rank].map(rank_code).as_flattened());
+        row[HANDICAP..HANDICAP + 2].copy_from_slice(&info.handicap.map_or([0, 0], |stones| [1, stones]));
+        row
+    }
+}
+
+/// The date as the decimal digits YYYYMMDD, with zeros for what is not known.
+pub(crate) fn date_code(date: Date) -> u32 {
+    let [month, day] = [date.month(), date.day()].map(|part| u32::from(part.unwrap_or(0)));
+    u32::from(date.year()) * 10_000 + month * 100 + day
+}
+
+fn code<T: PartialEq>(known: &[T], value: Option<T>) -> u8 {
+    known.iter().position(|known| Some(known) == value.as_ref()).map_or(0, |at| at as u8 + 1)
+}
+
+#[inline]
+fn decode<T: Copy>(known: &[T], code: u8) -> Option<T> {
+    known.get(usize::from(code).wrapping_sub(1)).copied()
+}
+
+fn rank_code(rank: Option<Rank>) -> [u8; 2] {
+    match rank {
+        None => [0, 0],
+        Some(Rank::Kyu(number)) => [1, number],
+        Some(Rank::Dan(number)) => [2, number],
+        Some(Rank::Pro(number)) => [3, number],
+    }
+}
+
+/// A stored row, whose columns are decoded as they are asked for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GameRow<'a>(pub &'a [u8; GameRow::LEN]);
+
+impl GameRow<'_> {
+    pub const LEN: usize = 88;
+    /// Nodes for each hint.
+    pub const STEP: u32 = 256;
+
+    #[inline(always)]
+    fn u32(self, at: usize) -> u32 {
+        LittleEndian::read_u32(&self.0[at..])
+    }
+
+    /// Its nodes within the segment.
+    #[inline(always)]
+    pub fn nodes(self) -> Range<u32> {
+        self.u32(FIRST_NODE)..self.u32(FIRST_NODE).saturating_add(self.u32(NODES))
+    }
+
+    /// The nodes of its main line, which come first.
+    #[inline(always)]
+    pub fn main_line(self) -> Range<u32> {
+        self.u32(FIRST_NODE)..self.u32(FIRST_NODE).saturating_add(self.u32(MAIN_NODES).min(self.u32(NODES)))
+    }
+
+    /// The moves on its main line.
+    #[inline]
+    pub fn moves(self) -> u32 {
+        self.u32(MOVES)
+    }
+
+    /// `None` for a game that has been dropped.
+    #[inline]
+    pub fn size(self) -> Option<Size> {
+        Size::new(self.0[COLUMNS], self.0[ROWS])
+    }
+
+    #[inline]
+    pub fn winner(self) -> Option<Winner> {
+        decode(&WINNERS, self.0[WINNER])
+    }
+
+    /// As [`date_code`] gives it, or 0.
+    #[inline]
+    pub fn date_code(self) -> u32 {
+        self.u32(DATE)
+    }
+
+    #[inline]
+    pub fn names(self) -> Names<NameId> {
+        let [black, white, event, annotator, file, source] =
+            std::array::from_fn(|column| NameId(self.u32(NAMES + 4 * column)));
+        Names { black, white, event, annotator, file, source }
+    }
+
+    /// Black's and White's.
+    pub fn ranks(self) -> [Option<Rank>; 2] {
+        [RANKS, RANKS + 2]
+            .map(|at| Some(decode(&[Rank::Kyu, Rank::Dan, Rank::Pro], self.0[at])?(self.0[at + 1])))
+    }
+
+    #[inline]
+    pub fn komi(self) -> Option<Points> {
+        self.points(KOMI)
+    }
+
+    pub fn handicap(self) -> Option<u8> {
+        (self.0[HANDICAP] != 0).then_some(self.0[HANDICAP + 1])
+    }
+
+    /// Its place in its file.
+    pub fn index(self) -> u32 {
+        self.u32(INDEX)
+    }
+
+    /// The offset and the length of its tree record.
+    pub fn tree(self) -> (usize, usize) {
+        (LittleEndian::read_u64(&self.0[TREE_OFFSET..]) as usize, self.u32(TREE_LEN) as usize)
+    }
+
+    /// The fingerprint of its main line.
+    #[inline]
+    pub fn line_hash(self) -> u64 {
+        LittleEndian::read_u64(&self.0[LINE_HASH..])
+    }
+
+    pub fn outcome(self) -> Option<Outcome> {
+        Some(Outcome {
+            winner: self.winner()?,
+            margin: self.points(MARGIN),
+            reason: decode(&REASONS, self.0[REASON]),
+        })
+    }
+
+    /// Its facts, but for the names.
+    pub fn info(self) -> GameInfo {
+        let part = |digits: u32| Some((digits % 100) as u8).filter(|&part| part != 0);
+        let (date, [black_rank, white_rank]) = (self.date_code(), self.ranks());
+        GameInfo {
+            black_rank,
+            white_rank,
+            date: Date::new((date / 10_000) as u16, part(date / 100), part(date)),
+            outcome: self.outcome(),
+            komi: self.komi(),
+            handicap: self.handicap(),
+            ..GameInfo::default()
+        }
+    }
+
+    #[inline]
+    fn points(self, at: usize) -> Option<Points> {
+        Some(self.u32(at) as i32).filter(|&points| points != NO_POINTS).map(Points::from_hundredths)
+    }
+}

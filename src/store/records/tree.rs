@@ -1,0 +1,200 @@
+//! A game's branches, setup stones and properties. Nodes are numbered from 0 at the game's root.
+//!
+//! Equal games give equal bytes, which is how duplicates are told.
+
+use std::borrow::Cow;
+
+use byteorder::{ByteOrder, LittleEndian};
+
+use super::{Link, Step};
+use crate::engine::{Fields, Put};
+use crate::go::{Color, Game, GameNode, NodeIndex, Point, Property, Size, mix};
+
+/// Two `u32`s. Tables of them are sorted.
+type Pair = [u8; 8];
+
+fn halves(pair: &Pair) -> (u32, u32) {
+    (LittleEndian::read_u32(pair), LittleEndian::read_u32(&pair[4..]))
+}
+
+fn first_with(table: &[Pair], first: u32) -> usize {
+    table.partition_point(|pair| halves(pair).0 < first)
+}
+
+/// The second halves of the pairs that start with `first`.
+fn paired_with(table: &[Pair], first: u32) -> impl Iterator<Item = u32> {
+    table[first_with(table, first)..]
+        .iter()
+        .map(halves)
+        .take_while(move |pair| pair.0 == first)
+        .map(|pair| pair.1)
+}
+
+/// Takes a game's nodes in order.
+#[derive(Debug, Default)]
+pub(crate) struct TreeWriter {
+    /// Each variation's first node, and its parent.
+    parents: Vec<(u32, u32)>,
+    /// Each node that has details, and where they end.
+    detailed: Vec<(u32, u32)>,
+    details: Vec<u8>,
+}
+
+impl TreeWriter {
+    pub fn variation(&mut self, node: u32, parent: u32) {
+        self.parents.push((node, parent));
+    }
+
+    /// Adds a node that has setup stones or properties.
+    pub fn details(&mut self, number: u32, node: GameNode<'_>) {
+        let out = &mut self.details;
+        out.reserve(256);
+        out.put_count(node.setup().count());
+        for (point, stone) in node.setup() {
+            out.put_u16(
+                u16::from(point.x())
+                    | u16::from(point.y()) << 5
+                    | u16::from(stone.map_or(0, Color::cell)) << 10,
+            );
+        }
+        for property in node.properties() {
+            out.put_counted(property.name().as_bytes());
+            out.put_count(property.values().len());
+            property.values().iter().for_each(|value| out.put_counted(value.as_bytes()));
+        }
+        self.detailed.push((number, out.len() as u32));
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        let mut children: Vec<_> = self.parents.iter().map(|&(node, parent)| (parent, node)).collect();
+        children.sort_unstable();
+        let mut bytes =
+            Vec::with_capacity(10 + 16 * children.len() + 8 * self.detailed.len() + self.details.len());
+        bytes.put_count(children.len());
+        bytes.put_count(self.detailed.len());
+        for &(first, second) in self.parents.iter().chain(&children).chain(&self.detailed) {
+            bytes.put_u32(first);
+            bytes.put_u32(second);
+        }
+        bytes.extend(self.details);
+        bytes
+    }
+}
+
+/// What a node has besides its move.
+#[derive(Debug, Default)]
+pub(crate) struct Details {
+    pub setup: Vec<(Point, Option<Color>)>,
+    pub properties: Vec<Property>,
+}
+
+/// A stored tree record. `None` from any call means that it makes no sense.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tree<'a> {
+    parents: &'a [Pair],
+    children: &'a [Pair],
+    detailed: &'a [Pair],
+    details: &'a [u8],
+}
+
+impl<'a> Tree<'a> {
+    pub fn decode(bytes: &'a [u8]) -> Option<Self> {
+        let mut fields = Fields(bytes);
+        let (variations, detailed) = (fields.count()?, fields.count()?);
+        let mut table = |rows: usize| Some(fields.take(rows.checked_mul(8)?)?.as_chunks().0);
+        let (parents, children, detailed) = (table(variations)?, table(variations)?, table(detailed)?);
+        Some(Self { parents, children, detailed, details: fields.0 })
+    }
+
+    /// The parent of a node that starts a variation.
+    pub fn parent(&self, node: u32) -> Option<u32> {
+        paired_with(self.parents, node).next().filter(|&parent| parent < node)
+    }
+
+    /// The children of a node, other than its first.
+    pub fn later_children(&self, node: u32) -> impl Iterator<Item = u32> + use<'a> {
+        paired_with(self.children, node)
+    }
+
+    /// The nodes that have details.
+    pub fn detailed_nodes(&self) -> impl Iterator<Item = u32> + use<'a> {
+        self.detailed.iter().map(|pair| halves(pair).0)
+    }
+
+    pub fn details(&self, node: u32) -> Option<Details> {
+        let at = first_with(self.detailed, node);
+        let Some((_, end)) = self.detailed.get(at).map(halves).filter(|pair| pair.0 == node) else {
+            return Some(Details::default());
+        };
+        let start = at.checked_sub(1).map_or(0, |before| halves(&self.detailed[before]).1);
+        let (mut fields, mut details) =
+            (Fields(self.details.get(start as usize..end as usize)?), Details::default());
+        for _ in 0..fields.count()? {
+            let bits = fields.u16()?;
+            let point = Point::new((bits & 31) as u8, (bits >> 5 & 31) as u8)?;
+            details.setup.push((point, Color::from_cell((bits >> 10) as u8)));
+        }
+        while !fields.is_empty() {
+            let mut property = Property::new(fields.text()?).ok()?;
+            for _ in 0..fields.count().filter(|&values| values > 0)? {
+                property.push(fields.text()?);
+            }
+            details.properties.push(property);
+        }
+        Some(details)
+    }
+}
+
+/// The stored bytes that make up a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct GameBytes<'a> {
+    pub size: Size,
+    pub steps: Cow<'a, [u8]>,
+    pub tree: Cow<'a, [u8]>,
+}
+
+impl GameBytes<'_> {
+    #[inline]
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step> {
+        self.steps.as_chunks().0.iter().copied().map(Step::from_bytes)
+    }
+
+    /// The same for identical games.
+    pub fn fingerprint(&self) -> u64 {
+        let size = u64::from(self.size.columns()) << 8 | u64::from(self.size.rows());
+        mix(mix(u64::from(crc32fast::hash(&self.steps)) << 32 | u64::from(crc32fast::hash(&self.tree)))
+            ^ size)
+    }
+
+    /// The game, whose node indexes are the numbers of its nodes; with `main_line`, without its variations.
+    pub fn decode(&self, main_line: bool) -> Option<Game> {
+        let (tree, mut game) = (Tree::decode(&self.tree)?, Game::new(self.size));
+        let mut steps = self.steps();
+        game.reserve(steps.len());
+        game.set_move(NodeIndex::ROOT, steps.next()?.played(self.size)).ok()?;
+        for (node, step) in (1..).zip(steps) {
+            let parent = match step.link() {
+                Link::Follows => node - 1,
+                Link::Variation if main_line => break,
+                Link::Variation => tree.parent(node)?,
+                Link::Root => return None,
+            };
+            let added = game.add_node(NodeIndex(parent)).ok()?;
+            game.set_move(added, step.played(self.size)).ok()?;
+        }
+        // In order, and with ends that never go back, no bytes are decoded twice.
+        let ordered = |pairs: &[Pair]| {
+            halves(&pairs[0]).0 < halves(&pairs[1]).0 && halves(&pairs[0]).1 < halves(&pairs[1]).1
+        };
+        tree.detailed.windows(2).all(ordered).then_some(())?;
+        let count = game.node_count() as u32;
+        for node in tree.detailed_nodes().take_while(|&node| !main_line || node < count) {
+            let Details { setup, properties } = tree.details(node)?;
+            for (point, stone) in setup {
+                game.set_stone(NodeIndex(node), point, stone).ok()?;
+            }
+            game.set_properties(NodeIndex(node), properties)?;
+        }
+        Some(game)
+    }
+}

@@ -1,0 +1,147 @@
+//! A node's board: its packed record, or the replay from the nearest one.
+
+use std::ops::Range;
+
+use super::Segment;
+use crate::engine::Result;
+use crate::go::{Board, Size};
+use crate::store::records::{Link, Pointer, Run, Step};
+
+impl Segment {
+    /// The board of a node that is in the segment and in no dropped game.
+    #[inline(always)]
+    pub fn board(&self, node: u32) -> Result<Board> {
+        let (run, (record, anchor)) = (self.run(node)?, self.record_of(node));
+        if anchor == node {
+            return Ok(Board::from_record(run.size, self.record(&run, record)?));
+        }
+        self.replay(&run, record, anchor, node)
+    }
+
+    /// The stored record of a node, if it has one.
+    #[inline(always)]
+    pub fn packed(&self, node: u32) -> Result<Option<&[u8]>> {
+        let (run, (record, anchor)) = (self.run(node)?, self.record_of(node));
+        if anchor == node {
+            return self.record(&run, record).map(Some);
+        }
+        self.step(node)?.needs_board().then(|| self.extra_record(node, run.size)).transpose()
+    }
+
+    /// Starts to bring into the cache what [`Segment::board`] will read.
+    #[inline(always)]
+    pub fn prefetch_board(&self, node: u32) -> Result<()> {
+        let (run, (record, anchor)) = (self.run(node)?, self.record_of(node));
+        self.prefetch_record(&run, record);
+        if self.meta.stride.get() > 1 {
+            self.file.prefetch(self.steps, 2 * anchor as usize);
+            self.prefetch_step(node);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn prefetch_step(&self, node: u32) {
+        self.file.prefetch(self.steps, 2 * node as usize);
+    }
+
+    #[inline(always)]
+    pub fn step(&self, node: u32) -> Result<Step> {
+        Ok(Step::from_bytes(*self.file.row(self.steps, node as usize)?))
+    }
+
+    /// The move records of some nodes, as bytes.
+    #[inline(always)]
+    pub fn steps(&self, nodes: Range<u32>) -> Result<&[[u8; 2]]> {
+        self.file.rows(self.steps, nodes.start as usize, nodes.len())
+    }
+
+    /// See [`Step::outlook`].
+    #[inline]
+    pub fn outlook(&self, node: u32) -> Result<Step> {
+        let following = if node + 1 < self.meta.nodes { self.step(node + 1)? } else { Step::BLANK };
+        Ok(self.step(node)?.outlook(following))
+    }
+
+    /// The number of the last regular record at or before a node, and the node that it belongs to.
+    #[inline(always)]
+    fn record_of(&self, node: u32) -> (u32, u32) {
+        // Exact while the node times the stride is at most 2^34.
+        let record = (u64::from(node).wrapping_mul(self.reciprocal) >> 34) as u32;
+        (record, record.wrapping_mul(self.meta.stride.get().into()))
+    }
+
+    #[inline(always)]
+    fn run(&self, node: u32) -> Result<Run> {
+        let (number, row) = self.runs.locate(&self.file, node)?;
+        Run::decode(row)
+            .ok_or_else(|| self.file.damaged(self.runs.rows, number * Run::LEN, "a run has no size"))
+    }
+
+    #[inline(always)]
+    fn record(&self, run: &Run, record: u32) -> Result<&[u8]> {
+        self.file.read(self.boards, run.offset_of(record), run.size.packed_len())
+    }
+
+    #[inline(always)]
+    fn prefetch_record(&self, run: &Run, record: u32) {
+        let offset = run.offset_of(record);
+        for line in [0, 64, run.size.packed_len() - 1] {
+            self.file.prefetch(self.boards, offset.wrapping_add(line));
+        }
+    }
+
+    #[cold]
+    fn extra_record(&self, node: u32, size: Size) -> Result<&[u8]> {
+        let (number, row) = self.extras.locate(&self.file, node)?;
+        match Pointer::decode(row) {
+            extra if extra.node == node => self.file.read(self.extra_boards, extra.offset, size.packed_len()),
+            _ => Err(self.file.damaged(self.extras.rows, number * Pointer::LEN, "a node's board is missing")),
+        }
+    }
+
+    fn replay(&self, run: &Run, record: u32, anchor: u32, node: u32) -> Result<Board> {
+        let size = run.size;
+        // A run starts with a root, which needs nothing from before it.
+        let (mut board, first) = if anchor >= run.first_node {
+            (Board::from_record(size, self.record(run, record)?), anchor + 1)
+        } else {
+            (Board::new(size), run.first_node)
+        };
+        let mut ko_is_stale = false;
+        for (&step, at) in self.steps(first..node + 1)?.iter().zip(u64::from(first)..) {
+            let step = Step::from_bytes(step);
+            match step.point(size) {
+                Some(point) if step.is_simple() => {
+                    board.set_cell(point, step.color().cell());
+                    ko_is_stale = true;
+                }
+                _ if step.is_simple() => ko_is_stale |= step.has_move(),
+                _ => {
+                    self.replay_rare(&mut board, step, at as u32)?;
+                    ko_is_stale = false;
+                }
+            }
+        }
+        if ko_is_stale {
+            board.clear_ko();
+        }
+        Ok(board)
+    }
+
+    #[inline(never)]
+    fn replay_rare(&self, board: &mut Board, step: Step, node: u32) -> Result<()> {
+        let size = board.size();
+        if step.needs_board() {
+            *board = Board::from_record(size, self.extra_record(node, size)?);
+            return Ok(());
+        }
+        if step.link() == Link::Root {
+            *board = Board::new(size);
+        }
+        if let Some(played) = step.played(size) {
+            board.execute(played, |_, _| {});
+        }
+        Ok(())
+    }
+}

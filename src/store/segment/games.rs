@@ -1,0 +1,213 @@
+//! A segment's games: their rows, names and trees.
+
+use std::borrow::Cow;
+
+use byteorder::{ByteOrder, LittleEndian};
+
+use super::Segment;
+use crate::engine::{Result, StorageError};
+use crate::go::{Game, Size};
+use crate::store::records::{Details, GameBytes, GameRow, Link, NameId, Step, Tree};
+use crate::store::{GameId, Origin};
+
+impl Segment {
+    #[inline(always)]
+    pub fn game(&self, number: u32) -> Result<StoredGame<'_>> {
+        Ok(StoredGame {
+            segment: self,
+            number,
+            row: GameRow(self.file.row(self.games.rows, number as usize)?),
+        })
+    }
+
+    /// Every game, dropped ones included.
+    pub fn games(&self) -> impl Iterator<Item = Result<StoredGame<'_>>> {
+        (0..self.meta.games).map(|number| self.game(number))
+    }
+
+    /// The game that has a node.
+    #[inline]
+    pub fn game_of(&self, node: u32) -> Result<StoredGame<'_>> {
+        let (number, row) = self.games.locate(&self.file, node)?;
+        let game = StoredGame { segment: self, number: number as u32, row: GameRow(row) };
+        if game.row.nodes().contains(&node) { Ok(game) } else { Err(game.damaged("a node lies in no game")) }
+    }
+
+    pub fn name_count(&self) -> usize {
+        (self.name_bounds.len() / 8).saturating_sub(1)
+    }
+
+    pub fn name(&self, id: NameId) -> Result<Option<&str>> {
+        let Some(number) = (id.0 as usize).checked_sub(1) else { return Ok(None) };
+        let bounds = self.file.rows::<8>(self.name_bounds, number, 2)?;
+        let [start, end] = [0, 1].map(|bound| LittleEndian::read_u64(&bounds[bound]) as usize);
+        let text = str::from_utf8(self.file.read(self.name_text, start, end.wrapping_sub(start))?);
+        text.map(Some).map_err(|_| self.file.damaged(self.name_text, start, "a name is not UTF-8"))
+    }
+}
+
+/// A game in a segment. Its nodes are named by their numbers in the segment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StoredGame<'a> {
+    pub segment: &'a Segment,
+    pub number: u32,
+    pub row: GameRow<'a>,
+}
+
+impl<'a> StoredGame<'a> {
+    #[inline]
+    pub fn id(self) -> GameId {
+        self.segment.game_id(self.number)
+    }
+
+    #[inline]
+    pub fn is_dropped(self) -> bool {
+        self.row.size().is_none()
+    }
+
+    #[inline]
+    pub fn size(self) -> Result<Size> {
+        self.row.size().ok_or_else(|| self.damaged("a game that has been dropped is still in use"))
+    }
+
+    /// Its nodes, which are sure to be in the segment.
+    pub fn nodes(self) -> Result<std::ops::Range<u32>> {
+        let nodes = self.row.nodes();
+        let sound = (1..=Game::MAX_NODES).contains(&nodes.len()) && nodes.end <= self.segment.meta.nodes;
+        if sound { Ok(nodes) } else { Err(self.damaged("a game's nodes are not in the segment")) }
+    }
+
+    pub fn bytes(self) -> Result<GameBytes<'a>> {
+        let steps = Cow::Borrowed(self.segment.steps(self.nodes()?)?.as_flattened());
+        Ok(GameBytes { size: self.size()?, steps, tree: Cow::Borrowed(self.tree_bytes()?) })
+    }
+
+    /// The whole game, or only its main line.
+    pub fn decode(self, main_line: bool) -> Result<Game> {
+        self.bytes()?.decode(main_line).ok_or_else(|| self.damaged_tree())
+    }
+
+    pub fn origin(self) -> Result<Origin<'a>> {
+        let names = self.row.names();
+        Ok(Origin {
+            file: self.segment.name(names.file)?,
+            index: self.row.index(),
+            source: self.segment.name(names.source)?,
+        })
+    }
+
+    /// The source that was given, else the annotator, else the file.
+    pub fn source(self) -> Result<Option<&'a str>> {
+        self.segment.name(self.row.names().shown_source())
+    }
+
+    /// The nodes that have setup stones or properties.
+    pub fn detailed_nodes(self) -> Result<impl Iterator<Item = u32>> {
+        let root = self.root();
+        Ok(self.tree()?.detailed_nodes().map(move |node| root.saturating_add(node)))
+    }
+
+    pub fn details(self, node: u32) -> Result<Details> {
+        self.tree()?.details(node - self.root()).ok_or_else(|| self.damaged_tree())
+    }
+
+    pub fn parent(self, node: u32) -> Result<Option<u32>> {
+        match self.segment.step(node)?.link() {
+            _ if node == self.root() => Ok(None),
+            Link::Follows => Ok(Some(node - 1)),
+            _ => {
+                let parent = self.tree()?.parent(node - self.root()).ok_or_else(|| self.damaged_tree())?;
+                Ok(Some(self.root() + parent))
+            }
+        }
+    }
+
+    pub fn first_child(self, node: u32) -> Result<Option<u32>> {
+        let follows = node + 1 < self.row.nodes().end && self.segment.step(node + 1)?.link() == Link::Follows;
+        Ok(follows.then_some(node + 1))
+    }
+
+    /// The children of a node, other than its first.
+    pub fn later_children(self, node: u32) -> Result<impl Iterator<Item = u32> + use<'a>> {
+        let root = self.root();
+        Ok(self.tree()?.later_children(node - root).map(move |child| root.saturating_add(child)))
+    }
+
+    /// The number of moves from the root to a node, its own included.
+    pub fn move_number(self, mut node: u32) -> Result<u32> {
+        let (main_line, mut moves) = (self.row.main_line(), 0);
+        loop {
+            if main_line.contains(&node)
+                && main_line.len() == self.row.moves() as usize + 1
+                && !self.segment.step(main_line.start)?.has_move()
+            {
+                return Ok(moves + node - main_line.start);
+            }
+            // Back to the start of this node's line, then on from that line's parent.
+            let mut start = node + 1;
+            for step in self.segment.steps(self.root()..node + 1)?.iter().rev().copied().map(Step::from_bytes)
+            {
+                (start, moves) = (start - 1, moves + u32::from(step.has_move()));
+                if step.link() != Link::Follows {
+                    break;
+                }
+            }
+            let Some(parent) = self.parent(start)? else { return Ok(moves) };
+            node = parent;
+        }
+    }
+
+    #[inline]
+    pub fn root(self) -> u32 {
+        self.row.nodes().start
+    }
+
+    #[cold]
+    pub fn damaged(self, cause: &str) -> StorageError {
+        self.segment.file.damaged(self.segment.games.rows, self.number as usize * GameRow::LEN, cause)
+    }
+
+    fn tree_bytes(self) -> Result<&'a [u8]> {
+        let (offset, len) = self.row.tree();
+        self.segment.file.read(self.segment.trees, offset, len)
+    }
+
+    fn tree(self) -> Result<Tree<'a>> {
+        Tree::decode(self.tree_bytes()?).ok_or_else(|| self.damaged_tree())
+    }
+
+    #[cold]
+    fn damaged_tree(self) -> StorageError {
+        self.segment.file.damaged(self.segment.trees, self.row.tree().0, "a game's record makes no sense")
+    }
+}
+
+/// Finds the games of nodes that come in rising order, most often without a search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GameCursor<'a> {
+    segment: &'a Segment,
+    last: Option<StoredGame<'a>>,
+}
+
+impl<'a> GameCursor<'a> {
+    pub fn new(segment: &'a Segment) -> Self {
+        Self { segment, last: None }
+    }
+
+    #[inline(always)]
+    pub fn game_of(&mut self, node: u32) -> Result<StoredGame<'a>> {
+        let game = match self.last {
+            Some(last) if last.row.nodes().contains(&node) => last,
+            // The first nodes after one game are the next game's, if it is long enough.
+            Some(last) if node.wrapping_sub(last.row.nodes().end) < 16 => {
+                match self.segment.game(last.number + 1)? {
+                    next if next.row.nodes().contains(&node) => next,
+                    _ => self.segment.game_of(node)?,
+                }
+            }
+            _ => self.segment.game_of(node)?,
+        };
+        self.last = Some(game);
+        Ok(game)
+    }
+}

@@ -1,0 +1,128 @@
+//! Reading one segment. Games and nodes have local numbers here, from 0.
+
+mod boards;
+mod games;
+mod notes;
+mod positions;
+mod values;
+
+pub(crate) use games::{GameCursor, StoredGame};
+pub(crate) use positions::{Busy, Group};
+pub(crate) use values::MergedValues;
+
+use super::records::{GameRow, Meta, Pointer, Run, sections};
+use super::{GameId, NodeId};
+use crate::engine::{Container, Index, Intervals, Need, Result, Section, SegmentRef, StorageError};
+
+#[derive(Debug)]
+pub(crate) struct Segment {
+    pub file: Container,
+    pub meta: Meta,
+    /// Divides by the stride: see [`Segment::record_of`].
+    reciprocal: u64,
+    boards: Section,
+    runs: Intervals<{ Run::LEN }, { Run::STEP }>,
+    extra_boards: Section,
+    extras: Intervals<{ Pointer::LEN }, { Pointer::STEP }>,
+    steps: Section,
+    games: Intervals<{ GameRow::LEN }, { GameRow::STEP }>,
+    trees: Section,
+    name_text: Section,
+    name_bounds: Section,
+    busy_data: Section,
+    busy_table: Section,
+    notes: Section,
+    values: Section,
+    removals: Section,
+    pub positions: Index,
+    pub commented: Index,
+    pub identical: Index,
+    pub same_moves: Index,
+    pub notes_by_key: Index,
+    pub notes_by_game: Index,
+    pub values_by_key: Index,
+    /// What the manifest knows of it, if there is a manifest.
+    pub listed: Option<SegmentRef>,
+}
+
+impl Segment {
+    /// Reads the segment's own description, and nothing that grows with its size.
+    pub fn open(file: Container, listed: Option<SegmentRef>) -> Result<Self> {
+        file.require_known(sections::ALL, Need::ToRead)?;
+        let section = file.section(sections::META);
+        // Counts that agree with the lengths of tables are safe to loop over and to allocate for.
+        let meta = Meta::decode(file.whole(section)?).filter(|meta| {
+            file.section(sections::STEPS).len() == 2 * meta.nodes as usize
+                && file.section(sections::GAMES[0]).len() as u64
+                    == GameRow::LEN as u64 * u64::from(meta.games)
+        });
+        let meta = meta.ok_or_else(|| file.damaged(section, 0, "the segment's counts make no sense"))?;
+        Ok(Self { listed, ..Self::with_meta(file, meta)? })
+    }
+
+    /// A segment whose description is known, and perhaps not yet written.
+    pub fn with_meta(file: Container, meta: Meta) -> Result<Self> {
+        Ok(Self {
+            reciprocal: (1_u64 << 34).div_ceil(meta.stride.get().into()),
+            boards: file.section(sections::BOARDS),
+            runs: Intervals::open(&file, sections::RUNS),
+            extra_boards: file.section(sections::EXTRA_BOARDS),
+            extras: Intervals::open(&file, sections::EXTRAS),
+            steps: file.section(sections::STEPS),
+            games: Intervals::open(&file, sections::GAMES),
+            trees: file.section(sections::TREES),
+            name_text: file.section(sections::NAME_TEXT),
+            name_bounds: file.section(sections::NAME_BOUNDS),
+            busy_data: file.section(sections::BUSY_DATA),
+            busy_table: file.section(sections::BUSY_TABLE),
+            notes: file.section(sections::NOTES),
+            values: file.section(sections::VALUES),
+            removals: file.section(sections::REMOVALS),
+            positions: Index::open(&file, sections::POSITIONS)?,
+            commented: Index::open(&file, sections::COMMENTED)?,
+            identical: Index::open(&file, sections::IDENTICAL)?,
+            same_moves: Index::open(&file, sections::SAME_MOVES)?,
+            notes_by_key: Index::open(&file, sections::NOTES_BY_KEY)?,
+            notes_by_game: Index::open(&file, sections::NOTES_BY_GAME)?,
+            values_by_key: Index::open(&file, sections::VALUES_BY_KEY)?,
+            listed: None,
+            meta,
+            file,
+        })
+    }
+
+    #[inline]
+    pub fn node_id(&self, node: u32) -> NodeId {
+        NodeId(self.meta.first_node.0 + u64::from(node))
+    }
+
+    #[inline]
+    pub fn game_id(&self, game: u32) -> GameId {
+        GameId(self.meta.first_game.0 + u64::from(game))
+    }
+
+    /// The node that an entry of an index names.
+    #[inline(always)]
+    pub fn indexed_node(&self, index: &Index, payload: u64) -> Result<u32> {
+        if payload < u64::from(self.meta.nodes) {
+            Ok(payload as u32)
+        } else {
+            Err(index.damaged(&self.file, "an index names a node that the segment does not have"))
+        }
+    }
+
+    /// An error for a segment that disagrees with itself or with the others.
+    pub fn damaged(&self, cause: &str) -> StorageError {
+        self.file.damaged(self.file.section(sections::META), 0, cause)
+    }
+
+    /// How many games this segment removes.
+    pub fn removal_count(&self) -> usize {
+        self.removals.len() / 8
+    }
+
+    /// The games that this segment removes, in order. They lie in it or in earlier ones.
+    pub fn removals(&self) -> Result<impl Iterator<Item = GameId>> {
+        Ok(self.file.whole(self.removals)?.as_chunks().0.iter().map(|&id| GameId(u64::from_le_bytes(id))))
+    }
+}

@@ -1,0 +1,128 @@
+//! The nodes of a segment that have a position.
+
+use super::Segment;
+use crate::engine::{Candidates, Result, Section};
+use crate::go::{Board, Symmetry, Target};
+use crate::store::records::{BusyHeader, Counts, MOVE_COUNTS, Occurrence, Pointer, Step};
+
+/// All the occurrences of one position in one segment.
+#[derive(Clone, Debug)]
+pub(crate) enum Group {
+    Few(Vec<Occurrence>),
+    Busy(Busy),
+}
+
+/// A busy position whose witness has been checked against the board that was asked for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Busy {
+    pub counts: Counts,
+    /// Turns the witness into the board that was asked for.
+    pub symmetry: Symmetry,
+    moves: Section,
+    occurrences: Section,
+}
+
+impl Busy {
+    /// The number of occurrences.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.occurrences.len() / Occurrence::LEN
+    }
+
+    /// The next moves as they lie on the witness, each with its counts.
+    pub fn moves<'a>(&self, segment: &'a Segment) -> Result<impl Iterator<Item = (Step, Counts)> + use<'a>> {
+        let rows = segment.file.whole(self.moves)?.as_chunks::<MOVE_COUNTS>().0;
+        Ok(rows.iter().map(|row| (Step::from_bytes([row[0], row[1]]), Counts::decode(&row[2..]))))
+    }
+}
+
+impl Group {
+    #[inline]
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Few(occurrences) => occurrences.len(),
+            Self::Busy(busy) => busy.len(),
+        }
+    }
+
+    /// One of the occurrences, which are in order of node.
+    #[inline(always)]
+    pub fn get(&self, segment: &Segment, number: usize) -> Result<Occurrence> {
+        match self {
+            Self::Few(occurrences) => Ok(occurrences[number]),
+            Self::Busy(busy) => {
+                let stored = Occurrence::decode(segment.file.row(busy.occurrences, number)?);
+                Ok(Occurrence { symmetry: stored.symmetry.then(busy.symmetry), ..stored })
+            }
+        }
+    }
+
+    /// How many of the occurrences come before a node.
+    pub fn count_before(&self, segment: &Segment, node: u32) -> Result<usize> {
+        match self {
+            Self::Few(occurrences) => Ok(occurrences.partition_point(|occurrence| occurrence.node < node)),
+            Self::Busy(busy) => {
+                let bound = node.saturating_mul(16);
+                segment.file.lower_bound::<{ Occurrence::LEN }>(busy.occurrences, 0..self.len(), bound)
+            }
+        }
+    }
+}
+
+impl Segment {
+    /// The first of the candidates whose board is the target's, and the symmetry that turns it so.
+    #[inline(always)]
+    pub fn first_match(
+        &self,
+        target: &Target<'_>,
+        candidates: Candidates<'_>,
+    ) -> Result<Option<(u32, Symmetry)>> {
+        for payload in candidates {
+            let node = self.indexed_node(&self.positions, payload?)?;
+            if let Some(symmetry) = target.symmetry_from(&self.board(node)?) {
+                return Ok(Some((node, symmetry)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn group(&self, target: &Target<'_>) -> Result<Group> {
+        let candidates = self.positions.candidates(&self.file, target.key())?;
+        for payload in candidates.clone() {
+            let node = self.indexed_node(&self.positions, payload?)?;
+            self.prefetch_board(node)?;
+            self.prefetch_step(node);
+        }
+        let mut found = Vec::new();
+        for payload in candidates {
+            let node = self.indexed_node(&self.positions, payload?)?;
+            let Some(occurrence) = self.occurrence(target, node, &self.board(node)?)? else { continue };
+            if found.is_empty()
+                && let Some(busy) = self.busy(node, occurrence.symmetry)?
+            {
+                return Ok(Group::Busy(busy));
+            }
+            found.push(occurrence);
+        }
+        Ok(Group::Few(found))
+    }
+
+    /// A node, whose board is given, as an occurrence of the target if it is one.
+    #[inline]
+    pub fn occurrence(&self, target: &Target<'_>, node: u32, board: &Board) -> Result<Option<Occurrence>> {
+        let Some(symmetry) = target.symmetry_from(board) else { return Ok(None) };
+        Ok(Some(Occurrence { node, symmetry, has_ko: board.ko().is_some(), outlook: self.outlook(node)? }))
+    }
+
+    /// The position that a node is the witness of, if it is one.
+    pub fn busy(&self, witness: u32, symmetry: Symmetry) -> Result<Option<Busy>> {
+        let Some(row) = self.file.find_row(self.busy_table, witness)? else { return Ok(None) };
+        let data = self.file.rest(self.busy_data, Pointer::decode(row).offset)?;
+        let header = BusyHeader::decode(self.file.row(data, 0)?);
+        let moves =
+            self.file.part(data, BusyHeader::LEN, (header.moves as usize).saturating_mul(MOVE_COUNTS))?;
+        let len = (header.occurrences as usize).saturating_mul(Occurrence::LEN);
+        let occurrences = self.file.part(data, BusyHeader::LEN + moves.len(), len)?;
+        Ok(Some(Busy { counts: header.counts, symmetry, moves, occurrences }))
+    }
+}

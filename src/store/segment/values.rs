@@ -1,0 +1,120 @@
+//! The explored positions of a segment, and of several as one sorted stream.
+
+use super::Segment;
+use crate::engine::{Result, Seek};
+use crate::go::{Color, Symmetry, Target};
+use crate::store::records::ValueEntry;
+
+impl Segment {
+    /// The bytes that its values take.
+    pub fn values_len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Finishes a search for a position's value.
+    #[inline(always)]
+    pub fn value(
+        &self,
+        seek: Seek,
+        target: &Target<'_>,
+        to_play: Color,
+    ) -> Result<Option<(&[u8], Symmetry)>> {
+        for offset in self.values_by_key.resolve(&self.file, seek)? {
+            let offset = offset? as usize;
+            self.file.prefetch(self.values, offset.wrapping_add(64));
+            self.file.prefetch(self.values, offset.wrapping_add(112));
+            let entry = self.value_entry(offset)?;
+            if let Some(symmetry) = entry.symmetry_to(target, to_play) {
+                return Ok(Some((entry.value(), symmetry)));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    pub fn value_entry(&self, offset: usize) -> Result<ValueEntry<'_>> {
+        let rest = self.file.rest(self.values, offset)?;
+        let len = ValueEntry::len_of(self.file.row(rest, 0)?).unwrap_or(0);
+        ValueEntry::decode(self.file.read(rest, 0, len)?)
+            .ok_or_else(|| self.file.damaged(rest, 0, "an explored position makes no sense"))
+    }
+}
+
+#[derive(Debug)]
+struct Cursor<'a> {
+    segment: &'a Segment,
+    entry: ValueEntry<'a>,
+    /// Where the entry ends.
+    end: usize,
+}
+
+/// The newest entry for each position in some segments, in order of key. Nothing follows an error.
+#[derive(Debug)]
+pub(crate) struct MergedValues<'a> {
+    /// Newest first; a segment leaves when it is spent.
+    cursors: Vec<Cursor<'a>>,
+    /// The entries for the last key that have not been given out.
+    ready: Vec<ValueEntry<'a>>,
+}
+
+impl<'a> MergedValues<'a> {
+    /// From segments that come oldest first.
+    pub fn new(segments: impl DoubleEndedIterator<Item = &'a Segment>) -> Result<Self> {
+        let start = |segment: &'a Segment| {
+            segment.value_entry(0).map(|entry| Cursor { segment, entry, end: entry.bytes.len() })
+        };
+        let cursors = segments.rev().filter(|segment| segment.values_len() > 0).map(start);
+        Ok(Self { cursors: cursors.collect::<Result<_>>()?, ready: Vec::new() })
+    }
+
+    /// Gathers the entries that have the lowest key.
+    #[inline]
+    fn gather(&mut self) -> Result<()> {
+        let Some(key) = self.cursors.iter().map(|cursor| cursor.entry.key()).min() else { return Ok(()) };
+        let mut at = 0;
+        while let Some(Cursor { segment, entry, end }) = self.cursors.get_mut(at) {
+            if entry.key() != key {
+                at += 1;
+                continue;
+            }
+            if self.ready.is_empty() || !is_among(*entry, &self.ready) {
+                self.ready.push(*entry);
+            }
+            if *end == segment.values_len() {
+                self.cursors.remove(at);
+                continue;
+            }
+            *entry = segment.value_entry(*end)?;
+            if entry.key() < key {
+                return Err(segment.file.damaged(
+                    segment.values,
+                    *end,
+                    "explored positions are out of order",
+                ));
+            }
+            *end += entry.bytes.len();
+        }
+        Ok(())
+    }
+}
+
+fn is_among(entry: ValueEntry<'_>, newer: &[ValueEntry<'_>]) -> bool {
+    let position = entry.position();
+    let target = Target::new(&position.board);
+    newer.iter().any(|newer| newer.symmetry_to(&target, position.to_play).is_some())
+}
+
+impl<'a> Iterator for MergedValues<'a> {
+    type Item = Result<ValueEntry<'a>>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.ready.is_empty()
+            && let Err(error) = self.gather()
+        {
+            (self.cursors, self.ready) = Default::default();
+            return Some(Err(error));
+        }
+        self.ready.pop().map(Ok)
+    }
+}

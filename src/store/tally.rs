@@ -1,0 +1,129 @@
+//! Counting the games, wins and next moves of a position. Queries and stored summaries both come from here.
+
+use std::cmp::Reverse;
+
+use super::GameId;
+use super::records::{Counts, Occurrence, Step};
+use super::segment::{Busy, Segment, StoredGame};
+use crate::engine::Result;
+use crate::go::{Move, Size, Symmetry, Winner};
+
+/// Counts that take each game once, given that a game's occurrences come together.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct OncePerGame {
+    pub counts: Counts,
+    last_game: Option<GameId>,
+    last_win: Option<GameId>,
+}
+
+impl OncePerGame {
+    /// Counts a game in, or out if `weight` is -1. Its result counts only from its main line.
+    #[inline(always)]
+    pub fn count(&mut self, game: StoredGame<'_>, on_main_line: bool, weight: i64) {
+        let id = Some(game.id());
+        self.counts.games += weight * i64::from(std::mem::replace(&mut self.last_game, id) != id);
+        if on_main_line && std::mem::replace(&mut self.last_win, id) != id {
+            let winner = game.row.winner();
+            self.counts.black_wins += weight * i64::from(winner == Some(Winner::Black));
+            self.counts.white_wins += weight * i64::from(winner == Some(Winner::White));
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Tally<'a> {
+    size: Size,
+    /// The symmetries under which moves are one entry.
+    folds: &'a [Symmetry],
+    main_line_only: bool,
+    pub occurrences: i64,
+    pub total: OncePerGame,
+    moves: Vec<(Move, OncePerGame)>,
+    /// By colour and point, with the pass last: the place in `moves`, from 1, or 0 if not known yet.
+    places: Vec<[u16; 2]>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(size: Size, folds: &'a [Symmetry], main_line_only: bool) -> Self {
+        let (total, moves, places) = (OncePerGame::default(), Vec::new(), vec![[0; 2]; size.area() + 1]);
+        Self { size, folds, main_line_only, occurrences: 0, total, moves, places }
+    }
+
+    /// Counts an occurrence in, or out if `weight` is -1.
+    #[inline(always)]
+    pub fn count(&mut self, game: StoredGame<'_>, occurrence: Occurrence, weight: i64) -> Result<()> {
+        let on_main_line = game.row.main_line().contains(&occurrence.node);
+        self.occurrences += weight;
+        self.total.count(game, on_main_line, weight);
+        if let Some(entry) = self.entry(occurrence.outlook, occurrence.symmetry) {
+            entry.count(game, on_main_line, weight);
+        }
+        if occurrence.outlook.branches() && !self.main_line_only {
+            self.count_variations(game, occurrence, weight)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a stored summary.
+    pub fn add(&mut self, segment: &Segment, busy: &Busy) -> Result<()> {
+        self.occurrences += busy.len() as i64;
+        self.total.counts.add(busy.counts);
+        for (step, counts) in busy.moves(segment)? {
+            if let Some(entry) = self.entry(step, busy.symmetry) {
+                entry.counts.add(counts);
+            }
+        }
+        Ok(())
+    }
+
+    /// The next moves, most played first.
+    pub fn moves(&self) -> Vec<(Move, Counts)> {
+        let counted = self.moves.iter().map(|&(played, entry)| (played, entry.counts));
+        let mut moves: Vec<_> = counted.filter(|(_, counts)| counts.games > 0).collect();
+        moves.sort_unstable_by_key(|&(played, counts)| (Reverse(counts.games), played));
+        moves
+    }
+
+    #[inline(never)]
+    fn count_variations(&mut self, game: StoredGame<'_>, occurrence: Occurrence, weight: i64) -> Result<()> {
+        for child in game.later_children(occurrence.node)? {
+            if let Some(entry) = self.entry(game.segment.step(child)?, occurrence.symmetry) {
+                entry.count(game, false, weight);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn entry(&mut self, step: Step, symmetry: Symmetry) -> Option<&mut OncePerGame> {
+        let played = symmetry.turn_move(step.played(self.size)?, self.size);
+        // Only a file with a transposed rectangle, which no writer makes, can leave the board.
+        let played =
+            Some(played).filter(|played| played.point.is_none_or(|point| self.size.contains(point)))?;
+        let place = match *self.place(played) {
+            0 => self.new_place(played),
+            place => place,
+        };
+        Some(&mut self.moves[usize::from(place - 1)].1)
+    }
+
+    #[inline(always)]
+    fn place(&mut self, played: Move) -> &mut u16 {
+        let point = played.point.map_or(self.size.area(), |point| self.size.index(point));
+        &mut self.places[point][played.color as usize]
+    }
+
+    #[inline(never)]
+    fn new_place(&mut self, played: Move) -> u16 {
+        // Of equal points, the one furthest right and then furthest up, as players show an opening.
+        let equal = self.folds.iter().map(|symmetry| symmetry.turn_move(played, self.size));
+        let shown = equal.min_by_key(|shown| shown.point.map(|point| (Reverse(point.x()), point.y())));
+        let shown = shown.unwrap_or(played);
+        if *self.place(shown) == 0 {
+            self.moves.push((shown, OncePerGame::default()));
+            *self.place(shown) = self.moves.len() as u16;
+        }
+        *self.place(played) = *self.place(shown);
+        *self.place(played)
+    }
+}

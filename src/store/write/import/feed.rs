@@ -1,0 +1,138 @@
+//! Turning inputs into jobs of about equal weight. This runs on the caller's thread.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::parse::{Item, Piece, read_limited, too_large};
+use super::request::{Input, Rules};
+use super::walk::{FileName, Visit, Walk, path_label};
+use crate::engine::Pipeline;
+use crate::sgf::{self, Reader};
+use crate::store::{Error, Result};
+
+/// The bytes of SGF in a usual job. Its boards then fit in the processor's cache.
+const JOB: usize = 64 << 10;
+/// A file over this is parsed here, a game at a time, so that its games spread over all threads.
+const LARGE: usize = 4 * JOB;
+/// The bytes that a node usually takes in a file.
+const NODE: usize = 6;
+
+pub(super) struct Feed<'a, 'p> {
+    pipeline: &'a mut Pipeline<'p, Vec<Piece>, Vec<Item>, Error>,
+    #[cfg_attr(not(feature = "archives"), expect(dead_code))]
+    pub rules: &'a Rules,
+    job: Vec<Piece>,
+    bytes: usize,
+}
+
+impl<'a, 'p> Feed<'a, 'p> {
+    pub fn new(pipeline: &'a mut Pipeline<'p, Vec<Piece>, Vec<Item>, Error>, rules: &'a Rules) -> Self {
+        Self { pipeline, rules, job: Vec::new(), bytes: 0 }
+    }
+
+    pub fn run(mut self, inputs: Vec<Input<'_>>) -> Result<()> {
+        for input in inputs {
+            match input {
+                Input::Path(path) if path.is_dir() => self.folder(&path)?,
+                Input::Path(path) => {
+                    let (shown, label) =
+                        (path_label(&path), path.file_name().map_or_else(|| path_label(&path), path_label));
+                    let within = shown.strip_suffix(&label).unwrap_or_default().into();
+                    self.named_file(FileName { label, within }, &path)?;
+                }
+                Input::Stream(label, reader) => self.stream(FileName { label, within: "".into() }, reader)?,
+            }
+        }
+        self.pipeline.submit(self.job, 1)
+    }
+
+    fn folder(&mut self, folder: &Path) -> Result<()> {
+        let within: Arc<str> = path_label(folder.join("")).into();
+        let name = |label: String| FileName { label, within: Arc::clone(&within) };
+        for visit in Walk::new(folder) {
+            match visit {
+                Visit::Listed { found, passed_over } => self.listed(found, passed_over)?,
+                Visit::File { path, label } => self.file_in_folder(name(label), path)?,
+                Visit::Unreadable { label, error } => self.unreadable(name(label), &error)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn file_in_folder(&mut self, name: FileName, path: PathBuf) -> Result<()> {
+        match fs::metadata(&path) {
+            // Opening a named pipe would wait for ever.
+            Ok(found) if !found.is_file() => self.contents(name, Err(io::Error::other("not a regular file"))),
+            Ok(found) if found.len() > sgf::MAX_BYTES as u64 => self.contents(name, Err(too_large())),
+            Ok(found) if found.len() <= LARGE as u64 => {
+                self.push(Piece::File(Arc::new(name), path, found.len() as usize), found.len() as usize)
+            }
+            found => {
+                self.contents(name, found.and_then(|found| read_limited(File::open(path)?, found.len())))
+            }
+        }
+    }
+
+    fn named_file(&mut self, name: FileName, path: &Path) -> Result<()> {
+        let opened = File::open(path).and_then(|file| Ok((file.metadata()?, file)));
+        match opened {
+            Ok((found, file)) if found.is_file() => {
+                #[cfg(feature = "archives")]
+                let Some((name, file)) = self.unless_archive(name, file)? else { return Ok(()) };
+                self.listed(1, 0)?;
+                self.contents(name, read_limited(file, found.len()))
+            }
+            Ok((_, pipe)) => self.stream(name, pipe),
+            Err(error) => self.unreadable(name, &error),
+        }
+    }
+
+    #[cfg(not(feature = "archives"))]
+    fn stream(&mut self, name: FileName, reader: impl Read) -> Result<()> {
+        self.listed(1, 0)?;
+        self.contents(name, read_limited(reader, 0))
+    }
+
+    #[cfg(feature = "archives")]
+    fn stream(&mut self, name: FileName, mut reader: impl Read) -> Result<()> {
+        self.unpack(name, &mut reader, false)
+    }
+
+    pub fn listed(&mut self, found: u64, passed_over: u64) -> Result<()> {
+        self.push(Piece::Done(Item::Listed { found, passed_over }), 0)
+    }
+
+    /// Rejects something that has not been counted as found.
+    pub fn unreadable(&mut self, name: FileName, error: &io::Error) -> Result<()> {
+        self.listed(1, 0)?;
+        self.contents(name, Err(io::Error::other(error.to_string())))
+    }
+
+    pub fn contents(&mut self, name: FileName, contents: io::Result<Vec<u8>>) -> Result<()> {
+        let name = Arc::new(name);
+        match contents {
+            Ok(bytes) if bytes.len() > LARGE => {
+                for (index, read) in Reader::new(&bytes).enumerate() {
+                    let weight = read.as_ref().map_or(0, |record| NODE * record.game.node_count());
+                    self.push(Piece::Game(Arc::clone(&name), index, read), weight)?;
+                }
+                self.push(Piece::Done(Item::EndOfFile), bytes.len().min(JOB))
+            }
+            contents => {
+                let weight = contents.as_ref().map_or(0, Vec::len);
+                self.push(Piece::Contents(name, contents), weight)
+            }
+        }
+    }
+
+    fn push(&mut self, piece: Piece, bytes: usize) -> Result<()> {
+        self.job.push(piece);
+        self.bytes += bytes + 128;
+        if self.bytes < JOB {
+            return Ok(());
+        }
+        self.pipeline.submit(std::mem::take(&mut self.job), std::mem::take(&mut self.bytes) / JOB)
+    }
+}

@@ -1,0 +1,118 @@
+//! The work on one job: reading, parsing and replaying. This runs on every core.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Problem;
+use super::walk::FileName;
+use crate::sgf::{self, Reader, Record};
+use crate::store::build::Prepared;
+
+/// Part of a job.
+pub(super) enum Piece {
+    /// A small file, with its length.
+    File(Arc<FileName>, PathBuf, usize),
+    Contents(Arc<FileName>, io::Result<Vec<u8>>),
+    /// One game of a large file, with its place.
+    Game(Arc<FileName>, usize, Result<Record, sgf::Error>),
+    /// Needs no work, only its turn.
+    Done(Item),
+}
+
+/// Part of a job's result.
+pub(super) enum Item {
+    Listed {
+        found: u64,
+        passed_over: u64,
+    },
+    Game {
+        file: Arc<FileName>,
+        index: u32,
+        game: Box<Prepared>,
+        warnings: Vec<Problem>,
+    },
+    /// A game, or the whole file if it has no other.
+    Rejected {
+        file: Arc<FileName>,
+        index: u32,
+        problem: Problem,
+    },
+    EndOfFile,
+}
+
+pub(super) fn run(job: Vec<Piece>, strict: bool) -> Vec<Item> {
+    let mut items = Vec::with_capacity(2 * job.len());
+    for piece in job {
+        let (file, contents) = match piece {
+            Piece::File(file, path, len) => {
+                (file, File::open(path).and_then(|file| read_limited(file, len as u64)))
+            }
+            Piece::Contents(file, contents) => (file, contents),
+            Piece::Game(file, index, read) => {
+                items.push(replay(file, index, read, strict));
+                continue;
+            }
+            Piece::Done(item) => {
+                items.push(item);
+                continue;
+            }
+        };
+        match contents {
+            Ok(bytes) => {
+                let games = Reader::new(&bytes).enumerate();
+                items.extend(games.map(|(index, read)| replay(Arc::clone(&file), index, read, strict)));
+            }
+            Err(error) => {
+                let problem = problem(&file, None, format!("cannot read: {error}"), true);
+                items.push(Item::Rejected { file: Arc::clone(&file), index: 0, problem });
+            }
+        }
+        items.push(Item::EndOfFile);
+    }
+    items
+}
+
+fn replay(file: Arc<FileName>, index: usize, read: Result<Record, sgf::Error>, strict: bool) -> Item {
+    let index = index as u32;
+    let record = match read {
+        Ok(record) => record,
+        Err(error) => {
+            return Item::Rejected {
+                problem: problem(&file, Some(error.line()), error.to_string(), true),
+                file,
+                index,
+            };
+        }
+    };
+    let game = Box::new(Prepared::new(&record.game));
+    let repairs = record.warnings.iter().map(|warning| (warning.line(), warning.to_string()));
+    let illegal = game.illegal.iter().map(|(node, illegal)| (record.line(*node), illegal.to_string()));
+    let mut warnings: Vec<_> =
+        repairs.chain(illegal).map(|(line, cause)| problem(&file, Some(line), cause, strict)).collect();
+    warnings.sort_by_key(|warning| warning.line);
+    if strict && !warnings.is_empty() {
+        return Item::Rejected { file, index, problem: warnings.swap_remove(0) };
+    }
+    Item::Game { file, index, game, warnings }
+}
+
+fn problem(file: &FileName, line: Option<usize>, cause: String, rejected: bool) -> Problem {
+    Problem { path: file.shown(), line, cause, rejected }
+}
+
+/// Reads a file that is expected to have `len` bytes, unless it is over the limit.
+pub(super) fn read_limited(reader: impl Read, len: u64) -> io::Result<Vec<u8>> {
+    const LIMIT: u64 = sgf::MAX_BYTES as u64;
+    if len > LIMIT {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(len as usize + 1);
+    reader.take(LIMIT + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > sgf::MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+pub(super) fn too_large() -> io::Error {
+    io::Error::other(format!("the file is over the limit of {} MiB", sgf::MAX_BYTES >> 20))
+}

@@ -1,0 +1,168 @@
+//! What an import is asked, and what it reports.
+
+use std::fmt;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::store::Skip;
+
+/// What to import and how, for [`Writer::import_with`](crate::Writer::import_with).
+#[must_use]
+pub struct Import<'a> {
+    pub(super) inputs: Vec<Input<'a>>,
+    pub(super) rules: Rules,
+    pub(super) observer: Observer<'a>,
+}
+
+pub(super) type Observer<'a> = Box<dyn FnMut(ImportEvent<'_>) + 'a>;
+
+pub(super) enum Input<'a> {
+    Path(PathBuf),
+    Stream(String, Box<dyn Read + 'a>),
+}
+
+#[derive(Debug)]
+pub(super) struct Rules {
+    pub source: Option<String>,
+    pub skip: Skip,
+    pub strict: bool,
+    pub replace: bool,
+    #[cfg_attr(not(feature = "archives"), expect(dead_code))]
+    pub max_unpacked: u64,
+}
+
+impl<'a> Import<'a> {
+    /// Nothing to import yet, with identical games skipped and faults repaired where they can be.
+    pub fn new() -> Self {
+        let rules = Rules {
+            source: None,
+            skip: Skip::default(),
+            strict: false,
+            replace: false,
+            max_unpacked: 8 << 30,
+        };
+        Self { inputs: Vec::new(), rules, observer: Box::new(|_| {}) }
+    }
+
+    /// Adds a file of any name, or the `.sgf` and `.mgt` files at any depth of a folder. With the `archives`
+    /// feature the file may be a zip, tar or gzip archive.
+    pub fn path(mut self, path: impl AsRef<Path>) -> Self {
+        self.inputs.push(Input::Path(path.as_ref().to_owned()));
+        self
+    }
+
+    /// Adds a stream, which is read as a file with this name.
+    pub fn reader(mut self, name: &str, reader: impl Read + 'a) -> Self {
+        self.inputs.push(Input::Stream(name.to_owned(), Box::new(reader)));
+        self
+    }
+
+    /// Who is credited with the games' comments. Without it that is each game's annotator, else its file.
+    pub fn source(mut self, source: &str) -> Self {
+        self.rules.source = Some(source.to_owned());
+        self
+    }
+
+    /// Which games are left out because the store has them.
+    pub fn skip(mut self, skip: Skip) -> Self {
+        self.rules.skip = skip;
+        self
+    }
+
+    /// Whether a game that would get a warning is rejected instead.
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.rules.strict = strict;
+        self
+    }
+
+    /// Whether a file's games take the place of those stored under the same file name and source.
+    ///
+    /// Games that have not changed keep their ids. A game that cannot be read now stays as it was.
+    pub fn replace(mut self, replace: bool) -> Self {
+        self.rules.replace = replace;
+        self
+    }
+
+    /// The most bytes that one archive may unpack to, 8 GiB by default.
+    pub fn max_unpacked_bytes(mut self, bytes: u64) -> Self {
+        self.rules.max_unpacked = bytes;
+        self
+    }
+
+    /// Is told of each problem and of progress, in order, on the caller's thread. It must not call the writer.
+    pub fn observer(mut self, observer: impl FnMut(ImportEvent<'_>) + 'a) -> Self {
+        self.observer = Box::new(observer);
+        self
+    }
+}
+
+impl Default for Import<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Import<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Import").field("rules", &self.rules).finish_non_exhaustive()
+    }
+}
+
+/// Something that happened during an import.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum ImportEvent<'a> {
+    /// This many more files have been found. Those in a tar archive are found one at a time.
+    Found(u64),
+    /// A file has been done with, and these are the counts so far.
+    Progress(&'a ImportReport),
+    /// A warning or a rejection.
+    Problem(&'a Problem),
+}
+
+/// What an import did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ImportReport {
+    /// Files read or tried, those in archives included.
+    pub files: u64,
+    /// Games added.
+    pub games: u64,
+    /// Their nodes.
+    pub nodes: u64,
+    /// Games left out because the store has them.
+    pub duplicates: u64,
+    /// Files, and games within collections, that could not be read.
+    pub rejected: u64,
+    /// Repairs, guesses and illegal moves.
+    pub warnings: u64,
+    /// Files in folders and archives that are not named as SGF.
+    pub passed_over: u64,
+    /// Games removed because their file has changed.
+    pub replaced: u64,
+    /// The first 1,000 rejections and the first 1,000 warnings. An observer sees them all.
+    pub problems: Vec<Problem>,
+}
+
+/// A warning or a rejection. Prints as `path:line: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The file as it was reached, through its archive if it is in one.
+    pub path: String,
+    /// The line, from 1.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub cause: String,
+    /// Whether the file or the game was left out for it.
+    pub rejected: bool,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let control = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
+        f.write_str(&self.path.chars().map(control).collect::<String>())?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))?;
+        write!(f, ": {}", self.cause)
+    }
+}

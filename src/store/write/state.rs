@@ -1,0 +1,215 @@
+//! What a writer has under way: the segment being built, and the segments of the next commit.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use super::Options;
+use super::memtable::Memtable;
+use crate::engine::{Folder, Need, NewSegment, available_threads, next_merge};
+use crate::store::build::{Builder, Fingerprint, Prepared, Settings, copy_segments};
+use crate::store::records::{MAX_ROWS, Note, sections};
+use crate::store::segment::Segment;
+use crate::store::{Error, GameId, NodeId, Origin, Result, Store};
+
+/// The most bytes of notes in a merged segment. A new one is cut at half of this.
+const MAX_NOTES: usize = 1 << 31;
+/// The most bytes of setup and properties in one game.
+const MAX_TREE: usize = 1 << 30;
+const MAX_THREADS: usize = 256;
+
+/// What threads use without waiting for the state.
+///
+/// Locks are taken in this order: the state, the memtable's shards, the view.
+#[derive(Debug)]
+pub(super) struct Shared {
+    pub memtable: Memtable,
+    /// Every finished segment, committed or not.
+    pub view: RwLock<Store>,
+}
+
+#[derive(Debug)]
+pub(crate) struct State {
+    pub settings: Settings,
+    /// The same as the shared view.
+    pub view: Store,
+    pub(super) shared: Arc<Shared>,
+    pub(super) builder: Option<Builder>,
+    /// The fingerprints of the builder's games.
+    pub(super) fingerprints: BTreeSet<(Fingerprint, u64, GameId)>,
+    /// Last, since it holds the lock.
+    folder: Folder,
+}
+
+impl State {
+    pub fn open(path: &Path, options: &Options) -> Result<Self> {
+        let fresh = [options.stride.unwrap_or_default().get()];
+        let folder = Folder::open(Arc::clone(&options.vfs), path, options.create.then_some(&fresh))?;
+        let view = Store::load(Arc::clone(&options.vfs), path, &[])?;
+        for segment in view.segments() {
+            segment.file.require_known(sections::ALL, Need::ToWrite)?;
+        }
+        let settings = Settings {
+            drafts: Arc::clone(folder.drafts()),
+            stride: options.stride.unwrap_or(view.info().stride),
+            memory: options.memory,
+            threads: if options.threads == 0 { available_threads() } else { options.threads }
+                .min(MAX_THREADS),
+            key_bits: options.key_bits,
+            max_nodes: options.max_nodes,
+        };
+        let memtable = Memtable::new(options.memory / 3, options.key_bits);
+        let shared = Arc::new(Shared { memtable, view: RwLock::new(view.clone()) });
+        Ok(Self { settings, view, shared, builder: None, fingerprints: BTreeSet::new(), folder })
+    }
+
+    /// Adds a game, and gives its id and its root's.
+    pub fn add(&mut self, game: &Prepared, origin: Origin<'_>) -> Result<(GameId, NodeId)> {
+        Error::limit("the game's text and setup", game.bytes.tree.len(), MAX_TREE)?;
+        let nodes = self.builder.as_ref().map_or(0, |builder| builder.meta.nodes);
+        // An entry of the set takes about 48 bytes, and the set gets an eighth of the budget.
+        if nodes + game.node_count() > self.settings.max_nodes
+            || self.fingerprints.len() > self.settings.memory / 384
+        {
+            self.cut()?;
+        }
+        let builder = self.builder()?;
+        let root = builder.meta.end_node();
+        let id = builder.add_game(game, origin)?;
+        for kind in [Fingerprint::Identical, Fingerprint::SameMoves] {
+            let hash = game.fingerprint(kind).map(|hash| self.settings.key_bits.cut(hash));
+            self.fingerprints.extend(hash.map(|hash| (kind, hash, id)));
+        }
+        Ok((id, root))
+    }
+
+    pub fn add_note(&mut self, note: &Note<'_>) -> Result<()> {
+        if self.builder()?.notes_len() > MAX_NOTES / 2 {
+            self.cut()?;
+        }
+        Ok(self.builder()?.add_note(note)?)
+    }
+
+    pub fn remove(&mut self, id: GameId) -> Result<()> {
+        if id >= self.view.info().next_game {
+            self.cut()?;
+        }
+        self.require_not_removing(id)?;
+        let nodes = self.view.live_game(id)?.row.nodes().len();
+        self.builder()?.add_removal(id, nodes);
+        Ok(())
+    }
+
+    /// Refuses a game whose removal is too new for the view to know.
+    pub fn require_not_removing(&self, id: GameId) -> Result<()> {
+        match &self.builder {
+            Some(builder) if builder.removes(id) => Err(Error::Removed(id)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Finishes a segment of all that is under way, so that the view has it, and merges as needed.
+    pub fn cut(&mut self) -> Result<()> {
+        self.finish_builder()?;
+        loop {
+            let segments = self.view.segments();
+            let sizes: Vec<u64> = segments.iter().map(|segment| segment.file.file_len()).collect();
+            let Some(range) = next_merge(&sizes, |range| self.fit_in_one(&segments[range])) else {
+                return Ok(());
+            };
+            // A game that is older than the range stays where it is, and so must its removal.
+            let dropped =
+                removals(&segments[range.clone()])?.split_off(&segments[range.start].meta.first_game);
+            self.merge(range, &dropped)?;
+        }
+    }
+
+    pub fn commit(&mut self) -> Result<()> {
+        self.cut()?;
+        Ok(self.folder.commit(&[self.settings.stride.get()])?)
+    }
+
+    /// Rewrites the segments into as few as the caps allow, at the current stride, without removed games.
+    pub fn compact(&mut self) -> Result<()> {
+        self.finish_builder()?;
+        let dropped = removals(self.view.segments())?;
+        let mut start = 0;
+        while let rest @ [first, ..] = &self.view.segments()[start..] {
+            let len = (2..=rest.len()).take_while(|&len| self.fit_in_one(&rest[..len])).last().unwrap_or(1);
+            let loses_games = dropped.range(first.meta.first_game..first.meta.end_game()).next().is_some();
+            let other_stride = first.meta.stride != self.settings.stride && first.meta.nodes > 0;
+            if len > 1 || loses_games || other_stride || first.removal_count() > 0 {
+                self.merge(start..start + len, &dropped)?;
+            }
+            start += 1;
+        }
+        Ok(self.folder.commit(&[self.settings.stride.get()])?)
+    }
+
+    fn builder(&mut self) -> Result<&mut Builder> {
+        match self.builder {
+            Some(ref mut builder) => Ok(builder),
+            None => self.take_builder().map(|builder| self.builder.insert(builder)),
+        }
+    }
+
+    fn take_builder(&mut self) -> Result<Builder> {
+        if let Some(builder) = self.builder.take() {
+            return Ok(builder);
+        }
+        let info = self.view.info();
+        Ok(Builder::new(self.folder.new_segment()?, info.next_game, info.next_node, &self.settings))
+    }
+
+    fn finish_builder(&mut self) -> Result<()> {
+        let shared = Arc::clone(&self.shared);
+        // Held until the view has the values, so that no thread can miss one in between.
+        let mut values = shared.memtable.lock_all();
+        if self.builder.is_some() || !values.is_empty() {
+            let new = self.take_builder()?.finish(values.supply())?;
+            let end = self.view.segments().len();
+            self.splice(end..end, new)?;
+            self.fingerprints.clear();
+            values.clear();
+        }
+        Ok(())
+    }
+
+    fn merge(&mut self, range: Range<usize>, dropped: &BTreeSet<GameId>) -> Result<()> {
+        let segments = &self.view.segments()[range.clone()];
+        let first = segments[0].meta;
+        let builder =
+            Builder::new(self.folder.new_segment()?, first.first_game, first.first_node, &self.settings);
+        let new = copy_segments(builder, &self.view, segments, dropped, self.settings.threads)?;
+        self.splice(range, new)
+    }
+
+    fn splice(&mut self, replaced: Range<usize>, new: NewSegment) -> Result<()> {
+        let (listed, file) = self.folder.splice(replaced.clone(), new)?;
+        let mut segments = self.view.segments().to_vec();
+        segments.splice(replaced, [Arc::new(Segment::open(file, Some(listed))?)]);
+        self.view = self.view.with_segments(segments)?;
+        let mut shared = self.shared.view.write().unwrap_or_else(PoisonError::into_inner);
+        // Unmapping the old segments takes time, and need not keep other threads waiting.
+        let _old = std::mem::replace(&mut *shared, self.view.clone());
+        drop(shared);
+        Ok(())
+    }
+
+    fn fit_in_one(&self, segments: &[Arc<Segment>]) -> bool {
+        let sum =
+            |count: fn(&Segment) -> usize| segments.iter().map(|segment| count(segment) as u64).sum::<u64>();
+        sum(|segment| segment.meta.nodes as usize) <= self.settings.max_nodes.into()
+            && sum(|segment| segment.values_by_key.len()) <= MAX_ROWS.into()
+            && sum(Segment::notes_len) <= MAX_NOTES as u64
+    }
+}
+
+fn removals(segments: &[Arc<Segment>]) -> Result<BTreeSet<GameId>> {
+    let mut removed = BTreeSet::new();
+    for segment in segments {
+        removed.extend(segment.removals()?);
+    }
+    Ok(removed)
+}

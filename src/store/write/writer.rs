@@ -1,0 +1,146 @@
+//! The one writer of a store.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+
+use super::Options;
+use super::state::{Shared, State};
+use crate::go::{Board, Game};
+use crate::store::build::Prepared;
+use crate::store::records::Note;
+use crate::store::{CommentBody, Error, Filter, GameId, NodeId, Origin, Result};
+
+/// The most bytes in the source of a comment.
+const MAX_SOURCE: usize = 4096;
+
+/// Changes a store. There is one at a time, and any number of threads can share it.
+///
+/// Nothing is seen by readers or survives a crash until [`Writer::commit`]. Dropping a writer discards what
+/// it has not committed. After an [`Error::Storage`] it refuses all further work; the store still holds its
+/// last commit, or the one that was under way in full.
+#[derive(Debug)]
+pub struct Writer {
+    pub(super) shared: Arc<Shared>,
+    state: Mutex<State>,
+    failed: AtomicBool,
+}
+
+impl Writer {
+    /// Opens the store in a folder, and creates it if the folder is missing or empty.
+    ///
+    /// A folder with other things in it is refused untouched. While another writer has the store, in any
+    /// process, this fails at once with [`StorageErrorKind::Locked`](crate::StorageErrorKind::Locked).
+    pub fn open(path: impl AsRef<Path>, options: Options) -> Result<Self> {
+        let state = State::open(path.as_ref(), &options)?;
+        Ok(Self {
+            shared: Arc::clone(&state.shared),
+            state: Mutex::new(state),
+            failed: AtomicBool::new(false),
+        })
+    }
+
+    /// Adds a game, even if the store has one like it.
+    pub fn add(&self, game: &Game) -> Result<GameId> {
+        self.add_from(game, Origin::new())
+    }
+
+    /// Adds a game with its file or its source.
+    pub fn add_from(&self, game: &Game, origin: Origin<'_>) -> Result<GameId> {
+        let prepared = Prepared::new(game);
+        self.change(|state| Ok(state.add(&prepared, origin)?.0))
+    }
+
+    /// Removes a game and the comments on its nodes from every answer. Other ids stay as they are.
+    ///
+    /// Its bytes stay on disk until a merge or [`Writer::compact`] rewrites its segment.
+    pub fn remove(&self, game: GameId) -> Result<()> {
+        self.change(|state| state.remove(game))
+    }
+
+    /// Removes every game that a filter keeps, and gives their ids.
+    pub fn remove_matching(&self, filter: &Filter) -> Result<Vec<GameId>> {
+        self.change(|state| {
+            state.cut()?;
+            let games: Vec<_> =
+                state.view.kept_games(filter).map(|game| Ok(game?.id())).collect::<Result<_>>()?;
+            games.iter().try_for_each(|&game| state.remove(game))?;
+            Ok(games)
+        })
+    }
+
+    /// Adds a comment to a node. The source, of up to 4,096 bytes, says who is credited; it may be empty.
+    pub fn comment_on_node(&self, node: NodeId, body: impl Into<CommentBody>, source: &str) -> Result<()> {
+        let body = body.into();
+        self.change(|state| {
+            if node >= state.view.info().next_node {
+                state.cut()?;
+            }
+            let (segment, number) = state.view.locate(node)?;
+            let (game, board) = (segment.game_of(number)?.id(), segment.board(number)?);
+            state.require_not_removing(game)?;
+            state.add_note(&note(Some((game, node)), board, &body, source)?)
+        })
+    }
+
+    /// Adds a comment to a position, whether or not any game has it.
+    pub fn comment_on_board(&self, board: &Board, body: impl Into<CommentBody>, source: &str) -> Result<()> {
+        let body = body.into();
+        self.change(|state| state.add_note(&note(None, *board, &body, source)?))
+    }
+
+    /// Makes all changes so far durable and visible, at once.
+    pub fn commit(&self) -> Result<()> {
+        self.change(State::commit)
+    }
+
+    /// Commits, with the store rewritten into as few segments as can be: at the writer's stride, without
+    /// removed games and without older values. Ids and answers stay as they are.
+    pub fn compact(&self) -> Result<()> {
+        self.change(State::compact)
+    }
+
+    /// Works on the state. A fault in storage, or a panic, may leave it half changed, so either ends its use.
+    pub(crate) fn change<T>(&self, work: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+        let mut state = self.state.lock().map_err(|_| Error::WriterFailed)?;
+        self.require_sound()?;
+        let result = work(&mut state);
+        if let Err(Error::Storage(_)) = result {
+            self.fail();
+        }
+        result
+    }
+
+    /// Ends the writer's use, after work that was left half done.
+    pub(super) fn fail(&self) {
+        self.failed.store(true, Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn require_sound(&self) -> Result<()> {
+        if self.failed.load(Relaxed) { Err(Error::WriterFailed) } else { Ok(()) }
+    }
+}
+
+fn note<'a>(
+    place: Option<(GameId, NodeId)>,
+    board: Board,
+    body: &'a CommentBody,
+    source: &'a str,
+) -> Result<Note<'a>> {
+    let (tag, body) = match body {
+        CommentBody::Text(text) if text.trim().is_empty() => {
+            return Err(Error::Invalid("the comment is blank".into()));
+        }
+        CommentBody::Data { tag, .. } if tag.is_empty() => {
+            return Err(Error::Invalid("the comment's tag is empty".into()));
+        }
+        CommentBody::Text(text) => ("", text.as_bytes()),
+        CommentBody::Data { tag, bytes } => (tag.as_str(), bytes.as_slice()),
+    };
+    Error::limit("the comment", body.len(), CommentBody::MAX_BYTES)?;
+    Error::limit("the comment's tag", tag.len(), CommentBody::MAX_TAG)?;
+    Error::limit("the comment's source", source.len(), MAX_SOURCE)?;
+    Ok(Note { place, board, tag, source, body })
+}
