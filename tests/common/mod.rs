@@ -1,0 +1,11 @@
+//! What the tests, benchmarks and fuzzers share. It uses nothing but okonomi's public API and `std`.
+
+#![allow(dead_code, unused_imports, reason = "each program that includes this module uses a part of it")]
+
+mod games;
+mod naive;
+mod rng;
+
+pub use games::{Shape, random_game, random_games, random_size, random_text};
+pub use naive::{NaiveBoard, naive_boards, turn};
+pub use rng::Rng;
