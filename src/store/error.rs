@@ -22,6 +22,8 @@ pub enum Error {
     Removed(GameId),
     /// An argument is out of range or past a limit. The text says which, and the limit.
     Invalid(String),
+    /// The games that were chosen have no position to draw.
+    NothingToSample,
     /// An earlier write failed, so this writer does no more. Drop it and open another.
     WriterFailed,
 }
@@ -44,6 +46,7 @@ impl fmt::Display for Error {
             Self::UnknownGame(game) => write!(f, "the store has no game {game}"),
             Self::Removed(game) => write!(f, "game {game} has been removed"),
             Self::Invalid(cause) => f.write_str(cause),
+            Self::NothingToSample => f.write_str("nothing to sample: no game that was chosen has a move"),
             Self::WriterFailed => f.write_str("an earlier write failed; open the store again to go on"),
         }
     }

@@ -1,0 +1,57 @@
+//! Drawing positions on one thread, from generated games or from the store or SGF folder in `OKONOMI_GAMES`.
+
+#[path = "../tests/common/mod.rs"]
+mod common;
+
+use std::hint::black_box;
+use std::path::Path;
+
+use common::{Rng, Shape, random_game};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use okonomi::{Filter, Options, Sample, Size, Store, Writer};
+
+/// About two million positions, whose boards are too many for a processor's caches.
+const GENERATED_GAMES: usize = 10_000;
+
+fn games(scratch: &Path) -> Store {
+    let named = std::env::var_os("OKONOMI_GAMES");
+    if let Some(store) = named.as_ref().and_then(|path| Store::open(path).ok()) {
+        return store;
+    }
+    let writer = Writer::open(scratch, Options::new()).unwrap();
+    if let Some(path) = named {
+        writer.import(path).unwrap();
+    } else {
+        let (mut rng, shape) = (Rng::new(1), Shape { sizes: vec![Size::STANDARD], length: 400 });
+        for _ in 0..GENERATED_GAMES {
+            writer.add(&random_game(&mut rng, &shape)).unwrap();
+        }
+    }
+    writer.commit().unwrap();
+    Store::open(scratch).unwrap()
+}
+
+fn sample(c: &mut Criterion) {
+    let scratch = tempfile::tempdir().unwrap();
+    let store = games(scratch.path());
+    let new_sampler = || store.sampler(&Filter::new(), black_box(1)).unwrap();
+    let mut sampler = new_sampler();
+    // The first read of a block maps it and checks its checksum. A training run soon has that behind it.
+    let mut buffer = vec![Sample::default(); 256];
+    (0..sampler.positions() / 1024).for_each(|_| sampler.fill(&mut buffer).unwrap());
+
+    let mut group = c.benchmark_group("sample");
+    group.bench_function("new sampler", |b| b.iter(new_sampler));
+    for (name, len, turns) in
+        [("256 at a time", 256, false), ("256 turned", 256, true), ("one by one", 1, false)]
+    {
+        // Every iteration makes new draws, so none finds its boards in the cache.
+        sampler = sampler.random_symmetry(turns);
+        group.throughput(Throughput::Elements(len as u64));
+        group.bench_function(name, |b| b.iter(|| sampler.fill(black_box(&mut buffer[..len])).unwrap()));
+    }
+    group.finish();
+}
+
+criterion_group!(benches, sample);
+criterion_main!(benches);

@@ -1,0 +1,7 @@
+//! Drawing random positions for training.
+
+mod dice;
+mod population;
+mod sampler;
+
+pub use sampler::{Sample, Sampler};

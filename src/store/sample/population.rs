@@ -1,0 +1,121 @@
+//! The positions that can be drawn, numbered from 0 in order of node, and the way from a number to its node.
+
+use crate::go::{Outcome, Points};
+use crate::store::records::Step;
+use crate::store::{Error, Filter, Result, Store};
+
+/// Neighbouring nodes of one main line, each followed by a move. Nearly every game is one stretch.
+///
+/// It carries the facts of its game, so that a draw need not read the game's row.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stretch {
+    /// The number of its first position.
+    start: u64,
+    len: u32,
+    first_node: u32,
+    pub segment: u32,
+    pub game: u32,
+    /// The leading bits of the hash of the game's main line, which decide its side of a split.
+    pub lot: u32,
+    pub outcome: Option<Outcome>,
+    pub komi: Option<Points>,
+}
+
+/// Never empty.
+#[derive(Debug)]
+pub(super) struct Population {
+    stretches: Vec<Stretch>,
+    /// For every `1 << shift` positions, the stretch that has the first of them. There are at least as many
+    /// entries as stretches, so a search passes at most one stretch on average.
+    guide: Vec<usize>,
+    shift: u32,
+    len: u64,
+}
+
+impl Population {
+    pub fn gather(store: &Store, filter: &Filter) -> Result<Self> {
+        let mut stretches = Vec::new();
+        for game in store.kept_games(filter) {
+            let game = game?;
+            let (row, root) = (game.row, game.nodes()?.start);
+            let mut stretch = Stretch {
+                start: 0,
+                len: 0,
+                first_node: root,
+                segment: store.segment_of(game.id())? as u32,
+                game: game.number,
+                lot: (row.line_hash() >> 32) as u32,
+                outcome: row.outcome(),
+                komi: row.komi(),
+            };
+            let following = game.segment.steps(root + 1..row.main_line().end)?;
+            let mut add = |moves: &[[u8; 2]]| {
+                stretch.len = moves.len() as u32;
+                stretches.extend((stretch.len > 0).then_some(stretch));
+                stretch.first_node += stretch.len + 1;
+            };
+            // A fold with no early exit becomes vector code.
+            if following.iter().fold(false, |any, step| any | interrupts(step)) {
+                following.split(interrupts).for_each(add);
+            } else {
+                add(following);
+            }
+        }
+        Self::number(stretches)
+    }
+
+    pub fn retaining(&self, keep: impl FnMut(&Stretch) -> bool) -> Result<Self> {
+        Self::number(self.stretches.iter().copied().filter(keep).collect())
+    }
+
+    fn number(mut stretches: Vec<Stretch>) -> Result<Self> {
+        let mut len = 0;
+        for stretch in &mut stretches {
+            stretch.start = len;
+            len += u64::from(stretch.len);
+        }
+        let shift = len.checked_div(stretches.len() as u64).ok_or(Error::NothingToSample)?.ilog2();
+        let mut guide = Vec::with_capacity((len >> shift) as usize + 1);
+        for (number, stretch) in stretches.iter().enumerate() {
+            guide.resize((stretch.start + u64::from(stretch.len)).div_ceil(1 << shift) as usize, number);
+        }
+        Ok(Self { stretches, guide, shift, len })
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// The first half of a search: a stretch at or shortly before that of a position.
+    /// It has no branch, so the reads of several searches overlap.
+    #[inline(always)]
+    pub fn approach(&self, position: u64) -> usize {
+        let number = self.guide[(position >> self.shift) as usize];
+        number + usize::from(!self.stretches[number].has(position))
+    }
+
+    /// The stretch of a position and its node, given what [`Population::approach`] gave.
+    #[inline(always)]
+    pub fn locate(&self, position: u64, mut number: usize) -> (&Stretch, u32) {
+        while !self.stretches[number].has(position) {
+            number += 1;
+        }
+        let stretch = &self.stretches[number];
+        (stretch, stretch.first_node + (position - stretch.start) as u32)
+    }
+}
+
+impl Stretch {
+    /// For a position that is not before it.
+    #[inline(always)]
+    fn has(&self, position: u64) -> bool {
+        position - self.start < u64::from(self.len)
+    }
+}
+
+/// Whether a node is anything other than a move on the board of the node before.
+#[inline(always)]
+fn interrupts(step: &[u8; 2]) -> bool {
+    let step = Step::from_bytes(*step);
+    !step.has_move() | step.has_setup()
+}

@@ -1,0 +1,175 @@
+//! The sampler, and what it draws.
+
+use std::sync::Arc;
+
+use super::dice::Roll;
+use super::population::Population;
+use crate::go::{Color, Move, Outcome, Points, Position, Symmetry};
+use crate::store::{Error, Filter, GameId, NodeId, Result, Store};
+
+/// How many draws go side by side, so that their waits for memory overlap.
+const BATCH: usize = 32;
+
+/// A position from a game, with the move that was played from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sample {
+    /// The board of `node` turned by `symmetry`, and who plays `next_move`.
+    pub position: Position,
+    /// The move that followed, turned as the board is. It may be a pass.
+    pub next_move: Move,
+    /// How the game ended, if its record says.
+    pub outcome: Option<Outcome>,
+    /// The game's komi, if its record says.
+    pub komi: Option<Points>,
+    /// The game.
+    pub game: GameId,
+    /// The node that has the board. The move is in the node with the next id.
+    pub node: NodeId,
+    /// How the node's board was turned: not at all, unless [`Sampler::random_symmetry`] is on.
+    pub symmetry: Symmetry,
+}
+
+impl Default for Sample {
+    /// A blank to fill buffers with.
+    fn default() -> Self {
+        Self {
+            position: Position::default(),
+            next_move: Move::pass(Color::Black),
+            outcome: None,
+            komi: None,
+            game: GameId(0),
+            node: NodeId(0),
+            symmetry: Symmetry::IDENTITY,
+        }
+    }
+}
+
+/// An endless series of random positions, from [`Store::sampler`].
+///
+/// Each draw is uniform over the positions and independent of the others, so positions repeat. Draw number
+/// `n` depends only on `n`, the seed and the games that are kept: not on the stride, on compaction, on the
+/// lengths of the buffers or on the release. The generator is not cryptographic.
+///
+/// A sampler owns its snapshot. Cloning it is cheap, and a clone makes the same draws unless it is moved
+/// elsewhere in the series by [`Sampler::starting_at`].
+///
+/// ```
+/// use okonomi::{Filter, Sample, Store};
+///
+/// fn train(store: &Store) -> okonomi::Result<()> {
+///     let mut sampler = store.sampler(&Filter::new(), 7)?.training_set(0.1)?.random_symmetry(true);
+///     let mut batch = vec![Sample::default(); 256];
+///     sampler.fill(&mut batch)?;
+///     assert!(batch.iter().all(|sample| sample.next_move.color == sample.position.to_play));
+///     Ok(())
+/// }
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a sampler does nothing until it fills a buffer"]
+pub struct Sampler {
+    store: Store,
+    population: Arc<Population>,
+    seed: u64,
+    next_draw: u64,
+    turns: bool,
+}
+
+impl Store {
+    /// A sampler of the positions in the games that a filter keeps, after one pass over those games.
+    ///
+    /// A position is a main-line node whose next node has a move, or a pass, and no setup stones. So a plain
+    /// game of 200 moves has 200 positions: the board before the first move is one, and the final board is
+    /// not. If there are none the error is [`Error::NothingToSample`].
+    ///
+    /// The sampler takes about 70 bytes a game, and a draw costs O(1).
+    pub fn sampler(&self, filter: &Filter, seed: u64) -> Result<Sampler> {
+        let population = Arc::new(Population::gather(self, filter)?);
+        Ok(Sampler { store: self.clone(), population, seed, next_draw: 0, turns: false })
+    }
+}
+
+impl Sampler {
+    /// The number of positions that it draws from.
+    pub fn positions(&self) -> u64 {
+        self.population.len()
+    }
+
+    /// Whether each sample is turned by a random symmetry of its board. The nodes drawn are the same.
+    pub fn random_symmetry(self, turns: bool) -> Self {
+        Self { turns, ..self }
+    }
+
+    /// Goes on from this draw, counted from 0: to resume a run, or to give each thread its own part.
+    pub fn starting_at(self, draw: u64) -> Self {
+        Self { next_draw: draw, ..self }
+    }
+
+    /// A sampler of the games that are held out for testing: about this share of them, from 0 to 1.
+    ///
+    /// A hash of its main line decides a game's side, whatever the seed, the filter or the store. So copies
+    /// of a game fall on one side even if they are turned or have other names and comments, and a larger
+    /// share holds out every game that a smaller one does.
+    pub fn test_set(&self, test_share: f64) -> Result<Self> {
+        self.side(test_share, true)
+    }
+
+    /// A sampler of the games that [`Sampler::test_set`] leaves, given the same share.
+    pub fn training_set(&self, test_share: f64) -> Result<Self> {
+        self.side(test_share, false)
+    }
+
+    /// Overwrites the buffer with the next draws. From a few dozen at a time, it is several times faster
+    /// than one by one. After an error the buffer is partly filled, and the sampler has not moved on.
+    pub fn fill(&mut self, buffer: &mut [Sample]) -> Result<()> {
+        let mut draw = self.next_draw;
+        for batch in buffer.chunks_mut(BATCH) {
+            self.fill_batch(draw, batch)?;
+            draw = draw.wrapping_add(batch.len() as u64);
+        }
+        self.next_draw = draw;
+        Ok(())
+    }
+
+    fn side(&self, test_share: f64, held_out: bool) -> Result<Self> {
+        if !(0.0..=1.0).contains(&test_share) {
+            return Err(Error::Invalid(format!("the test share is {test_share}, not from 0 to 1")));
+        }
+        let bound = (test_share * (1_u64 << 32) as f64) as u64;
+        let population = self.population.retaining(|stretch| (u64::from(stretch.lot) < bound) == held_out)?;
+        Ok(Self { population: Arc::new(population), ..self.clone() })
+    }
+
+    fn fill_batch(&self, first_draw: u64, batch: &mut [Sample]) -> Result<()> {
+        let (population, segments) = (&*self.population, self.store.segments());
+        let mut searches = [(Roll::default(), 0, 0); BATCH];
+        for (search, offset) in searches[..batch.len()].iter_mut().zip(0..) {
+            let roll = Roll::new(self.seed, first_draw.wrapping_add(offset));
+            let position = roll.below(population.len());
+            *search = (roll, position, population.approach(position));
+        }
+        let mut found = [None; BATCH];
+        for (found, &(roll, position, near)) in found.iter_mut().zip(&searches[..batch.len()]) {
+            let (stretch, node) = population.locate(position, near);
+            let segment = &*segments[stretch.segment as usize];
+            segment.prefetch_board(node)?;
+            segment.prefetch_step(node + 1);
+            *found = Some((roll, stretch, segment, node));
+        }
+        for (sample, &(roll, stretch, segment, node)) in batch.iter_mut().zip(found.iter().flatten()) {
+            let (step, board) = (segment.step(node + 1)?, &mut sample.position.board);
+            *board = segment.board(node)?;
+            let size = board.size();
+            sample.next_move = Move { color: step.color(), point: step.point(size) };
+            sample.symmetry = if self.turns { roll.symmetry(size) } else { Symmetry::IDENTITY };
+            if sample.symmetry != Symmetry::IDENTITY {
+                *board = board.turned(sample.symmetry);
+                sample.next_move = sample.symmetry.turn_move(sample.next_move, size);
+            }
+            sample.position.to_play = step.color();
+            (sample.outcome, sample.komi) = (stretch.outcome, stretch.komi);
+            (sample.game, sample.node) = (segment.game_id(stretch.game), segment.node_id(node));
+        }
+        Ok(())
+    }
+}
