@@ -2,7 +2,14 @@
 
 mod cards;
 mod failure;
+mod games;
+mod import;
+mod info;
+mod json;
+mod lookup;
 mod output;
+mod shared;
+mod show;
 
 use std::process::ExitCode;
 
@@ -24,16 +31,28 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
+  okonomi import go.store examples/games
+  okonomi lookup go.store --moves \"Q16 D4\"
   okonomi cards solve 3 3 8 8";
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Import(import::Args),
+    Lookup(lookup::Args),
+    Games(games::Args),
+    Show(show::Args),
+    Info(info::Args),
     Cards(cards::Args),
 }
 
 impl Command {
     fn run(self, out: &mut Output) -> Outcome {
         match self {
+            Self::Import(args) => args.run(out),
+            Self::Lookup(args) => args.run(out),
+            Self::Games(args) => args.run(out),
+            Self::Show(args) => args.run(out),
+            Self::Info(args) => args.run(out),
             Self::Cards(args) => args.run(out),
         }
     }

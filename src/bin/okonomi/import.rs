@@ -1,0 +1,134 @@
+//! `okonomi import`.
+
+use std::path::PathBuf;
+use std::{fmt, fs, io};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use okonomi::{Import, ImportEvent, ImportReport, Skip, Writer};
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{Output, note};
+use crate::shared::filters::Given;
+use crate::shared::input::is_stdin;
+use crate::shared::wording::count;
+use crate::shared::writing::WritingArgs;
+
+/// Add the games of SGF files, folders and archives to a store, in one commit
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  okonomi import go.store examples/games
+  okonomi import go.store week12.zip reviews.tar.gz --source club --skip same-moves
+  okonomi import go.store reviews --replace
+  okonomi import small.store games --stride 16
+  okonomi import go.store - < game.sgf")]
+pub struct Args {
+    /// The store's folder; it is created if it is missing or empty
+    store: PathBuf,
+    /// SGF files, folders of them, .zip and .tar.gz archives, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Who is credited with the comments [default: each game's annotator, else its file]
+    #[arg(long, value_name = "NAME")]
+    source: Option<String>,
+    /// Which duplicates are left out
+    #[arg(long, default_value_t, value_name = "none|identical|same-moves")]
+    skip: Skip,
+    /// Reject a game that would get a warning
+    #[arg(long)]
+    strict: bool,
+    /// Let a changed file's games take the place of those stored under its name and source
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    writing: WritingArgs,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Imported {
+    files: u64,
+    games: u64,
+    nodes: u64,
+    duplicates: u64,
+    rejected: u64,
+    warnings: u64,
+    passed_over: u64,
+    replaced: u64,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        if self.replace && self.paths.iter().any(|path| is_stdin(path)) {
+            return Err(Failure::usage("--replace goes by file name, and standard input has none"));
+        }
+        self.require_some_input(out)?;
+        let report = self.import()?;
+        let ImportReport {
+            files, games, nodes, duplicates, rejected, warnings, passed_over, replaced, ..
+        } = report;
+        out.print(&Imported { files, games, nodes, duplicates, rejected, warnings, passed_over, replaced })?;
+        match rejected {
+            0 => Ok(()),
+            _ => Err(Failure::Failed(format!("{rejected} rejected; everything else is stored"))),
+        }
+    }
+
+    /// A mistyped command must not leave a new, empty store behind.
+    fn require_some_input(&self, out: &mut Output) -> Outcome {
+        let missing = self.paths.iter().map(|path| fs::metadata(path).err().filter(|_| !is_stdin(path)));
+        let Some(errors) = missing.collect::<Option<Vec<_>>>() else { return Ok(()) };
+        for (path, error) in self.paths.iter().zip(&errors) {
+            note("rejected", format_args!("{}: cannot read: {error}", path.display()));
+        }
+        let files = errors.len() as u64;
+        out.print(&Imported { files, rejected: files, ..Imported::default() })?;
+        Err(Failure::Failed("nothing to import; the store comes first, then the games".to_owned()))
+    }
+
+    fn import(&self) -> Outcome<ImportReport> {
+        let writer = Writer::open(&self.store, self.writing.options())?;
+        // It draws itself only if standard error is a terminal, and clears itself when it is dropped.
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files {msg}")?;
+        let bar = ProgressBar::new(0).with_style(style);
+        let import = Import::new()
+            .skip(self.skip)
+            .strict(self.strict)
+            .replace(self.replace)
+            .given(self.source.as_deref(), Import::source)
+            .observer(|event| observe(&bar, event));
+        let import = self.paths.iter().fold(import, |import, path| {
+            if is_stdin(path) { import.reader("-", io::stdin()) } else { import.path(path) }
+        });
+        let report = writer.import_with(import)?;
+        bar.set_message("read; writing the index");
+        writer.commit()?;
+        Ok(report)
+    }
+}
+
+fn observe(bar: &ProgressBar, event: ImportEvent<'_>) {
+    match event {
+        ImportEvent::Found(files) => bar.inc_length(files),
+        ImportEvent::Progress(report) => bar.set_position(report.files),
+        ImportEvent::Problem(problem) => {
+            bar.suspend(|| note(if problem.rejected { "rejected" } else { "warning" }, problem));
+        }
+        _ => {}
+    }
+}
+
+impl fmt::Display for Imported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (games, nodes) = (count(self.games, "game"), count(self.nodes, "node"));
+        write!(f, "Added {games} ({nodes}) from {}", count(self.files, "file"))?;
+        let others = [
+            (self.duplicates, format!("{} skipped", count(self.duplicates, "duplicate"))),
+            (self.replaced, format!("{} replaced", count(self.replaced, "game"))),
+            (self.passed_over, format!("{} passed over as not SGF", count(self.passed_over, "file"))),
+            (self.warnings, count(self.warnings, "warning")),
+            (self.rejected, format!("{} rejected", self.rejected)),
+        ];
+        others.iter().filter(|(number, _)| *number > 0).try_for_each(|(_, text)| write!(f, "; {text}"))
+    }
+}

@@ -1,0 +1,47 @@
+//! The answers of the Go commands, as they go out in JSON. Making them prints nothing.
+
+mod comment;
+mod game;
+mod info;
+mod lookup;
+
+pub use comment::{Body, CommentLine};
+pub use game::{DuplicateGroup, GameLine, Shown};
+pub use info::Info;
+pub use lookup::{Lookup, LookupOptions, MatchLine};
+
+use std::fmt;
+use std::str::FromStr;
+
+use okonomi::{ParseError, Point};
+
+/// Where a move is played: an SGF point, or `pass`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Spot(pub Option<Point>);
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(point) => point.fmt(f),
+            None => f.write_str("pass"),
+        }
+    }
+}
+
+impl FromStr for Spot {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        (text != "pass").then(|| text.parse()).transpose().map(Self)
+    }
+}
+
+/// One page of a list. An error on an earlier page is not passed over, since it may hide items.
+pub fn page<T>(
+    items: impl Iterator<Item = okonomi::Result<T>>,
+    offset: usize,
+    limit: usize,
+) -> okonomi::Result<Vec<T>> {
+    let items = items.take(offset.saturating_add(limit)).enumerate();
+    items.filter(|(at, item)| *at >= offset || item.is_err()).map(|(_, item)| item).collect()
+}

@@ -1,0 +1,90 @@
+//! `okonomi lookup`.
+
+use std::path::PathBuf;
+
+use okonomi::{Board, Move, Store};
+
+use crate::failure::Outcome;
+use crate::json::{Lookup, LookupOptions};
+use crate::output::Output;
+use crate::shared::drawing::{LETTERS, Lettering, draw};
+use crate::shared::listing::{data, print_comment, print_matches};
+use crate::shared::position::PositionArgs;
+use crate::shared::wording::{count, win_rate};
+
+/// Find a position: its next moves, win rates, comments and games
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  okonomi lookup go.store --moves \"Q16 D4\"
+  okonomi lookup go.store --moves E5 --size 9 --to-play W
+  okonomi lookup go.store --board diagram.txt --since 2016 --min-rank 7p
+  okonomi lookup go.store --sgf game.sgf --move 12 --json")]
+pub struct Args {
+    /// The store's folder
+    store: PathBuf,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    options: LookupOptions,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let store = Store::open(&self.store)?;
+        let board = self.position.board(&store)?;
+        let found = Lookup::of(&store, &board, &self.options)?;
+        if out.is_json() { out.json(&found) } else { print(out, &board, &found, self.options.offset()) }
+    }
+}
+
+fn print(out: &mut Output, board: &Board, found: &Lookup, offset: usize) -> Outcome {
+    print_moves(out, board, found)?;
+    for value in &found.values {
+        let turned = if value.symmetry == 0 { "" } else { ", stored for a turned board" };
+        out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes.0.0)))?;
+    }
+    found.comments.iter().try_for_each(|comment| print_comment(out, comment, board.size()))?;
+    if found.more_comments {
+        out.text(format_args!("\nMore comments: --offset {}", offset.saturating_add(found.comments.len())))?;
+    }
+    print_matches(out, &found.matches, offset, found.occurrences)
+}
+
+fn print_moves(out: &mut Output, board: &Board, found: &Lookup) -> Outcome {
+    let (mut letters, mut rows) = (Lettering::default(), Vec::new());
+    for next in found.moves.iter().take(LETTERS.len()) {
+        let played = Move { color: next.color.0, point: next.point.0.0 };
+        rows.push(format!(
+            "{}  {} {:<4} {:>8} {:>11} {:>11}",
+            played.point.and_then(|point| letters.assign(point)).unwrap_or(' '),
+            played.color,
+            played.name(board.size()),
+            next.games,
+            win_rate(next.black_wins, next.white_wins),
+            win_rate(next.white_wins, next.black_wins),
+        ));
+    }
+    out.text(draw(board, &letters))?;
+    let (black, white) = (found.black_wins, found.white_wins);
+    let wins = match (black, white) {
+        (0, 0) => String::new(),
+        _ => format!(
+            "; Black won {black} ({}), White {white} ({})",
+            win_rate(black, white),
+            win_rate(white, black)
+        ),
+    };
+    out.text(format_args!(
+        "\n{}, {}{wins}",
+        count(found.games, "game"),
+        count(found.occurrences, "occurrence")
+    ))?;
+    if !rows.is_empty() {
+        out.text(format_args!("\n   next      games  Black wins  White wins\n{}", rows.join("\n")))?;
+    }
+    match found.moves.len() - rows.len() {
+        0 => Ok(()),
+        left => out.text(format_args!("{} with --json", count(left as u64, "more move"))),
+    }
+}

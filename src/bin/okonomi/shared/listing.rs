@@ -1,0 +1,67 @@
+//! Comments and matching games as text.
+
+use okonomi::Size;
+
+use super::wording::{count, name};
+use crate::failure::Outcome;
+use crate::json::{Body, CommentLine, MatchLine};
+use crate::output::{Output, escape};
+
+/// The most bytes of data that are spelled out for people.
+const MAX_SHOWN: usize = 32;
+
+/// A heading that says whose and where it is, and then the comment, indented.
+pub fn print_comment(out: &mut Output, comment: &CommentLine, size: Size) -> Outcome {
+    let place = match comment.game.zip(comment.node) {
+        Some((game, node)) => format!("in game {game}, node {node}"),
+        None => "on the position".to_owned(),
+    };
+    let source = comment.source.as_deref().map(|source| format!(", from {}", escape(source)));
+    out.text(format_args!("\nComment {place}{}", source.unwrap_or_default()))?;
+    if comment.symmetry != 0 {
+        out.text("(written for a turned board: points that it names lie elsewhere)")?;
+    }
+    match &comment.body {
+        Body::Text { text } => {
+            text.trim_end().lines().try_for_each(|line| out.text(format_args!("  {line}")))?
+        }
+        Body::Data { tag, bytes, .. } => out.text(format_args!("  {}: {}", escape(tag), data(&bytes.0.0)))?,
+    }
+    let marks = comment.marks.iter().map(|mark| {
+        let text = mark.text.as_deref().map(|text| format!(" \"{}\"", escape(text))).unwrap_or_default();
+        let to = mark.to.map(|to| format!(" to {}", to.0.name(size))).unwrap_or_default();
+        format!("{}{text} {}{to}", escape(&mark.kind), mark.point.0.name(size))
+    });
+    match marks.collect::<Vec<_>>().join(", ") {
+        marks if marks.is_empty() => Ok(()),
+        marks => out.text(format_args!("Marks: {marks}")),
+    }
+}
+
+/// The length, and the first bytes in hexadecimal.
+pub fn data(bytes: &[u8]) -> String {
+    let shown: String = bytes.iter().take(MAX_SHOWN).map(|byte| format!(" {byte:02x}")).collect();
+    let rest = if bytes.len() > MAX_SHOWN { " ..." } else { "" };
+    format!("({}){shown}{rest}", count(bytes.len() as u64, "byte"))
+}
+
+/// A page of matches as a table, and how to get the next.
+pub fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, total: u64) -> Outcome {
+    if matches.is_empty() {
+        return Ok(());
+    }
+    out.text("\n   game       node  move  date        result   black - white")?;
+    for found in matches {
+        let [date, result, black, white] =
+            [&found.date, &found.result, &found.black, &found.white].map(|text| name(text.as_deref()));
+        let MatchLine { game, node, move_number, .. } = found;
+        out.text(format_args!(
+            "{game:>7} {node:>10} {move_number:>5}  {date:<10}  {result:<8} {black} - {white}"
+        ))?;
+    }
+    let next = offset.saturating_add(matches.len());
+    match total.saturating_sub(next as u64) {
+        0 => Ok(()),
+        left => out.text(format_args!("{left} more: --offset {next}")),
+    }
+}

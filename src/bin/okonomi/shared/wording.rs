@@ -1,0 +1,28 @@
+//! Counts, rates and names as people read them.
+
+use std::borrow::Cow;
+
+use crate::output::escape;
+
+/// `1 game`, `2 games`.
+pub fn count(number: u64, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
+}
+
+/// A side's share of the games that had a winner.
+pub fn win_rate(wins: u64, losses: u64) -> String {
+    match wins as f64 + losses as f64 {
+        0.0 => "-".to_owned(),
+        decided => format!("{:.1}%", 100.0 * wins as f64 / decided),
+    }
+}
+
+/// A stored name on one line, or `?`.
+pub fn name(name: Option<&str>) -> Cow<'_, str> {
+    escape(name.unwrap_or("?"))
+}

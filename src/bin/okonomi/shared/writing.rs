@@ -1,0 +1,39 @@
+//! The options of commands that write much.
+
+use okonomi::{Options, Stride};
+
+use super::filters::Given;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Writing")]
+pub struct WritingArgs {
+    /// Store one board in N, from 1 to 64: smaller, but slower to read [default: the store's, at first 1]
+    #[arg(long, value_name = "N")]
+    stride: Option<Stride>,
+    /// How many threads work; ids never depend on it [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// The memory to work in: 64M, 2G, or a number of MiB [default: 512M]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    memory: Option<usize>,
+}
+
+impl WritingArgs {
+    pub fn options(&self) -> Options {
+        Options::new()
+            .given(self.stride, Options::stride)
+            .given(self.threads, Options::threads)
+            .given(self.memory, Options::memory_budget)
+    }
+}
+
+fn memory(text: &str) -> Result<usize, &'static str> {
+    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let unit = match unit.trim().to_ascii_uppercase().as_str() {
+        "" | "M" | "MB" | "MIB" => Some(1_usize << 20),
+        "G" | "GB" | "GIB" => Some(1 << 30),
+        _ => None,
+    };
+    let bytes = number.parse::<usize>().ok().zip(unit).and_then(|(number, unit)| number.checked_mul(unit));
+    bytes.filter(|&bytes| bytes > 0).ok_or("expected a whole number of MiB or GiB, such as 64M or 2G")
+}

@@ -1,0 +1,92 @@
+//! `okonomi show`.
+
+use std::path::PathBuf;
+
+use okonomi::{GameId, Move, NodeId, Store};
+
+use crate::failure::{Failure, Outcome};
+use crate::json::{GameLine, Shown};
+use crate::output::Output;
+use crate::shared::drawing::{Lettering, draw};
+use crate::shared::listing::print_comment;
+use crate::shared::wording::name;
+
+/// Show a game at one move, or any node
+#[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("place").args(["game", "node"]).required(true))]
+#[command(after_help = "\
+Examples:
+  okonomi show go.store --game 7
+  okonomi show go.store --game 7 --move 50
+  okonomi show go.store --node 1234 --json")]
+pub struct Args {
+    /// The store's folder
+    store: PathBuf,
+    /// A game, as `games` lists it
+    #[arg(long, value_name = "ID")]
+    game: Option<GameId>,
+    /// The move of --game; 0 is the board before the first [default: the end]
+    #[arg(long = "move", value_name = "N", conflicts_with = "node")]
+    move_number: Option<usize>,
+    /// A node, as `lookup` lists it
+    #[arg(long, value_name = "ID")]
+    node: Option<NodeId>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let store = Store::open(&self.store)?;
+        let shown = match (self.game, self.node) {
+            (Some(game), _) => Shown::game(&store, game, self.move_number)?,
+            (_, Some(node)) => Shown::node(&store, node)?,
+            _ => return Err(Failure::usage("give --game or --node")),
+        };
+        if out.is_json() { out.json(&shown) } else { print(out, &shown) }
+    }
+}
+
+fn print(out: &mut Output, shown: &Shown) -> Outcome {
+    let size = shown.board.size();
+    print_facts(out, &shown.game)?;
+    out.text(format_args!("\n{}\n", draw(&shown.board, &Lettering::default())))?;
+    let mut place = format!("Move {}", shown.move_number);
+    place +=
+        &if shown.main_line { format!(" of {}", shown.game.moves) } else { " of a variation".to_owned() };
+    if let Some(played) = &shown.played {
+        let played = Move { color: played.color.0, point: played.point.0.0 };
+        place += &format!(": {} {}", played.color, played.name(size));
+    }
+    place.extend(shown.node.map(|node| format!("; node {node}")));
+    place.extend(shown.parent.map(|parent| format!("; parent {parent}")));
+    if !shown.children.is_empty() {
+        let children: Vec<_> = shown.children.iter().map(u64::to_string).collect();
+        place += &format!("; next {}", children.join(", "));
+    }
+    out.text(place)?;
+    shown.node_comments.iter().try_for_each(|comment| print_comment(out, comment, size))
+}
+
+fn print_facts(out: &mut Output, game: &GameLine) -> Outcome {
+    let player = |player: &Option<String>, rank: Option<_>| {
+        Some(format!(
+            "{}{}",
+            name(player.as_deref()),
+            rank.map(|rank| format!(" ({rank})")).unwrap_or_default()
+        ))
+    };
+    let facts = [
+        ("Game", Some(game.id.to_string())),
+        ("Black", player(&game.black, game.black_rank)),
+        ("White", player(&game.white, game.white_rank)),
+        ("Event", game.event.clone()),
+        ("Date", game.date.map(|date| date.to_string())),
+        ("Handicap", game.handicap.map(|stones| stones.to_string())),
+        ("Komi", game.komi.map(|komi| komi.to_string())),
+        ("Result", game.result.map(|result| result.to_string())),
+        ("File", game.file.clone()),
+    ];
+    for (label, fact) in facts.iter().filter(|(_, fact)| fact.is_some()) {
+        out.text(format_args!("{label:<9} {}", name(fact.as_deref())))?;
+    }
+    Ok(())
+}
