@@ -4,6 +4,9 @@
 //! pool could hand the waiting thread another of the caller's jobs that wants the same lock.
 
 use std::collections::VecDeque;
+use std::panic::resume_unwind;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
@@ -77,5 +80,24 @@ pub(crate) fn pipeline<J: Send, R: Send, E>(
         feed(&mut pipeline)?;
         while pipeline.sink_oldest()?.is_some() {}
         Ok(())
+    })
+}
+
+/// Runs `work` on up to `threads` threads, the caller's among them. Each takes the next job as it gets to it.
+pub(crate) fn share_out<J: Sync, R: Send>(
+    threads: usize,
+    jobs: &[J],
+    work: impl Fn(&mut dyn Iterator<Item = &J>) -> R + Sync,
+) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let run = || work(&mut std::iter::from_fn(|| jobs.get(next.fetch_add(1, Relaxed))));
+    thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, run).ok();
+        let helpers: Vec<_> = (1..threads.min(jobs.len())).map_while(spawn).collect();
+        let mut results = vec![run()];
+        results.extend(
+            helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic))),
+        );
+        results
     })
 }

@@ -5,14 +5,14 @@ use std::str::FromStr;
 
 use super::board::KO;
 use super::point::COLUMN_LETTERS;
-use super::{Board, ParseError, Point, Size};
+use super::{Board, ParseError, Size};
 
 /// The longest text that is read as a diagram, in bytes.
 const MAX_TEXT: usize = 64 * 1024;
 
 /// Which sides of a diagram have a border drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Borders {
+pub(crate) struct Borders {
     pub left: bool,
     pub right: bool,
     pub top: bool,
@@ -135,17 +135,9 @@ impl FromStr for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_rows(f, self.size(), |point| ['.', 'X', 'O', 'K'][usize::from(self.cell(point))])
+        self.size().points().try_for_each(|point| {
+            let end = if point.x() + 1 == self.size().columns() { '\n' } else { ' ' };
+            write!(f, "{}{end}", ['.', 'X', 'O', 'K'][usize::from(self.cell(point))])
+        })
     }
-}
-
-/// Writes a line for each row, with a space between symbols.
-pub(super) fn write_rows(
-    f: &mut fmt::Formatter<'_>,
-    size: Size,
-    symbol: impl Fn(Point) -> char,
-) -> fmt::Result {
-    size.points().try_for_each(|point| {
-        write!(f, "{}{}", symbol(point), if point.x() + 1 == size.columns() { '\n' } else { ' ' })
-    })
 }

@@ -165,6 +165,11 @@ impl<'a> Sieve<'a> {
         Self { filter, removed, verdicts: Vec::new() }
     }
 
+    /// Whether it leaves out only dropped games.
+    pub fn keeps_all(&self) -> bool {
+        self.filter.is_none() && self.removed.is_empty()
+    }
+
     #[inline(always)]
     pub fn keeps(&mut self, game: StoredGame<'_>) -> Result<bool> {
         if game.is_dropped() || self.removed.binary_search(&game.number).is_ok() {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::boards::BoardsWriter;
 use super::busy::write_positions;
 use super::names::NamesWriter;
+use super::patterns::PatternsWriter;
 use super::{Fingerprint, Prepared, ValueSupply};
 use crate::engine::{Drafts, IntervalsWriter, KeyBits, NewSegment, Result, Sorter, Spool};
 use crate::store::records::{GameBytes, GameFields, GameRow, Meta, Names, Note, Step, ValueEntry, sections};
@@ -46,6 +47,7 @@ pub(crate) struct Builder {
     games: IntervalsWriter<{ GameRow::LEN }, { GameRow::STEP }>,
     trees: Spool,
     names: NamesWriter,
+    patterns: PatternsWriter,
     positions: Sorter,
     commented: Sorter,
     identical: Sorter,
@@ -77,6 +79,7 @@ impl Builder {
             games: IntervalsWriter::new(settings.spool()),
             trees: settings.spool(),
             names: NamesWriter::new(settings),
+            patterns: PatternsWriter::new(settings),
             positions: settings.sorter(4),
             commented: settings.sorter(128),
             identical: settings.sorter(128),
@@ -93,6 +96,7 @@ impl Builder {
         let nodes = root..root + game.node_count();
         self.boards.add(&mut self.new.out, game, root)?;
         self.steps.write(&game.bytes.steps)?;
+        self.patterns.add(number, game)?;
         self.positions.extend(&game.keys, root)?;
         for &node in &game.commented {
             self.commented.push(game.keys[node as usize], root + node)?;
@@ -183,6 +187,7 @@ impl Builder {
         self.games.finish(out, sections::GAMES, meta.nodes)?;
         self.trees.finish(out, sections::TREES)?;
         self.names.finish(out)?;
+        self.patterns.finish(out)?;
         if meta.nodes > 0 {
             let written = Segment::with_meta(out.preview()?, meta)?;
             write_positions(out, self.positions, &written, &settings)?;

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::timeline::timeline;
 use crate::go::{Board, Color, Game, GameInfo, GameNode, IllegalMove, Lanes, NodeIndex, Weights, mix};
-use crate::store::records::{GameBytes, Link, Step, TreeWriter};
+use crate::store::records::{GameBytes, Link, Step, Timeline, TreeWriter};
 
 /// A main line shorter than this is too common to mark a duplicate.
 const MIN_SAME_MOVES: u32 = 20;
@@ -35,6 +36,8 @@ pub(crate) struct Prepared {
     /// The nodes for which [`Step::needs_board`] holds.
     pub restarts: Vec<u32>,
     pub commented: Vec<u32>,
+    /// `None` if the game is too large for the pattern index.
+    pub timeline: Option<Timeline>,
     pub main_nodes: u32,
     pub moves: u32,
     pub line_hash: u64,
@@ -103,6 +106,7 @@ impl Prepared {
             GameBytes { size, steps: Cow::Owned(steps.into_flattened()), tree: Cow::Owned(tree.finish()) };
         let (info, identity_hash, main_nodes) = (game.info(), bytes.fingerprint(), main_nodes as u32);
         Self {
+            timeline: timeline(&bytes, &boards),
             bytes,
             info,
             boards,

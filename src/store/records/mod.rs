@@ -4,6 +4,7 @@ mod busy;
 mod game_row;
 mod meta;
 mod note;
+mod pattern_block;
 mod run;
 pub(crate) mod sections;
 mod step;
@@ -14,6 +15,9 @@ pub(crate) use busy::{BUSY, BusyHeader, Counts, MOVE_COUNTS, Occurrence};
 pub(crate) use game_row::{GameFields, GameRow, NameId, Names, date_code};
 pub(crate) use meta::{MAX_ROWS, Meta};
 pub(crate) use note::Note;
+pub(crate) use pattern_block::{
+    Block, BlockRow, Change, GROUP, LANES, LATE, NEVER, Plane, Timeline, lanes_with,
+};
 pub(crate) use run::{Pointer, Run};
 pub(crate) use step::{Link, Step};
 pub(crate) use tree::{Details, GameBytes, Tree, TreeWriter};

@@ -1,6 +1,6 @@
 //! The sections of a segment.
 
-use crate::engine::Need::ToRead;
+use crate::engine::Need::{Droppable, ToRead};
 use crate::engine::Tag;
 
 /// A packed board for every node whose number is a multiple of the stride.
@@ -45,6 +45,10 @@ pub const VALUES: Tag = Tag(*b"VALS", ToRead);
 pub const VALUES_BY_KEY: Tag = Tag(*b"VALI", ToRead);
 /// The ids of removed games.
 pub const REMOVALS: Tag = Tag(*b"GONE", ToRead);
+/// Blocks of the pattern index.
+pub const PATTERN_BLOCKS: Tag = Tag(*b"PATB", Droppable);
+/// Where each of those lies.
+pub const PATTERN_TABLE: Tag = Tag(*b"PATT", Droppable);
 /// First ids, counts and the stride.
 pub const META: Tag = Tag(*b"META", ToRead);
 
@@ -52,5 +56,5 @@ pub const META: Tag = Tag(*b"META", ToRead);
 pub const ALL: &[Tag] = &[
     BOARDS, RUNS[0], RUNS[1], EXTRA_BOARDS, EXTRAS[0], EXTRAS[1], STEPS, GAMES[0], GAMES[1], TREES,
     NAME_TEXT, NAME_BOUNDS, POSITIONS, BUSY_DATA, BUSY_TABLE, COMMENTED, IDENTICAL, SAME_MOVES, NOTES,
-    NOTES_BY_KEY, NOTES_BY_GAME, VALUES, VALUES_BY_KEY, REMOVALS, META,
+    NOTES_BY_KEY, NOTES_BY_GAME, VALUES, VALUES_BY_KEY, REMOVALS, PATTERN_BLOCKS, PATTERN_TABLE, META,
 ];

@@ -76,7 +76,14 @@ impl Step {
 
     #[inline(always)]
     pub fn point(self, size: Size) -> Option<Point> {
-        Some(Point::at((self.0 & 31) as u8, (self.0 >> 5 & 31) as u8)).filter(|&point| size.contains(point))
+        let [x, y] = self.coordinates();
+        Some(Point::at(x, y)).filter(|&point| size.contains(point))
+    }
+
+    /// The column and the row. A pass and "no move" have 30 or 31 for both.
+    #[inline(always)]
+    pub fn coordinates(self) -> [u8; 2] {
+        [(self.0 & 31) as u8, (self.0 >> 5 & 31) as u8]
     }
 
     #[inline(always)]

@@ -116,6 +116,12 @@ impl<'a> Tree<'a> {
         paired_with(self.children, node)
     }
 
+    /// The first node after a node's descendants, if there is one.
+    pub fn after_descendants(&self, node: u32) -> Option<u32> {
+        let mut later = self.parents[first_with(self.parents, node + 1)..].iter().map(halves);
+        later.find(|&(start, parent)| parent < node && node < start).map(|(start, _)| start)
+    }
+
     /// The nodes that have details.
     pub fn detailed_nodes(&self) -> impl Iterator<Item = u32> + use<'a> {
         self.detailed.iter().map(|pair| halves(pair).0)

@@ -133,6 +133,12 @@ impl<'a> StoredGame<'a> {
         Ok(self.tree()?.later_children(node - root).map(move |child| root.saturating_add(child)))
     }
 
+    /// The first node after a node's descendants, which may be the one after the game.
+    pub fn after_descendants(self, node: u32) -> Result<u32> {
+        let (after, end) = (self.tree()?.after_descendants(node - self.root()), self.row.nodes().end);
+        Ok(after.map_or(end, |after| self.root().saturating_add(after).min(end)))
+    }
+
     /// The number of moves from the root to a node, its own included.
     pub fn move_number(self, mut node: u32) -> Result<u32> {
         let (main_line, mut moves) = (self.row.main_line(), 0);

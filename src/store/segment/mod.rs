@@ -3,6 +3,7 @@
 mod boards;
 mod games;
 mod notes;
+mod patterns;
 mod positions;
 mod values;
 

@@ -1,0 +1,151 @@
+//! A rectangle of stones, empty points and wildcards to search for.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::diagram::{Borders, Diagram};
+use super::{Board, Color, ParseError, Point, Size, Symmetry};
+
+/// What a pattern asks of one point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Wanted {
+    Stone(Color),
+    Empty,
+    /// Empty, or a stone of this colour.
+    EmptyOr(Color),
+    Anything,
+}
+
+const SYMBOLS: [(char, Wanted); 9] = [
+    ('X', Wanted::Stone(Color::Black)),
+    ('O', Wanted::Stone(Color::White)),
+    ('.', Wanted::Empty),
+    ('x', Wanted::EmptyOr(Color::Black)),
+    ('o', Wanted::EmptyOr(Color::White)),
+    ('*', Wanted::Anything),
+    (',', Wanted::Empty),
+    ('+', Wanted::Empty),
+    ('K', Wanted::Empty),
+];
+
+impl Wanted {
+    pub fn allows(self, stone: Option<Color>) -> bool {
+        match self {
+            Self::Stone(color) => stone == Some(color),
+            Self::Empty => stone.is_none(),
+            Self::EmptyOr(color) => stone != Some(color.opponent()),
+            Self::Anything => true,
+        }
+    }
+
+    fn swapped(self) -> Self {
+        match self {
+            Self::Stone(color) => Self::Stone(color.opponent()),
+            Self::EmptyOr(color) => Self::EmptyOr(color.opponent()),
+            other => other,
+        }
+    }
+}
+
+/// A rectangle of points to search for, with [`Store::search`](crate::Store::search).
+///
+/// It reads and prints as a diagram: `X`, `O` and `.` as on a [`Board`], `*` for anything, `x` for black or
+/// empty, `o` for white or empty. A border, `|` at a side or a line of `-` above or below, pins the pattern to
+/// that edge of the board. Without one it may lie anywhere.
+///
+/// ```
+/// let corner: okonomi::Pattern = "
+///     +--------
+///     | . . . .
+///     | . . . *
+///     | . . O x
+///     | . . . X"
+///     .parse()?;
+/// assert_eq!(corner.size().to_string(), "4x4");
+/// # Ok::<(), okonomi::ParseError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Pattern {
+    size: Size,
+    /// Row by row.
+    points: Vec<Wanted>,
+    pub(crate) borders: Borders,
+}
+
+impl Pattern {
+    /// The rectangle of a board between two opposite corners, pinned to the edges that it touches.
+    /// `None` if a corner is off the board.
+    pub fn from_board(board: &Board, corner: Point, opposite: Point) -> Option<Self> {
+        let (left, right) = (corner.x().min(opposite.x()), corner.x().max(opposite.x()));
+        let (top, bottom) = (corner.y().min(opposite.y()), corner.y().max(opposite.y()));
+        let whole = Some(board.size()).filter(|size| size.contains(Point::at(right, bottom)))?;
+        let size = Size::new(right - left + 1, bottom - top + 1)?;
+        let stones = size.points().map(|point| board.stone(Point::at(left + point.x(), top + point.y())));
+        let (right, bottom) = (right + 1 == whole.columns(), bottom + 1 == whole.rows());
+        Some(Self {
+            size,
+            points: stones.map(|stone| stone.map_or(Wanted::Empty, Wanted::Stone)).collect(),
+            borders: Borders { left: left == 0, right, top: top == 0, bottom },
+        })
+    }
+
+    /// Its columns and rows.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The symbol at a point, counted from the pattern's own top left: one of `X O . x o *`.
+    pub fn symbol(&self, point: Point) -> Option<char> {
+        let wanted = self.size.contains(point).then(|| self.wanted(point))?;
+        SYMBOLS.iter().find(|&&(_, known)| known == wanted).map(|&(symbol, _)| symbol)
+    }
+
+    pub(crate) fn wanted(&self, point: Point) -> Wanted {
+        self.points[self.size.index(point)]
+    }
+
+    /// Its points turned, and with their colours exchanged if `swap`. Borders are left off.
+    pub(crate) fn variant(&self, symmetry: Symmetry, swap: bool) -> Self {
+        let size = symmetry.turn_size(self.size);
+        let points = size.points().map(|point| self.wanted(symmetry.inverse().turn_point(point, size)));
+        let points = points.map(|wanted| if swap { wanted.swapped() } else { wanted }).collect();
+        Self { size, points, borders: Borders::default() }
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let read = |symbol| SYMBOLS.iter().find(|&&(known, _)| known == symbol).map(|&(_, wanted)| wanted);
+        let Diagram { size, symbols, borders } = Diagram::parse(text, "X O . * x o", read)?;
+        if symbols.iter().all(|wanted| matches!(wanted, Wanted::Anything | Wanted::EmptyOr(_))) {
+            return Err(ParseError::new("the pattern has only wildcards, so every game would match"));
+        }
+        Ok(Self { size, points: symbols, borders })
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Borders { left, right, top, bottom } = self.borders;
+        let side = |drawn: bool, text: &'static str| if drawn { text } else { "" };
+        let dashes = "-".repeat(2 * usize::from(self.size.columns()) - 1);
+        let edge = format!("{}{dashes}{}\n", side(left, "+-"), side(right, "-+"));
+        f.write_str(if top { &edge } else { "" })?;
+        for point in self.size.points() {
+            let before = if point.x() == 0 { side(left, "| ") } else { " " };
+            write!(f, "{before}{}", self.symbol(point).unwrap_or('*'))?;
+            if point.x() + 1 == self.size.columns() {
+                writeln!(f, "{}", side(right, " |"))?;
+            }
+        }
+        f.write_str(if bottom { &edge } else { "" })
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pattern {}\n{self}", self.size)
+    }
+}

@@ -1,0 +1,123 @@
+//! Cutting a search into blocks of games, stored or made on the spot.
+
+use super::PatternQuery;
+use super::placements::Placements;
+use super::scan::{GROUPS, Scan};
+use crate::go::Size;
+use crate::store::build::{MAX_CHANGES, Prepared};
+use crate::store::filter::Sieve;
+use crate::store::records::{Block, BlockRow, GROUP, LANES};
+use crate::store::segment::Segment;
+use crate::store::{Error, Result, Store};
+
+/// About the most nodes in a block that is made on the spot.
+const MAX_NODES: usize = 1 << 17;
+
+/// Games of one size in one segment. Jobs come in order of game.
+#[derive(Debug)]
+pub(super) struct Job {
+    pub segment: usize,
+    games: Games,
+}
+
+#[derive(Debug)]
+enum Games {
+    Indexed(BlockRow),
+    /// Those of the size within a range.
+    Unindexed(std::ops::Range<u32>),
+}
+
+pub(super) fn jobs(store: &Store, size: Size) -> Result<Vec<Job>> {
+    let mut jobs = Vec::new();
+    for (number, segment) in store.segments().iter().enumerate() {
+        let (mut push, mut next) = (|games| jobs.push(Job { segment: number, games }), 0);
+        for row in segment.block_rows()? {
+            let row = row?;
+            if row.size != size {
+                continue;
+            }
+            if row.first_game < next {
+                return Err(segment.damaged_block(row.offset).into());
+            }
+            unindexed(segment, size, next..row.first_game, &mut push)?;
+            push(Games::Indexed(row));
+            next = row.last_game + 1;
+        }
+        unindexed(segment, size, next..segment.meta.games, &mut push)?;
+    }
+    Ok(jobs)
+}
+
+fn unindexed(
+    segment: &Segment,
+    size: Size,
+    range: std::ops::Range<u32>,
+    push: &mut impl FnMut(Games),
+) -> Result<()> {
+    let (mut start, mut games, mut nodes) = (range.start, 0, 0);
+    for number in range.clone() {
+        let row = segment.game(number)?.row;
+        if row.size() == Some(size) {
+            (games, nodes) = (games + 1, nodes + row.nodes().len());
+        }
+        if games == LANES || nodes >= MAX_NODES || (games > 0 && number + 1 == range.end) {
+            push(Games::Unindexed(start..number + 1));
+            (start, games, nodes) = (number + 1, 0, 0);
+        }
+    }
+    Ok(())
+}
+
+/// Runs jobs one after another.
+pub(super) struct Worker<'a> {
+    store: &'a Store,
+    placements: &'a Placements,
+    query: &'a PatternQuery,
+    /// For the segment of the last job.
+    sieve: Option<(usize, Sieve<'a>)>,
+    /// The last block that was made on the spot.
+    bytes: Vec<u8>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(store: &'a Store, placements: &'a Placements, query: &'a PatternQuery) -> Self {
+        Self { store, placements, query, sieve: None, bytes: Vec::new() }
+    }
+
+    /// The search of a job's games, as far as the filter keeps them.
+    pub fn scan(&mut self, job: &Job) -> Result<Scan<'_>> {
+        let (segment, query) = (&*self.store.segments()[job.segment], self.query);
+        let sieve = match self.sieve.take().filter(|&(number, _)| number == job.segment) {
+            Some((_, sieve)) => sieve,
+            None => self.store.sieve(job.segment, &query.filter)?,
+        };
+        let sieve = &mut self.sieve.insert((job.segment, sieve)).1;
+        let block = match &job.games {
+            Games::Indexed(row) => segment.block(row)?,
+            Games::Unindexed(range) => {
+                let mut games = Vec::new();
+                for number in range.clone() {
+                    let game = segment.game(number)?;
+                    if game.row.size() == Some(query.size) && sieve.keeps(game)? {
+                        let timeline = Prepared::new(&game.decode(false)?).timeline.ok_or_else(|| {
+                            let id = game.id();
+                            Error::Invalid(format!(
+                                "game {id} is too large to search: over {MAX_CHANGES} stones come and go"
+                            ))
+                        })?;
+                        games.push((number, timeline));
+                    }
+                }
+                self.bytes = Block::encode(query.size, &games);
+                Block::decode(query.size, games.len(), &self.bytes).ok_or_else(|| segment.damaged_block(0))?
+            }
+        };
+        let filled = |group: usize| block.len().saturating_sub(group * GROUP).min(GROUP);
+        let mut lanes: [u32; GROUPS] = std::array::from_fn(|group| ((1_u64 << filled(group)) - 1) as u32);
+        for lane in 0..if sieve.keeps_all() { 0 } else { block.len() } {
+            lanes[lane / GROUP] ^=
+                u32::from(!sieve.keeps(segment.game(block.game(lane))?)?) << (lane % GROUP);
+        }
+        Ok(Scan { segment, block, placements: self.placements, query, lanes })
+    }
+}

@@ -1,0 +1,14 @@
+//! Searching for local patterns.
+
+mod exact;
+mod jobs;
+mod matches;
+mod placements;
+mod query;
+mod scan;
+mod summary;
+mod vector;
+
+pub use matches::{PatternHit, PatternMatches};
+pub use query::PatternQuery;
+pub use summary::{Continuation, Decade, PatternSummary};

@@ -1,0 +1,188 @@
+//! Counting the hits of a pattern, on all cores.
+
+use std::cmp::Reverse;
+
+use super::PatternMatches;
+use super::scan::{RawHit, Scan};
+use crate::engine::{available_threads, share_out};
+use crate::go::{Color, Point, Winner};
+use crate::store::Result;
+use crate::store::records::LANES;
+
+/// Dates have years below 10,000.
+const DECADES: usize = 1000;
+
+/// The counts for a pattern. With exchanged colours, moves and wins are in the pattern's own colours.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PatternSummary {
+    /// Games with a hit.
+    pub games: u64,
+    /// Hits.
+    pub hits: u64,
+    /// Games that Black won, among those with a hit on the main line. The first such hit says who is Black.
+    pub black_wins: u64,
+    /// The same for White.
+    pub white_wins: u64,
+    /// Where play went on, most played first.
+    pub continuations: Vec<Continuation>,
+    /// The games that have a date, oldest first.
+    pub decades: Vec<Decade>,
+}
+
+/// The hits after which one point was the next to be played inside the pattern's rectangle.
+///
+/// Points that the pattern's own symmetry makes equal are one entry, under the first in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Continuation {
+    /// The point, counted from the top left of the pattern as drawn.
+    pub point: Point,
+    /// Who played there. A point has an entry for each colour that did.
+    pub color: Color,
+    /// Hits.
+    pub hits: u64,
+    /// Those in which it came only after a move or a pass elsewhere.
+    pub after_elsewhere: u64,
+    /// Those on the main line of a game that Black won.
+    pub black_wins: u64,
+    /// Those on the main line of a game that White won.
+    pub white_wins: u64,
+}
+
+/// The games of ten years.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decade {
+    /// Its first year, such as 1850.
+    pub year: u16,
+    /// Games with a hit.
+    pub games: u64,
+}
+
+/// Columns of a row of counts.
+const COUNT: usize = 0;
+const ELSEWHERE: usize = 1;
+/// Black's, then White's, then a column for what counts for neither.
+const WINS: usize = 2;
+type Counts = [u64; 5];
+
+/// What one thread has counted.
+struct Counter {
+    hits: u64,
+    games: Counts,
+    /// By point of the pattern as drawn, then colour.
+    continuations: Vec<[Counts; 2]>,
+    decades: Vec<u64>,
+}
+
+/// A game with a hit.
+#[derive(Clone, Copy)]
+struct Seen {
+    main_nodes: u32,
+    winner: Option<Color>,
+    /// Its first hit: the node and the placement.
+    first: (u32, usize),
+}
+
+impl Seen {
+    /// The column for a hit's result.
+    #[inline(always)]
+    fn wins(&self, node: u32, swapped: bool) -> usize {
+        WINS + self
+            .winner
+            .filter(|_| node < self.main_nodes)
+            .map_or(2, |winner| winner as usize ^ usize::from(swapped))
+    }
+}
+
+impl PatternMatches<'_> {
+    /// Counts, wins and continuations.
+    pub fn summary(&self) -> Result<PatternSummary> {
+        let threads = if self.query.threads == 0 { available_threads() } else { self.query.threads };
+        let counters = share_out(threads, &self.jobs, |jobs| {
+            let continuations = vec![Default::default(); self.drawn.area()];
+            let mut counter =
+                Counter { hits: 0, games: Counts::default(), continuations, decades: vec![0; DECADES] };
+            let mut worker = self.worker();
+            for job in jobs {
+                self.count(&worker.scan(job)?, &mut counter)?;
+            }
+            Ok(counter)
+        });
+        Ok(self.sum(&counters.into_iter().collect::<Result<Vec<_>>>()?))
+    }
+
+    fn count(&self, scan: &Scan<'_>, counter: &mut Counter) -> Result<()> {
+        let mut games: [Option<Seen>; LANES] = [None; LANES];
+        scan.run(&mut |hit: RawHit| {
+            let seen = match &mut games[hit.lane % LANES] {
+                Some(seen) => seen,
+                unseen => {
+                    let row = scan.segment.game(scan.block.game(hit.lane))?.row;
+                    if row.date_code() != 0 {
+                        counter.decades[row.date_code() as usize / 100_000 % DECADES] += 1;
+                    }
+                    let winner = row.winner().filter(|&winner| winner != Winner::Draw);
+                    let winner = winner.map(|winner| Color::white_if(winner == Winner::White));
+                    unseen.insert(Seen {
+                        main_nodes: row.main_line().len() as u32,
+                        winner,
+                        first: (u32::MAX, 0),
+                    })
+                }
+            };
+            seen.first = seen.first.min((hit.node, hit.placement));
+            counter.hits += 1;
+            if let Some(next) = hit.next {
+                let placement = &self.placements.all[hit.placement];
+                let turned = self.placements.variants[placement.variant].size;
+                let point = placement.symmetry.inverse().turn_point(next.offset, turned);
+                let color = next.color as usize ^ usize::from(placement.swapped);
+                let counts = &mut counter.continuations[self.drawn.index(point)][color];
+                counts[COUNT] += 1;
+                counts[ELSEWHERE] += u64::from(next.after_elsewhere);
+                counts[seen.wins(hit.node, placement.swapped)] += 1;
+            }
+            Ok(())
+        })?;
+        for seen in games.iter().flatten() {
+            counter.games[COUNT] += 1;
+            counter.games[seen.wins(seen.first.0, self.placements.all[seen.first.1].swapped)] += 1;
+        }
+        Ok(())
+    }
+
+    fn sum(&self, counters: &[Counter]) -> PatternSummary {
+        let sum = |count: &dyn Fn(&Counter) -> u64| counters.iter().map(count).sum::<u64>();
+        let mut folded = vec![[Counts::default(); 2]; self.drawn.area()];
+        for counter in counters {
+            for (&point, counts) in self.placements.folded.iter().zip(&counter.continuations) {
+                let totals = folded[self.drawn.index(point)].as_flattened_mut();
+                totals.iter_mut().zip(counts.as_flattened()).for_each(|(total, count)| *total += count);
+            }
+        }
+        let entries = self.drawn.points().zip(folded).flat_map(|(point, counts)| {
+            [Color::Black, Color::White].into_iter().zip(counts).map(move |(color, counts)| Continuation {
+                point,
+                color,
+                hits: counts[COUNT],
+                after_elsewhere: counts[ELSEWHERE],
+                black_wins: counts[WINS],
+                white_wins: counts[WINS + 1],
+            })
+        });
+        let mut continuations: Vec<_> = entries.filter(|entry| entry.hits > 0).collect();
+        continuations.sort_by_key(|entry| Reverse(entry.hits));
+        let decades = (0..DECADES)
+            .map(|at| Decade { year: 10 * at as u16, games: sum(&|counter| counter.decades[at]) });
+        PatternSummary {
+            games: sum(&|counter| counter.games[COUNT]),
+            hits: sum(&|counter| counter.hits),
+            black_wins: sum(&|counter| counter.games[WINS]),
+            white_wins: sum(&|counter| counter.games[WINS + 1]),
+            continuations,
+            decades: decades.filter(|decade| decade.games > 0).collect(),
+        }
+    }
+}
