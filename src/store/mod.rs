@@ -1,6 +1,7 @@
 //! Go records on the engine: writing, looking up, filtering and searching.
 
 mod build;
+mod check;
 mod comment;
 mod error;
 mod filter;
@@ -15,6 +16,7 @@ mod stride;
 mod tally;
 mod write;
 
+pub use check::*;
 pub use comment::{Comment, CommentBody, CommentKind};
 pub use error::{Error, Result};
 pub use filter::Filter;

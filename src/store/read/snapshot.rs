@@ -77,6 +77,11 @@ impl Store {
         Ok(if latest.0.manifest == self.0.manifest { self.clone() } else { latest })
     }
 
+    /// The latest commit, with every file opened anew.
+    pub(crate) fn reopen(&self) -> Result<Self> {
+        Self::load(Arc::clone(&self.0.vfs), &self.0.folder, &[])
+    }
+
     /// Counts and sizes.
     pub fn info(&self) -> StoreInfo {
         let sum = |count: fn(&Segment) -> u64| {

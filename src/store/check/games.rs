@@ -1,0 +1,87 @@
+//! Holding all that is stored of a game to a replay of its moves.
+
+use std::ops::Range;
+
+use super::ledger::{Account, Ledger};
+use crate::engine::Result;
+use crate::store::build::{Fingerprint, Prepared};
+use crate::store::records::{GameFields, NameId, Step};
+use crate::store::segment::{Segment, StoredGame};
+
+/// About how many nodes go to a thread at once.
+const BATCH: usize = 16_384;
+
+/// Checks that the games fill the segment as its counts say, and divides them into batches of work.
+pub(super) fn batches(segment: &Segment) -> Result<Vec<Range<u32>>> {
+    let (mut batches, mut first, mut weight) = (Vec::new(), 0, 0);
+    let (mut end, mut dropped) = (0, (0, 0));
+    for game in segment.games() {
+        let game = game?;
+        let nodes = game.nodes()?;
+        if std::mem::replace(&mut end, nodes.end) != nodes.start {
+            return Err(game.damaged("a game does not start where the one before it ends"));
+        }
+        if game.is_dropped() {
+            dropped = (dropped.0 + 1, dropped.1 + nodes.len() as u32);
+        }
+        weight += nodes.len();
+        if weight >= BATCH || game.number + 1 == segment.meta.games {
+            batches.push(first..game.number + 1);
+            (first, weight) = (game.number + 1, 0);
+        }
+    }
+    let meta = &segment.meta;
+    if (end, dropped) != (meta.nodes, (meta.dropped_games, meta.dropped_nodes)) {
+        return Err(segment.damaged("the segment's counts do not agree with its games"));
+    }
+    Ok(batches)
+}
+
+pub(super) fn check_names(segment: &Segment) -> Result<()> {
+    (1..=segment.name_count()).try_for_each(|number| segment.name(NameId(number as u32)).map(drop))
+}
+
+/// The facts in a game's row are left alone: they are what the release that wrote them made of its text.
+pub(super) fn check_game(game: StoredGame<'_>, ledger: &mut Ledger<'_>) -> Result<()> {
+    let (segment, row, nodes) = (game.segment, game.row, game.nodes()?);
+    let require = |holds: bool, cause: &str| {
+        if holds { Ok(()) } else { Err(game.damaged(&format!("game {}: {cause}", game.id()))) }
+    };
+    for node in nodes.clone() {
+        require(segment.game_of(node)?.number == game.number, "a node leads to another game")?;
+    }
+    if game.is_dropped() {
+        let is_blank = segment.steps(nodes.clone())?.iter().all(|&step| step == Step::BLANK.to_bytes());
+        return require(is_blank && *row.0 == GameFields::dropped(nodes), "it has no size, but is not blank");
+    }
+
+    let replayed = Prepared::new(&game.decode(false)?);
+    require(replayed.bytes == game.bytes()?, "its move flags or its tree do not agree with its moves")?;
+    let stored = (row.main_line().len() as u32, row.moves(), row.line_hash());
+    let expected = (replayed.main_nodes, replayed.moves, replayed.line_hash);
+    require(stored == expected, "its row does not agree with its main line")?;
+    let names = row.names();
+    for name in [names.black, names.white, names.event, names.annotator, names.file, names.source] {
+        require(name.0 as usize <= segment.name_count(), "it has a name that the segment lacks")?;
+    }
+
+    for (number, node) in (0..).zip(nodes.clone()) {
+        let (board, expected) = (segment.board(node)?, replayed.packed(number));
+        let agrees = board.size() == replayed.bytes.size
+            && board.packed() == expected
+            && segment.packed(node)?.is_none_or(|record| record == expected);
+        if !agrees {
+            let cause = format!("the board of node {} does not follow from its moves", segment.node_id(node));
+            return require(false, &cause);
+        }
+        ledger.expect(Account::Positions, replayed.keys[number as usize], node.into());
+    }
+    for &number in &replayed.commented {
+        ledger.expect(Account::Commented, replayed.keys[number as usize], (nodes.start + number).into());
+    }
+    ledger.expect(Account::Identical, replayed.identity_hash, game.number.into());
+    if let Some(hash) = replayed.fingerprint(Fingerprint::SameMoves) {
+        ledger.expect(Account::SameMoves, hash, game.number.into());
+    }
+    Ok(())
+}

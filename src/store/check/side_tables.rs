@@ -1,0 +1,93 @@
+//! Checking added comments, removals and explored positions.
+
+use super::ledger::{Account, Ledger};
+use crate::engine::Result;
+use crate::go::Board;
+use crate::store::records::{Note, ValueEntry, sections, value_key};
+use crate::store::segment::{MergedValues, Segment, StoredGame};
+use crate::store::{GameId, Store, Value};
+
+/// A game, if the store has given out its id.
+fn game_in(store: &Store, id: GameId) -> Result<Option<StoredGame<'_>>> {
+    let Ok(number) = store.segment_of(id) else { return Ok(None) };
+    let segment = &store.segments()[number];
+    segment.game((id.0 - segment.meta.first_game.0) as u32).map(Some)
+}
+
+/// Whether a note's node is in its game and has its board. A game that has been dropped has no boards.
+pub(super) fn is_in_place(store: &Store, note: &Note<'_>) -> Result<bool> {
+    let Some((id, node)) = note.place else { return Ok(true) };
+    let Some(game) = game_in(store, id)? else { return Ok(false) };
+    let (segment, nodes) = (game.segment, game.nodes()?);
+    let node = u32::try_from(node.0.wrapping_sub(segment.meta.first_node.0)).unwrap_or(u32::MAX);
+    Ok(nodes.contains(&node) && (game.is_dropped() || segment.board(node)? == note.board))
+}
+
+pub(super) fn check_notes(store: &Store, segment: &Segment, ledger: &mut Ledger<'_>) -> Result<()> {
+    for note in segment.notes() {
+        let (offset, note) = note?;
+        ledger.expect(Account::NotesByKey, note.board.key(), offset as u64);
+        let Some((game, _)) = note.place else { continue };
+        ledger.expect(Account::NotesByGame, Note::game_key(game), offset as u64);
+        if game >= segment.meta.end_game() || !is_in_place(store, &note)? {
+            let cause = "a comment's board is not that of its node";
+            return Err(segment.file.damaged(segment.file.section(sections::NOTES), offset, cause));
+        }
+    }
+    Ok(())
+}
+
+/// The removals of all segments, which are few enough to hold: a reader holds them too.
+pub(super) fn check_removals(store: &Store) -> Result<()> {
+    let mut removed = std::collections::HashSet::new();
+    for segment in store.segments() {
+        let (mut last, mut nodes) = (None, 0);
+        for (number, id) in segment.removals()?.enumerate() {
+            let is_new = last.replace(id) < Some(id) && id < segment.meta.first_game && removed.insert(id);
+            let Some(game) = game_in(store, id)?.filter(|game| is_new && !game.is_dropped()) else {
+                let cause = format!("game {id} is removed out of order, twice, or before it is added");
+                return Err(segment.file.damaged(segment.file.section(sections::REMOVALS), 8 * number, &cause));
+            };
+            nodes += game.row.nodes().len() as u64;
+        }
+        if nodes != segment.meta.removed_nodes {
+            return Err(segment.damaged("the count of removed nodes does not agree with the removals"));
+        }
+    }
+    Ok(())
+}
+
+/// Whether an entry is just what putting its position and value gives, its key aside.
+pub(super) fn is_well_formed(entry: ValueEntry<'_>) -> bool {
+    let (position, mut again) = (entry.position(), Vec::with_capacity(entry.bytes.len()));
+    ValueEntry::encode(entry.key(), &position, entry.value(), &mut again);
+    again == entry.bytes
+        && entry.value().len() <= Value::MAX_BYTES
+        && Board::unpack(position.board.size(), position.board.packed()).is_ok()
+}
+
+pub(super) fn check_values(segment: &Segment, ledger: &mut Ledger<'_>) -> Result<()> {
+    let damaged = |offset, cause| segment.file.damaged(segment.file.section(sections::VALUES), offset, cause);
+    let (mut offset, mut count) = (0, 0_usize);
+    while offset < segment.values_len() {
+        let entry = segment.value_entry(offset)?;
+        if !is_well_formed(entry) {
+            return Err(damaged(offset, "an explored position makes no sense"));
+        }
+        let position = entry.position();
+        let key = value_key(position.board.key(), position.to_play);
+        // The entry has the key's leading bits, and no fewer than the index.
+        let stored_bits = u64::MAX.checked_shl(entry.key().trailing_zeros()).unwrap_or(0);
+        if entry.key() != key & (stored_bits | segment.values_by_key.key_mask()) {
+            return Err(damaged(offset, "an explored position has the wrong key"));
+        }
+        ledger.expect(Account::Values, key, offset as u64);
+        (offset, count) = (offset + entry.bytes.len(), count + 1);
+    }
+    // This stream refuses entries that are out of order, and leaves out those that repeat a position.
+    let mut distinct = MergedValues::new(std::iter::once(segment))?;
+    if distinct.try_fold(0, |distinct, entry| entry.map(|_| distinct + 1))? != count {
+        return Err(damaged(0, "an explored position is stored twice"));
+    }
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! Checking a whole store.
+
+use std::convert::Infallible;
+
+use super::games::{batches, check_game, check_names};
+use super::ledger::{Account, Ledger};
+use super::positions::{busy_count, check_busy};
+use super::side_tables::{check_notes, check_removals, check_values};
+use crate::engine::{self, StorageError, StorageErrorKind, available_threads, pipeline};
+use crate::store::segment::Segment;
+use crate::store::{Error, Result, Store};
+
+/// The most faults that a report lists.
+const MAX_LISTED: usize = 1000;
+/// A smaller segment is checked on the caller's thread.
+const SMALL: u64 = 1 << 18;
+/// How many busy positions go to a thread at once.
+const BUSY_BATCH: usize = 16;
+
+/// What [`Store::verify`] found.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+#[must_use = "damage is in the report, and is not an error"]
+pub struct VerifyReport {
+    /// The first 1,000 faults. Each names its file and its offset.
+    pub faults: Vec<StorageError>,
+    /// How many more were found.
+    pub unlisted: u64,
+}
+
+impl VerifyReport {
+    /// Whether nothing is wrong.
+    pub fn is_sound(&self) -> bool {
+        self.faults.is_empty()
+    }
+
+    fn add(&mut self, faults: impl IntoIterator<Item = StorageError>) {
+        for fault in faults {
+            // Several checks can stumble over the same bytes.
+            let is_same = |known: &StorageError| (known.offset(), known.path()) == (fault.offset(), fault.path());
+            if self.faults.len() == MAX_LISTED {
+                self.unlisted += 1;
+            } else if !self.faults.iter().any(is_same) {
+                self.faults.push(fault);
+            }
+        }
+    }
+}
+
+impl Store {
+    /// Reads every byte of the store, on all cores, and lists what is wrong.
+    ///
+    /// It checks every checksum, even those that have passed before. Then it replays every game, and checks
+    /// that boards, indexes, summaries, counts, comments, removals and values agree with the moves.
+    ///
+    /// Damage goes in the report; an error means that the check could not be made. Damage that keeps a store
+    /// from opening is an error of [`Store::open`].
+    ///
+    /// ```no_run
+    /// let report = okonomi::Store::open("games")?.verify()?;
+    /// for fault in &report.faults {
+    ///     eprintln!("{fault}");
+    /// }
+    /// # Ok::<(), okonomi::Error>(())
+    /// ```
+    pub fn verify(&self) -> Result<VerifyReport> {
+        let mut report = VerifyReport::default();
+        // Opening checks the manifest, and each segment's length, header and directory.
+        match self.reopen() {
+            Ok(_) => {}
+            Err(Error::Storage(fault)) if fault.kind() != StorageErrorKind::Io => report.add([fault]),
+            Err(error) => return Err(error),
+        }
+        let mut covered = None;
+        for segment in self.segments() {
+            let [first, last] = segment.meta.covers;
+            let is_later = segment.listed.is_some_and(|listed| listed.name < last);
+            if covered.replace(last) >= Some(first) || first > last || is_later {
+                report.add([segment.damaged("the segments that it was merged from are out of order")]);
+            }
+            let mut damaged = segment.file.damaged_blocks().peekable();
+            if damaged.peek().is_some() {
+                report.add(damaged);
+            } else {
+                self.check_contents(segment, &mut report);
+            }
+        }
+        report.add(check_removals(self).err());
+        Ok(report)
+    }
+
+    fn check_contents(&self, segment: &Segment, report: &mut VerifyReport) {
+        let batches = match batches(segment) {
+            Ok(batches) => batches,
+            Err(fault) => return report.add([fault]),
+        };
+        let mut audit = Audit { segment, ledger: Ledger::new(segment), is_sound: true, report };
+        let tables = Account::ALL.map(Job::Index).into_iter().chain([Job::Names, Job::Notes, Job::Values]);
+        audit.run(tables.chain(batches.into_iter().map(Job::Games)), |job, ledger| match job {
+            Job::Index(account) => faults([ledger.read_index(account)]),
+            Job::Names => faults([check_names(segment)]),
+            Job::Notes => faults([check_notes(self, segment, ledger)]),
+            Job::Values => faults([check_values(segment, ledger)]),
+            Job::Games(games) => faults(games.map(|game| check_game(segment.game(game)?, ledger))),
+        });
+        // What follows trusts the boards, and would only repeat their faults.
+        if audit.is_sound {
+            let count = busy_count(segment);
+            audit.run((0..count).step_by(BUSY_BATCH), |first, ledger| {
+                faults((first..count.min(first + BUSY_BATCH)).map(|row| check_busy(segment, row, ledger)))
+            });
+        }
+        if audit.is_sound {
+            audit.report.add(audit.ledger.faults());
+        }
+    }
+}
+
+enum Job {
+    Index(Account),
+    Names,
+    Notes,
+    Values,
+    Games(std::ops::Range<u32>),
+}
+
+fn faults(results: impl IntoIterator<Item = engine::Result<()>>) -> Vec<StorageError> {
+    results.into_iter().filter_map(Result::err).collect()
+}
+
+/// The checks of one segment.
+struct Audit<'a> {
+    segment: &'a Segment,
+    ledger: Ledger<'a>,
+    is_sound: bool,
+    report: &'a mut VerifyReport,
+}
+
+impl<'a> Audit<'a> {
+    fn run<J: Send>(
+        &mut self,
+        mut jobs: impl Iterator<Item = J>,
+        check: impl Fn(J, &mut Ledger<'a>) -> Vec<StorageError> + Sync,
+    ) {
+        let segment = self.segment;
+        let threads = if segment.file.file_len() < SMALL { 1 } else { available_threads() };
+        let work = |job: J| {
+            let mut ledger = Ledger::new(segment);
+            (check(job, &mut ledger), ledger)
+        };
+        let mut gather = |(faults, ledger): (Vec<StorageError>, Ledger<'a>)| {
+            self.is_sound &= faults.is_empty();
+            self.report.add(faults);
+            self.ledger.add(&ledger);
+            Ok::<(), Infallible>(())
+        };
+        let Ok(()) = pipeline(threads, work, &mut gather, |pool| jobs.try_for_each(|job| pool.submit(job, 1)));
+    }
+}

@@ -1,0 +1,108 @@
+//! A small store that has some of everything.
+
+use std::path::{Path, PathBuf};
+
+use okonomi::{
+    Board, Color, CommentBody, Error, Game, GameId, NodeId, NodeIndex, Options, Origin, Point, Position, Size,
+    StorageError, Store, Stride, Writer,
+};
+
+use crate::common::{Rng, Shape, random_game};
+use crate::simulated::{Disk, Simulated};
+
+pub const STORE: &str = "store";
+/// The games that [`fill`] removes: one is dropped by a merge, and one stays in its segment.
+pub const DROPPED: GameId = GameId(3);
+pub const REMOVED: GameId = GameId(5);
+
+pub fn small_size() -> Size {
+    Size::new(4, 4).unwrap()
+}
+
+/// A different position for each number below 2^16.
+pub fn numbered_position(number: usize) -> Position {
+    let mut board = Board::new(Size::new(6, 3).unwrap());
+    // This stone leaves the board no symmetry.
+    board.set_stone(Point::new(0, 0).unwrap(), Some(Color::White)).unwrap();
+    for (bit, point) in board.size().points().skip(1).enumerate() {
+        board.set_stone(point, (number >> bit & 1 == 1).then_some(Color::Black)).unwrap();
+    }
+    Position { board, to_play: if number.is_multiple_of(2) { Color::Black } else { Color::White } }
+}
+
+/// A game with setup stones, a comment with a mark, a variation, and a main line of 24 moves.
+fn rich_game(size: Size, name: &str) -> Game {
+    let mut game = Game::new(size);
+    game.set_stone(NodeIndex::ROOT, Point::new(3, 3).unwrap(), Some(Color::Black)).unwrap();
+    game.add_property(NodeIndex::ROOT, "PB", name).unwrap();
+    let mut nodes = vec![NodeIndex::ROOT];
+    for (number, point) in size.points().cycle().step_by(3).take(24).enumerate() {
+        let color = if number % 2 == 0 { Color::White } else { Color::Black };
+        nodes.push(game.add_move(nodes[number], okonomi::Move::new(color, point)).unwrap());
+    }
+    game.add_property(nodes[2], "C", "The marked stone is light.").unwrap();
+    game.add_property(nodes[2], "TR", "aa").unwrap();
+    let variation = game.add_move(nodes[2], "W[bb]".parse().unwrap()).unwrap();
+    game.add_move(variation, "B[cb]".parse().unwrap()).unwrap();
+    game
+}
+
+/// Writes three segments. The first has every section but removals, several blocks and a busy position.
+pub fn fill(path: &Path, options: Options) {
+    let (writer, mut rng) = (Writer::open(path, options).unwrap(), Rng::new(6));
+    let shape = Shape { sizes: vec![small_size()], length: 3 };
+    let mut add = |count: u32| {
+        for index in 0..count {
+            writer.add_from(&random_game(&mut rng, &shape), Origin::new().file("club.sgf", index)).unwrap();
+        }
+    };
+    let put = |numbers: std::ops::Range<usize>, value: &str| {
+        numbers.for_each(|number| writer.put(&numbered_position(number), value.as_bytes()).unwrap());
+    };
+    writer.add_from(&rich_game(Size::default(), "Ada Stone"), Origin::new().source("A book")).unwrap();
+    add(36);
+    for name in ["Kim Dol", "ada lake"] {
+        writer.add(&rich_game(small_size(), name)).unwrap();
+    }
+    writer.comment_on_node(NodeId(2), "Too slow.", "A reviewer").unwrap();
+    writer.comment_on_board(&Board::new(small_size()), "Start in the middle.", "").unwrap();
+    put(0..6, "first");
+    writer.remove(DROPPED).unwrap();
+    writer.compact().unwrap();
+
+    add(6);
+    let data = CommentBody::Data { tag: "visits".into(), bytes: vec![0, 255, 7] };
+    writer.comment_on_board(&Board::new(small_size()), data, "An engine").unwrap();
+    put(4..9, "second");
+    writer.commit().unwrap();
+
+    writer.remove(REMOVED).unwrap();
+    writer.comment_on_node(NodeId(4), "Better.", "").unwrap();
+    put(8..10, "third");
+    writer.commit().unwrap();
+}
+
+/// A disk that holds what [`fill`] writes.
+pub fn small_store(stride: u8) -> Disk {
+    let machine = Simulated::default();
+    fill(Path::new(STORE), Options::new().vfs(machine.vfs()).stride(Stride::new(stride).unwrap()));
+    machine.disk()
+}
+
+pub fn open(disk: &Disk) -> okonomi::Result<Store> {
+    Store::open_on(Simulated::on(disk.clone()).vfs(), STORE)
+}
+
+/// The store's segments in order of name, then its manifest.
+pub fn files(disk: &Disk) -> Vec<(PathBuf, Vec<u8>)> {
+    let paths = disk.names(STORE).into_iter().filter(|name| name != "lock").map(|name| Path::new(STORE).join(name));
+    paths.map(|path| (path.clone(), disk.bytes(path).unwrap().to_vec())).collect()
+}
+
+#[track_caller]
+pub fn storage(error: Error) -> StorageError {
+    match error {
+        Error::Storage(error) => error,
+        other => panic!("not a fault of storage: {other}"),
+    }
+}

@@ -1,0 +1,71 @@
+//! Nonsense under good checksums, as a faulty writer would leave it: `verify` must see through it.
+
+use std::collections::BTreeSet;
+
+use okonomi::{Options, Store, Stride, Writer};
+
+use crate::common::random_games;
+use crate::fixture::{files, open, small_store};
+use crate::frame::{self, forged};
+use crate::quiz::Quiz;
+
+/// Sections that hold what a user gave, where a change can be just another game, name, comment or value.
+const ORIGINALS: [&str; 7] = ["GAME", "TREE", "NAMT", "NAMB", "NOTE", "VALS", "GONE"];
+
+#[test]
+fn verify_finds_every_forgery_of_derived_data_that_changes_an_answer() {
+    let (mut forgeries, mut found, mut found_in) = (0, 0, BTreeSet::new());
+    for stride in [1, 16] {
+        let disk = small_store(stride);
+        let quiz = Quiz::new(&open(&disk).unwrap());
+        for (path, file) in &files(&disk)[..3] {
+            for (section, range) in frame::sections(file) {
+                for offset in range.clone().step_by((range.len() / 40) | 1) {
+                    let disk = disk.with_file(path, Some(forged(file, offset, 1 << (offset % 8))));
+                    let Ok(store) = open(&disk) else { continue };
+                    let (is_sound, marks) = (store.verify().unwrap().is_sound(), quiz.mark(&store));
+                    let place = format!("stride {stride}, {} + {}", section.tag, offset - range.start);
+                    assert!(!is_sound || marks.refused.is_empty(), "{place}: {}", marks.refused[0]);
+                    let may_differ = !is_sound || ORIGINALS.contains(&section.tag.as_str());
+                    assert!(may_differ || marks.wrong.is_empty(), "{place}: {:?}", marks.wrong);
+                    found_in.extend((!is_sound).then(|| section.tag.clone()));
+                    (forgeries, found) = (forgeries + 1, found + usize::from(!is_sound));
+                }
+            }
+        }
+    }
+    println!("{forgeries} forgeries under good checksums opened; verify reported {found}");
+    assert!(found_in.len() >= 25, "only in {found_in:?}");
+}
+
+#[test]
+fn verify_finds_every_section_that_is_left_out() {
+    let disk = small_store(16);
+    let files = files(&disk);
+    let (manifest, listing) = &files[3];
+    for (number, (path, file)) in files[..3].iter().enumerate() {
+        for (at, (section, _)) in frame::sections(file).into_iter().enumerate() {
+            let file = frame::rebuilt(file, |sections| drop(sections.remove(at)));
+            let listing = frame::with_segment_len(listing, number, file.len());
+            let disk = disk.with_file(path, Some(file)).with_file(manifest, Some(listing));
+            let is_sound = open(&disk).is_ok_and(|store| store.verify().unwrap().is_sound());
+            assert_eq!(is_sound, section.need == 2, "{path:?} without {}", section.tag);
+        }
+    }
+}
+
+#[test]
+fn large_stores_with_colliding_keys_are_sound() {
+    for (stride, key_bits) in [(1, 40), (7, 9)] {
+        let folder = tempfile::tempdir().unwrap();
+        let options = Options::new().stride(Stride::new(stride).unwrap()).key_bits(key_bits);
+        let writer = Writer::open(folder.path(), options).unwrap();
+        for (number, game) in random_games(1, 1500).iter().enumerate() {
+            writer.add(game).unwrap();
+            writer.put(&crate::fixture::numbered_position(number), b"seen").unwrap();
+        }
+        writer.commit().unwrap();
+        let report = Store::open(folder.path()).unwrap().verify().unwrap();
+        assert!(report.is_sound(), "{report:?}");
+    }
+}

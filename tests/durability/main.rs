@@ -1,0 +1,14 @@
+//! The promises of docs/durability.md: crashes, failing disks, damage, and other processes.
+//!
+//! `cargo test --test durability -- --nocapture` prints how many cases each test tried.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod damage;
+mod fixture;
+mod forgery;
+mod frame;
+mod quiz;
+#[path = "../common/simulated.rs"]
+#[allow(dead_code, reason = "the fuzzers share it")]
+mod simulated;

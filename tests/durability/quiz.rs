@@ -1,0 +1,119 @@
+//! Every kind of query, with the answers that a sound store gave.
+
+use okonomi::{Board, Error, Filter, GameId, NodeId, Query, Result, StorageError, Store, Symmetry, Winner};
+
+use crate::fixture::{numbered_position, small_size, storage};
+
+/// Says whether a store's answer is right.
+type Question = Box<dyn Fn(&Store) -> Result<bool> + Send + Sync>;
+
+pub struct Quiz {
+    sound: Store,
+    questions: Vec<(String, Question)>,
+}
+
+/// How a store did.
+#[derive(Debug, Default)]
+pub struct Marks {
+    pub right: usize,
+    pub wrong: Vec<String>,
+    pub refused: Vec<StorageError>,
+}
+
+/// That a game is gone, or never was, is an answer too.
+fn answer<T>(result: Result<T>) -> Result<std::result::Result<T, String>> {
+    match result {
+        Err(error @ Error::Storage(_)) => Err(error),
+        other => Ok(other.map_err(|error| error.to_string())),
+    }
+}
+
+fn all<T>(items: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+    items.collect()
+}
+
+impl Quiz {
+    pub fn new(sound: &Store) -> Self {
+        let mut quiz = Self { sound: sound.clone(), questions: Vec::new() };
+        let info = sound.info();
+        quiz.add("info", |store| Ok(store.info()).map(|info| (info.games, info.nodes, info.next_node)));
+        let mut boards = vec![Board::new(small_size()), numbered_position(77).board];
+        for id in (0..=info.next_node.0).map(NodeId) {
+            quiz.add(format!("board {id}"), move |store| store.board(id));
+            if id.0 % 3 == 2 {
+                quiz.add(format!("packed {id}"), move |store| Ok(store.packed(id)?.into_owned()));
+                quiz.add(format!("node {id}"), move |store| store.node(id));
+            }
+            if let Ok(board) = sound.board(id) {
+                quiz.add(format!("find {id}"), move |store| store.find(&board));
+                boards.extend((id.0 % 60 == 2).then(|| board.turned(Symmetry::ALL[1])));
+            }
+        }
+        for id in (0..=info.next_game.0).map(GameId) {
+            quiz.add(format!("game {id}"), move |store| store.game(id));
+            quiz.add(format!("entry {id}"), move |store| store.entry(id));
+            quiz.add(format!("comments {id}"), move |store| store.comments(id));
+        }
+        quiz.add_lookups(&boards);
+        quiz.add("find_many", move |store| store.find_many(&boards));
+        quiz.add_scans();
+        quiz.add_values();
+        quiz
+    }
+
+    fn add_lookups(&mut self, boards: &[Board]) {
+        let filtered = Query::new().filter(Filter::new().player("ada").main_line(true));
+        let queries = [Query::new(), filtered, Query::new().symmetry(false).match_ko(true)];
+        for (number, &board) in boards.iter().enumerate() {
+            for query in if number < 3 { &queries[..] } else { &queries[..1] } {
+                let [a, b, c] = [(); 3].map(|()| query.clone());
+                self.add(format!("summary {number}"), move |store| store.lookup(&board, &a)?.summary());
+                self.add(format!("hits {number}"), move |store| all(store.lookup(&board, &b)?.hits()));
+                self.add(format!("said {number}"), move |store| all(store.lookup(&board, &c)?.comments()));
+            }
+        }
+    }
+
+    fn add_scans(&mut self) {
+        for filter in [Filter::new(), Filter::new().winner(Winner::Black).event("cup")] {
+            let [a, b] = [(); 2].map(|()| filter.clone());
+            self.add("games", move |store| all(store.games(&a)));
+            self.add("duplicates", move |store| store.duplicates(&b));
+            self.add("samples", move |store| all(store.sampler(&filter, 1)?.take(20)));
+        }
+    }
+
+    fn add_values(&mut self) {
+        for number in 0..11 {
+            let position = numbered_position(number);
+            self.add(format!("get {number}"), move |store| Ok(store.get(&position)?.map(|v| v.into_owned())));
+        }
+        self.add("value_count", Store::value_count);
+        self.add("values", |store| all(store.values().map(|entry| entry.map(|(at, v)| (at, v.to_vec())))));
+    }
+
+    fn add<T: PartialEq + Send + Sync + 'static>(
+        &mut self,
+        name: impl Into<String>,
+        ask: impl Fn(&Store) -> Result<T> + Send + Sync + 'static,
+    ) {
+        let expected = answer(ask(&self.sound)).unwrap();
+        self.questions.push((name.into(), Box::new(move |store| Ok(answer(ask(store))? == expected))));
+    }
+
+    pub fn len(&self) -> usize {
+        self.questions.len()
+    }
+
+    pub fn mark(&self, store: &Store) -> Marks {
+        let mut marks = Marks::default();
+        for (name, question) in &self.questions {
+            match question(store) {
+                Ok(true) => marks.right += 1,
+                Ok(false) => marks.wrong.push(name.clone()),
+                Err(error) => marks.refused.push(storage(error)),
+            }
+        }
+        marks
+    }
+}
