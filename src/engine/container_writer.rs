@@ -1,7 +1,7 @@
 //! Writing a file of sections, front to back.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::container::Listed;
@@ -133,7 +133,7 @@ pub(crate) fn write_atomically(
     fill: impl FnOnce(&mut ContainerWriter) -> Result<()>,
 ) -> Result<()> {
     let folder = parent_of(path);
-    let draft = Draft::create(vfs, folder.join(format!(".okonomi-{:016x}.tmp", random_id())))?;
+    let draft = Draft::create(vfs, temporary_beside(path))?;
     // No manifest refers to the file, so it needs no id, and equal contents give equal bytes.
     let mut writer = ContainerWriter::new(draft, kind, 0);
     fill(&mut writer)?;
@@ -143,7 +143,12 @@ pub(crate) fn write_atomically(
     vfs.sync_folder(folder).context(folder, "sync")
 }
 
-pub(super) fn parent_of(path: &Path) -> &Path {
+/// An unused name in the same folder, from which a rename is atomic.
+pub(crate) fn temporary_beside(path: &Path) -> PathBuf {
+    parent_of(path).join(format!(".okonomi-{:016x}.tmp", random_id()))
+}
+
+pub(crate) fn parent_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

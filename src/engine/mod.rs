@@ -23,6 +23,8 @@ mod vfs;
 
 pub(crate) use container::{Container, Section};
 pub(crate) use container_writer::{ContainerWriter, write_atomically};
+#[cfg(feature = "sgf")]
+pub(crate) use container_writer::{parent_of, temporary_beside};
 pub(crate) use draft::Drafts;
 pub(crate) use error::{Result, flatten_result};
 pub use error::{StorageError, StorageErrorKind};

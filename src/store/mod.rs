@@ -4,6 +4,8 @@ mod build;
 mod check;
 mod comment;
 mod error;
+#[cfg(feature = "sgf")]
+mod export;
 mod filter;
 mod ids;
 mod origin;
@@ -19,6 +21,8 @@ mod write;
 pub use check::*;
 pub use comment::{Comment, CommentBody, CommentKind};
 pub use error::{Error, Result};
+#[cfg(feature = "sgf")]
+pub use export::ExportReport;
 pub use filter::Filter;
 pub use ids::{GameId, NodeId};
 pub use origin::Origin;

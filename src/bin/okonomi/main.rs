@@ -1,13 +1,19 @@
 //! The okonomi command line: arguments and printing, over the library's public calls.
 
 mod cards;
+mod comment;
+mod compact;
+mod completions;
+mod export;
 mod failure;
 mod games;
 mod import;
 mod info;
 mod json;
 mod lookup;
+mod merge;
 mod output;
+mod remove;
 mod shared;
 mod show;
 
@@ -42,7 +48,13 @@ enum Command {
     Games(games::Args),
     Show(show::Args),
     Info(info::Args),
+    Comment(comment::Args),
+    Remove(remove::Args),
+    Compact(compact::Args),
+    Merge(merge::Args),
+    Export(export::Args),
     Cards(cards::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -53,7 +65,13 @@ impl Command {
             Self::Games(args) => args.run(out),
             Self::Show(args) => args.run(out),
             Self::Info(args) => args.run(out),
+            Self::Comment(args) => args.run(out),
+            Self::Remove(args) => args.run(out),
+            Self::Compact(args) => args.run(out),
+            Self::Merge(args) => args.run(out),
+            Self::Export(args) => args.run(out),
             Self::Cards(args) => args.run(out),
+            Self::Completions(args) => args.run(out),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
@@ -39,6 +39,12 @@ impl Output {
     /// Prints lines of text, and ends the last. Pass a field that must stay on one line through [`escape`].
     pub fn text(&mut self, text: impl Display) -> Outcome {
         writeln!(self.stdout, "{}", escape_lines(&text.to_string())).map_err(unwritable)
+    }
+
+    /// Prints the contents of a file: exactly, unless they go to a terminal.
+    pub fn verbatim(&mut self, text: &str) -> Outcome {
+        let text = if self.stdout.get_ref().is_terminal() { escape_lines(text) } else { text.into() };
+        self.stdout.write_all(text.as_bytes()).map_err(unwritable)
     }
 
     pub fn flush(&mut self) -> Outcome {

@@ -51,6 +51,10 @@ impl PositionArgs {
         Ok(Place::Board(board))
     }
 
+    pub fn reads_stdin(&self) -> bool {
+        self.board.iter().chain(&self.sgf).any(|path| input::is_stdin(path))
+    }
+
     pub fn board(&self, store: &Store) -> Outcome<Board> {
         match self.place()? {
             Place::Node(node) => Ok(store.board(node)?),

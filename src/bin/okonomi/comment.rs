@@ -1,0 +1,85 @@
+//! `okonomi comment`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use okonomi::{CommentBody, Options, Writer};
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+use crate::output::Output;
+use crate::shared::input;
+use crate::shared::position::{Place, PositionArgs};
+
+/// Add a comment to a node, or to any position, played or not
+#[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("body").args(["text", "from"]).required(true))]
+#[command(after_help = "\
+Examples:
+  okonomi comment go.store --node 1234 --text \"Too slow.\" --source club
+  okonomi comment go.store --moves \"Q16 D4\" --from notes.txt
+  okonomi comment go.store --board diagram.txt --tag ownership --from ownership.bin")]
+pub struct Args {
+    /// The store's folder
+    store: PathBuf,
+    /// What the comment says
+    #[arg(long, allow_hyphen_values = true)]
+    text: Option<String>,
+    /// Read it from a file: UTF-8, or any bytes with --tag; - is standard input
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Store it as an application's data under this tag, and not as text
+    #[arg(long)]
+    tag: Option<String>,
+    /// Who is credited with it
+    #[arg(long, value_name = "NAME")]
+    source: Option<String>,
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+#[derive(Debug, Serialize)]
+struct Commented {
+    /// `None` for a comment on a position.
+    node: Option<u64>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        if self.from.as_deref().is_some_and(input::is_stdin) && self.position.reads_stdin() {
+            return Err(Failure::usage("standard input cannot be both the position and the comment"));
+        }
+        let (place, body) = (self.position.place()?, self.body()?);
+        let source = self.source.as_deref().unwrap_or_default();
+        let writer = Writer::open(&self.store, Options::new().create(false))?;
+        let node = match place {
+            Place::Node(node) => writer.comment_on_node(node, body, source).map(|()| Some(node.0))?,
+            Place::Board(board) => writer.comment_on_board(&board, body, source).map(|()| None)?,
+        };
+        writer.commit()?;
+        out.print(&Commented { node })
+    }
+
+    fn body(&self) -> Outcome<CommentBody> {
+        let bytes = match &self.from {
+            Some(path) => input::read(path, CommentBody::MAX_BYTES)?,
+            None => self.text.clone().unwrap_or_default().into_bytes(),
+        };
+        match &self.tag {
+            Some(tag) => Ok(CommentBody::Data { tag: tag.clone(), bytes }),
+            None => String::from_utf8(bytes).map(CommentBody::Text).map_err(|error| {
+                let path = self.from.clone().unwrap_or_default();
+                Failure::in_file(input::shown(&path), format!("{error}; --tag stores any bytes"))
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Commented {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.node {
+            Some(node) => write!(f, "Added a comment to node {node}"),
+            None => f.write_str("Added a comment to the position"),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! `okonomi export`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use indicatif::HumanBytes;
+use okonomi::{Store, sgf};
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{Output, note};
+use crate::shared::filters::SizedFilterArgs;
+use crate::shared::wording::count;
+
+/// Write games out in another format
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  okonomi export go.store --format sgf --out all.sgf
+  okonomi export go.store --format sgf --out - --player shusaku --main-line")]
+pub struct Args {
+    /// The store's folder
+    store: PathBuf,
+    /// What to write
+    #[arg(long, value_enum, default_value_t = Format::Sgf)]
+    format: Format,
+    /// A path that does not exist yet; - is standard output
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    #[command(flatten)]
+    filters: SizedFilterArgs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// One collection in UTF-8
+    Sgf,
+}
+
+#[derive(Debug, Serialize)]
+struct Exported {
+    games: u64,
+    bytes: u64,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let (store, filter) = (Store::open(&self.store)?, self.filters.filter());
+        if self.out.as_os_str() == "-" {
+            if self.format != Format::Sgf || out.is_json() {
+                return Err(Failure::usage("--out - prints SGF, and nothing else"));
+            }
+            return store.to_sgf(&filter).try_for_each(|text| out.verbatim(&text?));
+        }
+        let report = match self.format {
+            Format::Sgf => store.export_sgf(&self.out, &filter)?,
+        };
+        if report.games == 0 {
+            note("warning", "there was no game to export");
+        } else if self.format == Format::Sgf && report.bytes > sgf::MAX_BYTES as u64 {
+            let limit = sgf::MAX_BYTES >> 20;
+            note(
+                "warning",
+                format_args!("`import` reads files of up to {limit} MiB; filters can split this one"),
+            );
+        }
+        out.print(&Exported { games: report.games, bytes: report.bytes })
+    }
+}
+
+impl fmt::Display for Exported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Exported {} ({})", count(self.games, "game"), HumanBytes(self.bytes))
+    }
+}

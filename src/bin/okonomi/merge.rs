@@ -1,0 +1,120 @@
+//! `okonomi merge`.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use okonomi::{MergeReport, Skip, Store, Writer};
+use serde::Serialize;
+
+use crate::failure::Outcome;
+use crate::output::{Output, escape};
+use crate::shared::filters::SizedFilterArgs;
+use crate::shared::wording::count;
+use crate::shared::writing::WritingArgs;
+
+/// The most runs of ids that are listed for people.
+const MAX_LISTED: usize = 10;
+
+/// Add other stores to a store, in one commit, and report how their ids moved
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  okonomi merge all.store shard1.store shard2.store
+  okonomi merge modern.store all.store --since 2016 --skip same-moves --json")]
+pub struct Args {
+    /// The store to add to, whose ids stay; it is created if it is missing or empty
+    #[arg(value_name = "DEST")]
+    destination: PathBuf,
+    /// The stores to read, which do not change
+    #[arg(required = true, value_name = "SOURCE")]
+    stores: Vec<PathBuf>,
+    /// Which duplicates are left out
+    #[arg(long, default_value_t, value_name = "none|identical|same-moves")]
+    skip: Skip,
+    #[command(flatten)]
+    filters: SizedFilterArgs,
+    #[command(flatten)]
+    writing: WritingArgs,
+}
+
+/// What came from one store.
+#[derive(Debug, Serialize)]
+struct Merged {
+    store: String,
+    games: u64,
+    nodes: u64,
+    duplicates: u64,
+    comments: u64,
+    explored_positions: u64,
+    moved: Vec<Run>,
+}
+
+#[derive(Debug, Serialize)]
+struct Run {
+    from_game: u64,
+    to_game: u64,
+    games: u64,
+    from_node: u64,
+    to_node: u64,
+    nodes: u64,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        // First, so that a mistyped source leaves no new store behind.
+        let sources = self.stores.iter().map(Store::open).collect::<Result<Vec<_>, _>>()?;
+        let (writer, filter) =
+            (Writer::open(&self.destination, self.writing.options())?, self.filters.filter());
+        let reports = sources.into_iter().map(|source| writer.merge(&source, &filter, self.skip));
+        let reports = reports.collect::<Result<Vec<_>, _>>()?;
+        writer.commit()?;
+        self.stores.iter().zip(&reports).try_for_each(|(path, report)| out.print(&Merged::new(path, report)))
+    }
+}
+
+impl Merged {
+    fn new(store: &Path, report: &MergeReport) -> Self {
+        let moved = report.moved.iter().map(|run| Run {
+            from_game: run.from_game.0,
+            to_game: run.to_game.0,
+            games: run.games,
+            from_node: run.from_node.0,
+            to_node: run.to_node.0,
+            nodes: run.nodes,
+        });
+        Self {
+            store: store.display().to_string(),
+            games: report.games,
+            nodes: report.nodes,
+            duplicates: report.duplicates,
+            comments: report.comments,
+            explored_positions: report.values,
+            moved: moved.collect(),
+        }
+    }
+}
+
+impl fmt::Display for Merged {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (games, nodes) = (count(self.games, "game"), count(self.nodes, "node"));
+        write!(f, "Added {games} ({nodes}) from {}", escape(&self.store))?;
+        let others = [
+            (self.comments, "comment", "added"),
+            (self.explored_positions, "explored position", "added"),
+            (self.duplicates, "duplicate", "skipped"),
+        ];
+        for (number, noun, fate) in others.into_iter().filter(|&(number, ..)| number > 0) {
+            write!(f, "; {} {fate}", count(number, noun))?;
+        }
+        let shift =
+            |from: u64, to: u64, len: u64| format!("{from}-{} -> {to}-{}", from + len - 1, to + len - 1);
+        for run in self.moved.iter().take(MAX_LISTED) {
+            let games = shift(run.from_game, run.to_game, run.games);
+            write!(f, "\n  games {games}, nodes {}", shift(run.from_node, run.to_node, run.nodes))?;
+        }
+        match self.moved.len().saturating_sub(MAX_LISTED) {
+            0 => Ok(()),
+            left => write!(f, "\n  {} with --json", count(left as u64, "more run")),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! `okonomi remove`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use okonomi::{Filter, GameId, Options, Writer};
+use serde::Serialize;
+
+use crate::failure::Outcome;
+use crate::output::Output;
+use crate::shared::filters::Given;
+use crate::shared::wording::count;
+
+/// Remove games by id, file or source; other ids stay as they are
+#[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("which").args(["game", "file", "source"]).required(true).multiple(true))]
+#[command(after_help = "\
+`games` with the same --file or --source lists what would go. `compact` frees the space.
+
+Examples:
+  okonomi remove go.store --game 7 --game 12
+  okonomi remove go.store --file 2024/round3.sgf
+  okonomi remove go.store --source club")]
+pub struct Args {
+    /// The store's folder
+    store: PathBuf,
+    /// This game; repeat it, or put commas between ids. If one is unknown, none is removed
+    #[arg(long, value_name = "ID", value_delimiter = ',', conflicts_with_all = ["file", "source"])]
+    game: Vec<GameId>,
+    /// The games of exactly this file, as `games` gives it
+    #[arg(long, value_name = "NAME")]
+    file: Option<String>,
+    /// The games of exactly this source; with --file, those that have both
+    #[arg(long, value_name = "NAME")]
+    source: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct Removed {
+    games: u64,
+    ids: Vec<u64>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let writer = Writer::open(&self.store, Options::new().create(false))?;
+        let filter = Filter::new()
+            .given(self.file.as_deref(), Filter::file)
+            .given(self.source.as_deref(), Filter::source);
+        let mut ids = self.game;
+        // A filter without conditions would take every game.
+        if filter == Filter::new() {
+            ids.sort_unstable();
+            ids.dedup();
+            ids.iter().try_for_each(|&id| writer.remove(id))?;
+        } else {
+            ids = writer.remove_matching(&filter)?;
+        }
+        writer.commit()?;
+        out.print(&Removed { games: ids.len() as u64, ids: ids.iter().map(|id| id.0).collect() })
+    }
+}
+
+impl fmt::Display for Removed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Removed {}", count(self.games, "game"))
+    }
+}

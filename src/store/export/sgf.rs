@@ -1,0 +1,58 @@
+//! Games as one SGF collection.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use super::ExportReport;
+use super::staged::Staged;
+use crate::go::{Game, NodeIndex};
+use crate::sgf;
+use crate::store::segment::StoredGame;
+use crate::store::{Error, Filter, Result, Store};
+
+impl Store {
+    /// Writes the games of [`Store::to_sgf`] to a new file, which appears only when it is whole. A path that
+    /// exists is refused.
+    pub fn export_sgf(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
+        let (staged, mut report) = (Staged::new(path.as_ref())?, ExportReport::default());
+        let fault = |error| staged.fault(error);
+        let mut file = BufWriter::with_capacity(1 << 16, File::create_new(staged.path()).map_err(fault)?);
+        for text in self.to_sgf(filter) {
+            let text = text?;
+            file.write_all(text.as_bytes()).map_err(fault)?;
+            report.games += 1;
+            report.bytes += text.len() as u64;
+        }
+        file.into_inner().map_err(|error| fault(error.into_error()))?;
+        staged.publish().map(|()| report)
+    }
+
+    /// Each game that a filter keeps as FF\[4\] text, in order of id. Joined, they are one collection.
+    ///
+    /// Text comments that were added to a node follow its own comment, each after an empty line. SGF has no
+    /// place for ids, files, sources, data comments, comments on positions or explored positions.
+    pub fn to_sgf<'a>(&'a self, filter: &Filter) -> impl Iterator<Item = Result<String>> + use<'a> {
+        let main_line = filter.main_line;
+        self.kept_games(filter).map(move |game| Ok(sgf::to_string(&self.annotated(game?, main_line)?)))
+    }
+
+    fn annotated(&self, stored: StoredGame<'_>, main_line: bool) -> Result<Game> {
+        let (mut game, root) = (stored.decode(main_line)?, stored.segment.node_id(stored.root()));
+        let mut comments: BTreeMap<NodeIndex, Vec<String>> = BTreeMap::new();
+        for note in self.notes_of(stored.id())?.iter().filter(|note| note.tag.is_empty()) {
+            let offset = note.place.and_then(|(_, node)| node.0.checked_sub(root.0)?.try_into().ok());
+            // The node is not there if it is in a variation that was left out.
+            let Some(node) = offset.and_then(|offset| game.node(NodeIndex(offset))) else { continue };
+            let texts = comments.entry(node.index()).or_insert_with(|| Vec::from_iter(node.comment()));
+            texts.push(String::from_utf8_lossy(note.body).into_owned());
+        }
+        for (node, texts) in comments {
+            game.remove_property(node, "C");
+            game.add_property(node, "C", &texts.join("\n\n"))
+                .map_err(|error| Error::Invalid(error.to_string()))?;
+        }
+        Ok(game)
+    }
+}

@@ -1,0 +1,115 @@
+//! A file or a folder that appears under its name only when it is whole.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use crate::engine::{OsVfs, StorageError, Vfs, parent_of, temporary_beside};
+use crate::store::{Error, Result};
+
+/// A temporary name beside the destination. What is there is deleted on drop, unless it was published.
+#[derive(Debug)]
+pub(crate) struct Staged {
+    temporary: PathBuf,
+    destination: PathBuf,
+}
+
+impl Staged {
+    /// Refuses a destination that exists.
+    pub fn new(destination: &Path) -> Result<Self> {
+        let staged = Self { temporary: temporary_beside(destination), destination: destination.to_owned() };
+        require_vacant(destination).map_err(|error| staged.fault(error))?;
+        Ok(staged)
+    }
+
+    /// Where the caller creates its file or folder.
+    pub fn path(&self) -> &Path {
+        &self.temporary
+    }
+
+    /// A failure to write, under the name that the user knows.
+    pub fn fault(&self, error: io::Error) -> Error {
+        StorageError::io(&self.destination, "export", error).into()
+    }
+
+    /// Makes what was written durable, and gives it its name. Its files must have been closed.
+    pub fn publish(self) -> Result<()> {
+        let publish = || {
+            sync_all(&self.temporary)?;
+            // A link cannot replace a file that has appeared meanwhile. Folders and some disks have none.
+            if fs::hard_link(&self.temporary, &self.destination).is_err() {
+                require_vacant(&self.destination)?;
+                fs::rename(&self.temporary, &self.destination)?;
+            }
+            OsVfs.sync_folder(parent_of(&self.destination))
+        };
+        publish().map_err(|error| self.fault(error))
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.temporary).or_else(|_| fs::remove_dir_all(&self.temporary));
+    }
+}
+
+fn require_vacant(path: &Path) -> io::Result<()> {
+    match fs::symlink_metadata(path) {
+        Ok(_) => Err(io::Error::new(ErrorKind::AlreadyExists, "the path already exists")),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
+fn sync_all(path: &Path) -> io::Result<()> {
+    if !path.is_dir() {
+        return File::options().write(true).open(path)?.sync_all();
+    }
+    fs::read_dir(path)?.try_for_each(|entry| sync_all(&entry?.path()))?;
+    OsVfs.sync_folder(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fill(staged: &Staged, is_folder: bool) {
+        if is_folder {
+            fs::create_dir_all(staged.path().join("table")).unwrap();
+        }
+        let file = if is_folder { staged.path().join("table/part") } else { staged.path().to_owned() };
+        fs::write(file, "new").unwrap();
+    }
+
+    #[test]
+    fn only_what_is_published_is_left() {
+        for is_folder in [false, true] {
+            let folder = tempfile::tempdir().unwrap();
+            let (out, entries) = (folder.path().join("out"), || fs::read_dir(&folder).unwrap().count());
+            fill(&Staged::new(&out).unwrap(), is_folder);
+            assert_eq!(entries(), 0);
+
+            let staged = Staged::new(&out).unwrap();
+            fill(&staged, is_folder);
+            assert!(!out.exists());
+            staged.publish().unwrap();
+            let file = if is_folder { out.join("table/part") } else { out.clone() };
+            assert_eq!((fs::read_to_string(file).unwrap().as_str(), entries()), ("new", 1));
+            assert!(Staged::new(&out).unwrap_err().to_string().contains("already exists"));
+        }
+    }
+
+    #[test]
+    fn a_path_that_appears_meanwhile_is_not_replaced() {
+        for is_folder in [false, true] {
+            let folder = tempfile::tempdir().unwrap();
+            let out = folder.path().join("out");
+            let staged = Staged::new(&out).unwrap();
+            fill(&staged, is_folder);
+            fs::write(&out, "theirs").unwrap();
+            assert!(staged.publish().unwrap_err().to_string().contains("already exists"));
+            assert_eq!(fs::read_to_string(&out).unwrap(), "theirs");
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        }
+    }
+}
