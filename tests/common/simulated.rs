@@ -215,7 +215,8 @@ impl Disk {
     pub fn with_file(&self, path: impl AsRef<Path>, bytes: Option<Vec<u8>>) -> Self {
         let mut disk = self.clone();
         let (folder, name) = disk.place(path.as_ref()).expect("the folder exists");
-        let file = bytes.map(|bytes| File { synced: bytes.len(), bytes: bytes.into(), abandoned: Vec::new() });
+        let file =
+            bytes.map(|bytes| File { synced: bytes.len(), bytes: bytes.into(), abandoned: Vec::new() });
         let link = file.map(|file| (name.to_owned(), disk.new_file(file)));
         let (change, folder) = (Change { unlink: Some(name.to_owned()), link }, &mut disk.folders[folder]);
         change.apply(&mut folder.visible);

@@ -45,7 +45,9 @@ fn the_small_store_has_some_of_everything_and_is_sound() {
         for tag in wanted.split(' ').filter(|&tag| tag != "XBRD" || stride > 1) {
             assert!(tags.contains(tag), "{tag} at stride {stride}");
         }
-        assert!(store.lookup(&Board::new(small_size()), &Query::new()).unwrap().summary().unwrap().games > 32);
+        assert!(
+            store.lookup(&Board::new(small_size()), &Query::new()).unwrap().summary().unwrap().games > 32
+        );
         for id in [fixture::DROPPED, fixture::REMOVED] {
             assert!(matches!(store.game(id), Err(Error::Removed(_))));
         }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use okonomi::{
-    Board, Color, CommentBody, Error, Game, GameId, NodeId, NodeIndex, Options, Origin, Point, Position, Size,
-    StorageError, Store, Stride, Writer,
+    Board, Color, CommentBody, Error, Game, GameId, NodeId, NodeIndex, Options, Origin, Point, Position,
+    Size, StorageError, Store, Stride, Writer,
 };
 
 use crate::common::{Rng, Shape, random_game};
@@ -95,7 +95,8 @@ pub fn open(disk: &Disk) -> okonomi::Result<Store> {
 
 /// The store's segments in order of name, then its manifest.
 pub fn files(disk: &Disk) -> Vec<(PathBuf, Vec<u8>)> {
-    let paths = disk.names(STORE).into_iter().filter(|name| name != "lock").map(|name| Path::new(STORE).join(name));
+    let paths =
+        disk.names(STORE).into_iter().filter(|name| name != "lock").map(|name| Path::new(STORE).join(name));
     paths.map(|path| (path.clone(), disk.bytes(path).unwrap().to_vec())).collect()
 }
 

@@ -79,7 +79,10 @@ impl Quiz {
             let [a, b] = [(); 2].map(|()| filter.clone());
             self.add("games", move |store| all(store.games(&a)));
             self.add("duplicates", move |store| store.duplicates(&b));
-            self.add("samples", move |store| all(store.sampler(&filter, 1)?.take(20)));
+            self.add("samples", move |store| {
+                let mut samples = vec![okonomi::Sample::default(); 20];
+                store.sampler(&filter, 1)?.fill(&mut samples).map(|()| samples)
+            });
         }
     }
 

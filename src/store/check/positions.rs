@@ -49,7 +49,8 @@ pub(super) fn check_busy(segment: &Segment, number: usize, ledger: &mut Ledger<'
             ledger.find(Account::Positions, key, node.into());
         }
     }
-    let moves = tally.moves().into_iter().map(|(played, counts)| (Step::new(Some(played), Link::Follows), counts));
+    let moves =
+        tally.moves().into_iter().map(|(played, counts)| (Step::new(Some(played), Link::Follows), counts));
     let agrees = last.is_some() && busy.counts == tally.total.counts && busy.moves(segment)?.eq(moves);
     require(agrees, "a busy position's summary does not agree with its occurrences")
 }

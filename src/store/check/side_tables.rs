@@ -46,7 +46,11 @@ pub(super) fn check_removals(store: &Store) -> Result<()> {
             let is_new = last.replace(id) < Some(id) && id < segment.meta.first_game && removed.insert(id);
             let Some(game) = game_in(store, id)?.filter(|game| is_new && !game.is_dropped()) else {
                 let cause = format!("game {id} is removed out of order, twice, or before it is added");
-                return Err(segment.file.damaged(segment.file.section(sections::REMOVALS), 8 * number, &cause));
+                return Err(segment.file.damaged(
+                    segment.file.section(sections::REMOVALS),
+                    8 * number,
+                    &cause,
+                ));
             };
             nodes += game.row.nodes().len() as u64;
         }

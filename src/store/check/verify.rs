@@ -37,7 +37,8 @@ impl VerifyReport {
     fn add(&mut self, faults: impl IntoIterator<Item = StorageError>) {
         for fault in faults {
             // Several checks can stumble over the same bytes.
-            let is_same = |known: &StorageError| (known.offset(), known.path()) == (fault.offset(), fault.path());
+            let is_same =
+                |known: &StorageError| (known.offset(), known.path()) == (fault.offset(), fault.path());
             if self.faults.len() == MAX_LISTED {
                 self.unlisted += 1;
             } else if !self.faults.iter().any(is_same) {
@@ -154,6 +155,7 @@ impl<'a> Audit<'a> {
             self.ledger.add(&ledger);
             Ok::<(), Infallible>(())
         };
-        let Ok(()) = pipeline(threads, work, &mut gather, |pool| jobs.try_for_each(|job| pool.submit(job, 1)));
+        let Ok(()) =
+            pipeline(threads, work, &mut gather, |pool| jobs.try_for_each(|job| pool.submit(job, 1)));
     }
 }
