@@ -10,7 +10,7 @@ use crate::output::Output;
 use crate::shared::drawing::{LETTERS, Lettering, draw};
 use crate::shared::listing::{data, print_comment, print_matches};
 use crate::shared::position::PositionArgs;
-use crate::shared::wording::{count, win_rate};
+use crate::shared::wording::{count, win_rate, wins};
 
 /// Find a position: its next moves, win rates, comments and games
 #[derive(Debug, clap::Args)]
@@ -66,15 +66,7 @@ fn print_moves(out: &mut Output, board: &Board, found: &Lookup) -> Outcome {
         ));
     }
     out.text(draw(board, &letters))?;
-    let (black, white) = (found.black_wins, found.white_wins);
-    let wins = match (black, white) {
-        (0, 0) => String::new(),
-        _ => format!(
-            "; Black won {black} ({}), White {white} ({})",
-            win_rate(black, white),
-            win_rate(white, black)
-        ),
-    };
+    let wins = wins(found.black_wins, found.white_wins);
     out.text(format_args!(
         "\n{}, {}{wins}",
         count(found.games, "game"),

@@ -14,6 +14,7 @@ mod lookup;
 mod merge;
 mod output;
 mod remove;
+mod search;
 mod shared;
 mod show;
 
@@ -45,6 +46,7 @@ Examples:
 enum Command {
     Import(import::Args),
     Lookup(lookup::Args),
+    Search(search::Args),
     Games(games::Args),
     Show(show::Args),
     Info(info::Args),
@@ -62,6 +64,7 @@ impl Command {
         match self {
             Self::Import(args) => args.run(out),
             Self::Lookup(args) => args.run(out),
+            Self::Search(args) => args.run(out),
             Self::Games(args) => args.run(out),
             Self::Show(args) => args.run(out),
             Self::Info(args) => args.run(out),

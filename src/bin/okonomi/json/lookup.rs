@@ -3,11 +3,9 @@
 use okonomi::{Board, Color, CommentKind, GameId, NodeId, Position, Query, Result, Store, Symmetry};
 use serde::{Deserialize, Serialize};
 
-use super::{CommentLine, Spot, page};
+use super::{CommentLine, DEFAULT_LIMIT, Spot, page};
 use crate::shared::filters::{FilterArgs, Given};
 use crate::shared::text::{Hex, Text, flag};
-
-const DEFAULT_LIMIT: usize = 20;
 
 /// Everything that a lookup asks but the board.
 #[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]

@@ -4,16 +4,21 @@ mod comment;
 mod game;
 mod info;
 mod lookup;
+mod search;
 
 pub use comment::{Body, CommentLine};
 pub use game::{DuplicateGroup, GameLine, Shown};
 pub use info::Info;
 pub use lookup::{Lookup, LookupOptions, MatchLine};
+pub use search::{ContinuationLine, Search, SearchOptions, pattern_in};
 
 use std::fmt;
 use std::str::FromStr;
 
 use okonomi::{ParseError, Point};
+
+/// The length of a page, unless another is asked for.
+pub const DEFAULT_LIMIT: usize = 20;
 
 /// Where a move is played: an SGF point, or `pass`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

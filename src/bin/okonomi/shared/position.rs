@@ -45,7 +45,7 @@ impl PositionArgs {
             (Some(node), ..) => return Ok(Place::Node(node)),
             (_, Some(path), _) => input::read_diagram(path)?,
             (.., Some(path)) => board_in_sgf(path, self.move_number)?,
-            _ => board_after(self.moves.as_deref().unwrap_or_default(), self.size.unwrap_or_default())
+            _ => board_after(self.moves.as_deref().unwrap_or_default(), self.size())
                 .map_err(Failure::Failed)?,
         };
         Ok(Place::Board(board))
@@ -53,6 +53,11 @@ impl PositionArgs {
 
     pub fn reads_stdin(&self) -> bool {
         self.board.iter().chain(&self.sgf).any(|path| input::is_stdin(path))
+    }
+
+    /// The size that `--size` gives.
+    pub fn size(&self) -> Size {
+        self.size.unwrap_or_default()
     }
 
     pub fn board(&self, store: &Store) -> Outcome<Board> {

@@ -22,6 +22,18 @@ pub fn win_rate(wins: u64, losses: u64) -> String {
     }
 }
 
+/// The end of a sentence that counts games; nothing if none had a winner.
+pub fn wins(black: u64, white: u64) -> String {
+    match (black, white) {
+        (0, 0) => String::new(),
+        _ => format!(
+            "; Black won {black} ({}), White {white} ({})",
+            win_rate(black, white),
+            win_rate(white, black)
+        ),
+    }
+}
+
 /// A stored name on one line, or `?`.
 pub fn name(name: Option<&str>) -> Cow<'_, str> {
     escape(name.unwrap_or("?"))

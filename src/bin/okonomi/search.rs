@@ -1,0 +1,118 @@
+//! `okonomi search`.
+
+use std::path::PathBuf;
+
+use okonomi::{Pattern, Store};
+
+use crate::failure::Outcome;
+use crate::json::{ContinuationLine, Search, SearchOptions, pattern_in};
+use crate::output::Output;
+use crate::shared::drawing::LETTERS;
+use crate::shared::input::read_diagram;
+use crate::shared::listing::print_matches;
+use crate::shared::position::PositionArgs;
+use crate::shared::wording::{count, win_rate, wins};
+
+/// Find a corner, a side or a shape anywhere, and what was played there next
+#[derive(Debug, clap::Args)]
+#[command(mut_group("position", |group| group.arg("pattern")))]
+#[command(mut_arg("size", |size| size.help("The board for --pattern or --moves: 19, 9, 9x5 [default: 19]")))]
+#[command(after_help = "\
+A pattern is rows of X (black), O (white), . (empty), * (anything), x (black or empty) and
+o (white or empty). A border of | or - pins it to that edge of the board.
+
+Examples:
+  okonomi search go.store --pattern corner.txt --swap-colors
+  printf 'XO\\nOX\\n' | okonomi search go.store --pattern - --max-move 50
+  okonomi search go.store --moves \"D16 Q4 C14\" --rect A19:G12
+  okonomi search go.store --node 1234 --rect A19:G13 --next W --json")]
+pub struct Args {
+    /// The store's folder
+    store: PathBuf,
+    /// The pattern's diagram; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "move_number")]
+    pattern: Option<PathBuf>,
+    /// Instead, this rectangle of a position, pinned to the edges that it touches: A19:G13
+    #[arg(
+        long,
+        value_name = "CORNER:CORNER",
+        required_unless_present = "pattern",
+        conflicts_with = "pattern"
+    )]
+    rect: Option<String>,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    options: SearchOptions,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let store = Store::open(&self.store)?;
+        let (pattern, size) = match &self.pattern {
+            Some(path) => (read_diagram(path)?, self.position.size()),
+            None => {
+                let board = self.position.board(&store)?;
+                (pattern_in(&board, self.rect.as_deref().unwrap_or_default())?, board.size())
+            }
+        };
+        let found = Search::of(&store, &pattern, size, &self.options)?;
+        if out.is_json() { out.json(&found) } else { print(out, &pattern, found, self.options.offset()) }
+    }
+}
+
+fn print(out: &mut Output, pattern: &Pattern, found: Search, offset: usize) -> Outcome {
+    out.text(draw(pattern, &found.continuations))?;
+    let wins = wins(found.black_wins, found.white_wins);
+    out.text(format_args!("{}, {}{wins}", count(found.games, "game"), count(found.hits, "hit")))?;
+    print_continuations(out, &found.continuations)?;
+    if !found.decades.is_empty() {
+        out.text("\ndecade     games")?;
+    }
+    for decade in &found.decades {
+        out.text(format_args!("{:>5}s {:>9}", decade.year, decade.games))?;
+    }
+    let matches: Vec<_> = found.matches.into_iter().map(|hit| hit.place).collect();
+    print_matches(out, &matches, offset, found.hits)
+}
+
+/// The pattern with its borders. Letters cover empty points and wildcards, but no stones.
+fn draw(pattern: &Pattern, continuations: &[ContinuationLine]) -> String {
+    let mut points = pattern.size().points();
+    let letter = |x: u8, y: u8| {
+        let mut lettered = continuations.iter().zip(LETTERS.chars());
+        lettered.find(|(next, _)| (next.x, next.y) == (x, y)).map(|(_, letter)| letter)
+    };
+    let lettered = |symbol: char| match symbol {
+        '+' | '-' | '|' | ' ' | '\n' => symbol,
+        _ => points
+            .next()
+            .filter(|_| !matches!(symbol, 'X' | 'O'))
+            .and_then(|point| letter(point.x(), point.y()))
+            .unwrap_or(symbol),
+    };
+    pattern.to_string().chars().map(lettered).collect()
+}
+
+fn print_continuations(out: &mut Output, continuations: &[ContinuationLine]) -> Outcome {
+    if !continuations.is_empty() {
+        out.text("\n   x,y    next      hits  Black wins  White wins  after play elsewhere")?;
+    }
+    for (next, letter) in continuations.iter().zip(LETTERS.chars()) {
+        let mut place = format!("{letter}  {},{}", next.x, next.y);
+        let by_color = [('B', next.black, &next.by_black), ('W', next.white, &next.by_white)];
+        for (color, hits, sequel) in by_color.into_iter().filter(|&(_, hits, _)| hits > 0) {
+            out.text(format_args!(
+                "{:<9} {color} {hits:>12} {:>11} {:>11} {:>21}",
+                std::mem::take(&mut place),
+                win_rate(sequel.black_wins, sequel.white_wins),
+                win_rate(sequel.white_wins, sequel.black_wins),
+                sequel.after_elsewhere,
+            ))?;
+        }
+    }
+    match continuations.len().saturating_sub(LETTERS.len()) {
+        0 => Ok(()),
+        left => out.text(format_args!("{} with --json", count(left as u64, "more continuation"))),
+    }
+}
