@@ -67,9 +67,9 @@ impl Args {
         };
         match &self.tag {
             Some(tag) => Ok(CommentBody::Data { tag: tag.clone(), bytes }),
-            None => String::from_utf8(bytes).map(CommentBody::Text).map_err(|error| {
+            None => String::from_utf8(bytes).map(CommentBody::Text).map_err(|_| {
                 let path = self.from.clone().unwrap_or_default();
-                Failure::in_file(input::shown(&path), format!("{error}; --tag stores any bytes"))
+                Failure::in_file(input::shown(&path), "it is not UTF-8; --tag stores any bytes")
             }),
         }
     }

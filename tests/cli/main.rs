@@ -1,0 +1,10 @@
+//! The Go commands, through the binary's input, output and exit status.
+
+mod change;
+mod export;
+mod games;
+mod import;
+mod lookup;
+mod room;
+mod terminal;
+mod usage;
