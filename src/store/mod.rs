@@ -4,7 +4,6 @@ mod build;
 mod check;
 mod comment;
 mod error;
-#[cfg(feature = "sgf")]
 mod export;
 mod filter;
 mod ids;
@@ -21,7 +20,6 @@ mod write;
 pub use check::*;
 pub use comment::{Comment, CommentBody, CommentKind};
 pub use error::{Error, Result};
-#[cfg(feature = "sgf")]
 pub use export::ExportReport;
 pub use filter::Filter;
 pub use ids::{GameId, NodeId};

@@ -1,8 +1,16 @@
 //! Sampling, and the export to Parquet.
 
+#[cfg(feature = "cli")]
+mod command;
 #[path = "../common/mod.rs"]
 mod common;
+mod npy;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod sampler;
+
+use std::fs;
+use std::path::Path;
 
 use okonomi::{Game, Options, Store, Writer};
 use tempfile::TempDir;
@@ -25,4 +33,24 @@ fn line(size: &str, moves: &str) -> Game {
     let root = game.root().index();
     moves.split_whitespace().fold(root, |node, played| game.add_move(node, played.parse().unwrap()).unwrap());
     game
+}
+
+/// A store that opens, but has a damaged byte among its boards.
+fn damaged_store() -> (TempDir, Store) {
+    let (folder, store) = store_of(&[line("19", &"B[] W[] ".repeat(500))]);
+    drop(store);
+    let path = folder.path().join("store");
+    let files = names_in(&path).into_iter().map(|name| path.join(name));
+    let segment = files.max_by_key(|file| file.metadata().unwrap().len()).unwrap();
+    let mut bytes = fs::read(&segment).unwrap();
+    bytes[50_000] ^= 1;
+    fs::write(segment, bytes).unwrap();
+    (folder, Store::open(path).unwrap())
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
 }

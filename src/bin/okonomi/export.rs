@@ -17,7 +17,8 @@ use crate::shared::wording::count;
 #[command(after_help = "\
 Examples:
   okonomi export go.store --format sgf --out all.sgf
-  okonomi export go.store --format sgf --out - --player shusaku --main-line")]
+  okonomi export go.store --format sgf --out - --player shusaku --main-line
+  okonomi export go.store --format parquet --out tables")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,
@@ -35,6 +36,8 @@ pub struct Args {
 enum Format {
     /// One collection in UTF-8
     Sgf,
+    /// A folder of tables for DuckDB and Spark; needs the parquet feature
+    Parquet,
 }
 
 #[derive(Debug, Serialize)]
@@ -54,7 +57,19 @@ impl Args {
         }
         let report = match self.format {
             Format::Sgf => store.export_sgf(&self.out, &filter)?,
+            #[cfg(feature = "parquet")]
+            Format::Parquet => store.export_parquet(&self.out, &filter)?,
+            #[cfg(not(feature = "parquet"))]
+            Format::Parquet => {
+                let remedy = "add `--features parquet` to the `cargo install` or `cargo build` that made it";
+                return Err(Failure::Failed(format!("this okonomi was built without Parquet: {remedy}")));
+            }
         };
+        if !report.ambiguous_sizes.is_empty() {
+            let sizes = report.ambiguous_sizes.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+            let remedy = "in queries, match width and height as well as state";
+            note("warning", format_args!("boards of different sizes ({sizes}) can pack alike: {remedy}"));
+        }
         if report.games == 0 {
             note("warning", "there was no game to export");
         } else if self.format == Format::Sgf && report.bytes > sgf::MAX_BYTES as u64 {

@@ -14,6 +14,7 @@ mod lookup;
 mod merge;
 mod output;
 mod remove;
+mod sample;
 mod search;
 mod shared;
 mod show;
@@ -55,6 +56,7 @@ enum Command {
     Compact(compact::Args),
     Merge(merge::Args),
     Export(export::Args),
+    Sample(sample::Args),
     Cards(cards::Args),
     Completions(completions::Args),
 }
@@ -73,6 +75,7 @@ impl Command {
             Self::Compact(args) => args.run(out),
             Self::Merge(args) => args.run(out),
             Self::Export(args) => args.run(out),
+            Self::Sample(args) => args.run(out),
             Self::Cards(args) => args.run(out),
             Self::Completions(args) => args.run(out),
         }

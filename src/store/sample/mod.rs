@@ -1,6 +1,7 @@
 //! Drawing random positions for training.
 
 mod dice;
+mod npy;
 mod population;
 mod sampler;
 

@@ -82,6 +82,10 @@ impl Population {
         Ok(Self { stretches, guide, shift, len })
     }
 
+    pub fn stretches(&self) -> &[Stretch] {
+        &self.stretches
+    }
+
     pub fn len(&self) -> u64 {
         self.len
     }

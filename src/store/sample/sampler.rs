@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::dice::Roll;
 use super::population::Population;
-use crate::go::{Color, Move, Outcome, Points, Position, Symmetry};
+use crate::go::{Color, Move, Outcome, Points, Position, Size, Symmetry};
 use crate::store::{Error, Filter, GameId, NodeId, Result, Store};
 
 /// How many draws go side by side, so that their waits for memory overlap.
@@ -129,6 +129,19 @@ impl Sampler {
         }
         self.next_draw = draw;
         Ok(())
+    }
+
+    /// The size of every board that can be drawn. If there are several sizes, that is an error.
+    pub(super) fn only_size(&self) -> Result<Size> {
+        let mut only = None;
+        for stretch in self.population.stretches() {
+            let size = self.store.segments()[stretch.segment as usize].game(stretch.game)?.size()?;
+            if let Some(other) = only.replace(size).filter(|&other| other != size) {
+                let cause = format!("an array holds one board size, and the games have {other} and {size}");
+                return Err(Error::Invalid(cause));
+            }
+        }
+        only.ok_or(Error::NothingToSample)
     }
 
     fn side(&self, test_share: f64, held_out: bool) -> Result<Self> {

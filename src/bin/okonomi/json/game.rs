@@ -6,7 +6,7 @@ use okonomi::{
 use serde::Serialize;
 
 use super::{CommentLine, Spot};
-use crate::shared::text::Text;
+use crate::shared::text::{Hex, Text};
 
 #[derive(Debug, Serialize)]
 pub struct GameLine {
@@ -94,6 +94,7 @@ pub struct Shown {
     #[serde(flatten)]
     pub game: GameLine,
     pub ko: Option<Text<Point>>,
+    pub packed: Text<Hex>,
     /// The texts along the main line.
     pub comments: Vec<String>,
     /// `None` for the board before a move that the root holds.
@@ -124,6 +125,7 @@ impl Shown {
             comments: on_main_line.filter_map(|comment| comment.body.text()).map(str::to_owned).collect(),
             game: GameLine::new(entry, Some(&board)),
             ko: board.ko().map(Text),
+            packed: Text(Hex(board.packed().to_vec())),
             node: Some(id.0),
             move_number: node.move_number,
             played: node.played.map(|at| Played { color: Text(at.color), point: Text(Spot(at.point)) }),
@@ -158,6 +160,7 @@ impl Shown {
             children: vec![entry.root.0],
             game: GameLine::new(entry, Some(&board)),
             ko: None,
+            packed: Text(Hex(board.packed().to_vec())),
             node: None,
             move_number: 0,
             played: None,

@@ -77,6 +77,8 @@ pub struct Lookup {
     /// Whether a later page has comments.
     pub more_comments: bool,
     pub matches: Vec<MatchLine>,
+    /// The board that was asked for, packed, in hexadecimal.
+    pub packed: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -130,6 +132,7 @@ impl Lookup {
             black_wins: summary.black_wins,
             white_wins: summary.white_wins,
             moves: moves.collect(),
+            packed: Hex(board.packed().to_vec()).to_string(),
             values: values(store, board, options)?,
             more_comments: comments.len() > limit,
             comments: comments.into_iter().take(limit).map(Into::into).collect(),

@@ -1,0 +1,191 @@
+//! Turning games and comments into rows.
+
+use std::collections::BTreeSet;
+
+use super::rows;
+use super::states::States;
+use super::table::Tables;
+use crate::go::{Board, Color, Points, Size, Symmetry, Target, comment_of};
+use crate::store::export::{ExportReport, Staged};
+use crate::store::records::Note;
+use crate::store::segment::StoredGame;
+use crate::store::{Comment, CommentBody, Filter, GameEntry, Result, Store};
+
+/// How many nodes' boards are looked for side by side, so that their waits for memory overlap.
+const BATCH: usize = 16;
+
+/// What the rows of a node's children need to know of it.
+#[derive(Clone, Copy)]
+struct Trail {
+    state: i64,
+    moves: i32,
+    last_move: Option<i64>,
+}
+
+pub(super) struct Exporter<'a> {
+    store: &'a Store,
+    filter: &'a Filter,
+    states: States<'a>,
+    tables: Tables<'a>,
+    sizes: BTreeSet<Size>,
+}
+
+impl<'a> Exporter<'a> {
+    pub fn new(store: &'a Store, filter: &'a Filter, staged: &'a Staged) -> Result<Self> {
+        let (states, tables) = (States::new(store, filter)?, Tables::create(staged)?);
+        Ok(Self { store, filter, states, tables, sizes: BTreeSet::new() })
+    }
+
+    pub fn run(mut self) -> Result<ExportReport> {
+        for game in self.store.kept_games(self.filter) {
+            self.add_game(game?)?;
+        }
+        for (number, segment) in self.store.segments().iter().enumerate() {
+            for note in segment.notes() {
+                let (offset, note) = note?;
+                if self.store.keeps_note(self.filter, &note)? {
+                    self.add_note(&note, self.states.stand_in(number, offset))?;
+                }
+            }
+        }
+        let sharing = |len: usize| self.sizes.iter().filter(|size| size.packed_len() == len).count();
+        Ok(ExportReport {
+            games: self.tables.rows::<rows::Game>(),
+            bytes: self.tables.finish()?,
+            ambiguous_sizes: self
+                .sizes
+                .iter()
+                .copied()
+                .filter(|size| sharing(size.packed_len()) > 1)
+                .collect(),
+        })
+    }
+
+    fn add_game(&mut self, game: StoredGame<'_>) -> Result<()> {
+        self.tables.push(game_row(GameEntry::of(game)?))?;
+        let segment = game.segment;
+        let nodes = if self.filter.main_line { game.row.main_line() } else { game.nodes()? };
+        let mut trails = Vec::with_capacity(nodes.len());
+        for first in nodes.clone().step_by(BATCH) {
+            let batch = (first..nodes.end).take(BATCH);
+            let boards = batch.clone().map(|node| Ok(segment.board(node)?)).collect::<Result<Vec<_>>>()?;
+            let targets: Vec<_> = boards.iter().map(Target::new).collect();
+            targets.iter().try_for_each(|target| self.states.prefetch(target))?;
+            for (node, target) in batch.zip(&targets) {
+                trails.push(self.add_node(game, node, target, &trails)?);
+            }
+        }
+        for node in game.detailed_nodes()?.filter(|node| nodes.contains(node)) {
+            if let Some(text) = comment_of(&game.details(node)?.properties) {
+                self.add_comment(segment.node_id(node).0 as i64, &CommentBody::Text(text), game.source()?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `trails` are those of the game's earlier nodes.
+    fn add_node(
+        &mut self,
+        game: StoredGame<'_>,
+        node: u32,
+        target: &Target<'_>,
+        trails: &[Trail],
+    ) -> Result<Trail> {
+        let (segment, game_id) = (game.segment, game.id().0 as i64);
+        let (uid, state) =
+            (segment.node_id(node).0 as i64, self.states.of_node(target, segment.node_id(node))?);
+        if state == uid {
+            self.add_board(uid, target.board)?;
+        }
+        let (parent, played) = (game.parent(node)?, segment.step(node)?.played(target.board.size()));
+        let before = parent.map(|parent| trails[(parent - game.root()) as usize]);
+        let last_move = before.and_then(|before| before.last_move);
+        let moves = before.map_or(0, |before| before.moves) + i32::from(played.is_some());
+        self.tables.push(rows::Node {
+            uid,
+            state,
+            game: Some(game_id),
+            parent: parent.map(|parent| segment.node_id(parent).0 as i64),
+            move_number: Some(moves),
+            main_line: Some(game.row.main_line().contains(&node)),
+        })?;
+        let Some(played) = played else { return Ok(Trail { state, moves, last_move }) };
+        self.tables.push(rows::Move {
+            uid,
+            x: played.point.map(|point| point.x()),
+            y: played.point.map(|point| point.y()),
+            color: if played.color == Color::Black { "B" } else { "W" },
+            initial_state: before.map(|before| before.state),
+            final_state: state,
+            game: game_id,
+        })?;
+        self.tables.push(rows::GameTree { uid, played: uid, last_move, game: game_id })?;
+        Ok(Trail { state, moves, last_move: Some(uid) })
+    }
+
+    /// A note on a position has no node. Nor has one that is kept for its own source while its game is not.
+    /// Each such note gets a node of its own, so that joins through `Node` find it.
+    fn add_note(&mut self, note: &Note<'_>, stand_in: i64) -> Result<()> {
+        let node = match note.place {
+            Some((game, node)) if self.states.exports(self.store.any_game(game)?, node)? => node.0 as i64,
+            _ => {
+                let (uid, state) = (stand_in, self.states.search(&Target::new(&note.board), stand_in)?);
+                if state == uid {
+                    self.add_board(uid, &note.board)?;
+                }
+                let (game, parent, move_number, main_line) = Default::default();
+                self.tables.push(rows::Node { uid, state, game, parent, move_number, main_line })?;
+                uid
+            }
+        };
+        let comment = Comment::of_note(note, Symmetry::IDENTITY);
+        self.add_comment(node, &comment.body, comment.source.as_deref())
+    }
+
+    fn add_comment(&mut self, node: i64, body: &CommentBody, source: Option<&str>) -> Result<()> {
+        let uid = self.tables.rows::<rows::Comment<'_>>() as i64;
+        let kind = match body {
+            CommentBody::Text(text) => self.tables.push(rows::TextComment { uid, text }).map(|()| "T"),
+            CommentBody::Data { tag, bytes } => {
+                self.tables.push(rows::DataComment { uid, tag, data: bytes }).map(|()| "D")
+            }
+        }?;
+        self.tables.push(rows::Comment { uid, node, kind, value: uid, source })
+    }
+
+    fn add_board(&mut self, uid: i64, board: &Board) -> Result<()> {
+        let size = board.size();
+        self.sizes.insert(size);
+        self.tables.push(rows::BoardState {
+            uid,
+            state: board.packed(),
+            width: size.columns(),
+            height: size.rows(),
+        })
+    }
+}
+
+fn game_row(entry: GameEntry) -> rows::Game {
+    let info = entry.info;
+    rows::Game {
+        uid: entry.id.0 as i64,
+        root: entry.root.0 as i64,
+        width: entry.size.columns(),
+        height: entry.size.rows(),
+        black: info.black,
+        white: info.white,
+        black_rank: info.black_rank.map(|rank| rank.to_string()),
+        white_rank: info.white_rank.map(|rank| rank.to_string()),
+        event: info.event,
+        date: info.date.map(|date| date.to_string()),
+        winner: info.outcome.map(|outcome| outcome.winner.to_string()),
+        result: info.outcome.map(|outcome| outcome.to_string()),
+        margin: info.outcome.and_then(|outcome| outcome.margin).map(Points::to_f64),
+        komi: info.komi.map(Points::to_f64),
+        handicap: info.handicap,
+        moves: entry.moves as i32,
+        file: entry.file,
+        index: entry.index,
+        source: entry.source,
+    }
+}

@@ -1,0 +1,122 @@
+//! Giving each distinct board one id, without a map of all boards.
+//!
+//! The id of a board is that of the first exported node which has it exactly: the same size, orientation and
+//! ko mark. The store's own indexes find that node. A board that only added comments have takes the id of the
+//! node that stands in for the first of them.
+
+use std::collections::HashMap;
+
+use crate::go::{Board, Symmetry, Target};
+use crate::store::filter::Sieve;
+use crate::store::segment::{GameCursor, StoredGame};
+use crate::store::{Filter, NodeId, Result, Store};
+
+/// A search that passes over this many nodes or comments is remembered.
+const LONG_SEARCH: usize = 8;
+/// The most boards that are remembered: about 20 MiB.
+const REMEMBERED: usize = 100_000;
+
+pub(super) struct States<'a> {
+    store: &'a Store,
+    filter: &'a Filter,
+    /// One for each segment.
+    sieves: Vec<Sieve<'a>>,
+    remembered: HashMap<Board, i64>,
+}
+
+impl<'a> States<'a> {
+    pub fn new(store: &'a Store, filter: &'a Filter) -> Result<Self> {
+        let sieves = (0..store.segments().len()).map(|segment| store.sieve(segment, filter));
+        Ok(Self { store, filter, sieves: sieves.collect::<Result<_>>()?, remembered: HashMap::new() })
+    }
+
+    /// Whether a node of a game is exported.
+    pub fn exports(&mut self, game: StoredGame<'_>, node: NodeId) -> Result<bool> {
+        let in_line = !self.filter.main_line || node < game.segment.node_id(game.row.main_line().end);
+        Ok(in_line && self.sieves[self.store.segment_of(game.id())?].keeps(game)?)
+    }
+
+    /// Starts to bring into the cache what a search for a board will read first.
+    pub fn prefetch(&self, target: &Target<'_>) -> Result<()> {
+        for segment in self.store.segments() {
+            segment.positions.seek(&segment.file, target.key())?;
+        }
+        Ok(())
+    }
+
+    /// The id of the board of an exported node.
+    pub fn of_node(&mut self, target: &Target<'_>, node: NodeId) -> Result<i64> {
+        for segment in self.store.segments() {
+            let Some(first) = segment.positions.candidates(&segment.file, target.key())?.next() else {
+                continue;
+            };
+            // Nine nodes in ten are the first with their key.
+            if segment.node_id(segment.indexed_node(&segment.positions, first?)?) == node {
+                return Ok(node.0 as i64);
+            }
+            break;
+        }
+        self.search(target, node.0 as i64)
+    }
+
+    /// The id of the board of a row of `Node` with the id `own`, which has the board if no other does.
+    pub fn search(&mut self, target: &Target<'_>, own: i64) -> Result<i64> {
+        if let Some(&id) = self.remembered.get(target.board) {
+            return Ok(id);
+        }
+        let mut passed = 0;
+        let id = match self.first_node(target, &mut passed)? {
+            Some(id) => id,
+            None => self.first_note(target, &mut passed)?.unwrap_or(own),
+        };
+        if passed >= LONG_SEARCH {
+            if self.remembered.len() == REMEMBERED {
+                self.remembered.clear();
+            }
+            self.remembered.insert(*target.board, id);
+        }
+        Ok(id)
+    }
+
+    fn first_node(&mut self, target: &Target<'_>, passed: &mut usize) -> Result<Option<i64>> {
+        let own_symmetries: Vec<Symmetry> = target.symmetries_from(target.board).collect();
+        for segment in self.store.segments() {
+            let (group, mut games) = (segment.group(target)?, GameCursor::new(segment));
+            for number in 0..group.len() {
+                let (found, id) =
+                    group.get(segment, number).map(|found| (found, segment.node_id(found.node)))?;
+                if own_symmetries.contains(&found.symmetry)
+                    && self.exports(games.game_of(found.node)?, id)?
+                    && segment.board(found.node)? == *target.board
+                {
+                    return Ok(Some(id.0 as i64));
+                }
+                *passed += 1;
+            }
+        }
+        Ok(None)
+    }
+
+    fn first_note(&self, target: &Target<'_>, passed: &mut usize) -> Result<Option<i64>> {
+        for (number, segment) in self.store.segments().iter().enumerate() {
+            let index = &segment.notes_by_key;
+            let offsets = index.nominees(&segment.file, target.key());
+            for (offset, note) in offsets.zip(segment.nominated_notes(index, target.key())) {
+                let (offset, note) = (offset?, note?);
+                if note.board == *target.board && self.store.keeps_note(self.filter, &note)? {
+                    return Ok(Some(self.stand_in(number, offset as usize)));
+                }
+                *passed += 1;
+            }
+        }
+        Ok(None)
+    }
+
+    /// The id for a row of `Node` that holds nothing but the note at this offset of a segment. It is negative,
+    /// so no real node has it.
+    pub fn stand_in(&self, segment: usize, offset: usize) -> i64 {
+        let before: i64 =
+            self.store.segments()[..segment].iter().map(|segment| segment.notes_len() as i64).sum();
+        -1 - before - offset as i64
+    }
+}

@@ -1,0 +1,164 @@
+//! Writing tables, each as a folder of Parquet files.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parquet::basic::{Compression, Encoding};
+use parquet::errors::{ParquetError, Result as ParquetResult};
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::types::Type;
+
+use super::column::{Column, Kind};
+use super::rows::{Row, SCHEMAS, Schema};
+use crate::store::Result;
+use crate::store::export::Staged;
+
+/// A row group ends at this many rows or this many bytes of text and blobs. That bounds the memory.
+const GROUP_ROWS: usize = 1 << 17;
+const GROUP_BYTES: usize = 16 << 20;
+/// The row groups in a part.
+const PART_GROUPS: usize = 16;
+
+/// All the tables of an export.
+pub(super) struct Tables<'a> {
+    staged: &'a Staged,
+    tables: Vec<Table>,
+}
+
+impl<'a> Tables<'a> {
+    /// Starts a folder for each table.
+    pub fn create(staged: &'a Staged) -> Result<Self> {
+        let tables = fs::create_dir(staged.path())
+            .and_then(|()| SCHEMAS.iter().map(|&schema| Table::create(staged.path(), schema)).collect());
+        Ok(Self { staged, tables: tables.map_err(|error| staged.fault(error))? })
+    }
+
+    #[inline]
+    pub fn push<R: Row>(&mut self, row: R) -> Result<()> {
+        let table = &mut self.tables[R::TABLE];
+        row.append_to(&mut table.columns);
+        (table.rows, table.waiting) = (table.rows + 1, table.waiting + 1);
+        let bytes: usize = table.columns.iter().map(Column::byte_len).sum();
+        if table.waiting < GROUP_ROWS && bytes < GROUP_BYTES {
+            return Ok(());
+        }
+        table.write_group().map_err(|error| self.staged.fault(as_io(error)))
+    }
+
+    /// The rows so far in the table of `R`.
+    pub fn rows<R: Row>(&self) -> u64 {
+        self.tables[R::TABLE].rows
+    }
+
+    /// Writes what is waiting and closes every file. Gives the bytes in all of them.
+    pub fn finish(mut self) -> Result<u64> {
+        self.tables
+            .iter_mut()
+            .try_for_each(Table::finish)
+            .map_err(|error| self.staged.fault(as_io(error)))?;
+        Ok(self.tables.iter().map(|table| table.closed_bytes).sum())
+    }
+}
+
+fn as_io(error: ParquetError) -> io::Error {
+    match error {
+        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |cause| *cause),
+        other => io::Error::other(other),
+    }
+}
+
+struct Table {
+    folder: PathBuf,
+    schema: Schema,
+    columns: Vec<Column>,
+    rows: u64,
+    /// The rows in `columns`.
+    waiting: usize,
+    open_part: Option<SerializedFileWriter<File>>,
+    closed_parts: usize,
+    closed_bytes: u64,
+}
+
+impl Table {
+    fn create(parent: &Path, schema: Schema) -> io::Result<Self> {
+        let folder = parent.join(schema.0);
+        fs::create_dir(&folder)?;
+        let columns = schema.1.iter().map(|_| Column::default()).collect();
+        Ok(Self {
+            folder,
+            schema,
+            columns,
+            rows: 0,
+            waiting: 0,
+            open_part: None,
+            closed_parts: 0,
+            closed_bytes: 0,
+        })
+    }
+
+    fn write_group(&mut self) -> ParquetResult<()> {
+        let mut part = self.take_part()?;
+        let mut group = part.next_row_group()?;
+        for column in &mut self.columns {
+            let Some(mut writer) = group.next_column()? else { break };
+            column.drain_into(writer.untyped())?;
+            writer.close()?;
+        }
+        group.close()?;
+        self.waiting = 0;
+        if part.flushed_row_groups().len() == PART_GROUPS {
+            return self.close(part);
+        }
+        self.open_part = Some(part);
+        Ok(())
+    }
+
+    fn finish(&mut self) -> ParquetResult<()> {
+        if self.waiting > 0 {
+            self.write_group()?;
+        }
+        // A table with no rows still needs a part, for readers to learn its columns from.
+        if self.open_part.is_some() || self.closed_parts == 0 {
+            let part = self.take_part()?;
+            self.close(part)?;
+        }
+        Ok(())
+    }
+
+    /// The open part, or else a new one.
+    fn take_part(&mut self) -> ParquetResult<SerializedFileWriter<File>> {
+        if let Some(part) = self.open_part.take() {
+            return Ok(part);
+        }
+        let (table, columns) = self.schema;
+        let fields = columns.iter().map(|&(name, kind)| kind.field(name).map(Arc::new));
+        let schema =
+            Type::group_type_builder(table).with_fields(fields.collect::<ParquetResult<_>>()?).build()?;
+        let mut properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
+        for &(name, kind) in columns {
+            properties = match kind {
+                // Ids rise in small steps.
+                Kind::BigInt => properties
+                    .set_column_dictionary_enabled(name.into(), false)
+                    .set_column_encoding(name.into(), Encoding::DELTA_BINARY_PACKED),
+                // Blobs do not repeat, and their order says nothing.
+                Kind::Blob => properties
+                    .set_column_dictionary_enabled(name.into(), false)
+                    .set_column_statistics_enabled(name.into(), EnabledStatistics::None),
+                _ => properties,
+            };
+        }
+        let file = File::create_new(self.folder.join(format!("part-{:05}.parquet", self.closed_parts)))?;
+        SerializedFileWriter::new(file, schema.into(), properties.build().into())
+    }
+
+    fn close(&mut self, mut part: SerializedFileWriter<File>) -> ParquetResult<()> {
+        part.finish()?;
+        self.closed_bytes += part.bytes_written() as u64;
+        self.closed_parts += 1;
+        Ok(())
+    }
+}
