@@ -1,0 +1,184 @@
+//! The model's answers, each found by looking at everything.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use okonomi::{CommentBody, CommentKind, GameId, Mark, Move, NodeId, Symmetry, Winner};
+
+use super::contents::{Contents, Note, turn_move};
+use super::questions::{Conditions, Question};
+use crate::common::{NaiveBoard, turn};
+
+/// A matching node, counted from its game's root.
+#[derive(Clone, Copy, Debug)]
+pub struct Match {
+    pub game: usize,
+    pub node: usize,
+    pub symmetry: Symmetry,
+}
+
+/// Games, Black's wins and White's.
+pub type Counts = [u64; 3];
+
+#[derive(Debug, PartialEq)]
+pub struct Said {
+    pub body: CommentBody,
+    pub source: Option<String>,
+    pub game: Option<GameId>,
+    pub node: Option<NodeId>,
+    pub symmetry: Symmetry,
+    pub marks: Vec<Mark>,
+}
+
+/// One lookup.
+pub struct Lookup<'a> {
+    contents: &'a Contents,
+    question: &'a Question,
+    board: &'a NaiveBoard,
+    /// Each allowed symmetry, with the board that it turns into the one asked for.
+    sources: Vec<(Symmetry, NaiveBoard)>,
+    pub matches: Vec<Match>,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn new(contents: &'a Contents, board: &'a NaiveBoard, question: &'a Question) -> Self {
+        let (size, conditions) = (board.size, &question.conditions);
+        let source = |&symmetry: &Symmetry| {
+            let cells = size.points().map(|point| board.stone(turn(point, symmetry, size))).collect();
+            let ko = size.points().find(|&point| board.ko == Some(turn(point, symmetry, size)));
+            (symmetry, NaiveBoard { size, cells, ko })
+        };
+        let sources =
+            size.symmetries().iter().take(if question.as_drawn { 1 } else { 8 }).map(source).collect();
+        let mut lookup = Self { contents, question, board, sources, matches: Vec::new() };
+        for (game, entry) in contents.live().filter(|(_, entry)| conditions.keeps(entry)) {
+            for (node, facts) in entry.record.nodes.iter().enumerate() {
+                let symmetry =
+                    lookup.symmetries(&facts.board).next().filter(|_| conditions.keeps_node(entry, node));
+                lookup.matches.extend(symmetry.map(|symmetry| Match { game, node, symmetry }));
+            }
+        }
+        lookup
+    }
+
+    fn symmetries(&self, stored: &NaiveBoard) -> impl Iterator<Item = Symmetry> {
+        let fits = move |source: &NaiveBoard| {
+            source.size == stored.size
+                && source.cells == stored.cells
+                && (!self.question.match_ko || source.ko == stored.ko)
+        };
+        self.sources.iter().filter(move |(_, source)| fits(source)).map(|(symmetry, _)| *symmetry)
+    }
+
+    pub fn node_id(&self, found: Match) -> NodeId {
+        NodeId((self.contents.games[found.game].root + found.node) as u64)
+    }
+
+    pub fn total(&self) -> Counts {
+        self.count(self.matches.iter().map(|found| (found.game, found.node)))
+    }
+
+    pub fn next_moves(&self) -> Vec<(Move, Counts)> {
+        let (size, mut played_at) = (self.board.size, BTreeMap::<Move, Vec<(usize, usize)>>::new());
+        let own: Vec<Symmetry> = self.symmetries(self.board).collect();
+        for found in &self.matches {
+            let entry = &self.contents.games[found.game];
+            for &child in &entry.record.nodes[found.node].children {
+                let Some(played) = entry.record.nodes[child].played else { continue };
+                if self.question.conditions.keeps_node(entry, child)
+                    && self.question.to_play.is_none_or(|color| color == played.color)
+                {
+                    let equal =
+                        own.iter().map(|&own| turn_move(turn_move(played, found.symmetry, size), own, size));
+                    let shown =
+                        equal.max_by_key(|shown| shown.point.map(|point| (point.x(), Reverse(point.y()))));
+                    played_at.entry(shown.unwrap()).or_default().push((found.game, child));
+                }
+            }
+        }
+        let mut moves: Vec<_> =
+            played_at.into_iter().map(|(played, nodes)| (played, self.count(nodes))).collect();
+        moves.sort_by_key(|(_, counts)| Reverse(counts[0]));
+        moves
+    }
+
+    /// The games of these nodes, and the results of those that have one on their main line.
+    fn count(&self, nodes: impl IntoIterator<Item = (usize, usize)>) -> Counts {
+        let mut sets = [(); 3].map(|()| BTreeSet::new());
+        for (game, node) in nodes {
+            let record = &self.contents.games[game].record;
+            sets[0].insert(game);
+            match record.info.outcome.map(|outcome| outcome.winner).filter(|_| node < record.main_line) {
+                Some(Winner::Black) => sets[1].insert(game),
+                Some(Winner::White) => sets[2].insert(game),
+                _ => false,
+            };
+        }
+        sets.map(|games| games.len() as u64)
+    }
+
+    pub fn comments(&self) -> Vec<Said> {
+        let (contents, conditions) = (self.contents, &self.question.conditions);
+        let added = contents.notes.iter().filter(|note| contents.keeps_note(conditions, note));
+        let added = added.filter_map(|note| Some(contents.added(note, self.symmetries(&note.board).next()?)));
+        let recorded = self.matches.iter().filter_map(|&found| contents.recorded(found));
+        let is_wanted = |said: &Said| match (&self.question.kind, &said.body) {
+            (CommentKind::Data(wanted), CommentBody::Data { tag, .. }) => wanted == tag,
+            (CommentKind::All, _) | (CommentKind::Text, CommentBody::Text(_)) => true,
+            _ => false,
+        };
+        added.chain(recorded).filter(is_wanted).collect()
+    }
+}
+
+impl Contents {
+    pub fn comments(&self, game: usize) -> Vec<Said> {
+        let (mut comments, symmetry) = (Vec::new(), Symmetry::IDENTITY);
+        for node in 0..self.games[game].record.nodes.len() {
+            comments.extend(self.recorded(Match { game, node, symmetry }));
+            let added = self.notes.iter().filter(|note| note.place == Some((game, node)));
+            comments.extend(added.map(|note| self.added(note, symmetry)));
+        }
+        comments
+    }
+
+    pub fn duplicates(&self, conditions: &Conditions) -> Vec<Vec<GameId>> {
+        let mut groups: Vec<Vec<GameId>> = Vec::new();
+        for (id, entry) in self.live().filter(|(_, entry)| conditions.keeps(entry)) {
+            let is_alike = |group: &&mut Vec<GameId>| {
+                let first = &self.games[group[0].0 as usize].record;
+                first.game == entry.record.game || first.has_same_moves(&entry.record)
+            };
+            match groups.iter_mut().find(is_alike) {
+                Some(group) => group.push(GameId(id as u64)),
+                None => groups.push(vec![GameId(id as u64)]),
+            }
+        }
+        groups.retain(|group| group.len() > 1);
+        groups
+    }
+
+    fn recorded(&self, Match { game, node, symmetry }: Match) -> Option<Said> {
+        let entry = &self.games[game];
+        let (written, size) = (entry.record.node(node), entry.record.game.size());
+        Some(Said {
+            body: written.comment()?.into(),
+            source: entry.source().map(str::to_owned),
+            game: Some(GameId(game as u64)),
+            node: Some(NodeId((entry.root + node) as u64)),
+            symmetry,
+            marks: written.marks().iter().map(|mark| mark.turned(symmetry, size)).collect(),
+        })
+    }
+
+    fn added(&self, note: &Note, symmetry: Symmetry) -> Said {
+        Said {
+            body: note.body.clone(),
+            source: Some(note.source.to_owned()).filter(|source| !source.is_empty()),
+            game: note.place.map(|(game, _)| GameId(game as u64)),
+            node: note.place.map(|(game, node)| NodeId((self.games[game].root + node) as u64)),
+            symmetry,
+            marks: Vec::new(),
+        }
+    }
+}

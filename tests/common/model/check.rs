@@ -1,0 +1,199 @@
+//! Comparing everything that can be read from a store with the model.
+
+use std::borrow::Cow;
+use std::fmt::Debug;
+
+use okonomi::{Board, Color, Comment, Error, Filter, GameId, NodeId, Position, Result, Size, Store, Value};
+
+use super::answers::{Lookup, Said};
+use super::contents::{Contents, Entry};
+use super::questions::{Conditions, Question};
+use crate::common::{NaiveBoard, Rng};
+
+/// Holds a result to the error that the model expects, and gives the value if it expects none.
+#[track_caller]
+pub fn unless<T: Debug>(result: Result<T>, expected: Option<Error>) -> Option<T> {
+    match expected {
+        None => Some(result.unwrap()),
+        Some(error) => {
+            assert_eq!(format!("{result:?}"), format!("{:?}", Err::<T, _>(error)));
+            None
+        }
+    }
+}
+
+pub fn plain(value: Option<Value<'_>>) -> Option<(Vec<u8>, okonomi::Symmetry)> {
+    value.map(|value| (value.bytes.to_vec(), value.symmetry))
+}
+
+fn said(Comment { body, source, game, node, symmetry, marks, .. }: Comment) -> Said {
+    Said { body, source, game, node, symmetry, marks }
+}
+
+impl Contents {
+    /// What asking for this game must give, if not the game.
+    pub fn game_error(&self, id: usize) -> Option<Error> {
+        match self.games.get(id) {
+            None => Some(Error::UnknownGame(GameId(id as u64))),
+            Some(entry) => entry.removed.then_some(Error::Removed(GameId(id as u64))),
+        }
+    }
+
+    pub fn node_error(&self, id: usize) -> Option<Error> {
+        self.locate(id).map_or(Some(Error::UnknownNode(NodeId(id as u64))), |(game, _)| self.game_error(game))
+    }
+
+    /// A board that the store has or had, or one close to it, under any symmetry.
+    pub fn random_board(&self, rng: &mut Rng, sizes: &[Size]) -> NaiveBoard {
+        let mut board = NaiveBoard::new(rng.pick(sizes));
+        match rng.below(8) {
+            0 if !self.notes.is_empty() => board = self.notes[rng.below(self.notes.len())].board.clone(),
+            1 if !self.values.is_empty() => {
+                board = self.values.keys().nth(rng.below(self.values.len())).unwrap().0.clone();
+            }
+            kind if !self.games.is_empty() => {
+                let nodes = &self.games[rng.below(self.games.len())].record.nodes;
+                let early = &nodes[rng.below(if kind < 5 { nodes.len().min(4) } else { nodes.len() })];
+                let ko = nodes.iter().find(|node| kind == 7 && node.board.ko.is_some());
+                board = ko.unwrap_or(early).board.clone();
+            }
+            _ => {}
+        }
+        let point = board.size.points().nth(rng.below(board.size.area())).unwrap();
+        match rng.below(10) {
+            8 => board.set(point, rng.pick(&[None, Some(Color::Black), Some(Color::White)])),
+            9 => board.ko = Some(point).filter(|&point| board.stone(point).is_none()),
+            _ => {}
+        }
+        board.turned(rng.pick(board.size.symmetries()))
+    }
+
+    /// Reads every game, node and value, and lists games under every kind of filter.
+    pub fn check_records(&self, store: &Store, rng: &mut Rng, sizes: &[Size]) {
+        let info = store.info();
+        let nodes: usize = self.live().map(|(_, entry)| entry.record.nodes.len()).sum();
+        let expected =
+            [self.live().count(), nodes, self.games.len(), self.next_node()].map(|count| count as u64);
+        assert_eq!([info.games, info.nodes, info.next_game.0, info.next_node.0], expected);
+
+        (0..=self.games.len()).for_each(|id| self.check_game(store, id));
+        (0..=self.next_node()).for_each(|id| self.check_node(store, id));
+        let mut filters = vec![Conditions::default(), Conditions::random(rng, sizes)];
+        for conditions in &filters {
+            assert_eq!(store.duplicates(&conditions.filter()).unwrap(), self.duplicates(conditions));
+        }
+        filters.extend(Conditions::singles(rng, sizes));
+        for conditions in filters {
+            let found: Vec<_> = store.games(&conditions.filter()).map(|entry| entry.unwrap().id).collect();
+            assert_eq!(found, self.matching(&conditions), "{conditions:?}");
+        }
+        for entry in store.games(&Filter::new()).map(Result::unwrap) {
+            assert_eq!(store.entry(entry.id).unwrap(), entry);
+        }
+        self.check_values(store, rng, sizes);
+    }
+
+    pub fn matching(&self, conditions: &Conditions) -> Vec<GameId> {
+        self.live().filter(|(_, entry)| conditions.keeps(entry)).map(|(id, _)| GameId(id as u64)).collect()
+    }
+
+    fn check_game(&self, store: &Store, number: usize) {
+        let id = GameId(number as u64);
+        let game = unless(store.game(id), self.game_error(number));
+        let comments = unless(store.comments(id), self.game_error(number));
+        let Some(found) = unless(store.entry(id), self.game_error(number)) else { return };
+        let entry @ Entry { record, from, root, .. } = &self.games[number];
+        assert_eq!(game.unwrap(), record.game);
+        assert_eq!(comments.unwrap().into_iter().map(said).collect::<Vec<_>>(), self.comments(number));
+        assert_eq!((found.id, found.size, &found.info), (id, record.game.size(), &record.info));
+        assert_eq!(
+            (found.file.as_deref(), found.index, found.source.as_deref(), found.moves),
+            (from.file, from.index, entry.source(), record.moves())
+        );
+        assert_eq!(
+            [found.root.0, found.end.0, found.nodes.into()],
+            [*root, root + record.main_line - 1, record.nodes.len()].map(|count| count as u64)
+        );
+    }
+
+    fn check_node(&self, store: &Store, number: usize) {
+        let id = NodeId(number as u64);
+        let board = unless(store.board(id), self.node_error(number));
+        let packed = unless(store.packed(id), self.node_error(number));
+        let Some(node) = unless(store.node(id), self.node_error(number)) else { return };
+        let (game, at) = self.locate(number).unwrap();
+        let Entry { record, root, .. } = &self.games[game];
+        let (facts, written) = (&record.nodes[at], record.node(at));
+        let expected: Board = facts.board.to_board();
+        assert_eq!((board, packed), (Some(expected), Some(Cow::Borrowed(expected.packed()))), "node {id}");
+        assert_eq!(
+            (node.id, node.game.0, node.move_number, node.main_line, node.played),
+            (id, game as u64, facts.move_number, at < record.main_line, facts.played)
+        );
+        assert_eq!((node.setup, &node.properties[..]), (written.setup().collect(), written.properties()));
+        let id_of = |&at: &usize| NodeId((root + at) as u64);
+        let family = facts.parent.iter().flat_map(|&parent| &record.nodes[parent].children);
+        assert_eq!(node.parent, facts.parent.as_ref().map(id_of));
+        assert_eq!(node.children, facts.children.iter().map(id_of).collect::<Vec<_>>());
+        assert_eq!(node.siblings, family.filter(|&&other| other != at).map(id_of).collect::<Vec<_>>());
+    }
+
+    fn check_values(&self, store: &Store, rng: &mut Rng, sizes: &[Size]) {
+        let mut found: Vec<_> = (store.values().map(Result::unwrap))
+            .map(|(position, value)| (NaiveBoard::of(&position.board), position.to_play, value))
+            .collect();
+        let mut expected: Vec<_> = self
+            .values
+            .iter()
+            .map(|((_, to_play), (board, value))| (board.clone(), *to_play, &value[..]))
+            .collect();
+        found.sort();
+        expected.sort();
+        assert_eq!(found, expected);
+        assert_eq!(store.value_count().unwrap(), expected.len() as u64);
+        let mut boards: Vec<_> = (0..8).map(|_| self.random_board(rng, sizes)).collect();
+        boards.extend(expected.iter().map(|(board, ..)| board.turned(rng.pick(board.size.symmetries()))));
+        for (board, to_play) in boards.iter().flat_map(|board| [(board, Color::Black), (board, Color::White)])
+        {
+            let found = store.get(&Position { board: board.to_board(), to_play }).unwrap();
+            assert_eq!(plain(found), self.get(board, to_play), "{board:?}");
+        }
+    }
+
+    pub fn check_finds(&self, store: &Store, boards: &[NaiveBoard]) {
+        let (real, question): (Vec<Board>, _) =
+            (boards.iter().map(NaiveBoard::to_board).collect(), Question::default());
+        let batch = store.find_many(&real).unwrap();
+        assert_eq!(batch, real.iter().map(|board| store.find(board).unwrap()).collect::<Vec<_>>());
+        for (board, found) in boards.iter().zip(batch) {
+            let lookup = Lookup::new(self, board, &question);
+            let expected = lookup.matches.first().map(|&first| (lookup.node_id(first), first.symmetry));
+            assert_eq!(found.map(|found| (found.node, found.symmetry)), expected, "{board:?}");
+        }
+    }
+
+    pub fn check_lookup(&self, store: &Store, board: &NaiveBoard, question: &Question) {
+        let (expected, board) = (Lookup::new(self, board, question), board.to_board());
+        let found = store.lookup(&board, &question.query()).unwrap();
+
+        let hits =
+            found.hits().map(Result::unwrap).map(|hit| (hit.game.0, hit.node, hit.move_number, hit.symmetry));
+        let expected_hits = expected.matches.iter().map(|&hit| {
+            let move_number = self.games[hit.game].record.nodes[hit.node].move_number;
+            (hit.game as u64, expected.node_id(hit), move_number, hit.symmetry)
+        });
+        assert_eq!(hits.collect::<Vec<_>>(), expected_hits.collect::<Vec<_>>(), "{question:?} {board:?}");
+
+        let summary = found.summary().unwrap();
+        let moves =
+            summary.moves.iter().map(|next| (next.played, [next.games, next.black_wins, next.white_wins]));
+        assert_eq!(
+            (summary.occurrences, [summary.games, summary.black_wins, summary.white_wins], moves.collect()),
+            (expected.matches.len() as u64, expected.total(), expected.next_moves()),
+            "{question:?} {board:?}"
+        );
+
+        let comments: Vec<_> = found.comments().map(Result::unwrap).map(said).collect();
+        assert_eq!(comments, expected.comments(), "{question:?} {board:?}");
+    }
+}

@@ -1,0 +1,316 @@
+//! What a store holds, in plain lists, and what each change does to it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use okonomi::{Color, CommentBody, Game, GameInfo, GameNode, Move, NodeIndex, Skip, Symmetry};
+
+use super::questions::Conditions;
+use crate::common::{NaiveBoard, naive_boards, turn};
+
+/// A game with everything worked out for each node, in the order of ids.
+#[derive(Debug)]
+pub struct Record {
+    pub game: Game,
+    pub info: GameInfo,
+    pub nodes: Vec<NodeFacts>,
+    /// The number of nodes on the main line, which come first.
+    pub main_line: usize,
+}
+
+#[derive(Debug)]
+pub struct NodeFacts {
+    pub index: NodeIndex,
+    pub board: NaiveBoard,
+    pub played: Option<Move>,
+    pub move_number: u32,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+}
+
+impl Record {
+    pub fn new(game: Game) -> Rc<Self> {
+        let places: BTreeMap<NodeIndex, usize> = game.nodes().map(GameNode::index).zip(0..).collect();
+        let mut nodes: Vec<NodeFacts> = Vec::new();
+        for (node, board) in game.nodes().zip(naive_boards(&game)) {
+            let (played, parent) = (node.played(), node.parent().map(|parent| places[&parent.index()]));
+            let move_number = parent.map_or(0, |at| nodes[at].move_number) + u32::from(played.is_some());
+            let children = node.children().map(|child| places[&child.index()]).collect();
+            nodes.push(NodeFacts { index: node.index(), board, played, move_number, parent, children });
+        }
+        Rc::new(Self { info: game.info(), main_line: game.main_line().count(), game, nodes })
+    }
+
+    pub fn node(&self, at: usize) -> GameNode<'_> {
+        self.game.node(self.nodes[at].index).unwrap()
+    }
+
+    pub fn moves(&self) -> u32 {
+        self.nodes[self.main_line - 1].move_number
+    }
+
+    /// The first `len` nodes of the main line, turned. Properties come along if `with_properties`.
+    pub fn line(&self, len: usize, symmetry: Symmetry, with_properties: bool) -> Game {
+        let (size, mut at) = (self.game.size(), NodeIndex::ROOT);
+        let mut game = Game::new(size);
+        for (number, node) in self.game.main_line().take(len).enumerate() {
+            if number > 0 {
+                at = game.add_node(at).unwrap();
+            }
+            game.set_move(at, node.played().map(|played| turn_move(played, symmetry, size))).unwrap();
+            for (point, stone) in node.setup() {
+                game.set_stone(at, turn(point, symmetry, size), stone).unwrap();
+            }
+            for property in node.properties().iter().filter(|_| with_properties) {
+                property
+                    .values()
+                    .iter()
+                    .for_each(|text| game.add_property(at, property.name(), text).unwrap());
+            }
+        }
+        game
+    }
+
+    /// Whether both have 20 moves or more, and some symmetry makes the moves and the boards they meet equal.
+    pub fn has_same_moves(&self, other: &Self) -> bool {
+        let size = self.game.size();
+        let turned = |symmetry: Symmetry| {
+            let turn_step = |(board, played): (NaiveBoard, Option<Move>)| {
+                (board.turned(symmetry), played.map(|played| turn_move(played, symmetry, size)))
+            };
+            self.course().into_iter().map(turn_step).collect::<Vec<_>>()
+        };
+        (self.moves() >= 20 && self.moves() == other.moves() && size == other.game.size())
+            && size.symmetries().iter().any(|&symmetry| turned(symmetry) == other.course())
+    }
+
+    /// Each move of the main line with the stones before it, then the stones at the end.
+    fn course(&self) -> Vec<(NaiveBoard, Option<Move>)> {
+        let (mut board, mut course) = (NaiveBoard::new(self.game.size()), Vec::new());
+        for node in self.game.main_line() {
+            node.setup().for_each(|(point, stone)| board.set(point, stone));
+            if let Some(played) = node.played() {
+                course.push((NaiveBoard { ko: None, ..board.clone() }, Some(played)));
+                board.play(played);
+            }
+        }
+        course.push((NaiveBoard { ko: None, ..board }, None));
+        course
+    }
+
+    fn is_bare(&self) -> bool {
+        self.main_line == self.nodes.len() && self.game.nodes().all(|node| node.comment().is_none())
+    }
+}
+
+pub fn turn_move(played: Move, symmetry: Symmetry, size: okonomi::Size) -> Move {
+    Move { point: played.point.map(|point| turn(point, symmetry, size)), ..played }
+}
+
+/// Where a game came from.
+#[derive(Clone, Debug, Default)]
+pub struct Provenance {
+    pub file: Option<&'static str>,
+    pub index: u32,
+    pub source: Option<&'static str>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub record: Rc<Record>,
+    pub from: Provenance,
+    pub root: usize,
+    pub removed: bool,
+}
+
+impl Entry {
+    pub fn source(&self) -> Option<&str> {
+        self.from.source.or(self.record.info.annotator.as_deref()).or(self.from.file)
+    }
+}
+
+/// A comment that was added to the store.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    /// A game, and a node counted from its root.
+    pub place: Option<(usize, usize)>,
+    pub board: NaiveBoard,
+    pub body: CommentBody,
+    pub source: &'static str,
+}
+
+/// A file to import. `None` stands for a game that cannot be read.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub name: &'static str,
+    pub games: Vec<Option<Rc<Record>>>,
+}
+
+/// What an import or a merge did.
+#[derive(Debug, Default, PartialEq)]
+pub struct Changes {
+    pub games: u64,
+    pub nodes: u64,
+    pub duplicates: u64,
+    pub replaced: u64,
+    pub comments: u64,
+    pub values: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    /// By id, removed ones included.
+    pub games: Vec<Entry>,
+    pub notes: Vec<Note>,
+    /// By the least of a position's turned boards: the board as it was last put, and its value.
+    pub values: BTreeMap<(NaiveBoard, Color), (NaiveBoard, Vec<u8>)>,
+}
+
+impl Contents {
+    pub fn live(&self) -> impl Iterator<Item = (usize, &Entry)> {
+        self.games.iter().enumerate().filter(|(_, entry)| !entry.removed)
+    }
+
+    pub fn next_node(&self) -> usize {
+        self.games.last().map_or(0, |last| last.root + last.record.nodes.len())
+    }
+
+    /// The game of a node, and the node counted from its root.
+    pub fn locate(&self, node: usize) -> Option<(usize, usize)> {
+        let game =
+            self.games.iter().rposition(|entry| entry.root <= node).filter(|_| node < self.next_node())?;
+        Some((game, node - self.games[game].root))
+    }
+
+    pub fn add(&mut self, record: &Rc<Record>, from: Provenance, changes: &mut Changes) -> usize {
+        self.games.push(Entry { record: Rc::clone(record), from, root: self.next_node(), removed: false });
+        changes.games += 1;
+        changes.nodes += record.nodes.len() as u64;
+        self.games.len() - 1
+    }
+
+    pub fn put(&mut self, board: &NaiveBoard, to_play: Color, value: &[u8]) {
+        self.values.insert((least(board), to_play), (board.clone(), value.to_vec()));
+    }
+
+    pub fn get(&self, board: &NaiveBoard, to_play: Color) -> Option<(Vec<u8>, Symmetry)> {
+        let (put, value) = self.values.get(&(least(board), to_play))?;
+        let symmetry = board.size.symmetries().iter().find(|&&symmetry| put.turned(symmetry) == *board);
+        Some((value.clone(), *symmetry.unwrap()))
+    }
+
+    /// The game, among those that `count`, for whose sake a newcomer is skipped.
+    pub fn twin(&self, new: &Record, skip: Skip, counts: impl Fn(usize) -> bool) -> Option<usize> {
+        let first = |alike: &dyn Fn(&Record) -> bool| {
+            self.live().find(|(id, entry)| counts(*id) && alike(&entry.record)).map(|(id, _)| id)
+        };
+        first(&|old| skip != Skip::None && old.game == new.game)
+            .or_else(|| first(&|old| skip == Skip::SameMoves && new.has_same_moves(old) && new.is_bare()))
+    }
+
+    pub fn import(
+        &mut self,
+        files: &[File],
+        source: Option<&'static str>,
+        skip: Skip,
+        replace: bool,
+    ) -> Changes {
+        let (mut changes, known) = (Changes::default(), self.games.len());
+        let [mut unchanged, mut outdated, mut relied_on] = [(); 3].map(|()| BTreeSet::new());
+        for file in files {
+            let is_old = |from: &Provenance| replace && (from.file, from.source) == (Some(file.name), source);
+            let old: BTreeMap<usize, usize> = self
+                .live()
+                .filter(|(id, entry)| *id < known && is_old(&entry.from))
+                .map(|(id, entry)| (id, entry.from.index as usize))
+                .collect();
+            for (index, record) in file.games.iter().enumerate() {
+                let Some(record) = record else { continue };
+                let stays =
+                    |id| unchanged.contains(&id) || !(old.contains_key(&id) || outdated.contains(&id));
+                if let Some(id) = self.twin(record, Skip::Identical, |id| old.get(&id) == Some(&index)) {
+                    unchanged.insert(id);
+                } else if let Some(id) = self.twin(record, skip, stays) {
+                    relied_on.insert(id);
+                } else {
+                    let from = Provenance { file: Some(file.name), index: index as u32, source };
+                    self.add(record, from, &mut changes);
+                    continue;
+                }
+                changes.duplicates += 1;
+            }
+            if file.games.iter().any(Option::is_some) {
+                let is_unreadable = |index: usize| matches!(file.games.get(index), Some(None));
+                outdated.extend(old.iter().filter(|(_, index)| !is_unreadable(**index)).map(|(id, _)| *id));
+            }
+        }
+        let outdated = &outdated - &unchanged;
+        for &id in &outdated {
+            let other = self.twin(&self.games[id].record, skip, |twin| !outdated.contains(&twin));
+            if other.is_some() || !relied_on.contains(&id) {
+                self.games[id].removed = true;
+                changes.replaced += 1;
+            }
+        }
+        changes
+    }
+
+    /// Also gives the new id of each game that was added, by its old one.
+    pub fn merge(
+        &mut self,
+        other: &Self,
+        filter: &Conditions,
+        skip: Skip,
+    ) -> (Changes, BTreeMap<usize, usize>) {
+        let (mut changes, mut homes, mut moved) = (Changes::default(), BTreeMap::new(), BTreeMap::new());
+        for (id, entry) in other.live().filter(|(_, entry)| filter.keeps(entry)) {
+            let mut record = Rc::clone(&entry.record);
+            if filter.main_line {
+                record = Record::new(record.line(record.main_line, Symmetry::IDENTITY, true));
+            }
+            let has_notes = other.notes.iter().any(|note| note.place.is_some_and(|(game, _)| game == id));
+            let skip = if has_notes && skip == Skip::SameMoves { Skip::Identical } else { skip };
+            let twin = self.twin(&record, skip, |_| true);
+            changes.duplicates += u64::from(twin.is_some());
+            let home = twin.unwrap_or_else(|| self.add(&record, entry.from.clone(), &mut changes));
+            homes.insert(id, home);
+            moved.extend(twin.is_none().then_some((id, home)));
+        }
+        let known = self.notes.len();
+        for note in &other.notes {
+            let place = match note.place {
+                None if other.keeps_note(filter, note) => None,
+                Some((game, node))
+                    if homes.contains_key(&game) && filter.keeps_node(&other.games[game], node) =>
+                {
+                    Some((homes[&game], node))
+                }
+                _ => continue,
+            };
+            let note = Note { place, ..note.clone() };
+            if skip == Skip::None || !self.notes[..known].contains(&note) {
+                self.notes.push(note);
+                changes.comments += 1;
+            }
+        }
+        if filter.is_empty() {
+            self.values.extend(other.values.clone());
+            changes.values = other.values.len() as u64;
+        }
+        (changes, moved)
+    }
+
+    /// An added comment goes by its own source, and in all else by its game.
+    pub fn keeps_note(&self, filter: &Conditions, note: &Note) -> bool {
+        let (source, rest) = filter.split_source();
+        let kept = |(game, node): (usize, usize)| {
+            let entry = &self.games[game];
+            !entry.removed && rest.keeps(entry) && rest.keeps_node(entry, node)
+        };
+        source.is_none_or(|source| source == note.source) && note.place.map_or(rest.is_empty(), kept)
+    }
+}
+
+fn least(board: &NaiveBoard) -> NaiveBoard {
+    board.size.symmetries().iter().map(|&symmetry| board.turned(symmetry)).min().unwrap()
+}

@@ -1,0 +1,410 @@
+//! Operations on a real store and on the model, side by side.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use okonomi::internals::Vfs;
+use okonomi::{
+    Color, CommentBody, GameId, Import, NodeId, Options, Origin, Position, Skip, Store, Stride, Writer, sgf,
+};
+
+use super::answers::Lookup;
+use super::check::{plain, unless};
+use super::contents::{Changes, Contents, File, Note, Provenance, Record};
+use super::questions::{Conditions, FILES, Question, SOURCES, TAGS};
+use crate::common::{NaiveBoard, Rng, Shape, random_game, random_text};
+
+/// A position with this many occurrences in a segment has a stored summary.
+const BUSY: usize = 32;
+const SKIPS: [Skip; 3] = [Skip::None, Skip::Identical, Skip::SameMoves];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Add,
+    AddMany,
+    Import,
+    Remove,
+    RemoveMatching,
+    Comment,
+    Put,
+    Update,
+    Merge,
+    Commit,
+    Compact,
+    /// Drops the writer without a commit, and opens another, perhaps at another stride.
+    Reopen,
+}
+
+impl Operation {
+    /// Each as often as it should be chosen.
+    #[rustfmt::skip]
+    pub const MIX: [Self; 22] = [
+        Self::Add, Self::Add, Self::AddMany, Self::Import, Self::Import, Self::Import, Self::Remove, Self::Remove,
+        Self::Remove, Self::RemoveMatching, Self::Comment, Self::Comment, Self::Put, Self::Put, Self::Update,
+        Self::Merge, Self::Commit, Self::Commit, Self::Commit, Self::Commit, Self::Compact, Self::Reopen,
+    ];
+}
+
+/// What stays the same for a store's whole life.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub shape: Shape,
+    pub key_bits: u8,
+    pub memory: usize,
+    pub max_nodes: u32,
+}
+
+impl Setting {
+    pub fn random(rng: &mut Rng) -> Self {
+        Self {
+            key_bits: rng.pick(&[40, 8]),
+            memory: rng.pick(&[1 << 26, 1 << 26, 1 << 15, 1 << 11]),
+            max_nodes: rng.pick(&[u32::MAX, u32::MAX, 1000, 100]),
+            shape: Shape::random(rng),
+        }
+    }
+}
+
+/// How often a run came to the places that are hard to reach.
+#[derive(Clone, Debug, Default)]
+pub struct Reached {
+    pub strides: BTreeSet<u8>,
+    /// Commits that merged away a segment of an earlier one.
+    pub merges: usize,
+    /// Lookups answered from a stored summary.
+    pub summaries: usize,
+    /// Those of them from which a removed game had to be counted out.
+    pub removals_under_summaries: usize,
+    pub skipped_for_same_moves: usize,
+    pub replaced: u64,
+}
+
+/// A store, its model, and the writer.
+pub struct Run {
+    pub reached: Reached,
+    setting: Setting,
+    vfs: Arc<dyn Vfs>,
+    folder: PathBuf,
+    /// `None` only while it is being reopened.
+    writer: Option<Writer>,
+    /// The writer's view, with its stride.
+    working: (Contents, Stride),
+    committed: (Contents, Stride),
+    store: Store,
+    /// The last segment that was the store's only one, and what it holds.
+    base: Option<(OsString, Contents)>,
+    /// The files of the last import, to be changed and imported again.
+    files: Vec<File>,
+    /// How many other stores have been made beside this one.
+    others: usize,
+}
+
+impl Run {
+    /// Creates a store in a new folder. Stores to merge are made beside it.
+    pub fn new(vfs: Arc<dyn Vfs>, folder: &Path, setting: Setting, rng: &mut Rng) -> Self {
+        let start = (Contents::default(), random_stride(rng));
+        let writer = Writer::open(folder, options(&vfs, &setting, rng).stride(start.1)).unwrap();
+        Self {
+            reached: Reached::default(),
+            store: Store::open_on(Arc::clone(&vfs), folder).unwrap(),
+            setting,
+            vfs,
+            folder: folder.to_owned(),
+            writer: Some(writer),
+            working: start.clone(),
+            committed: start,
+            base: None,
+            files: Vec::new(),
+            others: 0,
+        }
+    }
+
+    pub fn apply(&mut self, operation: Operation, rng: &mut Rng) {
+        match operation {
+            Operation::Add => self.add(rng),
+            Operation::AddMany => {
+                let rng = &mut rng.fork();
+                (0..rng.between(10, 70)).for_each(|_| self.add(rng));
+            }
+            Operation::Import => self.import(rng),
+            Operation::Remove => self.remove(rng),
+            Operation::RemoveMatching => self.remove_matching(rng),
+            Operation::Comment => (0..rng.between(1, 6)).for_each(|_| self.comment(rng)),
+            Operation::Put => (0..rng.between(1, 12)).for_each(|_| self.put(rng, false)),
+            Operation::Update => (0..rng.between(1, 6)).for_each(|_| self.put(rng, true)),
+            Operation::Merge => self.merge(rng),
+            Operation::Commit => self.commit(rng, false),
+            Operation::Compact => self.commit(rng, true),
+            Operation::Reopen => self.reopen(rng),
+        }
+    }
+
+    fn writer(&self) -> &Writer {
+        self.writer.as_ref().unwrap()
+    }
+
+    /// A new game, or one that is a duplicate of a stored one in some sense, or nearly.
+    fn random_record(&self, rng: &mut Rng) -> Rc<Record> {
+        let games = &self.working.0.games;
+        if games.is_empty() || !rng.one_in(3) {
+            return Record::new(random_game(&mut rng.fork(), &self.setting.shape));
+        }
+        let old = &games[rng.below(games.len())].record;
+        if rng.one_in(3) {
+            return Rc::clone(old);
+        }
+        let len = old.main_line - usize::from(rng.one_in(5));
+        Record::new(old.line(len, rng.pick(old.game.size().symmetries()), rng.one_in(3)))
+    }
+
+    fn add(&mut self, rng: &mut Rng) {
+        let record = self.random_record(rng);
+        let file = rng.maybe(4, |rng| (rng.pick(&FILES), rng.below(4) as u32));
+        let source = rng.maybe(4, |rng| rng.pick(&SOURCES));
+        let origin = file.map_or(Origin::new(), |(file, index)| Origin::new().file(file, index));
+        let id =
+            self.writer().add_from(&record.game, source.into_iter().fold(origin, Origin::source)).unwrap();
+        let from = Provenance { file: file.map(|file| file.0), index: file.map_or(0, |file| file.1), source };
+        assert_eq!(id.0, self.working.0.add(&record, from, &mut Changes::default()) as u64);
+    }
+
+    /// Changes the files of the last import as people do: games come, go, move and are spoilt.
+    fn edit_files(&mut self, rng: &mut Rng) {
+        if self.files.is_empty() || rng.one_in(3) {
+            self.files =
+                (0..rng.between(1, 3)).map(|_| File { name: rng.pick(&FILES), games: Vec::new() }).collect();
+        }
+        for _ in 0..rng.below(10) {
+            let (new, count) = (self.random_record(rng), self.files.len());
+            let games = &mut self.files[rng.below(count)].games;
+            let at = rng.below(games.len() + 1);
+            match (rng.below(10), at < games.len()) {
+                (0, true) => games[at] = None,
+                (1 | 2, true) => games[at] = Some(new),
+                (3, true) => drop(games.remove(at)),
+                (4, true) => {
+                    let moved = games.remove(at);
+                    self.files[rng.below(count)].games.push(moved);
+                }
+                (5, _) => games.insert(at, Some(new)),
+                _ => games.push(Some(new)),
+            }
+        }
+    }
+
+    fn import(&mut self, rng: &mut Rng) {
+        self.edit_files(rng);
+        let (source, skip, replace) =
+            (rng.maybe(4, |rng| rng.pick(&SOURCES)), rng.pick(&SKIPS), rng.one_in(2));
+        let mut import = source.into_iter().fold(Import::new().skip(skip).replace(replace), Import::source);
+        let mut rejected = 0;
+        for file in &self.files {
+            let text = |game: &Option<Rc<Record>>| {
+                game.as_ref().map_or_else(|| "(;GM[11])".to_owned(), |record| sgf::to_string(&record.game))
+            };
+            import = import.reader(file.name, Cursor::new(file.games.iter().map(text).collect::<String>()));
+            rejected +=
+                file.games.iter().filter(|game| game.is_none()).count() + usize::from(file.games.is_empty());
+        }
+        let report = self.writer().import_with(import).unwrap();
+        let contents = &mut self.working.0;
+        let expected = contents.import(&self.files, source, skip, replace);
+        let okonomi::ImportReport { games, nodes, duplicates, replaced, .. } = report;
+        assert_eq!(Changes { games, nodes, duplicates, replaced, ..Changes::default() }, expected);
+        assert_eq!((report.files, report.rejected), (self.files.len() as u64, rejected as u64));
+        self.reached.replaced += replaced;
+        for record in self.files.iter().flat_map(|file| file.games.iter().flatten()) {
+            if contents.twin(record, Skip::Identical, |_| true).is_none() {
+                assert!(contents.twin(record, skip, |_| true).is_some(), "an imported game is lost");
+                self.reached.skipped_for_same_moves += 1;
+            }
+        }
+    }
+
+    fn remove(&mut self, rng: &mut Rng) {
+        let id = rng.below(self.working.0.games.len() + 1);
+        if unless(self.writer().remove(GameId(id as u64)), self.working.0.game_error(id)).is_some() {
+            self.working.0.games[id].removed = true;
+        }
+    }
+
+    fn remove_matching(&mut self, rng: &mut Rng) {
+        let conditions = Conditions::singles(rng, &self.setting.shape.sizes);
+        let conditions = rng.pick(&conditions);
+        let removed = self.writer().remove_matching(&conditions.filter()).unwrap();
+        assert_eq!(removed, self.working.0.matching(&conditions));
+        removed.iter().for_each(|id| self.working.0.games[id.0 as usize].removed = true);
+    }
+
+    fn random_board(&self, rng: &mut Rng) -> NaiveBoard {
+        self.working.0.random_board(rng, &self.setting.shape.sizes)
+    }
+
+    fn comment(&mut self, rng: &mut Rng) {
+        let (contents, source) =
+            (&self.working.0, rng.maybe(2, |rng| rng.pick(&SOURCES)).unwrap_or_default());
+        let body = match rng.below(4) {
+            0 => CommentBody::Text("Again.".into()),
+            1 => CommentBody::Text(random_text(rng) + "."),
+            len => CommentBody::Data { tag: rng.pick(&TAGS).into(), bytes: rng.bytes(len - 2) },
+        };
+        let (place, board) = if rng.one_in(3) {
+            let board = self.random_board(rng);
+            self.writer().comment_on_board(&board.to_board(), body.clone(), source).unwrap();
+            (None, board)
+        } else {
+            let root = contents.games.get(rng.below(contents.games.len() + 1)).map_or(0, |entry| entry.root);
+            let node = if rng.one_in(2) { root + rng.below(3) } else { rng.below(contents.next_node() + 1) };
+            let added = self.writer().comment_on_node(NodeId(node as u64), body.clone(), source);
+            let Some(()) = unless(added, contents.node_error(node)) else { return };
+            let (game, at) = contents.locate(node).unwrap();
+            (Some((game, at)), contents.games[game].record.nodes[at].board.clone())
+        };
+        self.working.0.notes.push(Note { place, board, body, source });
+    }
+
+    fn put(&mut self, rng: &mut Rng, by_update: bool) {
+        let (board, to_play) = (self.random_board(rng), rng.pick(&[Color::Black, Color::White]));
+        let (position, len) = (Position { board: board.to_board(), to_play }, rng.pick(&[0, 4, 4, 300]));
+        let (old, mut new) = (self.working.0.get(&board, to_play), Some(rng.fork().bytes(len)));
+        assert_eq!(plain(self.writer().get(&position).unwrap()), old);
+        if by_update {
+            new = new.filter(|_| !rng.one_in(3));
+            let change = |seen: Option<okonomi::Value<'_>>| {
+                assert_eq!(plain(seen), old);
+                new.as_ref()
+            };
+            self.writer().update(&position, change).unwrap();
+        } else {
+            self.writer().put(&position, new.as_ref().unwrap()).unwrap();
+        }
+        new.inspect(|value| self.working.0.put(&board, to_play, value));
+    }
+
+    /// Merges a store that is made for the purpose, or this store's own last commit.
+    fn merge(&mut self, rng: &mut Rng) {
+        let conditions =
+            rng.maybe(2, |rng| Conditions::random(rng, &self.setting.shape.sizes)).unwrap_or_default();
+        let (source, contents) = if rng.one_in(3) && self.committed.0.games.len() < 100 {
+            (self.store.clone(), self.committed.0.clone())
+        } else {
+            self.other_store(&mut rng.fork())
+        };
+        let skip = rng.pick(&SKIPS);
+        let report = self.writer().merge(&source, &conditions.filter(), skip).unwrap();
+        let (expected, moved) = self.working.0.merge(&contents, &conditions, skip);
+        let okonomi::MergeReport { games, nodes, duplicates, comments, values, .. } = report;
+        assert_eq!(Changes { games, nodes, duplicates, comments, values, replaced: 0 }, expected);
+        for (id, old) in contents.games.iter().enumerate() {
+            assert_eq!(report.game(GameId(id as u64)), moved.get(&id).map(|&new| GameId(new as u64)));
+            for node in 0..old.record.nodes.len() {
+                let new = moved.get(&id).filter(|_| conditions.keeps_node(old, node));
+                let new = new.map(|&new| NodeId((self.working.0.games[new].root + node) as u64));
+                assert_eq!(report.node(NodeId((old.root + node) as u64)), new);
+            }
+        }
+    }
+
+    fn other_store(&mut self, rng: &mut Rng) -> (Store, Contents) {
+        self.others += 1;
+        let setting = Setting { shape: self.setting.shape.clone(), ..Setting::random(rng) };
+        let folder = self.folder.with_extension(self.others.to_string());
+        let mut other = Self::new(Arc::clone(&self.vfs), &folder, setting, rng);
+        for record in (0..rng.below(10)).map(|_| self.random_record(rng)) {
+            other.writer().add(&record.game).unwrap();
+            other.working.0.add(&record, Provenance::default(), &mut Changes::default());
+        }
+        for _ in 0..rng.below(8) {
+            let operations = [Operation::Add, Operation::Comment, Operation::Put, Operation::Remove];
+            other.apply(rng.pick(&operations), rng);
+        }
+        other.writer().commit().unwrap();
+        (other.store.refresh().unwrap(), other.working.0)
+    }
+
+    fn commit(&mut self, rng: &mut Rng, compact: bool) {
+        assert_eq!(
+            self.store.refresh().unwrap().info(),
+            self.store.info(),
+            "a change shows before its commit"
+        );
+        let (before, old_files) = (self.store.clone(), self.base.as_ref().map(|base| base.0.clone()));
+        if compact { self.writer().compact() } else { self.writer().commit() }.unwrap();
+        let old = std::mem::replace(&mut self.committed, self.working.clone());
+        self.store = self.store.refresh().unwrap();
+        let (info, files) = (self.store.info(), self.segment_files());
+        assert_eq!(info.segments, files.len(), "the folder has {files:?}");
+        assert!(info.commits - before.info().commits <= 1);
+        self.reached.merges += usize::from(!compact && old_files.is_some_and(|base| !files.contains(&base)));
+        self.base = match &files[..] {
+            [only] => Some((only.clone(), self.committed.0.clone())),
+            _ => self.base.take().filter(|base| files.contains(&base.0)),
+        };
+        if compact && self.committed.0.next_node() <= self.setting.max_nodes as usize {
+            assert!(info.segments <= 1);
+        }
+
+        let rng = &mut rng.fork();
+        self.check(rng);
+        // An older snapshot does not change, though its files may be gone.
+        let board = self.random_board(rng);
+        old.0.check_lookup(&before, &board, &Question::default());
+    }
+
+    fn reopen(&mut self, rng: &mut Rng) {
+        self.writer = None;
+        let store = Store::open_on(Arc::clone(&self.vfs), &self.folder).unwrap();
+        assert_eq!((store.info(), self.segment_files().len()), (self.store.info(), store.info().segments));
+        self.store = store;
+        let stride = rng.maybe(2, random_stride);
+        let options = stride.into_iter().fold(options(&self.vfs, &self.setting, rng), Options::stride);
+        self.writer = Some(Writer::open(&self.folder, options.create(false)).unwrap());
+        self.working = (self.committed.0.clone(), stride.unwrap_or(self.committed.1));
+    }
+
+    /// Everything in the folder but the manifest and the lock.
+    fn segment_files(&self) -> Vec<OsString> {
+        let names = self.vfs.list(&self.folder).unwrap();
+        names.into_iter().filter(|name| name != "manifest" && name != "lock").collect()
+    }
+
+    fn check(&mut self, rng: &mut Rng) {
+        let ((contents, stride), store, sizes) = (&self.committed, &self.store, &self.setting.shape.sizes);
+        assert_eq!(store.info().stride, *stride);
+        self.reached.strides.insert(stride.get());
+        contents.check_records(store, rng, sizes);
+        let mut boards = vec![NaiveBoard::new(sizes[0])];
+        boards.extend((0..20).map(|_| contents.random_board(rng, sizes)));
+        contents.check_finds(store, &boards);
+        let plain = Question::default();
+        for board in &boards {
+            contents.check_lookup(store, board, &plain);
+            (0..2).for_each(|_| contents.check_lookup(store, board, &Question::random(rng, sizes)));
+
+            let Some((_, base)) = &self.base else { continue };
+            let in_base = Lookup::new(base, board, &plain).matches;
+            let removed = base.live().filter(|(id, _)| contents.games[*id].removed).count();
+            // With more removals than this, a lookup walks the occurrences.
+            if in_base.len() >= BUSY && removed <= in_base.len() / 8 {
+                self.reached.summaries += 1;
+                let has_removed = in_base.iter().any(|found| contents.games[found.game].removed);
+                self.reached.removals_under_summaries += usize::from(has_removed);
+            }
+        }
+    }
+}
+
+fn random_stride(rng: &mut Rng) -> Stride {
+    Stride::new(rng.pick(&[1, 2, 7, 16, 64])).unwrap()
+}
+
+fn options(vfs: &Arc<dyn Vfs>, setting: &Setting, rng: &mut Rng) -> Options {
+    (Options::new().vfs(Arc::clone(vfs)).threads(rng.pick(&[1, 1, 1, 3])))
+        .key_bits(setting.key_bits)
+        .memory_budget(setting.memory)
+        .max_segment_nodes(setting.max_nodes)
+}

@@ -1,0 +1,79 @@
+//! Random sequences of operations, after which a store must answer as the naive model does.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRunner};
+
+use crate::common::Rng;
+use crate::model::{Operation, Reached, Run, Setting};
+
+/// Runs the cases, each with a random setting that `adjust` may change, and says what each reached.
+///
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer run or another one.
+fn run_cases(seed: u64, adjust: impl Fn(Setting) -> Setting) -> Vec<Reached> {
+    let mut config =
+        ProptestConfig { failure_persistence: None, max_shrink_iters: 300, ..Default::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = 40;
+    }
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(seed);
+    }
+    let seed = || any::<u64>().no_shrink();
+    let steps = prop::collection::vec((prop::sample::select(&Operation::MIX[..]), seed()), 0..50);
+    let reached = RefCell::new(Vec::new());
+    let outcome = TestRunner::new(config).run(&(seed(), steps), |(seed, steps)| {
+        let rng = &mut Rng::new(seed);
+        let setting = adjust(Setting::random(rng));
+        let dir = tempfile::tempdir_in("/dev/shm").unwrap();
+        let mut run = Run::new(Arc::new(okonomi::internals::OsVfs), &dir.path().join("store"), setting, rng);
+        steps.into_iter().for_each(|(operation, seed)| run.apply(operation, &mut Rng::new(seed)));
+        run.apply(Operation::Commit, rng);
+        reached.borrow_mut().push(run.reached);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    reached.into_inner()
+}
+
+/// A run that never came to the hard places would prove little.
+#[track_caller]
+fn assert_thorough(runs: &[Reached]) {
+    let total = |count: fn(&Reached) -> usize| runs.iter().map(count).sum::<usize>();
+    let counts = [
+        ("merges", total(|run| run.merges)),
+        ("summaries", total(|run| run.summaries)),
+        ("removals under summaries", total(|run| run.removals_under_summaries)),
+        ("games skipped for their moves", total(|run| run.skipped_for_same_moves)),
+        ("games replaced", total(|run| run.replaced as usize)),
+    ];
+    eprintln!("{counts:?}");
+    assert!(counts.iter().all(|&(_, count)| count >= 3), "{counts:?}");
+    for stride in [1, 2, 7, 16, 64] {
+        assert!(runs.iter().any(|run| run.strides.contains(&stride)), "no run had stride {stride}");
+    }
+}
+
+#[test]
+fn with_the_default_options() {
+    let roomy = |setting| Setting { key_bits: 40, memory: 512 << 20, max_nodes: u32::MAX, ..setting };
+    assert_thorough(&run_cases(1, roomy));
+}
+
+#[test]
+fn with_keys_that_collide_all_the_time() {
+    assert_thorough(&run_cases(2, |setting| Setting { key_bits: 8, max_nodes: u32::MAX, ..setting }));
+}
+
+#[test]
+fn with_a_budget_that_makes_everything_spill() {
+    assert_thorough(&run_cases(3, |setting| Setting { memory: 1 << 11, max_nodes: u32::MAX, ..setting }));
+}
+
+#[test]
+fn with_a_low_cap_on_segments() {
+    let runs = run_cases(4, |setting| Setting { max_nodes: setting.max_nodes.min(300), ..setting });
+    assert!(runs.iter().any(|run| run.merges > 0));
+}
