@@ -248,6 +248,13 @@ impl Contents {
         for &id in &outdated {
             let other = self.twin(&self.games[id].record, skip, |twin| !outdated.contains(&twin));
             if other.is_some() || !relied_on.contains(&id) {
+                let heir =
+                    self.twin(&self.games[id].record, Skip::Identical, |twin| !outdated.contains(&twin));
+                let handed = self.notes.iter().filter_map(|note| {
+                    let (_, node) = note.place.filter(|&(game, _)| game == id)?;
+                    Some(Note { place: Some((heir?, node)), ..note.clone() })
+                });
+                self.notes.extend(handed.collect::<Vec<_>>());
                 self.games[id].removed = true;
                 changes.replaced += 1;
             }

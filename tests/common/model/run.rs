@@ -153,7 +153,9 @@ impl Run {
         if games.is_empty() || !rng.one_in(3) {
             return Record::new(random_game(&mut rng.fork(), &self.setting.shape));
         }
-        let old = &games[rng.below(games.len())].record;
+        let [one, other] = [(); 2].map(|()| &games[rng.below(games.len())].record);
+        // Only long games can have the same moves.
+        let old = if one.moves() >= 20 { one } else { other };
         if rng.one_in(3) {
             return Rc::clone(old);
         }
@@ -376,6 +378,8 @@ impl Run {
         let ((contents, stride), store, sizes) = (&self.committed, &self.store, &self.setting.shape.sizes);
         assert_eq!(store.info().stride, *stride);
         self.reached.strides.insert(stride.get());
+        let report = store.verify().unwrap();
+        assert!(report.is_sound(), "{report:?}");
         contents.check_records(store, rng, sizes);
         let mut boards = vec![NaiveBoard::new(sizes[0])];
         boards.extend((0..20).map(|_| contents.random_board(rng, sizes)));

@@ -5,8 +5,9 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::request::Rules;
 use crate::store::build::Prepared;
+use crate::store::records::Note;
 use crate::store::write::state::State;
-use crate::store::{Filter, GameId, Result, Skip, Store};
+use crate::store::{Filter, GameId, NodeId, Result, Skip, Store};
 
 pub(super) struct Replacing {
     /// The store as it was before the import.
@@ -99,11 +100,29 @@ impl Replacing {
                 state.duplicate_of(&game, self.skip, |twin| !outdated.contains(&twin))?.is_none()
             };
             if !is_last_copy {
+                self.hand_over_notes(state, id, |twin| !outdated.contains(&twin))?;
                 state.remove(id)?;
                 removed += 1;
             }
         }
         Ok(removed)
+    }
+
+    /// Gives the comments that were added to a game to an identical one that stays, if there is one.
+    fn hand_over_notes(&self, state: &mut State, id: GameId, stays: impl Fn(GameId) -> bool) -> Result<()> {
+        let notes = self.before.notes_of(id)?;
+        if notes.is_empty() {
+            return Ok(());
+        }
+        let game = Prepared::new(&self.before.game(id)?);
+        let Some(twin) = state.duplicate_of(&game, Skip::Identical, stays)? else { return Ok(()) };
+        if twin >= state.view.info().next_game {
+            state.cut()?;
+        }
+        let (from, to) = (self.before.entry(id)?.root, state.view.entry(twin)?.root);
+        let moved =
+            |(_, node): (GameId, NodeId)| (twin, NodeId(node.0.wrapping_sub(from.0).wrapping_add(to.0)));
+        notes.into_iter().try_for_each(|note| state.add_note(&Note { place: note.place.map(moved), ..note }))
     }
 
     fn take_file(&mut self, label: &str) -> Result<OldFile> {

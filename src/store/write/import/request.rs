@@ -77,7 +77,9 @@ impl<'a> Import<'a> {
 
     /// Whether a file's games take the place of those stored under the same file name and source.
     ///
-    /// Games that have not changed keep their ids. A game that cannot be read now stays as it was.
+    /// A game that is unchanged and in the same place keeps its id. One that has only moved gets a new id, and
+    /// keeps the comments that were added to it; one that has changed loses them. Where the file cannot be read
+    /// now, the game that was in that place stays.
     pub fn replace(mut self, replace: bool) -> Self {
         self.rules.replace = replace;
         self

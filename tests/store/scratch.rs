@@ -1,0 +1,28 @@
+//! A store in memory, with its writer.
+
+use okonomi::{Game, Options, Store, Writer, sgf};
+
+use crate::simulated::Simulated;
+
+pub struct Scratch {
+    pub writer: Writer,
+    machine: Simulated,
+}
+
+impl Scratch {
+    pub fn new(options: Options) -> Self {
+        let machine = Simulated::default();
+        Self { writer: Writer::open("store", options.vfs(machine.vfs())).unwrap(), machine }
+    }
+
+    /// Commits, and opens what was committed.
+    pub fn commit(&self) -> Store {
+        self.writer.commit().unwrap();
+        Store::open_on(self.machine.vfs(), "store").unwrap()
+    }
+}
+
+/// The game that this SGF has, given without its outer brackets.
+pub fn game(nodes: &str) -> Game {
+    sgf::parse(format!("({nodes})")).unwrap().remove(0)
+}
