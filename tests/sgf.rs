@@ -170,6 +170,23 @@ proptest! {
     }
 
     #[test]
+    fn exported_games_import_equal(games in prop::collection::vec(game(), 1..3)) {
+        use okonomi::{Filter, Import, Options, Skip, Store, Writer};
+
+        let folder = tempfile::tempdir().unwrap();
+        let (path, file) = (folder.path().join("store"), folder.path().join("all.sgf"));
+        let writer = Writer::open(&path, Options::new().threads(1)).unwrap();
+        games.iter().for_each(|game| _ = writer.add(game).unwrap());
+        writer.commit().unwrap();
+        Store::open(&path).unwrap().export_sgf(&file, &Filter::new()).unwrap();
+        writer.import_with(Import::new().path(&file).skip(Skip::None)).unwrap();
+        writer.commit().unwrap();
+        let store = Store::open(&path).unwrap();
+        let imported = store.games(&Filter::new()).skip(games.len());
+        prop_assert_eq!(imported.map(|entry| store.game(entry.unwrap().id).unwrap()).collect::<Vec<_>>(), games);
+    }
+
+    #[test]
     fn any_bytes_give_sound_games_or_printable_errors(
         parts in prop::collection::vec((text(), prop::collection::vec(any::<u8>(), 0..3)), 0..8),
     ) {

@@ -178,3 +178,40 @@ impl MatchLine {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use okonomi::Filter;
+    use serde_json::{from_value, json, to_value};
+
+    use super::*;
+
+    #[test]
+    fn options_read_from_strings_numbers_and_booleans_and_write_back() {
+        let fields = json!({"limit": "5", "offset": 7, "match_ko": "", "main_line": true, "komi": -6.5});
+        let options: LookupOptions = from_value(fields).unwrap();
+        let filter = Filter::new().main_line(true).komi("-6.5".parse().unwrap());
+        for options in [from_value(to_value(&options).unwrap()).unwrap(), options] {
+            assert_eq!(options.query(), Query::new().match_ko(true).filter(filter.clone()));
+            assert_eq!((options.limit(), options.offset()), (5, 7));
+        }
+        assert!(from_value::<LookupOptions>(json!({"match_ko": "perhaps"})).is_err());
+    }
+
+    #[test]
+    fn an_answer_reads_back_the_same() {
+        let answer = json!({
+            "packed": "00",
+            "games": 1, "occurrences": 1, "black_wins": 0, "white_wins": 1, "more_comments": false, "matches": [],
+            "moves": [{"color": "W", "point": "pass", "games": 1, "black_wins": 0, "white_wins": 1}],
+            "values": [{"to_play": "B", "bytes": "00ff", "symmetry": 3}],
+            "comments": [
+                {"type": "data", "text": null, "tag": "eval", "bytes": "7f", "source": null, "game": null,
+                    "node": null, "symmetry": 0, "marks": []},
+                {"type": "text", "text": "Slow.", "source": "club", "game": 2, "node": 9, "symmetry": 1,
+                    "marks": [{"type": "arrow", "point": "aa", "to": "bb"}]},
+            ],
+        });
+        assert_eq!(to_value(from_value::<Lookup>(answer.clone()).unwrap()).unwrap(), answer);
+    }
+}
