@@ -58,20 +58,25 @@ impl<B: Deref<Target = [u8]>> Container<B> {
     /// Checks the header, the directory and the footer, and reads nothing else. `path` is for messages.
     pub fn open(bytes: B, path: PathBuf, kind: Kind) -> Result<Self> {
         let frame = checked_frame(&bytes, &path, kind)?;
-        let mut directory = Vec::new();
-        let mut start = HEADER;
-        for row in bytes[frame.directory..frame.footer].as_chunks::<DIRECTORY_ROW>().0 {
-            let [a, b, c, d, need, x, y, z, ..] = *row;
-            let need = [Need::ToRead, Need::ToWrite, Need::Droppable].get(usize::from(need)).copied();
-            let len = usize::try_from(LittleEndian::read_u64(&row[8..])).unwrap_or(usize::MAX);
-            let tag = Tag([a, b, c, d], need.unwrap_or(Need::ToRead));
-            directory.push(Listed { tag, shape: [x, y, z], section: Section { start, len } });
-            start = start.saturating_add(len);
-        }
-        if start != frame.body {
-            return Err(StorageError::damaged(&path, frame.directory, "the sections do not fill the file"));
-        }
+        let directory =
+            parse_directory(&bytes[frame.directory..frame.footer], frame.body).ok_or_else(|| {
+                StorageError::damaged(&path, frame.directory, "the sections do not fill the file")
+            })?;
         Ok(Self { checked: bits(frame.body, 0), bytes, body: frame.body, directory, path })
+    }
+
+    /// A file whose frame has been worked out by other means. Its block checksums must be within `bytes`.
+    pub(super) fn repaired(
+        bytes: B,
+        path: PathBuf,
+        header: &[u8],
+        directory: Vec<Listed>,
+        body: usize,
+    ) -> Self {
+        let first = [header, &bytes[HEADER..body.min(BLOCK)]].concat();
+        let checked = bits(body, 0);
+        checked[0].store((crc32fast::hash(&first) == LittleEndian::read_u32(&bytes[body..])).into(), Relaxed);
+        Self { checked, bytes, body, directory, path }
     }
 
     /// A view of the sections written so far to a file that has no checksums yet.
@@ -229,6 +234,20 @@ pub(super) fn partition_point(
         if before(middle)? { range.start = middle + 1 } else { range.end = middle }
     }
     Ok(range.start)
+}
+
+/// The rows of a directory, if their sections end at `body`.
+pub(super) fn parse_directory(rows: &[u8], body: usize) -> Option<Vec<Listed>> {
+    let (mut directory, mut start) = (Vec::new(), HEADER);
+    for row in rows.as_chunks::<DIRECTORY_ROW>().0 {
+        let [a, b, c, d, need, x, y, z, ..] = *row;
+        let need = [Need::ToRead, Need::ToWrite, Need::Droppable].get(usize::from(need)).copied();
+        let len = usize::try_from(LittleEndian::read_u64(&row[8..])).unwrap_or(usize::MAX);
+        let tag = Tag([a, b, c, d], need.unwrap_or(Need::ToRead));
+        directory.push(Listed { tag, shape: [x, y, z], section: Section { start, len } });
+        start = start.saturating_add(len);
+    }
+    (start == body).then_some(directory)
 }
 
 fn bits(body: usize, fill: u64) -> Box<[AtomicU64]> {

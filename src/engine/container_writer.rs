@@ -29,11 +29,7 @@ pub(crate) struct ContainerWriter {
 
 impl ContainerWriter {
     pub(super) fn new(draft: Draft, kind: Kind, id: u64) -> Self {
-        let mut header = MAGIC.to_vec();
-        header.put_u16(FORMAT_VERSION);
-        header.put_u16(kind.number);
-        header.put_u32(0);
-        header.put_u64(id);
+        let header = header_of(kind, id);
         let (buffer, checksums, directory) = (header.clone(), Vec::new(), Vec::new());
         Self { draft, header, buffer, written: 0, checksums, directory, section_start: HEADER }
     }
@@ -123,6 +119,15 @@ impl ContainerWriter {
         self.written = 0;
         Ok(())
     }
+}
+
+pub(super) fn header_of(kind: Kind, id: u64) -> Vec<u8> {
+    let mut header = MAGIC.to_vec();
+    header.put_u16(FORMAT_VERSION);
+    header.put_u16(kind.number);
+    header.put_u32(0);
+    header.put_u64(id);
+    header
 }
 
 /// Writes a container that stands alone. After a crash, `path` holds the old file or the whole new one.

@@ -185,18 +185,33 @@ fn is_vacant(vfs: &dyn Vfs, path: &Path) -> Result<bool> {
     }
 }
 
-/// Creates a folder and any missing parents, and syncs the parent of each.
+/// Creates a folder and any missing parents, and syncs every folder above it: those that exist may be the
+/// work of a writer that died before it had synced them.
 fn create_durably(vfs: &dyn Vfs, path: &Path) -> Result<()> {
-    let parent = parent_of(path);
-    let mut created = vfs.create_folder(path);
+    use ErrorKind::{InvalidInput, PermissionDenied, ReadOnlyFilesystem, Unsupported};
+    create_folders(vfs, path)?;
+    for parent in path.ancestors().filter(|folder| folder.file_name().is_some()).map(parent_of) {
+        // These mean that no writer can sync the folder: it may be entered but not read, say.
+        match vfs.sync_folder(parent) {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    PermissionDenied | ReadOnlyFilesystem | InvalidInput | Unsupported
+                ) => {}
+            synced => synced.context(parent, "sync")?,
+        }
+    }
+    Ok(())
+}
+
+fn create_folders(vfs: &dyn Vfs, path: &Path) -> Result<()> {
+    let (parent, mut created) = (parent_of(path), vfs.create_folder(path));
     if created.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) && parent != path {
-        create_durably(vfs, parent)?;
+        create_folders(vfs, parent)?;
         created = vfs.create_folder(path);
     }
-    let tolerate = |result: std::io::Result<()>, kind: ErrorKind| {
-        result.or_else(|error| if error.kind() == kind { Ok(()) } else { Err(error) })
-    };
-    tolerate(created, ErrorKind::AlreadyExists).context(path, "create the folder")?;
-    // A parent that may be entered but not read cannot be synced by anyone with our rights.
-    tolerate(vfs.sync_folder(parent), ErrorKind::PermissionDenied).context(parent, "sync")
+    match created {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
+        created => created.context(path, "create the folder"),
+    }
 }

@@ -179,6 +179,11 @@ impl Index {
         if next == self.len() { Ok(()) } else { Err(self.damaged(file, "an index has entries in no bucket")) }
     }
 
+    /// The payload of every entry that can be read, for rescuing what a damaged index points at.
+    pub fn intact_payloads<'a>(&'a self, file: &'a Container) -> impl Iterator<Item = u64> + 'a {
+        (0..self.len()).filter_map(|number| Some(self.entry(file, number).ok()? & self.payload_mask))
+    }
+
     /// An error for an index that disagrees with what it points at.
     pub fn damaged(&self, file: &Container, cause: &str) -> super::StorageError {
         file.damaged(self.entries, 0, cause)

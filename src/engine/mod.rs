@@ -14,6 +14,7 @@ mod layout;
 mod manifest;
 mod map;
 mod parallel;
+mod rescue;
 mod sorter;
 mod spool;
 #[cfg(test)]
@@ -39,6 +40,7 @@ pub(crate) use layout::{FORMAT_VERSION, Kind, Need, Tag};
 pub(crate) use manifest::{Manifest, SegmentName, SegmentRef, open_segment, open_snapshot, segment_names};
 pub use map::Map;
 pub(crate) use parallel::{Pipeline, available_threads, pipeline, share_out};
+pub(crate) use rescue::rescue_segment;
 pub(crate) use sorter::{Bucket, Sorter};
 pub(crate) use spool::Spool;
 pub(crate) use tiers::next_merge;

@@ -4,11 +4,17 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod crashes;
 mod damage;
+mod failures;
 mod fixture;
 mod forgery;
 mod frame;
+mod processes;
 mod quiz;
+mod salvage;
 #[path = "../common/simulated.rs"]
 #[allow(dead_code, reason = "the fuzzers share it")]
 mod simulated;
+mod versions;
+mod workload;

@@ -2,8 +2,13 @@
 
 mod games;
 mod ledger;
+mod loss;
 mod positions;
+mod salvage;
 mod side_tables;
 mod verify;
+mod wreck;
 
+pub use loss::{Loss, Lost, SalvageReport};
+pub use salvage::salvage;
 pub use verify::VerifyReport;

@@ -50,6 +50,11 @@ impl Segment {
     /// Reads the segment's own description, and nothing that grows with its size.
     pub fn open(file: Container, listed: Option<SegmentRef>) -> Result<Self> {
         file.require_known(sections::ALL, Need::ToRead)?;
+        let meta = Self::read_meta(&file)?;
+        Ok(Self { listed, ..Self::with_meta(file, meta)? })
+    }
+
+    pub fn read_meta(file: &Container) -> Result<Meta> {
         let section = file.section(sections::META);
         // Counts that agree with the lengths of tables are safe to loop over and to allocate for.
         let meta = Meta::decode(file.whole(section)?).filter(|meta| {
@@ -57,8 +62,7 @@ impl Segment {
                 && file.section(sections::GAMES[0]).len() as u64
                     == GameRow::LEN as u64 * u64::from(meta.games)
         });
-        let meta = meta.ok_or_else(|| file.damaged(section, 0, "the segment's counts make no sense"))?;
-        Ok(Self { listed, ..Self::with_meta(file, meta)? })
+        meta.ok_or_else(|| file.damaged(section, 0, "the segment's counts make no sense"))
     }
 
     /// A segment whose description is known, and perhaps not yet written.

@@ -33,7 +33,7 @@ impl Segment {
     }
 
     /// The note at an offset, and where it ends.
-    fn note(&self, offset: usize) -> Result<(Note<'_>, usize)> {
+    pub fn note(&self, offset: usize) -> Result<(Note<'_>, usize)> {
         let rest = self.file.rest(self.notes, offset)?;
         let len = u32::from_le_bytes(*self.file.row(rest, 0)?) as usize;
         let note = Note::decode(self.file.read(rest, 4, len)?);

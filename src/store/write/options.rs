@@ -10,7 +10,7 @@ use crate::store::records::MAX_ROWS;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {
-    pub(super) stride: Option<Stride>,
+    pub(crate) stride: Option<Stride>,
     pub(super) memory: usize,
     pub(super) threads: usize,
     pub(super) create: bool,

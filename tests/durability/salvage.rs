@@ -1,0 +1,270 @@
+//! Salvage keeps all that is intact, invents nothing, and says what it lost.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use okonomi::{
+    Board, Filter, GameId, Lost, NodeId, Options, Query, SalvageReport, StorageErrorKind, Store, Writer,
+    salvage,
+};
+
+use crate::common::random_games;
+use crate::fixture::{REMOVED, STORE, files, numbered_position, open, small_store, storage};
+use crate::frame::{self, BLOCK, FOOTER, HEADER, flipped};
+use crate::simulated::{Disk, Simulated};
+
+struct Saved {
+    report: SalvageReport,
+    store: Store,
+}
+
+/// Salvages a store, and holds the result to the sound store that it was.
+fn save(damaged: &Disk, sound: &Store) -> Saved {
+    let machine = Simulated::on(damaged.clone());
+    let report = salvage(STORE, "saved", Options::new().vfs(machine.vfs()).threads(1)).unwrap();
+    assert!(machine.log().iter().all(|done| done.call.only_reads() || !done.path.starts_with(STORE)));
+    let store = Store::open_on(machine.vfs(), "saved").unwrap();
+    assert!(store.verify().unwrap().is_sound());
+    assert_eq!((report.copied.games, report.copied.nodes), (store.info().games, store.info().nodes));
+    let saved = Saved { report, store };
+    saved.compare_games(sound);
+    for entry in sound.values().filter(|_| !saved.may_lack(&Lost::Values)) {
+        let (position, value) = entry.unwrap();
+        assert_eq!(saved.store.get(&position).unwrap().unwrap().bytes, value);
+    }
+    saved
+}
+
+impl Saved {
+    fn lost(&self) -> Vec<Lost> {
+        self.report.losses.iter().map(|loss| loss.what.clone()).collect()
+    }
+
+    fn may_lack(&self, what: &Lost) -> bool {
+        self.lost().iter().any(|lost| lost == what || *lost == Lost::Segment)
+    }
+
+    fn compare_games(&self, sound: &Store) {
+        let (lost, mut found) = (self.lost(), 0);
+        let is_listed = |kind: fn(Range<GameId>) -> Lost, id: GameId| {
+            lost.iter().any(|lost| match lost {
+                Lost::Games(ids) | Lost::Origins(ids) => ids.contains(&id) && *lost == kind(ids.clone()),
+                _ => false,
+            })
+        };
+        for entry in sound.games(&Filter::new()).map(Result::unwrap) {
+            let Some(id) = self.report.copied.game(entry.id) else {
+                assert!(is_listed(Lost::Games, entry.id) || self.may_lack(&Lost::Ids), "{lost:?}");
+                continue;
+            };
+            found += 1;
+            assert!(!is_listed(Lost::Games, entry.id));
+            assert_eq!(self.store.game(id).unwrap(), sound.game(entry.id).unwrap());
+            let copy = self.store.entry(id).unwrap();
+            assert_eq!(self.report.copied.node(entry.end), Some(copy.end));
+            assert!(
+                (copy.file, copy.index) == (entry.file, entry.index) || is_listed(Lost::Origins, entry.id)
+            );
+            let said = |store: &Store, id, root: NodeId| {
+                let comments = store.comments(id).unwrap().into_iter();
+                comments.map(|comment| (comment.node.unwrap().0 - root.0, comment.body)).collect::<Vec<_>>()
+            };
+            let (now, then) = (said(&self.store, id, copy.root), said(sound, entry.id, entry.root));
+            assert!(
+                now == then || (self.may_lack(&Lost::Comments) && now.iter().all(|it| then.contains(it)))
+            );
+        }
+        let may_have_more = self.may_lack(&Lost::Removals) || self.may_lack(&Lost::Ids);
+        assert!(found == self.store.info().games || may_have_more, "{lost:?}");
+    }
+}
+
+/// A store whose first segment has many blocks in each section that matters.
+fn large_store() -> Disk {
+    let machine = Simulated::default();
+    let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
+    for (index, game) in (0..).zip(&random_games(3, 300)) {
+        let file = format!("a folder with a long name/a game from the year {index}.sgf");
+        writer.add_from(game, okonomi::Origin::new().file(&file, 0)).unwrap();
+    }
+    for number in 0..1000 {
+        writer.put(&numbered_position(number), b"a value").unwrap();
+        writer.comment_on_node(NodeId(5 * number as u64), format!("Comment {number}"), "").unwrap();
+    }
+    writer.compact().unwrap();
+    writer.remove(REMOVED).unwrap();
+    writer.commit().unwrap();
+    machine.disk()
+}
+
+fn without(disk: &Disk, path: impl AsRef<Path>) -> Disk {
+    disk.with_file(path, None)
+}
+
+fn manifest() -> PathBuf {
+    Path::new(STORE).join("manifest")
+}
+
+#[test]
+fn a_sound_store_is_copied_whole_at_its_stride() {
+    let disk = small_store(16);
+    let sound = open(&disk).unwrap();
+    let Saved { report, store } = save(&disk, &sound);
+    assert!(report.losses.is_empty());
+    assert_eq!((report.copied.comments, report.copied.values), (4, 10));
+    assert_eq!((store.info().stride, store.info().games), (sound.info().stride, sound.info().games));
+    assert_eq!(
+        [2, 3, 4, 5, 6].map(|id| report.copied.game(GameId(id)).map(|id| id.0)),
+        [Some(2), None, Some(3), None, Some(4)]
+    );
+}
+
+#[test]
+fn damage_to_a_block_loses_only_what_that_block_held() {
+    let disk = large_store();
+    let (sound, (path, file)) = (open(&disk).unwrap(), files(&disk).remove(0));
+    let whole = save(&disk, &sound).report.copied;
+    let mut tried = Vec::new();
+    for (section, range) in frame::sections(&file) {
+        let block = range.start.next_multiple_of(BLOCK);
+        if block + BLOCK > range.end {
+            continue;
+        }
+        let saved = save(&disk.with_file(&path, Some(flipped(&file, block, 1))), &sound);
+        let (copied, lost) = (&saved.report.copied, saved.lost());
+        match (section.tag.as_str(), &lost[..]) {
+            ("MOVE" | "GAME" | "TREE", [Lost::Games(_), ..]) => {
+                assert!((whole.games - 100..whole.games).contains(&copied.games), "{lost:?}");
+                assert_eq!(copied.comments, whole.comments);
+            }
+            ("NAMT" | "NAMB", [Lost::Origins(_), ..]) => assert_eq!(*copied, whole),
+            ("NOTE", [Lost::Comments]) => assert!((850..whole.comments).contains(&copied.comments)),
+            ("VALS", [Lost::Values]) => assert!((800..whole.values).contains(&copied.values)),
+            (_, []) => assert_eq!(*copied, whole),
+            other => panic!("{other:?}"),
+        }
+        assert!(saved.report.losses.iter().all(|loss| loss.cause.offset() == Some(block as u64)));
+        tried.push((section.tag, lost.is_empty()));
+    }
+    let harmless = ["BRDS", "POSI"].map(|tag| (tag, true));
+    for (tag, is_harmless) in
+        ["MOVE", "GAME", "TREE", "NAMT", "NOTE", "VALS"].map(|tag| (tag, false)).into_iter().chain(harmless)
+    {
+        assert!(tried.contains(&(tag.to_owned(), is_harmless)), "{tag}: {tried:?}");
+    }
+}
+
+#[test]
+fn a_comment_whose_game_is_lost_stays_with_its_position() {
+    let disk = small_store(1);
+    let sound = open(&disk).unwrap();
+    let saved = save(&without(&disk, &files(&disk)[0].0), &sound);
+    assert_eq!(saved.lost(), [Lost::Segment, Lost::Games(GameId(0)..GameId(39))]);
+    let board: Board = sound.board(NodeId(4)).unwrap();
+    let comment = saved.store.lookup(&board, &Query::new()).unwrap().comments().next().unwrap().unwrap();
+    assert_eq!((comment.body.text(), comment.node), (Some("Better."), None));
+}
+
+#[test]
+fn a_segment_that_has_lost_its_description_or_its_first_block_keeps_its_games() {
+    let disk = large_store();
+    let (sound, (path, file)) = (open(&disk).unwrap(), files(&disk).remove(0));
+    let wiped = [&[0; BLOCK][..], &file[BLOCK..]].concat();
+    for bytes in [flipped(&file, frame::find(&file, "META").unwrap().start, 1), wiped] {
+        let damaged = disk.with_file(&path, Some(bytes));
+        assert_eq!(save(&damaged, &sound).lost(), []);
+        assert_eq!(save(&without(&damaged, manifest()), &sound).lost(), [Lost::Manifest]);
+    }
+}
+
+#[test]
+fn games_whose_ids_cannot_be_worked_out_are_still_copied() {
+    let machine = Simulated::default();
+    let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
+    for (seed, count) in [(1, 500), (2, 200)] {
+        random_games(seed, count).iter().for_each(|game| drop(writer.add(game).unwrap()));
+        (0..1000).for_each(|number| writer.put(&numbered_position(number), b"").unwrap());
+        writer.commit().unwrap();
+    }
+    let (disk, files) = (machine.disk(), files(&machine.disk()));
+    let (path, file) = &files[1];
+    let damaged = disk.with_file(path, Some(flipped(file, frame::find(file, "META").unwrap().start, 1)));
+    let saved = save(&without(&damaged, &files[0].0), &open(&disk).unwrap());
+    assert_eq!((&saved.lost()[..2], saved.report.copied.games), (&[Lost::Segment, Lost::Ids][..], 200));
+}
+
+#[test]
+fn one_damaged_byte_in_a_frame_or_a_missing_footer_loses_nothing() {
+    let disk = small_store(1);
+    let (sound, (path, file)) = (open(&disk).unwrap(), files(&disk).remove(2));
+    for offset in (0..HEADER).chain(frame::directory(&file).start..file.len()) {
+        let damaged = disk.with_file(&path, Some(flipped(&file, offset, 0x41)));
+        assert_eq!(save(&damaged, &sound).lost(), [], "offset {offset}");
+        if offset % 4 == 0 {
+            assert_eq!(
+                save(&without(&damaged, manifest()), &sound).lost(),
+                [Lost::Manifest],
+                "offset {offset}"
+            );
+        }
+    }
+    for bytes in
+        [file[..file.len() - 1].to_vec(), file[..file.len() - FOOTER].to_vec(), [&file, &b"x"[..]].concat()]
+    {
+        assert_eq!(save(&disk.with_file(&path, Some(bytes)), &sound).lost(), []);
+    }
+    let cut = disk.with_file(&path, Some(file[..file.len() - FOOTER - 1].to_vec()));
+    assert_eq!(save(&cut, &sound).lost(), [Lost::Segment]);
+}
+
+#[test]
+fn whatever_is_damaged_nothing_wrong_is_saved_and_no_loss_goes_unlisted() {
+    let disk = small_store(16);
+    let (sound, mut cases) = (open(&disk).unwrap(), 0);
+    let strangers = files(&small_store(16));
+    for ((path, file), (_, stranger)) in files(&disk).into_iter().zip(strangers) {
+        let flips = (0..file.len()).step_by(127).map(|offset| Some(flipped(&file, offset, 0x10)));
+        let cuts = (0..file.len()).step_by(1009).map(|len| Some(file[..len].to_vec()));
+        for bytes in flips.chain(cuts).chain([None, Some(stranger)]) {
+            save(&disk.with_file(&path, bytes), &sound);
+            cases += 1;
+        }
+    }
+    println!("{cases} damaged stores salvaged");
+}
+
+#[test]
+fn without_a_manifest_merged_segments_win_over_their_parts_and_over_abandoned_work() {
+    let machine = Simulated::on(small_store(1));
+    let (options, games) = (Options::new().vfs(machine.vfs()), random_games(4, 2));
+    let writer = Writer::open(STORE, options.clone()).unwrap();
+    // Removing a new game makes the writer finish a segment, which it then abandons.
+    writer.remove(writer.add(&games[0]).unwrap()).unwrap();
+    let leftovers = files(&machine.disk());
+    std::mem::forget(writer);
+    let machine = Simulated::on(machine.disk());
+    let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
+    writer.add(&games[1]).unwrap();
+    for commit in [Writer::commit, Writer::compact] {
+        commit(&writer).unwrap();
+        let littered = leftovers
+            .iter()
+            .fold(machine.disk(), |disk, (path, file)| disk.with_file(path, Some(file.clone())));
+        let saved = save(&without(&littered, manifest()), &open(&machine.disk()).unwrap());
+        assert!(saved.report.losses[0].to_string().contains("uncommitted work may have come back"));
+        assert_eq!(saved.store.game(GameId(saved.report.copied.games - 1)).unwrap(), games[1]);
+    }
+}
+
+#[test]
+fn salvage_writes_only_to_a_new_folder_and_only_from_a_store() {
+    let disk = small_store(1).with_file("notes.txt", Some(b"mine".to_vec()));
+    for (from, to) in
+        [(STORE, STORE), (STORE, "store/saved"), (STORE, "notes.txt"), (STORE, "."), (".", "../saved")]
+    {
+        let machine = Simulated::on(disk.clone());
+        let error = storage(salvage(from, to, Options::new().vfs(machine.vfs())).unwrap_err());
+        assert_eq!(error.kind(), StorageErrorKind::WrongKind, "{error}");
+        assert!(machine.log().iter().all(|done| done.call.only_reads()));
+    }
+}

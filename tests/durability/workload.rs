@@ -1,0 +1,281 @@
+//! A workload, and what promise 1 allows to be found after each of its operations.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use okonomi::cards::{self, Deck, Hand, Order, Puzzle};
+use okonomi::{
+    Board, Filter, Game, GameId, Import, Options, Query, Skip, StorageErrorKind, Store, Stride, Writer, sgf,
+};
+
+use crate::common::{Rng, Shape, random_game};
+use crate::fixture::{numbered_position, small_size, storage};
+use crate::simulated::{Disk, Simulated};
+
+/// Its parent must be created too.
+pub const STORE: &str = "go/store";
+pub const DECK: &str = "24.deck";
+
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    /// Drops any writer and opens one, with this stride and memory budget.
+    Open(u8, usize),
+    Add(usize),
+    ImportText(usize),
+    /// Adds the games of a copy of the store's last commit.
+    MergeCopy,
+    Put(usize, usize),
+    Comment,
+    /// Removes the oldest game.
+    Remove,
+    Commit,
+    Compact,
+    /// Writes a deck of this many hands.
+    WriteDeck(u16),
+}
+
+use Step::*;
+
+pub const AMPLE: usize = 1 << 24;
+/// So little that tables, indexes and values spill to files.
+const SCANT: usize = 1 << 14;
+
+#[rustfmt::skip]
+pub const WORKLOAD: &[Step] = &[
+    Open(1, AMPLE), ImportText(4), Put(0, 3), Commit, WriteDeck(100),
+    Add(1), Comment, Commit, Remove, Put(2, 4), Commit, Add(3), Commit,
+    Add(1), Put(9, 10), // Never committed.
+    Open(4, SCANT), ImportText(2), Put(3, 5), Comment, Commit, WriteDeck(900),
+    Open(4, AMPLE), Remove, Commit, Comment, Compact, MergeCopy, Commit, Remove, Add(1), Compact,
+];
+
+/// What the next program to run does.
+pub const RECOVERY: &[Step] = &[Open(2, AMPLE), Commit, Add(1), Put(1, 2), Commit];
+
+/// All that a store holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Contents {
+    games: BTreeMap<GameId, Game>,
+    next_game: u64,
+    /// The comments on one position.
+    comments: Vec<String>,
+    values: BTreeMap<Vec<u8>, Vec<u8>>,
+}
+
+fn commented_board() -> Board {
+    numbered_position(99).board
+}
+
+impl Contents {
+    fn of(store: &Store) -> okonomi::Result<Self> {
+        let mut contents = Self { next_game: store.info().next_game.0, ..Self::default() };
+        for entry in store.games(&Filter::new()) {
+            let id = entry?.id;
+            contents.games.insert(id, store.game(id)?);
+        }
+        for comment in store.lookup(&commented_board(), &Query::new())?.comments() {
+            contents.comments.extend(comment?.body.text().map(str::to_owned));
+        }
+        for entry in store.values() {
+            let (position, value) = entry?;
+            contents.values.insert(position.board.packed().to_vec(), value.to_vec());
+        }
+        Ok(contents)
+    }
+
+    fn add(&mut self, game: Game) {
+        self.games.insert(GameId(self.next_game), game);
+        self.next_game += 1;
+    }
+}
+
+/// What may be found. `None` is no store, or no deck.
+#[derive(Clone, Debug)]
+pub struct Allowed {
+    stores: Vec<Option<Contents>>,
+    decks: Vec<Option<usize>>,
+}
+
+impl Default for Allowed {
+    fn default() -> Self {
+        Self { stores: vec![None], decks: vec![None] }
+    }
+}
+
+/// What the store holds, if it is sound.
+fn read_store(disk: &Disk) -> Result<Option<Contents>, Box<dyn Error>> {
+    let store = match Store::open_on(Simulated::on(disk.clone()).vfs(), STORE).map_err(storage) {
+        Err(error) if error.kind() != StorageErrorKind::Damaged && !has_files(disk) => return Ok(None),
+        opened => opened?,
+    };
+    store.verify()?.faults.into_iter().next().map_or(Ok(()), Err)?;
+    Ok(Some(Contents::of(&store)?))
+}
+
+fn has_files(disk: &Disk) -> bool {
+    disk.names(STORE).iter().any(|name| name != "lock" && name != "manifest.tmp")
+}
+
+impl Allowed {
+    /// Holds a disk to the promise, as a reader finds it.
+    pub fn check(&self, disk: &Disk) -> Result<(), Box<dyn Error>> {
+        let deck = match Deck::open_in(&Simulated::on(disk.clone()).vfs(), Path::new(DECK)) {
+            Err(cards::Error::Storage(error))
+                if error.io_error().is_some_and(|error| error.kind() == ErrorKind::NotFound) =>
+            {
+                None
+            }
+            opened => Some(opened?.len()),
+        };
+        if !self.decks.contains(&deck) {
+            return Err(format!("the deck has {deck:?} hands, not one of {:?}", self.decks).into());
+        }
+        let found = read_store(disk)?;
+        let count = found.as_ref().map(|found| found.games.len());
+        if self.stores.contains(&found) {
+            Ok(())
+        } else {
+            Err(format!("no commit is like this one, with {count:?} games").into())
+        }
+    }
+}
+
+/// Checks that a writer opens, and then leaves nothing but the store's own files.
+pub fn check_writer_opens(disk: &Disk) -> Result<(), Box<dyn Error>> {
+    let machine = Simulated::on(disk.clone());
+    let _writer = Writer::open(STORE, Options::new().vfs(machine.vfs()))?;
+    let (segments, names) =
+        (Store::open_on(machine.vfs(), STORE)?.info().segments, machine.disk().names(STORE));
+    if names.len() == segments + 2 { Ok(()) } else { Err(format!("garbage among {names:?}").into()) }
+}
+
+/// A program at work on a machine.
+pub struct Run {
+    pub machine: Simulated,
+    pub writer: Option<Writer>,
+    /// What the next commit will hold.
+    working: Contents,
+    rng: Rng,
+    /// What is allowed once this many operations have been done.
+    timeline: Vec<(usize, Allowed)>,
+}
+
+impl Run {
+    pub fn new(disk: Disk, allowed: Allowed) -> Self {
+        let (machine, working) = (Simulated::on(disk), Contents::default());
+        Self { machine, writer: None, working, rng: Rng::new(1), timeline: vec![(0, allowed)] }
+    }
+
+    pub fn allowed(&self) -> &Allowed {
+        self.allowed_after(usize::MAX)
+    }
+
+    /// What may be found after a crash that follows the operation with this number.
+    pub fn allowed_after(&self, operation: usize) -> &Allowed {
+        let known = self.timeline.partition_point(|&(done, _)| done <= operation.saturating_add(1));
+        &self.timeline[known - 1].1
+    }
+
+    /// Stops at the first error.
+    pub fn perform(&mut self, steps: &[Step]) -> Result<(), Box<dyn Error>> {
+        steps.iter().try_for_each(|&step| self.step(step))
+    }
+
+    /// Allows more from the next operation on.
+    fn begin(&mut self, change: impl FnOnce(&mut Allowed)) {
+        self.revise(self.machine.clock() + 1, change);
+    }
+
+    /// Allows less from now on.
+    fn acknowledge(&mut self, change: impl FnOnce(&mut Allowed)) {
+        self.revise(self.machine.clock(), change);
+    }
+
+    fn revise(&mut self, from: usize, change: impl FnOnce(&mut Allowed)) {
+        let mut allowed = self.allowed().clone();
+        change(&mut allowed);
+        self.timeline.retain(|&(done, _)| done <= from);
+        self.timeline.push((from, allowed));
+    }
+
+    fn commit(&mut self, commit: fn(&Writer) -> okonomi::Result<()>) -> okonomi::Result<()> {
+        let contents = Some(self.working.clone());
+        self.begin(|allowed| allowed.stores.push(contents.clone()));
+        commit(self.writer.as_ref().unwrap())?;
+        self.acknowledge(|allowed| allowed.stores = vec![contents]);
+        Ok(())
+    }
+
+    fn open(&mut self, stride: u8, memory: usize) -> Result<(), Box<dyn Error>> {
+        self.writer = None;
+        if self.allowed().stores.contains(&None) {
+            self.begin(|allowed| allowed.stores.push(Some(Contents::default())));
+        }
+        let options = Options::new().vfs(self.machine.vfs()).threads(1).memory_budget(memory);
+        self.writer = Some(Writer::open(STORE, options.stride(Stride::new(stride).unwrap()))?);
+        // What a writer finds, it may build on: from now on that is the last commit.
+        let found = read_store(&self.machine.disk())?;
+        assert!(self.allowed().stores.contains(&found), "a writer found what was never committed");
+        self.working = found.clone().unwrap();
+        self.acknowledge(|allowed| allowed.stores = vec![found]);
+        Ok(())
+    }
+
+    fn step(&mut self, step: Step) -> Result<(), Box<dyn Error>> {
+        match step {
+            Open(stride, memory) => self.open(stride, memory)?,
+            Commit => self.commit(Writer::commit)?,
+            Compact => self.commit(Writer::compact)?,
+            WriteDeck(hands) => {
+                let deck = Deck::from_hands(Puzzle::default(), Order::Kept, (0..hands).map(Hand::from_code))?;
+                self.begin(|allowed| allowed.decks.push(Some(deck.len())));
+                deck.write_in(&self.machine.vfs(), Path::new(DECK))?;
+                self.acknowledge(|allowed| allowed.decks = vec![Some(deck.len())]);
+            }
+            _ => self.change(step)?,
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, step: Step) -> okonomi::Result<()> {
+        let Self { machine, writer, working, rng, .. } = self;
+        let (writer, shape) = (writer.as_ref().unwrap(), Shape { sizes: vec![small_size()], length: 6 });
+        match step {
+            Add(count) => {
+                for game in (0..count).map(|_| random_game(rng, &shape)) {
+                    writer.add(&game)?;
+                    working.add(game);
+                }
+            }
+            ImportText(count) => {
+                let text: String = (0..count).map(|_| sgf::to_string(&random_game(rng, &shape))).collect();
+                writer.import_with(Import::new().reader("games.sgf", text.as_bytes()).skip(Skip::None))?;
+                sgf::parse(&text).unwrap().into_iter().for_each(|game| working.add(game));
+            }
+            MergeCopy => {
+                let copy = Store::open_on(Simulated::on(machine.disk()).vfs(), STORE)?;
+                let filter = Filter::new().player("kim");
+                writer.merge(&copy, &filter, Skip::None)?;
+                for entry in copy.games(&filter) {
+                    working.add(copy.game(entry?.id)?);
+                }
+            }
+            Put(first, end) => {
+                for position in (first..end).map(numbered_position) {
+                    let value = rng.bytes(5);
+                    writer.put(&position, &value)?;
+                    working.values.insert(position.board.packed().to_vec(), value);
+                }
+            }
+            Comment => {
+                let text = format!("Comment {}", working.comments.len());
+                writer.comment_on_board(&commented_board(), text.as_str(), "")?;
+                working.comments.push(text);
+            }
+            _ => writer.remove(working.games.pop_first().unwrap().0)?,
+        }
+        Ok(())
+    }
+}
