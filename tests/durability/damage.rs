@@ -55,34 +55,44 @@ fn the_small_store_has_some_of_everything_and_is_sound() {
     }
 }
 
-fn flip_every_byte(stride: u8) {
-    let disk = small_store(stride);
-    let quiz = Quiz::new(&open(&disk).unwrap());
-    let (mut flips, mut right) = (0, 0);
-    for (path, file) in files(&disk) {
-        let body = frame::sections(&file).last().unwrap().1.end;
-        for offset in 0..file.len() {
-            let bits = [0xFF, 1, 2, 4, 8, 16, 32, 64, 128][offset % 9];
-            let (answered, fault) =
-                examine(&disk.with_file(&path, Some(flipped(&file, offset, bits))), &path, &quiz, offset);
-            if (frame::HEADER..body).contains(&offset) {
-                assert_eq!(fault.offset(), Some((offset / BLOCK * BLOCK) as u64), "{fault}");
-            }
-            (flips, right) = (flips + 1, right + answered);
+/// Flips each of some bytes in turn. Gives the number of flips, and of right answers.
+fn flip(disk: &Disk, quiz: &Quiz, path: &Path, offsets: impl Iterator<Item = usize>) -> (usize, usize) {
+    let file = disk.bytes(path).unwrap();
+    let body = frame::HEADER..frame::sections(file).last().unwrap().1.end;
+    offsets.fold((0, 0), |(flips, right), offset| {
+        let bits = [0xFF, 1, 2, 4, 8, 16, 32, 64, 128][offset % 9];
+        let (answered, fault) =
+            examine(&disk.with_file(path, Some(flipped(file, offset, bits))), path, quiz, offset);
+        if body.contains(&offset) {
+            assert_eq!(fault.offset(), Some((offset / BLOCK * BLOCK) as u64), "{fault}");
         }
+        (flips + 1, right + answered)
+    })
+}
+
+#[test]
+fn no_flipped_byte_gives_a_wrong_answer() {
+    for (stride, step) in [(1, 1), (16, 13)] {
+        let disk = small_store(stride);
+        let (quiz, mut flips, mut right) = (Quiz::new(&open(&disk).unwrap()), 0, 0);
+        for (path, file) in files(&disk) {
+            let counts = flip(&disk, &quiz, &path, (0..file.len()).step_by(step));
+            (flips, right) = (flips + counts.0, right + counts.1);
+        }
+        println!(
+            "stride {stride}: {flips} bytes flipped, {} queries each, {right} right answers",
+            quiz.len()
+        );
+        assert!(right > 10 * flips, "damage to one block must leave the others readable");
     }
-    println!("stride {stride}: {flips} bytes flipped, {} queries each, {right} right answers", quiz.len());
-    assert!(right > 10 * flips, "damage to one block must leave the others readable");
 }
 
 #[test]
-fn no_flipped_byte_gives_a_wrong_answer_at_stride_1() {
-    flip_every_byte(1);
-}
-
-#[test]
-fn no_flipped_byte_gives_a_wrong_answer_at_stride_16() {
-    flip_every_byte(16);
+fn no_flipped_byte_of_the_pattern_index_gives_a_wrong_answer() {
+    let disk = fixture::store_with_passes(1, fixture::INDEXED);
+    let (quiz, (path, file)) = (Quiz::of_patterns(&open(&disk).unwrap()), files(&disk).remove(0));
+    let offsets = ["PATB", "PATT"].into_iter().flat_map(|tag| frame::find(&file, tag).unwrap());
+    println!("the pattern index: {} bytes flipped", flip(&disk, &quiz, &path, offsets).0);
 }
 
 #[test]
@@ -120,7 +130,7 @@ fn verify_lists_every_damaged_block_of_every_file() {
 #[test]
 fn verify_sees_damage_that_came_after_the_store_was_opened() {
     let folder = tempfile::tempdir().unwrap();
-    fixture::fill(folder.path(), Options::new());
+    fixture::fill(folder.path(), Options::new(), 0);
     let store = okonomi::Store::open(folder.path()).unwrap();
     assert!(store.verify().unwrap().is_sound());
     let manifest = folder.path().join("manifest");

@@ -15,6 +15,9 @@ pub const STORE: &str = "store";
 pub const DROPPED: GameId = GameId(3);
 pub const REMOVED: GameId = GameId(5);
 
+/// With a game of this many passes, [`fill`] writes enough nodes to earn a block of the pattern index.
+pub const INDEXED: usize = 700;
+
 pub fn small_size() -> Size {
     Size::new(4, 4).unwrap()
 }
@@ -48,7 +51,7 @@ fn rich_game(size: Size, name: &str) -> Game {
 }
 
 /// Writes three segments. The first has every section but removals, several blocks and a busy position.
-pub fn fill(path: &Path, options: Options) {
+pub fn fill(path: &Path, options: Options, passes: usize) {
     let (writer, mut rng) = (Writer::open(path, options).unwrap(), Rng::new(6));
     let shape = Shape { sizes: vec![small_size()], length: 3 };
     let mut add = |count: u32| {
@@ -63,6 +66,13 @@ pub fn fill(path: &Path, options: Options) {
     add(36);
     for name in ["Kim Dol", "ada lake"] {
         writer.add(&rich_game(small_size(), name)).unwrap();
+    }
+    if passes > 0 {
+        let (mut game, pass) = (Game::new(small_size()), okonomi::Move::pass(Color::Black));
+        let start = game.add_move(NodeIndex::ROOT, "W[aa]".parse().unwrap()).unwrap();
+        let end = (0..passes).fold(start, |node, _| game.add_move(node, pass).unwrap());
+        game.add_move(end, "B[ba]".parse().unwrap()).unwrap();
+        writer.add(&game).unwrap();
     }
     writer.comment_on_node(NodeId(2), "Too slow.", "A reviewer").unwrap();
     writer.comment_on_board(&Board::new(small_size()), "Start in the middle.", "").unwrap();
@@ -84,8 +94,12 @@ pub fn fill(path: &Path, options: Options) {
 
 /// A disk that holds what [`fill`] writes.
 pub fn small_store(stride: u8) -> Disk {
+    store_with_passes(stride, 0)
+}
+
+pub fn store_with_passes(stride: u8, passes: usize) -> Disk {
     let machine = Simulated::default();
-    fill(Path::new(STORE), Options::new().vfs(machine.vfs()).stride(Stride::new(stride).unwrap()));
+    fill(Path::new(STORE), Options::new().vfs(machine.vfs()).stride(Stride::new(stride).unwrap()), passes);
     machine.disk()
 }
 

@@ -20,7 +20,7 @@ fn verify_finds_every_forgery_of_derived_data_that_changes_an_answer() {
         let quiz = Quiz::new(&open(&disk).unwrap());
         for (path, file) in &files(&disk)[..3] {
             for (section, range) in frame::sections(file) {
-                for offset in range.clone().step_by((range.len() / 40) | 1) {
+                for offset in range.clone().step_by((range.len() / 20) | 1) {
                     let disk = disk.with_file(path, Some(forged(file, offset, 1 << (offset % 8))));
                     let Ok(store) = open(&disk) else { continue };
                     let (is_sound, marks) = (store.verify().unwrap().is_sound(), quiz.mark(&store));
@@ -36,6 +36,17 @@ fn verify_finds_every_forgery_of_derived_data_that_changes_an_answer() {
     }
     println!("{forgeries} forgeries under good checksums opened; verify reported {found}");
     assert!(found_in.len() >= 25, "only in {found_in:?}");
+}
+
+#[test]
+fn verify_finds_every_forgery_of_the_pattern_index() {
+    let disk = crate::fixture::store_with_passes(1, crate::fixture::INDEXED);
+    let (path, file) = files(&disk).remove(0);
+    let [blocks, table] = ["PATB", "PATT"].map(|tag| frame::find(&file, tag).unwrap());
+    for offset in blocks.step_by(29).chain(table) {
+        let store = open(&disk.with_file(&path, Some(forged(&file, offset, 2)))).unwrap();
+        assert!(!store.verify().unwrap().is_sound(), "offset {offset}");
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod failures;
 mod fixture;
 mod forgery;
 mod frame;
+mod golden;
 mod processes;
 mod quiz;
 mod salvage;

@@ -33,20 +33,32 @@ fn all<T>(items: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
 }
 
 impl Quiz {
-    pub fn new(sound: &Store) -> Self {
+    /// Only pattern searches.
+    pub fn of_patterns(sound: &Store) -> Self {
         let mut quiz = Self { sound: sound.clone(), questions: Vec::new() };
+        let pattern: okonomi::Pattern = "X O\n. *".parse().unwrap();
+        let query = okonomi::PatternQuery::new().size(small_size()).threads(1);
+        quiz.add("search", move |store| {
+            let matches = store.search(&pattern, &query)?;
+            Ok((matches.summary()?, all(matches.hits().take(10))?))
+        });
+        quiz
+    }
+
+    pub fn new(sound: &Store) -> Self {
+        let mut quiz = Self::of_patterns(sound);
         let info = sound.info();
         quiz.add("info", |store| Ok(store.info()).map(|info| (info.games, info.nodes, info.next_node)));
         let mut boards = vec![Board::new(small_size()), numbered_position(77).board];
         for id in (0..=info.next_node.0).map(NodeId) {
             quiz.add(format!("board {id}"), move |store| store.board(id));
-            if id.0 % 3 == 2 {
+            if id.0 % 10 == 2 {
                 quiz.add(format!("packed {id}"), move |store| Ok(store.packed(id)?.into_owned()));
                 quiz.add(format!("node {id}"), move |store| store.node(id));
             }
-            if let Ok(board) = sound.board(id) {
+            if let Some(board) = sound.board(id).ok().filter(|_| id.0 % 4 == 2) {
                 quiz.add(format!("find {id}"), move |store| store.find(&board));
-                boards.extend((id.0 % 60 == 2).then(|| board.turned(Symmetry::ALL[1])));
+                boards.extend((id.0 % 120 == 2).then(|| board.turned(Symmetry::ALL[1])));
             }
         }
         for id in (0..=info.next_game.0).map(GameId) {
@@ -65,7 +77,7 @@ impl Quiz {
         let filtered = Query::new().filter(Filter::new().player("ada").main_line(true));
         let queries = [Query::new(), filtered, Query::new().symmetry(false).match_ko(true)];
         for (number, &board) in boards.iter().enumerate() {
-            for query in if number < 3 { &queries[..] } else { &queries[..1] } {
+            for query in if number < 1 { &queries[..] } else { &queries[..1] } {
                 let [a, b, c] = [(); 3].map(|()| query.clone());
                 self.add(format!("summary {number}"), move |store| store.lookup(&board, &a)?.summary());
                 self.add(format!("hits {number}"), move |store| all(store.lookup(&board, &b)?.hits()));

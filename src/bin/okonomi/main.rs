@@ -15,9 +15,11 @@ mod merge;
 mod output;
 mod remove;
 mod sample;
+mod salvage;
 mod search;
 mod shared;
 mod show;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -55,6 +57,8 @@ enum Command {
     Remove(remove::Args),
     Compact(compact::Args),
     Merge(merge::Args),
+    Verify(verify::Args),
+    Salvage(salvage::Args),
     Export(export::Args),
     Sample(sample::Args),
     Cards(cards::Args),
@@ -74,6 +78,8 @@ impl Command {
             Self::Remove(args) => args.run(out),
             Self::Compact(args) => args.run(out),
             Self::Merge(args) => args.run(out),
+            Self::Verify(args) => args.run(out),
+            Self::Salvage(args) => args.run(out),
             Self::Export(args) => args.run(out),
             Self::Sample(args) => args.run(out),
             Self::Cards(args) => args.run(out),

@@ -39,7 +39,7 @@ pub struct Args {
 
 /// What came from one store.
 #[derive(Debug, Serialize)]
-struct Merged {
+pub struct Merged {
     store: String,
     games: u64,
     nodes: u64,
@@ -73,7 +73,7 @@ impl Args {
 }
 
 impl Merged {
-    fn new(store: &Path, report: &MergeReport) -> Self {
+    pub fn new(store: &Path, report: &MergeReport) -> Self {
         let moved = report.moved.iter().map(|run| Run {
             from_game: run.from_game.0,
             to_game: run.to_game.0,

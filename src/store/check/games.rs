@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::ledger::{Account, Ledger};
 use crate::engine::Result;
 use crate::store::build::{Fingerprint, Prepared};
-use crate::store::records::{GameFields, NameId, Step};
+use crate::store::records::{GameFields, NameId, Step, Timeline};
 use crate::store::segment::{Segment, StoredGame};
 
 /// About how many nodes go to a thread at once.
@@ -41,8 +41,10 @@ pub(super) fn check_names(segment: &Segment) -> Result<()> {
     (1..=segment.name_count()).try_for_each(|number| segment.name(NameId(number as u32)).map(drop))
 }
 
+/// Checks a game, and gives its part of the pattern index if it can have one.
+///
 /// The facts in a game's row are left alone: they are what the release that wrote them made of its text.
-pub(super) fn check_game(game: StoredGame<'_>, ledger: &mut Ledger<'_>) -> Result<()> {
+pub(super) fn check_game(game: StoredGame<'_>, ledger: &mut Ledger<'_>) -> Result<Option<Timeline>> {
     let (segment, row, nodes) = (game.segment, game.row, game.nodes()?);
     let require = |holds: bool, cause: &str| {
         if holds { Ok(()) } else { Err(game.damaged(&format!("game {}: {cause}", game.id()))) }
@@ -52,7 +54,8 @@ pub(super) fn check_game(game: StoredGame<'_>, ledger: &mut Ledger<'_>) -> Resul
     }
     if game.is_dropped() {
         let is_blank = segment.steps(nodes.clone())?.iter().all(|&step| step == Step::BLANK.to_bytes());
-        return require(is_blank && *row.0 == GameFields::dropped(nodes), "it has no size, but is not blank");
+        require(is_blank && *row.0 == GameFields::dropped(nodes), "it has no size, but is not blank")?;
+        return Ok(None);
     }
 
     let replayed = Prepared::new(&game.decode(false)?);
@@ -72,7 +75,7 @@ pub(super) fn check_game(game: StoredGame<'_>, ledger: &mut Ledger<'_>) -> Resul
             && segment.packed(node)?.is_none_or(|record| record == expected);
         if !agrees {
             let cause = format!("the board of node {} does not follow from its moves", segment.node_id(node));
-            return require(false, &cause);
+            require(false, &cause)?;
         }
         ledger.expect(Account::Positions, replayed.keys[number as usize], node.into());
     }
@@ -83,5 +86,5 @@ pub(super) fn check_game(game: StoredGame<'_>, ledger: &mut Ledger<'_>) -> Resul
     if let Some(hash) = replayed.fingerprint(Fingerprint::SameMoves) {
         ledger.expect(Account::SameMoves, hash, game.number.into());
     }
-    Ok(())
+    Ok(replayed.timeline)
 }

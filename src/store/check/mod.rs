@@ -3,6 +3,7 @@
 mod games;
 mod ledger;
 mod loss;
+mod patterns;
 mod positions;
 mod salvage;
 mod side_tables;

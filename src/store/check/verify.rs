@@ -4,9 +4,11 @@ use std::convert::Infallible;
 
 use super::games::{batches, check_game, check_names};
 use super::ledger::{Account, Ledger};
+use super::patterns::{Blocks, check_block};
 use super::positions::{busy_count, check_busy};
 use super::side_tables::{check_notes, check_removals, check_values};
 use crate::engine::{self, StorageError, StorageErrorKind, available_threads, pipeline};
+use crate::store::records::BlockRow;
 use crate::store::segment::Segment;
 use crate::store::{Error, Result, Store};
 
@@ -95,14 +97,23 @@ impl Store {
             Ok(batches) => batches,
             Err(fault) => return report.add([fault]),
         };
+        let blocks = Blocks::read(segment).unwrap_or_else(|fault| {
+            report.add([fault]);
+            Blocks::default()
+        });
         let mut audit = Audit { segment, ledger: Ledger::new(segment), is_sound: true, report };
         let tables = Account::ALL.map(Job::Index).into_iter().chain([Job::Names, Job::Notes, Job::Values]);
-        audit.run(tables.chain(batches.into_iter().map(Job::Games)), |job, ledger| match job {
+        let games = blocks.rows().map(Job::Block).chain(batches.into_iter().map(Job::Games));
+        audit.run(tables.chain(games), |job, ledger| match job {
             Job::Index(account) => faults([ledger.read_index(account)]),
             Job::Names => faults([check_names(segment)]),
             Job::Notes => faults([check_notes(self, segment, ledger)]),
             Job::Values => faults([check_values(segment, ledger)]),
-            Job::Games(games) => faults(games.map(|game| check_game(segment.game(game)?, ledger))),
+            Job::Block(row) => check_block(segment, row, ledger),
+            Job::Games(games) => faults(games.map(|number| {
+                let game = segment.game(number)?;
+                if blocks.have(game) { Ok(()) } else { check_game(game, ledger).map(drop) }
+            })),
         });
         // What follows trusts the boards, and would only repeat their faults.
         if audit.is_sound {
@@ -122,6 +133,8 @@ enum Job {
     Names,
     Notes,
     Values,
+    Block(BlockRow),
+    /// Those that are in no block.
     Games(std::ops::Range<u32>),
 }
 

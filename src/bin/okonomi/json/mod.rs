@@ -1,12 +1,14 @@
 //! The answers of the Go commands, as they go out in JSON. Making them prints nothing.
 
 mod comment;
+mod fault;
 mod game;
 mod info;
 mod lookup;
 mod search;
 
 pub use comment::{Body, CommentLine};
+pub use fault::Fault;
 pub use game::{DuplicateGroup, GameLine, Shown};
 pub use info::Info;
 pub use lookup::{Lookup, LookupOptions, MatchLine};

@@ -1,0 +1,89 @@
+//! `okonomi salvage`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use okonomi::{Loss, Lost};
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+use crate::json::Fault;
+use crate::merge::Merged;
+use crate::output::{Output, escape};
+use crate::shared::writing::WritingArgs;
+
+/// Copy all that is intact in a damaged store into a new one, and list what is lost
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+The exit status is 1 if anything is lost; the new store is written all the same.
+
+Examples:
+  okonomi salvage go.store saved.store
+  okonomi salvage go.store saved.store --stride 16 --json")]
+pub struct Args {
+    /// The damaged store, which does not change
+    store: PathBuf,
+    /// The new store: a folder that is missing or empty
+    #[arg(value_name = "DEST")]
+    destination: PathBuf,
+    #[command(flatten)]
+    writing: WritingArgs,
+}
+
+#[derive(Debug, Serialize)]
+struct Salvaged {
+    #[serde(flatten)]
+    copied: Merged,
+    losses: Vec<LossLine>,
+}
+
+#[derive(Debug, Serialize)]
+struct LossLine {
+    kind: &'static str,
+    first_game: Option<u64>,
+    games: Option<u64>,
+    cause: Fault,
+    #[serde(skip)]
+    text: String,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let report = okonomi::salvage(&self.store, &self.destination, self.writing.options())?;
+        let losses = report.losses.iter().map(LossLine::new).collect();
+        let printed = out.print(&Salvaged { copied: Merged::new(&self.store, &report.copied), losses });
+        if report.losses.is_empty() {
+            return printed;
+        }
+        let rest = self.destination.display();
+        Err(Failure::in_file(&self.store, format_args!("not all could be read; the rest is in {rest}")))
+    }
+}
+
+impl LossLine {
+    fn new(loss: &Loss) -> Self {
+        let (kind, ids) = match &loss.what {
+            Lost::Manifest => ("manifest", None),
+            Lost::Segment => ("segment", None),
+            Lost::Games(ids) => ("games", Some(ids)),
+            Lost::Origins(ids) => ("origins", Some(ids)),
+            Lost::Ids => ("ids", None),
+            Lost::Comments => ("comments", None),
+            Lost::Values => ("values", None),
+            Lost::Removals => ("removals", None),
+            _ => ("other", None),
+        };
+        let (first_game, games) = ids.map(|ids| (ids.start.0, ids.end.0 - ids.start.0)).unzip();
+        Self { kind, first_game, games, cause: Fault::new(&loss.cause), text: loss.to_string() }
+    }
+}
+
+impl fmt::Display for Salvaged {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.copied.fmt(f)?;
+        if self.losses.is_empty() {
+            return f.write_str("\nNothing was lost");
+        }
+        self.losses.iter().try_for_each(|loss| write!(f, "\nLost {}", escape(&loss.text)))
+    }
+}

@@ -1,0 +1,71 @@
+//! `okonomi verify`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use okonomi::{Error, StorageErrorKind, Store, cards};
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+use crate::json::Fault;
+use crate::output::{Output, escape};
+use crate::shared::wording::count;
+
+/// Check every byte of a store, and that its boards and indexes agree with its moves
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+The exit status is 1 if there is damage.
+
+Examples:
+  okonomi verify go.store
+  okonomi verify 24.deck --json")]
+pub struct Args {
+    /// The store's folder, or a deck's file
+    store: PathBuf,
+}
+
+#[derive(Debug, Serialize)]
+struct Verdict {
+    sound: bool,
+    faults: Vec<Fault>,
+    unlisted: u64,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let is_deck = self.store.is_file();
+        let checked = if is_deck {
+            match cards::Deck::open(&self.store) {
+                Err(cards::Error::Storage(fault)) => Err(Error::Storage(fault)),
+                opened => Ok(opened.map(|_| Default::default())?),
+            }
+        } else {
+            Store::open(&self.store).and_then(|store| store.verify())
+        };
+        let (faults, unlisted) = match checked {
+            Ok(report) => (report.faults, report.unlisted),
+            Err(Error::Storage(fault)) if fault.kind() == StorageErrorKind::Damaged => (vec![fault], 0),
+            Err(error) => return Err(error.into()),
+        };
+        let faults: Vec<_> = faults.iter().map(Fault::new).collect();
+        let found = count(faults.len() as u64 + unlisted, "fault");
+        let verdict = Verdict { sound: faults.is_empty(), faults, unlisted };
+        let printed = out.print(&verdict);
+        if verdict.sound {
+            return printed;
+        }
+        let advice = if is_deck { "build it again" } else { "`okonomi salvage` copies what is intact" };
+        Err(Failure::in_file(&self.store, format_args!("{found}; {advice}")))
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.sound {
+            return f.write_str("No damage found");
+        }
+        let mut lines: Vec<_> = self.faults.iter().map(|fault| escape(&fault.message)).collect();
+        lines.extend((self.unlisted > 0).then(|| format!("and {} more", self.unlisted).into()));
+        f.write_str(&lines.join("\n"))
+    }
+}

@@ -1,0 +1,205 @@
+//! Stores and decks of each format version, which every later release must read and write on.
+//!
+//! With `OKONOMI_WRITE_GOLDEN=1`, the set for this release's version is made first if there is none.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use okonomi::cards::{Deck, Order, Puzzle};
+use okonomi::{
+    Board, Comment, CommentBody, Filter, GameEntry, NodeId, Options, PatternQuery, Query, Size, Store,
+    Stride, Symmetry, Writer,
+};
+use serde_json::{Value, json};
+
+use crate::common::random_games;
+use crate::fixture::{INDEXED, fill};
+use crate::frame;
+
+const STORES: [(&str, u8); 2] = [("stride-1", 1), ("stride-16", 16)];
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn text(shown: Option<impl ToString>) -> Option<String> {
+    shown.map(|shown| shown.to_string())
+}
+
+fn comment(comment: Comment) -> Value {
+    let body = match comment.body {
+        CommentBody::Text(text) => json!(text),
+        CommentBody::Data { tag, bytes } => json!([tag, hex(&bytes)]),
+    };
+    json!([body, comment.source, comment.node.map(|node| node.0), comment.symmetry.number()])
+}
+
+/// The first nodes of a game, and its last few.
+fn some_nodes(entry: &GameEntry) -> impl Iterator<Item = NodeId> + use<> {
+    let (root, count) = (entry.root.0, u64::from(entry.nodes));
+    (0..count).filter(move |&at| at < 30 || at + 3 > count).map(move |at| NodeId(root + at))
+}
+
+fn node(store: &Store, id: NodeId) -> Value {
+    let (node, board) = (store.node(id).unwrap(), store.board(id).unwrap());
+    let setup: Vec<_> =
+        node.setup.iter().map(|&(point, stone)| json!([point.to_string(), text(stone)])).collect();
+    let properties: Vec<_> = node.properties.iter().map(|it| json!([it.name(), it.values()])).collect();
+    let (parent, found) = (node.parent.map(|parent| parent.0), store.find(&board).unwrap().unwrap());
+    let found = [found.node.0, found.symmetry.number().into()];
+    json!({ "node": [id.0, parent, node.move_number, text(node.played), setup, properties, hex(board.packed()), found] })
+}
+
+fn game(store: &Store, entry: &GameEntry) -> Value {
+    let info = &entry.info;
+    let facts =
+        [text(info.date), text(info.outcome), text(info.komi), text(info.black_rank), text(info.white_rank)];
+    let comments: Vec<_> = store.comments(entry.id).unwrap().into_iter().map(comment).collect();
+    assert_eq!(store.game(entry.id).unwrap().node_count(), entry.nodes as usize);
+    json!({
+        "game": [entry.id.0, entry.size.to_string(), entry.root.0, entry.end.0, entry.nodes, entry.moves],
+        "origin": [entry.file, entry.index, entry.source],
+        "facts": [info.black, info.white, info.event, info.annotator, info.handicap, facts],
+        "comments": comments,
+    })
+}
+
+fn lookup(store: &Store, board: &Board, query: &Query) -> Value {
+    let matches = store.lookup(board, query).unwrap();
+    let summary = matches.summary().unwrap();
+    let moves =
+        summary.moves.iter().map(|it| json!([it.played.to_string(), it.games, it.black_wins, it.white_wins]));
+    let hits =
+        matches.hits().take(5).map(Result::unwrap).map(|hit| json!([hit.node.0, hit.symmetry.number()]));
+    json!({
+        "lookup": hex(board.packed()),
+        "counts": [summary.games, summary.occurrences, summary.black_wins, summary.white_wins],
+        "moves": moves.collect::<Value>(),
+        "hits": hits.collect::<Value>(),
+        "comments": matches.comments().map(|found| comment(found.unwrap())).collect::<Value>(),
+    })
+}
+
+fn search(store: &Store, diagram: &str, side: u8) -> Value {
+    let query = PatternQuery::new().size(Size::square(side).unwrap());
+    let summary = store.search(&diagram.parse().unwrap(), &query).unwrap().summary().unwrap();
+    let next =
+        summary.continuations.iter().map(|it| json!([it.point.to_string(), it.color.to_string(), it.hits]));
+    json!({ "search": [diagram, side], "counts": [summary.games, summary.hits], "next": next.collect::<Value>() })
+}
+
+/// The answers to questions that depend on nothing but the store, so that they never change.
+fn store_answers(store: &Store) -> Vec<Value> {
+    let info = store.info();
+    let mut answers = vec![json!({ "info": [info.games, info.nodes, info.next_game.0, info.next_node.0] })];
+    for entry in store.games(&Filter::new()).map(Result::unwrap) {
+        answers.push(game(store, &entry));
+        answers.extend(some_nodes(&entry).map(|id| node(store, id)));
+        for id in some_nodes(&entry).step_by(2).take(if entry.id.0 < 3 { 3 } else { 0 }) {
+            let board = store.board(id).unwrap().turned(Symmetry::ALL[1]);
+            let queries = [Query::new(), Query::new().filter(Filter::new().player("ada"))];
+            answers.extend(queries.map(|query| lookup(store, &board, &query)));
+        }
+    }
+    answers.extend(
+        [("X O\n. *", 4), ("X .\nO x", 4), ("X . . O", 19)].map(|(it, side)| search(store, it, side)),
+    );
+    let groups = store.duplicates(&Filter::new()).unwrap();
+    let groups = groups.iter().map(|group| group.iter().map(|id| id.0).collect::<Value>());
+    answers.push(json!({ "duplicates": groups.collect::<Value>() }));
+    let mut values = Vec::new();
+    for (position, value) in store.values().map(Result::unwrap) {
+        assert_eq!(store.get(&position.turned(Symmetry::ALL[1])).unwrap().unwrap().bytes, value);
+        values.push([hex(position.board.packed()), position.to_play.to_string(), hex(value)]);
+    }
+    values.sort();
+    answers.push(json!({ "values": values }));
+    answers
+}
+
+fn deck_answers(deck: &Deck<'_>) -> Value {
+    assert_eq!((deck.puzzle(), deck.order()), (Puzzle::default(), Order::Sorted));
+    let dealt: Vec<_> = deck.deal(7).take(10).map(|hand| hand.code()).collect();
+    json!({ "hands": deck.hands().map(|hand| hand.code()).collect::<Value>(), "dealt": dealt })
+}
+
+fn write_set(set: &Path) {
+    for (name, stride) in STORES {
+        fill(&set.join(name), Options::new().stride(Stride::new(stride).unwrap()), INDEXED);
+        fs::remove_file(set.join(name).join("lock")).unwrap();
+    }
+    let deck = Deck::build(Puzzle::default(), Order::Sorted, 1..=6).unwrap();
+    deck.write(set.join("deck")).unwrap();
+    let lines: Vec<_> =
+        store_answers(&Store::open(set.join(STORES[0].0)).unwrap()).iter().map(Value::to_string).collect();
+    let answers = format!("{{\"deck\":{},\n\"store\":[\n{}\n]}}\n", deck_answers(&deck), lines.join(",\n"));
+    fs::write(set.join("answers.json"), answers).unwrap();
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+#[track_caller]
+fn assert_answers(folder: &Path, expected: &[Value]) {
+    let store = Store::open(folder).unwrap();
+    assert!(store.verify().unwrap().is_sound());
+    let answers = store_answers(&store);
+    answers.iter().zip(expected).for_each(|(answer, expected)| assert_eq!(answer, expected));
+    assert_eq!(answers.len(), expected.len());
+}
+
+fn check_store(golden: &Path, expected: &[Value]) {
+    let copy = tempfile::tempdir().unwrap();
+    for file in entries(golden) {
+        fs::copy(&file, copy.path().join(file.file_name().unwrap())).unwrap();
+    }
+    assert_answers(copy.path(), expected);
+
+    let (writer, game) = (Writer::open(copy.path(), Options::new()).unwrap(), random_games(1, 1).remove(0));
+    let id = writer.add(&game).unwrap();
+    writer.commit().unwrap();
+    let store = Store::open(copy.path()).unwrap();
+    assert_eq!(store.game(id).unwrap(), game);
+    assert!(store.verify().unwrap().is_sound());
+
+    writer.remove(id).unwrap();
+    writer.compact().unwrap();
+    let mut expected = expected.to_vec();
+    let info = store.info();
+    (expected[0]["info"][2], expected[0]["info"][3]) = (info.next_game.0.into(), info.next_node.0.into());
+    assert_answers(copy.path(), &expected);
+}
+
+#[test]
+fn the_files_of_every_format_version_give_their_answers_and_can_be_written_on() {
+    let fresh = tempfile::tempdir().unwrap();
+    fill(fresh.path(), Options::new(), 0);
+    let newest = Store::open(fresh.path()).unwrap().info().format_version;
+    let set_of = |version| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/v{version}"));
+    if env::var_os("OKONOMI_WRITE_GOLDEN").is_some() && !set_of(newest).exists() {
+        write_set(&set_of(newest));
+    }
+    for set in (1..=newest).map(set_of) {
+        let answers = fs::read(set.join("answers.json")).unwrap_or_else(|error| panic!("{set:?}: {error}"));
+        let answers: Value = serde_json::from_slice(&answers).unwrap();
+        assert_eq!(deck_answers(&Deck::open(set.join("deck")).unwrap()), answers["deck"]);
+        for (name, _) in STORES {
+            check_store(&set.join(name), answers["store"].as_array().unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_new_golden_set_has_every_section() {
+    let set = tempfile::tempdir().unwrap();
+    write_set(set.path());
+    let segments = entries(&set.path().join(STORES[1].0)).filter(|path| !path.ends_with("manifest"));
+    let sections = segments.flat_map(|path| frame::sections(&fs::read(path).unwrap()));
+    let tags: Vec<_> = sections.map(|(section, _)| section.tag).collect();
+    let declared = include_str!("../../src/store/records/sections.rs").split("Tag(*b\"").skip(1);
+    assert!(declared.clone().count() > 20);
+    for tag in declared.map(|rest| &rest[..4]) {
+        assert!(tags.iter().any(|found| found == tag), "no golden store would have {tag}");
+    }
+}
