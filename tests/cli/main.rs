@@ -1,6 +1,7 @@
 //! The Go commands, through the binary's input, output and exit status.
 
 mod change;
+mod damage;
 mod export;
 mod games;
 mod import;

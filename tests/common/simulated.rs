@@ -381,7 +381,10 @@ impl Simulated {
         let acts = fault == Some(Fault::LateError) || matches!(call, Call::Append | Call::Sync);
         let result = match error {
             None => work(state, fault),
-            Some(error) if acts => work(state, fault).and(Err(error)),
+            Some(error) if acts => {
+                drop(work(state, fault));
+                Err(error)
+            }
             Some(error) => Err(error),
         };
         if let Some(history) = &mut state.history {

@@ -63,7 +63,11 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
         numbers.for_each(|number| writer.put(&numbered_position(number), value.as_bytes()).unwrap());
     };
     writer.add_from(&rich_game(Size::default(), "Ada Stone"), Origin::new().source("A book")).unwrap();
-    add(36);
+    add(27);
+    // These make sure that the empty board is busy.
+    for _ in 0..12 {
+        writer.add(&Game::new(small_size())).unwrap();
+    }
     for name in ["Kim Dol", "ada lake"] {
         writer.add(&rich_game(small_size(), name)).unwrap();
     }

@@ -159,7 +159,7 @@ fn a_comment_whose_game_is_lost_stays_with_its_position() {
     let disk = small_store(1);
     let sound = open(&disk).unwrap();
     let saved = save(&without(&disk, &files(&disk)[0].0), &sound);
-    assert_eq!(saved.lost(), [Lost::Segment, Lost::Games(GameId(0)..GameId(39))]);
+    assert_eq!(saved.lost(), [Lost::Segment, Lost::Games(GameId(0)..GameId(42))]);
     let board: Board = sound.board(NodeId(4)).unwrap();
     let comment = saved.store.lookup(&board, &Query::new()).unwrap().comments().next().unwrap().unwrap();
     assert_eq!((comment.body.text(), comment.node), (Some("Better."), None));
@@ -182,7 +182,9 @@ fn games_whose_ids_cannot_be_worked_out_are_still_copied() {
     let machine = Simulated::default();
     let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
     for (seed, count) in [(1, 500), (2, 200)] {
-        random_games(seed, count).iter().for_each(|game| drop(writer.add(game).unwrap()));
+        for game in random_games(seed, count) {
+            writer.add(&game).unwrap();
+        }
         (0..1000).for_each(|number| writer.put(&numbered_position(number), b"").unwrap());
         writer.commit().unwrap();
     }
