@@ -1,0 +1,5 @@
+//! A store with its manifest spoilt, and checksums to match.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| okonomi_fuzz::spoilt::try_manifest(input));

@@ -1,0 +1,5 @@
+//! A store with one segment spoilt, and checksums and a manifest to match.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| okonomi_fuzz::spoilt::try_segment(input));

@@ -1,0 +1,95 @@
+//! Small valid stores that have every kind of section.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use okonomi::{
+    Board, Color, CommentBody, Game, GameId, Move, NodeId, NodeIndex, Options, Origin, Position, Size, Store,
+    Stride, Writer,
+};
+
+use crate::common::{Rng, Shape, random_game};
+use crate::frame;
+use crate::simulated::{Disk, Simulated};
+
+pub const FOLDER: &str = "store";
+pub const MANIFEST: &str = "store/manifest";
+/// The kinds of section that the segments of a specimen have between them.
+const SECTIONS: usize = 27;
+
+/// A store of two segments: the first with a dropped game, the second with removals.
+#[derive(Debug)]
+pub struct Specimen {
+    pub disk: Disk,
+    /// The paths of the segments, oldest first.
+    pub segments: Vec<String>,
+    pub key_bits: u8,
+    /// Boards with games, comments and values.
+    pub boards: Vec<Board>,
+    /// Some games to add again.
+    pub games: Vec<Game>,
+}
+
+impl Specimen {
+    pub fn pick(rng: &mut Rng) -> &'static Self {
+        static ALL: OnceLock<[Specimen; 2]> = OnceLock::new();
+        let smallest = |(stride, key_bits)| {
+            let whole = (100..2000).step_by(50).find_map(|passes| Self::new(stride, key_bits, passes));
+            whole.expect("some kind of section is never written")
+        };
+        &ALL.get_or_init(|| [(1, 40), (7, 8)].map(smallest))[rng.below(2)]
+    }
+
+    /// `None` if it lacks some kind of section, as it does until it is large enough for a pattern index.
+    fn new(stride: u8, key_bits: u8, passes: usize) -> Option<Self> {
+        let (machine, rng) = (Simulated::default(), &mut Rng::new(stride.into()));
+        let options =
+            Options::new().vfs(machine.vfs()).stride(Stride::new(stride).unwrap()).key_bits(key_bits);
+        let writer = Writer::open(FOLDER, options).unwrap();
+        let shape = Shape { sizes: vec![Size::new(4, 3).unwrap()], length: 2 };
+        let mut games = vec![long_game(shape.sizes[0], passes); 2];
+        games.extend((0..34).map(|_| random_game(rng, &shape)));
+        let square = Shape { sizes: vec![Size::square(5).unwrap()], length: 12 };
+        games.extend((0..4).map(|_| random_game(rng, &square)));
+        let ends = [0, 3, 20, 36, 39].map(|game| games[game].main_line().last().unwrap().board());
+        let ko =
+            games.iter().flat_map(Game::nodes).map(|node| node.board()).find(|board| board.ko().is_some());
+        let boards: Vec<Board> = ends.into_iter().chain([Board::new(shape.sizes[0]), ko.unwrap()]).collect();
+
+        for (part, range) in [(0, 0..38), (1, 38..40)] {
+            for number in range {
+                writer.add_from(&games[number], Origin::new().file("a.sgf", number as u32)).unwrap();
+            }
+            for board in &boards[part..] {
+                writer.put(&Position { board: *board, to_play: Color::Black }, &[stride; 3][part..]).unwrap();
+            }
+            let data = CommentBody::Data { tag: "score".into(), bytes: vec![7] };
+            writer.comment_on_board(&boards[5], data, "club").unwrap();
+            writer.comment_on_node(NodeId(2 * games[0].node_count() as u64), "Empty.", "").unwrap();
+            writer.remove(GameId(4 + part as u64)).unwrap();
+            if part == 0 { writer.compact() } else { writer.commit() }.unwrap();
+        }
+        drop(writer);
+
+        assert!(Store::open_on(machine.vfs(), FOLDER).unwrap().verify().unwrap().is_sound());
+        let disk = machine.disk();
+        let names = disk.names(FOLDER).into_iter().filter(|name| name.ends_with(".seg"));
+        let segments: Vec<String> = names.map(|name| format!("{FOLDER}/{name}")).collect();
+        let sections = segments.iter().flat_map(|path| frame::sections(disk.bytes(path).unwrap()));
+        let tags: BTreeSet<String> = sections.map(|(section, _)| section.tag).collect();
+        // At stride 1 there are no extra boards, which take three sections.
+        let is_whole = segments.len() == 2 && tags.len() >= SECTIONS - 3 * usize::from(stride == 1);
+        let games = vec![games[0].clone(), games[3].clone()];
+        is_whole.then_some(Self { disk, segments, key_bits, boards, games })
+    }
+}
+
+/// Enough moves to count as a duplicate.
+fn long_game(size: Size, passes: usize) -> Game {
+    let (mut game, mut node) = (Game::new(size), NodeIndex::ROOT);
+    let points = size.points().map(Some).take(7).chain(std::iter::repeat_n(None, passes));
+    for (number, point) in points.enumerate() {
+        node = game.add_move(node, Move { color: [Color::Black, Color::White][number % 2], point }).unwrap();
+    }
+    game
+}
