@@ -15,6 +15,7 @@ mod spoilt;
 
 mod against_model;
 mod crafted;
+mod duplicates;
 mod limits;
 mod replace;
 mod round_trip;

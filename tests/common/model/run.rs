@@ -160,7 +160,7 @@ impl Run {
             return Rc::clone(old);
         }
         let len = old.main_line - usize::from(rng.one_in(5));
-        Record::new(old.line(len, rng.pick(old.game.size().symmetries()), rng.one_in(3)))
+        Record::new(old.line(len, rng.pick(old.game.size().symmetries()), rng.one_in(2)))
     }
 
     fn add(&mut self, rng: &mut Rng) {
