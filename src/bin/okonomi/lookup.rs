@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use okonomi::{Board, Move, Store};
 
-use crate::failure::Outcome;
-use crate::json::{Lookup, LookupOptions};
+use crate::failure::{Failure, Outcome};
+use crate::json::{Lookup, LookupOptions, ValueLine};
 use crate::output::Output;
+use crate::peers::PeerArgs;
 use crate::shared::drawing::{LETTERS, Lettering, draw};
 use crate::shared::listing::{data, print_comment, print_matches};
-use crate::shared::position::PositionArgs;
+use crate::shared::position::{Place, PositionArgs};
 use crate::shared::wording::{count, win_rate, wins};
 
 /// Find a position: its next moves, win rates, comments and games
@@ -19,39 +20,56 @@ Examples:
   okonomi lookup go.store --moves \"Q16 D4\"
   okonomi lookup go.store --moves E5 --size 9 --to-play W
   okonomi lookup go.store --board diagram.txt --since 2016 --min-rank 7p
-  okonomi lookup go.store --sgf game.sgf --move 12 --json")]
+  okonomi lookup go.store --sgf game.sgf --move 12 --json
+  okonomi lookup --moves Q16 --peer http://127.0.0.1:1919")]
 pub struct Args {
-    /// The store's folder
-    store: PathBuf,
+    /// The store's folder; with --peer it may be left out
+    #[arg(required_unless_present = "peer")]
+    store: Option<PathBuf>,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
     options: LookupOptions,
+    #[command(flatten)]
+    peers: PeerArgs,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        let store = Store::open(&self.store)?;
-        let board = self.position.board(&store)?;
-        let found = Lookup::of(&store, &board, &self.options)?;
+        let store = self.store.map(Store::open).transpose()?;
+        let board = match (self.position.place()?, &store) {
+            (Place::Board(board), _) => board,
+            (Place::Node(node), Some(store)) => store.board(node)?,
+            (Place::Node(_), None) => return Err(Failure::usage("--node needs a local store")),
+        };
+        let Some(store) = store.as_ref().filter(|_| self.peers.is_empty()) else {
+            return self.peers.run(out, store.as_ref(), &board, &self.options);
+        };
+        let found = Lookup::of(store, &board, &self.options)?;
         if out.is_json() { out.json(&found) } else { print(out, &board, &found, self.options.offset()) }
     }
 }
 
 fn print(out: &mut Output, board: &Board, found: &Lookup, offset: usize) -> Outcome {
     print_moves(out, board, found)?;
-    for value in &found.values {
-        let turned = if value.symmetry == 0 { "" } else { ", stored for a turned board" };
-        out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes.0.0)))?;
-    }
+    found.values.iter().try_for_each(|value| print_value(out, value))?;
     found.comments.iter().try_for_each(|comment| print_comment(out, comment, board.size()))?;
     if found.more_comments {
-        out.text(format_args!("\nMore comments: --offset {}", offset.saturating_add(found.comments.len())))?;
+        print_more_comments(out, offset.saturating_add(found.comments.len()))?;
     }
     print_matches(out, &found.matches, offset, found.occurrences)
 }
 
-fn print_moves(out: &mut Output, board: &Board, found: &Lookup) -> Outcome {
+pub fn print_value(out: &mut Output, value: &ValueLine) -> Outcome {
+    let turned = if value.symmetry == 0 { "" } else { ", stored for a turned board" };
+    out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes.0.0)))
+}
+
+pub fn print_more_comments(out: &mut Output, offset: usize) -> Outcome {
+    out.text(format_args!("\nMore comments: --offset {offset}"))
+}
+
+pub fn print_moves(out: &mut Output, board: &Board, found: &Lookup) -> Outcome {
     let (mut letters, mut rows) = (Lettering::default(), Vec::new());
     for next in found.moves.iter().take(LETTERS.len()) {
         let played = Move { color: next.color.0, point: next.point.0.0 };

@@ -13,10 +13,12 @@ mod json;
 mod lookup;
 mod merge;
 mod output;
+mod peers;
 mod remove;
 mod salvage;
 mod sample;
 mod search;
+mod serve;
 mod shared;
 mod show;
 mod verify;
@@ -61,6 +63,7 @@ enum Command {
     Salvage(salvage::Args),
     Export(export::Args),
     Sample(sample::Args),
+    Serve(serve::Args),
     Cards(cards::Args),
     Completions(completions::Args),
 }
@@ -82,6 +85,7 @@ impl Command {
             Self::Salvage(args) => args.run(out),
             Self::Export(args) => args.run(out),
             Self::Sample(args) => args.run(out),
+            Self::Serve(args) => args.run(out),
             Self::Cards(args) => args.run(out),
             Self::Completions(args) => args.run(out),
         }

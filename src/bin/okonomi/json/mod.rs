@@ -10,8 +10,12 @@ mod search;
 pub use comment::{Body, CommentLine};
 pub use fault::Fault;
 pub use game::{DuplicateGroup, GameLine, Shown};
+#[cfg(feature = "server")]
+pub use game::{Played, Stones};
 pub use info::Info;
-pub use lookup::{Lookup, LookupOptions, MatchLine};
+#[cfg(feature = "server")]
+pub use lookup::MoveLine;
+pub use lookup::{Lookup, LookupOptions, MatchLine, ValueLine};
 pub use search::{ContinuationLine, Search, SearchOptions, pattern_in};
 
 use std::fmt;
@@ -21,6 +25,11 @@ use okonomi::{ParseError, Point};
 
 /// The length of a page, unless another is asked for.
 pub const DEFAULT_LIMIT: usize = 20;
+/// The longest page that a server gives, and the furthest that it starts.
+#[cfg(feature = "server")]
+pub const MAX_LIMIT: usize = 1000;
+#[cfg(feature = "server")]
+pub const MAX_OFFSET: usize = 1_000_000;
 
 /// Where a move is played: an SGF point, or `pass`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -45,8 +45,11 @@ impl PositionArgs {
             (Some(node), ..) => return Ok(Place::Node(node)),
             (_, Some(path), _) => input::read_diagram(path)?,
             (.., Some(path)) => board_in_sgf(path, self.move_number)?,
-            _ => board_after(self.moves.as_deref().unwrap_or_default(), self.size())
-                .map_err(Failure::Failed)?,
+            _ => {
+                position_after(Position::new(self.size()), self.moves.as_deref().unwrap_or_default())
+                    .map_err(Failure::Failed)?
+                    .board
+            }
         };
         Ok(Place::Board(board))
     }
@@ -68,9 +71,9 @@ impl PositionArgs {
     }
 }
 
-/// The board after moves such as `Q16 D4`, `B Q16, B:D4` or `;B[pd];W[]`. The error says which move is wrong.
-pub fn board_after(moves: &str, size: Size) -> Result<Board, String> {
-    let mut position = Position::new(size);
+/// The position after moves such as `Q16 D4`, `B Q16, B:D4` or `;B[pd];W[]`. The error says which move is wrong.
+pub fn position_after(mut position: Position, moves: &str) -> Result<Position, String> {
+    let size = position.board.size();
     let mut words = moves.split(|c: char| c.is_whitespace() || ",;:".contains(c)).filter(|w| !w.is_empty());
     for number in 1_usize.. {
         let Some(word) = words.next() else { break };
@@ -90,7 +93,7 @@ pub fn board_after(moves: &str, size: Size) -> Result<Board, String> {
         position.to_play = played.color;
         position.play(played).map_err(|error| format!("move {number}: {error}"))?;
     }
-    Ok(position.board)
+    Ok(position)
 }
 
 fn board_in_sgf(path: &Path, number: Option<usize>) -> Outcome<Board> {

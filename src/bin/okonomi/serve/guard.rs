@@ -1,0 +1,102 @@
+//! What every request must pass, and the headers of every reply.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use hyper::body::Body;
+use subtle::ConstantTimeEq;
+
+use super::reply::Refusal;
+use crate::failure::{Failure, Outcome};
+
+/// The path and the query. A diagram of the largest board takes a quarter of it at most.
+const MAX_TARGET: usize = 16 << 10;
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'";
+
+#[derive(Debug)]
+pub struct Guard {
+    /// The names allowed besides loopback's own; `None` allows any.
+    hosts: Option<Vec<String>>,
+    token: Option<String>,
+}
+
+impl Guard {
+    pub fn new(is_local: bool, hosts: Vec<String>, token: Option<String>) -> Outcome<Self> {
+        if token.as_deref().is_some_and(|token| !is_token(token)) {
+            return Err(Failure::usage("a token is one or more ASCII letters, digits or punctuation marks"));
+        }
+        Ok(Self { hosts: (is_local || !hosts.is_empty()).then_some(hosts), token })
+    }
+
+    fn check(&self, request: &Request) -> Result<(), Refusal> {
+        let text = |name: HeaderName| request.headers().get(name).and_then(|value| value.to_str().ok());
+        let uri = request.uri();
+        let (status, cause) = if !self.knows_host(text(header::HOST)) {
+            (StatusCode::FORBIDDEN, "the Host header does not name this server; see --allow-host")
+        } else if uri.path().starts_with("/v1") && !self.accepts(text(header::AUTHORIZATION)) {
+            (StatusCode::UNAUTHORIZED, "the token is missing or wrong")
+        } else if !matches!(*request.method(), Method::GET | Method::HEAD) {
+            (StatusCode::METHOD_NOT_ALLOWED, "the server is read-only: use GET")
+        } else if !request.body().is_end_stream() {
+            (StatusCode::PAYLOAD_TOO_LARGE, "a request has no body: put its parameters in the query")
+        } else if uri.path_and_query().is_some_and(|target| target.as_str().len() > MAX_TARGET) {
+            (StatusCode::URI_TOO_LONG, "the path and the query are over the limit of 16 KiB")
+        } else {
+            return Ok(());
+        };
+        Err(Refusal::new(status, cause))
+    }
+
+    /// A site can point its own name at 127.0.0.1, but the browser then still sends that name.
+    fn knows_host(&self, host: Option<&str>) -> bool {
+        let Some(allowed) = &self.hosts else { return true };
+        let authority =
+            host.filter(|host| !host.contains('@')).and_then(|host| host.parse::<Authority>().ok());
+        authority.is_some_and(|authority| {
+            is_loopback(authority.host())
+                || allowed.iter().any(|name| name.eq_ignore_ascii_case(authority.host()))
+        })
+    }
+
+    fn accepts(&self, authorization: Option<&str>) -> bool {
+        let Some(token) = &self.token else { return true };
+        authorization.and_then(|value| value.split_once(' ')).is_some_and(|(scheme, given)| {
+            scheme.eq_ignore_ascii_case("bearer") && given.trim().as_bytes().ct_eq(token.as_bytes()).into()
+        })
+    }
+}
+
+pub fn is_token(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic())
+}
+
+/// Whether the host of a URL is this machine, whatever a name server says.
+pub fn is_loopback(host: &str) -> bool {
+    host.eq_ignore_ascii_case("localhost")
+        || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.to_canonical().is_loopback())
+}
+
+pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    let mut response = match guard.check(&request) {
+        Ok(()) => next.run(request).await,
+        Err(refusal) => refusal.into_response(),
+    };
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, const { HeaderValue::from_static(POLICY) }),
+        (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
+        (header::REFERRER_POLICY, HeaderValue::from_static("no-referrer")),
+        (header::CACHE_CONTROL, HeaderValue::from_static("no-store")),
+    ];
+    for (name, value) in headers {
+        response.headers_mut().insert(name, value);
+    }
+    response
+}

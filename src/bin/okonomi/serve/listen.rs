@@ -1,0 +1,86 @@
+//! The socket and its connections.
+
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use okonomi::Store;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Semaphore;
+use tokio::time::{sleep, timeout};
+
+use super::guard::{self, Guard};
+use super::state::Served;
+use super::{Args, api, page};
+use crate::failure::{Failure, Outcome};
+use crate::output::{Output, note};
+
+/// Further clients wait to be accepted.
+const MAX_CONNECTIONS: usize = 512;
+/// The request line and the headers.
+const MAX_HEAD: usize = 32 << 10;
+/// How long a client may take to send a request, or stay idle.
+const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
+/// After this a connection takes no more requests, and its last reply has [`GRACE`] to be read.
+const LIFETIME: Duration = Duration::from_secs(120);
+const GRACE: Duration = Duration::from_secs(30);
+
+pub fn run(args: Args, out: &mut Output) -> Outcome {
+    let is_local = args.bind.to_canonical().is_loopback();
+    let is_open = !is_local && args.token.is_none();
+    let guard = Arc::new(Guard::new(is_local, args.allow_host, args.token)?);
+    let served = Served::follow(Store::open(&args.store)?, args.max_searches.into())?;
+    let app = api::routes(served).merge(page::routes());
+    let app = app.layer(axum::middleware::from_fn_with_state(guard, guard::admit));
+    tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {
+        let address = SocketAddr::new(args.bind, args.port);
+        let listener = TcpListener::bind(address).await;
+        let listener =
+            listener.map_err(|error| Failure::Failed(format!("cannot listen on {address}: {error}")))?;
+        if is_open {
+            note("warning", "anyone who can reach this address can read the store; see --token");
+        }
+        let url = format!("http://{}", listener.local_addr()?);
+        if out.is_json() {
+            out.json(&serde_json::json!({ "url": url }))?;
+        } else {
+            out.text(format_args!("Serving {url}"))?;
+        }
+        out.flush()?;
+        accept(listener, app).await
+    })
+}
+
+async fn accept(listener: TcpListener, app: Router) -> Outcome {
+    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    loop {
+        let place = Arc::clone(&places).acquire_owned().await?;
+        let Ok((stream, _)) = listener.accept().await else {
+            // Out of file handles, or the client has left: both pass.
+            sleep(Duration::from_millis(50)).await;
+            continue;
+        };
+        let app = app.clone();
+        tokio::spawn(async move {
+            converse(stream, app).await;
+            drop(place);
+        });
+    }
+}
+
+/// A connection that fails concerns only its client, so nothing is reported.
+async fn converse(stream: TcpStream, app: Router) {
+    let _ = stream.set_nodelay(true);
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT).max_header_size(MAX_HEAD);
+    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(app)));
+    if timeout(LIFETIME, connection.as_mut()).await.is_err() {
+        connection.as_mut().graceful_shutdown();
+        let _ = timeout(GRACE, connection).await;
+    }
+}

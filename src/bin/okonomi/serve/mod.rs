@@ -1,0 +1,71 @@
+//! `okonomi serve`. The options exist in every build, so that one without the server can say how to get it.
+
+#[cfg(feature = "server")]
+mod api;
+#[cfg(feature = "server")]
+mod guard;
+#[cfg(feature = "server")]
+mod listen;
+#[cfg(feature = "server")]
+mod page;
+#[cfg(feature = "server")]
+mod params;
+#[cfg(feature = "server")]
+mod reply;
+#[cfg(feature = "server")]
+mod state;
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+
+#[cfg(feature = "server")]
+pub use guard::{is_loopback, is_token};
+
+use crate::failure::Outcome;
+use crate::output::Output;
+
+/// Answer read-only HTTP requests, and offer a page for exploring the store in a browser
+#[derive(Debug, clap::Args)]
+#[cfg_attr(not(feature = "server"), allow(dead_code))]
+#[command(after_help = "\
+Examples:
+  okonomi serve go.store
+  okonomi serve go.store --port 0 --json
+  OKONOMI_TOKEN=secret okonomi serve go.store --bind 0.0.0.0")]
+pub struct Args {
+    /// The store's folder
+    store: PathBuf,
+    /// The address to listen on
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    bind: IpAddr,
+    /// The port; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 1919)]
+    port: u16,
+    /// Answer only requests that bear this token
+    #[arg(long, env = "OKONOMI_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// Also answer to this name in the Host header, as behind a proxy; repeatable
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    /// How many pattern searches run at once; 0 refuses them all
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    max_searches: u8,
+}
+
+impl Args {
+    #[cfg(feature = "server")]
+    pub fn run(self, out: &mut Output) -> Outcome {
+        listen::run(self, out)
+    }
+
+    #[cfg(not(feature = "server"))]
+    pub fn run(self, _: &mut Output) -> Outcome {
+        Err(not_built("`serve`"))
+    }
+}
+
+#[cfg(not(feature = "server"))]
+pub fn not_built(what: &str) -> crate::failure::Failure {
+    let remedy = "add `--features server` to the `cargo install` or `cargo build` that made it";
+    crate::failure::Failure::Failed(format!("this okonomi was built without {what}: {remedy}"))
+}

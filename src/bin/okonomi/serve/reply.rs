@@ -1,0 +1,67 @@
+//! Answers and refusals as HTTP.
+
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use okonomi::Error;
+use serde::Serialize;
+
+use crate::output::note;
+
+pub type Reply = Result<Response, Refusal>;
+
+/// Why a request gets no answer. The client reads it, so it never holds a local path.
+#[derive(Debug)]
+pub struct Refusal {
+    status: StatusCode,
+    cause: String,
+}
+
+impl Refusal {
+    pub fn new(status: StatusCode, cause: impl ToString) -> Self {
+        Self { status, cause: cause.to_string() }
+    }
+
+    pub fn bad(cause: impl ToString) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, cause)
+    }
+
+    /// The cause goes to standard error alone.
+    pub fn internal(cause: impl std::fmt::Display) -> Self {
+        note("error", cause);
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "the store could not be read; the server's log says why")
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::UnknownNode(_) | Error::UnknownGame(_) => Self::new(StatusCode::NOT_FOUND, error),
+            Error::Removed(_) => Self::new(StatusCode::GONE, error),
+            Error::Invalid(cause) => Self::bad(cause),
+            _ => Self::internal(error),
+        }
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let mut response = json_text(serde_json::json!({ "error": self.cause }).to_string());
+        *response.status_mut() = self.status;
+        let advice = match self.status {
+            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
+            StatusCode::METHOD_NOT_ALLOWED => Some((header::ALLOW, "GET, HEAD")),
+            StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, "1")),
+            _ => None,
+        };
+        response.headers_mut().extend(advice.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        response
+    }
+}
+
+pub fn json(answer: &impl Serialize) -> Reply {
+    serde_json::to_string(answer).map(json_text).map_err(Refusal::internal)
+}
+
+fn json_text(text: String) -> Response {
+    ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], text).into_response()
+}

@@ -1,0 +1,90 @@
+//! What the routes answer.
+
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use crate::rig::{GAMES, PATIENCE, Site};
+
+#[test]
+fn routes_answer_as_the_commands_do() {
+    let site = Site::new(&GAMES.concat());
+    let server = site.serve("");
+    std::fs::write(site.0.path().join("pattern"), "X.\n..").unwrap();
+    let cases = [
+        ("info", "info store"),
+        ("lookup?size=9&moves=G7", "lookup store --size 9 --moves G7"),
+        ("lookup?node=1&no_symmetry&main_line=1", "lookup store --node 1 --no-symmetry --main-line"),
+        ("lookup?node=0&since=1995&limit=1", "lookup store --node 0 --since 1995 --limit 1"),
+        ("lookup?node=1&moves=C3&offset=1", "lookup store --node 2 --offset 1"),
+        (
+            "search?pattern=X.%0A..&size=9&swap_colors",
+            "search store --pattern pattern --size 9 --swap-colors",
+        ),
+        ("search?node=1&rect=E9:J5&next=B", "search store --node 1 --rect E9:J5 --next B"),
+        ("games/0?move=1", "show store --game 0 --move 1"),
+        ("nodes/4", "show store --node 4"),
+    ];
+    for (route, command) in cases {
+        assert_eq!(server.get(&format!("/v1/{route}")).json(), site.json(command), "{route}");
+    }
+    let page = server.get("/v1/games?winner=W&limit=1").json();
+    assert_eq!(page, json!({"games": [site.json("games store --black Cy")], "more": true}));
+    assert_eq!(server.get("/v1/games?winner=W&offset=1&limit=1").json()["more"], false);
+    let sgf = server.get("/v1/games/0/sgf").body;
+    assert_eq!(okonomi::sgf::parse(sgf).unwrap(), okonomi::sgf::parse(GAMES[0]).unwrap()[..1]);
+}
+
+#[test]
+fn positions_are_replayed_with_captures_and_ko() {
+    let site = Site::new(GAMES[0]);
+    let server = site.serve("");
+    let ko = "/v1/position?size=5x4&moves=ba,ca,ab,db,bc,cc,pass,bb,cb";
+    let position = json!({
+        "size": [5, 4], "black_stones": ["ba", "ab", "cb", "bc"], "white_stones": ["ca", "db", "cc"],
+        "ko": "bb", "to_play": "W", "children": [],
+    });
+    assert_eq!(server.get(ko).json(), position);
+    let retaken = server.get(&format!("{ko},bb"));
+    assert_eq!(retaken.json()["error"], "move 10: W B3 is illegal: it retakes a ko at once");
+    let variation = json!({"node": 4, "played": {"color": "W", "point": "ee"}});
+    assert_eq!(server.get("/v1/position?node=1").json()["children"][1], variation);
+}
+
+#[test]
+fn new_commits_are_seen_without_a_restart() {
+    let site = Site::new(GAMES[0]);
+    let server = site.serve("");
+    let await_games = |games: u64| {
+        let start = Instant::now();
+        while server.get("/v1/lookup?size=9").json()["games"] != games {
+            assert!(start.elapsed() < PATIENCE, "never {games} games");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    };
+    await_games(2);
+    site.import("more.sgf", GAMES[2]);
+    await_games(4);
+    site.json("remove store --game 0");
+    site.json("compact store");
+    await_games(3);
+    assert_eq!(server.get("/v1/games/0").status, 410);
+}
+
+#[test]
+fn damage_is_reported_without_a_path() {
+    let site = Site::new(&format!("(;SZ[9]C[{0}MIDDLE{0}])", "words ".repeat(5000)));
+    for file in std::fs::read_dir(site.0.path().join("store")).unwrap().map(|entry| entry.unwrap().path()) {
+        let mut bytes = std::fs::read(&file).unwrap();
+        if let Some(at) = bytes.windows(6).position(|window| window == b"MIDDLE") {
+            bytes[at] ^= 1;
+            std::fs::write(file, bytes).unwrap();
+        }
+    }
+    let server = site.serve("");
+    for route in ["/v1/games/0/sgf", "/v1/lookup?size=9", "/v1/nodes/0"] {
+        let reply = server.get(route);
+        assert_eq!(reply.status, 500, "{route}");
+        assert_eq!(reply.json(), json!({"error": "the store could not be read; the server's log says why"}));
+    }
+}

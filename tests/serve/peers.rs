@@ -1,0 +1,143 @@
+//! Asking several servers, good and bad.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::sync::mpsc::{Receiver, channel};
+use std::thread;
+
+use serde_json::{Value, json};
+
+use crate::rig::{GAMES, PATIENCE, Site};
+
+const ASK: &str = "--size 9 --moves G7";
+
+/// A peer that sends these bytes and then stays silent. It passes on the head of each request.
+fn mock(reply: String) -> (String, Receiver<String>) {
+    let (listener, (heard, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        let (mut stream, _) = listener.accept().unwrap();
+        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+        let _ = heard.send(lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"));
+        let _ = stream.write_all(reply.as_bytes());
+        thread::sleep(PATIENCE);
+    });
+    (url, requests)
+}
+
+fn http(status: &str, body: &str) -> String {
+    format!("HTTP/1.1 {status}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+}
+
+fn column(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+#[test]
+fn three_peers_add_up_to_one_store_with_all_their_games() {
+    let (sites, whole) = (GAMES.map(Site::new), Site::new(&GAMES.concat()));
+    let servers = sites.each_ref().map(|site| site.serve(""));
+    let [a, b, c] = servers.each_ref().map(|server| &server.url);
+    for options in ["", "--winner W", "--no-symmetry", "--main-line --since 1990 --to-play W"] {
+        let expected = whole.json(&format!("lookup store {ASK} {options}"));
+        for stores in [format!("--peer {a} --peer {a}/"), "store".to_owned()] {
+            let found = sites[0].json(&format!("lookup {stores} --peer {b} --peer {c} {ASK} {options}"));
+            for key in ["games", "occurrences", "black_wins", "white_wins", "moves", "packed"] {
+                assert_eq!(found[key], expected[key], "{key} with {options}");
+            }
+            assert_eq!(column(&found["matches"], "black"), column(&expected["matches"], "black"));
+        }
+    }
+    let args = format!("lookup store --peer {b} --peer {c} {ASK}");
+    let found = sites[0].json(&args);
+    assert_eq!(column(&found["peers"], "games"), json!([2, 1, 1]));
+    assert_eq!(column(&found["comments"], "peer"), json!([null, c]), "the first two say the same");
+    assert_eq!(column(&found["comments"], "source"), json!(["club", "club"]));
+    let text = String::from_utf8(sites[0].run(&args).stdout).unwrap();
+    assert!(text.contains("share counts once for each") && text.contains(&format!("== From {c}")), "{text}");
+    assert!(text.contains("[2J<script>") && !text.contains('\u{1b}'), "{text}");
+}
+
+#[test]
+fn bad_peers_are_named_and_the_rest_still_answer() {
+    let site = Site::new(GAMES[0]);
+    let (good, answer) = (site.serve(""), site.json(&format!("lookup store {ASK}")));
+    let changed = |pointer: &str, value: Value| {
+        let mut answer = answer.clone();
+        *answer.pointer_mut(pointer).unwrap() = value;
+        http("200 OK", &answer.to_string())
+    };
+    let (elsewhere, redirected) = mock(String::new());
+    let cases = [
+        (String::new(), "no answer within 3 s"),
+        ("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{".to_owned(), "no answer within 3 s"),
+        ("hello\r\n\r\n".to_owned(), "no answer: "),
+        (http("200 OK", "<html>"), "malformed"),
+        (http("200 OK", &"[".repeat(100_000)), "malformed"),
+        (http("200 OK", &" ".repeat(9 << 20)), "limit of 8 MiB"),
+        (http("500 Oops", r#"{"error":"\u001b[2Jbroken"}"#), "broken"),
+        (http(&format!("302 Found\r\nLocation: {elsewhere}"), ""), "302"),
+        (changed("/moves/0/point", json!("ss")), "ss is off the 9x9 board"),
+        (changed("/moves/1", answer["moves"][0].clone()), "twice"),
+        (changed("/occurrences", json!(u64::MAX)), "counts"),
+        (changed("/black_wins", json!(u64::MAX)), "counts"),
+        (changed("/matches/0/symmetry", json!(8)), "symmetry"),
+        (changed("/packed", json!("00")), "another board"),
+    ];
+    let mut bad: Vec<_> = cases.into_iter().map(|(reply, cause)| (mock(reply).0, cause)).collect();
+    let dead = site.serve("").url.clone();
+    bad.push((dead.clone(), "no answer"));
+    let peers: String = bad.iter().map(|(url, _)| format!(" --peer {url}")).collect();
+    let done = site.run(&format!("lookup {ASK} --json --peer-timeout 3 {peers} --peer {}", good.url));
+    let (found, warnings): (Value, _) =
+        (serde_json::from_slice(&done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap());
+    assert!(done.status.success() && !warnings.contains('\u{1b}'), "{warnings}");
+    assert_eq!([&found["games"], &found["moves"]], [&answer["games"], &answer["moves"]]);
+    for (at, (url, cause)) in bad.iter().enumerate() {
+        assert!(found["peers"][at]["error"].as_str().unwrap().contains(cause), "{cause}: {warnings}");
+        assert!(warnings.contains(&format!("warning: {url}: ")), "{warnings}");
+    }
+    assert!(redirected.try_recv().is_err());
+    assert_eq!(
+        site.run(&format!("lookup {ASK} --peer {}", mock(http("200 OK", "")).0)).status.code(),
+        Some(1)
+    );
+}
+
+#[test]
+fn a_token_goes_to_its_own_peer_alone_and_never_to_a_proxy() {
+    let site = Site::new(GAMES[0]);
+    let guarded = site.serve("--token sesame==");
+    let ((other, requests), (proxy, proxied)) = (mock(http("404 No", "")), mock(http("502 No", "")));
+    let mut command = site.command(&format!("lookup {ASK} --json --peer {} --peer {other}", guarded.url));
+    command.env("OKONOMI_PEER_TOKENS", format!("{other}/else=unused {}/=sesame==", guarded.url));
+    let done =
+        command.env("ALL_PROXY", proxy).env_remove("NO_PROXY").env_remove("no_proxy").output().unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&done.stdout).unwrap()["games"], 2);
+    assert!(!requests.try_recv().unwrap().to_lowercase().contains("authorization"));
+    assert!(proxied.try_recv().is_err());
+    let refused = site.run(&format!("lookup {ASK} --peer {}", guarded.url));
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("401 Unauthorized"));
+}
+
+#[test]
+fn wrong_usage_is_refused_before_anything_is_asked() {
+    let site = Site::new(GAMES[0]);
+    let (url, requests) = mock(String::new());
+    let with_password = url.replace("//", "//me:sesame@");
+    let cases = [
+        "--moves G7".to_owned(),
+        format!("--moves G7 --peer {}", url.trim_start_matches("http://")),
+        format!("--moves G7 --peer {with_password}"),
+        format!("--node 1 --peer {url}"),
+        format!("--moves G7 --peer {url} --peer-token sesame"),
+        format!("--moves G7 --peer {url} --peer-timeout NaN"),
+        format!("--moves G7 --peer {url} --limit 1001"),
+    ];
+    for args in cases {
+        let done = site.run(&format!("lookup {args}"));
+        assert_eq!(done.status.code(), Some(2), "{args}");
+        assert!(!String::from_utf8_lossy(&done.stderr).contains("sesame"), "{args}");
+    }
+    assert!(requests.try_recv().is_err());
+}
