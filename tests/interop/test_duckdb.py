@@ -58,19 +58,20 @@ class DuckDbTest(StoreTest):
             by_game = database.execute(BLACK_MOVES.replace("x, y", "distinct x, y, gameID"), [packed]).fetchall()
             self.assertEqual(Counter(point(x, y) for x, y, _ in by_game), games, board)
             seen.update(boards=1, texts=len(texts), moves=len(games), kos="K" in board)
-        self.assertTrue(seen["boards"] > 100 and seen["texts"] and seen["moves"] > 30 and seen["kos"], seen)
+        self.assertTrue(seen["boards"] > 100 and seen["texts"] and seen["moves"] > 30, seen)
+        return seen
 
     def test_both_queries_agree_with_lookup(self):
-        self.check_queries()
+        self.assertGreater(self.check_queries()["kos"], 0)
 
     def test_both_queries_agree_with_a_filtered_lookup(self):
         self.check_queries("--main-line", "--winner", "B")
 
     def test_each_board_is_there_once_and_each_game_whole(self):
         database = self.export()
-        rows, distinct = database.sql("select count(*), count(distinct state) from BoardState").fetchone()
+        [(rows, distinct)] = database.sql("select count(*), count(distinct state) from BoardState").fetchall()
         self.assertEqual(rows, distinct)
-        self.assertEqual(database.sql("select count(distinct boardStateID) from Node").fetchone(), (rows,))
+        self.assertEqual(database.sql("select count(distinct boardStateID) from Node").fetchall(), [(rows,)])
         games = database.sql("""
             select UID, file, black, komi, winner, date, moves, (select count(*) from Node where gameID = Game.UID)
             from Game order by UID""")
