@@ -4,8 +4,10 @@
 
 mod games;
 mod naive;
+mod reference;
 mod rng;
 
 pub use games::{Shape, random_game, random_games, random_size, random_text};
 pub use naive::{NaiveBoard, naive_boards, turn};
+pub use reference::{PlainHit, PlainPattern, PlainPlacement};
 pub use rng::Rng;

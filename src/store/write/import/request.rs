@@ -27,7 +27,6 @@ pub(super) struct Rules {
     pub skip: Skip,
     pub strict: bool,
     pub replace: bool,
-    #[cfg_attr(not(feature = "archives"), expect(dead_code))]
     pub max_unpacked: u64,
 }
 

@@ -1,0 +1,225 @@
+//! Pattern search against a plain replay-and-compare search.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod refusals;
+
+use std::collections::BTreeMap;
+
+use common::{NaiveBoard, PlainPattern, Rng, Shape, naive_boards, random_game};
+use okonomi::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+/// A game of nothing but moves, some illegal, which is the kind that the index decides by itself.
+fn plain_game(rng: &mut Rng, size: Size, moves: usize) -> Game {
+    let (mut game, mut board, mut node) = (Game::new(size), NaiveBoard::new(size), NodeIndex::ROOT);
+    let points: Vec<_> = size.points().collect();
+    game.add_property(node, "RE", rng.pick(&["B+R", "W+R", "0"])).unwrap();
+    game.add_property(node, "DT", &rng.between(1790, 1830).to_string()).unwrap();
+    for number in 0..moves {
+        let point = (0..4).map(|_| rng.pick(&points)).find(|&point| board.stone(point).is_none());
+        let point = if rng.one_in(60) { Some(rng.pick(&points)) } else { point };
+        let played = Move { color: [Color::Black, Color::White][number % 2], point };
+        board.play(played);
+        node = game.add_move(node, played).unwrap();
+    }
+    game
+}
+
+/// Part of a board that occurs, with some points turned into wildcards.
+fn random_pattern(rng: &mut Rng, board: &NaiveBoard) -> PlainPattern {
+    let size = board.size;
+    let longest = rng.pick(&[2, 3, 3, 4, 9]);
+    let mut axis = |side: u8| {
+        let len = rng.between(1, usize::from(side).min(longest)) as u8;
+        let at = rng.below(usize::from(side - len) + 1) as u8;
+        (at..at + len, rng.pick(&[at..=at, 0..=side - len, at..=side - len]))
+    };
+    let ((xs, columns_at), (ys, rows_at)) = (axis(size.columns()), axis(size.rows()));
+    let mut symbol = |x: u8, y: u8| {
+        let choices = match board.stone(Point::new(x, y).unwrap()) {
+            Some(Color::Black) => "XXXXXXx*",
+            Some(Color::White) => "OOOOOOo*",
+            None => "......xo*",
+        };
+        rng.pick(if (x, y) == (xs.start, ys.start) { &choices.as_bytes()[..1] } else { choices.as_bytes() })
+            as char
+    };
+    PlainPattern {
+        rows: ys.clone().map(|y| xs.clone().map(|x| symbol(x, y)).collect()).collect(),
+        size,
+        columns_at,
+        rows_at,
+        swap_colors: rng.one_in(3),
+        next: rng.maybe(4, |rng| rng.pick(&[Color::Black, Color::White])),
+        max_move: rng.maybe(4, |rng| rng.pick(&[0, 3, 20, 100, 254, 270])),
+    }
+}
+
+type Kept<'a> = (GameEntry, &'a Game, &'a [NaiveBoard]);
+
+/// Holds the hits and the summary to the reference, and gives the number of hits.
+fn compare(
+    store: &Store,
+    games: &[Kept<'_>],
+    plain: &PlainPattern,
+    filter: &Filter,
+    main_line: bool,
+) -> usize {
+    let placements = plain.placements();
+    // A symmetry is the pattern's own if it gives the same placements as the identity.
+    let sorted = |symmetry: Symmetry| {
+        let mut demands: Vec<_> = plain.laid(symmetry, false).iter().map(|laid| laid.demands()).collect();
+        demands.sort();
+        demands
+    };
+    let own: Vec<_> =
+        plain.size.symmetries().iter().filter(|&&s| sorted(s) == sorted(Symmetry::IDENTITY)).collect();
+    let drawn = Size::new(plain.rows[0].len() as u8, plain.rows.len() as u8).unwrap();
+
+    let (mut hits, mut totals) = (Vec::new(), [0; 3]);
+    let (mut continuations, mut decades) = (BTreeMap::<_, [u64; 4]>::new(), BTreeMap::<u16, u64>::new());
+    for (entry, game, boards) in games {
+        let on_main_line = |node: usize| entry.root.0 + node as u64 <= entry.end.0;
+        let mut found = plain.hits(&placements, game, boards);
+        found.retain(|hit| !main_line || on_main_line(hit.node));
+        for (number, hit) in found.iter().enumerate() {
+            let placement = &placements[hit.placement];
+            let winner = entry.info.outcome.filter(|_| on_main_line(hit.node)).map(|outcome| outcome.winner);
+            let wins = [Color::Black, Color::White]
+                .map(|color| u64::from(winner == Some(placement.drawn_color(color).into())));
+            if number == 0 {
+                totals = [totals[0] + 1, totals[1] + wins[0], totals[2] + wins[1]];
+                entry.info.date.inspect(|date| *decades.entry(date.year() / 10 * 10).or_default() += 1);
+            }
+            if let Some((played, elsewhere)) = hit.next {
+                let point = own
+                    .iter()
+                    .map(|&&s| common::turn(placement.drawn(played.point).unwrap(), s, drawn))
+                    .min();
+                let counts =
+                    continuations.entry((point.unwrap(), placement.drawn_color(played.color))).or_default();
+                *counts = [
+                    counts[0] + 1,
+                    counts[1] + u64::from(elsewhere),
+                    counts[2] + wins[0],
+                    counts[3] + wins[1],
+                ];
+            }
+            let corners = (placement.points[0].0, placement.points.last().unwrap().0);
+            let (node, next) = (NodeId(entry.root.0 + hit.node as u64), hit.next.map(|next| next.0));
+            hits.push((
+                entry.id,
+                node,
+                hit.move_number,
+                placement.symmetry.inverse(),
+                corners,
+                placement.swapped,
+                next,
+            ));
+        }
+    }
+
+    let (pattern, query) = plain.query();
+    let query = query.filter(filter.clone().main_line(main_line));
+    for query in [query.clone().threads(2), query.threads(1).portable()] {
+        let matches = store.search(&pattern, &query).unwrap();
+        let found = matches.hits().map(Result::unwrap).map(|hit| {
+            (
+                hit.game,
+                hit.node,
+                hit.move_number,
+                hit.symmetry,
+                (hit.top_left, hit.bottom_right),
+                hit.swapped,
+                hit.continuation,
+            )
+        });
+        let found: Vec<_> = found.collect();
+        assert_eq!(found.iter().zip(&hits).find(|(found, expected)| found != expected), None, "{plain:?}");
+        let summary = matches.summary().unwrap();
+        assert_eq!([found.len(), summary.hits as usize], [hits.len(); 2], "{plain:?}");
+        assert_eq!([summary.games, summary.black_wins, summary.white_wins], totals, "{plain:?}");
+        assert!(summary.continuations.is_sorted_by(|a, b| a.hits >= b.hits));
+        let listed = summary.continuations.iter();
+        let listed =
+            listed.map(|c| ((c.point, c.color), [c.hits, c.after_elsewhere, c.black_wins, c.white_wins]));
+        assert_eq!(listed.collect::<BTreeMap<_, _>>(), continuations, "{plain:?}");
+        assert_eq!(
+            summary.decades.iter().map(|decade| (decade.year, decade.games)).collect::<BTreeMap<_, _>>(),
+            decades
+        );
+    }
+    hits.len()
+}
+
+/// Stores the games over two commits, removes some, and compares random searches. Says whether the store has
+/// a pattern index.
+fn search_at_random(rng: &mut Rng, games: &[Game], searches: usize) -> bool {
+    let home = tempfile::tempdir().unwrap();
+    let writer =
+        Writer::open(home.path(), Options::new().stride(Stride::new(rng.pick(&[1, 16])).unwrap())).unwrap();
+    for (number, game) in games.iter().enumerate() {
+        writer.add(game).unwrap();
+        if number == games.len() * 9 / 10 {
+            writer.commit().unwrap();
+        }
+    }
+    for id in (0..games.len() as u64).step_by(rng.pick(&[7, 1000])) {
+        writer.remove(GameId(id)).unwrap();
+    }
+    if rng.one_in(3) { writer.compact() } else { writer.commit() }.unwrap();
+
+    let (store, boards) =
+        (Store::open(home.path()).unwrap(), games.iter().map(naive_boards).collect::<Vec<_>>());
+    let mut hits = 0;
+    for _ in 0..searches {
+        let filter = if rng.one_in(4) { Filter::new().winner(Winner::Black) } else { Filter::new() };
+        let kept = store.games(&filter).map(Result::unwrap).map(|entry| (entry.id.0 as usize, entry));
+        let kept: Vec<_> = kept.map(|(id, entry)| (entry, &games[id], &boards[id][..])).collect();
+        let game = &boards[rng.below(boards.len())];
+        let node = rng.below(game.len());
+        let (pattern, main_line) = (random_pattern(rng, &game[node]), rng.one_in(4));
+        hits += compare(&store, &kept, &pattern, &filter, main_line);
+    }
+    assert!(hits > 0);
+    let files =
+        std::fs::read_dir(home.path()).unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
+    files
+        .into_iter()
+        .any(|bytes| bytes[bytes.len().saturating_sub(600)..].windows(4).any(|tag| tag == b"PATB"))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(8), ..ProptestConfig::default() })]
+
+    #[test]
+    fn trees_with_setup_and_variations_agree_with_the_reference(seed: u64) {
+        let rng = &mut Rng::new(seed);
+        let shape = Shape::random(rng);
+        let games: Vec<_> = (0..rng.pick(&[5, 40, 100])).map(|_| random_game(rng, &shape)).collect();
+        search_at_random(rng, &games, 10);
+    }
+}
+
+#[test]
+fn stored_blocks_of_mixed_games_agree_with_the_reference() {
+    let rng = &mut Rng::new(1);
+    let sizes = [Size::square(7).unwrap(), Size::new(8, 5).unwrap()];
+    let shape = Shape { sizes: sizes.into(), length: 40 };
+    let game = |_| match (rng.pick(&sizes), rng.between(10, 70), rng.one_in(10)) {
+        (.., true) => random_game(rng, &shape),
+        (size, moves, _) => plain_game(rng, size, moves),
+    };
+    let games: Vec<_> = (0..1500).map(game).collect();
+    assert!(search_at_random(rng, &games, 60));
+}
+
+#[test]
+fn games_longer_than_the_index_can_time_agree_with_the_reference() {
+    let rng = &mut Rng::new(2);
+    let games: Vec<_> =
+        (0..50).map(|number| plain_game(rng, Size::square(13).unwrap(), 240 + 2 * number)).collect();
+    assert!(search_at_random(rng, &games, 25));
+}
