@@ -178,3 +178,13 @@ fn ids_and_answers_do_not_depend_on_threads_memory_or_stride() {
     assert_eq!(answers("c", "--threads 3 --memory 1M --stride 16"), expected);
     assert_eq!(room.json("info c")["stride"], 16);
 }
+
+#[test]
+fn the_sample_is_sound_and_has_comments_and_variations() {
+    let room = Room::new();
+    let report = room.json(&format!("import s '{}/examples/games' --strict", env!("CARGO_MANIFEST_DIR")));
+    assert_has(&report, json!({"games": 36, "duplicates": 0, "passed_over": 0}));
+    let [all, main] = ["", "--main-line"].map(|flag| room.json(&format!("lookup s --moves Q16 {flag}")));
+    assert!(all["comments"][0]["text"].is_string());
+    assert!(all["moves"].as_array().unwrap().len() > main["moves"].as_array().unwrap().len());
+}
