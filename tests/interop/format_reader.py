@@ -1,0 +1,401 @@
+"""A second reader of stores and decks, written from FORMAT.md alone. It is plain, not fast."""
+
+import struct
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
+
+U64 = 2**64 - 1
+GOLDEN = 0x9E3779B97F4A7C15
+EMPTY, BLACK, WHITE, KO = range(4)
+PASS, NO_MOVE = 0x3FE, 0x3FF
+WHITES, TAKES, SETUP, FORKS = (1 << bit for bit in range(10, 14))
+FOLLOWS, ROOT, VARIATION = range(3)
+MANIFEST, SEGMENT, DECK = 1, 2, 3
+TAGS = {
+    MANIFEST: "CNTR SEGS SETS",
+    SEGMENT: "META MOVE BRDS RUNS RUNH XBRD XTRA XTRH GAME GAMH NAMT NAMB TREE POSI BUST BUSD "
+    "COMI NOTE NOTI NOTG IDNI LINI GONE VALS VALI",
+    DECK: "RULE HAND",
+}
+
+
+def require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise ValueError(fault)
+
+
+def mix(z: int) -> int:
+    z &= U64
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & U64
+    z = (z ^ z >> 27) * 0x94D049BB133111EB & U64
+    return z ^ z >> 31
+
+
+WEIGHTS = [((mix((index + 1) * GOLDEN) >> 56 | 1) ^ 128) - 128 for index in range(625)]
+
+
+class Cursor:
+    def __init__(self, data: bytes, at: int = 0) -> None:
+        self.data, self.at = data, at
+
+    def take(self, length: int) -> bytes:
+        self.at += length
+        require(self.at <= len(self.data), "a record is cut short")
+        return self.data[self.at - length : self.at]
+
+    def number(self, length: int) -> int:
+        return int.from_bytes(self.take(length), "little")
+
+    def rows(self, layout: str, count: int) -> list[Any]:
+        return list(struct.iter_unpack(layout, self.take(count * struct.calcsize(layout))))
+
+    def count(self) -> int:
+        byte = self.number(1)
+        return byte if byte < 128 else byte - 128 + 128 * self.count()
+
+    def text(self) -> str:
+        return self.take(self.count()).decode()
+
+    def board(self, columns: int, rows: int) -> "Board":
+        packed = self.number((columns * rows + 3) // 4)
+        return Board(columns, rows, tuple(packed >> 2 * i & 3 for i in range(columns * rows)))
+
+
+class Board(NamedTuple):
+    columns: int
+    rows: int
+    cells: tuple[int, ...]
+
+    def packed(self) -> bytes:
+        number = sum(cell << 2 * i for i, cell in enumerate(self.cells))
+        return number.to_bytes((len(self.cells) + 3) // 4, "little")
+
+    def stones(self) -> "Board":
+        return self._replace(cells=tuple(EMPTY if cell == KO else cell for cell in self.cells))
+
+    def symmetries(self) -> range:
+        return range(8 if self.columns == self.rows else 4)
+
+    def turn(self, index: int, symmetry: int) -> int:
+        y, x = divmod(index, self.columns)
+        x = self.columns - 1 - x if symmetry & 1 else x
+        y = self.rows - 1 - y if symmetry & 2 else y
+        return x * self.columns + y if symmetry & 4 else y * self.columns + x
+
+    @cache
+    def turned(self, symmetry: int) -> "Board":
+        cells = [EMPTY] * len(self.cells)
+        for index, cell in enumerate(self.cells):
+            if cell:
+                cells[self.turn(index, symmetry)] = cell
+        return self._replace(cells=tuple(cells))
+
+    def onto(self, other: "Board") -> list[int]:
+        """The symmetries that turn this board's stones into the other's, lowest first."""
+        return [s for s in self.symmetries() if self.stones().turned(s) == other.stones()]
+
+    def key(self) -> int:
+        stones = [(i, 61 if cell == BLACK else 113) for i, cell in enumerate(self.stones().cells) if cell]
+        total = self.columns * 256 + self.rows
+        for symmetry in self.symmetries():
+            lane = sum(factor * WEIGHTS[self.turn(i, symmetry)] for i, factor in stones) % 2**16
+            spread = lane * GOLDEN & U64
+            total += spread ^ spread >> 29
+        return mix(total)
+
+    def index(self, record: int) -> int:
+        return (record >> 5 & 31) * self.columns + (record & 31)
+
+    def neighbours(self, index: int) -> list[int]:
+        y, x = divmod(index, self.columns)
+        around = (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)
+        return [y * self.columns + x for x, y in around if 0 <= x < self.columns and 0 <= y < self.rows]
+
+    def captured(self, cells: list[int], start: int) -> set[int]:
+        """The group at a point if it has no liberty, or else nothing."""
+        group = [start]
+        for index in group:
+            for near in self.neighbours(index):
+                if cells[near] == EMPTY:
+                    return set()
+                if cells[near] == cells[start] and near not in group:
+                    group.append(near)
+        return set(group)
+
+    def play(self, record: int) -> "Board":
+        if record & 0x3FF == NO_MOVE:
+            return self
+        if record & 0x3FF == PASS:
+            return self.stones()
+        cells, point = list(self.stones().cells), self.index(record)
+        cells[point], other = (WHITE, BLACK) if record & WHITES else (BLACK, WHITE)
+        enemies = [near for near in self.neighbours(point) if cells[near] == other]
+        taken = {index for near in enemies for index in self.captured(cells, near)}
+        ko = len(taken) == 1 and enemies == self.neighbours(point)
+        for index in taken or self.captured(cells, point):
+            cells[index] = KO if ko else EMPTY
+        return self._replace(cells=tuple(cells))
+
+    def best_move(self, record: int, symmetries: list[int]) -> int:
+        """Of a move turned by each symmetry, the one with the highest x and then the lowest y."""
+        if record & 0x3FF == PASS:
+            return record & 0x7FF
+        points = (divmod(self.turn(self.index(record), s), self.columns) for s in symmetries)
+        y, x = max(points, key=lambda point: (point[1], -point[0]))
+        return record & WHITES | 32 * y + x
+
+
+class Container:
+    def __init__(self, path: Path, kind: int) -> None:
+        data = path.read_bytes()
+        require(len(data) >= 40 and data[:8] == b"okonomi\0", f"{path}: no container")
+        body, rows, checksum = struct.unpack("<QII", data[-16:])
+        blocks = (body + 4095) // 4096
+        require(len(data) == body + 4 * blocks + 16 * rows + 16, f"{path}: wrong length")
+        require(crc32(data[:24] + data[body + 4 * blocks : -4]) == checksum, f"{path}: wrong footer checksum")
+        require(struct.unpack_from("<HHI", data, 8) == (1, kind, 0), f"{path}: wrong version or kind")
+        self.id, self.length = Cursor(data, 16).number(8), len(data)
+        tail, sections = Cursor(data, body), Cursor(data[:body], 24)
+        for start in range(0, body, 4096):
+            require(crc32(sections.data[start : start + 4096]) == tail.number(4), f"{path}: wrong block checksum")
+        self.sections: dict[str, bytes] = {}
+        self.shapes: dict[str, bytes] = {}
+        for name, need, shape, length in tail.rows("<4sB3sQ", rows):
+            tag = name.decode()
+            require(tag in TAGS[kind].split() or need in (1, 2), f"{path}: unknown section {tag}")
+            self.sections[tag], self.shapes[tag] = sections.take(length), shape
+        require(sections.at == body, f"{path}: the sections do not fill the body")
+
+    def __getitem__(self, tag: str) -> bytes:
+        return self.sections.get(tag, b"")
+
+    def table(self, tag: str, layout: str) -> list[Any]:
+        return list(struct.iter_unpack(layout, self[tag]))
+
+    def nominees(self, tag: str, key: int) -> list[int]:
+        """The payloads that an index has for a key."""
+        if not self[tag]:
+            return []
+        data, (b, t, p) = self[tag], self.shapes[tag]
+        width, bucket, wanted = (t + p + 7) // 8, key >> 64 - b, (key >> 64 - b - t) % 2**t
+        start, end = struct.unpack_from("<II", data, len(data) - 4 * (2**b + 1 - bucket))
+        entries = (Cursor(data, i * width).number(width) for i in range(start, end))
+        return [entry % 2**p for entry in entries if entry >> p == wanted]
+
+    def interval(self, rows: list[Any], hints: str, step: int, node: int) -> int:
+        """The number of the row for a node."""
+        low, high = struct.unpack_from("<II", self[hints], 4 * (node // step))
+        return bisect_right(rows, node, low, high + 1, key=lambda row: row[0]) - 1
+
+
+class Game(NamedTuple):
+    root: int
+    nodes: int
+    main_nodes: int
+    moves: int
+    columns: int
+    rows: int
+    winner: int
+    reason: int
+    date: int
+    black: int
+    white: int
+    event: int
+    annotator: int
+    file: int
+    source: int
+    black_rank: bytes
+    white_rank: bytes
+    komi: int
+    margin: int
+    has_handicap: int
+    handicap: int
+    place: int
+    tree_length: int
+    tree_offset: int
+    line_hash: int
+
+
+class Details(NamedTuple):
+    setup: list[int]
+    properties: dict[str, list[str]]
+
+
+class Note(NamedTuple):
+    """An added comment. Its game and node are ids, or None for a position."""
+
+    game: int | None
+    node: int | None
+    board: Board
+    tag: str
+    source: str
+    body: bytes
+
+
+class Segment(Container):
+    """Games and nodes have their local numbers here."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, SEGMENT)
+        self.first_game, self.first_node, *_, self.stride = struct.unpack("<QQ4I3QB", self["META"])
+        self.moves: list[int] = [record for (record,) in self.table("MOVE", "<H")]
+        self.games = [Game(*row) for row in self.table("GAME", "<4I4B7I2s2s2i2B2x2I2Q")]
+        self.runs, self.extras = self.table("RUNS", "<II6sBB"), self.table("XTRA", "<IQ")
+        self.witnesses: dict[int, int] = dict(self.table("BUST", "<IQ"))
+
+    def game_of(self, node: int) -> int:
+        return self.interval(self.games, "GAMH", 256, node)
+
+    def name(self, number: int) -> str | None:
+        if number == 0:
+            return None
+        start, end = struct.unpack_from("<QQ", self["NAMB"], 8 * (number - 1))
+        return self["NAMT"][start:end].decode()
+
+    @cache
+    def board(self, node: int) -> Board:
+        _, first, offset, columns, rows = self.runs[self.interval(self.runs, "RUNH", 1024, node)]
+        record, length = self.moves[node], (columns * rows + 3) // 4
+        if node % self.stride == 0:
+            at = int.from_bytes(offset, "little") + (node // self.stride - first) * length
+            return Cursor(self["BRDS"], at).board(columns, rows)
+        if record & SETUP or record >> 14 == VARIATION:
+            _, at = self.extras[self.interval(self.extras, "XTRH", 256, node)]
+            return Cursor(self["XBRD"], at).board(columns, rows)
+        empty = Board(columns, rows, (EMPTY,) * (columns * rows))
+        return (empty if record >> 14 == ROOT else self.board(node - 1)).play(record)
+
+    def record(self, game: Game) -> bytes:
+        return Cursor(self["TREE"], game.tree_offset).take(game.tree_length)
+
+    @cache
+    def tree(self, game: Game) -> dict[int, tuple[int | None, Details]]:
+        """The parent and details of each node of a game."""
+        cursor = Cursor(self.record(game))
+        variations, detailed = cursor.count(), cursor.count()
+        parents = dict(cursor.rows("<II", variations))
+        require(cursor.rows("<II", variations) == sorted((p, n) for n, p in parents.items()), "TREE: tables differ")
+        ends, start = dict(cursor.rows("<II", detailed)), cursor.at
+        nodes = {}
+        for node in range(game.nodes):
+            details = Details([], {})
+            if node in ends:
+                details.setup.extend(point for (point,) in cursor.rows("<H", cursor.count()))
+                while cursor.at < start + ends[node]:
+                    name = cursor.text()
+                    details.properties[name] = [cursor.text() for _ in range(cursor.count())]
+            parent = game.root + parents.get(node, node - 1) if node else None
+            nodes[game.root + node] = parent, details
+        return nodes
+
+    def busy(self, witness: int) -> tuple[list[int], list[Any], list[Any]]:
+        """The games and wins, the next moves and the occurrences of a busy position."""
+        cursor = Cursor(self["BUSD"], self.witnesses[witness])
+        ((occurrences, moves, *counts),) = cursor.rows("<5I", 1)
+        return counts, cursor.rows("<H3I", moves), cursor.rows("<IH", occurrences)
+
+    def matches(self, board: Board, index: str) -> list[int]:
+        return [node for node in self.nominees(index, board.key()) if self.board(node).onto(board)]
+
+    def find(self, board: Board) -> list[int]:
+        nodes = self.matches(board, "POSI")
+        if nodes and nodes[0] in self.witnesses:
+            return [entry >> 4 for entry, _ in self.busy(nodes[0])[2]]
+        return nodes
+
+    def notes(self, index: str, key: int) -> Iterator[Note]:
+        for offset in self.nominees(index, key):
+            outer = Cursor(self["NOTE"], offset)
+            cursor = Cursor(outer.take(outer.number(4)))
+            game, node = (None if id == U64 else id for id in cursor.rows("<QQ", 1)[0])
+            board = cursor.board(*cursor.take(2))
+            yield Note(game, node, board, cursor.text(), cursor.text(), cursor.data[cursor.at :])
+
+    def identity(self, game: Game) -> int:
+        moves = self["MOVE"][2 * game.root : 2 * (game.root + game.nodes)]
+        return mix(mix(crc32(moves) << 32 | crc32(self.record(game))) ^ game.columns * 256 + game.rows)
+
+    def line_hash(self, game: Game) -> int:
+        line, total = range(game.root, game.root + game.main_nodes), 0
+        for node in line:
+            if self.moves[node] & 0x3FF != NO_MOVE:
+                key = self.board(node).key() ^ (U64 if self.moves[node] & WHITES else 0)
+                total = (total << 7 | total >> 57) + key & U64
+        return mix(total ^ mix(self.board(line[-1]).key()))
+
+    def values(self, offset: int = 0) -> Iterator[tuple[Board, int, bytes]]:
+        """The board, next player and value of each entry from an offset on."""
+        cursor = Cursor(self["VALS"], offset)
+        while cursor.at < len(cursor.data):
+            top, (columns, rows, player), length = cursor.number(5), cursor.take(3), cursor.number(3)
+            board = cursor.board(columns, rows)
+            require(top == value_key(board, player) >> 24, "VALS: wrong key")
+            yield board, player, cursor.take(length)
+
+
+def value_key(board: Board, player: int) -> int:
+    return board.key() ^ (U64 if player == WHITE else 0)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.segments: list[Segment] = []
+        for number, id, length in Container(folder / "manifest", MANIFEST).table("SEGS", "<3Q"):
+            segment = Segment(folder / f"{number:010}.seg")
+            require((segment.id, segment.length) == (id, length), f"{folder}: segment {number} is another file")
+            self.segments.append(segment)
+        self.gone = {id for segment in self.segments for (id,) in segment.table("GONE", "<Q")}
+
+    def games(self) -> dict[int, tuple[Segment, Game]]:
+        """By id, the games that are neither dropped nor removed."""
+        rows = ((id, s, game) for s in self.segments for id, game in enumerate(s.games, s.first_game))
+        return {id: (s, game) for id, s, game in rows if game.columns and id not in self.gone}
+
+    def find(self, board: Board) -> list[tuple[Segment, int]]:
+        found = ((segment, node) for segment in self.segments for node in segment.find(board))
+        return [(s, node) for s, node in found if s.first_game + s.game_of(node) not in self.gone]
+
+    def notes_on_board(self, board: Board) -> list[Note]:
+        notes = (note for segment in self.segments for note in segment.notes("NOTI", board.key()))
+        return [note for note in notes if note.board.onto(board) and note.game not in self.gone]
+
+    def notes_on_game(self, id: int) -> list[Note]:
+        notes = (note for segment in self.segments for note in segment.notes("NOTG", mix(id)))
+        return [note for note in notes if note.game == id and id not in self.gone]
+
+    def value(self, board: Board, player: int) -> bytes | None:
+        turns = [(board.turned(symmetry), player) for symmetry in board.symmetries()]
+        for segment in reversed(self.segments):
+            for offset in segment.nominees("VALI", value_key(board, player)):
+                entry = next(segment.values(offset))
+                if entry[:2] in turns:
+                    return entry[2]
+        return None
+
+
+class Deck:
+    def __init__(self, path: Path) -> None:
+        container = Container(path, DECK)
+        self.lowest, self.highest, self.rules, self.order = struct.unpack("<iiBB", container["RULE"])
+        self.hands: list[int] = [code for (code,) in container.table("HAND", "<H")]
+        require(self.lowest <= self.highest and self.rules <= 2 and self.order <= 1, f"{path}: unknown rules")
+        require(bool(self.hands) and self.hands == sorted(set(self.hands)), f"{path}: the hands do not ascend")
+
+
+def deal(hands: list[int], seed: int, count: int) -> list[int]:
+    def dealt(hands: list[int], state: int) -> Iterator[int]:
+        while True:
+            for i in range(len(hands)):
+                step = bound = len(hands) - i
+                while step >= bound:
+                    state += GOLDEN
+                    step = mix(state) % 2 ** (bound - 1).bit_length()
+                hands[i], hands[i + step] = hands[i + step], hands[i]
+                yield hands[i]
+
+    return list(islice(dealt(list(hands), seed), count))
