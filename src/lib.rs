@@ -1,4 +1,106 @@
-//! An embedded store for game positions.
+//! An embedded, append-only, memory-mapped store for game positions.
+//!
+//! It keeps every position of every Go game as a packed record, finds any of them in O(log n) under any
+//! symmetry, and reads any by number in O(1). It answers "what was played here, by whom, and what was said about
+//! it?". The same engine keeps decks for the 24 Game: see [`cards`].
+//!
+//! # Store a game and find a position
+//!
+//! A store is a folder. One [`Writer`] changes it, and any number of [`Store`]s, in any process, read its commits.
+//!
+//! ```
+//! use okonomi::{Color, Game, Move, NodeIndex, Options, Position, Query, Size, Store, Writer};
+//! # let scratch = tempfile::tempdir()?;
+//! # let folder = scratch.path();
+//!
+//! let mut game = Game::new(Size::STANDARD);
+//! game.add_property(NodeIndex::ROOT, "RE", "B+R")?;
+//! let first = game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
+//! game.add_property(first, "C", "The star point.")?;
+//! game.add_move(first, "W[dp]".parse()?)?;
+//!
+//! let writer = Writer::open(folder, Options::new())?;
+//! writer.add(&game)?;
+//! writer.commit()?;
+//!
+//! // The game opened at Q16. Any other corner is the same position.
+//! let mut position = Position::new(Size::STANDARD);
+//! position.play(Move::parse(Color::Black, "D4", Size::STANDARD)?)?;
+//!
+//! let store = Store::open(folder)?;
+//! let found = store.find(&position.board)?.expect("the position is stored");
+//! assert_eq!(store.board(found.node)?.turned(found.symmetry), position.board);
+//!
+//! let matches = store.lookup(&position.board, &Query::new())?;
+//! let next = matches.summary()?.moves[0];
+//! assert_eq!((next.played.name(Size::STANDARD), next.black_wins), ("Q16".into(), 1));
+//! assert_eq!(matches.comments().next().unwrap()?.body.text(), Some("The star point."));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Import files, search for a shape, draw samples
+//!
+//! ```
+//! # #[cfg(feature = "sgf")] {
+//! use okonomi::{Filter, Options, Pattern, PatternQuery, Sample, Store, Winner, Writer};
+//! # let scratch = tempfile::tempdir()?;
+//! # let folder = scratch.path();
+//!
+//! let writer = Writer::open(folder, Options::new())?;
+//! let report = writer.import("examples/games")?;
+//! report.problems.iter().for_each(|problem| eprintln!("{problem}"));
+//! writer.commit()?;
+//! let store = Store::open(folder)?;
+//!
+//! let empty_triangle: Pattern = "XX\nX.".parse()?;
+//! let query = PatternQuery::new().swap_colors(true).max_move(100);
+//! let summary = store.search(&empty_triangle, &query)?.summary()?;
+//! println!("{} hits in {} games", summary.hits, summary.games);
+//!
+//! let mut batch = vec![Sample::default(); 256];
+//! store.sampler(&Filter::new().winner(Winner::White), 7)?.fill(&mut batch)?;
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Remember what an engine has explored
+//!
+//! ```
+//! use okonomi::{Options, Position, Writer};
+//! # let scratch = tempfile::tempdir()?;
+//! # let folder = scratch.path();
+//!
+//! let memory = Writer::open(folder, Options::new())?;
+//! memory.put(&Position::default(), &0.47_f32.to_le_bytes())?;
+//! assert_eq!(*memory.get(&Position::default())?.unwrap().bytes, 0.47_f32.to_le_bytes());
+//! memory.commit()?;
+//! # Ok::<(), okonomi::Error>(())
+//! ```
+//!
+//! # What to know
+//!
+//! - **Crashes.** A commit is atomic and durable. A store needs no repair after a crash.
+//! - **Damage.** Every read is checked against a checksum, so damage gives an error and never a wrong answer.
+//!   [`Store::verify`] checks everything, and [`salvage`] copies what is intact.
+//! - **Mapped files.** Nothing but a [`Writer`] may change a store's files while it is open.
+//! - **Memory.** A writer keeps to a [budget](Options::memory_budget). A reader holds a bit for each 4 KiB of the
+//!   store, and leaves the rest to the operating system's cache.
+//! - **Size.** By default each node has its own board, 91 bytes on 19x19. A larger [`Stride`] stores fewer boards
+//!   and replays the others.
+//! - **Stability.** Ids, keys, packed boards and the draws for a seed never change, and a later release opens what
+//!   an earlier one stored.
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | none | boards, games, the store, pattern search, sampling and cards, on memmap2, crc32fast and byteorder |
+//! | `sgf` | the `sgf` module, `Writer::import` and `Store::export_sgf` |
+//! | `archives` | import from zip, tar and gzip |
+//! | `parquet` | `Store::export_parquet` |
+//! | `cli`, the default | the `okonomi` binary, with `sgf` and `archives` |
+//! | `server` | the binary's `serve` and `lookup --peer` |
+//! | `full` | all of these |
 
 pub mod cards;
 mod engine;

@@ -95,12 +95,6 @@ impl Step {
         }
     }
 
-    /// Its move took stones off the board.
-    #[inline(always)]
-    pub fn removes(self) -> bool {
-        self.0 & REMOVES != 0
-    }
-
     #[inline(always)]
     pub fn has_setup(self) -> bool {
         self.0 & SETUP != 0
