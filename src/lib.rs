@@ -83,7 +83,7 @@
 //! - **Damage.** Every read is checked against a checksum, so damage gives an error and never a wrong answer.
 //!   [`Store::verify`] checks everything, and [`salvage`] copies what is intact.
 //! - **Mapped files.** Nothing but a [`Writer`] may change a store's files while it is open.
-//! - **Memory.** A writer keeps to a [budget](Options::memory_budget). A reader holds a bit for each 4 KiB of the
+//! - **Memory.** A writer keeps to a [budget](Options::memory_budget). A reader holds two bits for each 4 KiB of the
 //!   store, and leaves the rest to the operating system's cache.
 //! - **Size.** By default each node has its own board, 91 bytes on 19x19. A larger [`Stride`] stores fewer boards
 //!   and replays the others.

@@ -1,12 +1,12 @@
 //! Reading a file of sections. No byte of a section is handed out before its block's checksum has passed.
 
+use std::num::NonZeroUsize;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
 use byteorder::{ByteOrder, LittleEndian};
 
+use super::checked::Checked;
 use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, MAGIC};
 use super::{FORMAT_VERSION, Kind, Map, Need, Result, StorageError, StorageErrorKind, Tag, map};
 
@@ -34,6 +34,10 @@ impl Section {
     }
 }
 
+/// Says that a section is sound, and where it starts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Receipt(pub NonZeroUsize);
+
 /// A row of the directory.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Listed {
@@ -47,8 +51,7 @@ pub(super) struct Listed {
 #[derive(Debug)]
 pub(crate) struct Container<B = Map> {
     bytes: B,
-    /// A bit for each block whose checksum has passed.
-    checked: Box<[AtomicU64]>,
+    checked: Checked,
     body: usize,
     directory: Vec<Listed>,
     path: PathBuf,
@@ -62,7 +65,13 @@ impl<B: Deref<Target = [u8]>> Container<B> {
             parse_directory(&bytes[frame.directory..frame.footer], frame.body).ok_or_else(|| {
                 StorageError::damaged(&path, frame.directory, "the sections do not fill the file")
             })?;
-        Ok(Self { checked: bits(frame.body, 0), bytes, body: frame.body, directory, path })
+        Ok(Self {
+            checked: Checked::new(frame.body.div_ceil(BLOCK), false),
+            bytes,
+            body: frame.body,
+            directory,
+            path,
+        })
     }
 
     /// A file whose frame has been worked out by other means. Its block checksums must be within `bytes`.
@@ -74,14 +83,22 @@ impl<B: Deref<Target = [u8]>> Container<B> {
         body: usize,
     ) -> Self {
         let first = [header, &bytes[HEADER..body.min(BLOCK)]].concat();
-        let checked = bits(body, 0);
-        checked[0].store((crc32fast::hash(&first) == LittleEndian::read_u32(&bytes[body..])).into(), Relaxed);
+        let checked = Checked::new(body.div_ceil(BLOCK), false);
+        if crc32fast::hash(&first) == LittleEndian::read_u32(&bytes[body..]) {
+            checked.pass(0);
+        }
         Self { checked, bytes, body, directory, path }
     }
 
     /// A view of the sections written so far to a file that has no checksums yet.
     pub(super) fn unfinished(bytes: B, path: PathBuf, directory: Vec<Listed>) -> Self {
-        Self { checked: bits(bytes.len(), u64::MAX), body: bytes.len(), bytes, directory, path }
+        Self {
+            checked: Checked::new(bytes.len().div_ceil(BLOCK), true),
+            body: bytes.len(),
+            bytes,
+            directory,
+            path,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -136,17 +153,29 @@ impl<B: Deref<Target = [u8]>> Container<B> {
     /// All the bytes of a section.
     #[inline(always)]
     pub fn whole(&self, section: Section) -> Result<&[u8]> {
-        let end = section.start + section.len;
-        let (first, last) = (section.start / BLOCK, end.saturating_sub(1) / BLOCK);
-        if section.len > BLOCK || !(self.is_checked(first) & self.is_checked(last)) {
-            self.check_blocks(first..end.div_ceil(BLOCK))?;
+        if section.len > BLOCK || !self.checked.has_passed_with_next(section.start / BLOCK) {
+            self.check_blocks(section)?;
         }
-        Ok(&self.bytes[section.start..end])
+        Ok(&self.bytes[section.start..][..section.len])
     }
 
     #[inline(always)]
     pub fn read(&self, section: Section, offset: usize, len: usize) -> Result<&[u8]> {
         self.whole(self.part(section, offset, len)?)
+    }
+
+    /// A receipt for a section, if all its blocks have passed already. This checks none.
+    pub fn receipt(&self, section: Section) -> Option<Receipt> {
+        let mut blocks = section.start / BLOCK..(section.start + section.len).div_ceil(BLOCK);
+        NonZeroUsize::new(section.start)
+            .filter(|_| blocks.all(|block| self.checked.has_passed(block)))
+            .map(Receipt)
+    }
+
+    /// Bytes at an offset within a section that has a receipt, with no look at the checksums.
+    #[inline(always)]
+    pub fn redeem<const N: usize>(&self, receipt: Receipt, offset: usize) -> Option<&[u8; N]> {
+        self.bytes.get(receipt.0.get() + offset..)?.first_chunk()
     }
 
     /// A row of a table whose rows have `N` bytes.
@@ -196,16 +225,12 @@ impl<B: Deref<Target = [u8]>> Container<B> {
         (0..self.body.div_ceil(BLOCK)).filter_map(|block| self.check_block(block).err())
     }
 
-    #[inline(always)]
-    fn is_checked(&self, block: usize) -> bool {
-        self.checked[block / 64].load(Relaxed) >> (block % 64) & 1 != 0
-    }
-
     #[cold]
-    fn check_blocks(&self, blocks: Range<usize>) -> Result<()> {
-        for block in blocks.filter(|&block| !self.is_checked(block)) {
+    fn check_blocks(&self, section: Section) -> Result<()> {
+        let blocks = section.start / BLOCK..(section.start + section.len).div_ceil(BLOCK);
+        for block in blocks.filter(|&block| !self.checked.has_passed(block)) {
             self.check_block(block)?;
-            self.checked[block / 64].fetch_or(1 << (block % 64), Relaxed);
+            self.checked.pass(block);
         }
         Ok(())
     }
@@ -248,10 +273,6 @@ pub(super) fn parse_directory(rows: &[u8], body: usize) -> Option<Vec<Listed>> {
         start = start.saturating_add(len);
     }
     (start == body).then_some(directory)
-}
-
-fn bits(body: usize, fill: u64) -> Box<[AtomicU64]> {
-    (0..=body / BLOCK / 64).map(|_| AtomicU64::new(fill)).collect()
 }
 
 fn checked_frame(file: &[u8], path: &Path, kind: Kind) -> Result<Frame> {

@@ -10,8 +10,11 @@ use super::error::Context;
 use super::layout::{BLOCK, HEADER, MAGIC, frame_checksum};
 use super::{Container, FORMAT_VERSION, Kind, Put, Result, Section, Tag, Vfs};
 
-/// How much is gathered for one write. A whole number of blocks.
+/// How much is gathered for one write. Aligned writes of 2 MiB let Linux cache the file in huge pages, which
+/// spares random reads most of their address translation.
 const BUFFER: usize = 512 * BLOCK;
+/// How often the disk is set to work, so that little is left for the commit to wait for.
+const WRITE_BEHIND: usize = 4 * BUFFER;
 
 /// Appends bytes to the open section; [`ContainerWriter::end_section`] names it and opens the next.
 #[derive(Debug)]
@@ -116,6 +119,9 @@ impl ContainerWriter {
         self.sum_buffer();
         self.flush()?;
         self.buffer.clear();
+        if self.position().is_multiple_of(WRITE_BEHIND) {
+            self.draft.start_sync()?;
+        }
         self.written = 0;
         Ok(())
     }

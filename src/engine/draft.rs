@@ -64,6 +64,10 @@ impl Draft {
         self.name.vfs.map(self.path()).context(self.path(), "map")
     }
 
+    pub(super) fn start_sync(&mut self) -> Result<()> {
+        self.file.start_sync().context(self.path(), "sync")
+    }
+
     pub(super) fn sync(&mut self) -> Result<()> {
         self.file.sync().context(self.path(), "sync")
     }

@@ -1,6 +1,7 @@
 //! The storage engine: checksummed containers, tables, sorted indexes, and a folder of immutable segments
 //! under one manifest. It knows nothing of what the records mean.
 
+mod checked;
 mod container;
 mod container_writer;
 mod draft;
@@ -22,7 +23,7 @@ mod tests;
 mod tiers;
 mod vfs;
 
-pub(crate) use container::{Container, Section};
+pub(crate) use container::{Container, Receipt, Section};
 pub(crate) use container_writer::{ContainerWriter, write_atomically};
 #[cfg(feature = "sgf")]
 pub(crate) use container_writer::{parent_of, temporary_beside};

@@ -78,7 +78,8 @@ fn equal_keys_give_all_their_payloads_in_order() {
 
 #[test]
 fn intervals_find_the_row_that_covers_each_number() {
-    let starts: Vec<u32> = (0..5_000).filter(|&n| n == 0 || hash(n) % (1 + u64::from(n) / 20) == 0).collect();
+    let starts: Vec<u32> =
+        (0..5_000).filter(|&n| n == 0 || hash(n).is_multiple_of(1 + u64::from(n) / 20)).collect();
     let tags = [TAG, Tag(*b"HINT", Need::ToRead)];
     let file = segment(|drafts, out| {
         let mut writer = IntervalsWriter::<4, 64>::new(Spool::new(drafts, 50));

@@ -6,6 +6,7 @@ use std::fmt::Debug;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::thread::{self, JoinHandle};
 
 use super::Map;
 
@@ -39,6 +40,10 @@ pub trait NewFile: Debug + Send + Sync {
     fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
     /// Makes the contents durable.
     fn sync(&mut self) -> io::Result<()>;
+    /// May start to make the contents so far durable, and promises nothing. An error is an earlier start's.
+    fn start_sync(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The operating system's file system.
@@ -47,7 +52,8 @@ pub struct OsVfs;
 
 impl Vfs for OsVfs {
     fn create(&self, path: &Path) -> io::Result<Box<dyn NewFile>> {
-        Ok(Box::new(OsFile { file: File::options().read(true).append(true).create_new(true).open(path)? }))
+        let file = File::options().read(true).append(true).create_new(true).open(path)?;
+        Ok(Box::new(OsFile { file, syncing: None }))
     }
 
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
@@ -112,6 +118,15 @@ impl Drop for Lock {
 #[derive(Debug)]
 struct OsFile {
     file: File,
+    syncing: Option<JoinHandle<io::Result<()>>>,
+}
+
+impl OsFile {
+    /// The system reports a failed write to one sync only, so the result of each must be looked at.
+    fn await_sync(&mut self) -> io::Result<()> {
+        let panicked = |_| Err(io::Error::other("the thread that was syncing has died"));
+        self.syncing.take().map_or(Ok(()), |thread| thread.join().unwrap_or_else(panicked))
+    }
 }
 
 impl NewFile for OsFile {
@@ -125,6 +140,16 @@ impl NewFile for OsFile {
     }
 
     fn sync(&mut self) -> io::Result<()> {
+        self.await_sync()?;
         self.file.sync_data()
+    }
+
+    fn start_sync(&mut self) -> io::Result<()> {
+        if self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.await_sync()?;
+            let start = |file: File| thread::Builder::new().spawn(move || file.sync_data());
+            self.syncing = self.file.try_clone().and_then(start).ok();
+        }
+        Ok(())
     }
 }

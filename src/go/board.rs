@@ -6,6 +6,7 @@ use super::{Color, EditError, ParseError, Point, Size};
 
 /// Room for the largest board, rounded up so that words and vectors can be read past its end.
 pub(super) const CAPACITY: usize = 160;
+const STANDARD_LEN: usize = Size::STANDARD.packed_len();
 pub(super) const EMPTY: u8 = 0;
 pub(super) const KO: u8 = 3;
 /// The low bit of every cell in a word.
@@ -61,6 +62,9 @@ impl Board {
 
     /// The point where a ko may not be retaken at once.
     pub fn ko(&self) -> Option<Point> {
+        if self.words().fold(0, |marks, word| marks | ko_marks(word)) == 0 {
+            return None;
+        }
         let (word, marks) = self.words().map(ko_marks).enumerate().find(|&(_, marks)| marks != 0)?;
         let index = word * 32 + marks.trailing_zeros() as usize / 2;
         (index < self.size.area()).then(|| self.size.point(index))
@@ -122,13 +126,32 @@ impl Board {
     /// As [`Board::unpack`], for a record of the right length whose checksum has been checked.
     #[inline(always)]
     pub(crate) fn from_record(size: Size, record: &[u8]) -> Self {
-        const STANDARD: usize = Size::STANDARD.packed_len();
         let mut board = Self::new(size);
+        board.load_record(record);
+        board
+    }
+
+    /// Becomes the board for such a record. This board must be of its size.
+    #[inline(always)]
+    pub(crate) fn load_record(&mut self, record: &[u8]) {
         // A copy of known length is a few moves; one of unknown length is a call.
-        match <&[u8; STANDARD]>::try_from(record) {
-            Ok(record) => board.cells[..STANDARD].copy_from_slice(record),
-            Err(_) => board.cells[..record.len()].copy_from_slice(record),
+        match <&[u8; STANDARD_LEN]>::try_from(record) {
+            Ok(record) => self.cells[..STANDARD_LEN].copy_from_slice(record),
+            Err(_) => self.load_unusual(record),
         }
+    }
+
+    /// Out of line, or the compiler folds the two copies back into one call.
+    #[inline(never)]
+    fn load_unusual(&mut self, record: &[u8]) {
+        self.cells[..record.len()].copy_from_slice(record);
+    }
+
+    /// The 19x19 board for a checked record. It can be built where it is returned, with no copy in between.
+    #[inline(always)]
+    pub(crate) fn from_standard_record(record: &[u8; STANDARD_LEN]) -> Self {
+        let mut board = Self::new(Size::STANDARD);
+        board.cells[..STANDARD_LEN].copy_from_slice(record);
         board
     }
 
@@ -149,12 +172,16 @@ impl Board {
 
     #[inline(always)]
     pub(crate) fn set_cell(&mut self, point: Point, cell: u8) {
-        let index = self.size.index(point);
+        self.set_cell_at(self.size.index(point), cell);
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_cell_at(&mut self, index: usize, cell: u8) {
         let (byte, shift) = (&mut self.cells[index / 4], index % 4 * 2);
         *byte = *byte & !(3 << shift) | cell << shift;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn clear_ko(&mut self) {
         for bytes in self.cells.as_chunks_mut::<8>().0 {
             *bytes = without_ko(u64::from_le_bytes(*bytes)).to_le_bytes();

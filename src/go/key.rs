@@ -8,7 +8,7 @@
 use std::sync::OnceLock;
 
 use super::board::CAPACITY;
-use super::{Board, Color, Point, Size};
+use super::{Board, Color, Point, Size, Symmetry};
 
 /// What a cell counts for: empty, black, white, ko.
 const VALUES: [u8; 4] = [0, 61, 113, 0];
@@ -47,7 +47,7 @@ pub(crate) struct Weights {
 struct Vector([i8; 32]);
 
 impl Weights {
-    #[inline]
+    #[inline(always)]
     pub fn of(size: Size) -> &'static Self {
         static TABLES: [[OnceLock<Box<Weights>>; 25]; 25] = [const { [const { OnceLock::new() }; 25] }; 25];
         TABLES[usize::from(size.rows() - 1)][usize::from(size.columns() - 1)]
@@ -76,13 +76,19 @@ impl Weights {
 pub(crate) struct Lanes([i16; 8]);
 
 impl Lanes {
-    #[inline]
+    #[inline(always)]
     pub fn of(board: &Board) -> Self {
+        Self::some_of::<8>(board)
+    }
+
+    /// At least the first `N` lanes.
+    #[inline(always)]
+    fn some_of<const N: usize>(board: &Board) -> Self {
         let weights = Weights::of(board.size);
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
             // SAFETY: the processor has AVX2, which is all that the function asks.
-            return unsafe { Self::of_avx2(&board.cells, weights) };
+            return unsafe { Self::of_avx2::<N>(&board.cells, weights) };
         }
         Self::of_portable(&board.cells, weights)
     }
@@ -99,7 +105,7 @@ impl Lanes {
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
-    fn of_avx2(cells: &[u8; CAPACITY], weights: &Weights) -> Self {
+    fn of_avx2<const N: usize>(cells: &[u8; CAPACITY], weights: &Weights) -> Self {
         use std::arch::x86_64::*;
         use std::mem::transmute;
 
@@ -111,7 +117,7 @@ impl Lanes {
             for weights in weights {
                 let stones = _mm256_shuffle_epi8(values, _mm256_and_si256(bytes, _mm256_set1_epi8(3)));
                 bytes = _mm256_srli_epi16::<2>(bytes);
-                for (sum, weights) in sums.iter_mut().zip(weights) {
+                for (sum, weights) in sums[..N].iter_mut().zip(weights) {
                     // SAFETY: as above.
                     let weights = unsafe { transmute::<[i8; 32], __m256i>(weights.0) };
                     // Two products are at most 2 * 113 * 127, so this never saturates.
@@ -150,13 +156,18 @@ impl Lanes {
         );
     }
 
-    /// A bit for each symmetry that may turn this board into the other.
-    #[inline]
-    pub fn equal_to_first_of(&self, other: &Self) -> u8 {
-        self.0.iter().enumerate().fold(0, |bits, (lane, &sum)| bits | u8::from(sum == other.0[0]) << lane)
+    /// A bit for each symmetry that may turn the other board into this one. It takes one lane of the other.
+    #[inline(always)]
+    pub fn symmetries_from(&self, other: &Board) -> u8 {
+        let first = Self::some_of::<1>(other).0[0];
+        let is_possible = |symmetry: &Symmetry| self.0[usize::from(symmetry.inverse().number())] == first;
+        let all = Symmetry::ALL
+            .iter()
+            .fold(0, |bits, symmetry| bits | u8::from(is_possible(symmetry)) << symmetry.number());
+        all & u8::MAX >> (8 - other.size.symmetries().len())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, size: Size) -> u64 {
         let seed = u64::from(size.columns()) << 8 | u64::from(size.rows());
         mix(self.0.iter().fold(seed, |sum, &lane| {

@@ -2,6 +2,7 @@
 
 mod board;
 mod color;
+mod cpu;
 mod diagram;
 mod error;
 mod game;
@@ -22,6 +23,7 @@ mod turn;
 
 pub use board::Board;
 pub use color::Color;
+pub(crate) use cpu::with_vectors;
 pub use error::{EditError, IllegalMove, ParseError, Violation};
 pub(crate) use game::comment_of;
 pub use game::{Game, GameNode, NodeIndex};

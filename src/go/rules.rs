@@ -15,11 +15,24 @@ impl Board {
     /// Executes a move whatever the rules say, as SGF asks, and reports each stone that leaves the board.
     ///
     /// The move's point must be on the board.
-    #[inline]
-    pub(crate) fn execute(&mut self, played: Move, mut removed: impl FnMut(Point, Color)) -> Effect {
+    #[inline(always)]
+    pub(crate) fn execute(&mut self, played: Move, removed: impl FnMut(Point, Color)) -> Effect {
+        self.execute_knowing(true, played, removed)
+    }
+
+    /// As [`Board::execute`], and quicker if the caller knows that there is no ko mark to clear.
+    #[inline(always)]
+    pub(crate) fn execute_knowing(
+        &mut self,
+        may_have_ko: bool,
+        played: Move,
+        mut removed: impl FnMut(Point, Color),
+    ) -> Effect {
         let mut effect = Effect::default();
         let before = played.point.map(|point| self.cell(point));
-        self.clear_ko();
+        if may_have_ko {
+            self.clear_ko();
+        }
         let Some((point, before)) = played.point.zip(before) else { return effect };
         let (own, opponent) = (played.color.cell(), played.color.opponent().cell());
         self.set_cell(point, own);
@@ -29,10 +42,11 @@ impl Board {
         }
 
         let around = neighbours(point, self.size);
-        let cells = around.map(|next| self.cell(next));
+        let cells = [self.cell(around[0]), self.cell(around[1]), self.cell(around[2]), self.cell(around[3])];
         let (mut captured, mut last_captured) = (0, point);
-        for next in around {
-            if self.cell(next) == opponent && !self.touches_liberty(next) {
+        for (next, cell) in around.into_iter().zip(cells) {
+            // An earlier neighbour's group may have taken this stone with it.
+            if cell == opponent && self.cell(next) == opponent && !self.touches_liberty(next) {
                 let count = self.remove_if_dead(next, played.color.opponent(), &mut removed);
                 if count > 0 {
                     (captured, last_captured) = (captured + count, next);

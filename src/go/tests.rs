@@ -59,6 +59,8 @@ proptest! {
             for &symmetry in board.size().symmetries() {
                 let turned = board.turned(symmetry);
                 prop_assert_eq!(turned.key(), board.key());
+                prop_assert!(turn::turns_into(&board, symmetry, &turned));
+                prop_assert_eq!(turn::turns_into(&board, symmetry, &board), turned.same_stones(&board));
                 let found = board.symmetry_to(&turned).unwrap();
                 prop_assert!(found <= symmetry && board.turned(found).same_stones(&turned));
             }

@@ -5,7 +5,7 @@
 
 use super::board::{CAPACITY, without_ko};
 use super::key::Lanes;
-use super::{Board, Symmetry};
+use super::{Board, Size, Symmetry, with_vectors};
 
 type Rows = [u64; 32];
 
@@ -13,12 +13,10 @@ impl Board {
     /// The board turned by a symmetry, ko mark included. Transposing a rectangle exchanges its sides.
     #[must_use]
     pub fn turned(&self, symmetry: Symmetry) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the processor has AVX2, which is all that the function asks.
-            return unsafe { turned_avx2(self, symmetry) };
-        }
-        turned(self, symmetry)
+        with_vectors(
+            #[inline(always)]
+            || turned(self, symmetry),
+        )
     }
 
     /// The lowest-numbered symmetry that turns this board's stones into those of `other`, if the sizes
@@ -28,7 +26,7 @@ impl Board {
     }
 
     /// Whether both have the same size and stones as they stand, whatever their ko marks.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn same_stones(&self, other: &Self) -> bool {
         let words = self.cells.as_chunks::<8>().0.iter().zip(other.cells.as_chunks::<8>().0);
         let stones = |bytes: &[u8; 8]| without_ko(u64::from_le_bytes(*bytes));
@@ -44,85 +42,126 @@ pub(crate) struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(board: &'a Board) -> Self {
         Self { board, lanes: Lanes::of(board) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key(&self) -> u64 {
         self.lanes.key(self.board.size)
     }
 
     /// The lowest symmetry that turns the stones of `from` into the target's.
-    #[inline(always)]
     pub fn symmetry_from(&self, from: &Board) -> Option<Symmetry> {
-        if from.same_stones(self.board) {
-            Some(Symmetry::IDENTITY)
-        } else {
-            self.symmetries_from(from).next()
-        }
+        self.next_symmetry_from(from, 0)
     }
 
     /// Every symmetry that turns the stones of `from` into the target's, lowest first.
-    #[inline]
     pub fn symmetries_from<'b>(&'b self, from: &'b Board) -> impl Iterator<Item = Symmetry> + 'b {
-        // The lanes rule out nearly every wrong symmetry; the stones decide.
-        let mut left =
-            if from.size == self.board.size { Lanes::of(from).equal_to_first_of(&self.lanes) } else { 0 };
-        left &= u8::MAX >> (8 - from.size.symmetries().len());
+        let mut least = 0;
         std::iter::from_fn(move || {
-            let symmetry = Symmetry::new(left.trailing_zeros() as u8)?;
-            left &= left - 1;
-            Some(symmetry)
+            self.next_symmetry_from(from, least).inspect(|found| least = found.number() + 1)
         })
-        .filter(move |&symmetry| match symmetry {
-            Symmetry::IDENTITY => from.same_stones(self.board),
-            _ => from.turned(symmetry).same_stones(self.board),
-        })
+    }
+
+    /// The lowest such symmetry whose number is `least` or more.
+    fn next_symmetry_from(&self, from: &Board, least: u8) -> Option<Symmetry> {
+        if from.size != self.board.size {
+            return None;
+        }
+        with_vectors(
+            #[inline(always)]
+            || {
+                // The lanes rule out nearly every wrong symmetry; the stones decide.
+                let mut left = u32::from(self.lanes.symmetries_from(from)) & u32::MAX << least;
+                while let Some(symmetry) = Symmetry::new(left.trailing_zeros() as u8) {
+                    if turns_into(from, symmetry, self.board) {
+                        return Some(symmetry);
+                    }
+                    left &= left - 1;
+                }
+                None
+            },
+        )
     }
 
     /// As [`Target::symmetries_from`], keeping those that also bring the ko marks together.
     pub fn exact_symmetries_from<'b>(&'b self, from: &'b Board) -> impl Iterator<Item = Symmetry> + 'b {
+        let (ko, wanted) = (from.ko(), self.board.ko());
         self.symmetries_from(from)
-            .filter(|symmetry| from.ko().map(|ko| symmetry.turn_point(ko, from.size)) == self.board.ko())
+            .filter(move |symmetry| ko.map(|ko| symmetry.turn_point(ko, from.size)) == wanted)
     }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn turned_avx2(board: &Board, symmetry: Symmetry) -> Board {
-    turned(board, symmetry)
 }
 
 #[inline(always)]
 pub(super) fn turned(board: &Board, symmetry: Symmetry) -> Board {
-    let (row_bits, height) = (2 * usize::from(board.size.columns()), usize::from(board.size.rows()));
     let mut rows: Rows = [0; 32];
-    for (y, row) in rows.iter_mut().enumerate().take(height) {
-        let start = row_bits * if symmetry.flips_y() { height - 1 - y } else { y };
-        let bytes = board.cells[(start / 8).min(CAPACITY - 8)..].first_chunk().copied().unwrap_or_default();
-        *row = u64::from_le_bytes(bytes) >> (start % 8) & ((1 << row_bits) - 1);
-    }
-    if symmetry.transposes() {
-        transpose(&mut rows);
-    } else if symmetry.flips_x() {
-        rows = rows.map(|row| mirror(row) >> (64 - row_bits));
-    }
-
-    // After transposing, mirroring the columns has become reading the rows backwards.
-    let backwards = symmetry.transposes() && symmetry.flips_x();
+    spread_turned(board, board.size, symmetry, &mut rows);
     let mut out = Board::new(symmetry.turn_size(board.size));
     let (row_bits, height) = (2 * usize::from(out.size.columns()), usize::from(out.size.rows()));
     let mut carry = 0;
     for y in 0..height {
         let start = y * row_bits;
-        let word = carry | rows[if backwards { height - 1 - y } else { y } % 32] << (start % 8);
+        let word =
+            carry | rows[if ends_backwards(symmetry) { height - 1 - y } else { y } % 32] << (start % 8);
         let at = (start / 8).min(CAPACITY - 8);
         out.cells[at..at + 8].copy_from_slice(&word.to_le_bytes());
         carry = word >> ((start % 8 + row_bits) & !7);
     }
     out
+}
+
+/// Whether one of its own symmetries turns a board's stones into those of another of the same size.
+#[inline(always)]
+pub(super) fn turns_into(board: &Board, symmetry: Symmetry, other: &Board) -> bool {
+    if symmetry == Symmetry::IDENTITY {
+        return board.same_stones(other);
+    }
+    let (mut turned, mut wanted): (Rows, Rows) = ([0; 32], [0; 32]);
+    // With the size known to the compiler, every shift and offset is a constant.
+    if board.size == Size::STANDARD {
+        spread(other, Size::STANDARD, ends_backwards(symmetry), &mut wanted);
+        spread_turned(board, Size::STANDARD, symmetry, &mut turned);
+    } else {
+        spread(other, board.size, ends_backwards(symmetry), &mut wanted);
+        spread_turned(board, board.size, symmetry, &mut turned);
+    }
+    let mut differ = 0;
+    for y in 0..28 {
+        differ |= without_ko(turned[y]) ^ without_ko(wanted[y]);
+    }
+    differ == 0
+}
+
+/// After transposing, mirroring the columns has become reading the rows backwards.
+#[inline(always)]
+fn ends_backwards(symmetry: Symmetry) -> bool {
+    symmetry.transposes() & symmetry.flips_x()
+}
+
+/// The rows of the turned board, last first if the symmetry [`ends_backwards`].
+#[inline(always)]
+fn spread_turned(board: &Board, size: Size, symmetry: Symmetry, rows: &mut Rows) {
+    spread(board, size, symmetry.flips_y(), rows);
+    if symmetry.transposes() {
+        transpose(rows);
+    } else if symmetry.flips_x() {
+        for row in rows {
+            *row = mirror(*row) >> (64 - 2 * size.columns());
+        }
+    }
+}
+
+#[inline(always)]
+fn spread(board: &Board, size: Size, backwards: bool, rows: &mut Rows) {
+    let (row_bits, height) = (2 * usize::from(size.columns()), usize::from(size.rows()));
+    let (mut place, step) = if backwards { (height - 1, usize::MAX) } else { (0, 1) };
+    for start in (0..height).map(|y| y * row_bits) {
+        let bytes = board.cells[(start / 8).min(CAPACITY - 8)..].first_chunk().copied().unwrap_or_default();
+        rows[place % 32] = u64::from_le_bytes(bytes) >> (start % 8) & ((1 << row_bits) - 1);
+        place = place.wrapping_add(step);
+    }
 }
 
 /// Reverses the order of the 32 cells of a word.

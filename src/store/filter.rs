@@ -153,6 +153,7 @@ fn first_day(code: u32) -> u32 {
 pub(crate) struct Sieve<'a> {
     /// `None` if it has no conditions.
     filter: Option<Box<Filter>>,
+    has_needles: bool,
     /// The segment's games that later ones remove, in order.
     removed: &'a [u32],
     /// For each name and needle, a bit for "tried" and one for "matched".
@@ -161,8 +162,9 @@ pub(crate) struct Sieve<'a> {
 
 impl<'a> Sieve<'a> {
     pub fn new(filter: &Filter, removed: &'a [u32]) -> Self {
+        let has_needles = filter.needles.iter().any(Option::is_some);
         let filter = (!filter.keeps_all_games()).then(|| Box::new(filter.clone()));
-        Self { filter, removed, verdicts: Vec::new() }
+        Self { filter, has_needles, removed, verdicts: Vec::new() }
     }
 
     /// Whether it leaves out only dropped games.
@@ -184,6 +186,9 @@ impl<'a> Sieve<'a> {
             && filter.handicap.is_none_or(|stones| row.handicap().unwrap_or(0) == stones)
             && filter.komi.is_none_or(|komi| row.komi() == Some(komi))
             && filter.size.is_none_or(|size| row.size() == Some(size));
+        if !(facts && self.has_needles) {
+            return Ok(facts);
+        }
         let (names, verdicts) = (row.names(), &mut self.verdicts);
         let mut meets = |needle: Needle, name: NameId| match &filter.needles[needle as usize] {
             None => Ok(true),
@@ -194,8 +199,7 @@ impl<'a> Sieve<'a> {
                 }
             }
         };
-        Ok(facts
-            && (meets(Needle::Player, names.black)? || meets(Needle::Player, names.white)?)
+        Ok((meets(Needle::Player, names.black)? || meets(Needle::Player, names.white)?)
             && meets(Needle::Black, names.black)?
             && meets(Needle::White, names.white)?
             && meets(Needle::Event, names.event)?

@@ -42,7 +42,7 @@ fn main() {
     let results = scratch.path().join("criterion");
     let criterion = Criterion::default().warm_up_time(Duration::from_millis(500)).sample_size(20);
     let mut criterion =
-        criterion.measurement_time(Duration::from_secs(3)).configure_from_args().output_directory(&results);
+        criterion.measurement_time(Duration::from_secs(2)).configure_from_args().output_directory(&results);
     positions::run(
         &mut criterion,
         &lazy(|| support::games_folder(scratch.path(), support::USUAL_GAMES)),

@@ -5,7 +5,9 @@
 //! and no moves, names or counts.
 
 use std::cell::LazyCell;
+use std::fs::File;
 use std::hint::black_box;
+use std::io::{Read, Seek, SeekFrom};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
@@ -20,13 +22,15 @@ use crate::{Lazy, lazy, slow};
 const BOARDS: usize = 0;
 const IDS_BY_KEY: usize = 1;
 const BOARDS_BY_KEY: usize = 2;
-const QUERIES: usize = 1 << 21;
+const QUERIES: usize = 1 << 20;
 pub const BATCH: usize = 256;
 
 struct Workload<'a> {
     store: &'a (dyn Deref<Target = Store> + 'a),
     nodes: Lazy<'a, Vec<NodeId>>,
     hits: Lazy<'a, Vec<Board>>,
+    /// Hits that need no turning.
+    as_stored: Lazy<'a, Vec<Board>>,
     misses: Lazy<'a, Vec<Board>>,
 }
 
@@ -37,6 +41,9 @@ pub fn run(c: &mut Criterion, games: &Lazy<'_, PathBuf>, sizes: &Sizes) {
         store: &store,
         nodes: lazy(|| random_nodes(&store, 4 * QUERIES, 1)),
         hits: lazy(|| stored_boards(&store, QUERIES, 2)),
+        as_stored: lazy(|| {
+            random_nodes(&store, QUERIES, 4).into_iter().map(|node| store.board(node).unwrap()).collect()
+        }),
         misses: lazy(|| absent_boards(&store, QUERIES, 3)),
     };
     ours(c, &work, &store, games, 1, sizes);
@@ -62,6 +69,8 @@ fn ours(
     cycle(&mut group, "hit", &work.hits, 1, |boards| store.find(&boards[0]).unwrap().unwrap());
     cycle(&mut group, "miss", &work.misses, 1, |boards| assert!(store.find(&boards[0]).unwrap().is_none()));
     cycle(&mut group, "batch", &work.hits, BATCH, |boards| store.find_many(boards).unwrap());
+    cycle(&mut group, "hit as stored", &work.as_stored, 1, |boards| store.find(&boards[0]).unwrap().unwrap());
+    cycle(&mut group, "batch as stored", &work.as_stored, BATCH, |boards| store.find_many(boards).unwrap());
     // Each iteration is a sixteenth of the queries on every thread.
     for threads in [1, 2] {
         cycle(&mut group, &format!("readers {threads}"), &work.hits, threads * QUERIES / 16, |boards| {
@@ -113,12 +122,27 @@ fn time_load<T>(
         let load = |home: tempfile::TempDir| {
             load(input, home.path());
             let files = std::fs::read_dir(home.path()).unwrap();
-            let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
-            sizes.borrow_mut().insert(name.to_owned(), bytes as f64 / nodes as f64);
+            let parts = files
+                .map(|file| file.unwrap().path())
+                .map(|path| [path.metadata().unwrap().len(), pattern_bytes(&path)]);
+            let bytes = parts.fold([0, 0], |sums, parts| [sums[0] + parts[0] - parts[1], sums[1] + parts[1]]);
+            sizes.borrow_mut().insert(name.to_owned(), bytes.map(|bytes| bytes as f64 / nodes as f64));
             home
         };
         b.iter_batched(|| tempfile::tempdir().unwrap(), load, BatchSize::PerIteration);
     });
+}
+
+/// The length of a segment's pattern index, from the directory at its end.
+fn pattern_bytes(path: &Path) -> u64 {
+    let (mut file, mut tail) = (File::open(path).unwrap(), [0; 512]);
+    if path.extension().is_none_or(|extension| extension != "seg") {
+        return 0;
+    }
+    file.seek(SeekFrom::End(-512)).and_then(|_| file.read_exact(&mut tail)).unwrap();
+    let rows =
+        tail.as_chunks::<16>().0.iter().filter(|row| row.starts_with(b"PATB") || row.starts_with(b"PATT"));
+    rows.map(|row| u64::from_le_bytes(*row.last_chunk().unwrap())).sum()
 }
 
 fn tables(store: &Store) -> [Rows; 3] {
@@ -158,7 +182,7 @@ struct Reads<'a, 'w> {
 
 impl Visit for Reads<'_, '_> {
     fn visit(mut self, peer: &impl Get) {
-        let Workload { store, nodes, hits, misses } = self.work;
+        let Workload { store, nodes, hits, as_stored, misses } = self.work;
         let board = |node: NodeId| peer.get(BOARDS, node.0, unpack).unwrap();
         let direct = |query: &Board| {
             peer.get(BOARDS_BY_KEY, key(query), |bytes| {
@@ -183,6 +207,10 @@ impl Visit for Reads<'_, '_> {
         cycle(group, "hit", hits, 1, |boards| direct(&boards[0]).unwrap());
         cycle(group, "hit through ids", hits, 1, |boards| indirect(&boards[0]).unwrap());
         cycle(group, "miss", misses, 1, |boards| assert!(indirect(&boards[0]).is_none()));
+        cycle(group, "hit as stored", as_stored, 1, |boards| direct(&boards[0]).unwrap());
+        cycle(group, "batch as stored", as_stored, BATCH, |boards| {
+            boards.iter().map(direct).collect::<Vec<_>>()
+        });
         cycle(group, "batch", hits, BATCH, |boards| boards.iter().map(direct).collect::<Vec<_>>());
     }
 }

@@ -8,18 +8,20 @@ use std::path::Path;
 use crate::positions::BATCH;
 use crate::writes::{COMMITS, VALUES};
 
-/// Bytes per position, by the name of a group.
-pub type Sizes = RefCell<BTreeMap<String, f64>>;
+/// Bytes per position without a pattern index and in one, by the name of a group.
+pub type Sizes = RefCell<BTreeMap<String, [f64; 2]>>;
 
 const OURS: [&str; 2] = ["stride 1", "stride 16"];
 const PEERS: [&str; 3] = ["LMDB", "redb", "SQLite"];
 
 /// A line of the table: its title, the benchmarks of which the quickest counts, and their operations.
-const WORK: [(&str, &[&str], usize); 5] = [
+const WORK: [(&str, &[&str], usize); 7] = [
     ("board by id", &["board"], 1),
     ("find, hit", &["hit", "hit through ids"], 1),
+    ("find, hit as stored", &["hit as stored"], 1),
     ("find, miss", &["miss"], 1),
     ("find_many, per position", &["batch"], BATCH),
+    ("find_many, as stored", &["batch as stored"], BATCH),
     ("import, synced", &["load"], 1),
 ];
 
@@ -54,7 +56,15 @@ pub fn print(results: &Path, sizes: &Sizes) {
         println!("| {title} | {} | {} |", ours.join(" | "), PEERS.map(time).map(shown).join(" | "));
         bars.push((title, ratios));
     }
-    let size = |group: &str| sizes.borrow().get(group).map_or(String::new(), |bytes| format!("{bytes:.1}"));
+    let size = |group: &str| {
+        sizes.borrow().get(group).map_or(String::new(), |&[bytes, patterns]| {
+            if patterns > 0.0 {
+                format!("{bytes:.1}, and {patterns:.1} for patterns")
+            } else {
+                format!("{bytes:.1}")
+            }
+        })
+    };
     println!("| bytes per position | {} | {} |\n", OURS.map(size).join(" | "), PEERS.map(size).join(" | "));
 
     for (title, group, [ours, theirs], statistic, operations) in [

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use super::timeline::timeline;
-use crate::go::{Board, Color, Game, GameInfo, GameNode, IllegalMove, Lanes, NodeIndex, Weights, mix};
+use crate::go::{
+    Board, Color, Game, GameInfo, GameNode, IllegalMove, Lanes, NodeIndex, Weights, mix, with_vectors,
+};
 use crate::store::records::{GameBytes, Link, Step, Timeline, TreeWriter};
 
 /// A main line shorter than this is too common to mark a duplicate.
@@ -47,6 +49,14 @@ pub(crate) struct Prepared {
 
 impl Prepared {
     pub fn new(game: &Game) -> Self {
+        with_vectors(
+            #[inline(always)]
+            || Self::replay(game),
+        )
+    }
+
+    #[inline(always)]
+    fn replay(game: &Game) -> Self {
         let (size, count) = (game.size(), game.node_count());
         let (weights, packed_len) = (Weights::of(size), size.packed_len());
         let (mut steps, mut keys) = (Vec::with_capacity(count), Vec::with_capacity(count));
@@ -56,7 +66,7 @@ impl Prepared {
         let (mut board, mut lanes) = (Board::new(size), Lanes::default());
         // Variations still to come, each with its parent's number.
         let mut waiting: Vec<(GameNode<'_>, u32)> = Vec::new();
-        let (mut node, mut link) = (game.root(), Link::Root);
+        let (mut node, mut link, mut may_have_ko) = (game.root(), Link::Root, false);
 
         for number in 0..count as u32 {
             let has_setup = node.has_setup();
@@ -66,9 +76,11 @@ impl Prepared {
             }
             let mut removes = false;
             if let Some(played) = node.played() {
-                let effect = board.execute(played, |point, color| lanes.remove_stone(weights, point, color));
+                let effect = board.execute_knowing(may_have_ko, played, |point, color| {
+                    lanes.remove_stone(weights, point, color)
+                });
                 played.point.inspect(|&point| lanes.add_stone(weights, point, played.color));
-                removes = effect.removed_stones;
+                (removes, may_have_ko) = (effect.removed_stones, effect.removed_stones);
                 if let Some(violation) = effect.violation.filter(|_| illegal.len() < MAX_ILLEGAL) {
                     illegal.push((node.index(), IllegalMove { played, size, violation }));
                 }
@@ -97,7 +109,7 @@ impl Prepared {
                 waiting.extend(variation.next_sibling().map(|next| (next, parent)));
                 tree.variation(number + 1, parent);
                 board = Board::from_record(size, &boards[parent as usize * packed_len..][..packed_len]);
-                (node, link, lanes) = (variation, Link::Variation, Lanes::of(&board));
+                (node, link, lanes, may_have_ko) = (variation, Link::Variation, Lanes::of(&board), true);
             }
         }
 

@@ -2,7 +2,7 @@
 
 use super::{Query, Store};
 use crate::engine::Seek;
-use crate::go::{Board, Symmetry, Target};
+use crate::go::{Board, Symmetry, Target, with_vectors};
 use crate::store::{NodeId, Result};
 
 /// How many searches go side by side, so that their waits for memory overlap.
@@ -21,6 +21,14 @@ pub struct Found {
 impl Store {
     /// The first node with the same size and stones under any symmetry, in O(log n). Ko marks are ignored.
     pub fn find(&self, board: &Board) -> Result<Option<Found>> {
+        with_vectors(
+            #[inline(always)]
+            || self.find_one(board),
+        )
+    }
+
+    #[inline(always)]
+    fn find_one(&self, board: &Board) -> Result<Option<Found>> {
         let target = Target::new(board);
         let key = target.key();
         for (number, segment) in self.segments().iter().enumerate() {
@@ -34,6 +42,14 @@ impl Store {
 
     /// [`Store::find`] for each board. From a dozen boards on it is several times faster.
     pub fn find_many(&self, boards: &[Board]) -> Result<Vec<Option<Found>>> {
+        with_vectors(
+            #[inline(always)]
+            || self.find_batches(boards),
+        )
+    }
+
+    #[inline(always)]
+    fn find_batches(&self, boards: &[Board]) -> Result<Vec<Option<Found>>> {
         let mut results = vec![None; boards.len()];
         // The searches that no segment has answered yet.
         let (mut open, mut resolved) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));

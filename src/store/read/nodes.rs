@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Store;
-use crate::go::{Board, Color, Move, Point, Property};
+use crate::go::{Board, Color, Move, Point, Property, Size};
 use crate::store::records::Details;
 use crate::store::{GameId, NodeId, Result};
 
@@ -37,15 +37,36 @@ impl Store {
     /// The board of a node, in O(1).
     #[inline]
     pub fn board(&self, id: NodeId) -> Result<Board> {
+        match self.shortcut(id) {
+            Some(record) => Ok(Board::from_standard_record(record)),
+            None => self.any_board(id),
+        }
+    }
+
+    #[inline(never)]
+    fn any_board(&self, id: NodeId) -> Result<Board> {
         let (segment, node) = self.locate(id)?;
-        Ok(segment.board(node)?)
+        segment.learn_shortcut(node);
+        let mut board = Board::default();
+        segment.read_board(node, &mut board)?;
+        Ok(board)
+    }
+
+    #[inline(always)]
+    fn shortcut(&self, id: NodeId) -> Option<&[u8; Size::STANDARD.packed_len()]> {
+        let (number, node) = self.place_of(id).filter(|_| !self.0.has_gaps)?;
+        self.segments()[number].shortcut(node)
     }
 
     /// The packed board of a node, as [`Board::packed`] gives it, in O(1). It is borrowed from the mapped
     /// file if the node has its own record, which at stride 1 every node does.
     #[inline]
     pub fn packed(&self, id: NodeId) -> Result<Cow<'_, [u8]>> {
+        if let Some(record) = self.shortcut(id) {
+            return Ok(Cow::Borrowed(record));
+        }
         let (segment, node) = self.locate(id)?;
+        segment.learn_shortcut(node);
         Ok(match segment.packed(node)? {
             Some(record) => Cow::Borrowed(record),
             None => Cow::Owned(segment.board(node)?.packed().to_vec()),

@@ -159,16 +159,20 @@ impl Store {
     /// The segment of a node whose game is still there, and the node's number in it.
     #[inline(always)]
     pub(crate) fn locate(&self, id: NodeId) -> Result<(&Segment, u32)> {
-        for (number, segment) in self.segments().iter().enumerate() {
-            let node = id.0 - segment.meta.first_node.0;
-            if node < u64::from(segment.meta.nodes) {
-                if self.0.has_gaps {
-                    self.require_live_node(number, node as u32)?;
-                }
-                return Ok((segment, node as u32));
-            }
+        let Some((number, node)) = self.place_of(id) else { return Err(Error::UnknownNode(id)) };
+        if self.0.has_gaps {
+            self.require_live_node(number, node)?;
         }
-        Err(Error::UnknownNode(id))
+        Ok((&self.segments()[number], node))
+    }
+
+    /// The number of the segment that has a node, removed or not, and the node's number in it.
+    #[inline(always)]
+    pub(super) fn place_of(&self, id: NodeId) -> Option<(usize, u32)> {
+        self.segments().iter().enumerate().find_map(|(number, segment)| {
+            let node = id.0.wrapping_sub(segment.meta.first_node.0);
+            (node < u64::from(segment.meta.nodes)).then_some((number, node as u32))
+        })
     }
 
     /// The number of the segment that has a game.

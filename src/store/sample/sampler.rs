@@ -171,7 +171,7 @@ impl Sampler {
         }
         for (sample, &(roll, stretch, segment, node)) in batch.iter_mut().zip(found.iter().flatten()) {
             let (step, board) = (segment.step(node + 1)?, &mut sample.position.board);
-            *board = segment.board(node)?;
+            segment.read_board(node, board)?;
             let size = board.size();
             sample.next_move = Move { color: step.color(), point: step.point(size) };
             sample.symmetry = if self.turns { roll.symmetry(size) } else { Symmetry::IDENTITY };

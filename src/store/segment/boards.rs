@@ -4,18 +4,27 @@ use std::ops::Range;
 
 use super::Segment;
 use crate::engine::Result;
-use crate::go::{Board, Size};
+use crate::go::{Board, Size, with_vectors};
 use crate::store::records::{Link, Pointer, Run, Step};
 
 impl Segment {
     /// The board of a node that is in the segment and in no dropped game.
-    #[inline(always)]
+    #[inline]
     pub fn board(&self, node: u32) -> Result<Board> {
+        let mut board = Board::default();
+        self.read_board(node, &mut board).map(|()| board)
+    }
+
+    /// As [`Segment::board`], without a copy of the result.
+    #[inline(always)]
+    pub fn read_board(&self, node: u32, board: &mut Board) -> Result<()> {
         let (run, (record, anchor)) = (self.run(node)?, self.record_of(node));
-        if anchor == node {
-            return Ok(Board::from_record(run.size, self.record(&run, record)?));
+        *board = Board::new(run.size);
+        if anchor != node {
+            return self.replay(&run, record, anchor..node, board);
         }
-        self.replay(&run, record, anchor, node)
+        board.load_record(self.record(&run, record)?);
+        Ok(())
     }
 
     /// The stored record of a node, if it has one.
@@ -72,7 +81,7 @@ impl Segment {
     }
 
     #[inline(always)]
-    fn run(&self, node: u32) -> Result<Run> {
+    pub(super) fn run(&self, node: u32) -> Result<Run> {
         let (number, row) = self.runs.locate(&self.file, node)?;
         Run::decode(row)
             .ok_or_else(|| self.file.damaged(self.runs.rows, number * Run::LEN, "a run has no size"))
@@ -100,25 +109,47 @@ impl Segment {
         }
     }
 
-    fn replay(&self, run: &Run, record: u32, anchor: u32, node: u32) -> Result<Board> {
-        let size = run.size;
+    /// Takes an empty board from the regular record at the start of a range to the node at its end.
+    fn replay(&self, run: &Run, record: u32, nodes: Range<u32>, board: &mut Board) -> Result<()> {
+        // With the size known to the compiler, a point's place is cheaper to work out.
+        with_vectors(
+            #[inline(always)]
+            || match run.size {
+                Size::STANDARD => self.replay_on(Size::STANDARD, run, record, nodes, board),
+                size => self.replay_on(size, run, record, nodes, board),
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn replay_on(
+        &self,
+        size: Size,
+        run: &Run,
+        record: u32,
+        nodes: Range<u32>,
+        board: &mut Board,
+    ) -> Result<()> {
+        let (anchor, node) = (nodes.start, nodes.end);
+        self.prefetch_step(node);
         // A run starts with a root, which needs nothing from before it.
-        let (mut board, first) = if anchor >= run.first_node {
-            (Board::from_record(size, self.record(run, record)?), anchor + 1)
+        let first = if anchor >= run.first_node {
+            board.load_record(self.record(run, record)?);
+            anchor + 1
         } else {
-            (Board::new(size), run.first_node)
+            run.first_node
         };
         let mut ko_is_stale = false;
         for (&step, at) in self.steps(first..node + 1)?.iter().zip(u64::from(first)..) {
             let step = Step::from_bytes(step);
             match step.point(size) {
                 Some(point) if step.is_simple() => {
-                    board.set_cell(point, step.color().cell());
+                    board.set_cell_at(size.index(point), step.color().cell());
                     ko_is_stale = true;
                 }
                 _ if step.is_simple() => ko_is_stale |= step.has_move(),
                 _ => {
-                    self.replay_rare(&mut board, step, at as u32)?;
+                    self.replay_rare(board, step, at as u32)?;
                     ko_is_stale = false;
                 }
             }
@@ -126,7 +157,7 @@ impl Segment {
         if ko_is_stale {
             board.clear_ko();
         }
-        Ok(board)
+        Ok(())
     }
 
     #[inline(never)]

@@ -5,12 +5,14 @@ mod games;
 mod notes;
 mod patterns;
 mod positions;
+mod shortcuts;
 mod values;
 
 pub(crate) use games::{GameCursor, StoredGame};
 pub(crate) use positions::{Busy, Group};
 pub(crate) use values::MergedValues;
 
+use self::shortcuts::Shortcuts;
 use super::records::{GameRow, Meta, Pointer, Run, sections};
 use super::{GameId, NodeId};
 use crate::engine::{Container, Index, Intervals, Need, Result, Section, SegmentRef, StorageError};
@@ -23,6 +25,7 @@ pub(crate) struct Segment {
     reciprocal: u64,
     boards: Section,
     runs: Intervals<{ Run::LEN }, { Run::STEP }>,
+    shortcuts: Shortcuts,
     extra_boards: Section,
     extras: Intervals<{ Pointer::LEN }, { Pointer::STEP }>,
     steps: Section,
@@ -71,6 +74,7 @@ impl Segment {
             reciprocal: (1_u64 << 34).div_ceil(meta.stride.get().into()),
             boards: file.section(sections::BOARDS),
             runs: Intervals::open(&file, sections::RUNS),
+            shortcuts: Shortcuts::default(),
             extra_boards: file.section(sections::EXTRA_BOARDS),
             extras: Intervals::open(&file, sections::EXTRAS),
             steps: file.section(sections::STEPS),

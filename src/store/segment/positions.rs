@@ -79,7 +79,9 @@ impl Segment {
     ) -> Result<Option<(u32, Symmetry)>> {
         for payload in candidates {
             let node = self.indexed_node(&self.positions, payload?)?;
-            if let Some(symmetry) = target.symmetry_from(&self.board(node)?) {
+            let mut board = Board::default();
+            self.read_board(node, &mut board)?;
+            if let Some(symmetry) = target.symmetry_from(&board) {
                 return Ok(Some((node, symmetry)));
             }
         }

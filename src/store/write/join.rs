@@ -82,7 +82,8 @@ impl Writer {
     /// Adds the games of another store that a filter keeps, with their comments. This store's ids stay.
     ///
     /// Comments on positions and explored positions belong to no game, and come only if the filter has no
-    /// condition on games; the source's value wins. Unless `skip` is [`Skip::None`], comments that this store
+    /// condition on games, though such a comment also meets a condition on its own source. The source's value
+    /// wins. Unless `skip` is [`Skip::None`], comments that this store
     /// has are left out, and those added to a duplicate go to the identical game here.
     pub fn merge(&self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
         let mut report = self.change(|state| state.join(source, filter, skip))?;

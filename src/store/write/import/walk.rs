@@ -61,10 +61,13 @@ pub(super) enum Visit {
 
 /// Goes through a folder depth first, in order of name. Links are followed, and no folder is entered twice.
 pub(super) struct Walk {
-    /// Each open folder, its label, and its entries still to come, last first, with whether each is a folder.
-    open: Vec<(PathBuf, String, Vec<(OsString, bool)>)>,
+    /// Each open folder, its label, and its entries still to come.
+    open: Vec<(PathBuf, String, Entries)>,
     entered: HashSet<PathBuf>,
 }
+
+/// Names, last first, with whether each is a folder.
+type Entries = Vec<(OsString, bool)>;
 
 impl Walk {
     pub fn new(folder: &Path) -> Self {

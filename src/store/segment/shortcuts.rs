@@ -1,0 +1,56 @@
+//! The shortest path to a 19x19 board at stride 1.
+//!
+//! A read by id waits for memory. The fewer instructions each one takes, the more of them the processor can have
+//! waiting at once. So once a span of nodes is known to lie in one run, with all its checksums passed, a single
+//! number stands in for the tables and the checks.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Segment;
+use crate::engine::Receipt;
+use crate::go::Size;
+use crate::store::Stride;
+
+/// The nodes that share a shortcut.
+const SPAN: u32 = 512;
+const RECORD: usize = Size::STANDARD.packed_len();
+
+/// For each span, the receipt for its boards, or 0. Made when the first is known.
+#[derive(Debug, Default)]
+pub(super) struct Shortcuts(OnceLock<Box<[AtomicUsize]>>);
+
+impl Segment {
+    /// The record of a node, if there is a shortcut to it.
+    #[inline(always)]
+    pub fn shortcut(&self, node: u32) -> Option<&[u8; RECORD]> {
+        let receipt = NonZeroUsize::new(self.shortcuts.0.get()?.get((node / SPAN) as usize)?.load(Relaxed))?;
+        self.file.redeem(Receipt(receipt), (node % SPAN) as usize * RECORD)
+    }
+
+    /// Makes the shortcut for a node's span, if it can have one yet.
+    #[inline]
+    pub fn learn_shortcut(&self, node: u32) {
+        if self.meta.stride == Stride::ONE
+            && self.meta.dropped_games == 0
+            && let Some(receipt) = self.receipt_for_span(node / SPAN * SPAN)
+        {
+            let spans = self
+                .shortcuts
+                .0
+                .get_or_init(|| (0..=self.meta.nodes / SPAN).map(|_| AtomicUsize::new(0)).collect());
+            spans[(node / SPAN) as usize].store(receipt.0.get(), Relaxed);
+        }
+    }
+
+    fn receipt_for_span(&self, first: u32) -> Option<Receipt> {
+        let count = SPAN.min(self.meta.nodes - first);
+        let run = self
+            .run(first + count - 1)
+            .ok()
+            .filter(|run| run.size == Size::STANDARD && run.first_node <= first)?;
+        self.file.receipt(self.file.part(self.boards, run.offset_of(first), count as usize * RECORD).ok()?)
+    }
+}
