@@ -102,6 +102,11 @@
 //! | `server` | the binary's `serve` and `lookup --peer` |
 //! | `full` | all of these |
 
+/// Has the README's example compiled with the other tests.
+#[cfg(all(doctest, feature = "sgf"))]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 pub mod cards;
 mod engine;
 mod go;

@@ -35,10 +35,10 @@ impl Deref for Map {
     }
 }
 
-/// Asks for the cache line at `offset`, which need not lie within `bytes`.
+/// Asks for the cache line of the item at `offset`, which need not lie within `items`.
 #[inline(always)]
-pub(super) fn prefetch(bytes: &[u8], offset: usize) {
-    let address = bytes.as_ptr().wrapping_add(offset);
+pub(crate) fn prefetch<T>(items: &[T], offset: usize) {
+    let address = items.as_ptr().wrapping_add(offset);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, whatever the address, and SSE is part of x86-64.
     unsafe {

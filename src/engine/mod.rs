@@ -40,6 +40,7 @@ pub use layout::mend_checksums;
 pub(crate) use layout::{FORMAT_VERSION, Kind, Need, Tag};
 pub(crate) use manifest::{Manifest, SegmentName, SegmentRef, open_segment, open_snapshot, segment_names};
 pub use map::Map;
+pub(crate) use map::prefetch;
 pub(crate) use parallel::{Pipeline, available_threads, pipeline, share_out};
 pub(crate) use rescue::rescue_segment;
 pub(crate) use sorter::{Bucket, Sorter};

@@ -1,7 +1,8 @@
 //! okonomi beside LMDB, redb and SQLite, in one run, on the same positions and queries.
 //!
 //! It takes the SGF files that `OKONOMI_GAMES` names, or else generates games. An argument keeps only the
-//! benchmarks that match it, such as `stride|LMDB`, `commits` or `values`.
+//! benchmarks that match it, such as `stride|LMDB`, `commits` or `values`. Give criterion's options as
+//! `--name=value`.
 
 mod positions;
 mod report;
@@ -31,10 +32,8 @@ fn slow<'a>(c: &'a mut Criterion, name: &str) -> support::Group<'a> {
 
 /// Whether the command line has no filter, or one that names this group.
 fn is_wanted(group: &str) -> bool {
-    std::env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with('-'))
-        .is_none_or(|filter| filter.contains(group))
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    filter.is_none_or(|filter| filter.contains(group))
 }
 
 fn main() {

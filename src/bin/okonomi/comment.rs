@@ -16,9 +16,9 @@ use crate::shared::position::{Place, PositionArgs};
 #[command(group = clap::ArgGroup::new("body").args(["text", "from"]).required(true))]
 #[command(after_help = "\
 Examples:
-  okonomi comment go.store --node 1234 --text \"Too slow.\" --source club
-  okonomi comment go.store --moves \"Q16 D4\" --from notes.txt
-  okonomi comment go.store --board diagram.txt --tag ownership --from ownership.bin")]
+  okonomi comment go.okonomi --node 1234 --text \"Too slow.\" --source club
+  okonomi comment go.okonomi --moves \"Q16 D4\" --from notes.txt
+  okonomi comment go.okonomi --board diagram.txt --tag ownership --from ownership.bin")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,

@@ -16,8 +16,8 @@ use crate::shared::writing::WritingArgs;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  okonomi compact go.store
-  okonomi compact go.store --stride 16")]
+  okonomi compact go.okonomi
+  okonomi compact go.okonomi --stride 16")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,

@@ -16,9 +16,9 @@ use crate::shared::wording::count;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  okonomi export go.store --format sgf --out all.sgf
-  okonomi export go.store --format sgf --out - --player shusaku --main-line
-  okonomi export go.store --format parquet --out tables")]
+  okonomi export go.okonomi --format sgf --out all.sgf
+  okonomi export go.okonomi --format sgf --out - --player shusaku --main-line
+  okonomi export go.okonomi --format parquet --out tables")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,

@@ -16,9 +16,9 @@ use crate::shared::wording::name;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  okonomi games go.store --player shusaku --winner B
-  okonomi games go.store --size 9 --final --json
-  okonomi games go.store --duplicates")]
+  okonomi games go.okonomi --player shusaku --winner B
+  okonomi games go.okonomi --size 9 --final --json
+  okonomi games go.okonomi --duplicates")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,

@@ -18,11 +18,11 @@ use crate::shared::writing::WritingArgs;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  okonomi import go.store examples/games
-  okonomi import go.store week12.zip reviews.tar.gz --source club --skip same-moves
-  okonomi import go.store reviews --replace
-  okonomi import small.store games --stride 16
-  okonomi import go.store - < game.sgf")]
+  okonomi import go.okonomi examples/games
+  okonomi import go.okonomi week12.zip reviews.tar.gz --source club --skip same-moves
+  okonomi import go.okonomi reviews --replace
+  okonomi import small.okonomi games --stride 16
+  okonomi import go.okonomi - < game.sgf")]
 pub struct Args {
     /// The store's folder; it is created if it is missing or empty
     store: PathBuf,

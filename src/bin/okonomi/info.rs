@@ -14,8 +14,8 @@ use crate::output::Output;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  okonomi info go.store
-  okonomi info go.store --json")]
+  okonomi info go.okonomi
+  okonomi info go.okonomi --json")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,

@@ -17,10 +17,10 @@ use crate::shared::wording::{count, win_rate, wins};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  okonomi lookup go.store --moves \"Q16 D4\"
-  okonomi lookup go.store --moves E5 --size 9 --to-play W
-  okonomi lookup go.store --board diagram.txt --since 2016 --min-rank 7p
-  okonomi lookup go.store --sgf game.sgf --move 12 --json
+  okonomi lookup go.okonomi --moves \"Q16 D4\"
+  okonomi lookup go.okonomi --moves E5 --size 9 --to-play W
+  okonomi lookup go.okonomi --board diagram.txt --since 2016 --min-rank 7p
+  okonomi lookup go.okonomi --sgf game.sgf --move 12 --json
   okonomi lookup --moves Q16 --peer http://127.0.0.1:1919")]
 pub struct Args {
     /// The store's folder; with --peer it may be left out

@@ -43,8 +43,8 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
-  okonomi import go.store examples/games
-  okonomi lookup go.store --moves \"Q16 D4\"
+  okonomi import go.okonomi examples/games
+  okonomi lookup go.okonomi --moves \"Q16 D4\"
   okonomi cards solve 3 3 8 8";
 
 #[derive(Debug, Subcommand)]

@@ -19,8 +19,8 @@ const MAX_LISTED: usize = 10;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  okonomi merge all.store shard1.store shard2.store
-  okonomi merge modern.store all.store --since 2016 --skip same-moves --json")]
+  okonomi merge all.okonomi shard1.okonomi shard2.okonomi
+  okonomi merge modern.okonomi all.okonomi --since 2016 --skip same-moves --json")]
 pub struct Args {
     /// The store to add to, whose ids stay; it is created if it is missing or empty
     #[arg(value_name = "DEST")]

@@ -18,9 +18,9 @@ use crate::shared::wording::count;
 `games` with the same --file or --source lists what would go. `compact` frees the space.
 
 Examples:
-  okonomi remove go.store --game 7 --game 12
-  okonomi remove go.store --file 2024/round3.sgf
-  okonomi remove go.store --source club")]
+  okonomi remove go.okonomi --game 7 --game 12
+  okonomi remove go.okonomi --file 2024/round3.sgf
+  okonomi remove go.okonomi --source club")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,

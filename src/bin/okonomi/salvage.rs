@@ -18,8 +18,8 @@ use crate::shared::writing::WritingArgs;
 The exit status is 1 if anything is lost; the new store is written all the same.
 
 Examples:
-  okonomi salvage go.store saved.store
-  okonomi salvage go.store saved.store --stride 16 --json")]
+  okonomi salvage go.okonomi saved.okonomi
+  okonomi salvage go.okonomi saved.okonomi --stride 16 --json")]
 pub struct Args {
     /// The damaged store, which does not change
     store: PathBuf,

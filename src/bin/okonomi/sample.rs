@@ -20,9 +20,9 @@ const BATCH: u64 = 256;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  okonomi sample go.store
-  okonomi sample go.store -n 1000 --seed 7 --min-rank 5p --json
-  okonomi sample go.store -n 1000000 --seed 7 --split train --random-symmetry --out train")]
+  okonomi sample go.okonomi
+  okonomi sample go.okonomi -n 1000 --seed 7 --min-rank 5p --json
+  okonomi sample go.okonomi -n 1000000 --seed 7 --split train --random-symmetry --out train")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,

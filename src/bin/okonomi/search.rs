@@ -22,10 +22,10 @@ A pattern is rows of X (black), O (white), . (empty), * (anything), x (black or 
 o (white or empty). A border of | or - pins it to that edge of the board.
 
 Examples:
-  okonomi search go.store --pattern corner.txt --swap-colors
-  printf 'XO\\nOX\\n' | okonomi search go.store --pattern - --max-move 50
-  okonomi search go.store --moves \"D16 Q4 C14\" --rect A19:G12
-  okonomi search go.store --node 1234 --rect A19:G13 --next W --json")]
+  okonomi search go.okonomi --pattern corner.txt --swap-colors
+  printf 'XO\\nOX\\n' | okonomi search go.okonomi --pattern - --max-move 50
+  okonomi search go.okonomi --moves \"D16 Q4 C14\" --rect A19:G12
+  okonomi search go.okonomi --node 1234 --rect A19:G13 --next W --json")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,

@@ -16,9 +16,9 @@ use crate::shared::wording::name;
 #[command(group = clap::ArgGroup::new("place").args(["game", "node"]).required(true))]
 #[command(after_help = "\
 Examples:
-  okonomi show go.store --game 7
-  okonomi show go.store --game 7 --move 50
-  okonomi show go.store --node 1234 --json")]
+  okonomi show go.okonomi --game 7
+  okonomi show go.okonomi --game 7 --move 50
+  okonomi show go.okonomi --node 1234 --json")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,

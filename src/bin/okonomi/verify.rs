@@ -17,7 +17,7 @@ use crate::shared::wording::count;
 The exit status is 1 if there is damage.
 
 Examples:
-  okonomi verify go.store
+  okonomi verify go.okonomi
   okonomi verify 24.deck --json")]
 pub struct Args {
     /// The store's folder, or a deck's file

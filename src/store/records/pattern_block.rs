@@ -6,7 +6,7 @@
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use crate::engine::Put;
+use crate::engine::{Put, prefetch};
 use crate::go::{Color, Point, Size};
 
 /// The most games in a block. Each has a *lane*.
@@ -200,6 +200,23 @@ impl<'a> Block<'a> {
     #[inline]
     pub fn game(&self, lane: usize) -> u32 {
         u32::from_le_bytes(self.games[lane])
+    }
+
+    /// Starts to bring into the cache where a group's games and changes are.
+    #[inline(always)]
+    pub fn prefetch_group(&self, group: usize) {
+        for lane in [0, GROUP / 2, GROUP - 1].map(|lane| group * GROUP + lane) {
+            prefetch(self.games, lane);
+            prefetch(self.ends, lane);
+        }
+    }
+
+    /// Starts to bring a lane's first changes into the cache.
+    #[inline(always)]
+    pub fn prefetch_changes(&self, lane: usize) {
+        let start = self.ends.get(lane.wrapping_sub(1)).map_or(0, |&end| u32::from_le_bytes(end) as usize);
+        prefetch(self.changes, start);
+        prefetch(self.changes, start.wrapping_add(16));
     }
 
     /// By point: the times of one group's lanes.

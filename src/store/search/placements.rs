@@ -16,6 +16,8 @@ pub(super) struct Variant {
     pub stones: Vec<(usize, Color)>,
     /// Points that must lack some stone: one colour, or either. The likeliest to fail come first.
     pub bans: Vec<(usize, Option<Color>)>,
+    /// Points that may have a stone or not.
+    pub wildcards: Vec<usize>,
     /// By [`Change::kind_from`]: how many more points fail after such a change.
     pub effects: Box<[i8; Change::KINDS]>,
     /// By point of the board: whether it is the top left of a placement.
@@ -104,7 +106,9 @@ impl Variant {
         bans.sort_by_cached_key(|&(point, _)| nearness(point));
         let stones = stones.into_iter().map(|(point, color)| (board.index(point), color)).collect();
         let bans = bans.into_iter().map(|(point, color)| (board.index(point), color)).collect();
-        Self { pattern, size, stones, bans, effects, used: vec![false; board.area()] }
+        let is_wild = |&point: &Point| matches!(pattern.wanted(point), Wanted::EmptyOr(_) | Wanted::Anything);
+        let wildcards = size.points().filter(is_wild).map(|point| board.index(point)).collect();
+        Self { pattern, size, stones, bans, wildcards, effects, used: vec![false; board.area()] }
     }
 }
 

@@ -5,15 +5,22 @@
 //! out for good. If no point that matters is dirty, that time is the hit, and the next time in the rectangle is
 //! the continuation. What is left goes to the exact check.
 
+use std::collections::VecDeque;
+
 use super::PatternQuery;
 use super::placements::{Placement, Placements, Variant};
 use super::vector::{Portable, Vector};
-use crate::engine::Result;
+use crate::engine::{Result, prefetch};
 use crate::go::{Color, Point};
-use crate::store::records::{Block, GROUP, LANES, LATE, Plane};
+use crate::store::records::{Block, GROUP, LANES, LATE, NEVER, Plane};
 use crate::store::segment::Segment;
 
 pub(super) const GROUPS: usize = LANES / GROUP;
+/// The points between tests for an early end, which is hard to predict.
+const BANS_AT_ONCE: usize = 8;
+/// Up to this many placements read so little of a block that it pays to ask for each part ahead.
+const SPARSE: usize = 64;
+const LOOK_AHEAD: usize = 3;
 
 /// A hit, in the terms of its block and its game's own board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +64,15 @@ pub(super) struct Site<'a> {
     pub dirty: &'a [Plane],
 }
 
+impl Site<'_> {
+    /// Asks for the times that decide most sites.
+    #[inline(always)]
+    fn prefetch_first(&self) {
+        self.variant.stones.iter().for_each(|&(offset, _)| prefetch(self.times, offset));
+        self.variant.bans.iter().take(BANS_AT_ONCE).for_each(|&(offset, _)| prefetch(self.times, offset));
+    }
+}
+
 /// One group's bits of a plane.
 #[inline(always)]
 pub(super) fn bits(plane: &Plane, group: usize) -> u32 {
@@ -97,6 +113,10 @@ impl Scan<'_> {
             let is_wanted = |color| hit.next.is_some_and(|next| (next.color == color) != swapped);
             if self.query.next.is_none_or(is_wanted) { found(hit) } else { Ok(()) }
         };
+        // Sites wait a few turns, while their times come from memory. With many placements the block is soon
+        // in the cache anyway.
+        let is_sparse = self.placements.all.len() <= SPARSE;
+        let (mut waiting, mut went_deep) = (VecDeque::with_capacity(LOOK_AHEAD + GROUPS), false);
         for (number, placement) in self.placements.all.iter().enumerate() {
             let variant = &self.placements.variants[placement.variant];
             let (ever, dirty) = (&self.block.ever[placement.base..], &self.block.dirty[placement.base..]);
@@ -109,20 +129,49 @@ impl Scan<'_> {
             for group in each(groups) {
                 let times = &self.block.times(group)[placement.base..];
                 let site = Site { number, placement, variant, group, times, ever, dirty };
-                self.search_site(zero, &site, lanes[group], &mut found)?;
+                if !is_sparse {
+                    self.search_site(zero, &site, lanes[group], false, &mut found)?;
+                    continue;
+                }
+                // Neighbouring sites tend to get equally far.
+                if went_deep {
+                    self.prefetch_all(&site)
+                } else {
+                    site.prefetch_first()
+                }
+                waiting.push_back((site, lanes[group], !went_deep));
+                if waiting.len() > LOOK_AHEAD
+                    && let Some((site, alive, is_cold)) = waiting.pop_front()
+                {
+                    went_deep = self.search_site(zero, &site, alive, is_cold, &mut found)?;
+                }
             }
+        }
+        for (site, alive, is_cold) in waiting {
+            self.search_site(zero, &site, alive, is_cold, &mut found)?;
         }
         Ok(())
     }
 
+    #[inline(always)]
+    fn prefetch_all(&self, site: &Site<'_>) {
+        let columns = usize::from(site.variant.size.columns());
+        for row in (0..site.variant.size.rows()).map(|y| self.query.size.index(Point::at(0, y))) {
+            (0..=columns / 2).for_each(|pair| prefetch(site.times, row + (2 * pair).min(columns - 1)));
+        }
+        self.block.prefetch_group(site.group);
+    }
+
+    /// Says whether any game got past the first bans. If the site `is_cold`, only those have been asked for.
     #[inline(always)]
     fn search_site<V: Vector>(
         &self,
         zero: V,
         site: &Site<'_>,
         mut alive: u32,
+        is_cold: bool,
         found: &mut impl FnMut(RawHit) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let Site { variant, group, times, ever, dirty, .. } = *site;
         let plain = bits(self.block.plain, group);
         let (mut earliest, mut unsure) = (zero, !plain);
@@ -133,36 +182,60 @@ impl Scan<'_> {
         if let Some(limit) = self.query.max_move.and_then(|limit| u8::try_from(limit).ok()) {
             alive &= earliest.at_most(zero.splat(limit)) | !plain;
         }
-        // Several points between tests for an early end, which is hard to predict.
-        for bans in variant.bans.chunks(8) {
-            for &(offset, color) in bans {
+        for (round, bans) in variant.bans.chunks(BANS_AT_ONCE).enumerate() {
+            // Once few games are left, most points are still empty in all of them.
+            let mut first_fill = zero.splat(NEVER);
+            for &(offset, _) in bans {
+                first_fill = first_fill.min(zero.load(&times[offset]));
+            }
+            let may_matter = first_fill.at_most(earliest) & alive != 0;
+            for &(offset, color) in if may_matter { bans } else { &[] } {
                 let banned = color.map_or(!0, |color| bits(&ever[offset][color as usize], group));
                 let filled = zero.load(&times[offset]).at_most(earliest) & banned;
                 alive &= !filled | bits(&dirty[offset], group);
                 unsure |= filled;
             }
             if alive == 0 {
-                return Ok(());
+                return Ok(round > 0);
+            }
+            if is_cold && round == 0 {
+                self.prefetch_all(site);
             }
         }
+        if self.placements.all.len() <= SPARSE {
+            each(alive).for_each(|lane| self.segment.prefetch_game(self.block.game(group * GROUP + lane)));
+            each(alive & unsure).for_each(|lane| self.block.prefetch_changes(group * GROUP + lane));
+        }
         let starts = earliest.bytes();
+        if alive & !unsure != 0 {
+            self.report_sure(earliest, site, alive & !unsure, found)?;
+        }
         for lane in each(alive & unsure) {
             self.search_exactly(site, lane, starts[lane].into(), found)?;
         }
-        if alive & !unsure == 0 {
-            return Ok(());
-        }
+        Ok(true)
+    }
 
+    /// Finds the continuations of the lanes that are sure to have a hit at their `earliest` time.
+    #[inline(always)]
+    fn report_sure<V: Vector>(
+        &self,
+        earliest: V,
+        site: &Site<'_>,
+        sure: u32,
+        found: &mut impl FnMut(RawHit) -> Result<()>,
+    ) -> Result<()> {
+        let Site { variant, group, times, ever, dirty, .. } = *site;
+        let (zero, starts) = (earliest.splat(0), earliest.bytes());
         // How long after the hit each point is first filled, less one; what was filled before wraps round.
         let start = earliest.wrapping_sub(zero.splat(u8::MAX));
-        let (mut wait, mut xs, mut ys, mut refilled) = (zero.splat(u8::MAX), zero, zero, 0);
+        let (mut wait, mut xs, mut ys) = (zero.splat(u8::MAX), zero, zero);
         for y in 0..variant.size.rows() {
             let (row, mut row_wait, mut row_xs) =
                 (usize::from(y) * usize::from(self.query.size.columns()), zero.splat(u8::MAX), zero);
             let mut x = zero;
-            for (time, dirty) in times[row..][..variant.size.columns().into()].iter().zip(&dirty[row..]) {
+            for time in &times[row..][..variant.size.columns().into()] {
                 let time = zero.load(time);
-                refilled |= time.at_most(earliest) & bits(dirty, group);
                 row_wait = row_wait.min(time.wrapping_sub(start));
                 row_xs = row_wait.if_equal(time.wrapping_sub(start), x, row_xs);
                 x = x.wrapping_sub(zero.splat(u8::MAX));
@@ -170,8 +243,16 @@ impl Scan<'_> {
             wait = wait.min(row_wait);
             (xs, ys) = (wait.if_equal(row_wait, row_xs, xs), wait.if_equal(row_wait, zero.splat(y), ys));
         }
+        // A point that has had a stone and is dirty may be played again. In these lanes only a wildcard can be one.
+        let mut refilled = 0;
+        for &offset in &variant.wildcards {
+            refilled |= zero.load(&times[offset]).at_most(earliest) & bits(&dirty[offset], group);
+        }
+        for lane in each(sure & refilled) {
+            self.segment.prefetch_step(self.game(site, lane)?.root().wrapping_add(starts[lane].into()));
+        }
         let (waits, xs, ys) = (wait.bytes(), xs.bytes(), ys.bytes());
-        for lane in each(alive & !unsure) {
+        for lane in each(sure) {
             let (node, offset) = (u32::from(starts[lane]), Point::at(xs[lane], ys[lane]));
             let (then, index) = (node + 1 + u32::from(waits[lane]), self.query.size.index(offset));
             let has = |plane: &Plane| bits(plane, group) >> lane & 1 != 0;

@@ -20,6 +20,12 @@ impl Segment {
         })
     }
 
+    /// Starts to bring the first columns of a game's row into the cache.
+    #[inline(always)]
+    pub fn prefetch_game(&self, number: u32) {
+        self.file.prefetch(self.games.rows, (number as usize).wrapping_mul(GameRow::LEN).wrapping_add(12));
+    }
+
     /// Every game, dropped ones included.
     pub fn games(&self) -> impl Iterator<Item = Result<StoredGame<'_>>> {
         (0..self.meta.games).map(|number| self.game(number))

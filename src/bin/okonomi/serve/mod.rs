@@ -29,9 +29,9 @@ use crate::output::Output;
 #[cfg_attr(not(feature = "server"), allow(dead_code))]
 #[command(after_help = "\
 Examples:
-  okonomi serve go.store
-  okonomi serve go.store --port 0 --json
-  OKONOMI_TOKEN=secret okonomi serve go.store --bind 0.0.0.0")]
+  okonomi serve go.okonomi
+  okonomi serve go.okonomi --port 0 --json
+  OKONOMI_TOKEN=secret okonomi serve go.okonomi --bind 0.0.0.0")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,
