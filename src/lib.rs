@@ -74,7 +74,7 @@
 //! memory.put(&Position::default(), &0.47_f32.to_le_bytes())?;
 //! assert_eq!(*memory.get(&Position::default())?.unwrap().bytes, 0.47_f32.to_le_bytes());
 //! memory.commit()?;
-//! # Ok::<(), okonomi::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! # What to know
