@@ -25,7 +25,6 @@ mod vfs;
 
 pub(crate) use container::{Container, Receipt, Section};
 pub(crate) use container_writer::{ContainerWriter, write_atomically};
-#[cfg(feature = "sgf")]
 pub(crate) use container_writer::{parent_of, temporary_beside};
 pub(crate) use draft::Drafts;
 pub(crate) use error::{Result, flatten_result};
@@ -41,7 +40,9 @@ pub(crate) use layout::{FORMAT_VERSION, Kind, Need, Tag};
 pub(crate) use manifest::{Manifest, SegmentName, SegmentRef, open_segment, open_snapshot, segment_names};
 pub use map::Map;
 pub(crate) use map::prefetch;
-pub(crate) use parallel::{Pipeline, available_threads, pipeline, share_out};
+#[cfg(feature = "sgf")]
+pub(crate) use parallel::Pipeline;
+pub(crate) use parallel::{available_threads, pipeline, share_out};
 pub(crate) use rescue::rescue_segment;
 pub(crate) use sorter::{Bucket, Sorter};
 pub(crate) use spool::Spool;

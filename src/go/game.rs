@@ -78,7 +78,6 @@ impl Game {
     }
 
     /// Makes room for this many more nodes.
-    #[cfg(feature = "sgf")]
     pub(crate) fn reserve(&mut self, nodes: usize) {
         self.slots.reserve(nodes.min(Self::MAX_NODES));
     }

@@ -44,6 +44,7 @@ pub(crate) struct Prepared {
     pub moves: u32,
     pub line_hash: u64,
     pub identity_hash: u64,
+    #[cfg_attr(not(feature = "sgf"), expect(dead_code, reason = "only import reports them"))]
     pub illegal: Vec<(NodeIndex, IllegalMove)>,
 }
 
