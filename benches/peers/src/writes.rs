@@ -18,12 +18,13 @@ const QUERIES: usize = 1 << 21;
 /// Times one long run as criterion's ten samples, a tenth each, so that their mean has every merge in it.
 /// `tenth` does one part and says how long its timed work took.
 fn in_tenths(c: &mut Criterion, group: &str, name: &str, mut tenth: impl FnMut(usize) -> Duration) {
-    // The first call is criterion's warm-up, which it does not record.
+    // The first call is criterion's warm-up, which it does not record. Waiting it out keeps it to one call.
     let mut parts = [None].into_iter().chain((0..10).map(Some));
     slow(c, group).bench_function(name, |b| {
         b.iter_custom(|iterations| {
             assert_eq!(iterations, 1);
-            parts.next().unwrap().map_or(Duration::from_secs(1), &mut tenth)
+            let warm_up = || timed(|| std::thread::sleep(Duration::from_millis(10)));
+            parts.next().unwrap().map_or_else(warm_up, &mut tenth)
         });
     });
     parts.flatten().for_each(|part| _ = tenth(part));
