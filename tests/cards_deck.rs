@@ -46,11 +46,11 @@ fn a_deck_reads_the_same_built_mapped_and_borrowed_at_any_alignment() {
     let built = Deck::build(puzzle, Order::Kept, 12..=15).unwrap();
     let folder = tempdir().unwrap();
     let (path, vfs): (_, Arc<dyn Vfs>) = (folder.path().join("deck"), Arc::new(OsVfs));
-    built.write_in(&vfs, &path).unwrap();
+    built.write_on(&vfs, &path).unwrap();
     let padded = [0, 1].map(|padding| [vec![0; padding], fs::read(&path).unwrap()].concat());
     let [even, odd] = [0, 1].map(|padding| Deck::from_bytes(&padded[padding][padding..]));
     let hands: Vec<_> = built.hands().collect();
-    for deck in [Ok(built), Deck::open(&path), Deck::open_in(&vfs, &path), even, odd].map(Result::unwrap) {
+    for deck in [Ok(built), Deck::open(&path), Deck::open_on(&vfs, &path), even, odd].map(Result::unwrap) {
         assert_eq!((deck.puzzle(), deck.order(), deck.len()), (puzzle, Order::Kept, hands.len()));
         for (index, &hand) in hands.iter().enumerate() {
             assert_eq!((deck.get(index).unwrap(), deck.index_of(hand)), (hand, Some(index)));

@@ -96,7 +96,7 @@ impl Deck<'static> {
     /// [`Deck::open`] on another file system. Not part of the stable API.
     #[cfg(feature = "internals")]
     #[doc(hidden)]
-    pub fn open_in(vfs: &Arc<dyn Vfs>, path: &Path) -> Result<Self> {
+    pub fn open_on(vfs: &Arc<dyn Vfs>, path: &Path) -> Result<Self> {
         Self::map(&**vfs, path)
     }
 
@@ -135,7 +135,7 @@ impl<'a> Deck<'a> {
     /// [`Deck::write`] on another file system. Not part of the stable API.
     #[cfg(feature = "internals")]
     #[doc(hidden)]
-    pub fn write_in(&self, vfs: &Arc<dyn Vfs>, path: &Path) -> Result<()> {
+    pub fn write_on(&self, vfs: &Arc<dyn Vfs>, path: &Path) -> Result<()> {
         Ok(format::write(vfs, path, self.header, self.records())?)
     }
 

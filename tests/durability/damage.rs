@@ -163,14 +163,14 @@ fn a_merge_never_gives_damage_a_good_checksum() {
 #[test]
 fn a_deck_with_any_byte_flipped_or_any_length_lost_does_not_open() {
     let (machine, path) = (Simulated::default(), Path::new("24.deck"));
-    Deck::build(Puzzle::default(), Order::Sorted, 1..=9).unwrap().write_in(&machine.vfs(), path).unwrap();
+    Deck::build(Puzzle::default(), Order::Sorted, 1..=9).unwrap().write_on(&machine.vfs(), path).unwrap();
     let disk = machine.disk();
     let file = disk.bytes(path).unwrap();
     let flips = (0..file.len()).flat_map(|offset| [1, 128, 255].map(|bits| flipped(file, offset, bits)));
     let mut cases = 0;
     for bytes in flips.chain((0..file.len()).map(|len| file[..len].to_vec())) {
         assert!(Deck::from_bytes(&bytes).is_err());
-        match Deck::open_in(&Simulated::on(disk.with_file(path, Some(bytes))).vfs(), path) {
+        match Deck::open_on(&Simulated::on(disk.with_file(path, Some(bytes))).vfs(), path) {
             Err(cards::Error::Storage(fault)) => assert_names(&fault, path),
             other => panic!("{other:?}"),
         }

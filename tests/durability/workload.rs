@@ -121,7 +121,7 @@ fn has_files(disk: &Disk) -> bool {
 impl Allowed {
     /// Holds a disk to the promise, as a reader finds it.
     pub fn check(&self, disk: &Disk) -> Result<(), Box<dyn Error>> {
-        let deck = match Deck::open_in(&Simulated::on(disk.clone()).vfs(), Path::new(DECK)) {
+        let deck = match Deck::open_on(&Simulated::on(disk.clone()).vfs(), Path::new(DECK)) {
             Err(cards::Error::Storage(error))
                 if error.io_error().is_some_and(|error| error.kind() == ErrorKind::NotFound) =>
             {
@@ -231,7 +231,7 @@ impl Run {
             WriteDeck(hands) => {
                 let deck = Deck::from_hands(Puzzle::default(), Order::Kept, (0..hands).map(Hand::from_code))?;
                 self.begin(|allowed| allowed.decks.push(Some(deck.len())));
-                deck.write_in(&self.machine.vfs(), Path::new(DECK))?;
+                deck.write_on(&self.machine.vfs(), Path::new(DECK))?;
                 self.acknowledge(|allowed| allowed.decks = vec![Some(deck.len())]);
             }
             _ => self.change(step)?,

@@ -1,6 +1,5 @@
 //! `okonomi sample`.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use okonomi::{Color, Error, Outcome as GameOutcome, Points, Sample, Sampler, Size, Store, Winner};
@@ -11,6 +10,7 @@ use crate::json::Spot;
 use crate::output::{Output, note};
 use crate::shared::drawing::{Lettering, draw};
 use crate::shared::filters::{Given, SizedFilterArgs};
+use crate::shared::seed::random_seed;
 use crate::shared::text::Text;
 use crate::shared::wording::count;
 
@@ -90,8 +90,7 @@ impl Args {
                 "arrays go to a folder; for standard output use --json without --out",
             ));
         }
-        // A number of 32 bits is short enough to type again, and survives any JSON reader.
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0_u8) >> 32);
+        let seed = self.seed.unwrap_or_else(random_seed);
         let mut sampler = self.sampler(seed)?;
         if self.seed.is_none() {
             note("seed", seed);

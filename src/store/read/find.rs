@@ -40,7 +40,7 @@ impl Store {
         Ok(None)
     }
 
-    /// [`Store::find`] for each board. From a dozen boards on it is several times faster.
+    /// [`Store::find`] for each board. From a dozen boards on it is about twice as fast.
     pub fn find_many(&self, boards: &[Board]) -> Result<Vec<Option<Found>>> {
         with_vectors(
             #[inline(always)]

@@ -1,10 +1,11 @@
 //! Arguments and results that several card commands have.
 
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 
 use okonomi::cards::{Hand, Mistake, Puzzle, Rules, Target};
 use serde::Serialize;
+
+use crate::shared::seed::random_seed;
 
 #[derive(Debug, clap::Args)]
 pub struct PuzzleArgs {
@@ -32,8 +33,7 @@ pub struct SeedArgs {
 
 impl SeedArgs {
     pub fn seed(&self) -> u64 {
-        // A number of 32 bits is short enough to type again, and survives any JSON reader.
-        self.seed.unwrap_or_else(|| RandomState::new().hash_one(0_u8) >> 32)
+        self.seed.unwrap_or_else(random_seed)
     }
 }
 
