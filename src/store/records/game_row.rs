@@ -28,6 +28,7 @@ const LINE_HASH: usize = 80;
 
 const NO_POINTS: i32 = i32::MIN;
 const WINNERS: [Winner; 3] = [Winner::Black, Winner::White, Winner::Draw];
+const RANK_KINDS: [fn(u8) -> Rank; 3] = [Rank::Kyu, Rank::Dan, Rank::Pro];
 const REASONS: [Reason; 4] = [Reason::Score, Reason::Resignation, Reason::Time, Reason::Forfeit];
 
 /// A name's number in its segment, from 1. 0 is no name.
@@ -185,8 +186,7 @@ impl GameRow<'_> {
 
     /// Black's and White's.
     pub fn ranks(self) -> [Option<Rank>; 2] {
-        [RANKS, RANKS + 2]
-            .map(|at| Some(decode(&[Rank::Kyu, Rank::Dan, Rank::Pro], self.0[at])?(self.0[at + 1])))
+        [RANKS, RANKS + 2].map(|at| Some(decode(&RANK_KINDS, self.0[at])?(self.0[at + 1])))
     }
 
     #[inline]
