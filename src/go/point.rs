@@ -52,10 +52,10 @@ impl Point {
             let number: u8 = number.parse().ok().filter(|_| !number.starts_with('+'))?;
             Self::new(x as u8, size.rows().checked_sub(number)?)
         };
-        named()
-            .or_else(|| text.parse().ok())
-            .filter(|&point| size.contains(point))
-            .ok_or_else(|| ParseError::expected(&format!("a point on a {size} board"), text))
+        named().or_else(|| text.parse().ok()).filter(|&point| size.contains(point)).ok_or_else(|| {
+            let hint = if text.starts_with(['I', 'i']) { " (there is no column I)" } else { "" };
+            ParseError::expected(&format!("a point on a {size} board{hint}"), text)
+        })
     }
 
     /// The name that players use, such as `Q16`. A point off the board gets its SGF letters.

@@ -46,7 +46,9 @@ impl fmt::Display for Error {
             Self::UnknownGame(game) => write!(f, "the store has no game {game}"),
             Self::Removed(game) => write!(f, "game {game} has been removed"),
             Self::Invalid(cause) => f.write_str(cause),
-            Self::NothingToSample => f.write_str("nothing to sample: no game that was chosen has a move"),
+            Self::NothingToSample => {
+                f.write_str("nothing to sample: no game meets the filter and has a move")
+            }
             Self::WriterFailed => f.write_str("an earlier write failed; open the store again to go on"),
         }
     }

@@ -1,5 +1,6 @@
 //! Choosing games by their facts.
 
+use super::GameId;
 use super::records::{NameId, date_code};
 use super::segment::StoredGame;
 use crate::engine::Result;
@@ -26,6 +27,7 @@ pub struct Filter {
     handicap: Option<u8>,
     komi: Option<Points>,
     size: Option<Size>,
+    game: Option<GameId>,
     pub(super) main_line: bool,
 }
 
@@ -113,6 +115,11 @@ impl Filter {
         Self { size: Some(size), ..self }
     }
 
+    /// The game with this id.
+    pub fn game(self, id: GameId) -> Self {
+        Self { game: Some(id), ..self }
+    }
+
     /// Leaves out the variations of every game.
     pub fn main_line(self, only: bool) -> Self {
         Self { main_line: only, ..self }
@@ -185,7 +192,8 @@ impl<'a> Sieve<'a> {
             && filter.min_rank.is_none_or(|least| row.ranks().iter().all(|&rank| rank >= Some(least)))
             && filter.handicap.is_none_or(|stones| row.handicap().unwrap_or(0) == stones)
             && filter.komi.is_none_or(|komi| row.komi() == Some(komi))
-            && filter.size.is_none_or(|size| row.size() == Some(size));
+            && filter.size.is_none_or(|size| row.size() == Some(size))
+            && filter.game.is_none_or(|id| game.id() == id);
         if !(facts && self.has_needles) {
             return Ok(facts);
         }

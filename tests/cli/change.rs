@@ -61,7 +61,9 @@ fn nothing_is_removed_by_accident() {
     room.fails("remove s --game 0 --file b.sgf", 2, "cannot be used with");
     room.fails("remove s --game 0,7", 1, "no game 7");
     for which in ["--file ''", "--source ''", "--file sgf", "--file b.sgf --source Cy"] {
-        assert_eq!(room.json(&format!("remove s {which}"))["games"], 0, "{which}");
+        let ran = room.run(&format!("remove s {which} --json"));
+        assert_eq!((ran.status, &ran.json()["games"]), (0, &json!(0)), "{which}");
+        assert!(ran.stderr.contains("no game has exactly that name"), "{which}");
     }
     assert_eq!(room.json("info s")["games"], 3);
 }

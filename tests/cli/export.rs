@@ -68,3 +68,21 @@ fn an_export_that_fails_midway_leaves_nothing() {
 fn exporting_no_game_succeeds_with_a_warning() {
     Room::stocked().fails("export s --out none.sgf --player nobody", 0, "warning: there was no game");
 }
+
+#[test]
+fn one_game_is_chosen_by_its_id() {
+    let room = Room::stocked();
+    assert_eq!(sgf::parse(room.text("export s --game 1 --out -")), sgf::parse(GAMES[1].1));
+    assert_eq!(room.column("games s --game 2", "id"), json!([2]));
+    assert_eq!(room.column("games s --game 3", "id"), json!([]));
+}
+
+#[test]
+fn a_path_named_as_parquet_never_gets_sgf_unasked() {
+    let room = Room::stocked();
+    let ran = room.run("export s --out all.parquet");
+    assert_eq!(ran.status == 0, cfg!(feature = "parquet"), "{ran:?}");
+    assert!(!room.path("all.parquet").is_file());
+    room.text("export s --format sgf --out odd.parquet");
+    assert!(room.path("odd.parquet").is_file());
+}

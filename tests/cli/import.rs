@@ -107,13 +107,35 @@ fn a_repair_warns_with_file_and_line_and_strict_rejects_it() {
 fn replace_swaps_the_games_of_a_changed_file() {
     let room = Room::stocked();
     room.write("games/b.sgf", "(;SZ[9]PB[New];B[ee])");
-    assert_has(&room.json("import s games --replace"), json!({"games": 1, "duplicates": 2, "replaced": 1}));
+    let ran = room.run("import s games --replace --json");
+    assert_has(&ran.json(), json!({"games": 1, "duplicates": 2, "replaced": 1}));
+    assert!(ran.status == 0 && ran.stderr.starts_with("replaced: game 1, Bo Lund - "), "{ran:?}");
     assert_eq!(room.column("games s", "id"), json!([0, 2, 3]));
 
     room.write("games/b.sgf", "<html>");
     room.fails("import s games --replace", 1, "b.sgf");
     assert_eq!(room.column("games s --file b.sgf", "black"), json!(["New"]));
     room.fails("import s - --replace", 2, "standard input");
+}
+
+#[test]
+fn replace_warns_of_a_name_that_two_folders_share() {
+    let room = Room::stocked();
+    room.write("more/b.sgf", "(;SZ[9]PB[New];B[ee])");
+    room.text("import s more");
+    room.fails("import s more --replace", 0, "b.sgf: several files were stored under this name");
+    room.fails("import s more --replace", 0, "not replaced: 1;");
+    assert_eq!(room.column("games s", "id"), json!([0, 1, 2, 3]));
+}
+
+#[test]
+fn a_command_that_changes_nothing_says_why() {
+    let room = Room::stocked();
+    room.write("notes.txt", "No game.");
+    room.fails("import s notes.txt", 1, "nothing was stored");
+    room.fails("import s nowhere", 1, "nothing to import\n");
+    room.fails("import t s", 0, "`merge` adds");
+    room.fails("comment s --moves I10 --text a", 1, "no column I");
 }
 
 #[test]

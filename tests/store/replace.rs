@@ -70,6 +70,20 @@ fn two_files_of_one_name_in_one_import_do_not_replace_each_other() {
 }
 
 #[test]
+fn one_of_several_files_of_a_name_removes_no_game_of_the_others() {
+    assert_eq!(after(["f:A f:B", "f:B"].map(files)), "0A@f0 1B@f0");
+    assert_eq!(after(["f:A f:B", "f:X"].map(files)), "0A@f0 1B@f0 2X@f0");
+    assert_eq!(after(["f:AC f:B f:D", "f:B f:X"].map(files)), "0A@f0 1C@f1 2B@f0 3D@f0 4X@f0");
+    assert_eq!(after(["f:A f:B", "f:? f:X"].map(files)), "0A@f0 1B@f0 2X@f0");
+}
+
+#[test]
+fn copies_of_one_file_are_replaced_together() {
+    let copy = || files("f:A").replace(false).skip(Skip::None);
+    assert_eq!(after([copy(), copy(), files("f:X")]), "2X@f0");
+}
+
+#[test]
 fn the_swap_is_one_commit_and_is_reported() {
     let scratch = Scratch::new(Options::new());
     scratch.writer.import_with(files("f:ABC")).unwrap();

@@ -15,6 +15,8 @@ use crate::shared::position::{Place, PositionArgs};
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("body").args(["text", "from"]).required(true))]
 #[command(after_help = "\
+A comment cannot be edited or taken back. One on a node goes when its game is removed.
+
 Examples:
   okonomi comment go.okonomi --node 1234 --text \"Too slow.\" --source club
   okonomi comment go.okonomi --moves \"Q16 D4\" --from notes.txt

@@ -17,14 +17,15 @@ use crate::shared::wording::count;
 #[command(after_help = "\
 Examples:
   okonomi export go.okonomi --format sgf --out all.sgf
+  okonomi export go.okonomi --game 7 --out game.sgf
   okonomi export go.okonomi --format sgf --out - --player shusaku --main-line
   okonomi export go.okonomi --format parquet --out tables")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,
-    /// What to write
-    #[arg(long, value_enum, default_value_t = Format::Sgf)]
-    format: Format,
+    /// What to write [default: parquet if PATH ends in .parquet, else sgf]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// A path that does not exist yet; - is standard output
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
@@ -49,13 +50,15 @@ struct Exported {
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
         let (store, filter) = (Store::open(&self.store)?, self.filters.filter());
+        let is_named_parquet = self.out.extension().is_some_and(|end| end.eq_ignore_ascii_case("parquet"));
+        let format = self.format.unwrap_or(if is_named_parquet { Format::Parquet } else { Format::Sgf });
         if self.out.as_os_str() == "-" {
-            if self.format != Format::Sgf || out.is_json() {
+            if format != Format::Sgf || out.is_json() {
                 return Err(Failure::usage("--out - prints SGF, and nothing else"));
             }
             return store.to_sgf(&filter).try_for_each(|text| out.verbatim(&text?));
         }
-        let report = match self.format {
+        let report = match format {
             Format::Sgf => store.export_sgf(&self.out, &filter)?,
             #[cfg(feature = "parquet")]
             Format::Parquet => store.export_parquet(&self.out, &filter)?,
@@ -72,7 +75,7 @@ impl Args {
         }
         if report.games == 0 {
             note("warning", "there was no game to export");
-        } else if self.format == Format::Sgf && report.bytes > sgf::MAX_BYTES as u64 {
+        } else if format == Format::Sgf && report.bytes > sgf::MAX_BYTES as u64 {
             let limit = sgf::MAX_BYTES >> 20;
             note(
                 "warning",

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::{fmt, fs, io};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use okonomi::{Import, ImportEvent, ImportReport, Skip, Writer};
+use okonomi::{Import, ImportEvent, ImportReport, Skip, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, note};
 use crate::shared::filters::Given;
 use crate::shared::input::is_stdin;
-use crate::shared::wording::count;
+use crate::shared::wording::{count, name};
 use crate::shared::writing::WritingArgs;
 
 /// Add the games of SGF files, folders and archives to a store, in one commit
@@ -38,7 +38,8 @@ pub struct Args {
     /// Reject a game that would get a warning
     #[arg(long)]
     strict: bool,
-    /// Let a changed file's games take the place of those stored under its name and source
+    /// Let a changed file's games take the place of those stored under its name and source. A name is the
+    /// path below PATH, so give the same PATH each time, and each folder its own --source
     #[arg(long)]
     replace: bool,
     #[command(flatten)]
@@ -68,8 +69,14 @@ impl Args {
             files, games, nodes, duplicates, rejected, warnings, passed_over, replaced, ..
         } = report;
         out.print(&Imported { files, games, nodes, duplicates, rejected, warnings, passed_over, replaced })?;
+        if games + duplicates == 0 && self.paths.iter().any(|path| Store::open(path).is_ok()) {
+            note("warning", "`import` reads SGF; `merge` adds the games of another store");
+        }
         match rejected {
             0 => Ok(()),
+            _ if games + duplicates == 0 => {
+                Err(Failure::Failed(format!("{rejected} rejected; nothing was stored")))
+            }
             _ => Err(Failure::Failed(format!("{rejected} rejected; everything else is stored"))),
         }
     }
@@ -83,7 +90,9 @@ impl Args {
         }
         let files = errors.len() as u64;
         out.print(&Imported { files, rejected: files, ..Imported::default() })?;
-        Err(Failure::Failed("nothing to import; the store comes first, then the games".to_owned()))
+        let seems_swapped = self.store.exists() && Store::open(&self.store).is_err();
+        let hint = if seems_swapped { "; the store comes first, then the games" } else { "" };
+        Err(Failure::Failed(format!("nothing to import{hint}")))
     }
 
     fn import(&self) -> Outcome<ImportReport> {
@@ -114,6 +123,11 @@ fn observe(bar: &ProgressBar, event: ImportEvent<'_>) {
         ImportEvent::Problem(problem) => {
             bar.suspend(|| note(if problem.rejected { "rejected" } else { "warning" }, problem));
         }
+        ImportEvent::Replaced(game) => bar.suspend(|| {
+            let [black, white, file] =
+                [&game.info.black, &game.info.white, &game.file].map(|text| name(text.as_deref()));
+            note("replaced", format_args!("game {}, {black} - {white} ({file})", game.id));
+        }),
         _ => {}
     }
 }

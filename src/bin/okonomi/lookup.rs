@@ -54,7 +54,7 @@ fn print(out: &mut Output, board: &Board, found: &Lookup, offset: usize) -> Outc
     print_moves(out, board, found)?;
     found.values.iter().try_for_each(|value| print_value(out, value))?;
     found.comments.iter().try_for_each(|comment| print_comment(out, comment, board.size()))?;
-    if found.more_comments {
+    if found.more_comments && !found.comments.is_empty() {
         print_more_comments(out, offset.saturating_add(found.comments.len()))?;
     }
     print_matches(out, &found.matches, offset, found.occurrences)

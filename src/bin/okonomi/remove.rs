@@ -7,7 +7,7 @@ use okonomi::{Filter, GameId, Options, Writer};
 use serde::Serialize;
 
 use crate::failure::Outcome;
-use crate::output::Output;
+use crate::output::{Output, note};
 use crate::shared::filters::Given;
 use crate::shared::wording::count;
 
@@ -55,6 +55,12 @@ impl Args {
             ids.iter().try_for_each(|&id| writer.remove(id))?;
         } else {
             ids = writer.remove_matching(&filter)?;
+            if ids.is_empty() {
+                note(
+                    "warning",
+                    "no game has exactly that name; `games --json` gives each game's file and source",
+                );
+            }
         }
         writer.commit()?;
         out.print(&Removed { games: ids.len() as u64, ids: ids.iter().map(|id| id.0).collect() })

@@ -21,7 +21,7 @@ const BATCH: u64 = 256;
 #[command(after_help = "\
 Examples:
   okonomi sample go.okonomi
-  okonomi sample go.okonomi -n 1000 --seed 7 --min-rank 5p --json
+  okonomi sample go.okonomi -n 1000 --seed 7 --winner W --json
   okonomi sample go.okonomi -n 1000000 --seed 7 --split train --random-symmetry --out train")]
 pub struct Args {
     /// The store's folder

@@ -216,7 +216,8 @@ impl Contents {
         replace: bool,
     ) -> Changes {
         let (mut changes, known) = (Changes::default(), self.games.len());
-        let [mut unchanged, mut outdated, mut relied_on] = [(); 3].map(|()| BTreeSet::new());
+        let [mut unchanged, mut outdated, mut relied_on, mut maybe_of_other_files] =
+            [(); 4].map(|()| BTreeSet::new());
         for file in files {
             let is_old = |from: &Provenance| replace && (from.file, from.source) == (Some(file.name), source);
             let old: BTreeMap<usize, usize> = self
@@ -239,12 +240,23 @@ impl Contents {
                 }
                 changes.duplicates += 1;
             }
-            if file.games.iter().any(Option::is_some) {
+            let is_read = |file: &File| file.games.iter().any(Option::is_some);
+            if is_read(file) {
+                let is_version = |id: usize, index: usize| {
+                    let game = |id: usize| &self.games[id].record.game;
+                    !old.range(..id).any(|(&earlier, &at)| at == index && game(earlier) == game(id))
+                };
+                let versions =
+                    |index: usize| old.iter().filter(|&(&id, &at)| at == index && is_version(id, at)).count();
+                let read = files.iter().filter(|other| other.name == file.name && is_read(other)).count();
+                if old.values().any(|&index| versions(index) > read) {
+                    maybe_of_other_files.extend(old.keys());
+                }
                 let is_unreadable = |index: usize| matches!(file.games.get(index), Some(None));
                 outdated.extend(old.iter().filter(|(_, index)| !is_unreadable(**index)).map(|(id, _)| *id));
             }
         }
-        let outdated = &outdated - &unchanged;
+        let outdated = &(&outdated - &unchanged) - &maybe_of_other_files;
         for &id in &outdated {
             let other = self.twin(&self.games[id].record, skip, |twin| !outdated.contains(&twin));
             if other.is_some() || !relied_on.contains(&id) {

@@ -1,6 +1,6 @@
 //! The options that choose games.
 
-use okonomi::{Date, Filter, Points, Rank, Size, Winner};
+use okonomi::{Date, Filter, GameId, Points, Rank, Size, Winner};
 use serde::{Deserialize, Serialize};
 
 use super::text::{Text, flag};
@@ -71,7 +71,7 @@ impl FilterArgs {
     }
 }
 
-/// The filters and `--size`, for commands that have no board to take a size from.
+/// The filters with `--size` and `--game`, for commands that ask about no position.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Filters", about = None, long_about = None)]
 #[serde(default)]
@@ -82,11 +82,17 @@ pub struct SizedFilterArgs {
     /// Played on this board: 19, 9, 9x5
     #[arg(long, value_name = "N")]
     pub size: Option<Text<Size>>,
+    /// This one game
+    #[arg(long, value_name = "ID")]
+    pub game: Option<Text<GameId>>,
 }
 
 impl SizedFilterArgs {
     pub fn filter(&self) -> Filter {
-        self.filters.filter().given(self.size, |filter, size| filter.size(size.0))
+        self.filters
+            .filter()
+            .given(self.size, |filter, size| filter.size(size.0))
+            .given(self.game, |filter, id| filter.game(id.0))
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, RandomState};
 
 use super::request::Rules;
-use crate::store::build::Prepared;
+use crate::store::build::{Fingerprint, Prepared};
 use crate::store::records::Note;
 use crate::store::write::state::State;
-use crate::store::{Filter, GameId, NodeId, Result, Skip, Store};
+use crate::store::{Filter, GameEntry, GameId, NodeId, Result, Skip, Store};
 
 pub(super) struct Replacing {
     /// The store as it was before the import.
@@ -24,6 +24,15 @@ pub(super) struct Replacing {
     current: BTreeSet<GameId>,
     /// Games for whose sake a game of another file was skipped.
     relied_on: BTreeSet<GameId>,
+    /// The names that were read and that several stored games have in one place.
+    shared_names: BTreeMap<String, SharedName>,
+}
+
+/// A name under which several files may have been stored. Unless all of them are read again, nothing says whose
+/// a missing game was.
+struct SharedName {
+    files_unread: usize,
+    games: Vec<GameId>,
 }
 
 #[derive(Default)]
@@ -46,8 +55,18 @@ impl Replacing {
             by_file.extend(file.map(|file| (hasher.hash_one(file), game.id())));
         }
         by_file.sort_unstable();
-        let (outdated, current, relied_on) = Default::default();
-        Ok(Self { before, skip: rules.skip, by_file, hasher, file: None, outdated, current, relied_on })
+        let (file, outdated, current, relied_on, shared_names) = Default::default();
+        Ok(Self {
+            before,
+            skip: rules.skip,
+            by_file,
+            hasher,
+            file,
+            outdated,
+            current,
+            relied_on,
+            shared_names,
+        })
     }
 
     /// Whether a game that was just read is unchanged, or a duplicate of one that is not its own old version.
@@ -59,7 +78,9 @@ impl Replacing {
         game: &Prepared,
     ) -> Result<bool> {
         let mut file = self.take_file(label)?;
-        file.has_games = true;
+        if !std::mem::replace(&mut file.has_games, true) {
+            self.count_as_read(label, &file)?;
+        }
         let old = &self.file.insert(file).games;
         if let Some(unchanged) =
             state.duplicate_of(game, Skip::Identical, |id| old.get(&id) == Some(&index))?
@@ -89,10 +110,19 @@ impl Replacing {
         }
     }
 
-    /// Removes the outdated games, and counts them.
-    pub fn finish(self, state: &mut State) -> Result<u64> {
+    /// Keeps the games that seem outdated but may be another file's, and gives them by the name that they share.
+    pub fn spare_namesakes(&mut self) -> Vec<(String, Vec<GameId>)> {
+        let mut spared = Vec::new();
+        for (name, SharedName { files_unread, mut games }) in std::mem::take(&mut self.shared_names) {
+            games.retain(|id| files_unread > 0 && !self.current.contains(id) && self.outdated.remove(id));
+            spared.extend((!games.is_empty()).then_some((name, games)));
+        }
+        spared
+    }
+
+    /// Removes the outdated games, and tells of each.
+    pub fn finish(self, state: &mut State, mut removed: impl FnMut(&GameEntry)) -> Result<()> {
         let outdated: BTreeSet<_> = self.outdated.difference(&self.current).copied().collect();
-        let mut removed = 0;
         for &id in &outdated {
             // A game that another file still has must not leave the store with this one.
             let is_last_copy = self.relied_on.contains(&id) && {
@@ -102,10 +132,29 @@ impl Replacing {
             if !is_last_copy {
                 self.hand_over_notes(state, id, |twin| !outdated.contains(&twin))?;
                 state.remove(id)?;
-                removed += 1;
+                removed(&self.before.entry(id)?);
             }
         }
-        Ok(removed)
+        Ok(())
+    }
+
+    fn count_as_read(&mut self, label: &str, file: &OldFile) -> Result<()> {
+        let places: BTreeSet<_> = file.games.values().collect();
+        if places.len() < file.games.len() && !self.shared_names.contains_key(label) {
+            // A file has one game in a place, so each different one there came from a file of its own.
+            let mut versions = BTreeMap::<u32, BTreeSet<_>>::new();
+            for (&id, &index) in &file.games {
+                let game = Prepared::new(&self.before.game(id)?);
+                versions.entry(index).or_default().insert(game.fingerprint(Fingerprint::Identical));
+            }
+            let files_unread = versions.values().map(BTreeSet::len).max().unwrap_or(0);
+            let games = file.games.keys().copied().collect();
+            self.shared_names.insert(label.to_owned(), SharedName { files_unread, games });
+        }
+        if let Some(name) = self.shared_names.get_mut(label) {
+            name.files_unread = name.files_unread.saturating_sub(1);
+        }
+        Ok(())
     }
 
     /// Gives the comments that were added to a game to an identical one that stays, if there is one.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::store::Skip;
+use crate::store::{GameEntry, Skip};
 
 /// What to import and how, for [`Writer::import_with`](crate::Writer::import_with).
 #[must_use]
@@ -79,6 +79,9 @@ impl<'a> Import<'a> {
     /// A game that is unchanged and in the same place keeps its id. One that has only moved gets a new id, and
     /// keeps the comments that were added to it; one that has changed loses them. Where the file cannot be read
     /// now, the game that was in that place stays.
+    ///
+    /// A name is the path below the folder that was imported, so files of different folders can share one. If
+    /// several are stored under a name and fewer are read now, their games stay, with a warning.
     pub fn replace(mut self, replace: bool) -> Self {
         self.rules.replace = replace;
         self
@@ -119,6 +122,8 @@ pub enum ImportEvent<'a> {
     Progress(&'a ImportReport),
     /// A warning or a rejection.
     Problem(&'a Problem),
+    /// This game has been removed, because its file has changed.
+    Replaced(&'a GameEntry),
 }
 
 /// What an import did.
@@ -135,7 +140,7 @@ pub struct ImportReport {
     pub duplicates: u64,
     /// Files, and games within collections, that could not be read.
     pub rejected: u64,
-    /// Repairs, guesses and illegal moves.
+    /// Repairs, guesses, illegal moves, and names too unclear to replace by.
     pub warnings: u64,
     /// Files in folders and archives that are not named as SGF.
     pub passed_over: u64,

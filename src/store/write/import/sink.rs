@@ -65,7 +65,19 @@ impl<'a> Sink<'a> {
     }
 
     pub fn finish(mut self) -> Result<ImportReport> {
-        self.report.replaced = self.replacing.map_or(Ok(0), |replacing| replacing.finish(self.state))?;
+        let Some(mut replacing) = self.replacing.take() else { return Ok(self.report) };
+        for (path, games) in replacing.spare_namesakes() {
+            let ids = games.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
+            let cause = format!(
+                "several files were stored under this name, so these games are not replaced: {ids}; remove any \
+                 that are outdated"
+            );
+            self.tell(Problem { path, line: None, cause, rejected: false });
+        }
+        replacing.finish(self.state, |game| {
+            self.report.replaced += 1;
+            (self.observer)(ImportEvent::Replaced(game));
+        })?;
         Ok(self.report)
     }
 
