@@ -61,7 +61,7 @@ fn repair(file: &[u8], listed: Option<SegmentRef>) -> Option<Repair> {
     // The footer repeats what the directory and the length of the file say, but for its checksum.
     (1..=MAX_ROWS).find_map(|count| {
         let start = footer.checked_sub(count * DIRECTORY_ROW)?;
-        let (rows, body) = (file.get(start..footer)?, start - 4 * start.div_ceil(BLOCK + 4));
+        let (rows, body) = (file.get(start..footer)?, start.checked_sub(4 * start.div_ceil(BLOCK + 4))?);
         parse_directory(rows, body).filter(|_| body + 4 * body.div_ceil(BLOCK) == start)?;
         let mut tail = rows.to_vec();
         tail.put_u64(body as u64);

@@ -2,8 +2,12 @@
 
 use std::panic::catch_unwind;
 
+use okonomi::{Options, Store};
+
 use crate::common::Rng;
-use crate::spoilt::{try_manifest, try_segment};
+use crate::frame::with_segment_len;
+use crate::simulated::Simulated;
+use crate::spoilt::{Specimen, try_manifest, try_segment};
 
 /// Lists every input that fails, each of which the fuzz target of the same name takes as a file.
 fn assert_harmless(attempt: fn(&[u8]), cases: usize) {
@@ -22,4 +26,18 @@ fn random_edits_to_a_segment_do_no_harm() {
 #[test]
 fn random_edits_to_a_manifest_do_no_harm() {
     assert_harmless(try_manifest, 200);
+}
+
+#[test]
+fn salvage_gives_up_on_a_segment_that_is_listed_as_too_short_for_a_frame() {
+    let disk = &Specimen::pick(&mut Rng::new(1)).disk;
+    for len in (0..100).chain(1000..1100) {
+        let manifest = with_segment_len(disk.bytes("store/manifest").unwrap(), 0, len);
+        let machine = Simulated::on(disk.with_file("store/manifest", Some(manifest)));
+        let report =
+            okonomi::salvage("store", "saved", Options::new().vfs(machine.vfs()).threads(1)).unwrap();
+        assert!(!report.losses.is_empty(), "{len}");
+        assert!(Store::open_on(machine.vfs(), "saved").unwrap().verify().unwrap().is_sound(), "{len}");
+    }
+    try_manifest(b"\x01\x01\x00\xd2\x00\x00\x8c\x9a\x89\x74\xa2\x00\x6c\xa2\x00\x6c");
 }
