@@ -155,3 +155,13 @@ fn explored_positions_are_counted_and_shown() {
     let text = room.text("lookup s --size 9 --moves C7");
     assert!(text.contains("Value with W to play, stored for a turned board: (2 bytes) 01 ab"), "{text}");
 }
+
+#[test]
+fn the_next_page_of_comments_is_offered_unless_pages_are_empty() {
+    let room = Room::stocked();
+    for text in ["One", "Two"] {
+        room.text(&format!("comment s --moves K10 --text {text}"));
+    }
+    assert!(room.text("lookup s --moves K10 --limit 1").contains("More comments: --offset 1"));
+    assert!(!room.text("lookup s --moves K10 --limit 0").contains("More comments"));
+}

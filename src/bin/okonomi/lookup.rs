@@ -54,8 +54,8 @@ fn print(out: &mut Output, board: &Board, found: &Lookup, offset: usize) -> Outc
     print_moves(out, board, found)?;
     found.values.iter().try_for_each(|value| print_value(out, value))?;
     found.comments.iter().try_for_each(|comment| print_comment(out, comment, board.size()))?;
-    if found.more_comments && !found.comments.is_empty() {
-        print_more_comments(out, offset.saturating_add(found.comments.len()))?;
+    if found.more_comments {
+        print_more_comments(out, offset, found.comments.len())?;
     }
     print_matches(out, &found.matches, offset, found.occurrences)
 }
@@ -65,8 +65,12 @@ pub fn print_value(out: &mut Output, value: &ValueLine) -> Outcome {
     out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes.0.0)))
 }
 
-pub fn print_more_comments(out: &mut Output, offset: usize) -> Outcome {
-    out.text(format_args!("\nMore comments: --offset {offset}"))
+/// Says where the next page starts. Pages of no comments lead nowhere.
+pub fn print_more_comments(out: &mut Output, offset: usize, page: usize) -> Outcome {
+    if page == 0 {
+        return Ok(());
+    }
+    out.text(format_args!("\nMore comments: --offset {}", offset.saturating_add(page)))
 }
 
 pub fn print_moves(out: &mut Output, board: &Board, found: &Lookup) -> Outcome {

@@ -46,7 +46,7 @@ pub fn print(out: &mut Output, board: &Board, merged: Merged, options: &LookupOp
         print_matches(out, &matches, options.offset(), counts.occurrences)?;
     }
     if merged.more_comments {
-        print_more_comments(out, options.offset().saturating_add(options.limit()))?;
+        print_more_comments(out, options.offset(), options.limit())?;
     }
     Ok(())
 }
