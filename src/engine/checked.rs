@@ -1,7 +1,11 @@
 //! Which blocks of a file have passed their checksum.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+
+/// A range of this many blocks is worth remembering as a whole.
+const LONG: usize = 64;
 
 /// Two bits a block. The bits guard no other memory, and one that is missed only repeats a check.
 #[derive(Debug)]
@@ -10,13 +14,15 @@ pub(super) struct Checked {
     passed: Box<[AtomicU64]>,
     /// The block has passed, and so has the next if there is one. One test then covers any short read.
     paired: Box<[AtomicU64]>,
+    /// The last long range that passed, so that reading one large record again and again costs O(1) each time.
+    long_range: AtomicU64,
 }
 
 impl Checked {
     pub fn new(blocks: usize, all_passed: bool) -> Self {
         let bits =
             || (0..=blocks / 64).map(|_| AtomicU64::new(if all_passed { u64::MAX } else { 0 })).collect();
-        Self { blocks, passed: bits(), paired: bits() }
+        Self { blocks, passed: bits(), paired: bits(), long_range: AtomicU64::new(0) }
     }
 
     pub fn has_passed(&self, block: usize) -> bool {
@@ -26,6 +32,19 @@ impl Checked {
     #[inline(always)]
     pub fn has_passed_with_next(&self, block: usize) -> bool {
         is_set(&self.paired, block)
+    }
+
+    pub fn is_last_long_range(&self, blocks: &Range<usize>) -> bool {
+        blocks.len() >= LONG && packed(blocks) == Some(self.long_range.load(Relaxed))
+    }
+
+    /// Takes a range whose blocks have all passed.
+    pub fn remember_if_long(&self, blocks: Range<usize>) {
+        if blocks.len() >= LONG
+            && let Some(range) = packed(&blocks)
+        {
+            self.long_range.store(range, Relaxed);
+        }
     }
 
     pub fn pass(&self, block: usize) {
@@ -41,4 +60,11 @@ impl Checked {
 #[inline(always)]
 fn is_set(bits: &[AtomicU64], number: usize) -> bool {
     bits.get(number / 64).is_some_and(|word| word.load(Relaxed) >> (number % 64) & 1 != 0)
+}
+
+/// Both ends of a range in one word, if they fit.
+fn packed(blocks: &Range<usize>) -> Option<u64> {
+    let start = u32::try_from(blocks.start).ok()?;
+    let end = u32::try_from(blocks.end).ok()?;
+    Some(u64::from(start) << 32 | u64::from(end))
 }

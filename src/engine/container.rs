@@ -225,13 +225,31 @@ impl<B: Deref<Target = [u8]>> Container<B> {
         (0..self.body.div_ceil(BLOCK)).filter_map(|block| self.check_block(block).err())
     }
 
+    /// The whole segment in pieces of `len` bytes, a multiple of a block. Each is checked anew as it is given out.
+    pub(super) fn checked_chunks(&self, len: usize) -> impl Iterator<Item = Result<&[u8]>> {
+        self.bytes.chunks(len).zip((0..).step_by(len)).map(|(chunk, start): (&[u8], usize)| {
+            let end = start + chunk.len();
+            for block in start / BLOCK..end.min(self.body).div_ceil(BLOCK) {
+                self.check_block(block)?;
+            }
+            if end == self.bytes.len() {
+                checked_frame(&self.bytes, &self.path, Kind::SEGMENT)?;
+            }
+            Ok(chunk)
+        })
+    }
+
     #[cold]
     fn check_blocks(&self, section: Section) -> Result<()> {
         let blocks = section.start / BLOCK..(section.start + section.len).div_ceil(BLOCK);
-        for block in blocks.filter(|&block| !self.checked.has_passed(block)) {
+        if self.checked.is_last_long_range(&blocks) {
+            return Ok(());
+        }
+        for block in blocks.clone().filter(|&block| !self.checked.has_passed(block)) {
             self.check_block(block)?;
             self.checked.pass(block);
         }
+        self.checked.remember_if_long(blocks);
         Ok(())
     }
 

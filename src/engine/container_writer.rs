@@ -8,11 +8,11 @@ use super::container::Listed;
 use super::draft::Draft;
 use super::error::Context;
 use super::layout::{BLOCK, HEADER, MAGIC, frame_checksum};
-use super::{Container, FORMAT_VERSION, Kind, Put, Result, Section, Tag, Vfs};
+use super::{Container, FORMAT_VERSION, Kind, Put, Result, Section, Tag, Vfs, sync_folder};
 
 /// How much is gathered for one write. Aligned writes of 2 MiB let Linux cache the file in huge pages, which
 /// spares random reads most of their address translation.
-const BUFFER: usize = 512 * BLOCK;
+pub(super) const BUFFER: usize = 512 * BLOCK;
 /// How often the disk is set to work, so that little is left for the commit to wait for.
 const WRITE_BEHIND: usize = 4 * BUFFER;
 
@@ -151,12 +151,17 @@ pub(crate) fn write_atomically(
     let mut draft = writer.finish()?;
     draft.sync()?;
     draft.rename(path)?;
-    vfs.sync_folder(folder).context(folder, "sync")
+    sync_folder(&**vfs, folder).context(folder, "sync")
 }
 
 /// An unused name in the same folder, from which a rename is atomic.
 pub(crate) fn temporary_beside(path: &Path) -> PathBuf {
-    parent_of(path).join(format!(".okonomi-{:016x}.tmp", random_id()))
+    numbered_beside(path, random_id())
+}
+
+/// A hidden name in the same folder, which the number sets apart from others.
+pub(super) fn numbered_beside(path: &Path, number: u64) -> PathBuf {
+    parent_of(path).join(format!(".okonomi-{number:016x}.tmp"))
 }
 
 pub(crate) fn parent_of(path: &Path) -> &Path {

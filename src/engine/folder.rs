@@ -11,14 +11,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::container_writer::{parent_of, random_id};
 use super::draft::Draft;
 use super::error::Context;
-use super::manifest::{MANIFEST, SEGMENT, TEMPORARY};
+use super::manifest::{LOCK, MANIFEST, NEXT_MANIFEST, SEGMENT, TEMPORARY, UNFINISHED, is_temporary};
 use super::{
     Container, ContainerWriter, Drafts, Kind, Manifest, Need, Result, SegmentName, SegmentRef, StorageError,
-    StorageErrorKind, Vfs,
+    StorageErrorKind, Vfs, sync_folder,
 };
 
-const LOCK: &str = "lock";
-const NEXT_MANIFEST: &str = "manifest.tmp";
+/// Keeps other writers out of a folder until the last clone is dropped.
+pub(super) type Lock = Arc<dyn Any + Send + Sync>;
 
 /// A segment that is being written.
 #[derive(Debug)]
@@ -32,16 +32,20 @@ pub(crate) struct NewSegment {
 pub(crate) struct Folder {
     drafts: Arc<Drafts>,
     committed: Manifest,
+    /// Whether the folder has a manifest yet.
+    is_published: bool,
     /// The segments of the next commit, each with its open file until it has been committed.
     working: Vec<(SegmentRef, Option<Draft>)>,
     /// Files that no manifest lists and that are still to be deleted.
     obsolete: Vec<OsString>,
     /// Last, so that uncommitted files are gone before another writer can start.
-    _lock: Box<dyn Any + Send + Sync>,
+    _lock: Lock,
 }
 
 impl Folder {
     /// Locks a store. With `settings`, one is created if the folder is new or empty.
+    ///
+    /// What an earlier writer left in a store stays there until [`Folder::sweep`].
     pub fn open(vfs: Arc<dyn Vfs>, path: &Path, settings: Option<&[u8]>) -> Result<Self> {
         // Nothing is written, not even the lock, until the folder is known to be ours.
         if settings.is_none() || !is_vacant(&*vfs, path)? {
@@ -49,33 +53,49 @@ impl Folder {
         } else {
             create_durably(&*vfs, path)?;
         }
-        let lock = vfs.lock(&path.join(LOCK)).context(path, "lock")?.ok_or_else(|| {
-            StorageError::new(StorageErrorKind::Locked, path, "the store is locked by another writer")
-        })?;
-
-        let fresh = if is_vacant(&*vfs, path)? { settings } else { None };
-        let committed = match fresh {
-            None => Manifest::read(&*vfs, path, Need::ToWrite)?,
-            Some(settings) => Manifest {
-                store_id: random_id(),
-                generation: 0,
-                next_name: SegmentName(1),
-                segments: Vec::new(),
-                settings: settings.to_vec(),
-                len: 0,
-            },
-        };
-        let working = committed.segments.iter().map(|&segment| (segment, None)).collect();
-        let drafts = Arc::new(Drafts { vfs, folder: path.to_owned(), next: committed.next_name.0.into() });
-        let mut folder = Self { drafts, committed, working, obsolete: Vec::new(), _lock: lock };
+        let lock = lock(&*vfs, path)?;
+        if let Some(settings) = settings
+            && is_vacant(&*vfs, path)?
+        {
+            let mut folder = Self::unpublished(vfs, path, settings, lock);
+            folder.sweep(|| Ok(()))?;
+            folder.publish(folder.committed.clone())?;
+            return Ok(folder);
+        }
+        let manifest = Manifest::read(&*vfs, path, Need::ToWrite)?;
+        let folder = Self::new(vfs, path, manifest, lock);
         // The last writer may have died between its rename and its sync. Nothing may be deleted, and nothing
         // acknowledged, on the word of a manifest that could still be lost.
         folder.sync()?;
-        folder.sweep()?;
-        if fresh.is_some() {
-            folder.publish(folder.committed.clone())?;
-        }
         Ok(folder)
+    }
+
+    /// An empty store in a locked folder, which gets no manifest before the first commit.
+    pub(super) fn unpublished(vfs: Arc<dyn Vfs>, path: &Path, settings: &[u8], lock: Lock) -> Self {
+        let manifest = Manifest {
+            store_id: random_id(),
+            generation: 0,
+            next_name: SegmentName(1),
+            segments: Vec::new(),
+            settings: settings.to_vec(),
+            file: Vec::new(),
+        };
+        Self { is_published: false, ..Self::new(vfs, path, manifest, lock) }
+    }
+
+    fn new(vfs: Arc<dyn Vfs>, path: &Path, committed: Manifest, lock: Lock) -> Self {
+        let working = committed.segments.iter().map(|&segment| (segment, None)).collect();
+        let drafts = Arc::new(Drafts { vfs, folder: path.to_owned(), next: committed.next_name.0.into() });
+        Self { drafts, committed, is_published: true, working, obsolete: Vec::new(), _lock: lock }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.drafts.folder
+    }
+
+    /// The last commit.
+    pub fn manifest(&self) -> &Manifest {
+        &self.committed
     }
 
     pub fn drafts(&self) -> &Arc<Drafts> {
@@ -99,7 +119,7 @@ impl Folder {
     /// Makes the spliced segments and these settings durable and visible, all at once.
     pub fn commit(&mut self, settings: &[u8]) -> Result<()> {
         let segments: Vec<_> = self.working.iter().map(|&(segment, _)| segment).collect();
-        if segments == self.committed.segments && settings == self.committed.settings {
+        if self.is_published && segments == self.committed.segments && settings == self.committed.settings {
             return Ok(());
         }
         let replaced = self.committed.segments.iter().filter(|segment| !segments.contains(segment));
@@ -109,7 +129,8 @@ impl Folder {
             next_name: SegmentName(self.drafts.next.load(Relaxed)),
             segments,
             settings: settings.to_vec(),
-            ..self.committed
+            store_id: self.committed.store_id,
+            file: Vec::new(),
         })?;
         self.obsolete.extend(replaced);
         self.delete_obsolete();
@@ -135,25 +156,37 @@ impl Folder {
         next.rename(&Manifest::path(folder))?;
         self.sync()?;
         self.committed = manifest;
+        self.is_published = true;
         Ok(())
     }
 
     fn sync(&self) -> Result<()> {
-        self.drafts.vfs.sync_folder(&self.drafts.folder).context(&self.drafts.folder, "sync")
+        sync_folder(&*self.drafts.vfs, self.path()).context(self.path(), "sync")
     }
 
     /// Deletes what an earlier writer left: only files with our own names that the manifest does not list.
-    fn sweep(&mut self) -> Result<()> {
+    ///
+    /// In a copy that was made during a commit, an unlisted segment may be the only sound home of its games. So
+    /// if there is one, nothing is deleted unless `check_listed` finds every listed segment intact.
+    pub fn sweep(&mut self, check_listed: impl FnOnce() -> Result<()>) -> Result<()> {
         let Drafts { vfs, folder, next } = &*self.drafts;
+        let is_listed = |name| self.committed.segments.iter().any(|segment| segment.name == name);
+        let mut leftovers = Vec::new();
+        let mut has_segment = false;
         for name in vfs.list(folder).context(folder, "list")? {
-            let unlisted = SegmentName::parse(&name, SEGMENT)
-                .filter(|&number| self.committed.segments.iter().all(|segment| segment.name != number));
-            let number = unlisted.or_else(|| SegmentName::parse(&name, TEMPORARY));
-            if number.is_some() || name == NEXT_MANIFEST {
-                next.fetch_max(number.map_or(0, |number| number.0 + 1), Relaxed);
-                self.obsolete.push(name);
+            let unlisted = SegmentName::parse(&name, SEGMENT).filter(|&number| !is_listed(number));
+            if let Some(number) = unlisted.or_else(|| SegmentName::parse(&name, TEMPORARY)) {
+                next.fetch_max(number.0 + 1, Relaxed);
+            }
+            has_segment |= unlisted.is_some();
+            if unlisted.is_some() || is_temporary(&name) || name == UNFINISHED {
+                leftovers.push(name);
             }
         }
+        if has_segment {
+            check_listed()?;
+        }
+        self.obsolete = leftovers;
         self.delete_obsolete();
         Ok(())
     }
@@ -164,6 +197,15 @@ impl Folder {
         self.obsolete.retain(|name| {
             vfs.remove(&folder.join(name)).is_err_and(|error| error.kind() != ErrorKind::NotFound)
         });
+    }
+}
+
+pub(super) fn lock(vfs: &dyn Vfs, path: &Path) -> Result<Lock> {
+    match vfs.lock(&path.join(LOCK)).context(path, "lock")? {
+        Some(lock) => Ok(lock.into()),
+        None => {
+            Err(StorageError::new(StorageErrorKind::Locked, path, "the store is locked by another writer"))
+        }
     }
 }
 
@@ -187,17 +229,12 @@ fn is_vacant(vfs: &dyn Vfs, path: &Path) -> Result<bool> {
 
 /// Creates a folder and any missing parents, and syncs every folder above it: those that exist may be the
 /// work of a writer that died before it had synced them.
-fn create_durably(vfs: &dyn Vfs, path: &Path) -> Result<()> {
-    use ErrorKind::{InvalidInput, PermissionDenied, ReadOnlyFilesystem, Unsupported};
+pub(super) fn create_durably(vfs: &dyn Vfs, path: &Path) -> Result<()> {
     create_folders(vfs, path)?;
     for parent in path.ancestors().filter(|folder| folder.file_name().is_some()).map(parent_of) {
-        // These mean that no writer can sync the folder: it may be entered but not read, say.
-        match vfs.sync_folder(parent) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    PermissionDenied | ReadOnlyFilesystem | InvalidInput | Unsupported
-                ) => {}
+        match sync_folder(vfs, parent) {
+            // No writer can have changed such a folder.
+            Err(error) if error.kind() == ErrorKind::ReadOnlyFilesystem => {}
             synced => synced.context(parent, "sync")?,
         }
     }

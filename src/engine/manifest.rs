@@ -1,6 +1,6 @@
 //! The manifest, which lists the segments of the last commit, and opening what it lists.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,10 @@ use super::{
 };
 
 pub(super) const MANIFEST: &str = "manifest";
+pub(super) const NEXT_MANIFEST: &str = "manifest.tmp";
+pub(super) const LOCK: &str = "lock";
+/// Marks a folder that is being filled as a whole, and is no store until it has a manifest.
+pub(super) const UNFINISHED: &str = ".okonomi-unfinished";
 pub(super) const SEGMENT: &str = "seg";
 pub(super) const TEMPORARY: &str = "tmp";
 /// Room for half a million segments.
@@ -56,8 +60,8 @@ pub(crate) struct Manifest {
     pub segments: Vec<SegmentRef>,
     /// Bytes whose meaning belongs to the engine's user.
     pub settings: Vec<u8>,
-    /// The length of the file.
-    pub len: u64,
+    /// The file that it was read from, with any sections that this release does not know.
+    pub file: Vec<u8>,
 }
 
 impl Manifest {
@@ -72,7 +76,7 @@ impl Manifest {
             }
             read => read.context(&path, "read")?,
         };
-        let file = Container::open(bytes, path, Kind::MANIFEST)?;
+        let file = Container::open(bytes.as_slice(), path, Kind::MANIFEST)?;
         for need in [Need::ToRead, need] {
             file.require_known(&[COUNTERS, SEGMENTS, SETTINGS], need)?;
         }
@@ -88,14 +92,7 @@ impl Manifest {
                 let name = Some(SegmentName(rows.u64()?)).filter(|&name| name < next_name)?;
                 segments.push(SegmentRef { name, id: rows.u64()?, len: rows.u64()? });
             }
-            Some(Self {
-                store_id: file.id(),
-                generation,
-                next_name,
-                segments,
-                settings,
-                len: file.file_len(),
-            })
+            Some(Self { store_id: file.id(), generation, next_name, segments, settings, file: bytes.clone() })
         };
         parse().ok_or_else(|| file.damaged(file.section(COUNTERS), 0, "the list of segments makes no sense"))
     }
@@ -121,8 +118,13 @@ fn explain_absence(vfs: &dyn Vfs, folder: &Path) -> StorageError {
     let not_a_store = |why: &str| {
         StorageError::new(StorageErrorKind::WrongKind, folder, format!("not an okonomi store: {why}"))
     };
-    match segment_names(vfs, folder) {
-        Ok(names) if names.is_empty() => not_a_store("the folder has no manifest"),
+    match list(vfs, folder) {
+        Ok(names) if names.iter().any(|name| name == UNFINISHED) => {
+            not_a_store("a backup or a salvage into it did not finish")
+        }
+        Ok(names) if names.iter().all(|name| SegmentName::parse(name, SEGMENT).is_none()) => {
+            not_a_store("the folder has no manifest")
+        }
         Ok(_) => {
             StorageError::damaged(&Manifest::path(folder), 0, "the file is missing, but segments remain")
         }
@@ -131,9 +133,18 @@ fn explain_absence(vfs: &dyn Vfs, folder: &Path) -> StorageError {
     }
 }
 
+fn list(vfs: &dyn Vfs, folder: &Path) -> Result<Vec<OsString>> {
+    vfs.list(folder).context(folder, "open the store")
+}
+
+/// Whether a name is one that a writer gives to a file that it has not finished.
+pub(super) fn is_temporary(name: &OsStr) -> bool {
+    name == NEXT_MANIFEST || SegmentName::parse(name, TEMPORARY).is_some()
+}
+
 /// The segment files in a folder, whatever the manifest says, in order of name.
 pub(crate) fn segment_names(vfs: &dyn Vfs, folder: &Path) -> Result<Vec<SegmentName>> {
-    let names = vfs.list(folder).context(folder, "open the store")?;
+    let names = list(vfs, folder)?;
     let mut names: Vec<_> = names.iter().filter_map(|name| SegmentName::parse(name, SEGMENT)).collect();
     names.sort_unstable();
     Ok(names)

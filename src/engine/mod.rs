@@ -1,6 +1,7 @@
 //! The storage engine: checksummed containers, tables, sorted indexes, and a folder of immutable segments
 //! under one manifest. It knows nothing of what the records mean.
 
+mod bucket;
 mod checked;
 mod container;
 mod container_writer;
@@ -18,11 +19,13 @@ mod parallel;
 mod rescue;
 mod sorter;
 mod spool;
+mod staging;
 #[cfg(test)]
 mod tests;
 mod tiers;
 mod vfs;
 
+pub(crate) use bucket::{Bucket, Entry};
 pub(crate) use container::{Container, Receipt, Section};
 pub(crate) use container_writer::{ContainerWriter, write_atomically};
 pub(crate) use container_writer::{parent_of, temporary_beside};
@@ -44,7 +47,9 @@ pub(crate) use map::prefetch;
 pub(crate) use parallel::Pipeline;
 pub(crate) use parallel::{available_threads, pipeline, share_out};
 pub(crate) use rescue::rescue_segment;
-pub(crate) use sorter::{Bucket, Sorter};
-pub(crate) use spool::Spool;
+pub(crate) use sorter::Sorter;
+pub(crate) use spool::{Spool, Spooled};
+pub(crate) use staging::Staging;
 pub(crate) use tiers::next_merge;
+pub(crate) use vfs::sync_folder;
 pub use vfs::{NewFile, OsVfs, Vfs};

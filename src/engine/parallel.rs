@@ -30,6 +30,7 @@ pub(crate) struct Pipeline<'a, J, R, E> {
 impl<J, R, E> Pipeline<'_, J, R, E> {
     /// Adds a job that takes as much memory as `weight` usual ones, first waiting until there is room.
     pub fn submit(&mut self, job: J, weight: usize) -> Result<(), E> {
+        let weight = weight.max(1);
         let mut load = weight + self.pending.iter().map(|(_, weight)| weight).sum::<usize>();
         while load > self.room
             && let Some(done) = self.sink_oldest()?
@@ -42,6 +43,11 @@ impl<J, R, E> Pipeline<'_, J, R, E> {
         let _ = jobs.send((job, reply));
         self.pending.push_back((result, weight));
         Ok(())
+    }
+
+    /// The weight of a job of this size, if the sizes of all jobs under way may add up to `total`.
+    pub fn weight_of(&self, size: usize, total: usize) -> usize {
+        size.saturating_mul(self.room).div_ceil(total.max(1))
     }
 
     fn sink_oldest(&mut self) -> Result<Option<usize>, E> {

@@ -1,85 +1,55 @@
 //! Sorting index entries within a memory limit.
 //!
 //! Keys are uniform, so entries are dealt into 256 buckets by their first byte and each bucket is sorted on
-//! its own. Past the limit all buckets go to a temporary file, from which each is read back in pieces.
+//! its own. Past the limit all buckets go to a temporary file, from which each is read back in pieces. A bucket
+//! that is too large to hold, as when one key has millions of entries, is sorted in parts and joined on disk.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{ContainerWriter, Drafts, IndexWriter, KeyBits, Result, Spool, Tag, pipeline};
+use super::{Bucket, ContainerWriter, Drafts, Entry, IndexWriter, KeyBits, Result, Spool, Tag, pipeline};
 
 const BUCKETS: usize = 256;
 /// Fewer entries than this are sorted on one thread.
 const FEW: usize = 1 << 14;
-
-/// Entries in order of key, then payload.
-#[derive(Debug)]
-pub(crate) struct Bucket {
-    first_byte: u8,
-    /// The next 32 bits of the key, then the payload.
-    pub entries: Vec<u64>,
-}
-
-impl Bucket {
-    /// Whether two entries have the same key.
-    #[inline]
-    pub fn same_key(a: &u64, b: &u64) -> bool {
-        a >> 32 == b >> 32
-    }
-
-    #[inline]
-    pub fn payload(entry: u64) -> u32 {
-        entry as u32
-    }
-
-    fn write(&self, index: &mut IndexWriter) {
-        for &entry in &self.entries {
-            index.push(u64::from(self.first_byte) << 56 | entry >> 32 << 24, Self::payload(entry).into());
-        }
-    }
-
-    /// Entries arrive in order of payload, so a stable sort on the key is enough.
-    fn sort(&mut self, key_mask: u64) {
-        let mask = key_mask << 8 | u64::from(u32::MAX);
-        self.entries.iter_mut().for_each(|entry| *entry &= mask);
-        if self.entries.len() < 1024 {
-            return self.entries.sort_unstable();
-        }
-        let mut scratch = vec![0; self.entries.len()];
-        for shift in [32, 43, 54] {
-            let digit = |entry: u64| (entry >> shift) as usize % 2048;
-            let mut starts = [0_u32; 2048];
-            self.entries.iter().for_each(|&entry| starts[digit(entry)] += 1);
-            starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-            for &entry in &self.entries {
-                scratch[starts[digit(entry)] as usize] = entry;
-                starts[digit(entry)] += 1;
-            }
-            std::mem::swap(&mut self.entries, &mut scratch);
-        }
-    }
-}
+/// A bucket of this many entries is sorted in memory, however low the limit.
+const ALWAYS_HELD: usize = 1024;
 
 #[derive(Debug)]
 pub(crate) struct Sorter {
+    drafts: Arc<Drafts>,
     key_bits: KeyBits,
-    buckets: Box<[Vec<u64>; BUCKETS]>,
+    buckets: Box<[Vec<Entry>; BUCKETS]>,
     len: usize,
-    /// How many more entries fit in memory, and how many at most.
+    /// How many more entries fit in memory.
     room: usize,
+    /// How many fit at most.
     capacity: usize,
     spill: Spool,
     /// For each spill and bucket, its bytes in the spool.
     pieces: Vec<Range<usize>>,
 }
 
+/// A bucket on its way to a thread.
+enum Gathered {
+    Unsorted(u8, Vec<Entry>),
+    Sorted(Bucket),
+}
+
 impl Sorter {
     /// A sorter that keeps about `limit` bytes in memory.
     pub fn new(drafts: &Arc<Drafts>, limit: usize, key_bits: KeyBits) -> Self {
-        let capacity = (limit / 8).max(1);
-        let (buckets, spill) =
-            (Box::new([const { Vec::new() }; BUCKETS]), Spool::new(drafts, limit.min(1 << 16)));
-        Self { key_bits, buckets, len: 0, room: capacity, capacity, spill, pieces: Vec::new() }
+        let capacity = (limit / size_of::<Entry>()).max(1);
+        Self {
+            drafts: Arc::clone(drafts),
+            key_bits,
+            buckets: Box::new([const { Vec::new() }; BUCKETS]),
+            len: 0,
+            room: capacity,
+            capacity,
+            spill: Spool::new(drafts, limit.min(1 << 16)),
+            pieces: Vec::new(),
+        }
     }
 
     /// Adds an entry. No payload may be below an earlier one.
@@ -89,8 +59,9 @@ impl Sorter {
             self.spill()?;
         }
         let key = self.key_bits.cut(key);
-        self.buckets[(key >> 56) as usize].push(key << 8 | u64::from(payload));
-        (self.len, self.room) = (self.len + 1, self.room - 1);
+        self.buckets[(key >> 56) as usize].push((key << 8 | u64::from(payload)).to_le_bytes());
+        self.len += 1;
+        self.room -= 1;
         Ok(())
     }
 
@@ -102,9 +73,12 @@ impl Sorter {
     #[cold]
     fn spill(&mut self) -> Result<()> {
         for bucket in self.buckets.iter_mut() {
-            let bytes: Vec<[u8; 8]> = bucket.drain(..).map(u64::to_le_bytes).collect();
-            self.pieces.push(self.spill.len()..self.spill.len() + 8 * bytes.len());
-            self.spill.write(bytes.as_flattened())?;
+            let start = self.spill.len();
+            self.spill.write(bucket.as_flattened())?;
+            self.pieces.push(start..self.spill.len());
+            bucket.clear();
+            // A common key must not leave its bucket oversized for good.
+            bucket.shrink_to(2 * self.capacity / BUCKETS);
         }
         self.room = self.capacity;
         Ok(())
@@ -121,7 +95,7 @@ impl Sorter {
         self.finish_with(out, name, payload_end, threads, |_| Ok(()), |()| Ok(()))
     }
 
-    /// As [`Sorter::finish`]. `thin` may take entries out of each sorted bucket, on any thread; `collect` is
+    /// As [`Sorter::finish`]. `thin` may [thin](Bucket::thin) each sorted bucket, on any thread; `collect` is
     /// given its results in order.
     pub fn finish_with<T: Send>(
         mut self,
@@ -134,33 +108,76 @@ impl Sorter {
     ) -> Result<()> {
         let mut index = IndexWriter::new(self.len, payload_end, self.key_bits);
         let key_mask = index.key_mask();
-        let sort = |mut bucket: Bucket| {
-            bucket.sort(key_mask);
+        let sort = |gathered: Gathered| {
+            let mut bucket = match gathered {
+                Gathered::Unsorted(first_byte, entries) => Bucket::sorted(first_byte, entries, key_mask),
+                Gathered::Sorted(bucket) => bucket,
+            };
             thin(&mut bucket).map(|taken| (bucket, taken))
         };
         let mut write = |sorted: Result<(Bucket, T)>| {
             let (bucket, taken) = sorted?;
-            bucket.write(&mut index);
-            collect(taken)?;
-            index.flush(|entries| out.write(entries))
+            bucket.write(&mut index, out)?;
+            collect(taken)
         };
-        pipeline(if self.len < FEW { 1 } else { threads }, sort, &mut write, |pipeline| {
-            for (number, held) in self.buckets.iter_mut().enumerate() {
-                let mut entries = std::mem::take(held);
-                if !self.pieces.is_empty() {
-                    let newest = std::mem::take(&mut entries);
-                    for piece in self.pieces.iter().skip(number).step_by(BUCKETS) {
-                        let bytes = self.spill.read(piece.start, piece.len())?;
-                        entries.extend(bytes.as_chunks().0.iter().map(|&entry| u64::from_le_bytes(entry)));
-                    }
-                    entries.extend(newest);
-                }
-                if !entries.is_empty() {
-                    pipeline.submit(Bucket { first_byte: number as u8, entries }, 1)?;
+        let threads = if self.len < FEW { 1 } else { threads };
+        pipeline(threads, sort, &mut write, |pipeline| {
+            for first_byte in 0..=u8::MAX {
+                let len = self.bucket_len(first_byte);
+                if len > 0 {
+                    // Sorting takes twice a bucket's bytes, so those under way get half of the limit.
+                    let weight = pipeline.weight_of(len, self.capacity / 2);
+                    pipeline.submit(self.gather(first_byte, key_mask)?, weight)?;
                 }
             }
             Ok(())
         })?;
         index.finish(out, name)
+    }
+
+    /// Where a bucket's spilled entries lie, oldest first.
+    fn pieces_of(&self, first_byte: u8) -> Vec<Range<usize>> {
+        self.pieces.iter().skip(first_byte.into()).step_by(BUCKETS).cloned().collect()
+    }
+
+    fn bucket_len(&self, first_byte: u8) -> usize {
+        let spilled: usize = self.pieces_of(first_byte).iter().map(Range::len).sum();
+        spilled / size_of::<Entry>() + self.buckets[usize::from(first_byte)].len()
+    }
+
+    fn gather(&mut self, first_byte: u8, key_mask: u64) -> Result<Gathered> {
+        let most_held = (self.capacity / 4).max(ALWAYS_HELD);
+        let len = self.bucket_len(first_byte);
+        let pieces = self.pieces_of(first_byte);
+        let newest = std::mem::take(&mut self.buckets[usize::from(first_byte)]);
+        if len <= most_held && pieces.is_empty() {
+            return Ok(Gathered::Unsorted(first_byte, newest));
+        }
+        if len <= most_held {
+            let mut entries = Vec::with_capacity(len);
+            for piece in pieces {
+                entries.extend_from_slice(self.spill.read(piece.start, piece.len())?.as_chunks().0);
+            }
+            entries.extend(newest);
+            return Ok(Gathered::Unsorted(first_byte, entries));
+        }
+
+        let part_bytes = most_held * size_of::<Entry>();
+        let mut parts = Spool::new(&self.drafts, part_bytes);
+        let mut ends = Vec::new();
+        let mut add_part = |entries: &[Entry]| {
+            parts.write(Bucket::sorted(first_byte, entries.to_vec(), key_mask).entries().as_flattened())?;
+            ends.push(parts.len() / size_of::<Entry>());
+            Ok(())
+        };
+        for piece in pieces {
+            for start in piece.clone().step_by(part_bytes) {
+                add_part(self.spill.read(start, part_bytes.min(piece.end - start))?.as_chunks().0)?;
+            }
+        }
+        newest.chunks(most_held).try_for_each(add_part)?;
+        drop(newest);
+        let joined = Spool::new(&self.drafts, part_bytes);
+        Bucket::joined(first_byte, &parts.close()?, &ends, joined).map(Gathered::Sorted)
     }
 }

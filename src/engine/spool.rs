@@ -1,9 +1,10 @@
 //! Bytes that wait their turn: in memory while they are few, then in a temporary file.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::draft::Draft;
-use super::{ContainerWriter, Drafts, Result, Tag};
+use super::{ContainerWriter, Drafts, Map, Result, Tag};
 
 #[derive(Debug)]
 pub(crate) struct Spool {
@@ -58,6 +59,20 @@ impl Spool {
         Ok(bytes)
     }
 
+    /// An error for bytes that did not read back as they were written.
+    #[cfg(feature = "sgf")]
+    pub fn garbled(&self, offset: usize) -> super::StorageError {
+        let path = self.file.as_ref().map_or(&*self.drafts.folder, Draft::path);
+        super::StorageError::damaged(path, offset, "a temporary file does not hold what was written")
+    }
+
+    /// Ends the writing, and gives all the bytes without bringing those in the file into memory.
+    pub fn close(self) -> Result<Spooled> {
+        let Some(mut file) = self.file else { return Ok(Spooled::Held(self.buffer)) };
+        file.append(&self.buffer)?;
+        Ok(Spooled::Mapped { map: file.map()?, _file: file })
+    }
+
     /// Writes all the bytes as a section.
     pub fn finish(self, out: &mut ContainerWriter, tag: Tag) -> Result<()> {
         self.copy_to(out).map(|()| out.end_section(tag))
@@ -70,5 +85,27 @@ impl Spool {
             out.write(&self.read(offset, STEP.min(self.spilled - offset))?)?;
         }
         out.write(&self.buffer)
+    }
+}
+
+/// The bytes of a closed spool.
+#[derive(Debug)]
+pub(crate) enum Spooled {
+    Held(Vec<u8>),
+    /// The map is first, so that it is gone when the file is deleted.
+    Mapped {
+        map: Map,
+        _file: Draft,
+    },
+}
+
+impl Deref for Spooled {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Held(bytes) => bytes,
+            Self::Mapped { map, .. } => map,
+        }
     }
 }

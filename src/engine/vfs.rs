@@ -18,12 +18,14 @@ pub trait Vfs: Debug + Send + Sync {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
     /// Maps a file, as long as it is now.
     fn map(&self, path: &Path) -> io::Result<Map>;
-    /// Renames a file atomically, replacing any file at `to`.
+    /// Renames a file or a folder atomically, replacing any file at `to`.
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
     /// Deletes a file.
     fn remove(&self, path: &Path) -> io::Result<()>;
     /// Creates a folder whose parent exists.
     fn create_folder(&self, path: &Path) -> io::Result<()>;
+    /// Deletes an empty folder.
+    fn remove_folder(&self, path: &Path) -> io::Result<()>;
     /// The names in a folder, in any order.
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>>;
     /// Makes the names in a folder durable.
@@ -43,6 +45,18 @@ pub trait NewFile: Debug + Send + Sync {
     /// May start to make the contents so far durable, and promises nothing. An error is an earlier start's.
     fn start_sync(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+/// Makes the names in a folder durable, where that can be done at all.
+///
+/// Some network file systems cannot sync a folder, and a folder that may be written but not read cannot be
+/// opened for it. As in SQLite, work goes on there. Any other failure means that names may have been lost.
+pub(crate) fn sync_folder(vfs: &dyn Vfs, path: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match vfs.sync_folder(path) {
+        Err(error) if matches!(error.kind(), InvalidInput | Unsupported | PermissionDenied) => Ok(()),
+        synced => synced,
     }
 }
 
@@ -76,6 +90,10 @@ impl Vfs for OsVfs {
 
     fn create_folder(&self, path: &Path) -> io::Result<()> {
         fs::create_dir(path)
+    }
+
+    fn remove_folder(&self, path: &Path) -> io::Result<()> {
+        fs::remove_dir(path)
     }
 
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>> {

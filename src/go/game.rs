@@ -7,7 +7,10 @@ use super::{Board, Color, EditError, Move, Point, Property, Size};
 /// Stands for "no node" and "no extras" in a [`Slot`].
 const NONE: u32 = u32::MAX;
 
-/// Names a node within one [`Game`].
+/// Names a node within one [`Game`], by the order in which nodes were added.
+///
+/// A store numbers nodes in the order of [`Game::nodes`] instead, so adding an index to the root's id may name
+/// another node. [`Writer::add_with_ids`](crate::Writer::add_with_ids) gives the right ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeIndex(pub(crate) u32);
 
@@ -190,6 +193,8 @@ impl Game {
     /// Moves, setup and the size have their own methods, and `CA`, `FF` and `GM` describe a file and not a
     /// game, so those names are refused. White space is stored as SGF reads it: a tab is a space, every
     /// kind of line break is `\n`, and a line break in a one-line property such as a name is a space.
+    ///
+    /// The text is understood as a file's would be, so `KM[3.75]` is a komi of 7.5. [`Game::set_komi`] takes points.
     pub fn add_property(&mut self, node: NodeIndex, name: &str, value: &str) -> Result<(), EditError> {
         let properties = &mut self.extras_mut(node)?.properties;
         let at = match properties.binary_search_by(|property| property.name().cmp(name)) {

@@ -25,6 +25,7 @@ mod trail;
 mod tree;
 mod writer;
 
+pub(crate) use reader::Extent;
 pub use reader::{Reader, Record};
 pub use report::{Error, Warning};
 pub use writer::{to_string, write};

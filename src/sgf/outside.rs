@@ -79,6 +79,11 @@ pub(super) fn stray_move(text: &str) -> Option<usize> {
     text.as_bytes().windows(6).position(|bytes| matches!(bytes, [b';', b'B' | b'W', b'[', _, _, b']']))
 }
 
+/// Whether the text after a file's last game is the start of another, or the zeros of a download that stopped.
+pub(super) fn is_cut_off(rest: &str) -> bool {
+    rest.trim_start().starts_with('(') && !rest.contains(')') || rest.contains("\0\0")
+}
+
 /// Why a text without a game has none.
 pub(super) fn why_no_game(text: &str) -> &'static str {
     let start = text.trim_start().chars().take(200).collect::<String>().to_ascii_lowercase();

@@ -19,8 +19,19 @@ pub struct Record {
     pub index: usize,
     /// What was repaired or guessed: at most 20, and then one that counts the rest.
     pub warnings: Vec<Warning>,
+    pub(crate) extent: Extent,
     /// Nodes in order, each with its line. A node that is left out is on the line of the one before it.
     lines: Vec<(NodeIndex, u32)>,
+}
+
+/// Whether a game, or the text next to it, shows that part of the file is missing or cannot be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extent {
+    Whole,
+    /// The game stops before its end.
+    CutOff,
+    /// The game is whole, but beside it lie the remains of another.
+    BesideRemains,
 }
 
 impl Record {
@@ -73,11 +84,18 @@ impl<'a> Reader<'a> {
         let end = self.progress.at;
         self.next_game = outside::next_game(&self.text, end);
         let before = if self.index == 0 { 0..start } else { 0..0 };
+        let mut has_remains = self.next_game.is_none() && outside::is_cut_off(&self.text[end..]);
         for outside in [before, end..self.next_game.unwrap_or(self.text.len())] {
             if let Some(at) = outside::stray_move(&self.text[outside.clone()]) {
                 repairs.note(outside.start + at, "skipped moves that are outside any game");
+                has_remains = true;
             }
         }
+        let extent = match (self.progress.is_cut_off, has_remains) {
+            (true, _) => Extent::CutOff,
+            (false, true) => Extent::BesideRemains,
+            (false, false) => Extent::Whole,
+        };
         let lines: &mut Lines = &mut self.progress.lines;
         let (game, node_lines) =
             read.map_err(|fault| Error::new(lines.seek(&self.text, fault.at), fault.cause))?;
@@ -86,7 +104,7 @@ impl<'a> Reader<'a> {
             repairs.note(guess.span.start.max(start), &guess.cause);
         }
         let warnings = repairs.into_warnings(&self.text, lines);
-        Ok(Record { game, index: self.index, warnings, lines: node_lines })
+        Ok(Record { game, index: self.index, warnings, extent, lines: node_lines })
     }
 }
 

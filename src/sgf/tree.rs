@@ -20,6 +20,8 @@ pub(super) struct Progress {
     pub at: usize,
     pub lines: Lines,
     last_bracket: usize,
+    /// Whether the last game stopped before its closing bracket.
+    pub is_cut_off: bool,
     /// Whether a game was found never to close. From there on, whatever looks like a root starts a game.
     unbalanced: bool,
     setup_points: usize,
@@ -28,7 +30,14 @@ pub(super) struct Progress {
 impl Progress {
     pub fn new(text: &str) -> Self {
         let last_bracket = text.rfind(']').unwrap_or(0);
-        Self { at: 0, lines: Lines::default(), last_bracket, unbalanced: false, setup_points: 0 }
+        Self {
+            at: 0,
+            lines: Lines::default(),
+            last_bracket,
+            is_cut_off: false,
+            unbalanced: false,
+            setup_points: 0,
+        }
     }
 }
 
@@ -61,6 +70,7 @@ impl<'a, 'r> Tree<'a, 'r> {
         progress: &'r mut Progress,
         repairs: &'r mut Repairs,
     ) -> Result<(Game, Vec<(NodeIndex, u32)>), Fault> {
+        progress.is_cut_off = false;
         let mut tree = Self {
             lexer: Lexer::new(text, start, progress.last_bracket),
             progress,
@@ -109,6 +119,7 @@ impl<'a, 'r> Tree<'a, 'r> {
                 (_, Token::End) => {
                     self.repairs
                         .note(self.lexer.text.trim_end().len(), "the file is cut off before the game's end");
+                    self.progress.is_cut_off = true;
                     self.depth = 0;
                 }
             }
@@ -119,6 +130,7 @@ impl<'a, 'r> Tree<'a, 'r> {
     fn open(&mut self, at: usize) -> Result<(), Fault> {
         if self.current.is_some() && self.starts_next_game(at) {
             self.repairs.note(at, "the game is cut off by the start of the next");
+            self.progress.is_cut_off = true;
             return Ok(());
         }
         self.depth += 1;

@@ -4,6 +4,8 @@ use std::fmt;
 use std::num::ParseIntError;
 use std::str::FromStr;
 
+use crate::go::{Game, NodeIndex};
+
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
@@ -34,6 +36,36 @@ id! {
 id! {
     /// A node's number in a store: from 0, in order of arrival. It never changes and is never used again.
     ///
-    /// A game's nodes have neighbouring numbers, in the order of [`Game::nodes`](crate::Game::nodes).
+    /// A game's nodes have neighbouring numbers, in the order of [`Game::nodes`]. That need not be the order in
+    /// which they were added to the game, so use [`GameIds`] to get from a [`NodeIndex`] to an id.
     NodeId
+}
+
+/// The ids that a store has given to a [`Game`] and its nodes, in whatever order the game was built.
+///
+/// [`Writer::add_with_ids`](crate::Writer::add_with_ids) and [`GameEntry::ids_of`](crate::GameEntry::ids_of)
+/// give one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameIds {
+    /// The game's id.
+    pub game: GameId,
+    /// The id of its root.
+    pub root: NodeId,
+    /// By node index: how many nodes are stored before it.
+    offsets: Vec<u32>,
+}
+
+impl GameIds {
+    pub(super) fn new(game: &Game, id: GameId, root: NodeId) -> Self {
+        let mut offsets = vec![0; game.node_count()];
+        for (offset, node) in (0..).zip(game.nodes()) {
+            offsets[node.index().get()] = offset;
+        }
+        Self { game: id, root, offsets }
+    }
+
+    /// The id of a node, if the game had one with this index.
+    pub fn node(&self, index: NodeIndex) -> Option<NodeId> {
+        self.offsets.get(index.get()).map(|&offset| NodeId(self.root.0 + u64::from(offset)))
+    }
 }

@@ -443,6 +443,17 @@ impl Vfs for Simulated {
         })
     }
 
+    fn remove_folder(&self, path: &Path) -> io::Result<()> {
+        self.run(Call::Remove, path, |State { disk, .. }, _| {
+            if !disk.folders[disk.folder(path)?].visible.is_empty() {
+                return Err(ErrorKind::DirectoryNotEmpty.into());
+            }
+            let (folder, name) = disk.place(path)?;
+            disk.change(folder, Change { unlink: Some(name.to_owned()), link: None });
+            Ok(())
+        })
+    }
+
     fn list(&self, path: &Path) -> io::Result<Vec<OsString>> {
         self.run(Call::List, path, |State { disk, .. }, _| {
             Ok(disk.folders[disk.folder(path)?].visible.keys().cloned().collect())

@@ -128,6 +128,11 @@ fn observe(bar: &ProgressBar, event: ImportEvent<'_>) {
                 [&game.info.black, &game.info.white, &game.file].map(|text| name(text.as_deref()));
             note("replaced", format_args!("game {}, {black} - {white} ({file})", game.id));
         }),
+        ImportEvent::CommentsKept { game, on_nodes, on_positions } => bar.suspend(|| {
+            let comments = count(on_nodes + on_positions, "added comment");
+            let places = format!("{on_nodes} on the new game, {on_positions} on the position alone");
+            note("kept", format_args!("{comments} of game {game}: {places}"));
+        }),
         _ => {}
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use okonomi::{Board, Move, Store};
 
 use crate::failure::{Failure, Outcome};
-use crate::json::{Lookup, LookupOptions, ValueLine};
+use crate::json::{Lookup, LookupOptions, PageSize, ValueLine};
 use crate::output::Output;
 use crate::peers::PeerArgs;
 use crate::shared::drawing::{LETTERS, Lettering, draw};
@@ -45,7 +45,7 @@ impl Args {
         let Some(store) = store.as_ref().filter(|_| self.peers.is_empty()) else {
             return self.peers.run(out, store.as_ref(), &board, &self.options);
         };
-        let found = Lookup::of(store, &board, &self.options)?;
+        let found = Lookup::of(store, &board, &self.options, PageSize::Unbounded)?;
         if out.is_json() { out.json(&found) } else { print(out, &board, &found, self.options.offset()) }
     }
 }

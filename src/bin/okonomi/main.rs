@@ -1,5 +1,6 @@
 //! The okonomi command line: arguments and printing, over the library's public calls.
 
+mod backup;
 mod cards;
 mod comment;
 mod compact;
@@ -59,6 +60,7 @@ enum Command {
     Remove(remove::Args),
     Compact(compact::Args),
     Merge(merge::Args),
+    Backup(backup::Args),
     Verify(verify::Args),
     Salvage(salvage::Args),
     Export(export::Args),
@@ -81,6 +83,7 @@ impl Command {
             Self::Remove(args) => args.run(out),
             Self::Compact(args) => args.run(out),
             Self::Merge(args) => args.run(out),
+            Self::Backup(args) => args.run(out),
             Self::Verify(args) => args.run(out),
             Self::Salvage(args) => args.run(out),
             Self::Export(args) => args.run(out),

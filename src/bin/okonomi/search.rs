@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use okonomi::{Pattern, Store};
 
 use crate::failure::Outcome;
-use crate::json::{ContinuationLine, Search, SearchOptions, pattern_in};
+use crate::json::{ContinuationLine, PageSize, Search, SearchOptions, pattern_in};
 use crate::output::Output;
 use crate::shared::drawing::LETTERS;
 use crate::shared::input::read_diagram;
@@ -56,7 +56,7 @@ impl Args {
                 (pattern_in(&board, self.rect.as_deref().unwrap_or_default())?, board.size())
             }
         };
-        let found = Search::of(&store, &pattern, size, &self.options)?;
+        let found = Search::of(&store, &pattern, size, &self.options, PageSize::Unbounded)?;
         if out.is_json() { out.json(&found) } else { print(out, &pattern, found, self.options.offset()) }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use okonomi::{GameId, Move, NodeId, Store};
 
 use crate::failure::{Failure, Outcome};
-use crate::json::{GameLine, Shown};
+use crate::json::{GameLine, PageSize, Pager, Shown};
 use crate::output::Output;
 use crate::shared::drawing::{Lettering, draw};
 use crate::shared::listing::print_comment;
@@ -36,9 +36,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
         let store = Store::open(&self.store)?;
+        let whole = Pager::new(0, usize::MAX, PageSize::Unbounded);
         let shown = match (self.game, self.node) {
-            (Some(game), _) => Shown::game(&store, game, self.move_number)?,
-            (_, Some(node)) => Shown::node(&store, node)?,
+            (Some(game), _) => Shown::game(&store, game, self.move_number, whole)?,
+            (_, Some(node)) => Shown::node(&store, node, whole)?,
             _ => return Err(Failure::usage("give --game or --node")),
         };
         if out.is_json() { out.json(&shown) } else { print(out, &shown) }

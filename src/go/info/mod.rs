@@ -15,7 +15,7 @@ pub use outcome::{Outcome, Reason, Winner};
 pub use points::Points;
 pub use rank::Rank;
 
-use super::Game;
+use super::{Game, NodeIndex};
 
 /// What a record says about its game, normalised. What is missing or cannot be understood is `None`.
 ///
@@ -77,12 +77,40 @@ impl Game {
         }
     }
 
+    /// Sets `KM` on the root, so that [`Game::info`] and a store give exactly this komi.
+    ///
+    /// In a file, `KM[3.75]` counts stones as Chinese rules do, and stands for 7.5 points. A komi that would be
+    /// read in such a unit is written with its sign, `KM[+3.75]`, which is always points.
+    ///
+    /// ```
+    /// use okonomi::{Game, Size};
+    ///
+    /// let mut game = Game::new(Size::STANDARD);
+    /// game.set_komi("3.75".parse()?);
+    /// assert_eq!(game.info().komi.map(|komi| komi.to_f64()), Some(3.75));
+    /// # Ok::<(), okonomi::ParseError>(())
+    /// ```
+    pub fn set_komi(&mut self, komi: Points) {
+        let plain = komi.to_string();
+        let text = match self.rescaled_komi(&plain) {
+            None => plain,
+            Some(_) if komi.hundredths() > 0 => format!("+{plain}"),
+            // Only in a record from Fox, which writes a negative komi in hundredths too.
+            Some(_) => format!("{plain} points"),
+        };
+        self.remove_property(NodeIndex::ROOT, "KM");
+        self.add_property(NodeIndex::ROOT, "KM", &text).expect("every game has a root, and KM is a name");
+    }
+
     fn read_komi(&self, text: &str) -> Option<Points> {
         self.rescaled_komi(text).or_else(|| Points::read(text))
     }
 
     /// The komi that `text` stands for, if it is written in a server's own unit and not in points.
     pub(crate) fn rescaled_komi(&self, text: &str) -> Option<Points> {
+        if text.trim_start().starts_with('+') {
+            return None;
+        }
         let fox = || self.root().values("AP").iter().any(|program| program.starts_with("foxwq"));
         let written = text.parse::<Points>().ok()?.hundredths();
         let whole = if written % 2500 == 0 { written / 100 } else { 0 };

@@ -28,7 +28,7 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn spool(&self) -> Spool {
+    pub fn spool(&self) -> Spool {
         Spool::new(&self.drafts, self.memory / 128)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Settings;
-use crate::engine::{Bucket, ContainerWriter, Result, Sorter};
+use crate::engine::{Bucket, ContainerWriter, Entry, Result, Sorter, Spool, Spooled};
 use crate::go::{Board, Target};
 use crate::store::records::{BUSY, BusyHeader, Link, Occurrence, Pointer, Step, sections};
 use crate::store::segment::{GameCursor, Segment};
@@ -19,14 +19,14 @@ pub(super) fn write_positions(
     segment: &Segment,
     settings: &Settings,
 ) -> Result<()> {
-    let (mut data, mut table) = (settings.spool(), Vec::new());
-    let collect = |records: Vec<(u32, Vec<u8>)>| {
-        records.into_iter().try_for_each(|(node, record)| {
-            table.push(Pointer { node, offset: data.len() });
-            data.write(&record)
-        })
+    let mut data = settings.spool();
+    let mut table = Vec::new();
+    let collect = |(records, pointers): (Spooled, Vec<Pointer>)| {
+        table.extend(pointers.iter().map(|&row| Pointer { offset: data.len() + row.offset, ..row }));
+        data.write(&records)
     };
-    let (nodes, thin) = (segment.meta.nodes.into(), |bucket: &mut Bucket| take_busy(bucket, segment));
+    let thin = |bucket: &mut Bucket| take_busy(bucket, segment, settings);
+    let nodes = segment.meta.nodes.into();
     positions.finish_with(out, sections::POSITIONS, nodes, settings.threads, thin, collect)?;
     data.finish(out, sections::BUSY_DATA)?;
     table.sort_unstable();
@@ -35,79 +35,98 @@ pub(super) fn write_positions(
     Ok(())
 }
 
-/// Leaves only the witness of each busy position in the bucket, and gives each witness with its record.
-fn take_busy(bucket: &mut Bucket, segment: &Segment) -> Result<Vec<(u32, Vec<u8>)>> {
-    const TAKEN: u64 = u64::MAX;
-    let mut records = Vec::new();
-    for entries in bucket.entries.chunk_by_mut(Bucket::same_key).filter(|entries| entries.len() >= BUSY) {
-        let nodes: Vec<u32> = entries.iter().copied().map(Bucket::payload).collect();
-        for class in classes(segment, &nodes)?.iter().filter(|class| class.occurrences.len() >= BUSY) {
-            records.push((class.occurrences[0].node, class.encode(segment)?));
-            let mut taken = class.occurrences[1..].iter().peekable();
-            for entry in entries.iter_mut() {
-                if taken.next_if(|occurrence| occurrence.node == Bucket::payload(*entry)).is_some() {
-                    *entry = TAKEN;
-                }
+/// Leaves only the witness of each busy position in the bucket. Gives their records, and where each one starts.
+fn take_busy(bucket: &mut Bucket, segment: &Segment, settings: &Settings) -> Result<(Spooled, Vec<Pointer>)> {
+    let mut records = occurrence_spool(settings);
+    let mut pointers = Vec::new();
+    bucket.thin(BUSY, |entries| {
+        let mut indexed = Vec::new();
+        for class in classes(segment, entries, settings)? {
+            let bytes = class.occurrences.close()?;
+            let occurrences = bytes.as_chunks().0;
+            let node = |bytes| Occurrence::decode(bytes).node;
+            if occurrences.len() < BUSY {
+                indexed.extend(occurrences.iter().map(node));
+                continue;
             }
+            let witness = node(&occurrences[0]);
+            indexed.push(witness);
+            pointers.push(Pointer { node: witness, offset: records.len() });
+            records.write(&summary(segment, &class.board, occurrences)?)?;
+            records.write(&bytes)?;
         }
-    }
-    if !records.is_empty() {
-        bucket.entries.retain(|&entry| entry != TAKEN);
-    }
-    Ok(records)
+        indexed.sort_unstable();
+        Ok(indexed)
+    })?;
+    Ok((records.close()?, pointers))
 }
 
-/// The nodes that have one position. The first is its witness.
+/// Each thread has a few of these at a time.
+fn occurrence_spool(settings: &Settings) -> Spool {
+    Spool::new(&settings.drafts, (settings.memory / 64 / settings.threads).max(1 << 12))
+}
+
+/// The nodes that have one position.
 struct Class {
+    /// The board of the first node, which is the witness.
     board: Board,
-    occurrences: Vec<Occurrence>,
+    occurrences: Spool,
 }
 
 /// Sorts nodes whose keys look equal into positions that really are.
-fn classes(segment: &Segment, nodes: &[u32]) -> Result<Vec<Class>> {
-    let (mut classes, mut by_key) = (Vec::<Class>::new(), HashMap::<u64, Vec<usize>>::new());
-    let first = segment.board(nodes[0])?;
-    let (usual, mut occurrences) = (Target::new(&first), Vec::with_capacity(nodes.len()));
-    'nodes: for (at, &node) in nodes.iter().enumerate() {
-        if let Some(&ahead) = nodes.get(at + AHEAD) {
-            segment.prefetch_board(ahead)?;
-            segment.prefetch_step(ahead);
+fn classes(segment: &Segment, entries: &[Entry], settings: &Settings) -> Result<Vec<Class>> {
+    let new_class = |board| Class { board, occurrences: occurrence_spool(settings) };
+    let first = segment.board(Bucket::payload(entries[0]))?;
+    let target = Target::new(&first);
+    // Nearly always every node is of the first one's class.
+    let mut usual = new_class(first);
+    let mut others: Vec<Class> = Vec::new();
+    let mut others_by_key: HashMap<u64, Vec<usize>> = HashMap::new();
+    for (at, &entry) in entries.iter().enumerate() {
+        if let Some(&ahead) = entries.get(at + AHEAD) {
+            segment.prefetch_board(Bucket::payload(ahead))?;
+            segment.prefetch_step(Bucket::payload(ahead));
         }
+        let node = Bucket::payload(entry);
         let board = segment.board(node)?;
-        if let Some(occurrence) = segment.occurrence(&usual, node, &board)? {
-            occurrences.push(occurrence);
+        if let Some(occurrence) = segment.occurrence(&target, node, &board)? {
+            usual.occurrences.write(&occurrence.encode())?;
             continue;
         }
-        let alike = by_key.entry(board.key()).or_default();
-        for &class in alike.iter() {
-            if let Some(occurrence) = segment.occurrence(&Target::new(&classes[class].board), node, &board)? {
-                classes[class].occurrences.push(occurrence);
-                continue 'nodes;
-            }
+        let alike = others_by_key.entry(board.key()).or_default();
+        let is_its_class = |&class: &usize| Target::new(&others[class].board).symmetry_from(&board).is_some();
+        let number = alike.iter().copied().find(is_its_class).unwrap_or(others.len());
+        if number == others.len() {
+            alike.push(number);
+            others.push(new_class(board));
         }
-        alike.push(classes.len());
-        let witness = segment.occurrence(&Target::new(&board), node, &board)?;
-        classes.push(Class { board, occurrences: witness.into_iter().collect() });
+        let class = &mut others[number];
+        if let Some(occurrence) = segment.occurrence(&Target::new(&class.board), node, &board)? {
+            class.occurrences.write(&occurrence.encode())?;
+        }
     }
-    classes.push(Class { board: first, occurrences });
-    Ok(classes)
+    others.push(usual);
+    Ok(others)
 }
 
-impl Class {
-    fn encode(&self, segment: &Segment) -> Result<Vec<u8>> {
-        let folds: Vec<_> = Target::new(&self.board).symmetries_from(&self.board).collect();
-        let (mut tally, mut games) = (Tally::new(self.board.size(), &folds, false), GameCursor::new(segment));
-        for &occurrence in &self.occurrences {
-            tally.count(games.game_of(occurrence.node)?, occurrence, 1)?;
-        }
-        let moves = tally.moves();
-        let (occurrences, counts) = (self.occurrences.len() as u32, tally.total.counts);
-        let mut record = BusyHeader { occurrences, moves: moves.len() as u32, counts }.encode().to_vec();
-        for (played, counts) in moves {
-            record.extend(Step::new(Some(played), Link::Follows).to_bytes());
-            record.extend(counts.encode());
-        }
-        record.extend(self.occurrences.iter().flat_map(|occurrence| occurrence.encode()));
-        Ok(record)
+/// The part of a busy position's record that comes before its occurrences.
+fn summary(segment: &Segment, witness: &Board, occurrences: &[[u8; Occurrence::LEN]]) -> Result<Vec<u8>> {
+    let folds: Vec<_> = Target::new(witness).symmetries_from(witness).collect();
+    let mut tally = Tally::new(witness.size(), &folds, false);
+    let mut games = GameCursor::new(segment);
+    for occurrence in occurrences.iter().map(Occurrence::decode) {
+        tally.count(games.game_of(occurrence.node)?, occurrence, 1)?;
     }
+    let moves = tally.moves();
+    let header = BusyHeader {
+        occurrences: occurrences.len() as u32,
+        moves: moves.len() as u32,
+        counts: tally.total.counts,
+    };
+    let mut record = header.encode().to_vec();
+    for (played, counts) in moves {
+        record.extend(Step::new(Some(played), Link::Follows).to_bytes());
+        record.extend(counts.encode());
+    }
+    Ok(record)
 }

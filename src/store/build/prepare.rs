@@ -14,7 +14,7 @@ const MIN_SAME_MOVES: u32 = 20;
 const MAX_ILLEGAL: usize = 20;
 
 /// The two ways in which a game can be nominated as a duplicate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Fingerprint {
     Identical,
     SameMoves,
@@ -141,6 +141,17 @@ impl Prepared {
     pub fn packed(&self, node: u32) -> &[u8] {
         let len = self.bytes.size.packed_len();
         &self.boards[node as usize * len..][..len]
+    }
+
+    /// About how many bytes it holds.
+    #[cfg(feature = "sgf")]
+    pub fn memory(&self) -> usize {
+        let timeline = self.timeline.as_ref().map_or(0, Timeline::bytes);
+        size_of::<Self>()
+            + self.boards.capacity()
+            + size_of_val(&self.keys[..])
+            + self.bytes.tree.len()
+            + timeline
     }
 
     /// The key under which the game is indexed, if it is.

@@ -30,8 +30,9 @@ pub struct Loss {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Lost {
-    /// The list of committed segments. The segments in the folder were used instead, so work that was never
-    /// committed may have come back, and a segment that is missing may have gone unnoticed.
+    /// The list of committed segments, which is damaged or does not fit the folder. The segments in the folder
+    /// were used instead, so work that was never committed may have come back, and a segment that is missing may
+    /// have gone unnoticed.
     Manifest,
     /// A segment with any games, comments, values and removals in it, or games whose ids are not known.
     Segment,

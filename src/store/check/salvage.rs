@@ -1,13 +1,12 @@
 //! Copying what is intact in a damaged store into a new one.
 
 use std::collections::BTreeSet;
-use std::io::ErrorKind;
-use std::path::{Path, absolute};
+use std::path::Path;
 
 use super::side_tables::{is_in_place, is_well_formed};
 use super::wreck::{Piece, Wreck};
 use super::{Lost, SalvageReport};
-use crate::engine::{self, Index, StorageError, StorageErrorKind, Vfs};
+use crate::engine::{self, Index, Staging, StorageError};
 use crate::store::build::for_each_prepared;
 use crate::store::records::sections;
 use crate::store::segment::{Segment, StoredGame};
@@ -16,7 +15,8 @@ use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 /// Copies all that is intact in a damaged store into a new one, and lists what is lost.
 ///
 /// `from` is only read, and need not open: its manifest or some segments may be gone. `to` must be missing or
-/// an empty folder. It is written as one commit, at the stride of `from` unless `options` give one.
+/// an empty folder. It is written as one commit, at the stride of `from` unless `options` give one. The new
+/// store appears only when it is whole, and a failure leaves nothing in the way of another try.
 ///
 /// A game needs only its row, moves and properties, all of which must pass their checksums. Boards and indexes
 /// are made anew, so damage to them loses nothing. Removed games stay out, and ids close up. An added comment
@@ -30,11 +30,26 @@ use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 /// # Ok::<(), okonomi::Error>(())
 /// ```
 pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>, options: Options) -> Result<SalvageReport> {
-    let (from, to, mut report) = (from.as_ref(), to.as_ref(), SalvageReport::default());
-    require_new(&*options.vfs, from, to)?;
+    let from = from.as_ref();
+    let mut report = SalvageReport::default();
     let Wreck { pieces, stride } = Wreck::open(&*options.vfs, from, &mut report)?;
+    let staging = Staging::new(&options.vfs, from, to.as_ref())?;
     let stride = options.stride.unwrap_or(stride);
-    let writer = Writer::open(to, options.stride(stride).create(true))?;
+    let report = copy(pieces, &staging, &options.stride(stride), report).map_err(|error| match error {
+        Error::Storage(fault) => staging.explain(fault).into(),
+        other => other,
+    })?;
+    staging.finish()?;
+    Ok(report)
+}
+
+fn copy(
+    pieces: Vec<Piece>,
+    staging: &Staging,
+    options: &Options,
+    report: SalvageReport,
+) -> Result<SalvageReport> {
+    let writer = Writer::staged(staging, options)?;
     let mut copier = Copier { writer: &writer, removed: BTreeSet::new(), report };
     pieces.iter().for_each(|piece| copier.read_removals(&piece.segment));
     let mut segments = Vec::new();
@@ -47,23 +62,6 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>, options: Options) -
     writer.commit()?;
     copier.report.copied.values = writer.change(|state| state.view.value_count())?;
     Ok(copier.report)
-}
-
-fn require_new(vfs: &dyn Vfs, from: &Path, to: &Path) -> Result<()> {
-    let refuse = |cause: &str| Err(StorageError::new(StorageErrorKind::WrongKind, to, cause).into());
-    let is_inside = absolute(to)
-        .ok()
-        .zip(absolute(from).ok())
-        .is_some_and(|(to, from)| to.strip_prefix(from).is_ok_and(|rest| !rest.starts_with("..")));
-    match vfs.list(to) {
-        _ if is_inside => refuse("the new store must lie outside the damaged one"),
-        Ok(names) if names.is_empty() => Ok(()),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        Err(error) if error.kind() != ErrorKind::NotADirectory => {
-            Err(StorageError::io(to, "list", error).into())
-        }
-        _ => refuse("salvage needs a new or empty folder, so this was left untouched"),
-    }
 }
 
 struct Copier<'a> {

@@ -29,6 +29,7 @@ pub(super) struct Piece {
 
 /// A segment's place in the store, and what was found there.
 struct Slot {
+    name: SegmentName,
     covers: [SegmentName; 2],
     piece: Result<Piece>,
 }
@@ -40,10 +41,13 @@ impl Wreck {
             match read_manifest() {
                 Ok(manifest) => {
                     let open = |&listed: &SegmentRef| Slot::open(vfs, folder, listed.name, Some(listed));
-                    let slots = manifest.segments.iter().map(open).collect::<Result<Vec<_>>>()?;
+                    let mut slots = manifest.segments.iter().map(open).collect::<Result<Vec<_>>>()?;
                     // A writer may have merged a segment away in the meantime.
                     let is_whole = slots.iter().all(|slot| slot.piece.is_ok());
                     if is_whole || !read_manifest().is_ok_and(|latest| latest != manifest) {
+                        if !is_whole {
+                            fill_gaps(vfs, folder, &mut slots, report)?;
+                        }
                         break (slots, manifest.settings.first().copied().and_then(Stride::new));
                     }
                 }
@@ -107,9 +111,11 @@ impl Slot {
         });
         match piece {
             Err(fault) if !is_damage(&fault) => Err(fault),
-            piece => {
-                Ok(Self { covers: piece.as_ref().map_or([name; 2], |it| it.segment.meta.covers), piece })
-            }
+            piece => Ok(Self {
+                name,
+                covers: piece.as_ref().map_or([name; 2], |it| it.segment.meta.covers),
+                piece,
+            }),
         }
     }
 
@@ -154,6 +160,57 @@ fn choose(vfs: &dyn Vfs, folder: &Path, names: &[SegmentName]) -> Result<Vec<Slo
     }
     slots.sort_by_key(|slot| slot.covers);
     Ok(slots)
+}
+
+/// Brings in unlisted segments that hold what the listed ones that do not open would have held. A copy that was
+/// made during a commit has such segments: the parts of a merged one, or a later merge of its own.
+fn fill_gaps(vfs: &dyn Vfs, folder: &Path, slots: &mut Vec<Slot>, report: &mut SalvageReport) -> Result<()> {
+    let gaps = bound_gaps(slots);
+    let mut unlisted = segment_names(vfs, folder)?;
+    unlisted.retain(|&name| slots.iter().all(|slot| slot.name != name));
+    let mut used = Vec::new();
+    for name in unlisted.into_iter().rev() {
+        let slot = Slot::open(vfs, folder, name, None)?;
+        let Ok(Piece { segment, unplaced: None }) = &slot.piece else { continue };
+        let [first, last] = slot.covers;
+        let is_rival = |other: &Slot| other.piece.is_ok() && other.clashes_with(&slot);
+        // As without a manifest, the higher name wins. But nothing that opens gives way to damage.
+        let prevails = |rival: &Slot| rival.name < name && segment.file.damaged_blocks().next().is_none();
+        if gaps.iter().any(|gap| first <= gap[1] && gap[0] <= last)
+            && slots.iter().filter(|other| is_rival(other)).all(prevails)
+        {
+            slots.retain(|other| !is_rival(other));
+            used.push(name.path(Path::new("")).display().to_string());
+            slots.push(slot);
+        }
+    }
+    if !used.is_empty() {
+        slots.sort_by_key(|slot| slot.covers[0]);
+        used.reverse();
+        let cause =
+            format!("it lists segments that do not open, so these were used too: {}", used.join(", "));
+        report.lose(
+            Lost::Manifest,
+            StorageError::new(StorageErrorKind::Damaged, &Manifest::path(folder), cause),
+        );
+    }
+    Ok(())
+}
+
+/// Gives each listed segment that does not open the most that it can have covered, as its neighbours tell.
+fn bound_gaps(slots: &mut [Slot]) -> Vec<[SegmentName; 2]> {
+    let mut gaps = Vec::new();
+    for at in 0..slots.len() {
+        if slots[at].piece.is_ok() {
+            continue;
+        }
+        let before = slots[..at].iter().rev().find_map(Slot::meta).map_or(0, |meta| meta.covers[1].0);
+        let after = slots[at..].iter().find_map(Slot::meta).map_or(u64::MAX, |meta| meta.covers[0].0);
+        let last = slots[at].name.0.min(after.saturating_sub(1));
+        slots[at].covers = [SegmentName(before.saturating_add(1)), SegmentName(last)];
+        gaps.push(slots[at].covers);
+    }
+    gaps
 }
 
 /// Gives each segment that has lost its first ids those that its neighbours imply, unless they disagree.

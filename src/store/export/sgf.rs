@@ -16,7 +16,7 @@ impl Store {
     /// Writes the games of [`Store::to_sgf`] to a new file, which appears only when it is whole. A path that
     /// exists is refused.
     pub fn export_sgf(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
-        let (staged, mut report) = (Staged::new(path.as_ref())?, ExportReport::default());
+        let (staged, mut report) = (Staged::new(self.vfs(), path.as_ref())?, ExportReport::default());
         let fault = |error| staged.fault(error);
         let mut file = BufWriter::with_capacity(1 << 16, File::create_new(staged.path()).map_err(fault)?);
         for text in self.to_sgf(filter) {

@@ -3,21 +3,28 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::engine::{OsVfs, StorageError, Vfs, parent_of, temporary_beside};
+use crate::engine::{StorageError, Vfs, parent_of, sync_folder, temporary_beside};
 use crate::store::{Error, Result};
 
 /// A temporary name beside the destination. What is there is deleted on drop, unless it was published.
 #[derive(Debug)]
 pub(crate) struct Staged {
+    /// Only for syncing folders.
+    vfs: Arc<dyn Vfs>,
     temporary: PathBuf,
     destination: PathBuf,
 }
 
 impl Staged {
     /// Refuses a destination that exists.
-    pub fn new(destination: &Path) -> Result<Self> {
-        let staged = Self { temporary: temporary_beside(destination), destination: destination.to_owned() };
+    pub fn new(vfs: &Arc<dyn Vfs>, destination: &Path) -> Result<Self> {
+        let staged = Self {
+            vfs: Arc::clone(vfs),
+            temporary: temporary_beside(destination),
+            destination: destination.to_owned(),
+        };
         require_vacant(destination).map_err(|error| staged.fault(error))?;
         Ok(staged)
     }
@@ -32,16 +39,21 @@ impl Staged {
         StorageError::io(&self.destination, "export", error).into()
     }
 
-    /// Makes what was written durable, and gives it its name. Its files must have been closed.
+    /// Makes what was written durable, and gives it its name. Its files must have been closed. A failure
+    /// leaves nothing under that name.
     pub fn publish(self) -> Result<()> {
         let publish = || {
-            sync_all(&self.temporary)?;
+            sync_all(&*self.vfs, &self.temporary)?;
             // A link cannot replace a file that has appeared meanwhile. Folders and some disks have none.
             if fs::hard_link(&self.temporary, &self.destination).is_err() {
                 require_vacant(&self.destination)?;
                 fs::rename(&self.temporary, &self.destination)?;
             }
-            OsVfs.sync_folder(parent_of(&self.destination))
+            let synced = sync_folder(&*self.vfs, parent_of(&self.destination));
+            if synced.is_err() {
+                remove_all(&self.destination);
+            }
+            synced
         };
         publish().map_err(|error| self.fault(error))
     }
@@ -49,8 +61,12 @@ impl Staged {
 
 impl Drop for Staged {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.temporary).or_else(|_| fs::remove_dir_all(&self.temporary));
+        remove_all(&self.temporary);
     }
+}
+
+fn remove_all(path: &Path) {
+    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
 }
 
 fn require_vacant(path: &Path) -> io::Result<()> {
@@ -61,17 +77,23 @@ fn require_vacant(path: &Path) -> io::Result<()> {
     }
 }
 
-fn sync_all(path: &Path) -> io::Result<()> {
+fn sync_all(vfs: &dyn Vfs, path: &Path) -> io::Result<()> {
     if !path.is_dir() {
         return File::options().write(true).open(path)?.sync_all();
     }
-    fs::read_dir(path)?.try_for_each(|entry| sync_all(&entry?.path()))?;
-    OsVfs.sync_folder(path)
+    fs::read_dir(path)?.try_for_each(|entry| sync_all(vfs, &entry?.path()))?;
+    sync_folder(vfs, path)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::OsVfs;
+
+    fn stage(path: &Path) -> Result<Staged> {
+        let vfs: Arc<dyn Vfs> = Arc::new(OsVfs);
+        Staged::new(&vfs, path)
+    }
 
     fn fill(staged: &Staged, is_folder: bool) {
         if is_folder {
@@ -86,16 +108,16 @@ mod tests {
         for is_folder in [false, true] {
             let folder = tempfile::tempdir().unwrap();
             let (out, entries) = (folder.path().join("out"), || fs::read_dir(&folder).unwrap().count());
-            fill(&Staged::new(&out).unwrap(), is_folder);
+            fill(&stage(&out).unwrap(), is_folder);
             assert_eq!(entries(), 0);
 
-            let staged = Staged::new(&out).unwrap();
+            let staged = stage(&out).unwrap();
             fill(&staged, is_folder);
             assert!(!out.exists());
             staged.publish().unwrap();
             let file = if is_folder { out.join("table/part") } else { out.clone() };
             assert_eq!((fs::read_to_string(file).unwrap().as_str(), entries()), ("new", 1));
-            assert!(Staged::new(&out).unwrap_err().to_string().contains("already exists"));
+            assert!(stage(&out).unwrap_err().to_string().contains("already exists"));
         }
     }
 
@@ -104,7 +126,7 @@ mod tests {
         for is_folder in [false, true] {
             let folder = tempfile::tempdir().unwrap();
             let out = folder.path().join("out");
-            let staged = Staged::new(&out).unwrap();
+            let staged = stage(&out).unwrap();
             fill(&staged, is_folder);
             fs::write(&out, "theirs").unwrap();
             assert!(staged.publish().unwrap_err().to_string().contains("already exists"));

@@ -1,11 +1,13 @@
 //! Reading comments, by position and by game.
 
+use std::ops::RangeBounds;
+
 use super::{Matches, Store};
 use crate::engine::flatten_result;
 use crate::go::{Symmetry, comment_of, marks_of};
 use crate::store::records::Note;
 use crate::store::segment::StoredGame;
-use crate::store::{Comment, CommentBody, Filter, GameId, Result};
+use crate::store::{Comment, CommentBody, CommentKind, Filter, GameId, NodeId, Result};
 
 impl Matches<'_> {
     /// The comments on the matching nodes and on the position itself: those added to the store first, oldest
@@ -34,11 +36,11 @@ impl Matches<'_> {
 
     fn recorded_comments(&self, number: usize, key: u64) -> Result<impl Iterator<Item = Result<Comment>>> {
         let (segment, filter) = (&self.store.segments()[number], &self.query.filter);
-        let mut sieve = self.store.sieve(number, filter)?;
+        let mut segment_filter = self.store.segment_filter(number, filter)?;
         let mut comment = move |payload: u64| {
             let node = segment.indexed_node(&segment.commented, payload)?;
             let game = segment.game_of(node)?;
-            if (filter.main_line && !game.row.main_line().contains(&node)) || !sieve.keeps(game)? {
+            if (filter.main_line && !game.row.main_line().contains(&node)) || !segment_filter.keeps(game)? {
                 return Ok(None);
             }
             self.symmetry_from(&segment.board(node)?)
@@ -52,13 +54,32 @@ impl Matches<'_> {
 impl Store {
     /// The comments on a game's nodes, in order of node: at each the one from the record, then added ones.
     pub fn comments(&self, id: GameId) -> Result<Vec<Comment>> {
-        let (game, mut comments) = (self.live_game(id)?, Vec::new());
-        for node in game.detailed_nodes()? {
-            comments.extend(recorded(game, node, Symmetry::IDENTITY)?);
+        self.comments_in(id, .., CommentKind::All)?.collect()
+    }
+
+    /// As [`Store::comments`], but only those of one kind on a range of the game's nodes, and one at a time.
+    pub fn comments_in(
+        &self,
+        id: GameId,
+        nodes: impl RangeBounds<NodeId>,
+        kind: CommentKind,
+    ) -> Result<impl Iterator<Item = Result<Comment>>> {
+        let game = self.live_game(id)?;
+        let mut places = Vec::new();
+        if kind.takes("") {
+            places.extend(
+                game.detailed_nodes()?.map(|node| (game.segment.node_id(node), Written::InRecord(node))),
+            );
         }
-        comments.extend(self.notes_of(id)?.iter().map(|note| Comment::of_note(note, Symmetry::IDENTITY)));
-        comments.sort_by_key(|comment| comment.node);
-        Ok(comments)
+        for note in self.notes_of(id)?.into_iter().filter(|note| kind.takes(note.tag)) {
+            places.extend(note.place.map(|(_, node)| (node, Written::Added(Box::new(note)))));
+        }
+        places.retain(|(node, _)| nodes.contains(node));
+        places.sort_by_key(|&(node, _)| node);
+        Ok(places.into_iter().filter_map(move |(_, written)| match written {
+            Written::InRecord(node) => recorded(game, node, Symmetry::IDENTITY).transpose(),
+            Written::Added(note) => Some(Ok(Comment::of_note(&note, Symmetry::IDENTITY))),
+        }))
     }
 
     /// The notes on a game's nodes, oldest first.
@@ -88,6 +109,12 @@ impl Store {
     }
 }
 
+/// Where a comment on a node may be written.
+enum Written<'a> {
+    InRecord(u32),
+    Added(Box<Note<'a>>),
+}
+
 /// The comment in a node's record, if it has one.
 fn recorded(game: StoredGame<'_>, node: u32, symmetry: Symmetry) -> Result<Option<Comment>> {
     let (properties, size) = (game.details(node)?.properties, game.size()?);
@@ -104,23 +131,23 @@ fn recorded(game: StoredGame<'_>, node: u32, symmetry: Symmetry) -> Result<Optio
 
 /// A filter as it applies to notes: the source is the note's own, and all else is about its game.
 struct NoteFilter {
-    source: Option<String>,
+    sources: Vec<String>,
     games: Filter,
 }
 
 impl NoteFilter {
     fn new(filter: &Filter) -> Self {
-        let (source, games) = filter.split_source();
-        Self { source, games }
+        let (sources, games) = filter.split_sources();
+        Self { sources, games }
     }
 
     fn keeps(&self, store: &Store, note: &Note<'_>) -> Result<bool> {
-        if self.source.as_ref().is_some_and(|source| source != note.source) {
+        if self.sources.iter().any(|source| source != note.source) {
             return Ok(false);
         }
         let Some((id, node)) = note.place else { return Ok(self.games.keeps_all_games()) };
         let game = store.any_game(id)?;
         let in_line = !self.games.main_line || node < game.segment.node_id(game.row.main_line().end);
-        Ok(in_line && store.sieve(store.segment_of(id)?, &self.games)?.keeps(game)?)
+        Ok(in_line && store.segment_filter(store.segment_of(id)?, &self.games)?.keeps(game)?)
     }
 }

@@ -4,7 +4,7 @@ use super::Store;
 use crate::engine::flatten_result;
 use crate::go::{Game, GameInfo, NodeIndex, Size};
 use crate::store::segment::StoredGame;
-use crate::store::{Filter, GameId, NodeId, Result};
+use crate::store::{Filter, GameId, GameIds, NodeId, Result};
 
 /// What a store knows of a game without reading its tree.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,8 +34,15 @@ pub struct GameEntry {
 
 impl GameEntry {
     /// The id of a node of the [`Game`] that [`Store::game`] gives.
+    ///
+    /// The indexes of a game that you built yourself may be in another order. Use [`GameEntry::ids_of`] for those.
     pub fn node_id(&self, node: NodeIndex) -> NodeId {
         NodeId(self.root.0 + node.get() as u64)
+    }
+
+    /// The ids of the nodes of this game as you built it. `game` must be equal to the stored one.
+    pub fn ids_of(&self, game: &Game) -> GameIds {
+        GameIds::new(game, self.id, self.root)
     }
 
     pub(crate) fn of(game: StoredGame<'_>) -> Result<Self> {
@@ -85,8 +92,8 @@ impl Store {
     ) -> impl Iterator<Item = Result<StoredGame<'a>>> + use<'a> {
         let filter = filter.clone();
         self.segments().iter().enumerate().flat_map(move |(number, segment)| {
-            flatten_result(self.sieve(number, &filter).map(|mut sieve| {
-                let mut keep = move |game: StoredGame<'a>| Ok(sieve.keeps(game)?.then_some(game));
+            flatten_result(self.segment_filter(number, &filter).map(|mut segment_filter| {
+                let mut keep = move |game: StoredGame<'a>| Ok(segment_filter.keeps(game)?.then_some(game));
                 segment
                     .games()
                     .filter_map(move |game| game.and_then(&mut keep).map_err(Into::into).transpose())

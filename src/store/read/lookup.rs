@@ -4,7 +4,8 @@ use super::{Query, Store};
 use crate::engine::flatten_result;
 use crate::go::{Board, Lanes, Move, Symmetry, Target};
 use crate::store::records::Occurrence;
-use crate::store::segment::{GameCursor, Group, Segment, StoredGame};
+use crate::store::segment::{GameCursor, Group, MoveNumbers, Segment, StoredGame};
+use crate::store::segment_filter::SegmentFilter;
 use crate::store::tally::Tally;
 use crate::store::{GameId, NodeId, Result};
 
@@ -82,7 +83,8 @@ impl<'a> Matches<'a> {
     /// Counts, wins and next moves.
     ///
     /// A plain query costs the same however often the position occurs. A filter, matching ko marks or
-    /// turning symmetry off makes it walk the occurrences.
+    /// turning symmetry off makes it walk the occurrences. Removed games add work in proportion to their number,
+    /// until a compaction drops them.
     pub fn summary(&self) -> Result<Summary> {
         let Query { filter, as_drawn, match_ko, to_play, .. } = &self.query;
         let mut folds = if *as_drawn { Vec::new() } else { self.own.clone() };
@@ -139,9 +141,10 @@ impl<'a> Matches<'a> {
     pub fn hits(&self) -> impl Iterator<Item = Result<Hit>> {
         self.groups.iter().flat_map(|(number, group)| {
             flatten_result(self.walk(*number, group).map(|mut walk| {
-                std::iter::from_fn(move || walk.advance().transpose()).map(|found| {
+                let mut move_numbers = MoveNumbers::default();
+                std::iter::from_fn(move || walk.advance().transpose()).map(move |found| {
                     let (game, Occurrence { node, symmetry, .. }) = found?;
-                    let move_number = game.move_number(node)?;
+                    let move_number = move_numbers.of(game, node)?;
                     Ok(Hit { game: game.id(), node: game.segment.node_id(node), move_number, symmetry })
                 })
             }))
@@ -173,7 +176,7 @@ impl<'a> Matches<'a> {
             group,
             left: 0..group.len(),
             games: GameCursor::new(segment),
-            sieve: self.store.sieve(number, &self.query.filter)?,
+            segment_filter: self.store.segment_filter(number, &self.query.filter)?,
             lowest: Symmetry::ALL.map(|found| lowest(found).filter(allowed)),
             wants_ko: self.query.match_ko.then(|| self.board.ko().is_some()),
         })
@@ -187,7 +190,7 @@ struct Walk<'a> {
     group: &'a Group,
     left: std::ops::Range<usize>,
     games: GameCursor<'a>,
-    sieve: crate::store::filter::Sieve<'a>,
+    segment_filter: SegmentFilter<'a>,
     /// For each symmetry that leads to the board, the lowest allowed one that does the same.
     lowest: [Option<Symmetry>; 8],
     /// Whether a match must have a ko mark, or must not; `None` if that is ignored.
@@ -207,7 +210,7 @@ impl<'a> Walk<'a> {
             let Some(symmetry) = symmetry else { continue };
             let game = self.games.game_of(found.node)?;
             let in_line = !self.matches.query.filter.main_line || game.row.main_line().contains(&found.node);
-            if in_line && self.sieve.keeps(game)? {
+            if in_line && self.segment_filter.keeps(game)? {
                 return Ok(Some((game, Occurrence { symmetry, ..found })));
             }
         }

@@ -1,5 +1,6 @@
 //! A snapshot of a store, and everything that can be asked of it.
 
+mod backup;
 mod comments;
 mod duplicates;
 mod find;
@@ -11,6 +12,7 @@ mod removed;
 mod snapshot;
 mod values;
 
+pub use backup::BackupReport;
 pub(crate) use duplicates::same_main_line;
 pub use find::Found;
 pub use games::GameEntry;

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::Store;
 use crate::go::{Board, Color, Move, Point, Property, Size};
 use crate::store::records::Details;
+use crate::store::segment::MoveNumbers;
 use crate::store::{GameId, NodeId, Result};
 
 /// A stored node, and its place in its game.
@@ -73,6 +74,12 @@ impl Store {
         })
     }
 
+    /// A node's move, in O(1).
+    pub fn played(&self, id: NodeId) -> Result<Option<Move>> {
+        let (segment, node) = self.locate(id)?;
+        Ok(segment.step(node)?.played(segment.game_of(node)?.size()?))
+    }
+
     /// A node's move, properties and neighbours.
     pub fn node(&self, id: NodeId) -> Result<Node> {
         let (segment, node) = self.locate(id)?;
@@ -87,7 +94,7 @@ impl Store {
         Ok(Node {
             id,
             game: game.id(),
-            move_number: game.move_number(node)?,
+            move_number: MoveNumbers::default().of(game, node)?,
             main_line: game.row.main_line().contains(&node),
             played: segment.step(node)?.played(game.size()?),
             setup,

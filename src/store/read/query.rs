@@ -22,7 +22,7 @@ impl Query {
         Self::default()
     }
 
-    /// Only in the games that this filter keeps.
+    /// Only in the games that this filter keeps. It takes the place of any earlier filter.
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }

@@ -1,8 +1,8 @@
 //! Which games are gone.
 
 use super::Store;
-use crate::store::filter::Sieve;
 use crate::store::segment::StoredGame;
+use crate::store::segment_filter::SegmentFilter;
 use crate::store::{Error, Filter, GameId, Result};
 
 impl Store {
@@ -29,8 +29,8 @@ impl Store {
     }
 
     /// A filter at work on a segment.
-    pub(crate) fn sieve(&self, segment: usize, filter: &Filter) -> Result<Sieve<'_>> {
-        Ok(Sieve::new(filter, self.removed_from(segment)?))
+    pub(crate) fn segment_filter(&self, segment: usize, filter: &Filter) -> Result<SegmentFilter<'_>> {
+        Ok(SegmentFilter::new(filter, self.removed_from(segment)?))
     }
 
     /// Whether a game of a segment is still there.

@@ -29,9 +29,9 @@ pub(super) struct Snapshot {
     pub removed: OnceLock<Vec<Vec<u32>>>,
     pub value_count: OnceLock<u64>,
     stride: Stride,
-    manifest: Manifest,
+    pub manifest: Manifest,
     vfs: Arc<dyn Vfs>,
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 /// The size of a store.
@@ -97,7 +97,7 @@ impl Store {
             next_game,
             next_node,
             segments: self.segments().len(),
-            bytes: self.0.manifest.len + sum(|segment| segment.file.file_len()),
+            bytes: self.0.manifest.file.len() as u64 + sum(|segment| segment.file.file_len()),
             stride: self.0.stride,
             format_version: FORMAT_VERSION,
             commits: self.0.manifest.generation,
@@ -108,29 +108,38 @@ impl Store {
     pub(crate) fn load(vfs: Arc<dyn Vfs>, folder: &Path, known: &[Arc<Segment>]) -> Result<Self> {
         let load = |listed: SegmentRef| match known.iter().find(|segment| segment.listed == Some(listed)) {
             Some(segment) => Ok(Arc::clone(segment)),
-            None => Segment::open(open_segment(&*vfs, listed.name.path(folder), Some(listed))?, Some(listed))
-                .map(Arc::new),
+            None => open_listed(&*vfs, folder, listed),
         };
         let (manifest, segments) = open_snapshot(&*vfs, folder, load)?;
-        let stride = manifest.settings.first().copied().and_then(Stride::new);
-        let stride =
-            stride.ok_or_else(|| StorageError::damaged(&Manifest::path(folder), 0, "it has no stride"))?;
-        Self::assemble(vfs, folder.to_owned(), manifest, stride, segments)
+        Self::assemble(vfs, folder.to_owned(), manifest, segments)
+    }
+
+    /// Opens what a manifest lists, in a folder that no other writer can change.
+    pub(crate) fn listed_in(vfs: Arc<dyn Vfs>, folder: &Path, manifest: &Manifest) -> Result<Self> {
+        let segments = manifest.segments.iter().map(|&listed| open_listed(&*vfs, folder, listed));
+        let segments = segments.collect::<Result<_, _>>()?;
+        Self::assemble(vfs, folder.to_owned(), manifest.clone(), segments)
+    }
+
+    pub(crate) fn vfs(&self) -> &Arc<dyn Vfs> {
+        &self.0.vfs
     }
 
     /// The same store with other segments, which need not have been committed.
     pub(crate) fn with_segments(&self, segments: Vec<Arc<Segment>>) -> Result<Self> {
-        let Snapshot { vfs, folder, manifest, stride, .. } = &*self.0;
-        Self::assemble(Arc::clone(vfs), folder.clone(), manifest.clone(), *stride, segments)
+        let Snapshot { vfs, folder, manifest, .. } = &*self.0;
+        Self::assemble(Arc::clone(vfs), folder.clone(), manifest.clone(), segments)
     }
 
     fn assemble(
         vfs: Arc<dyn Vfs>,
         folder: PathBuf,
         manifest: Manifest,
-        stride: Stride,
         segments: Vec<Arc<Segment>>,
     ) -> Result<Self> {
+        let Some(stride) = manifest.settings.first().copied().and_then(Stride::new) else {
+            return Err(StorageError::damaged(&Manifest::path(&folder), 0, "it has no stride").into());
+        };
         for (number, segment) in segments.iter().enumerate() {
             if (segment.meta.first_game, segment.meta.first_node) != next_ids(&segments[..number]) {
                 return Err(segment.damaged("its ids do not follow those of the segment before").into());
@@ -186,6 +195,11 @@ impl Store {
         let segment = &self.segments()[self.segment_of(id)?];
         Ok(segment.game((id.0 - segment.meta.first_game.0) as u32)?)
     }
+}
+
+fn open_listed(vfs: &dyn Vfs, folder: &Path, listed: SegmentRef) -> Result<Arc<Segment>, StorageError> {
+    let file = open_segment(vfs, listed.name.path(folder), Some(listed))?;
+    Segment::open(file, Some(listed)).map(Arc::new)
 }
 
 /// The ids that follow those of these segments.

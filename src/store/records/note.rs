@@ -6,7 +6,7 @@ use crate::store::{GameId, NodeId};
 
 const NOWHERE: u64 = u64::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Note<'a> {
     /// `None` for a note on a position.
     pub place: Option<(GameId, NodeId)>,

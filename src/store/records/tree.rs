@@ -165,6 +165,18 @@ impl GameBytes<'_> {
         self.steps.as_chunks().0.iter().copied().map(Step::from_bytes)
     }
 
+    /// The move of each node, in stored order.
+    #[cfg(feature = "sgf")]
+    pub fn moves(&self) -> impl Iterator<Item = Option<crate::go::Move>> {
+        self.steps().map(|step| step.played(self.size))
+    }
+
+    /// For how many nodes from the root two games have the same moves.
+    #[cfg(feature = "sgf")]
+    pub fn common_moves(&self, other: &GameBytes<'_>) -> usize {
+        self.moves().zip(other.moves()).take_while(|(ours, theirs)| ours == theirs).count()
+    }
+
     /// The same for identical games.
     pub fn fingerprint(&self) -> u64 {
         let size = u64::from(self.size.columns()) << 8 | u64::from(self.size.rows());

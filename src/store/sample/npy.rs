@@ -60,7 +60,7 @@ impl Sampler {
     /// | `game.npy`, `node.npy` | `int64` | the ids |
     /// | `symmetry.npy` | `uint8` | its number |
     pub fn write_npy(&mut self, count: u64, path: impl AsRef<Path>) -> Result<()> {
-        let (size, staged) = (self.only_size()?, Staged::new(path.as_ref())?);
+        let (size, staged) = (self.only_size()?, Staged::new(self.store.vfs(), path.as_ref())?);
         let fault = |error| staged.fault(error);
         let mut files = create_files(staged.path(), count, size).map_err(fault)?;
         let (mut buffer, mut bytes) = (vec![Sample::default(); BATCH], Vec::new());

@@ -68,7 +68,7 @@ impl Default for Sample {
 #[derive(Clone, Debug)]
 #[must_use = "a sampler does nothing until it fills a buffer"]
 pub struct Sampler {
-    store: Store,
+    pub(super) store: Store,
     population: Arc<Population>,
     seed: u64,
     next_draw: u64,

@@ -4,7 +4,7 @@ use super::scan::{Next, RawHit, Scan, Site, bits};
 use crate::engine::Result;
 use crate::go::{Color, Point};
 use crate::store::records::{GROUP, Link, NEVER, Plane, Step};
-use crate::store::segment::StoredGame;
+use crate::store::segment::{MoveNumbers, StoredGame};
 
 impl<'a> Scan<'a> {
     #[inline(always)]
@@ -29,6 +29,7 @@ impl<'a> Scan<'a> {
             self.block.changes(group * GROUP + lane).ok_or_else(|| self.segment.damaged_block(0))?;
         // The first node that is still in question; no change read so far is later.
         let mut node = earliest;
+        let mut move_numbers = MoveNumbers::default();
         loop {
             let change = changes.next();
             let steady_until = change.map_or(u32::MAX, |change| change.node());
@@ -48,7 +49,7 @@ impl<'a> Scan<'a> {
                 }
                 let is_in_time = match self.query.max_move {
                     Some(limit) => {
-                        limit >= if is_plain { node } else { game.move_number(game.root() + node)? }
+                        limit >= if is_plain { node } else { move_numbers.of(game, game.root() + node)? }
                     }
                     None => true,
                 };

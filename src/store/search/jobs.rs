@@ -5,9 +5,9 @@ use super::placements::Placements;
 use super::scan::{GROUPS, Scan};
 use crate::go::Size;
 use crate::store::build::{MAX_CHANGES, Prepared};
-use crate::store::filter::Sieve;
 use crate::store::records::{Block, BlockRow, GROUP, LANES};
 use crate::store::segment::Segment;
+use crate::store::segment_filter::SegmentFilter;
 use crate::store::{Error, Result, Store};
 
 /// About the most nodes in a block that is made on the spot.
@@ -74,31 +74,31 @@ pub(super) struct Worker<'a> {
     placements: &'a Placements,
     query: &'a PatternQuery,
     /// For the segment of the last job.
-    sieve: Option<(usize, Sieve<'a>)>,
+    segment_filter: Option<(usize, SegmentFilter<'a>)>,
     /// The last block that was made on the spot.
     bytes: Vec<u8>,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(store: &'a Store, placements: &'a Placements, query: &'a PatternQuery) -> Self {
-        Self { store, placements, query, sieve: None, bytes: Vec::new() }
+        Self { store, placements, query, segment_filter: None, bytes: Vec::new() }
     }
 
     /// The search of a job's games, as far as the filter keeps them.
     pub fn scan(&mut self, job: &Job) -> Result<Scan<'_>> {
         let (segment, query) = (&*self.store.segments()[job.segment], self.query);
-        let sieve = match self.sieve.take().filter(|&(number, _)| number == job.segment) {
-            Some((_, sieve)) => sieve,
-            None => self.store.sieve(job.segment, &query.filter)?,
+        let segment_filter = match self.segment_filter.take().filter(|&(number, _)| number == job.segment) {
+            Some((_, segment_filter)) => segment_filter,
+            None => self.store.segment_filter(job.segment, &query.filter)?,
         };
-        let sieve = &mut self.sieve.insert((job.segment, sieve)).1;
+        let segment_filter = &mut self.segment_filter.insert((job.segment, segment_filter)).1;
         let block = match &job.games {
             Games::Indexed(row) => segment.block(row)?,
             Games::Unindexed(range) => {
                 let mut games = Vec::new();
                 for number in range.clone() {
                     let game = segment.game(number)?;
-                    if game.row.size() == Some(query.size) && sieve.keeps(game)? {
+                    if game.row.size() == Some(query.size) && segment_filter.keeps(game)? {
                         let timeline = Prepared::new(&game.decode(false)?).timeline.ok_or_else(|| {
                             let id = game.id();
                             Error::Invalid(format!(
@@ -114,9 +114,9 @@ impl<'a> Worker<'a> {
         };
         let filled = |group: usize| block.len().saturating_sub(group * GROUP).min(GROUP);
         let mut lanes: [u32; GROUPS] = std::array::from_fn(|group| ((1_u64 << filled(group)) - 1) as u32);
-        for lane in 0..if sieve.keeps_all() { 0 } else { block.len() } {
+        for lane in 0..if segment_filter.keeps_all() { 0 } else { block.len() } {
             lanes[lane / GROUP] ^=
-                u32::from(!sieve.keeps(segment.game(block.game(lane))?)?) << (lane % GROUP);
+                u32::from(!segment_filter.keeps(segment.game(block.game(lane))?)?) << (lane % GROUP);
         }
         Ok(Scan { segment, block, placements: self.placements, query, lanes })
     }

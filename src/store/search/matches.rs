@@ -6,6 +6,7 @@ use super::placements::Placements;
 use super::scan::{Next, RawHit, Scan};
 use crate::engine::flatten_result;
 use crate::go::{Move, Pattern, Point, Size, Symmetry};
+use crate::store::segment::MoveNumbers;
 use crate::store::{GameId, NodeId, Result, Store};
 
 /// The hits of a pattern. Each part of the answer is worked out when it is asked for, in bounded memory.
@@ -60,6 +61,7 @@ impl PatternMatches<'_> {
             let hits = worker.scan(job).and_then(|scan| self.sorted_hits(&scan));
             let segment = &self.store.segments()[job.segment];
             flatten_result(hits.map(|hits| {
+                let mut move_numbers = MoveNumbers::default();
                 hits.into_iter().map(move |(number, hit)| {
                     let (game, placement) = (segment.game(number)?, &self.placements.all[hit.placement]);
                     let node =
@@ -70,7 +72,7 @@ impl PatternMatches<'_> {
                     Ok(PatternHit {
                         game: game.id(),
                         node: segment.node_id(node),
-                        move_number: game.move_number(node)?,
+                        move_number: move_numbers.of(game, node)?,
                         symmetry: placement.symmetry.inverse(),
                         top_left: origin,
                         bottom_right: on_board(Point::at(size.columns() - 1, size.rows() - 1)),

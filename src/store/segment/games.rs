@@ -7,7 +7,7 @@ use byteorder::{ByteOrder, LittleEndian};
 use super::Segment;
 use crate::engine::{Result, StorageError};
 use crate::go::{Game, Size};
-use crate::store::records::{Details, GameBytes, GameRow, Link, NameId, Step, Tree};
+use crate::store::records::{Details, GameBytes, GameRow, Link, NameId, Tree};
 use crate::store::{GameId, Origin};
 
 impl Segment {
@@ -143,30 +143,6 @@ impl<'a> StoredGame<'a> {
     pub fn after_descendants(self, node: u32) -> Result<u32> {
         let (after, end) = (self.tree()?.after_descendants(node - self.root()), self.row.nodes().end);
         Ok(after.map_or(end, |after| self.root().saturating_add(after).min(end)))
-    }
-
-    /// The number of moves from the root to a node, its own included.
-    pub fn move_number(self, mut node: u32) -> Result<u32> {
-        let (main_line, mut moves) = (self.row.main_line(), 0);
-        loop {
-            if main_line.contains(&node)
-                && main_line.len() == self.row.moves() as usize + 1
-                && !self.segment.step(main_line.start)?.has_move()
-            {
-                return Ok(moves + node - main_line.start);
-            }
-            // Back to the start of this node's line, then on from that line's parent.
-            let mut start = node + 1;
-            for step in self.segment.steps(self.root()..node + 1)?.iter().rev().copied().map(Step::from_bytes)
-            {
-                (start, moves) = (start - 1, moves + u32::from(step.has_move()));
-                if step.link() != Link::Follows {
-                    break;
-                }
-            }
-            let Some(parent) = self.parent(start)? else { return Ok(moves) };
-            node = parent;
-        }
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 mod boards;
 mod games;
+mod move_numbers;
 mod notes;
 mod patterns;
 mod positions;
@@ -9,6 +10,7 @@ mod shortcuts;
 mod values;
 
 pub(crate) use games::{GameCursor, StoredGame};
+pub(crate) use move_numbers::MoveNumbers;
 pub(crate) use positions::{Busy, Group};
 pub(crate) use values::MergedValues;
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::known_notes::KnownNotes;
 use super::state::State;
 use super::{Skip, Writer};
 use crate::store::build::for_each_prepared;
-use crate::store::records::Note;
 use crate::store::{Filter, GameId, NodeId, Result, Store};
 
 /// What [`Writer::merge`] added, and how ids moved.
@@ -115,7 +115,7 @@ impl State {
                 // Notes need the very same nodes to go to.
                 let skip = if has_notes && skip == Skip::SameMoves { Skip::Identical } else { skip };
                 let root = game.segment.node_id(game.root());
-                let home = match self.duplicate_of(&prepared, skip, |_| true)? {
+                let home = match self.duplicate_of(&prepared, skip)? {
                     Some(twin) => {
                         report.duplicates += 1;
                         twin
@@ -133,6 +133,7 @@ impl State {
 
         self.cut()?;
         let before = self.view.clone();
+        let mut known = KnownNotes::new(&before);
         // A game's notes come with it, whatever their own source.
         let on_games = Filter::new().main_line(filter.main_line);
         for note in source.kept_notes(&on_games) {
@@ -147,26 +148,11 @@ impl State {
                     note.place = Some((home, stored.segment.node_id(stored.root() + offset as u32)));
                 }
             }
-            if skip == Skip::None || !has_note(&before, &note)? {
+            if skip == Skip::None || !known.contains(&note)? {
                 self.add_note(&note)?;
                 report.comments += 1;
             }
         }
         Ok(report)
     }
-}
-
-fn has_note(store: &Store, note: &Note<'_>) -> Result<bool> {
-    for segment in store.segments() {
-        let (index, key) = match note.place {
-            Some((game, _)) => (&segment.notes_by_game, Note::game_key(game)),
-            None => (&segment.notes_by_key, note.board.key()),
-        };
-        for stored in segment.nominated_notes(index, key) {
-            if stored? == *note {
-                return Ok(true);
-            }
-        }
-    }
-    Ok(false)
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "sgf")]
 mod import;
 mod join;
+mod known_notes;
 mod memtable;
 mod options;
 mod skip;

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::engine::{KeyBits, OsVfs, Vfs};
+use crate::engine::{KeyBits, OsVfs, Vfs, available_threads};
 use crate::store::Stride;
 use crate::store::records::MAX_ROWS;
+
+const MAX_THREADS: usize = 256;
+/// The budget that each thread needs. The games that it has under way take about half of this.
+const BUDGET_PER_THREAD: usize = 16 << 20;
 
 /// How a [`Writer`](crate::Writer) works. The defaults suit most uses.
 #[derive(Clone, Debug)]
@@ -33,12 +37,15 @@ impl Options {
 
     /// About how many bytes the writer may hold, 512 MiB by default. The rest goes to files in the store.
     ///
-    /// Mapped files do not count. Nor do the file and the game being read, and a few MiB for each thread.
+    /// Mapped files do not count, and nor do the file and the game being read. However low the budget, a writer
+    /// needs some 20 MiB, and up to a byte for each node of the segment that it is writing.
     pub fn memory_budget(self, bytes: usize) -> Self {
         Self { memory: bytes, ..self }
     }
 
     /// How many threads import and merge. 0, the default, is one for each core. Ids never depend on it.
+    ///
+    /// Past two, at most one thread is used for each 16 MiB of the [budget](Options::memory_budget).
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
@@ -46,6 +53,12 @@ impl Options {
     /// Whether a store is created if the folder is missing or empty, as it is by default.
     pub fn create(self, create: bool) -> Self {
         Self { create, ..self }
+    }
+
+    /// The threads that were asked for, as far as the budget has room for their work.
+    pub(super) fn affordable_threads(&self) -> usize {
+        let wanted = if self.threads == 0 { available_threads() } else { self.threads };
+        wanted.min((self.memory / BUDGET_PER_THREAD).clamp(2, MAX_THREADS))
     }
 }
 

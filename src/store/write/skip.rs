@@ -5,10 +5,13 @@ use std::str::FromStr;
 
 use super::state::State;
 use crate::go::ParseError;
-use crate::store::build::{Fingerprint, Prepared};
+use crate::store::build::{Builder, Fingerprint, Prepared};
 use crate::store::read::same_main_line;
 use crate::store::records::GameBytes;
-use crate::store::{GameId, Result};
+use crate::store::{Error, GameId, Result, Store};
+
+/// A duplicate that lies behind this many removed copies is remembered, so that they are passed only once.
+const FAR: usize = 16;
 
 /// Which games are left out because the store has them. Reads and prints as `none`, `identical` or
 /// `same-moves`.
@@ -44,22 +47,16 @@ impl FromStr for Skip {
 }
 
 impl State {
-    /// The first game, among those that `counts`, that makes a new one a duplicate. An identical one wins.
-    pub fn duplicate_of(
-        &mut self,
-        game: &Prepared,
-        skip: Skip,
-        counts: impl Fn(GameId) -> bool,
-    ) -> Result<Option<GameId>> {
+    /// The first game that makes a new one a duplicate. An identical one wins.
+    pub fn duplicate_of(&mut self, game: &Prepared, skip: Skip) -> Result<Option<GameId>> {
         if skip == Skip::None {
             return Ok(None);
         }
-        let identical =
-            self.confirmed(game, Fingerprint::Identical, &counts, |stored| *stored == game.bytes)?;
+        let identical = self.confirmed(game, Fingerprint::Identical, |stored| *stored == game.bytes)?;
         if identical.is_some() || skip == Skip::Identical || !game.is_bare() {
             return Ok(identical);
         }
-        self.confirmed(game, Fingerprint::SameMoves, &counts, |stored| {
+        self.confirmed(game, Fingerprint::SameMoves, |stored| {
             stored.decode(true).zip(game.bytes.decode(true)).is_some_and(|(a, b)| same_main_line(&a, &b))
         })
     }
@@ -69,29 +66,46 @@ impl State {
         &mut self,
         game: &Prepared,
         kind: Fingerprint,
-        counts: &impl Fn(GameId) -> bool,
         confirm: impl Fn(&GameBytes<'_>) -> bool,
     ) -> Result<Option<GameId>> {
         let Some(hash) = game.fingerprint(kind) else { return Ok(None) };
-        for (number, segment) in self.view.segments().iter().enumerate() {
+        let kept_bits = self.settings.key_bits.cut(hash);
+        let Self { view, builder, fingerprints, far_duplicates, .. } = self;
+        let known = far_duplicates.get(&(kind, hash)).copied();
+        let finished = view.segments().iter().flat_map(|segment| {
             let index = if kind == Fingerprint::Identical { &segment.identical } else { &segment.same_moves };
-            for payload in index.nominees(&segment.file, hash) {
-                let stored = segment.game(payload?.try_into().unwrap_or(u32::MAX))?;
-                let is_there =
-                    self.view.is_live(number, stored)? && self.require_not_removing(stored.id()).is_ok();
-                if is_there && counts(stored.id()) && confirm(&stored.bytes()?) {
-                    return Ok(Some(stored.id()));
+            let game = |payload: u64| segment.game(payload.try_into().unwrap_or(u32::MAX));
+            index.nominees(&segment.file, hash).map(move |payload| Ok::<_, Error>(game(payload?)?.id()))
+        });
+        let unfinished =
+            fingerprints.range((kind, kept_bits, GameId(0))..=(kind, kept_bits, GameId(u64::MAX)));
+        let nominees = known.map(Ok).into_iter().chain(finished).chain(unfinished.map(|&(.., id)| Ok(id)));
+        for (passed_over, id) in nominees.enumerate() {
+            let id = id?;
+            if live_bytes(view, builder.as_mut(), id)?.is_some_and(|stored| confirm(&stored)) {
+                if passed_over >= FAR {
+                    far_duplicates.insert((kind, hash), id);
                 }
-            }
-        }
-        let (Some(builder), hash) = (&mut self.builder, self.settings.key_bits.cut(hash)) else {
-            return Ok(None);
-        };
-        for &(.., id) in self.fingerprints.range((kind, hash, GameId(0))..=(kind, hash, GameId(u64::MAX))) {
-            if counts(id) && builder.game_bytes(id)?.is_some_and(|stored| confirm(&stored)) {
                 return Ok(Some(id));
             }
         }
         Ok(None)
+    }
+}
+
+/// The bytes of a game, in a finished segment or in the builder, unless it has been removed.
+fn live_bytes<'a>(
+    view: &'a Store,
+    builder: Option<&mut Builder>,
+    id: GameId,
+) -> Result<Option<GameBytes<'a>>> {
+    match builder {
+        Some(builder) if builder.removes(id) => return Ok(None),
+        Some(builder) if id >= builder.meta.first_game => return Ok(builder.game_bytes(id)?),
+        _ => {}
+    }
+    match view.live_game(id) {
+        Err(Error::Removed(_)) => Ok(None),
+        game => Ok(Some(game?.bytes()?)),
     }
 }

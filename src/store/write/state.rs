@@ -1,13 +1,13 @@
 //! What a writer has under way: the segment being built, and the segments of the next commit.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::Options;
 use super::memtable::Memtable;
-use crate::engine::{Folder, Need, NewSegment, available_threads, next_merge};
+use crate::engine::{Folder, Need, NewSegment, next_merge};
 use crate::store::build::{Builder, Fingerprint, Prepared, Settings, copy_segments};
 use crate::store::records::{MAX_ROWS, Note, sections};
 use crate::store::segment::Segment;
@@ -17,7 +17,6 @@ use crate::store::{Error, GameId, NodeId, Origin, Result, Store};
 const MAX_NOTES: usize = 1 << 31;
 /// The most bytes of setup and properties in one game.
 const MAX_TREE: usize = 1 << 30;
-const MAX_THREADS: usize = 256;
 
 /// What threads use without waiting for the state.
 ///
@@ -38,6 +37,8 @@ pub(crate) struct State {
     pub(super) builder: Option<Builder>,
     /// The fingerprints of the builder's games.
     pub(super) fingerprints: BTreeSet<(Fingerprint, u64, GameId)>,
+    /// By fingerprint, the first game that is still there, where many that are gone come before it.
+    pub(super) far_duplicates: HashMap<(Fingerprint, u64), GameId>,
     /// Last, since it holds the lock.
     folder: Folder,
 }
@@ -46,7 +47,19 @@ impl State {
     pub fn open(path: &Path, options: &Options) -> Result<Self> {
         let fresh = [options.stride.unwrap_or_default().get()];
         let folder = Folder::open(Arc::clone(&options.vfs), path, options.create.then_some(&fresh))?;
-        let view = Store::load(Arc::clone(&options.vfs), path, &[])?;
+        let mut state = Self::new(folder, options)?;
+        let segments = state.view.segments();
+        let check_listed = || match segments.iter().find_map(|segment| segment.file.damaged_blocks().next()) {
+            Some(fault) => Err(fault),
+            None => Ok(()),
+        };
+        state.folder.sweep(check_listed)?;
+        Ok(state)
+    }
+
+    /// Opens every segment that a locked folder's manifest lists.
+    pub fn new(folder: Folder, options: &Options) -> Result<Self> {
+        let view = Store::listed_in(Arc::clone(&options.vfs), folder.path(), folder.manifest())?;
         for segment in view.segments() {
             segment.file.require_known(sections::ALL, Need::ToWrite)?;
         }
@@ -54,14 +67,21 @@ impl State {
             drafts: Arc::clone(folder.drafts()),
             stride: options.stride.unwrap_or(view.info().stride),
             memory: options.memory,
-            threads: if options.threads == 0 { available_threads() } else { options.threads }
-                .min(MAX_THREADS),
+            threads: options.affordable_threads(),
             key_bits: options.key_bits,
             max_nodes: options.max_nodes,
         };
         let memtable = Memtable::new(options.memory / 3, options.key_bits);
         let shared = Arc::new(Shared { memtable, view: RwLock::new(view.clone()) });
-        Ok(Self { settings, view, shared, builder: None, fingerprints: BTreeSet::new(), folder })
+        Ok(Self {
+            settings,
+            view,
+            shared,
+            builder: None,
+            fingerprints: BTreeSet::new(),
+            far_duplicates: HashMap::new(),
+            folder,
+        })
     }
 
     /// Adds a game, and gives its id and its root's.

@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex};
 
 use super::Options;
 use super::state::{Shared, State};
+use crate::engine::Staging;
 use crate::go::{Board, Game};
 use crate::store::build::Prepared;
 use crate::store::records::Note;
-use crate::store::{CommentBody, Error, Filter, GameId, NodeId, Origin, Result};
+use crate::store::{CommentBody, Error, Filter, GameId, GameIds, NodeId, Origin, Result};
 
 /// The most bytes in the source of a comment.
 const MAX_SOURCE: usize = 4096;
@@ -18,7 +19,7 @@ const MAX_SOURCE: usize = 4096;
 /// Changes a store. There is one at a time, and any number of threads can share it.
 ///
 /// Nothing is seen by readers or survives a crash until [`Writer::commit`]. Dropping a writer discards what
-/// it has not committed. After an [`Error::Storage`] it refuses all further work; the store still holds its
+/// it has not committed. After an [`Error::Storage`] or a panic in its work it refuses all further work; the store still holds its
 /// last commit, or the one that was under way in full.
 #[derive(Debug)]
 pub struct Writer {
@@ -31,17 +32,23 @@ impl Writer {
     /// Opens the store in a folder, and creates it if the folder is missing or empty.
     ///
     /// A folder with other things in it is refused untouched. While another writer has the store, in any
-    /// process, this fails at once with [`StorageErrorKind::Locked`](crate::StorageErrorKind::Locked).
+    /// process, this fails at once with [`StorageErrorKind::Locked`](crate::StorageErrorKind::Locked). A store that
+    /// lacks a segment is refused too, and none of its files is deleted.
     pub fn open(path: impl AsRef<Path>, options: Options) -> Result<Self> {
-        let state = State::open(path.as_ref(), &options)?;
-        Ok(Self {
-            shared: Arc::clone(&state.shared),
-            state: Mutex::new(state),
-            failed: AtomicBool::new(false),
-        })
+        State::open(path.as_ref(), &options).map(Self::of)
     }
 
-    /// Adds a game, even if the store has one like it.
+    /// A writer for a new store, which has no manifest before its first commit.
+    pub(crate) fn staged(staging: &Staging, options: &Options) -> Result<Self> {
+        let folder = staging.folder(&[options.stride.unwrap_or_default().get()]);
+        State::new(folder, options).map(Self::of)
+    }
+
+    fn of(state: State) -> Self {
+        Self { shared: Arc::clone(&state.shared), state: Mutex::new(state), failed: AtomicBool::new(false) }
+    }
+
+    /// Adds a game, even if the store has one like it. [`Writer::add_with_ids`] also gives the ids of its nodes.
     pub fn add(&self, game: &Game) -> Result<GameId> {
         self.add_from(game, Origin::new())
     }
@@ -50,6 +57,32 @@ impl Writer {
     pub fn add_from(&self, game: &Game, origin: Origin<'_>) -> Result<GameId> {
         let prepared = Prepared::new(game);
         self.change(|state| Ok(state.add(&prepared, origin)?.0))
+    }
+
+    /// Adds a game, and gives its id, its root's, and the way from its nodes' indexes to their ids.
+    ///
+    /// ```
+    /// use okonomi::{Game, NodeIndex, Options, Origin, Size, Writer};
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    ///
+    /// let mut game = Game::new(Size::STANDARD);
+    /// let first = game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
+    /// let variation = game.add_move(NodeIndex::ROOT, "B[qd]".parse()?)?;
+    /// game.add_move(first, "W[dp]".parse()?)?;
+    ///
+    /// let writer = Writer::open(folder, Options::new())?;
+    /// let ids = writer.add_with_ids(&game, Origin::new())?;
+    /// // The variation was added third, but the store puts it after the whole main line.
+    /// let node = ids.node(variation).expect("it is a node of this game");
+    /// assert_eq!(node.0, ids.root.0 + 3);
+    /// writer.comment_on_node(node, "Also good.", "")?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn add_with_ids(&self, game: &Game, origin: Origin<'_>) -> Result<GameIds> {
+        let prepared = Prepared::new(game);
+        let (id, root) = self.change(|state| state.add(&prepared, origin))?;
+        Ok(GameIds::new(game, id, root))
     }
 
     /// Removes a game and the comments on its nodes from every answer. Other ids stay as they are.
@@ -119,7 +152,7 @@ impl Writer {
 
     #[inline]
     pub(super) fn require_sound(&self) -> Result<()> {
-        if self.failed.load(Relaxed) { Err(Error::WriterFailed) } else { Ok(()) }
+        if self.failed.load(Relaxed) || self.state.is_poisoned() { Err(Error::WriterFailed) } else { Ok(()) }
     }
 }
 

@@ -1,11 +1,12 @@
 //! The answers of `games` and `show`.
 
 use okonomi::{
-    Board, Color, Date, Error, GameEntry, GameId, NodeId, Outcome, Point, Points, Rank, Result, Store, Winner,
+    Board, Color, Comment, CommentKind, Date, Error, GameEntry, GameId, NodeId, Outcome, Point, Points, Rank,
+    Result, Store, Winner,
 };
 use serde::Serialize;
 
-use super::{CommentLine, Spot};
+use super::{CommentLine, Pager, Spot};
 use crate::shared::text::{Hex, Text};
 
 #[derive(Debug, Serialize)]
@@ -106,6 +107,9 @@ pub struct Shown {
     pub parent: Option<u64>,
     pub children: Vec<u64>,
     pub node_comments: Vec<CommentLine>,
+    /// Where to go on from, if a list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
     #[serde(skip)]
     pub board: Board,
 }
@@ -117,12 +121,16 @@ pub struct Played {
 }
 
 impl Shown {
-    pub fn node(store: &Store, id: NodeId) -> Result<Self> {
-        let (node, board) = (store.node(id)?, store.board(id)?);
-        let (entry, all) = (store.entry(node.game)?, store.comments(node.game)?);
-        let on_main_line = all.iter().filter(|comment| comment.node <= Some(entry.end));
+    pub fn node(store: &Store, id: NodeId, mut pager: Pager) -> Result<Self> {
+        let node = store.node(id)?;
+        let board = store.board(id)?;
+        let entry = store.entry(node.game)?;
+        let text = |comment: Comment| Ok(comment.body.text().unwrap_or_default().to_owned());
+        let comments = pager.page(store.comments_in(node.game, ..=entry.end, CommentKind::Text)?, text)?;
+        let node_comments = store.comments_in(node.game, id..=id, CommentKind::All)?;
+        let node_comments = pager.page(node_comments, |comment| Ok(comment.into()))?;
         Ok(Self {
-            comments: on_main_line.filter_map(|comment| comment.body.text()).map(str::to_owned).collect(),
+            comments,
             game: GameLine::new(entry, Some(&board)),
             ko: board.ko().map(Text),
             packed: Text(Hex(board.packed().to_vec())),
@@ -132,22 +140,19 @@ impl Shown {
             main_line: node.main_line,
             parent: node.parent.map(|parent| parent.0),
             children: node.children.iter().map(|child| child.0).collect(),
-            node_comments: all
-                .into_iter()
-                .filter(|comment| comment.node == Some(id))
-                .map(Into::into)
-                .collect(),
+            node_comments,
+            next_offset: pager.next_offset,
             board,
         })
     }
 
     /// The main line at a move, or at its end.
-    pub fn game(store: &Store, id: GameId, move_number: Option<usize>) -> Result<Self> {
+    pub fn game(store: &Store, id: GameId, move_number: Option<usize>, pager: Pager) -> Result<Self> {
         let entry = store.entry(id)?;
-        let Some(number) = move_number else { return Self::node(store, entry.end) };
+        let Some(number) = move_number else { return Self::node(store, entry.end, pager) };
         let game = store.game(id)?;
         if let Some(node) = game.node_at_move(number) {
-            return Self::node(store, entry.node_id(node.index()));
+            return Self::node(store, entry.node_id(node.index()), pager);
         }
         let board = game.board_at_move(number).ok_or_else(|| {
             Error::Invalid(format!(
@@ -155,7 +160,7 @@ impl Shown {
                 entry.moves
             ))
         })?;
-        let root = Self::node(store, entry.root)?;
+        let root = Self::node(store, entry.root, pager)?;
         Ok(Self {
             children: vec![entry.root.0],
             game: GameLine::new(entry, Some(&board)),

@@ -1,9 +1,9 @@
 //! The question and the answer of `lookup`.
 
-use okonomi::{Board, Color, CommentKind, GameId, NodeId, Position, Query, Result, Store, Symmetry};
+use okonomi::{Board, Color, CommentKind, GameId, Hit, NodeId, Position, Query, Result, Store, Symmetry};
 use serde::{Deserialize, Serialize};
 
-use super::{CommentLine, DEFAULT_LIMIT, Spot, page};
+use super::{CommentLine, DEFAULT_LIMIT, PageSize, Pager, Spot};
 use crate::shared::filters::{FilterArgs, Given};
 use crate::shared::text::{Hex, Text, flag};
 
@@ -79,6 +79,9 @@ pub struct Lookup {
     pub matches: Vec<MatchLine>,
     /// The board that was asked for, packed, in hexadecimal.
     pub packed: String,
+    /// Where to go on from, if a list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,8 +116,8 @@ pub struct MatchLine {
 }
 
 impl Lookup {
-    pub fn of(store: &Store, board: &Board, options: &LookupOptions) -> Result<Self> {
-        let (offset, limit) = (options.offset(), options.limit());
+    pub fn of(store: &Store, board: &Board, options: &LookupOptions, size: PageSize) -> Result<Self> {
+        let mut pager = Pager::new(options.offset(), options.limit(), size);
         let matches = store.lookup(board, &options.query())?;
         let summary = matches.summary()?;
         let moves = summary.moves.iter().map(|next| MoveLine {
@@ -124,8 +127,10 @@ impl Lookup {
             black_wins: next.black_wins,
             white_wins: next.white_wins,
         });
-        let comments = page(matches.comments(), offset, limit.saturating_add(1))?;
-        let hits = page(matches.hits(), offset, limit)?.into_iter();
+        let (comments, more_comments) =
+            pager.page_and_more(matches.comments(), |comment| Ok(comment.into()))?;
+        let line = |hit: Hit| MatchLine::of(store, hit.game, hit.node, hit.move_number, hit.symmetry);
+        let hits = pager.page(matches.hits(), line)?;
         Ok(Self {
             games: summary.games,
             occurrences: summary.occurrences,
@@ -134,11 +139,10 @@ impl Lookup {
             moves: moves.collect(),
             packed: Hex(board.packed().to_vec()).to_string(),
             values: values(store, board, options)?,
-            more_comments: comments.len() > limit,
-            comments: comments.into_iter().take(limit).map(Into::into).collect(),
-            matches: hits
-                .map(|hit| MatchLine::of(store, hit.game, hit.node, hit.move_number, hit.symmetry))
-                .collect::<Result<_>>()?,
+            more_comments,
+            comments,
+            matches: hits,
+            next_offset: pager.next_offset,
         })
     }
 }

@@ -5,6 +5,7 @@ mod fault;
 mod game;
 mod info;
 mod lookup;
+mod page;
 mod search;
 
 pub use comment::{Body, CommentLine};
@@ -16,6 +17,7 @@ pub use info::Info;
 #[cfg(feature = "server")]
 pub use lookup::MoveLine;
 pub use lookup::{Lookup, LookupOptions, MatchLine, ValueLine};
+pub use page::{PageSize, Pager};
 pub use search::{ContinuationLine, Search, SearchOptions, pattern_in};
 
 use std::fmt;
@@ -50,14 +52,4 @@ impl FromStr for Spot {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         (text != "pass").then(|| text.parse()).transpose().map(Self)
     }
-}
-
-/// One page of a list. An error on an earlier page is not passed over, since it may hide items.
-pub fn page<T>(
-    items: impl Iterator<Item = okonomi::Result<T>>,
-    offset: usize,
-    limit: usize,
-) -> okonomi::Result<Vec<T>> {
-    let items = items.take(offset.saturating_add(limit)).enumerate();
-    items.filter(|(at, item)| *at >= offset || item.is_err()).map(|(_, item)| item).collect()
 }

@@ -11,7 +11,7 @@ use okonomi::{
 use serde::{Deserialize, Serialize};
 
 use super::game::Played;
-use super::{DEFAULT_LIMIT, MatchLine, Spot, page};
+use super::{DEFAULT_LIMIT, MatchLine, PageSize, Pager, Spot};
 use crate::shared::filters::{FilterArgs, Given};
 use crate::shared::text::{Text, flag};
 
@@ -110,6 +110,9 @@ pub struct Search {
     pub continuations: Vec<ContinuationLine>,
     pub decades: Vec<DecadeLine>,
     pub matches: Vec<HitLine>,
+    /// Where to go on from, if a list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
 }
 
 /// A point of the diagram at which play went on.
@@ -152,14 +155,23 @@ pub struct HitLine {
 }
 
 impl Search {
-    pub fn of(store: &Store, pattern: &Pattern, size: Size, options: &SearchOptions) -> Result<Self> {
+    pub fn of(
+        store: &Store,
+        pattern: &Pattern,
+        size: Size,
+        options: &SearchOptions,
+        page_size: PageSize,
+    ) -> Result<Self> {
         let matches = store.search(pattern, &options.query(size))?;
         let summary = matches.summary()?;
         // Listing searches again, so it should stop at the last hit and not at the last game.
         let left = usize::try_from(summary.hits).unwrap_or(usize::MAX).saturating_sub(options.offset());
-        let hits = match options.limit().min(left) {
-            0 => Vec::new(),
-            limit => page(matches.hits(), options.offset(), limit)?,
+        let limit = options.limit().min(left);
+        let mut pager = Pager::new(options.offset(), limit, page_size);
+        let hits = if limit == 0 {
+            Vec::new()
+        } else {
+            pager.page(matches.hits(), |hit| HitLine::of(store, hit))?
         };
         let decades =
             summary.decades.iter().map(|decade| DecadeLine { year: decade.year, games: decade.games });
@@ -170,7 +182,8 @@ impl Search {
             white_wins: summary.white_wins,
             continuations: by_point(&summary),
             decades: decades.collect(),
-            matches: hits.into_iter().map(|hit| HitLine::of(store, hit)).collect::<Result<_>>()?,
+            matches: hits,
+            next_offset: pager.next_offset,
         })
     }
 }

@@ -2,21 +2,23 @@
 
 use std::collections::HashSet;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use okonomi::{Board, Store};
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::Uri;
 
-use super::PeerArgs;
+use super::{PeerArgs, proxy};
 use crate::failure::{Failure, Outcome};
-use crate::json::{Lookup, LookupOptions, MAX_LIMIT, MAX_OFFSET};
+use crate::json::{Lookup, LookupOptions, MAX_LIMIT, MAX_OFFSET, PageSize};
+use crate::output::note;
 use crate::serve::{is_loopback, is_token};
-use crate::shared::text::Hex;
+use crate::shared::text::{Hex, Text};
 
 const MAX_PEERS: usize = 64;
-const MAX_REPLY: u64 = 8 << 20;
+/// Room for the largest comment that can be added, in hexadecimal, beside a full page of matches.
+const MAX_REPLY: u64 = 40 << 20;
 /// More than any store counts, and so little that the sum over all peers cannot overflow.
 const MAX_COUNT: u64 = 1 << 46;
 /// The most characters of a peer's own words in a message.
@@ -32,7 +34,7 @@ pub struct Answer {
 
 struct Peer<'a> {
     url: &'a str,
-    is_local: bool,
+    address: Uri,
     token: Option<&'a str>,
 }
 
@@ -48,9 +50,11 @@ pub fn all(
             "with --peer, --limit is at most {MAX_LIMIT} and --offset {MAX_OFFSET}"
         )));
     }
-    let (peers, query) = (peers(args)?, query(board, options)?);
+    let peers = peers(args)?;
+    let counts_query = query(board, &LookupOptions { limit: Some(Text(0)), ..options.clone() })?;
+    let query = query(board, options)?;
     let ask = |peer: &Peer<'_>| {
-        let found = peer.ask(&query, args.peer_timeout)?;
+        let found = peer.ask_or_count(&query, &counts_query, args.peer_timeout)?;
         match nonsense(&found, board, options) {
             Some(cause) => Err(format!("its reply makes no sense: {cause}")),
             None => Ok(found),
@@ -58,7 +62,7 @@ pub fn all(
     };
     thread::scope(|scope| {
         let asking: Vec<_> = peers.iter().map(|peer| (peer, scope.spawn(|| ask(peer)))).collect();
-        let local = store.map(|store| Lookup::of(store, board, options)).transpose()?;
+        let local = store.map(|store| Lookup::of(store, board, options, PageSize::Unbounded)).transpose()?;
         let remote = asking.into_iter().map(|(peer, thread)| Answer {
             peer: Some(peer.url.to_owned()),
             found: thread.join().unwrap_or_else(|_| Err("its reply could not be read".to_owned())),
@@ -87,7 +91,7 @@ fn peers(args: &PeerArgs) -> Outcome<Vec<Peer<'_>>> {
         })?;
         let token =
             tokens.iter().find(|(meant, _)| meant.trim_end_matches('/') == url).map(|&(_, token)| token);
-        peers.push(Peer { url, is_local: uri.host().is_some_and(is_loopback), token });
+        peers.push(Peer { url, address: uri, token });
     }
     if peers.len() > MAX_PEERS {
         return Err(Failure::usage(format!("{} peers are over the limit of {MAX_PEERS}", peers.len())));
@@ -109,32 +113,49 @@ fn query(board: &Board, options: &LookupOptions) -> Outcome<String> {
 }
 
 impl Peer<'_> {
-    fn ask(&self, query: &str, timeout: Duration) -> Result<Lookup, String> {
+    /// A comment that is too large to take must not cost the whole answer, so the peer is then asked for its counts.
+    fn ask_or_count(&self, query: &str, counts_query: &str, timeout: Duration) -> Result<Lookup, String> {
+        let start = Instant::now();
+        let too_large = format!("its reply is over the limit of {} MiB", MAX_REPLY >> 20);
+        if let Some(found) = self.ask(query, timeout)? {
+            return Ok(found);
+        }
+        let Ok(Some(counts)) = self.ask(counts_query, timeout.saturating_sub(start.elapsed())) else {
+            return Err(too_large);
+        };
+        note("warning", format_args!("{}: {too_large}, so its comments and matches are left out", self.url));
+        Ok(counts)
+    }
+
+    /// `None` if the reply is over the limit.
+    fn ask(&self, query: &str, timeout: Duration) -> Result<Option<Lookup>, String> {
         // A redirect could lead anywhere, and a proxy's loopback is not ours.
+        let is_local = self.address.host().is_some_and(is_loopback);
         let config = Agent::config_builder()
             .timeout_global(Some(timeout))
             .max_redirects(0)
-            .http_status_as_error(false);
-        let config = if self.is_local { config.proxy(None) } else { config };
+            .http_status_as_error(false)
+            .proxy(if is_local { None } else { proxy::for_address(&self.address)? });
         let mut request = config.build().new_agent().get(format!("{}/v1/lookup?{query}", self.url));
         if let Some(token) = self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
         let describe = |error: ureq::Error| match error {
             ureq::Error::Timeout(_) => format!("no answer within {} s", timeout.as_secs_f64()),
-            ureq::Error::BodyExceedsLimit(_) => {
-                format!("its reply is over the limit of {} MiB", MAX_REPLY >> 20)
-            }
             other => format!("no answer: {}", cut(&other.to_string())),
         };
         let mut response = request.call().map_err(describe)?;
-        let body = response.body_mut().with_config().limit(MAX_REPLY).read_to_vec().map_err(describe)?;
+        let body = match response.body_mut().with_config().limit(MAX_REPLY).read_to_vec() {
+            Err(ureq::Error::BodyExceedsLimit(_)) => return Ok(None),
+            body => body.map_err(describe)?,
+        };
         if response.status() != 200 {
             let reply: Value = serde_json::from_slice(&body).unwrap_or_default();
             let cause = reply["error"].as_str().map(|cause| format!(": {}", cut(cause)));
             return Err(format!("it answered {}{}", response.status(), cause.unwrap_or_default()));
         }
         serde_json::from_slice(&body)
+            .map(Some)
             .map_err(|error| format!("its reply is malformed: {}", cut(&error.to_string())))
     }
 }
@@ -168,6 +189,10 @@ fn nonsense(found: &Lookup, board: &Board, options: &LookupOptions) -> Option<St
         (found.packed != Hex(board.packed().to_vec()).to_string(), "it is about another board"),
         (!counts_fit, "its counts cannot be"),
         (!found.moves.iter().all(|next| seen.insert((next.color, next.point))), "it lists a move twice"),
+        (
+            found.next_offset.is_some_and(|next| next <= options.offset()),
+            "its next page is not after this one",
+        ),
         (symmetries.any(|symmetry| symmetry > 7), "it has an unknown symmetry"),
         (
             found.comments.len().max(found.matches.len()) > options.limit() || found.values.len() > 2,

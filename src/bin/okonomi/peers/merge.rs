@@ -19,6 +19,9 @@ pub struct Merged {
     pub more_comments: bool,
     pub matches: Vec<FromPeer<MatchLine>>,
     pub packed: String,
+    /// Where to go on from, if a list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
     pub peers: Vec<FromPeer<Share>>,
 }
 
@@ -90,6 +93,7 @@ impl Merged {
         self.matches.extend(credit(peer, found.matches));
         self.more_comments |= found.more_comments;
         self.packed = found.packed;
+        self.next_offset = self.next_offset.into_iter().chain(found.next_offset).min();
         Counts { games, occurrences, black_wins, white_wins }
     }
 }

@@ -5,6 +5,8 @@ mod ask;
 #[cfg(feature = "server")]
 mod merge;
 #[cfg(feature = "server")]
+mod proxy;
+#[cfg(feature = "server")]
 mod report;
 
 use std::time::Duration;

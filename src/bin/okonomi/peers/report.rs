@@ -46,7 +46,8 @@ pub fn print(out: &mut Output, board: &Board, merged: Merged, options: &LookupOp
         print_matches(out, &matches, options.offset(), counts.occurrences)?;
     }
     if merged.more_comments {
-        print_more_comments(out, options.offset(), options.limit())?;
+        let page = merged.next_offset.map_or(options.limit(), |next| next - options.offset());
+        print_more_comments(out, options.offset(), page)?;
     }
     Ok(())
 }

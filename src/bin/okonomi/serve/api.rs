@@ -10,18 +10,21 @@ use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::get;
-use okonomi::{Color, GameId, Pattern, Point, Store, sgf};
+use okonomi::{Color, GameId, Pattern, Point, Size, Store, sgf};
 use serde::Serialize;
 
 use super::params::{Params, Place, check_page};
-use super::reply::{Refusal, Reply, json};
+use super::reply::{Content, Refusal, Reply, json};
 use super::state::Served;
 use crate::json::{
-    DEFAULT_LIMIT, GameLine, Info, Lookup, LookupOptions, Played, Search, SearchOptions, Shown, Spot, Stones,
-    page, pattern_in,
+    DEFAULT_LIMIT, GameLine, Info, Lookup, LookupOptions, PageSize, Pager, Played, Search, SearchOptions,
+    Shown, Spot, Stones, pattern_in,
 };
 use crate::shared::filters::{FilterArgs, SizedFilterArgs};
 use crate::shared::text::Text;
+
+/// The bytes in each list of a reply.
+const PAGE_SIZE: PageSize = PageSize::Bytes(4 << 20);
 
 type Shared = State<Arc<Served>>;
 type Id = Result<Path<String>, PathRejection>;
@@ -40,19 +43,13 @@ pub fn routes(served: Arc<Served>) -> Router {
         .with_state(served)
 }
 
-/// Answers from the latest commit, away from the runtime's threads.
-async fn walk(served: &Served, work: impl FnOnce(&Store) -> Reply + Send + 'static) -> Reply {
-    let store = served.store();
-    served.walks.run(move || work(&store)).await
-}
-
 fn parse_id<T: FromStr<Err: Display>>(id: Id) -> Result<T, Refusal> {
     id.map_err(Refusal::bad)?.parse().map_err(|error| Refusal::bad(format!("the id: {error}")))
 }
 
 async fn info(State(served): Shared, params: Params) -> Reply {
     params.finish()?;
-    walk(&served, |store| json(&Info::of(store)?)).await
+    served.answer(&served.others, |store| json(&Info::of(store)?)).await
 }
 
 async fn lookup(State(served): Shared, mut params: Params) -> Reply {
@@ -62,33 +59,48 @@ async fn lookup(State(served): Shared, mut params: Params) -> Reply {
     if options.text_only && options.tag.is_some() {
         return Err(Refusal::bad("give only one of text_only and tag"));
     }
-    // A plain first page takes microseconds, which is less than handing it to another thread.
-    let is_quick = options.filters == FilterArgs::default()
+    let is_plain = options.filters == FilterArgs::default()
         && !(options.no_symmetry || options.match_ko || options.text_only || options.tag.is_some())
         && options.offset() + options.limit() <= DEFAULT_LIMIT;
-    let answer = move |store: &Store| json(&Lookup::of(store, &place.position(store)?.board, &options)?);
-    if is_quick { answer(&served.store()) } else { walk(&served, answer).await }
+    let places = if is_plain { &served.plain_lookups } else { &served.others };
+    let work =
+        move |store: &Store| json(&Lookup::of(store, &place.position(store)?.board, &options, PAGE_SIZE)?);
+    served.answer(places, work).await
+}
+
+/// What a search looks for.
+enum Sought {
+    Pattern(Pattern, Size),
+    Rectangle(Place, String),
 }
 
 async fn search(State(served): Shared, mut params: Params) -> Reply {
-    let store = served.store();
-    let (pattern, size): (Pattern, _) = match (params.take("pattern")?, params.take::<String>("rect")?) {
-        (Some(pattern), None) => (pattern, params.take("size")?.unwrap_or_default()),
-        (None, Some(rect)) => {
-            let board = params.place()?.position(&store)?.board;
-            (pattern_in(&board, &rect)?, board.size())
-        }
+    let sought = match (params.take("pattern")?, params.take::<String>("rect")?) {
+        (Some(pattern), None) => Sought::Pattern(pattern, params.take("size")?.unwrap_or_default()),
+        (None, Some(rect)) => Sought::Rectangle(params.place()?, rect),
         _ => return Err(Refusal::bad("give either pattern, or rect and a position")),
     };
     let options: SearchOptions = params.options()?;
     check_page(options.offset(), options.limit())?;
-    served.searches.run(move || json(&Search::of(&store, &pattern, size, &options)?)).await
+    let work = move |store: &Store| {
+        let (pattern, size) = match &sought {
+            Sought::Pattern(pattern, size) => (pattern.clone(), *size),
+            Sought::Rectangle(place, rect) => {
+                let board = place.position(store)?.board;
+                (pattern_in(&board, rect)?, board.size())
+            }
+        };
+        json(&Search::of(store, &pattern, size, &options, PAGE_SIZE)?)
+    };
+    served.answer(&served.searches, work).await
 }
 
 #[derive(Serialize)]
 struct GamePage {
     games: Vec<GameLine>,
     more: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
 }
 
 async fn games(State(served): Shared, mut params: Params) -> Reply {
@@ -96,35 +108,49 @@ async fn games(State(served): Shared, mut params: Params) -> Reply {
         (params.take("offset")?.unwrap_or(0), params.take("limit")?.unwrap_or(DEFAULT_LIMIT));
     let filter = params.options::<SizedFilterArgs>()?.filter();
     check_page(offset, limit)?;
-    walk(&served, move |store| {
-        let entries = page(store.games(&filter), offset, limit + 1)?;
-        let more = entries.len() > limit;
-        let games = entries.into_iter().take(limit).map(|entry| GameLine::new(entry, None)).collect();
-        json(&GamePage { games, more })
-    })
-    .await
+    served
+        .answer(&served.others, move |store| {
+            let mut pager = Pager::new(offset, limit, PAGE_SIZE);
+            let (games, more) =
+                pager.page_and_more(store.games(&filter), |entry| Ok(GameLine::new(entry, None)))?;
+            json(&GamePage { games, more, next_offset: pager.next_offset })
+        })
+        .await
 }
 
 async fn game(State(served): Shared, id: Id, mut params: Params) -> Reply {
     let (id, move_number) = (parse_id(id)?, params.take("move")?);
+    let offset = params.take("offset")?.unwrap_or(0);
     params.finish()?;
-    walk(&served, move |store| json(&Shown::game(store, id, move_number)?)).await
+    served
+        .answer(&served.others, move |store| {
+            json(&Shown::game(store, id, move_number, Pager::new(offset, usize::MAX, PAGE_SIZE))?)
+        })
+        .await
 }
 
-async fn node(State(served): Shared, id: Id, params: Params) -> Reply {
+async fn node(State(served): Shared, id: Id, mut params: Params) -> Reply {
     let id = parse_id(id)?;
+    let offset = params.take("offset")?.unwrap_or(0);
     params.finish()?;
-    walk(&served, move |store| json(&Shown::node(store, id)?)).await
+    served
+        .answer(&served.others, move |store| {
+            json(&Shown::node(store, id, Pager::new(offset, usize::MAX, PAGE_SIZE))?)
+        })
+        .await
 }
 
 async fn game_sgf(State(served): Shared, id: Id, params: Params) -> Reply {
     let id: GameId = parse_id(id)?;
     params.finish()?;
-    let headers = [
-        (header::CONTENT_TYPE, "application/x-go-sgf; charset=utf-8".to_owned()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"game-{id}.sgf\"")),
-    ];
-    walk(&served, move |store| Ok((headers, sgf::to_string(&store.game(id)?)).into_response())).await
+    let work = move |store: &Store| {
+        Ok(Content {
+            kind: "application/x-go-sgf; charset=utf-8",
+            bytes: sgf::to_string(&store.game(id)?).into(),
+        })
+    };
+    let disposition = (header::CONTENT_DISPOSITION, format!("attachment; filename=\"game-{id}.sgf\""));
+    Ok(([disposition], served.answer(&served.others, work).await?).into_response())
 }
 
 /// A position, for a client that does not know the rules.
@@ -147,7 +173,7 @@ struct Child {
 async fn position(State(served): Shared, mut params: Params) -> Reply {
     let place = params.place()?;
     params.finish()?;
-    walk(&served, move |store| json(&replay(store, &place)?)).await
+    served.answer(&served.others, move |store| json(&replay(store, &place)?)).await
 }
 
 fn replay(store: &Store, place: &Place) -> Result<Replayed, Refusal> {
@@ -155,7 +181,7 @@ fn replay(store: &Store, place: &Place) -> Result<Replayed, Refusal> {
     let mut children = Vec::new();
     for id in place.node().map(|id| store.node(id)).transpose()?.into_iter().flat_map(|node| node.children) {
         let played =
-            store.node(id)?.played.map(|at| Played { color: Text(at.color), point: Text(Spot(at.point)) });
+            store.played(id)?.map(|at| Played { color: Text(at.color), point: Text(Spot(at.point)) });
         children.push(Child { node: id.0, played });
     }
     let size = [board.size().columns(), board.size().rows()];

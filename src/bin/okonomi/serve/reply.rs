@@ -9,6 +9,16 @@ use crate::output::note;
 
 pub type Reply = Result<Response, Refusal>;
 
+const JSON: &str = "application/json";
+
+/// The body of an answer.
+#[derive(Debug)]
+pub struct Content {
+    /// Its media type.
+    pub kind: &'static str,
+    pub bytes: Vec<u8>,
+}
+
 /// Why a request gets no answer. The client reads it, so it never holds a local path.
 #[derive(Debug)]
 pub struct Refusal {
@@ -45,7 +55,8 @@ impl From<Error> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let mut response = json_text(serde_json::json!({ "error": self.cause }).to_string());
+        let body = serde_json::json!({ "error": self.cause }).to_string();
+        let mut response = ([(header::CONTENT_TYPE, JSON)], body).into_response();
         *response.status_mut() = self.status;
         let advice = match self.status {
             StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
@@ -58,10 +69,6 @@ impl IntoResponse for Refusal {
     }
 }
 
-pub fn json(answer: &impl Serialize) -> Reply {
-    serde_json::to_string(answer).map(json_text).map_err(Refusal::internal)
-}
-
-fn json_text(text: String) -> Response {
-    ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], text).into_response()
+pub fn json(answer: &impl Serialize) -> Result<Content, Refusal> {
+    Ok(Content { kind: JSON, bytes: serde_json::to_vec(answer).map_err(Refusal::internal)? })
 }

@@ -1,41 +1,80 @@
-//! The latest commit, and the places in which slow work runs.
+//! The latest commit, and the bounds on the work and the memory of the requests under way.
 
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 use std::{io, thread};
 
-use axum::http::StatusCode;
+use axum::body::{Body, Bytes};
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
 use okonomi::Store;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
 
-use super::reply::{Refusal, Reply};
+use super::reply::{Content, Refusal, Reply};
 use crate::output::note;
 
 const REFRESH_EVERY: Duration = Duration::from_millis(100);
-/// How many requests that may read many games run at once, searches aside.
-const MAX_WALKS: usize = 8;
-/// How long a request waits for a place.
+/// How many requests of one kind run at once, searches aside.
+const PLACES: usize = 8;
+/// How long a request waits for a place, or for room for its reply.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// The most bytes in all the replies that clients have yet to read. A larger reply must be the only one.
+const MAX_UNDER_WAY: usize = 192 << 20;
+/// A reply of up to this many bytes is not counted. The limit on connections bounds those.
+const SMALL_REPLY: usize = 64 << 10;
 
 #[derive(Debug)]
 pub struct Served {
     latest: RwLock<Store>,
     pub searches: Places,
-    pub walks: Places,
+    /// For the unfiltered first page of a lookup, which should not wait behind long requests.
+    pub plain_lookups: Places,
+    pub others: Places,
+    /// A permit for each byte of the replies that may be under way.
+    room: Arc<Semaphore>,
 }
 
 impl Served {
     /// Starts a thread that looks for new commits, so that no request has to.
     pub fn follow(store: Store, max_searches: usize) -> io::Result<Arc<Self>> {
-        let (searches, walks) =
-            (Places::new(max_searches, "searches"), Places::new(MAX_WALKS, "long requests"));
-        let served = Arc::new(Self { latest: RwLock::new(store), searches, walks });
+        let served = Arc::new(Self {
+            latest: RwLock::new(store),
+            searches: Places::new(max_searches, "searches"),
+            plain_lookups: Places::new(PLACES, "lookups"),
+            others: Places::new(PLACES, "long requests"),
+            room: Arc::new(Semaphore::new(MAX_UNDER_WAY)),
+        });
         let followed = Arc::clone(&served);
         thread::Builder::new().spawn(move || followed.refresh_for_ever())?;
         Ok(served)
     }
 
-    pub fn store(&self) -> Store {
+    /// Answers from the latest commit. No work is known to be short, so none is done on the runtime's threads.
+    pub async fn answer(
+        &self,
+        places: &Places,
+        work: impl Fn(&Store) -> Result<Content, Refusal> + Send + Sync + 'static,
+    ) -> Reply {
+        let store = self.store();
+        let work = Arc::new(move || work(&store));
+        let content = places.run(Arc::clone(&work)).await?;
+        let needed =
+            if content.bytes.len() > SMALL_REPLY { content.bytes.len().min(MAX_UNDER_WAY) } else { 0 };
+        if let Ok(room) = Arc::clone(&self.room).try_acquire_many_owned(needed as u32) {
+            return send(content, room);
+        }
+        // A request that waits must hold no memory, so the same reply is made again once there is room.
+        drop(content);
+        let Ok(Ok(room)) = timeout(PATIENCE, Arc::clone(&self.room).acquire_many_owned(needed as u32)).await
+        else {
+            let cause = "too many large replies are still being read by other clients";
+            return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
+        };
+        send(places.run(work).await?, room)
+    }
+
+    fn store(&self) -> Store {
         self.latest.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
@@ -57,6 +96,23 @@ impl Served {
     }
 }
 
+/// A reply's bytes, which keep their room until the connection lets go of them.
+struct Counted {
+    bytes: Box<[u8]>,
+    _room: OwnedSemaphorePermit,
+}
+
+impl AsRef<[u8]> for Counted {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+fn send(content: Content, room: OwnedSemaphorePermit) -> Reply {
+    let body = Body::from(Bytes::from_owner(Counted { bytes: content.bytes.into(), _room: room }));
+    Ok(([(header::CONTENT_TYPE, content.kind)], body).into_response())
+}
+
 /// A fixed number of places for work that would stall the runtime.
 #[derive(Debug)]
 pub struct Places {
@@ -70,9 +126,11 @@ impl Places {
         Self { free: Arc::new(Semaphore::new(count)), refusal }
     }
 
-    pub async fn run(&self, work: impl FnOnce() -> Reply + Send + 'static) -> Reply {
-        let Ok(Ok(place)) = tokio::time::timeout(PATIENCE, Arc::clone(&self.free).acquire_owned()).await
-        else {
+    async fn run(
+        &self,
+        work: Arc<impl Fn() -> Result<Content, Refusal> + Send + Sync + 'static>,
+    ) -> Result<Content, Refusal> {
+        let Ok(Ok(place)) = timeout(PATIENCE, Arc::clone(&self.free).acquire_owned()).await else {
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, &self.refusal));
         };
         // The work keeps its place even if the client leaves.

@@ -82,7 +82,13 @@ pub struct Hex(pub Vec<u8>);
 
 impl Display for Hex {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+        let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+        // A comment may have megabytes, and formatting them a byte at a time is slow.
+        self.0.chunks(4096).try_for_each(|bytes| {
+            f.write_str(
+                &bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]).collect::<String>(),
+            )
+        })
     }
 }
 

@@ -7,8 +7,8 @@
 use std::collections::HashMap;
 
 use crate::go::{Board, Symmetry, Target};
-use crate::store::filter::Sieve;
 use crate::store::segment::{GameCursor, StoredGame};
+use crate::store::segment_filter::SegmentFilter;
 use crate::store::{Filter, NodeId, Result, Store};
 
 /// A search that passes over this many nodes or comments is remembered.
@@ -20,13 +20,13 @@ pub(super) struct States<'a> {
     store: &'a Store,
     filter: &'a Filter,
     /// One for each segment.
-    sieves: Vec<Sieve<'a>>,
+    sieves: Vec<SegmentFilter<'a>>,
     remembered: HashMap<Board, i64>,
 }
 
 impl<'a> States<'a> {
     pub fn new(store: &'a Store, filter: &'a Filter) -> Result<Self> {
-        let sieves = (0..store.segments().len()).map(|segment| store.sieve(segment, filter));
+        let sieves = (0..store.segments().len()).map(|segment| store.segment_filter(segment, filter));
         Ok(Self { store, filter, sieves: sieves.collect::<Result<_>>()?, remembered: HashMap::new() })
     }
 

@@ -20,7 +20,7 @@ const LARGE: usize = 4 * JOB;
 const NODE: usize = 6;
 
 pub(super) struct Feed<'a, 'p> {
-    pipeline: &'a mut Pipeline<'p, Vec<Piece>, Vec<Item>, Error>,
+    pipeline: &'a mut Pipeline<'p, Vec<Piece>, (Vec<Item>, Vec<Piece>), Error>,
     #[cfg_attr(not(feature = "archives"), expect(dead_code))]
     pub rules: &'a Rules,
     job: Vec<Piece>,
@@ -28,7 +28,10 @@ pub(super) struct Feed<'a, 'p> {
 }
 
 impl<'a, 'p> Feed<'a, 'p> {
-    pub fn new(pipeline: &'a mut Pipeline<'p, Vec<Piece>, Vec<Item>, Error>, rules: &'a Rules) -> Self {
+    pub fn new(
+        pipeline: &'a mut Pipeline<'p, Vec<Piece>, (Vec<Item>, Vec<Piece>), Error>,
+        rules: &'a Rules,
+    ) -> Self {
         Self { pipeline, rules, job: Vec::new(), bytes: 0 }
     }
 
@@ -122,7 +125,7 @@ impl<'a, 'p> Feed<'a, 'p> {
             }
             contents => {
                 let weight = contents.as_ref().map_or(0, Vec::len);
-                self.push(Piece::Contents(name, contents), weight)
+                self.push(Piece::Contents(name, contents, 0), weight)
             }
         }
     }

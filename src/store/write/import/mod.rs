@@ -1,12 +1,16 @@
 //! Importing SGF files: finding them, parsing and replaying on all cores, and appending in order.
 
+mod appender;
 #[cfg(feature = "archives")]
 mod archive;
 mod feed;
+mod heirs;
 mod parse;
 mod replace;
 mod request;
 mod sink;
+mod stored_file;
+mod waiting;
 mod walk;
 
 use std::path::Path;
@@ -36,7 +40,13 @@ impl Writer {
             let threads = state.settings.threads;
             let mut sink = Sink::new(state, &rules, observer)?;
             let work = |job| parse::run(job, rules.strict);
-            let mut append = |items: Vec<_>| items.into_iter().try_for_each(|item| sink.take(item));
+            let mut append = |(mut items, mut rest): (Vec<_>, Vec<_>)| loop {
+                items.into_iter().try_for_each(|item| sink.take(item))?;
+                if rest.is_empty() {
+                    return Ok(());
+                }
+                (items, rest) = work(rest);
+            };
             pipeline(threads, work, &mut append, |pipeline| Feed::new(pipeline, &rules).run(inputs))?;
             sink.finish()
         })

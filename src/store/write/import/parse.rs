@@ -7,14 +7,19 @@ use std::sync::Arc;
 
 use super::Problem;
 use super::walk::FileName;
-use crate::sgf::{self, Reader, Record};
+use crate::sgf::{self, Extent, Reader, Record};
 use crate::store::build::Prepared;
+
+/// About the most bytes that a job's result takes. Usual games come to 25 times their SGF, but tiny ones to
+/// hundreds of times.
+const MAX_RESULT: usize = 8 << 20;
 
 /// Part of a job.
 pub(super) enum Piece {
     /// A small file, with its length.
     File(Arc<FileName>, PathBuf, usize),
-    Contents(Arc<FileName>, io::Result<Vec<u8>>),
+    /// A small file's bytes, and how many of its games have been done.
+    Contents(Arc<FileName>, io::Result<Vec<u8>>, usize),
     /// One game of a large file, with its place.
     Game(Arc<FileName>, usize, Result<Record, sgf::Error>),
     /// Needs no work, only its turn.
@@ -31,25 +36,28 @@ pub(super) enum Item {
         file: Arc<FileName>,
         index: u32,
         game: Box<Prepared>,
+        extent: Extent,
         warnings: Vec<Problem>,
     },
     /// A game, or the whole file if it has no other.
     Rejected {
         file: Arc<FileName>,
-        index: u32,
         problem: Problem,
     },
     EndOfFile,
 }
 
-pub(super) fn run(job: Vec<Piece>, strict: bool) -> Vec<Item> {
+/// Gives a job's result, and the rest of the job if the result grew too large.
+pub(super) fn run(job: Vec<Piece>, strict: bool) -> (Vec<Item>, Vec<Piece>) {
     let mut items = Vec::with_capacity(2 * job.len());
-    for piece in job {
-        let (file, contents) = match piece {
+    let mut result_bytes = 0;
+    let mut pieces = job.into_iter();
+    while let Some(piece) = pieces.next() {
+        let (file, contents, done) = match piece {
             Piece::File(file, path, len) => {
-                (file, File::open(path).and_then(|file| read_limited(file, len as u64)))
+                (file, File::open(path).and_then(|file| read_limited(file, len as u64)), 0)
             }
-            Piece::Contents(file, contents) => (file, contents),
+            Piece::Contents(file, contents, done) => (file, contents, done),
             Piece::Game(file, index, read) => {
                 items.push(replay(file, index, read, strict));
                 continue;
@@ -59,19 +67,28 @@ pub(super) fn run(job: Vec<Piece>, strict: bool) -> Vec<Item> {
                 continue;
             }
         };
-        match contents {
-            Ok(bytes) => {
-                let games = Reader::new(&bytes).enumerate();
-                items.extend(games.map(|(index, read)| replay(Arc::clone(&file), index, read, strict)));
-            }
+        let bytes = match contents {
+            Ok(bytes) => bytes,
             Err(error) => {
                 let problem = problem(&file, None, format!("cannot read: {error}"), true);
-                items.push(Item::Rejected { file: Arc::clone(&file), index: 0, problem });
+                items.extend([Item::Rejected { file, problem }, Item::EndOfFile]);
+                continue;
             }
+        };
+        for (index, read) in Reader::new(&bytes).enumerate().skip(done) {
+            if result_bytes > MAX_RESULT {
+                let rest = Piece::Contents(file, Ok(bytes), index);
+                return (items, std::iter::once(rest).chain(pieces).collect());
+            }
+            let item = replay(Arc::clone(&file), index, read, strict);
+            if let Item::Game { game, .. } = &item {
+                result_bytes += game.memory();
+            }
+            items.push(item);
         }
         items.push(Item::EndOfFile);
     }
-    items
+    (items, Vec::new())
 }
 
 fn replay(file: Arc<FileName>, index: usize, read: Result<Record, sgf::Error>, strict: bool) -> Item {
@@ -82,7 +99,6 @@ fn replay(file: Arc<FileName>, index: usize, read: Result<Record, sgf::Error>, s
             return Item::Rejected {
                 problem: problem(&file, Some(error.line()), error.to_string(), true),
                 file,
-                index,
             };
         }
     };
@@ -93,9 +109,9 @@ fn replay(file: Arc<FileName>, index: usize, read: Result<Record, sgf::Error>, s
         repairs.chain(illegal).map(|(line, cause)| problem(&file, Some(line), cause, strict)).collect();
     warnings.sort_by_key(|warning| warning.line);
     if strict && !warnings.is_empty() {
-        return Item::Rejected { file, index, problem: warnings.swap_remove(0) };
+        return Item::Rejected { file, problem: warnings.swap_remove(0) };
     }
-    Item::Game { file, index, game, warnings }
+    Item::Game { file, index, game, extent: record.extent, warnings }
 }
 
 fn problem(file: &FileName, line: Option<usize>, cause: String, rejected: bool) -> Problem {

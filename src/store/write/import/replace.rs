@@ -1,189 +1,293 @@
-//! Working out which stored games a changed file takes the place of.
+//! Letting a changed file's games take the place of those that are stored under its name.
+//!
+//! A game is decided on as soon as that is safe. One that is unchanged is known at once. The others wait for the
+//! end of their file, which shows whether it was read whole. One that is then left out as a duplicate of a stored
+//! game waits for the end of the import, since a later file may yet take that game away.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 
-use super::request::Rules;
-use crate::store::build::{Fingerprint, Prepared};
-use crate::store::records::Note;
-use crate::store::write::state::State;
-use crate::store::{Filter, GameEntry, GameId, NodeId, Result, Skip, Store};
+use super::appender::Appender;
+use super::heirs::{Newcomers, hand_over};
+use super::stored_file::{FileIndex, StoredFile};
+use super::waiting::{WaitingGame, WaitingGames};
+use super::walk::FileName;
+use super::{ImportEvent, Problem};
+use crate::sgf::Extent;
+use crate::store::build::Prepared;
+use crate::store::{GameId, Result, Store};
 
 pub(super) struct Replacing {
     /// The store as it was before the import.
     before: Store,
-    skip: Skip,
-    /// Its games that have the import's source, by a hash of their file.
-    by_file: Vec<(u64, GameId)>,
-    hasher: RandomState,
-    /// The file being read, once it has been looked up.
-    file: Option<OldFile>,
-    /// Games of the files read so far that are no longer in them.
-    outdated: BTreeSet<GameId>,
-    /// Games that some file has, unchanged, in the same place.
-    current: BTreeSet<GameId>,
-    /// Games for whose sake a game of another file was skipped.
-    relied_on: BTreeSet<GameId>,
-    /// The names that were read and that several stored games have in one place.
-    shared_names: BTreeMap<String, SharedName>,
+    index: FileIndex,
+    /// The file being read.
+    reading: Option<Reading>,
+    /// The names that have been read and under which some stored game has not been found unchanged.
+    names: BTreeMap<String, Name>,
+    /// Stored games that some file has, unchanged and in the same place.
+    unchanged: BTreeSet<GameId>,
+    waiting: WaitingGames,
+    duplicates: Vec<Duplicate>,
 }
 
-/// A name under which several files may have been stored. Unless all of them are read again, nothing says whose
-/// a missing game was.
-struct SharedName {
-    files_unread: usize,
-    games: Vec<GameId>,
+/// All that is known of the files that have one name.
+struct Name {
+    stored: StoredFile,
+    /// How many of the stored games have not been found unchanged.
+    missing: usize,
+    whole_files: usize,
+    /// A file of this name that was not read whole.
+    partial_file: Option<Arc<FileName>>,
+    /// The games that stand for those that are new in these files, each with its place.
+    newcomers: Vec<(u32, GameId)>,
+    /// The new ids of the stored games that have only moved within these files.
+    moved: BTreeMap<GameId, GameId>,
 }
 
-#[derive(Default)]
-struct OldFile {
-    /// Its stored games, with their places.
-    games: BTreeMap<GameId, u32>,
-    /// The places whose games cannot be read now.
-    unreadable: BTreeSet<u32>,
-    has_games: bool,
+struct Reading {
+    file: Arc<FileName>,
+    name: Name,
+    is_whole: bool,
+    /// Its games that are not unchanged, each with its place.
+    changed: Vec<(u32, WaitingGame)>,
+    /// The place after that of its last game.
+    end: u32,
+}
+
+/// A game that is left out for the sake of a stored one, unless that one goes.
+struct Duplicate {
+    file: Arc<FileName>,
+    place: u32,
+    game: WaitingGame,
+    of: GameId,
 }
 
 impl Replacing {
-    pub fn new(state: &mut State, rules: &Rules) -> Result<Self> {
-        state.cut()?;
-        let (before, hasher, mut by_file) = (state.view.clone(), RandomState::new(), Vec::new());
-        for game in before.kept_games(&Filter::new()) {
-            let game = game?;
-            let origin = game.origin()?;
-            let file = origin.file.filter(|_| origin.source == rules.source.as_deref());
-            by_file.extend(file.map(|file| (hasher.hash_one(file), game.id())));
-        }
-        by_file.sort_unstable();
-        let (file, outdated, current, relied_on, shared_names) = Default::default();
+    pub fn new(appender: &mut Appender<'_>) -> Result<Self> {
+        appender.state.cut()?;
+        let before = appender.state.view.clone();
         Ok(Self {
+            index: FileIndex::new(&before, appender.rules.source.as_deref())?,
             before,
-            skip: rules.skip,
-            by_file,
-            hasher,
-            file,
-            outdated,
-            current,
-            relied_on,
-            shared_names,
+            reading: None,
+            names: BTreeMap::new(),
+            unchanged: BTreeSet::new(),
+            waiting: WaitingGames(appender.state.settings.spool()),
+            duplicates: Vec::new(),
         })
     }
 
-    /// Whether a game that was just read is unchanged, or a duplicate of one that is not its own old version.
-    pub fn is_duplicate(
+    pub fn take_game(
         &mut self,
-        state: &mut State,
-        label: &str,
-        index: u32,
+        appender: &mut Appender<'_>,
+        file: &Arc<FileName>,
+        place: u32,
         game: &Prepared,
-    ) -> Result<bool> {
-        let mut file = self.take_file(label)?;
-        if !std::mem::replace(&mut file.has_games, true) {
-            self.count_as_read(label, &file)?;
+        extent: Extent,
+    ) -> Result<()> {
+        let mut reading = self.resume(file)?;
+        reading.is_whole &= extent == Extent::Whole;
+        reading.end = place + 1;
+        let stored = &reading.name.stored;
+        if let Some(id) = stored.identical(&game.bytes, Some(place))? {
+            reading.name.missing -= usize::from(self.unchanged.insert(id));
+            appender.report.duplicates += 1;
+        } else if extent == Extent::CutOff && stored.continues(&game.bytes, place)? {
+            appender.report.duplicates += 1;
+        } else if stored.end() == 0 {
+            let duplicate = appender.state.duplicate_of(game, appender.rules.skip)?;
+            self.add_unless(duplicate, appender, file, place, game)?;
+        } else {
+            reading.changed.push((place, self.waiting.put(&game.bytes)?));
         }
-        let old = &self.file.insert(file).games;
-        if let Some(unchanged) =
-            state.duplicate_of(game, Skip::Identical, |id| old.get(&id) == Some(&index))?
-        {
-            self.current.insert(unchanged);
-            return Ok(true);
-        }
-        let stays = |id: GameId| {
-            self.current.contains(&id) || !(old.contains_key(&id) || self.outdated.contains(&id))
-        };
-        let twin = state.duplicate_of(game, self.skip, stays)?;
-        self.relied_on.extend(twin);
-        Ok(twin.is_some())
-    }
-
-    /// Keeps the old game in a place where the file cannot be read.
-    pub fn spare(&mut self, label: &str, index: u32) -> Result<()> {
-        let file = self.take_file(label)?;
-        self.file.insert(file).unreadable.insert(index);
+        self.reading = Some(reading);
         Ok(())
     }
 
-    pub fn end_file(&mut self) {
-        if let Some(file) = self.file.take().filter(|file| file.has_games) {
-            let gone = file.games.into_iter().filter(|(_, index)| !file.unreadable.contains(index));
-            self.outdated.extend(gone.map(|(id, _)| id).filter(|id| !self.current.contains(id)));
-        }
+    pub fn take_rejection(&mut self, file: &Arc<FileName>) -> Result<()> {
+        self.reading = Some(Reading { is_whole: false, ..self.resume(file)? });
+        Ok(())
     }
 
-    /// Keeps the games that seem outdated but may be another file's, and gives them by the name that they share.
-    pub fn spare_namesakes(&mut self) -> Vec<(String, Vec<GameId>)> {
-        let mut spared = Vec::new();
-        for (name, SharedName { files_unread, mut games }) in std::mem::take(&mut self.shared_names) {
-            games.retain(|id| files_unread > 0 && !self.current.contains(id) && self.outdated.remove(id));
-            spared.extend((!games.is_empty()).then_some((name, games)));
+    pub fn end_file(&mut self, appender: &mut Appender<'_>) -> Result<()> {
+        let Some(mut reading) = self.reading.take() else { return Ok(()) };
+        if reading.is_whole {
+            self.add_from_whole_file(appender, &mut reading)?;
+            reading.name.whole_files += 1;
+        } else {
+            self.add_from_partial_file(appender, &reading)?;
+            reading.name.partial_file = Some(Arc::clone(&reading.file));
         }
-        spared
+        if reading.name.missing > 0 {
+            self.names.insert(reading.file.label.clone(), reading.name);
+        }
+        Ok(())
     }
 
-    /// Removes the outdated games, and tells of each.
-    pub fn finish(self, state: &mut State, mut removed: impl FnMut(&GameEntry)) -> Result<()> {
-        let outdated: BTreeSet<_> = self.outdated.difference(&self.current).copied().collect();
-        for &id in &outdated {
-            // A game that another file still has must not leave the store with this one.
-            let is_last_copy = self.relied_on.contains(&id) && {
-                let game = Prepared::new(&self.before.game(id)?);
-                state.duplicate_of(&game, self.skip, |twin| !outdated.contains(&twin))?.is_none()
+    /// Removes the games that their files no longer have, and hands their added comments on.
+    pub fn finish(mut self, appender: &mut Appender<'_>) -> Result<()> {
+        let mut outdated = BTreeMap::new();
+        for (label, name) in &self.names {
+            let missing = name.stored.games().filter(|id| !self.unchanged.contains(id));
+            let missing: BTreeSet<_> = missing.collect();
+            match name.reason_to_keep(label, &missing) {
+                Some(warning) => appender.tell(warning),
+                None => outdated.extend(missing.into_iter().map(|id| (id, label.clone()))),
+            }
+        }
+        for &id in outdated.keys() {
+            appender.state.remove(id)?;
+        }
+        for Duplicate { file, place, game, of } in std::mem::take(&mut self.duplicates) {
+            if outdated.contains_key(&of) {
+                appender.add_unless_duplicate(&file, place, &self.waiting.get(game)?)?;
+                continue;
+            }
+            appender.report.duplicates += 1;
+            if let Some(name) = self.names.get_mut(&file.label) {
+                name.newcomers.push((place, of));
+            }
+        }
+        self.hand_over_notes(appender, &outdated)
+    }
+
+    /// Takes each outdated game with the name of its file.
+    fn hand_over_notes(
+        &self,
+        appender: &mut Appender<'_>,
+        outdated: &BTreeMap<GameId, String>,
+    ) -> Result<()> {
+        let mut commented = BTreeSet::new();
+        for &id in outdated.keys() {
+            if !self.before.notes_of(id)?.is_empty() {
+                commented.insert(id);
+            }
+        }
+        if !commented.is_empty() {
+            appender.state.cut()?;
+        }
+        let after = appender.state.view.clone();
+        let mut newcomers = BTreeMap::new();
+        for (&id, label) in outdated {
+            let entry = self.before.entry(id)?;
+            appender.report.replaced += 1;
+            (appender.observer)(ImportEvent::Replaced(&entry));
+            if !commented.contains(&id) {
+                continue;
+            }
+            let name = &self.names[label];
+            if !newcomers.contains_key(label) {
+                newcomers.insert(label, Newcomers::new(&after, &name.newcomers)?);
+            }
+            let old = self.before.any_game(id)?;
+            let heirs = match name.moved.get(&id) {
+                Some(&moved) => vec![moved],
+                None => newcomers[label].heirs_of(old, appender.state)?,
             };
-            if !is_last_copy {
-                self.hand_over_notes(state, id, |twin| !outdated.contains(&twin))?;
-                state.remove(id)?;
-                removed(&self.before.entry(id)?);
+            let handed_over = hand_over(self.before.notes_of(id)?, old, &heirs, appender.state)?;
+            (appender.observer)(ImportEvent::CommentsKept {
+                game: id,
+                on_nodes: handed_over.to_nodes,
+                on_positions: handed_over.to_positions,
+            });
+        }
+        Ok(())
+    }
+
+    /// The file being read, which starts here if it has given nothing yet.
+    fn resume(&mut self, file: &Arc<FileName>) -> Result<Reading> {
+        if let Some(reading) = self.reading.take() {
+            return Ok(reading);
+        }
+        let name = match self.names.remove(&file.label) {
+            Some(name) => name,
+            None => {
+                let stored = self.index.file(&self.before, &file.label)?;
+                let missing = stored.games().filter(|id| !self.unchanged.contains(id)).count();
+                Name {
+                    stored,
+                    missing,
+                    whole_files: 0,
+                    partial_file: None,
+                    newcomers: Vec::new(),
+                    moved: BTreeMap::new(),
+                }
+            }
+        };
+        Ok(Reading { file: Arc::clone(file), name, is_whole: true, changed: Vec::new(), end: 0 })
+    }
+
+    fn add_from_whole_file(&mut self, appender: &mut Appender<'_>, reading: &mut Reading) -> Result<()> {
+        let name = &mut reading.name;
+        let mut going = BTreeSet::new();
+        if !reading.changed.is_empty() && name.whole_files == 0 && name.stored.namesakes() == 1 {
+            going.extend(name.stored.games().filter(|id| !self.unchanged.contains(id)));
+        }
+        for &(place, game) in &reading.changed {
+            let game = self.waiting.get(game)?;
+            // A game is no duplicate of its own old version, but a second one like it is.
+            let duplicate = appender.state.duplicate_of(&game, appender.rules.skip)?;
+            let duplicate = duplicate.filter(|id| !going.remove(id));
+            let added = self.add_unless(duplicate, appender, &reading.file, place, &game)?;
+            match (added, name.stored.identical(&game.bytes, None)?) {
+                (Some(id), Some(old)) => drop(name.moved.insert(old, id)),
+                (Some(id), None) => name.newcomers.push((place, id)),
+                (None, _) => {}
             }
         }
         Ok(())
     }
 
-    fn count_as_read(&mut self, label: &str, file: &OldFile) -> Result<()> {
-        let places: BTreeSet<_> = file.games.values().collect();
-        if places.len() < file.games.len() && !self.shared_names.contains_key(label) {
-            // A file has one game in a place, so each different one there came from a file of its own.
-            let mut versions = BTreeMap::<u32, BTreeSet<_>>::new();
-            for (&id, &index) in &file.games {
-                let game = Prepared::new(&self.before.game(id)?);
-                versions.entry(index).or_default().insert(game.fingerprint(Fingerprint::Identical));
+    /// All the stored games stay, so a new one must not take the place of any: two games in one place would pass
+    /// for two files of one name.
+    fn add_from_partial_file(&mut self, appender: &mut Appender<'_>, reading: &Reading) -> Result<()> {
+        let stored = &reading.name.stored;
+        let mut free_places = stored.end().max(reading.end)..=u32::MAX;
+        for &(place, game) in &reading.changed {
+            let game = self.waiting.get(game)?;
+            if stored.identical(&game.bytes, None)?.is_some() {
+                appender.report.duplicates += 1;
+                continue;
             }
-            let files_unread = versions.values().map(BTreeSet::len).max().unwrap_or(0);
-            let games = file.games.keys().copied().collect();
-            self.shared_names.insert(label.to_owned(), SharedName { files_unread, games });
-        }
-        if let Some(name) = self.shared_names.get_mut(label) {
-            name.files_unread = name.files_unread.saturating_sub(1);
+            let place = if stored.has_place(place) { free_places.next().unwrap_or(place) } else { place };
+            let duplicate = appender.state.duplicate_of(&game, appender.rules.skip)?;
+            self.add_unless(duplicate, appender, &reading.file, place, &game)?;
         }
         Ok(())
     }
 
-    /// Gives the comments that were added to a game to an identical one that stays, if there is one.
-    fn hand_over_notes(&self, state: &mut State, id: GameId, stays: impl Fn(GameId) -> bool) -> Result<()> {
-        let notes = self.before.notes_of(id)?;
-        if notes.is_empty() {
-            return Ok(());
-        }
-        let game = Prepared::new(&self.before.game(id)?);
-        let Some(twin) = state.duplicate_of(&game, Skip::Identical, stays)? else { return Ok(()) };
-        if twin >= state.view.info().next_game {
-            state.cut()?;
-        }
-        let (from, to) = (self.before.entry(id)?.root, state.view.entry(twin)?.root);
-        let moved =
-            |(_, node): (GameId, NodeId)| (twin, NodeId(node.0.wrapping_sub(from.0).wrapping_add(to.0)));
-        notes.into_iter().try_for_each(|note| state.add_note(&Note { place: note.place.map(moved), ..note }))
+    /// Adds a game and gives its id, or sets it aside as a duplicate.
+    fn add_unless(
+        &mut self,
+        duplicate: Option<GameId>,
+        appender: &mut Appender<'_>,
+        file: &Arc<FileName>,
+        place: u32,
+        game: &Prepared,
+    ) -> Result<Option<GameId>> {
+        let Some(of) = duplicate else { return appender.add(file, place, game).map(Some) };
+        let game = self.waiting.put(&game.bytes)?;
+        self.duplicates.push(Duplicate { file: Arc::clone(file), place, game, of });
+        Ok(None)
     }
+}
 
-    fn take_file(&mut self, label: &str) -> Result<OldFile> {
-        if let Some(file) = self.file.take() {
-            return Ok(file);
-        }
-        let (hash, mut file) = (self.hasher.hash_one(label), OldFile::default());
-        let alike = &self.by_file[self.by_file.partition_point(|entry| entry.0 < hash)..];
-        for &(_, id) in alike.iter().take_while(|entry| entry.0 == hash) {
-            let origin = self.before.any_game(id)?.origin()?;
-            file.games.extend((origin.file == Some(label)).then_some((id, origin.index)));
-        }
-        Ok(file)
+impl Name {
+    /// A warning, if the stored games that are `missing` from the files that were read may not be outdated.
+    fn reason_to_keep(&self, label: &str, missing: &BTreeSet<GameId>) -> Option<Problem> {
+        let (path, cause) = if let Some(file) = &self.partial_file {
+            (file.shown(), "the file was not read whole, so none of its stored games is replaced".to_owned())
+        } else if self.whole_files < self.stored.namesakes() {
+            let ids = missing.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
+            let cause = format!(
+                "several files were stored under this name, so these games are not replaced: {ids}; remove any \
+                 that are outdated"
+            );
+            (label.to_owned(), cause)
+        } else {
+            return None;
+        };
+        Some(Problem { path, line: None, cause, rejected: false })
     }
 }

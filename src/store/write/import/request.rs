@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::store::{GameEntry, Skip};
+use crate::store::{GameEntry, GameId, Skip};
 
 /// What to import and how, for [`Writer::import_with`](crate::Writer::import_with).
 #[must_use]
@@ -76,9 +76,9 @@ impl<'a> Import<'a> {
 
     /// Whether a file's games take the place of those stored under the same file name and source.
     ///
-    /// A game that is unchanged and in the same place keeps its id. One that has only moved gets a new id, and
-    /// keeps the comments that were added to it; one that has changed loses them. Where the file cannot be read
-    /// now, the game that was in that place stays.
+    /// A game that is unchanged and in the same place keeps its id, and any other gets a new one. No added comment
+    /// is lost: it moves to the new game's node that has the same stones, or else stays on its position. A file
+    /// that is cut off, or has a game that cannot be read, removes nothing.
     ///
     /// A name is the path below the folder that was imported, so files of different folders can share one. If
     /// several are stored under a name and fewer are read now, their games stay, with a warning.
@@ -124,6 +124,15 @@ pub enum ImportEvent<'a> {
     Problem(&'a Problem),
     /// This game has been removed, because its file has changed.
     Replaced(&'a GameEntry),
+    /// The comments that had been added to a replaced game have been kept.
+    CommentsKept {
+        /// The game that was replaced.
+        game: GameId,
+        /// How many have moved to the nodes of a new game.
+        on_nodes: u64,
+        /// How many are now on their positions, since no new game has those.
+        on_positions: u64,
+    },
 }
 
 /// What an import did.
@@ -140,7 +149,7 @@ pub struct ImportReport {
     pub duplicates: u64,
     /// Files, and games within collections, that could not be read.
     pub rejected: u64,
-    /// Repairs, guesses, illegal moves, and names too unclear to replace by.
+    /// Repairs, guesses, illegal moves, and files whose stored games could not be replaced.
     pub warnings: u64,
     /// Files in folders and archives that are not named as SGF.
     pub passed_over: u64,

@@ -1,0 +1,47 @@
+//! `okonomi backup`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use indicatif::HumanBytes;
+use okonomi::Store;
+use serde::Serialize;
+
+use crate::failure::Outcome;
+use crate::output::Output;
+use crate::shared::wording::count;
+
+/// Copy a store's last commit, even while it is being written, and check every byte on the way
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+The copy is a store like any other, with the same ids. It appears only when it is whole.
+
+Examples:
+  okonomi backup go.okonomi monday.okonomi
+  okonomi backup go.okonomi backups/2026-05-04 --json")]
+pub struct Args {
+    /// The store's folder, which does not change
+    store: PathBuf,
+    /// The copy: a folder that is missing or empty
+    #[arg(value_name = "DEST")]
+    destination: PathBuf,
+}
+
+#[derive(Debug, Serialize)]
+struct BackedUp {
+    games: u64,
+    bytes: u64,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let report = Store::open(&self.store)?.backup(&self.destination)?;
+        out.print(&BackedUp { games: report.games, bytes: report.bytes })
+    }
+}
+
+impl fmt::Display for BackedUp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Backed up {} ({})", count(self.games, "game"), HumanBytes(self.bytes))
+    }
+}

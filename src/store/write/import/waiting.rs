@@ -1,0 +1,36 @@
+//! Games that have been read, and wait within the memory budget for a decision.
+
+use std::borrow::Cow;
+
+use crate::engine::Spool;
+use crate::go::Size;
+use crate::store::Result;
+use crate::store::build::Prepared;
+use crate::store::records::GameBytes;
+
+pub(super) struct WaitingGames(pub Spool);
+
+/// Where a game lies among the [`WaitingGames`].
+#[derive(Clone, Copy)]
+pub(super) struct WaitingGame {
+    size: Size,
+    offset: usize,
+    steps_len: usize,
+    tree_len: usize,
+}
+
+impl WaitingGames {
+    pub fn put(&mut self, game: &GameBytes<'_>) -> Result<WaitingGame> {
+        let offset = self.0.len();
+        self.0.write(&game.steps)?;
+        self.0.write(&game.tree)?;
+        Ok(WaitingGame { size: game.size, offset, steps_len: game.steps.len(), tree_len: game.tree.len() })
+    }
+
+    pub fn get(&mut self, game: WaitingGame) -> Result<Prepared> {
+        let steps = Cow::Owned(self.0.read(game.offset, game.steps_len)?);
+        let tree = Cow::Owned(self.0.read(game.offset + game.steps_len, game.tree_len)?);
+        let decoded = GameBytes { size: game.size, steps, tree }.decode(false);
+        Ok(Prepared::new(&decoded.ok_or_else(|| self.0.garbled(game.offset))?))
+    }
+}
