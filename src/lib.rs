@@ -82,6 +82,7 @@
 //! - **Crashes.** A commit is atomic and durable. A store needs no repair after a crash.
 //! - **Damage.** Every read is checked against a checksum, so damage gives an error and never a wrong answer.
 //!   [`Store::verify`] checks everything, and [`salvage`] copies what is intact.
+//! - **Backups.** [`Store::backup`] copies a store that is in use. Copying its files one by one is not safe.
 //! - **Mapped files.** Nothing but a [`Writer`] may change a store's files while it is open.
 //! - **Memory.** A writer keeps to a [budget](Options::memory_budget). A reader holds two bits for each 4 KiB of the
 //!   store, and leaves the rest to the operating system's cache.

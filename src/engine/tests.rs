@@ -77,6 +77,27 @@ fn equal_keys_give_all_their_payloads_in_order() {
 }
 
 #[test]
+fn a_bucket_too_large_for_memory_is_sorted_with_its_neighbours() {
+    // Most entries share a first byte, and a third of them a whole key.
+    let key = |number: u32| match number % 6 {
+        0 => hash(number),
+        1 | 2 => 7 << 56 | 1 << 40,
+        _ => 7 << 56 | hash(number / 12) >> 8,
+    };
+    let (file, index) = indexed(60_000, key);
+    let mut expected: Vec<_> =
+        (0..60_000).map(|number| (KeyBits::FULL.cut(key(number)), number.into())).collect();
+    expected.sort_unstable();
+    let mut found = Vec::new();
+    let visit = |key: u64, payload: u64| {
+        found.push((key, payload));
+        Ok(())
+    };
+    index.for_each(&file, visit).unwrap();
+    assert!(found == expected);
+}
+
+#[test]
 fn intervals_find_the_row_that_covers_each_number() {
     let starts: Vec<u32> =
         (0..5_000).filter(|&n| n == 0 || hash(n).is_multiple_of(1 + u64::from(n) / 20)).collect();

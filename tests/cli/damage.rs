@@ -50,3 +50,44 @@ fn salvage_fails_only_if_something_is_lost() {
     assert_eq!(room.lines("games saved"), room.lines("games whole"));
     assert!(room.run("salvage s again").stdout.contains("Lost the manifest"));
 }
+
+#[test]
+fn a_backup_is_a_store_with_the_same_ids() {
+    let room = Room::stocked();
+    room.text("remove s --game 1");
+    let bytes = room.json("info s")["bytes"].clone();
+    assert_eq!(room.json("backup s backups/monday"), json!({ "games": 2, "bytes": bytes }));
+    assert_eq!(room.lines("games backups/monday"), room.lines("games s"));
+    room.fails("backup s backups/monday", 1, "needs a new or empty folder");
+    room.fails("backup games other", 1, "not an okonomi store");
+    fs::create_dir(room.path("empty")).unwrap();
+    assert!(room.text("backup s empty").starts_with("Backed up 2 games ("));
+    assert_eq!(room.names("empty"), room.names("s"));
+    assert_eq!(room.names("."), ["backups", "empty", "games", "s"]);
+}
+
+#[test]
+fn no_writing_command_harms_a_torn_copy_and_salvage_saves_it() {
+    let room = Room::stocked();
+    room.text("backup s torn");
+    room.text("import s games --skip none");
+    fs::copy(room.path("s/manifest"), room.path("torn/manifest")).unwrap();
+    let names = room.names("torn");
+    for command in [
+        "import torn games",
+        "import torn games --replace",
+        "comment torn --moves Q16 --text Mine.",
+        "remove torn --game 0",
+        "compact torn",
+        "merge torn s",
+    ] {
+        room.fails(command, 1, "the manifest lists this file, but it is missing");
+        assert_eq!(room.names("torn"), names, "{command}");
+    }
+    for command in ["backup s torn", "salvage s torn"] {
+        room.fails(command, 1, "needs a new or empty folder");
+        assert_eq!(room.names("torn"), names, "{command}");
+    }
+    room.fails("salvage torn saved", 1, "the rest is in saved");
+    assert_eq!(room.column("games saved", "file"), json!(["a.sgf", "b.sgf", "sub/c.sgf"]));
+}

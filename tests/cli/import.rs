@@ -119,6 +119,18 @@ fn replace_swaps_the_games_of_a_changed_file() {
 }
 
 #[test]
+fn replace_says_where_added_comments_went() {
+    let room = Room::stocked();
+    room.text("comment s --node 6 --text Kept.");
+    room.text("comment s --node 7 --text Stranded.");
+    room.write("games/b.sgf", "(;SZ[9]PB[Bo Lundh];B[cc];W[gg])");
+    let kept = "kept: 2 added comments of game 1: 1 on the new game, 1 on the position alone";
+    room.fails("import s games --replace", 0, kept);
+    assert_eq!(room.json("show s --game 3")["comments"], json!(["Kept."]));
+    assert_has(&room.json("lookup s --size 9 --moves 'C7 G4'")["comments"][0], json!({"text": "Stranded."}));
+}
+
+#[test]
 fn replace_warns_of_a_name_that_two_folders_share() {
     let room = Room::stocked();
     room.write("more/b.sgf", "(;SZ[9]PB[New];B[ee])");

@@ -6,6 +6,8 @@ mod export;
 mod games;
 mod import;
 mod lookup;
+#[cfg(target_os = "linux")]
+mod memory;
 mod room;
 mod terminal;
 mod usage;

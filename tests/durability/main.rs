@@ -4,6 +4,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod copies;
 mod crashes;
 mod damage;
 mod failures;
@@ -17,5 +18,7 @@ mod salvage;
 #[path = "../common/simulated.rs"]
 #[allow(dead_code, reason = "the fuzzers share it")]
 mod simulated;
+mod torn;
+mod unsynced_folders;
 mod versions;
 mod workload;

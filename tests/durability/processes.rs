@@ -159,6 +159,24 @@ fn readers_see_whole_commits_and_outlive_merges() {
 }
 
 #[test]
+fn fifty_backups_during_commits_and_compactions_all_verify() {
+    childs_store().inspect(|path| write_for_ever(path));
+    let folder = tempfile::tempdir().unwrap();
+    let live = folder.path().join("live");
+    let mut other = OtherWriter::start(&live, "fifty_backups_during_commits_and_compactions_all_verify");
+    for number in 0..50 {
+        let acknowledged = other.next_commit();
+        let path = folder.path().join(number.to_string());
+        let report = Store::open(&live).unwrap().backup(&path).unwrap();
+        let copy = Store::open(&path).unwrap();
+        assert!(copy.verify().unwrap().is_sound());
+        assert!(whole_commits(&copy) >= acknowledged);
+        assert_eq!((report.games, report.bytes), (copy.info().games, copy.info().bytes));
+    }
+    other.kill();
+}
+
+#[test]
 fn a_reader_starts_again_if_a_merge_overtakes_it_at_any_point() {
     let disk = small_store(1);
     let quiz = Quiz::new(&open(&disk).unwrap());

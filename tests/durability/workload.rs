@@ -69,7 +69,7 @@ fn commented_board() -> Board {
 }
 
 impl Contents {
-    fn of(store: &Store) -> okonomi::Result<Self> {
+    pub fn of(store: &Store) -> okonomi::Result<Self> {
         let mut contents = Self { next_game: store.info().next_game.0, ..Self::default() };
         for entry in store.games(&Filter::new()) {
             let id = entry?.id;

@@ -74,7 +74,7 @@ fn bad_peers_are_named_and_the_rest_still_answer() {
         ("hello\r\n\r\n".to_owned(), "no answer: "),
         (http("200 OK", "<html>"), "malformed"),
         (http("200 OK", &"[".repeat(100_000)), "malformed"),
-        (http("200 OK", &" ".repeat(9 << 20)), "limit of 8 MiB"),
+        (http("200 OK", &" ".repeat(41 << 20)), "limit of 40 MiB"),
         (http("500 Oops", r#"{"error":"\u001b[2Jbroken"}"#), "broken"),
         (http(&format!("302 Found\r\nLocation: {elsewhere}"), ""), "302"),
         (changed("/moves/0/point", json!("ss")), "ss is off the 9x9 board"),
@@ -118,6 +118,48 @@ fn a_token_goes_to_its_own_peer_alone_and_never_to_a_proxy() {
     assert!(proxied.try_recv().is_err());
     let refused = site.run(&format!("lookup {ASK} --peer {}", guarded.url));
     assert!(String::from_utf8_lossy(&refused.stderr).contains("401 Unauthorized"));
+}
+
+#[test]
+fn a_peer_beyond_loopback_is_asked_through_its_proxy_or_not_at_all() {
+    let site = Site::new(GAMES[0]);
+    let (proxy, proxied) = mock(http("502 No", ""));
+    let warning_with = |variable: &str, proxy: &str| {
+        let mut command = site.command(&format!("lookup {ASK} --peer http://peer.invalid"));
+        String::from_utf8(command.env_clear().env(variable, proxy).output().unwrap().stderr).unwrap()
+    };
+    let refusal = warning_with("ALL_PROXY", &proxy.replace("http", "socks5"));
+    assert!(refusal.contains("not asked: ALL_PROXY"), "{refusal}");
+    assert!(proxied.try_recv().is_err());
+    warning_with("http_proxy", &proxy);
+    assert!(proxied.try_recv().unwrap().starts_with("CONNECT peer.invalid:80"));
+}
+
+#[test]
+fn a_large_comment_does_not_cost_a_peers_answer() {
+    let site = Site::new(GAMES[0]);
+    let add = |bytes: Vec<u8>, options: &str| {
+        std::fs::write(site.0.path().join("large"), bytes).unwrap();
+        site.json(&format!("comment store --from large {options}"));
+    };
+    add(vec![7; 5_000_000], &format!("{ASK} --tag eval"));
+    // Each of these characters takes six bytes of JSON.
+    add(vec![1; 7 << 20], "--size 9 --moves E5");
+    let server = site.serve("");
+    let ask = format!("lookup --peer {} --peer-timeout 60", server.url);
+    let found = site.json(&format!("{ask} {ASK}"));
+    assert_eq!(found["comments"][0]["bytes"].as_str().unwrap().len(), 10_000_000);
+    assert_eq!(
+        [&found["games"], &found["more_comments"], &found["next_offset"]],
+        [&json!(2), &json!(true), &json!(1)]
+    );
+
+    let done = site.run(&format!("{ask} --size 9 --moves E5 --json"));
+    assert!(
+        done.status.success()
+            && String::from_utf8_lossy(&done.stderr).contains("comments and matches are left out")
+    );
+    assert_eq!(serde_json::from_slice::<Value>(&done.stdout).unwrap()["more_comments"], true);
 }
 
 #[test]

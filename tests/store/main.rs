@@ -14,9 +14,13 @@ mod simulated;
 mod spoilt;
 
 mod against_model;
+mod building;
+mod costs;
 mod crafted;
 mod duplicates;
+mod filters;
 mod limits;
+mod lived_in_folder;
 mod replace;
 mod round_trip;
 mod rules;

@@ -1,6 +1,6 @@
 //! Importing files that have changed.
 
-use okonomi::{Filter, GameId, Import, NodeId, Options, Skip};
+use okonomi::{Filter, GameId, Import, ImportEvent, NodeId, Options, Query, Skip, Symmetry};
 
 use crate::scratch::Scratch;
 
@@ -48,14 +48,64 @@ fn a_game_that_moves_within_its_file_is_not_a_duplicate_of_its_old_self() {
 #[test]
 fn a_game_that_moves_to_another_file_stays_in_the_store() {
     assert_eq!(after(["f:AB g:C", "f:A g:CB"].map(files)), "0A@f0 2C@g0 3B@g1");
-    // Here it is first skipped for the sake of its old copy, which must then stay.
-    assert_eq!(after(["f:AB g:C", "g:CB f:A"].map(files)), "0A@f0 1B@f1 2C@g0");
+    // Here it is first skipped for the sake of its old copy, which then goes.
+    assert_eq!(after(["f:AB g:C", "g:CB f:A"].map(files)), "0A@f0 2C@g0 3B@g1");
 }
 
 #[test]
-fn what_cannot_be_read_now_stays_as_it_was() {
-    assert_eq!(after(["f:ABC", "f:X?"].map(files)), "1B@f1 3X@f0");
+fn a_file_that_is_not_read_whole_removes_nothing() {
+    assert_eq!(after(["f:ABC", "f:X?"].map(files)), "0A@f0 1B@f1 2C@f2 3X@f3");
     assert_eq!(after(["f:AB", "f:", "f:?"].map(files)), "0A@f0 1B@f1");
+    assert_eq!(after(["f:A", "f:? f:X"].map(files)), "0A@f0 1X@f0");
+}
+
+#[test]
+fn an_unreadable_game_among_shifted_ones_costs_no_game_and_doubles_none() {
+    for skip in [Skip::None, Skip::Identical] {
+        let imports = |texts: &[&str]| texts.iter().map(|text| files(text).skip(skip)).collect::<Vec<_>>();
+        assert_eq!(after(imports(&["f:ABC", "f:NA?C", "f:NA?C"])), "0A@f0 1B@f1 2C@f2 3N@f4");
+        assert_eq!(after(imports(&["f:ABC", "f:NA?C", "f:NABC"])), "4N@f0 5A@f1 6B@f2 7C@f3");
+    }
+}
+
+#[test]
+fn a_collection_cut_off_within_any_game_stays_as_it_was() {
+    let games = ["(;SZ[9]PB[Ada];B[ee]C[Bold (very).](;W[ec])(;W[eg]))\n", "(;SZ[9]PB[Bo];B[cc];W[gg])\n"];
+    let whole = games.repeat(2).concat();
+    let scratch = Scratch::new(Options::new());
+    let replace = |bytes: &[u8]| {
+        let import = Import::new().replace(true).skip(Skip::None).reader("f", bytes);
+        scratch.writer.import_with(import).unwrap()
+    };
+    replace(whole.as_bytes());
+    for len in 0..whole.len() {
+        let cut = &whole[..len];
+        let preallocated = format!("{cut}{}", "\0".repeat(whole.len() - len + 1));
+        // A cut just between two games cannot be told from an edit.
+        let is_between_games = games.iter().any(|game| cut.trim_end().ends_with(game.trim_end()));
+        for text in [cut, &preallocated].into_iter().skip(is_between_games.into()) {
+            let report = replace(text.as_bytes());
+            assert_eq!(report.replaced, 0, "{text:?}");
+            assert!(
+                report.problems.iter().any(|problem| problem.cause.contains("not read whole")),
+                "{text:?}"
+            );
+        }
+    }
+    replace(whole.as_bytes());
+    let ids: Vec<_> = scratch.commit().games(&Filter::new()).map(|entry| entry.unwrap().id.0).collect();
+    assert_eq!(ids, [0, 1, 2, 3]);
+}
+
+#[test]
+fn a_file_is_still_replaced_after_a_copy_was_made_of_it() {
+    for texts in [["f:A", "c:A f:B", "c:A f:C"], ["f:A", "f:B c:A", "f:C c:A"]] {
+        let games = after(texts.map(files));
+        assert!(
+            games.matches('@').count() == 2 && games.contains("A@c0") && games.contains("C@f0"),
+            "{games}"
+        );
+    }
 }
 
 #[test]
@@ -104,4 +154,59 @@ fn a_game_that_has_only_moved_keeps_the_comments_added_to_it() {
     let comments = scratch.commit().comments(GameId(2)).unwrap();
     let comments: Vec<_> = comments.iter().map(|comment| (comment.node, comment.body.text())).collect();
     assert_eq!(comments, [(Some(NodeId(5)), Some("Bold."))]);
+}
+
+/// Comments on node `node` of the game in `f`, imports other files, and says where the comment is then.
+fn comment_after(old: &str, node: u64, new: &[(&str, &str)]) -> Option<(String, u64)> {
+    let scratch = Scratch::new(Options::new());
+    scratch.writer.import_with(Import::new().reader("f", old.as_bytes())).unwrap();
+    scratch.writer.comment_on_node(NodeId(node), "Mine.", "me").unwrap();
+    let board = scratch.commit().board(NodeId(node)).unwrap();
+    let mut told = Vec::new();
+    let import = Import::new().replace(true).observer(|event| {
+        if let ImportEvent::CommentsKept { on_nodes, on_positions, .. } = event {
+            told.push((on_nodes, on_positions));
+        }
+    });
+    let import = new.iter().fold(import, |import, (name, text)| import.reader(name, text.as_bytes()));
+    scratch.writer.import_with(import).unwrap();
+    scratch.writer.compact().unwrap();
+    let store = scratch.commit();
+    assert!(store.verify().unwrap().is_sound());
+    let matches = store.lookup(&board, &Query::new()).unwrap();
+    let [comment] = &matches.comments().map(Result::unwrap).collect::<Vec<_>>()[..] else {
+        panic!("not one")
+    };
+    assert_eq!((comment.body.text(), comment.source.as_deref()), (Some("Mine."), Some("me")));
+    assert_eq!(comment.symmetry, Symmetry::IDENTITY);
+    assert_eq!(told, [if comment.node.is_some() { (1, 0) } else { (0, 1) }]);
+    let entry = store.entry(comment.game?).unwrap();
+    Some((format!("{}{}", entry.file.unwrap(), entry.index), comment.node.unwrap().0 - entry.root.0))
+}
+
+#[test]
+fn a_comment_moves_to_the_new_games_node_with_its_position() {
+    let old = "(;PB[Ann];B[pd];W[dc];B[];W[])";
+    let renamed = "(;PB[Anne];B[pd];W[dc];B[];W[])";
+    let other = "(;PB[Bo];B[pd];W[dp])";
+    for (node, new, expected) in [
+        (2, vec![("f", renamed)], ("f0", 2)),
+        (3, vec![("f", renamed)], ("f0", 3)),
+        (4, vec![("f", "(;PB[Ann];B[pd];W[dc])")], ("f0", 2)),
+        (2, vec![("f", "(;PB[Ann];N[Start];B[pd];W[dc])")], ("f0", 3)),
+        (2, vec![("f", "(;PB[Ann];B[pd](;W[dd];B[pp])(;W[dc]))")], ("f0", 4)),
+        (1, vec![("f", &format!("{other}{renamed}"))], ("f1", 1)),
+        (2, vec![("copy", old), ("f", renamed)], ("f0", 2)),
+        (1, vec![("f", other), ("moved", old)], ("moved0", 1)),
+    ] {
+        assert_eq!(comment_after(old, node, &new), Some((expected.0.to_owned(), expected.1)), "{new:?}");
+    }
+}
+
+#[test]
+fn a_comment_that_no_new_node_can_take_stays_on_its_position() {
+    let old = "(;PB[Ann];B[pd];W[dc])(;PB[Bo];B[pd])";
+    for new in ["(;PB[Ann];B[pd];W[dd])", "(;PB[Ann];B[dd];W[pc])", "(;PB[Bo];B[pd])"] {
+        assert_eq!(comment_after(old, 2, &[("f", new)]), None, "{new}");
+    }
 }

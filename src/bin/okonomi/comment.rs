@@ -15,7 +15,7 @@ use crate::shared::position::{Place, PositionArgs};
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("body").args(["text", "from"]).required(true))]
 #[command(after_help = "\
-A comment cannot be edited or taken back. One on a node goes when its game is removed.
+A comment cannot be edited or taken back. One on a node goes when `remove` takes its game.
 
 Examples:
   okonomi comment go.okonomi --node 1234 --text \"Too slow.\" --source club

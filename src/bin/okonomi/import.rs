@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
     /// Let a changed file's games take the place of those stored under its name and source. A name is the
-    /// path below PATH, so give the same PATH each time, and each folder its own --source
+    /// path below PATH, so give the same PATH each time, and each folder its own --source. Added comments are kept
     #[arg(long)]
     replace: bool,
     #[command(flatten)]

@@ -1,6 +1,6 @@
 //! What a store holds, in plain lists, and what each change does to it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use okonomi::{Color, CommentBody, Game, GameInfo, GameNode, Move, NodeIndex, Skip, Symmetry};
@@ -208,72 +208,6 @@ impl Contents {
             .or_else(|| first(&|old| skip == Skip::SameMoves && new.has_same_moves(old) && new.is_bare()))
     }
 
-    pub fn import(
-        &mut self,
-        files: &[File],
-        source: Option<&'static str>,
-        skip: Skip,
-        replace: bool,
-    ) -> Changes {
-        let (mut changes, known) = (Changes::default(), self.games.len());
-        let [mut unchanged, mut outdated, mut relied_on, mut maybe_of_other_files] =
-            [(); 4].map(|()| BTreeSet::new());
-        for file in files {
-            let is_old = |from: &Provenance| replace && (from.file, from.source) == (Some(file.name), source);
-            let old: BTreeMap<usize, usize> = self
-                .live()
-                .filter(|(id, entry)| *id < known && is_old(&entry.from))
-                .map(|(id, entry)| (id, entry.from.index as usize))
-                .collect();
-            for (index, record) in file.games.iter().enumerate() {
-                let Some(record) = record else { continue };
-                let stays =
-                    |id| unchanged.contains(&id) || !(old.contains_key(&id) || outdated.contains(&id));
-                if let Some(id) = self.twin(record, Skip::Identical, |id| old.get(&id) == Some(&index)) {
-                    unchanged.insert(id);
-                } else if let Some(id) = self.twin(record, skip, stays) {
-                    relied_on.insert(id);
-                } else {
-                    let from = Provenance { file: Some(file.name), index: index as u32, source };
-                    self.add(record, from, &mut changes);
-                    continue;
-                }
-                changes.duplicates += 1;
-            }
-            let is_read = |file: &File| file.games.iter().any(Option::is_some);
-            if is_read(file) {
-                let is_version = |id: usize, index: usize| {
-                    let game = |id: usize| &self.games[id].record.game;
-                    !old.range(..id).any(|(&earlier, &at)| at == index && game(earlier) == game(id))
-                };
-                let versions =
-                    |index: usize| old.iter().filter(|&(&id, &at)| at == index && is_version(id, at)).count();
-                let read = files.iter().filter(|other| other.name == file.name && is_read(other)).count();
-                if old.values().any(|&index| versions(index) > read) {
-                    maybe_of_other_files.extend(old.keys());
-                }
-                let is_unreadable = |index: usize| matches!(file.games.get(index), Some(None));
-                outdated.extend(old.iter().filter(|(_, index)| !is_unreadable(**index)).map(|(id, _)| *id));
-            }
-        }
-        let outdated = &(&outdated - &unchanged) - &maybe_of_other_files;
-        for &id in &outdated {
-            let other = self.twin(&self.games[id].record, skip, |twin| !outdated.contains(&twin));
-            if other.is_some() || !relied_on.contains(&id) {
-                let heir =
-                    self.twin(&self.games[id].record, Skip::Identical, |twin| !outdated.contains(&twin));
-                let handed = self.notes.iter().filter_map(|note| {
-                    let (_, node) = note.place.filter(|&(game, _)| game == id)?;
-                    Some(Note { place: Some((heir?, node)), ..note.clone() })
-                });
-                self.notes.extend(handed.collect::<Vec<_>>());
-                self.games[id].removed = true;
-                changes.replaced += 1;
-            }
-        }
-        changes
-    }
-
     /// Also gives the new id of each game that was added, by its old one.
     pub fn merge(
         &mut self,
@@ -321,12 +255,12 @@ impl Contents {
 
     /// An added comment goes by its own source, and in all else by its game.
     pub fn keeps_note(&self, filter: &Conditions, note: &Note) -> bool {
-        let (source, rest) = filter.split_source();
+        let (sources, rest) = filter.split_sources();
         let kept = |(game, node): (usize, usize)| {
             let entry = &self.games[game];
             !entry.removed && rest.keeps(entry) && rest.keeps_node(entry, node)
         };
-        source.is_none_or(|source| source == note.source) && note.place.map_or(rest.is_empty(), kept)
+        sources.iter().all(|&source| source == note.source) && note.place.map_or(rest.is_empty(), kept)
     }
 }
 

@@ -5,6 +5,7 @@
 mod answers;
 mod check;
 mod contents;
+mod import;
 mod questions;
 mod run;
 

@@ -84,9 +84,14 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// None, one or a few.
+    /// None, one or a few, and now and then two of one kind.
     pub fn random(rng: &mut Rng, sizes: &[Size]) -> Self {
-        let on_games = Condition::each(rng, sizes).into_iter().filter(|_| rng.one_in(14)).collect();
+        let mut on_games: Vec<_> =
+            Condition::each(rng, sizes).into_iter().filter(|_| rng.one_in(14)).collect();
+        if rng.one_in(4) {
+            let kind = rng.below(13);
+            on_games.extend([(); 2].map(|()| Condition::each(rng, sizes)[kind]));
+        }
         Self { on_games, main_line: rng.one_in(3) }
     }
 
@@ -128,16 +133,16 @@ impl Conditions {
         !self.main_line || node < entry.record.main_line
     }
 
-    /// The source that is asked for, and the other conditions.
-    pub fn split_source(&self) -> (Option<&'static str>, Self) {
-        let (mut source, mut rest) = (None, Self { main_line: self.main_line, ..Self::default() });
+    /// The sources that are asked for, and the other conditions.
+    pub fn split_sources(&self) -> (Vec<&'static str>, Self) {
+        let (mut sources, mut rest) = (Vec::new(), Self { main_line: self.main_line, ..Self::default() });
         for &condition in &self.on_games {
             match condition {
-                Condition::Source(wanted) => source = Some(wanted),
+                Condition::Source(wanted) => sources.push(wanted),
                 other => rest.on_games.push(other),
             }
         }
-        (source, rest)
+        (sources, rest)
     }
 }
 

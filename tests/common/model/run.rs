@@ -81,6 +81,7 @@ pub struct Reached {
     pub removals_under_summaries: usize,
     pub skipped_for_same_moves: usize,
     pub replaced: u64,
+    pub notes_handed_over: usize,
 }
 
 /// A store, its model, and the writer.
@@ -214,7 +215,7 @@ impl Run {
         }
         let report = self.writer().import_with(import).unwrap();
         let contents = &mut self.working.0;
-        let expected = contents.import(&self.files, source, skip, replace);
+        let (expected, orphans) = contents.import(&self.files, source, skip, replace);
         let okonomi::ImportReport { games, nodes, duplicates, replaced, .. } = report;
         assert_eq!(Changes { games, nodes, duplicates, replaced, ..Changes::default() }, expected);
         assert_eq!((report.files, report.rejected), (self.files.len() as u64, rejected as u64));
@@ -224,6 +225,10 @@ impl Run {
                 assert!(contents.twin(record, skip, |_| true).is_some(), "an imported game is lost");
                 self.reached.skipped_for_same_moves += 1;
             }
+        }
+        if !orphans.is_empty() {
+            self.reached.notes_handed_over += orphans.len();
+            self.commit_and_follow(orphans, rng, false);
         }
     }
 
@@ -329,6 +334,11 @@ impl Run {
     }
 
     fn commit(&mut self, rng: &mut Rng, compact: bool) {
+        self.commit_and_follow(Vec::new(), rng, compact);
+    }
+
+    /// Commits, and finds out where the notes of replaced games have gone.
+    fn commit_and_follow(&mut self, orphans: Vec<Note>, rng: &mut Rng, compact: bool) {
         assert_eq!(
             self.store.refresh().unwrap().info(),
             self.store.info(),
@@ -336,8 +346,9 @@ impl Run {
         );
         let (before, old_files) = (self.store.clone(), self.base.as_ref().map(|base| base.0.clone()));
         if compact { self.writer().compact() } else { self.writer().commit() }.unwrap();
-        let old = std::mem::replace(&mut self.committed, self.working.clone());
         self.store = self.store.refresh().unwrap();
+        self.working.0.follow_notes(orphans, &self.store);
+        let old = std::mem::replace(&mut self.committed, self.working.clone());
         let (info, files) = (self.store.info(), self.segment_files());
         assert_eq!(info.segments, files.len(), "the folder has {files:?}");
         assert!(info.commits - before.info().commits <= 1);

@@ -8,9 +8,20 @@ use ureq::{Proxy, ProxyProtocol};
 /// The variable for the address's own scheme comes first, then `all_proxy`. A proxy that cannot be used is an error,
 /// and never a reason to connect directly. No message quotes a proxy's address, which may hold a password.
 pub fn for_address(address: &Uri) -> Result<Option<Proxy>, String> {
+    choose(address, |name| Some(env::var_os(name)?.to_string_lossy().into_owned()))
+}
+
+fn choose(address: &Uri, environment: impl Fn(&str) -> Option<String>) -> Result<Option<Proxy>, String> {
+    // Lower case comes before capitals, and an empty variable is as good as none.
+    let variable = |name: &str| {
+        [name.to_owned(), name.to_uppercase()].into_iter().find_map(|name| {
+            let value = environment(&name)?.trim().to_owned();
+            (!value.is_empty()).then_some((name, value))
+        })
+    };
     let own = format!("{}_proxy", address.scheme_str().unwrap_or("http"));
     let Some((name, value)) = variable(&own).or_else(|| variable("all_proxy")) else { return Ok(None) };
-    if is_exempt(address) {
+    if variable("no_proxy").is_some_and(|(_, hosts)| is_listed(address, &hosts)) {
         return Ok(None);
     }
     match Proxy::new(&value) {
@@ -24,17 +35,44 @@ pub fn for_address(address: &Uri) -> Result<Option<Proxy>, String> {
     }
 }
 
-fn is_exempt(address: &Uri) -> bool {
-    let Some((_, hosts)) = variable("no_proxy") else { return false };
+fn is_listed(address: &Uri, hosts: &str) -> bool {
     let hosts = hosts.split(',').map(str::trim).filter(|host| !host.is_empty());
     let matcher = hosts.fold(Proxy::builder(ProxyProtocol::Http), |builder, host| builder.no_proxy(host));
     matcher.build().is_ok_and(|matcher| matcher.is_no_proxy(address))
 }
 
-/// The name and the value of a variable that is set and not empty, in lower case or else in capitals.
-fn variable(name: &str) -> Option<(String, String)> {
-    [name.to_owned(), name.to_uppercase()].into_iter().find_map(|name| {
-        let value = env::var_os(&name)?.to_string_lossy().trim().to_owned();
-        (!value.is_empty()).then_some((name, value))
-    })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The proxy's host, or "direct".
+    fn route(address: &str, variables: &str) -> Result<String, String> {
+        let pairs = || variables.split(' ').filter_map(|pair| pair.split_once('='));
+        let environment = |name: &str| pairs().find(|pair| pair.0 == name).map(|pair| pair.1.to_owned());
+        let proxy = choose(&address.parse().unwrap(), environment)?;
+        Ok(proxy.map_or("direct".to_owned(), |proxy| proxy.host().to_owned()))
+    }
+
+    #[test]
+    fn each_variable_applies_to_its_own_scheme() {
+        for (variables, http, https) in [
+            ("", "direct", "direct"),
+            ("HTTPS_PROXY=http://s", "direct", "s"),
+            ("http_proxy=p:3128 HTTP_PROXY=http://q", "p", "direct"),
+            ("ALL_PROXY=http://a https_proxy=https://s http_proxy=", "a", "s"),
+            ("ALL_PROXY=socks5://a NO_PROXY=other,.example", "direct", "direct"),
+            ("ALL_PROXY=http://a no_proxy=other", "a", "a"),
+        ] {
+            assert_eq!(route("http://go.example", variables).unwrap(), http, "{variables}");
+            assert_eq!(route("https://go.example", variables).unwrap(), https, "{variables}");
+        }
+    }
+
+    #[test]
+    fn a_proxy_that_cannot_be_used_is_refused_without_its_password() {
+        for proxy in ["socks5://me:sesame@a", "socks4a://a", "gopher://me:sesame@a", "http://["] {
+            let cause = route("http://go.example", &format!("ALL_PROXY={proxy}")).unwrap_err();
+            assert!(cause.contains("ALL_PROXY") && !cause.contains("sesame"), "{cause}");
+        }
+    }
 }

@@ -10,7 +10,7 @@ use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::get;
-use okonomi::{Color, GameId, Pattern, Point, Size, Store, sgf};
+use okonomi::{Color, GameId, Pattern, Point, Store, sgf};
 use serde::Serialize;
 
 use super::params::{Params, Place, check_page};
@@ -68,31 +68,22 @@ async fn lookup(State(served): Shared, mut params: Params) -> Reply {
     served.answer(places, work).await
 }
 
-/// What a search looks for.
-enum Sought {
-    Pattern(Pattern, Size),
-    Rectangle(Place, String),
-}
-
 async fn search(State(served): Shared, mut params: Params) -> Reply {
-    let sought = match (params.take("pattern")?, params.take::<String>("rect")?) {
-        (Some(pattern), None) => Sought::Pattern(pattern, params.take("size")?.unwrap_or_default()),
-        (None, Some(rect)) => Sought::Rectangle(params.place()?, rect),
+    let (pattern, size): (Pattern, _) = match (params.take("pattern")?, params.take::<String>("rect")?) {
+        (Some(pattern), None) => (pattern, params.take("size")?.unwrap_or_default()),
+        (None, Some(rect)) => {
+            let place = params.place()?;
+            let store = served.store();
+            let board = served.others.run(move || place.position(&store)).await?.board;
+            (pattern_in(&board, &rect)?, board.size())
+        }
         _ => return Err(Refusal::bad("give either pattern, or rect and a position")),
     };
     let options: SearchOptions = params.options()?;
     check_page(options.offset(), options.limit())?;
-    let work = move |store: &Store| {
-        let (pattern, size) = match &sought {
-            Sought::Pattern(pattern, size) => (pattern.clone(), *size),
-            Sought::Rectangle(place, rect) => {
-                let board = place.position(store)?.board;
-                (pattern_in(&board, rect)?, board.size())
-            }
-        };
-        json(&Search::of(store, &pattern, size, &options, PAGE_SIZE)?)
-    };
-    served.answer(&served.searches, work).await
+    served
+        .answer(&served.searches, move |store| json(&Search::of(store, &pattern, size, &options, PAGE_SIZE)?))
+        .await
 }
 
 #[derive(Serialize)]

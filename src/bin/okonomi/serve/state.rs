@@ -57,8 +57,9 @@ impl Served {
         work: impl Fn(&Store) -> Result<Content, Refusal> + Send + Sync + 'static,
     ) -> Reply {
         let store = self.store();
-        let work = Arc::new(move || work(&store));
-        let content = places.run(Arc::clone(&work)).await?;
+        let work = Arc::new(work);
+        let job = move || work(&store);
+        let content = places.run(job.clone()).await?;
         let needed =
             if content.bytes.len() > SMALL_REPLY { content.bytes.len().min(MAX_UNDER_WAY) } else { 0 };
         if let Ok(room) = Arc::clone(&self.room).try_acquire_many_owned(needed as u32) {
@@ -71,10 +72,10 @@ impl Served {
             let cause = "too many large replies are still being read by other clients";
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
         };
-        send(places.run(work).await?, room)
+        send(places.run(job).await?, room)
     }
 
-    fn store(&self) -> Store {
+    pub fn store(&self) -> Store {
         self.latest.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
@@ -126,10 +127,10 @@ impl Places {
         Self { free: Arc::new(Semaphore::new(count)), refusal }
     }
 
-    async fn run(
+    pub async fn run<T: Send + 'static>(
         &self,
-        work: Arc<impl Fn() -> Result<Content, Refusal> + Send + Sync + 'static>,
-    ) -> Result<Content, Refusal> {
+        work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
         let Ok(Ok(place)) = timeout(PATIENCE, Arc::clone(&self.free).acquire_owned()).await else {
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, &self.refusal));
         };

@@ -1,0 +1,49 @@
+//! Imports under a cap on the heap, which ends a process that passes it.
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::room::{Room, assert_has, long_game};
+
+/// Imports the folder `many`, and gives the number of nodes.
+fn import_within(room: &Room, heap_mib: usize, flags: &str) -> u64 {
+    let script = format!("ulimit -d {} && exec \"$0\" import s many --stride 64 {flags}", heap_mib << 10);
+    let mut shell = Command::new("sh");
+    let done = shell
+        .args(["-c", &script, env!("CARGO_BIN_EXE_okonomi")])
+        .current_dir(room.path("."))
+        .output()
+        .unwrap();
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+    room.json("info s")["nodes"].as_u64().unwrap()
+}
+
+#[test]
+fn many_threads_keep_to_the_budget() {
+    let room = Room::new();
+    let games: String = (0..300).map(|number| long_game(number, "")).collect();
+    (0..200).for_each(|number| room.write(format!("many/{number}.sgf"), &games));
+    assert_eq!(import_within(&room, 64, "--memory 32M --threads 64 --skip none"), 200 * 300 * 37);
+}
+
+#[test]
+fn files_of_tiny_games_keep_to_the_budget() {
+    let room = Room::new();
+    (0..4).for_each(|number| room.write(format!("many/{number}.sgf"), "(;B[aa])".repeat(30_000)));
+    assert_eq!(import_within(&room, 64, "--memory 32M --threads 2 --skip none"), 4 * 30_000);
+}
+
+#[test]
+fn one_very_busy_position_keeps_to_the_budget() {
+    let room = Room::new();
+    let passes = ";B[];W[]".repeat(5000);
+    (0..300)
+        .for_each(|number| room.write(format!("many/{number}.sgf"), format!("(;SZ[3]PB[{number}]{passes})")));
+    assert_eq!(import_within(&room, 40, "--memory 8M --threads 1"), 300 * 10_001);
+    assert_has(
+        &room.json("lookup s --size 3 --moves ''"),
+        json!({"games": 300, "occurrences": 300 * 10_001}),
+    );
+    assert_eq!(room.text("verify s"), "No damage found\n");
+}

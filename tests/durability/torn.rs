@@ -1,0 +1,85 @@
+//! Copies that were made file by file while the store was being written.
+
+use std::path::PathBuf;
+
+use okonomi::{Filter, Game, Lost, Options, StorageErrorKind, Store, Writer, salvage};
+
+use crate::common::random_games;
+use crate::fixture::{STORE, files, storage};
+use crate::simulated::{Disk, Simulated};
+
+type Files = Vec<(PathBuf, Vec<u8>)>;
+
+/// The games of a store that gains some with each commit, and its files after each: segments, then the manifest.
+fn history() -> (Vec<Game>, Vec<(usize, Files)>) {
+    let machine = Simulated::default();
+    let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
+    let games = random_games(13, 90);
+    let mut commits = Vec::new();
+    let mut count = 0;
+    for more in [60, 3, 3, 1, 8, 15] {
+        for game in &games[count..count + more] {
+            writer.add(game).unwrap();
+        }
+        count += more;
+        if count == games.len() { writer.compact() } else { writer.commit() }.unwrap();
+        commits.push((count, files(&machine.disk())));
+    }
+    (games, commits)
+}
+
+fn disk_with(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Disk {
+    let machine = Simulated::default();
+    machine.vfs().create_folder(STORE.as_ref()).unwrap();
+    files.into_iter().fold(machine.disk(), |disk, (path, bytes)| disk.with_file(path, Some(bytes)))
+}
+
+/// A writer must refuse the copy and delete nothing. Gives what salvage saves.
+fn refused_and_salvaged(disk: &Disk) -> (Vec<Game>, Vec<Lost>) {
+    let machine = Simulated::on(disk.clone());
+    let options = Options::new().vfs(machine.vfs());
+    assert_eq!(storage(Writer::open(STORE, options.clone()).unwrap_err()).kind(), StorageErrorKind::Damaged);
+    assert_eq!(files(&machine.disk()), files(disk));
+    let report = salvage(STORE, "saved", options).unwrap();
+    let saved = Store::open_on(machine.vfs(), "saved").unwrap();
+    let games = saved.games(&Filter::new()).map(|entry| saved.game(entry.unwrap().id).unwrap());
+    (games.collect(), report.losses.into_iter().map(|loss| loss.what).collect())
+}
+
+#[test]
+fn segments_of_one_commit_under_the_manifest_of_another_are_all_salvaged() {
+    let (games, commits) = history();
+    let mut torn = 0;
+    for (count, segments) in &commits {
+        for (_, listed) in &commits {
+            let disk = disk_with(segments.iter().chain(listed.last()).cloned());
+            if Store::open_on(Simulated::on(disk.clone()).vfs(), STORE).is_ok() {
+                continue;
+            }
+            let (saved, lost) = refused_and_salvaged(&disk);
+            // A segment that is newer than all that the manifest lists may be work that was never committed.
+            let (listed_count, _) = commits.iter().find(|commit| commit.1 == *listed).unwrap();
+            assert!(saved.len() >= *count.min(listed_count) && games.starts_with(&saved), "{lost:?}");
+            assert!(lost.contains(&Lost::Segment));
+            torn += 1;
+        }
+    }
+    assert!(torn >= 20, "{torn}");
+}
+
+#[test]
+fn old_segments_are_kept_beside_a_merged_one_that_was_copied_in_part() {
+    let (games, commits) = history();
+    let [.., (count, old), (_, new)] = &commits[..] else { unreachable!() };
+    let [(path, merged), manifest] = &new[..] else { panic!("not compacted") };
+    let with_merged =
+        |bytes: Vec<u8>| disk_with(old.iter().cloned().chain([(path.clone(), bytes), manifest.clone()]));
+
+    let (saved, lost) = refused_and_salvaged(&with_merged(merged[..merged.len() / 2].to_vec()));
+    assert!(saved == games[..*count] && lost.contains(&Lost::Manifest), "{lost:?}");
+
+    // A download may reserve the whole file, and fill it in any order.
+    let mut holed = merged.clone();
+    holed[8192..12_288].fill(0);
+    refused_and_salvaged(&with_merged(holed));
+}

@@ -1,0 +1,37 @@
+//! Conditions of one kind, given twice.
+
+use okonomi::{Date, Filter, GameId, Options, Rank, Size, Winner};
+
+use crate::scratch::{Scratch, game};
+
+#[test]
+fn a_repeated_condition_narrows_a_filter() {
+    let scratch = Scratch::new(Options::new());
+    for root in [
+        ";PB[Ada]PW[Bo]DT[1950]RE[B+R]BR[9d]WR[9d]",
+        ";PB[Bo]PW[Ada]DT[2001]RE[W+R]BR[1d]WR[1d]",
+        ";PB[Ada]PW[Cy]DT[2010]RE[W+R]",
+        ";PB[Bo]PW[Cy]",
+    ] {
+        scratch.writer.add(&game(root)).unwrap();
+    }
+    let store = scratch.commit();
+    let year = |year: &str| year.parse::<Date>().unwrap();
+    let all = Filter::new;
+    for (filter, expected) in [
+        (all().player("ada").player("bo"), &[0, 1][..]),
+        (all().black("a").black("o"), &[]),
+        (all().since(year("2000")).since(year("1900")), &[1, 2]),
+        (all().until(year("2005")).until(year("2020")), &[0, 1]),
+        (all().min_rank(Rank::Dan(5)).min_rank(Rank::Kyu(5)), &[0]),
+        (all().winner(Winner::White).winner(Winner::White), &[1, 2]),
+        (all().winner(Winner::Black).winner(Winner::White), &[]),
+        (all().handicap(2).handicap(0), &[]),
+        (all().size(Size::square(9).unwrap()).size(Size::STANDARD), &[]),
+        (all().game(GameId(0)).game(GameId(1)), &[]),
+    ] {
+        let ids: Vec<_> = store.games(&filter).map(|entry| entry.unwrap().id.0).collect();
+        assert_eq!(ids, expected, "{filter:?}");
+    }
+    assert_eq!(scratch.writer.remove_matching(&all().player("cy").player("bo")).unwrap(), [GameId(3)]);
+}
