@@ -98,8 +98,9 @@
 //! | none | boards, games, the store, pattern search, sampling and cards, on memmap2, crc32fast and byteorder |
 //! | `sgf` | the `sgf` module, `Writer::import` and `Store::export_sgf` |
 //! | `archives` | import from zip, tar and gzip |
+//! | `serde` | the `api` module, with each query's request and reply as plain data |
 //! | `parquet` | `Store::export_parquet` |
-//! | `cli`, the default | the `okonomi` binary, with `sgf` and `archives` |
+//! | `cli`, the default | the `okonomi` binary, with `sgf`, `archives` and `serde` |
 //! | `server` | the binary's `serve` and `lookup --peer` |
 //! | `full` | all of these |
 
@@ -108,6 +109,8 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[cfg(feature = "serde")]
+pub mod api;
 pub mod cards;
 mod engine;
 mod go;

@@ -67,7 +67,11 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Self::Storage(error) = self { Some(error) } else { None }
+    }
+}
 
 impl From<StorageError> for Error {
     fn from(error: StorageError) -> Self {

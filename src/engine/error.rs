@@ -95,7 +95,11 @@ impl fmt::Display for StorageError {
     }
 }
 
-impl std::error::Error for StorageError {}
+impl std::error::Error for StorageError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.io_error()?)
+    }
+}
 
 /// Names the file and the action in an I/O error.
 pub(super) trait Context<T> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{GameId, NodeId};
-use crate::engine::StorageError;
+use crate::engine::{StorageError, StorageErrorKind};
 
 /// The result of a call on a store.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -20,7 +20,7 @@ pub enum Error {
     UnknownGame(GameId),
     /// This game, or the game of the node that was asked for, has been removed.
     Removed(GameId),
-    /// An argument is out of range or past a limit. The text says which, and the limit.
+    /// An argument is out of range or past a limit. The text says which, and [`Error::kind`] does too.
     Invalid(String),
     /// The games that were chosen have no position to draw.
     NothingToSample,
@@ -28,13 +28,91 @@ pub enum Error {
     WriterFailed,
 }
 
+/// What [`Error::kind`] gives: every way to fail, as a value that a program can match on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// [`Error::Storage`].
+    Storage(StorageErrorKind),
+    /// [`Error::UnknownNode`] or [`Error::UnknownGame`].
+    UnknownId,
+    /// [`Error::Removed`].
+    Removed,
+    /// [`Error::NothingToSample`].
+    NothingToSample,
+    /// [`Error::WriterFailed`].
+    WriterFailed,
+    /// A value, a comment, a game or a page is larger than its limit.
+    OverLimit,
+    /// A comment or its tag is empty.
+    Blank,
+    /// A share is not from 0 to 1, or a game has no move of that number.
+    OutOfRange,
+    /// A pattern has no place on the board.
+    NoPlacement,
+    /// Arrays were asked for from games of several sizes.
+    MixedSizes,
+    /// A move in a list cannot be read, or is illegal.
+    WrongMove,
+    /// A rectangle cannot be read, or leaves the board.
+    WrongRectangle,
+    /// A request has fields that exclude each other, or none of those that it needs one of.
+    Conflict,
+    /// Any other [`Error::Invalid`].
+    Invalid,
+}
+
+/// [`Error::Invalid`] has room for nothing but its text, so its kind is that of the first phrase here that the text
+/// has. The texts that quote a caller's words come first. [`Error::invalid`] holds every message to this table.
+const PHRASES: [(ErrorKind, &[&str]); 7] = [
+    (ErrorKind::WrongRectangle, &["the rectangle: "]),
+    (ErrorKind::OverLimit, &["over the limit of", "is too large"]),
+    (ErrorKind::Blank, &["is blank", "is empty"]),
+    (ErrorKind::OutOfRange, &["not from 0 to 1", "has no move"]),
+    (ErrorKind::NoPlacement, &["does not fit on", "borders on opposite sides", "leaves no placement"]),
+    (ErrorKind::MixedSizes, &["holds one board size"]),
+    (ErrorKind::Conflict, &["give only one of", "give either", "unknown parameter"]),
+];
+
 impl Error {
+    /// What kind of failure it is.
+    ///
+    /// ```
+    /// use okonomi::{ErrorKind, Options, Position, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    ///
+    /// let refused = Writer::open(&folder, Options::new())?.put(&Position::default(), &[0; 100_000]);
+    /// assert_eq!(refused.unwrap_err().kind(), ErrorKind::OverLimit);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Storage(error) => ErrorKind::Storage(error.kind()),
+            Self::UnknownNode(_) | Self::UnknownGame(_) => ErrorKind::UnknownId,
+            Self::Removed(_) => ErrorKind::Removed,
+            Self::NothingToSample => ErrorKind::NothingToSample,
+            Self::WriterFailed => ErrorKind::WriterFailed,
+            Self::Invalid(cause) if cause.starts_with("move ") => ErrorKind::WrongMove,
+            Self::Invalid(cause) => {
+                let row =
+                    PHRASES.iter().find(|(_, phrases)| phrases.iter().any(|phrase| cause.contains(phrase)));
+                row.map_or(ErrorKind::Invalid, |&(kind, _)| kind)
+            }
+        }
+    }
+
+    pub(crate) fn invalid(kind: ErrorKind, cause: impl Into<String>) -> Self {
+        let error = Self::Invalid(cause.into());
+        debug_assert_eq!(error.kind(), kind, "{error}");
+        error
+    }
+
     /// Refuses `len` bytes of something that may have at most `limit`.
     pub(crate) fn limit(what: &str, len: usize, limit: usize) -> Result<()> {
         if len <= limit {
             return Ok(());
         }
-        Err(Self::Invalid(format!("{what} has {len} bytes, over the limit of {limit}")))
+        Err(Self::invalid(ErrorKind::OverLimit, format!("{what} has {len} bytes, over the limit of {limit}")))
     }
 }
 
@@ -54,7 +132,11 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Self::Storage(error) = self { Some(error) } else { None }
+    }
+}
 
 impl From<StorageError> for Error {
     #[cold]

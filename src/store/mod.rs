@@ -20,7 +20,7 @@ mod write;
 
 pub use check::*;
 pub use comment::{Comment, CommentBody, CommentKind};
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use export::ExportReport;
 pub use filter::Filter;
 pub use ids::{GameId, GameIds, NodeId};

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use okonomi::{CommentBody, Options, Writer};
+use okonomi::{CommentBody, NodeId, Options, Writer};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::shared::input;
-use crate::shared::position::{Place, PositionArgs};
+use crate::shared::position::PositionArgs;
 
 /// Add a comment to a node, or to any position, played or not
 #[derive(Debug, clap::Args)]
@@ -43,7 +43,7 @@ pub struct Args {
 #[derive(Debug, Serialize)]
 struct Commented {
     /// `None` for a comment on a position.
-    node: Option<u64>,
+    node: Option<NodeId>,
 }
 
 impl Args {
@@ -51,15 +51,16 @@ impl Args {
         if self.from.as_deref().is_some_and(input::is_stdin) && self.position.reads_stdin() {
             return Err(Failure::usage("standard input cannot be both the position and the comment"));
         }
-        let (place, body) = (self.position.place()?, self.body()?);
+        let position = self.position.request()?;
+        let body = self.body()?;
         let source = self.source.as_deref().unwrap_or_default();
         let writer = Writer::open(&self.store, Options::new().create(false))?;
-        let node = match place {
-            Place::Node(node) => writer.comment_on_node(node, body, source).map(|()| Some(node.0))?,
-            Place::Board(board) => writer.comment_on_board(&board, body, source).map(|()| None)?,
-        };
+        match position.node {
+            Some(node) => writer.comment_on_node(node, body, source)?,
+            None => writer.comment_on_board(&position.board.unwrap_or_default(), body, source)?,
+        }
         writer.commit()?;
-        out.print(&Commented { node })
+        out.print(&Commented { node: position.node })
     }
 
     fn body(&self) -> Outcome<CommentBody> {

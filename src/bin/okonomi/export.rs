@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
+use okonomi::api::GameFilters;
 use okonomi::{Store, sgf};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, note};
-use crate::shared::filters::SizedFilterArgs;
 use crate::shared::wording::count;
 
 /// Write games out in another format
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
     #[command(flatten)]
-    filters: SizedFilterArgs,
+    filters: GameFilters,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -49,7 +49,7 @@ struct Exported {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        let (store, filter) = (Store::open(&self.store)?, self.filters.filter());
+        let (store, filter) = (Store::open(&self.store)?, self.filters.to_filter());
         let is_named_parquet = self.out.extension().is_some_and(|end| end.eq_ignore_ascii_case("parquet"));
         let format = self.format.unwrap_or(if is_named_parquet { Format::Parquet } else { Format::Sgf });
         if self.out.as_os_str() == "-" {
@@ -63,10 +63,7 @@ impl Args {
             #[cfg(feature = "parquet")]
             Format::Parquet => store.export_parquet(&self.out, &filter)?,
             #[cfg(not(feature = "parquet"))]
-            Format::Parquet => {
-                let remedy = "add `--features parquet` to the `cargo install` or `cargo build` that made it";
-                return Err(Failure::Failed(format!("this okonomi was built without Parquet: {remedy}")));
-            }
+            Format::Parquet => return Err(Failure::not_built("Parquet", "parquet")),
         };
         if !report.ambiguous_sizes.is_empty() {
             let sizes = report.ambiguous_sizes.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");

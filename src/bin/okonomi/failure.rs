@@ -2,9 +2,6 @@
 
 use std::fmt::Display;
 use std::path::Path;
-use std::process::ExitCode;
-
-use crate::output::{escape_lines, note, write_stderr};
 
 /// The result of a command. `?` turns any error into [`Failure::Failed`].
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -32,28 +29,12 @@ impl Failure {
         Self::Failed(format!("{}: {cause}", path.display()))
     }
 
-    /// Prints the message, and gives the exit status.
-    pub fn report(self) -> ExitCode {
-        match self {
-            Self::Failed(cause) => {
-                note("error", cause);
-                ExitCode::FAILURE
-            }
-            Self::Usage(cause) => {
-                note("error", cause);
-                ExitCode::from(2)
-            }
-            Self::Arguments(error) if error.use_stderr() => {
-                // The message quotes what was typed.
-                write_stderr(&escape_lines(&error.render().to_string()));
-                ExitCode::from(2)
-            }
-            Self::Arguments(help) => {
-                let _ = help.print();
-                ExitCode::SUCCESS
-            }
-            Self::ClosedPipe => ExitCode::SUCCESS,
-        }
+    /// For something that needs a feature which this binary lacks.
+    #[cfg(not(all(feature = "server", feature = "parquet")))]
+    pub fn not_built(what: &str, feature: &str) -> Self {
+        let remedy =
+            format!("add `--features {feature}` to the `cargo install` or `cargo build` that made it");
+        Self::Failed(format!("this okonomi was built without {what}: {remedy}"))
     }
 }
 

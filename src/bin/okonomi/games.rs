@@ -1,15 +1,13 @@
 //! `okonomi games`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use okonomi::Store;
+use okonomi::api::{self, GameFilters, GameLine};
 
 use crate::failure::Outcome;
-use crate::json::{DuplicateGroup, GameLine};
 use crate::output::Output;
 use crate::shared::drawing::{Lettering, draw};
-use crate::shared::filters::SizedFilterArgs;
 use crate::shared::wording::name;
 
 /// List the games of a store
@@ -29,27 +27,30 @@ pub struct Args {
     #[arg(long, conflicts_with = "with_stones")]
     duplicates: bool,
     #[command(flatten)]
-    filters: SizedFilterArgs,
+    filters: GameFilters,
 }
 
 const HEADING: &str = "     id  date        size   moves  result   black - white  (file)";
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        let (store, filter) = (Store::open(&self.store)?, self.filters.filter());
+        let store = Store::open(&self.store)?;
         if !out.is_json() {
             out.text(HEADING)?;
         }
         if self.duplicates {
-            return store
-                .duplicates(&filter)?
-                .iter()
-                .try_for_each(|ids| out.print(&DuplicateGroup::of(&store, ids)?));
+            for group in api::duplicates(&store, &self.filters)? {
+                out.print_with(&group?, |out, group| {
+                    group.games.iter().try_for_each(|game| print(out, game))?;
+                    out.text("")
+                })?;
+            }
+            return Ok(());
         }
-        for entry in store.games(&filter) {
+        for entry in store.games(&self.filters.to_filter()) {
             let entry = entry?;
-            let board = self.with_stones.then(|| store.board(entry.end)).transpose()?;
-            out.print(&GameLine::new(entry, board.as_ref()))?;
+            let board = if self.with_stones { Some(store.board(entry.end)?) } else { None };
+            out.print_with(&GameLine::new(entry, board.as_ref()), print)?;
             if let Some(board) = board.filter(|_| !out.is_json()) {
                 out.text(format_args!("{}\n", draw(&board, &Lettering::default())))?;
             }
@@ -58,23 +59,16 @@ impl Args {
     }
 }
 
-impl fmt::Display for GameLine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let date = self.date.map_or("?".to_owned(), |date| date.to_string());
-        let result = self.result.map_or("?".to_owned(), |result| result.to_string());
-        let size = format!("{}x{}", self.size[0], self.size[1]);
-        let [black, white] = [&self.black, &self.white].map(|player| name(player.as_deref()));
-        write!(f, "{:>7}  {date:<10}  {size:<5} {:>6}  {result:<8} {black} - {white}", self.id, self.moves)?;
-        match (self.file.as_deref(), self.index) {
-            (None, _) => Ok(()),
-            (file, 0) => write!(f, "  ({})", name(file)),
-            (file, index) => write!(f, "  ({}, index {index})", name(file)),
-        }
-    }
-}
-
-impl fmt::Display for DuplicateGroup {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.games.iter().try_for_each(|game| writeln!(f, "{game}"))
-    }
+fn print(out: &mut Output, game: &GameLine) -> Outcome {
+    let GameLine { id, moves, .. } = game;
+    let date = game.date.map_or("?".to_owned(), |date| date.to_string());
+    let result = game.result.map_or("?".to_owned(), |result| result.to_string());
+    let size = format!("{}x{}", game.size[0], game.size[1]);
+    let [black, white] = [&game.black, &game.white].map(|player| name(player.as_deref()));
+    let file = match (game.file.as_deref(), game.index) {
+        (None, _) => String::new(),
+        (file, 0) => format!("  ({})", name(file)),
+        (file, index) => format!("  ({}, index {index})", name(file)),
+    };
+    out.text(format_args!("{id:>7}  {date:<10}  {size:<5} {moves:>6}  {result:<8} {black} - {white}{file}"))
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::{fmt, fs, io};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use okonomi::api::Given;
 use okonomi::{Import, ImportEvent, ImportReport, Skip, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, note};
-use crate::shared::filters::Given;
 use crate::shared::input::is_stdin;
 use crate::shared::wording::{count, name};
 use crate::shared::writing::WritingArgs;

@@ -1,13 +1,11 @@
 //! `okonomi info`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
-use okonomi::Store;
+use okonomi::{Store, api};
 
 use crate::failure::Outcome;
-use crate::json::Info;
 use crate::output::Output;
 
 /// Count what a store holds
@@ -23,18 +21,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        out.print(&Info::of(&Store::open(&self.store)?)?)
-    }
-}
-
-impl fmt::Display for Info {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "games               {}", self.games)?;
-        writeln!(f, "nodes               {}", self.nodes)?;
-        writeln!(f, "explored positions  {}", self.explored_positions)?;
-        writeln!(f, "segments            {}", self.segments)?;
-        writeln!(f, "size                {}", HumanBytes(self.bytes))?;
-        writeln!(f, "stride              {}", self.stride)?;
-        write!(f, "format version      {}", self.format_version)
+        out.print_with(&api::info(&Store::open(&self.store)?)?, |out, info| {
+            out.text(format_args!("games               {}", info.games))?;
+            out.text(format_args!("nodes               {}", info.nodes))?;
+            out.text(format_args!("explored positions  {}", info.explored_positions))?;
+            out.text(format_args!("segments            {}", info.segments))?;
+            out.text(format_args!("size                {}", HumanBytes(info.bytes)))?;
+            out.text(format_args!("stride              {}", info.stride))?;
+            out.text(format_args!("format version      {}", info.format_version))
+        })
     }
 }

@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Board, Move, Store};
+use okonomi::api::{self, LookupReply, LookupRequest};
+use okonomi::{Board, Store};
 
 use crate::failure::{Failure, Outcome};
-use crate::json::{Lookup, LookupOptions, PageSize, ValueLine};
 use crate::output::Output;
 use crate::peers::PeerArgs;
-use crate::shared::drawing::{LETTERS, Lettering, draw};
-use crate::shared::listing::{data, print_comment, print_matches};
-use crate::shared::position::{Place, PositionArgs};
-use crate::shared::wording::{count, win_rate, wins};
+use crate::shared::listing::{print_comment, print_matches, print_more_comments, print_moves, print_value};
+use crate::shared::position::PositionArgs;
 
 /// Find a position: its next moves, win rates, comments and games
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("limit", |arg| arg.help("List this many comments and this many matches [default: 20]")))]
+#[command(mut_arg("offset", |arg| arg.help("Pass over this many of each first [default: 0]")))]
 #[command(after_help = "\
 Examples:
   okonomi lookup go.okonomi --moves \"Q16 D4\"
@@ -29,76 +29,34 @@ pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
-    options: LookupOptions,
+    request: LookupRequest,
     #[command(flatten)]
     peers: PeerArgs,
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(mut self, out: &mut Output) -> Outcome {
         let store = self.store.map(Store::open).transpose()?;
-        let board = match (self.position.place()?, &store) {
-            (Place::Board(board), _) => board,
-            (Place::Node(node), Some(store)) => store.board(node)?,
-            (Place::Node(_), None) => return Err(Failure::usage("--node needs a local store")),
+        let position = self.position.request()?;
+        let board = match &store {
+            Some(store) => position.resolve(store)?.board,
+            None => position.board.ok_or_else(|| Failure::usage("--node needs a local store"))?,
         };
+        self.request.position.board = Some(board);
         let Some(store) = store.as_ref().filter(|_| self.peers.is_empty()) else {
-            return self.peers.run(out, store.as_ref(), &board, &self.options);
+            return self.peers.run(out, store.as_ref(), &board, &self.request);
         };
-        let found = Lookup::of(store, &board, &self.options, PageSize::Unbounded)?;
-        if out.is_json() { out.json(&found) } else { print(out, &board, &found, self.options.offset()) }
+        let offset = self.request.page.offset();
+        out.print_with(&api::lookup(store, &self.request)?, |out, found| print(out, &board, found, offset))
     }
 }
 
-fn print(out: &mut Output, board: &Board, found: &Lookup, offset: usize) -> Outcome {
-    print_moves(out, board, found)?;
+fn print(out: &mut Output, board: &Board, found: &LookupReply, offset: usize) -> Outcome {
+    print_moves(out, board, found.counts, &found.moves)?;
     found.values.iter().try_for_each(|value| print_value(out, value))?;
     found.comments.iter().try_for_each(|comment| print_comment(out, comment, board.size()))?;
     if found.more_comments {
         print_more_comments(out, offset, found.comments.len())?;
     }
-    print_matches(out, &found.matches, offset, found.occurrences)
-}
-
-pub fn print_value(out: &mut Output, value: &ValueLine) -> Outcome {
-    let turned = if value.symmetry == 0 { "" } else { ", stored for a turned board" };
-    out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes.0.0)))
-}
-
-/// Says where the next page starts. Pages of no comments lead nowhere.
-pub fn print_more_comments(out: &mut Output, offset: usize, page: usize) -> Outcome {
-    if page == 0 {
-        return Ok(());
-    }
-    out.text(format_args!("\nMore comments: --offset {}", offset.saturating_add(page)))
-}
-
-pub fn print_moves(out: &mut Output, board: &Board, found: &Lookup) -> Outcome {
-    let (mut letters, mut rows) = (Lettering::default(), Vec::new());
-    for next in found.moves.iter().take(LETTERS.len()) {
-        let played = Move { color: next.color.0, point: next.point.0.0 };
-        rows.push(format!(
-            "{}  {} {:<4} {:>8} {:>11} {:>11}",
-            played.point.and_then(|point| letters.assign(point)).unwrap_or(' '),
-            played.color,
-            played.name(board.size()),
-            next.games,
-            win_rate(next.black_wins, next.white_wins),
-            win_rate(next.white_wins, next.black_wins),
-        ));
-    }
-    out.text(draw(board, &letters))?;
-    let wins = wins(found.black_wins, found.white_wins);
-    out.text(format_args!(
-        "\n{}, {}{wins}",
-        count(found.games, "game"),
-        count(found.occurrences, "occurrence")
-    ))?;
-    if !rows.is_empty() {
-        out.text(format_args!("\n   next      games  Black wins  White wins\n{}", rows.join("\n")))?;
-    }
-    match found.moves.len() - rows.len() {
-        0 => Ok(()),
-        left => out.text(format_args!("{} with --json", count(left as u64, "more move"))),
-    }
+    print_matches(out, &found.matches, offset, found.counts.occurrences)
 }

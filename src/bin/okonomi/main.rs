@@ -10,7 +10,6 @@ mod failure;
 mod games;
 mod import;
 mod info;
-mod json;
 mod lookup;
 mod merge;
 mod output;
@@ -29,7 +28,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use failure::{Failure, Outcome};
-use output::Output;
+use output::{Output, escape_lines, note, write_stderr};
 
 /// An embedded store for game positions: Go games and 24 Game decks
 #[derive(Debug, Parser)]
@@ -96,7 +95,26 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    match run() {
+        Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Failed(cause)) => {
+            note("error", cause);
+            ExitCode::FAILURE
+        }
+        Err(Failure::Usage(cause)) => {
+            note("error", cause);
+            ExitCode::from(2)
+        }
+        Err(Failure::Arguments(error)) if error.use_stderr() => {
+            // The message quotes what was typed.
+            write_stderr(&escape_lines(&error.render().to_string()));
+            ExitCode::from(2)
+        }
+        Err(Failure::Arguments(help)) => {
+            let _ = help.print();
+            ExitCode::SUCCESS
+        }
+    }
 }
 
 fn run() -> Outcome {

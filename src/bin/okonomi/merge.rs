@@ -3,12 +3,12 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use okonomi::api::GameFilters;
 use okonomi::{MergeReport, Skip, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::Outcome;
 use crate::output::{Output, escape};
-use crate::shared::filters::SizedFilterArgs;
 use crate::shared::wording::count;
 use crate::shared::writing::WritingArgs;
 
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, default_value_t, value_name = "none|identical|same-moves")]
     skip: Skip,
     #[command(flatten)]
-    filters: SizedFilterArgs,
+    filters: GameFilters,
     #[command(flatten)]
     writing: WritingArgs,
 }
@@ -64,7 +64,7 @@ impl Args {
         // First, so that a mistyped source leaves no new store behind.
         let sources = self.stores.iter().map(Store::open).collect::<Result<Vec<_>, _>>()?;
         let (writer, filter) =
-            (Writer::open(&self.destination, self.writing.options())?, self.filters.filter());
+            (Writer::open(&self.destination, self.writing.options())?, self.filters.to_filter());
         let reports = sources.into_iter().map(|source| writer.merge(&source, &filter, self.skip));
         let reports = reports.collect::<Result<Vec<_>, _>>()?;
         writer.commit()?;

@@ -27,7 +27,16 @@ impl Output {
 
     /// Prints a result: a line of JSON with `--json`, and otherwise its text.
     pub fn print(&mut self, result: &(impl Serialize + Display)) -> Outcome {
-        if self.json { self.json(result) } else { self.text(result) }
+        self.print_with(result, |out, result| out.text(result))
+    }
+
+    /// As [`Output::print`], with the text printed by `for_people`.
+    pub fn print_with<T: Serialize>(
+        &mut self,
+        result: &T,
+        for_people: impl FnOnce(&mut Self, &T) -> Outcome,
+    ) -> Outcome {
+        if self.json { self.json(result) } else { for_people(self, result) }
     }
 
     /// Prints a line of JSON.

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use okonomi::api::Given;
 use okonomi::{Filter, GameId, Options, Writer};
 use serde::Serialize;
 
 use crate::failure::Outcome;
 use crate::output::{Output, note};
-use crate::shared::filters::Given;
 use crate::shared::wording::count;
 
 /// Remove games by id, file or source; other ids stay as they are
@@ -38,7 +38,7 @@ pub struct Args {
 #[derive(Debug, Serialize)]
 struct Removed {
     games: u64,
-    ids: Vec<u64>,
+    ids: Vec<GameId>,
 }
 
 impl Args {
@@ -63,7 +63,7 @@ impl Args {
             }
         }
         writer.commit()?;
-        out.print(&Removed { games: ids.len() as u64, ids: ids.iter().map(|id| id.0).collect() })
+        out.print(&Removed { games: ids.len() as u64, ids })
     }
 }
 

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use okonomi::api::FaultLine;
 use okonomi::{Loss, Lost};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
-use crate::json::Fault;
 use crate::merge::Merged;
 use crate::output::{Output, escape};
 use crate::shared::writing::WritingArgs;
@@ -42,7 +42,7 @@ struct LossLine {
     kind: &'static str,
     first_game: Option<u64>,
     games: Option<u64>,
-    cause: Fault,
+    cause: FaultLine,
     #[serde(skip)]
     text: String,
 }
@@ -74,7 +74,7 @@ impl LossLine {
             _ => ("other", None),
         };
         let (first_game, games) = ids.map(|ids| (ids.start.0, ids.end.0 - ids.start.0)).unzip();
-        Self { kind, first_game, games, cause: Fault::new(&loss.cause), text: loss.to_string() }
+        Self { kind, first_game, games, cause: FaultLine::from(&loss.cause), text: loss.to_string() }
     }
 }
 

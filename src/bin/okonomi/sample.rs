@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Color, Error, Outcome as GameOutcome, Points, Sample, Sampler, Size, Store, Winner};
+use okonomi::api::{GameFilters, Given};
+use okonomi::{
+    Color, Error, Filter, GameId, NodeId, Outcome as GameOutcome, Points, Sample, Sampler, Size, Store,
+    Winner,
+};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
-use crate::json::Spot;
 use crate::output::{Output, note};
 use crate::shared::drawing::{Lettering, draw};
-use crate::shared::filters::{Given, SizedFilterArgs};
 use crate::shared::seed::random_seed;
-use crate::shared::text::Text;
 use crate::shared::wording::count;
 
 const BATCH: u64 = 256;
@@ -48,7 +49,7 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    filters: SizedFilterArgs,
+    filters: GameFilters,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -63,16 +64,16 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 #[derive(Debug, Serialize)]
 struct SampleLine {
-    game: u64,
-    node: u64,
+    game: GameId,
+    node: NodeId,
     symmetry: u8,
     size: [u8; 2],
     /// The rows of a diagram.
     board: Vec<String>,
-    to_play: Text<Color>,
-    next_move: Text<Spot>,
-    winner: Option<Text<Winner>>,
-    result: Option<Text<GameOutcome>>,
+    to_play: Color,
+    next_move: String,
+    winner: Option<Winner>,
+    result: Option<GameOutcome>,
     komi: Option<f64>,
 }
 
@@ -110,7 +111,7 @@ impl Args {
 
     fn sampler(&self, seed: u64) -> Outcome<Sampler> {
         let implied = (self.out.is_some() && self.filters.size.is_none()).then_some(Size::STANDARD);
-        let filter = self.filters.filter().given(implied, |filter, size| filter.size(size));
+        let filter = self.filters.to_filter().given(implied, Filter::size);
         let sampler =
             Store::open(&self.store)?.sampler(&filter, seed).map_err(|error| match (error, implied) {
                 (error @ Error::NothingToSample, Some(size)) => {
@@ -154,15 +155,15 @@ impl SampleLine {
     fn of(sample: &Sample) -> Self {
         let (board, size) = (&sample.position.board, sample.position.board.size());
         Self {
-            game: sample.game.0,
-            node: sample.node.0,
+            game: sample.game,
+            node: sample.node,
             symmetry: sample.symmetry.number(),
             size: [size.columns(), size.rows()],
             board: board.to_string().lines().map(|row| row.replace(' ', "")).collect(),
-            to_play: Text(sample.position.to_play),
-            next_move: Text(Spot(sample.next_move.point)),
-            winner: sample.outcome.map(|outcome| Text(outcome.winner)),
-            result: sample.outcome.map(Text),
+            to_play: sample.position.to_play,
+            next_move: sample.next_move.point.map_or("pass".to_owned(), |point| point.to_string()),
+            winner: sample.outcome.map(|outcome| outcome.winner),
+            result: sample.outcome,
             komi: sample.komi.map(Points::to_f64),
         }
     }

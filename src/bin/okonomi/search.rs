@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use okonomi::api::{self, ContinuationLine, SearchReply, SearchRequest};
 use okonomi::{Pattern, Store};
 
 use crate::failure::Outcome;
-use crate::json::{ContinuationLine, PageSize, Search, SearchOptions, pattern_in};
 use crate::output::Output;
 use crate::shared::drawing::LETTERS;
 use crate::shared::input::read_diagram;
@@ -17,6 +17,8 @@ use crate::shared::wording::{count, win_rate, wins};
 #[derive(Debug, clap::Args)]
 #[command(mut_group("position", |group| group.arg("pattern")))]
 #[command(mut_arg("size", |size| size.help("The board for --pattern or --moves: 19, 9, 9x5 [default: 19]")))]
+#[command(mut_arg("limit", |arg| arg.help("List this many hits [default: 20]")))]
+#[command(mut_arg("offset", |arg| arg.help("Pass over this many first [default: 0]")))]
 #[command(after_help = "\
 A pattern is rows of X (black), O (white), . (empty), * (anything), x (black or empty) and
 o (white or empty). A border of | or - pins it to that edge of the board.
@@ -43,25 +45,28 @@ pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
-    options: SearchOptions,
+    request: SearchRequest,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
         let store = Store::open(&self.store)?;
-        let (pattern, size) = match &self.pattern {
-            Some(path) => (read_diagram(path)?, self.position.size()),
-            None => {
-                let board = self.position.board(&store)?;
-                (pattern_in(&board, self.rect.as_deref().unwrap_or_default())?, board.size())
-            }
-        };
-        let found = Search::of(&store, &pattern, size, &self.options, PageSize::Unbounded)?;
-        if out.is_json() { out.json(&found) } else { print(out, &pattern, found, self.options.offset()) }
+        let mut request = self.request;
+        if let Some(path) = &self.pattern {
+            request.pattern = Some(read_diagram(path)?);
+            request.position.size = self.position.size;
+        } else {
+            request.rect = self.rect;
+            request.position = self.position.request()?;
+        }
+        let (pattern, _) = request.resolve(&store)?;
+        out.print_with(&api::search(&store, &request)?, |out, found| {
+            print(out, &pattern, found, request.page.offset())
+        })
     }
 }
 
-fn print(out: &mut Output, pattern: &Pattern, found: Search, offset: usize) -> Outcome {
+fn print(out: &mut Output, pattern: &Pattern, found: &SearchReply, offset: usize) -> Outcome {
     out.text(draw(pattern, &found.continuations))?;
     let wins = wins(found.black_wins, found.white_wins);
     out.text(format_args!("{}, {}{wins}", count(found.games, "game"), count(found.hits, "hit")))?;
@@ -72,7 +77,7 @@ fn print(out: &mut Output, pattern: &Pattern, found: Search, offset: usize) -> O
     for decade in &found.decades {
         out.text(format_args!("{:>5}s {:>9}", decade.year, decade.games))?;
     }
-    let matches: Vec<_> = found.matches.into_iter().map(|hit| hit.place).collect();
+    let matches: Vec<_> = found.matches.iter().map(|hit| hit.place.clone()).collect();
     print_matches(out, &matches, offset, found.hits)
 }
 

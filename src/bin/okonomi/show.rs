@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use okonomi::{GameId, Move, NodeId, Store};
+use okonomi::Store;
+use okonomi::api::{self, GameLine, ShowReply, ShowRequest};
 
-use crate::failure::{Failure, Outcome};
-use crate::json::{GameLine, PageSize, Pager, Shown};
+use crate::failure::Outcome;
 use crate::output::Output;
 use crate::shared::drawing::{Lettering, draw};
 use crate::shared::listing::print_comment;
@@ -22,31 +22,17 @@ Examples:
 pub struct Args {
     /// The store's folder
     store: PathBuf,
-    /// A game, as `games` lists it
-    #[arg(long, value_name = "ID")]
-    game: Option<GameId>,
-    /// The move of --game; 0 is the board before the first [default: the end]
-    #[arg(long = "move", value_name = "N", conflicts_with = "node")]
-    move_number: Option<usize>,
-    /// A node, as `lookup` lists it
-    #[arg(long, value_name = "ID")]
-    node: Option<NodeId>,
+    #[command(flatten)]
+    request: ShowRequest,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        let store = Store::open(&self.store)?;
-        let whole = Pager::new(0, usize::MAX, PageSize::Unbounded);
-        let shown = match (self.game, self.node) {
-            (Some(game), _) => Shown::game(&store, game, self.move_number, whole)?,
-            (_, Some(node)) => Shown::node(&store, node, whole)?,
-            _ => return Err(Failure::usage("give --game or --node")),
-        };
-        if out.is_json() { out.json(&shown) } else { print(out, &shown) }
+        out.print_with(&api::show(&Store::open(&self.store)?, &self.request)?, print)
     }
 }
 
-fn print(out: &mut Output, shown: &Shown) -> Outcome {
+fn print(out: &mut Output, shown: &ShowReply) -> Outcome {
     let size = shown.board.size();
     print_facts(out, &shown.game)?;
     out.text(format_args!("\n{}\n", draw(&shown.board, &Lettering::default())))?;
@@ -54,13 +40,12 @@ fn print(out: &mut Output, shown: &Shown) -> Outcome {
     place +=
         &if shown.main_line { format!(" of {}", shown.game.moves) } else { " of a variation".to_owned() };
     if let Some(played) = &shown.played {
-        let played = Move { color: played.color.0, point: played.point.0.0 };
         place += &format!(": {} {}", played.color, played.name(size));
     }
     place.extend(shown.node.map(|node| format!("; node {node}")));
     place.extend(shown.parent.map(|parent| format!("; parent {parent}")));
     if !shown.children.is_empty() {
-        let children: Vec<_> = shown.children.iter().map(u64::to_string).collect();
+        let children: Vec<_> = shown.children.iter().map(ToString::to_string).collect();
         place += &format!("; next {}", children.join(", "));
     }
     out.text(place)?;

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use okonomi::api::FaultLine;
 use okonomi::{Error, StorageErrorKind, Store, cards};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
-use crate::json::Fault;
 use crate::output::{Output, escape};
 use crate::shared::wording::count;
 
@@ -27,7 +27,7 @@ pub struct Args {
 #[derive(Debug, Serialize)]
 struct Verdict {
     sound: bool,
-    faults: Vec<Fault>,
+    faults: Vec<FaultLine>,
     unlisted: u64,
 }
 
@@ -47,7 +47,7 @@ impl Args {
             Err(Error::Storage(fault)) if fault.kind() == StorageErrorKind::Damaged => (vec![fault], 0),
             Err(error) => return Err(error.into()),
         };
-        let faults: Vec<_> = faults.iter().map(Fault::new).collect();
+        let faults: Vec<_> = faults.iter().map(FaultLine::from).collect();
         let found = count(faults.len() as u64 + unlisted, "fault");
         let verdict = Verdict { sound: faults.is_empty(), faults, unlisted };
         let printed = out.print(&verdict);
@@ -65,7 +65,9 @@ impl fmt::Display for Verdict {
             return f.write_str("No damage found");
         }
         let mut lines: Vec<_> = self.faults.iter().map(|fault| escape(&fault.message)).collect();
-        lines.extend((self.unlisted > 0).then(|| format!("and {} more", self.unlisted).into()));
+        if self.unlisted > 0 {
+            lines.push(format!("and {} more", self.unlisted).into());
+        }
         f.write_str(&lines.join("\n"))
     }
 }

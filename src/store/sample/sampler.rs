@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::dice::Roll;
 use super::population::Population;
 use crate::go::{Color, Move, Outcome, Points, Position, Size, Symmetry};
-use crate::store::{Error, Filter, GameId, NodeId, Result, Store};
+use crate::store::{Error, ErrorKind, Filter, GameId, NodeId, Result, Store};
 
 /// How many draws go side by side, so that their waits for memory overlap.
 const BATCH: usize = 32;
@@ -138,7 +138,7 @@ impl Sampler {
             let size = self.store.segments()[stretch.segment as usize].game(stretch.game)?.size()?;
             if let Some(other) = only.replace(size).filter(|&other| other != size) {
                 let cause = format!("an array holds one board size, and the games have {other} and {size}");
-                return Err(Error::Invalid(cause));
+                return Err(Error::invalid(ErrorKind::MixedSizes, cause));
             }
         }
         only.ok_or(Error::NothingToSample)
@@ -146,7 +146,8 @@ impl Sampler {
 
     fn side(&self, test_share: f64, held_out: bool) -> Result<Self> {
         if !(0.0..=1.0).contains(&test_share) {
-            return Err(Error::Invalid(format!("the test share is {test_share}, not from 0 to 1")));
+            let cause = format!("the test share is {test_share}, not from 0 to 1");
+            return Err(Error::invalid(ErrorKind::OutOfRange, cause));
         }
         let bound = (test_share * (1_u64 << 32) as f64) as u64;
         let population = self.population.retaining(|stretch| (u64::from(stretch.lot) < bound) == held_out)?;

@@ -8,7 +8,7 @@ use crate::store::build::{MAX_CHANGES, Prepared};
 use crate::store::records::{Block, BlockRow, GROUP, LANES};
 use crate::store::segment::Segment;
 use crate::store::segment_filter::SegmentFilter;
-use crate::store::{Error, Result, Store};
+use crate::store::{Error, ErrorKind, GameId, Result, Store};
 
 /// About the most nodes in a block that is made on the spot.
 const MAX_NODES: usize = 1 << 17;
@@ -99,12 +99,9 @@ impl<'a> Worker<'a> {
                 for number in range.clone() {
                     let game = segment.game(number)?;
                     if game.row.size() == Some(query.size) && segment_filter.keeps(game)? {
-                        let timeline = Prepared::new(&game.decode(false)?).timeline.ok_or_else(|| {
-                            let id = game.id();
-                            Error::Invalid(format!(
-                                "game {id} is too large to search: over {MAX_CHANGES} stones come and go"
-                            ))
-                        })?;
+                        let Some(timeline) = Prepared::new(&game.decode(false)?).timeline else {
+                            return Err(too_large(game.id()));
+                        };
                         games.push((number, timeline));
                     }
                 }
@@ -120,4 +117,9 @@ impl<'a> Worker<'a> {
         }
         Ok(Scan { segment, block, placements: self.placements, query, lanes })
     }
+}
+
+fn too_large(game: GameId) -> Error {
+    let cause = format!("game {game} is too large to search: over {MAX_CHANGES} stones come and go");
+    Error::invalid(ErrorKind::OverLimit, cause)
 }

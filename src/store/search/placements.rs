@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::PatternQuery;
 use crate::go::{Color, Pattern, Point, Size, Symmetry, Wanted};
 use crate::store::records::Change;
-use crate::store::{Error, Result};
+use crate::store::{Error, ErrorKind, Result};
 
 /// The pattern turned one way, in one colouring. Offsets count points of the board from its top left.
 #[derive(Debug)]
@@ -116,8 +116,9 @@ impl Variant {
 fn anchors(pattern: &Pattern, query: &PatternQuery) -> Result<[RangeInclusive<u8>; 2]> {
     let (board, size, borders) = (query.size, pattern.size(), pattern.borders);
     let spare = board.columns().checked_sub(size.columns()).zip(board.rows().checked_sub(size.rows()));
+    let no_placement = |cause: String| Error::invalid(ErrorKind::NoPlacement, cause);
     let spare =
-        spare.ok_or_else(|| Error::Invalid(format!("a {size} pattern does not fit on a {board} board")))?;
+        spare.ok_or_else(|| no_placement(format!("a {size} pattern does not fit on a {board} board")))?;
     let axis = |axis: usize, spare: u8, at_start: bool, at_end: bool| {
         let pinned = if at_end { spare } else { 0 }..=if at_start { 0 } else { spare };
         let asked = query.anchor.as_ref().map_or(0..=spare, |anchor| anchor[axis].clone());
@@ -136,7 +137,7 @@ fn anchors(pattern: &Pattern, query: &PatternQuery) -> Result<[RangeInclusive<u8
             ),
             _ => return Ok(both),
         };
-        Err(Error::Invalid(cause))
+        Err(no_placement(cause))
     };
     Ok([axis(0, spare.0, borders.left, borders.right)?, axis(1, spare.1, borders.top, borders.bottom)?])
 }

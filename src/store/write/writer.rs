@@ -11,7 +11,7 @@ use crate::engine::Staging;
 use crate::go::{Board, Game};
 use crate::store::build::Prepared;
 use crate::store::records::Note;
-use crate::store::{CommentBody, Error, Filter, GameId, GameIds, NodeId, Origin, Result};
+use crate::store::{CommentBody, Error, ErrorKind, Filter, GameId, GameIds, NodeId, Origin, Result};
 
 /// The most bytes in the source of a comment.
 const MAX_SOURCE: usize = 4096;
@@ -164,10 +164,10 @@ fn note<'a>(
 ) -> Result<Note<'a>> {
     let (tag, body) = match body {
         CommentBody::Text(text) if text.trim().is_empty() => {
-            return Err(Error::Invalid("the comment is blank".into()));
+            return Err(Error::invalid(ErrorKind::Blank, "the comment is blank"));
         }
         CommentBody::Data { tag, .. } if tag.is_empty() => {
-            return Err(Error::Invalid("the comment's tag is empty".into()));
+            return Err(Error::invalid(ErrorKind::Blank, "the comment's tag is empty"));
         }
         CommentBody::Text(text) => ("", text.as_bytes()),
         CommentBody::Data { tag, bytes } => (tag.as_str(), bytes.as_slice()),

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use okonomi::api::{self, FromPeer, LookupReply, LookupRequest, Page};
 use okonomi::{Board, Store};
 use serde_json::Value;
 use ureq::Agent;
@@ -11,26 +12,17 @@ use ureq::http::Uri;
 
 use super::{PeerArgs, proxy};
 use crate::failure::{Failure, Outcome};
-use crate::json::{Lookup, LookupOptions, MAX_LIMIT, MAX_OFFSET, PageSize};
 use crate::output::note;
-use crate::serve::{is_loopback, is_token};
-use crate::shared::text::{Hex, Text};
+use crate::shared::http::{is_loopback, is_token};
 
 const MAX_PEERS: usize = 64;
 /// Room for the largest comment that can be added, in hexadecimal, beside a full page of matches.
 const MAX_REPLY: u64 = 40 << 20;
-/// More than any store counts, and so little that the sum over all peers cannot overflow.
-const MAX_COUNT: u64 = 1 << 46;
 /// The most characters of a peer's own words in a message.
 const MAX_QUOTED: usize = 200;
 
 /// What one store said, or why it said nothing.
-#[derive(Debug)]
-pub struct Answer {
-    /// `None` for the local store.
-    pub peer: Option<String>,
-    pub found: Result<Lookup, String>,
-}
+type Answer = FromPeer<Result<LookupReply, String>>;
 
 struct Peer<'a> {
     url: &'a str,
@@ -43,31 +35,31 @@ pub fn all(
     args: &PeerArgs,
     store: Option<&Store>,
     board: &Board,
-    options: &LookupOptions,
+    request: &LookupRequest,
 ) -> Outcome<Vec<Answer>> {
-    if options.limit() > MAX_LIMIT || options.offset() > MAX_OFFSET {
-        return Err(Failure::usage(format!(
-            "with --peer, --limit is at most {MAX_LIMIT} and --offset {MAX_OFFSET}"
-        )));
+    if request.page.bounded().is_err() {
+        let limits = format!("--limit is at most {} and --offset {}", Page::MAX_LIMIT, Page::MAX_OFFSET);
+        return Err(Failure::usage(format!("with --peer, {limits}")));
     }
     let peers = peers(args)?;
-    let counts_query = query(board, &LookupOptions { limit: Some(Text(0)), ..options.clone() })?;
-    let query = query(board, options)?;
     let ask = |peer: &Peer<'_>| {
-        let found = peer.ask_or_count(&query, &counts_query, args.peer_timeout)?;
-        match nonsense(&found, board, options) {
+        let found = peer.ask_or_count(request, args.peer_timeout)?;
+        match found.nonsense(board, request.page) {
             Some(cause) => Err(format!("its reply makes no sense: {cause}")),
             None => Ok(found),
         }
     };
     thread::scope(|scope| {
         let asking: Vec<_> = peers.iter().map(|peer| (peer, scope.spawn(|| ask(peer)))).collect();
-        let local = store.map(|store| Lookup::of(store, board, options, PageSize::Unbounded)).transpose()?;
-        let remote = asking.into_iter().map(|(peer, thread)| Answer {
-            peer: Some(peer.url.to_owned()),
-            found: thread.join().unwrap_or_else(|_| Err("its reply could not be read".to_owned())),
-        });
-        Ok(local.map(|found| Answer { peer: None, found: Ok(found) }).into_iter().chain(remote).collect())
+        let mut answers = Vec::new();
+        if let Some(store) = store {
+            answers.push(FromPeer { peer: None, item: Ok(api::lookup(store, request)?) });
+        }
+        for (peer, thread) in asking {
+            let item = thread.join().unwrap_or_else(|_| Err("its reply could not be read".to_owned()));
+            answers.push(FromPeer { peer: Some(peer.url.to_owned()), item });
+        }
+        Ok(answers)
     })
 }
 
@@ -99,28 +91,17 @@ fn peers(args: &PeerArgs) -> Outcome<Vec<Peer<'_>>> {
     Ok(peers)
 }
 
-fn query(board: &Board, options: &LookupOptions) -> Outcome<String> {
-    let mut query = form_urlencoded::Serializer::new(String::new());
-    query.append_pair("board", &board.to_string().replace(' ', ""));
-    for (name, value) in serde_json::to_value(options)?.as_object().into_iter().flatten() {
-        match value {
-            Value::String(text) => query.append_pair(name, text),
-            Value::Bool(true) => query.append_key_only(name),
-            _ => continue,
-        };
-    }
-    Ok(query.finish())
-}
-
 impl Peer<'_> {
     /// A comment that is too large to take must not cost the whole answer, so the peer is then asked for its counts.
-    fn ask_or_count(&self, query: &str, counts_query: &str, timeout: Duration) -> Result<Lookup, String> {
+    fn ask_or_count(&self, request: &LookupRequest, timeout: Duration) -> Result<LookupReply, String> {
         let start = Instant::now();
         let too_large = format!("its reply is over the limit of {} MiB", MAX_REPLY >> 20);
-        if let Some(found) = self.ask(query, timeout)? {
+        if let Some(found) = self.ask(request, timeout)? {
             return Ok(found);
         }
-        let Ok(Some(counts)) = self.ask(counts_query, timeout.saturating_sub(start.elapsed())) else {
+        let mut request = request.clone();
+        request.page.limit = Some(0);
+        let Ok(Some(counts)) = self.ask(&request, timeout.saturating_sub(start.elapsed())) else {
             return Err(too_large);
         };
         note("warning", format_args!("{}: {too_large}, so its comments and matches are left out", self.url));
@@ -128,7 +109,7 @@ impl Peer<'_> {
     }
 
     /// `None` if the reply is over the limit.
-    fn ask(&self, query: &str, timeout: Duration) -> Result<Option<Lookup>, String> {
+    fn ask(&self, lookup: &LookupRequest, timeout: Duration) -> Result<Option<LookupReply>, String> {
         // A redirect could lead anywhere, and a proxy's loopback is not ours.
         let is_local = self.address.host().is_some_and(is_loopback);
         let config = Agent::config_builder()
@@ -136,6 +117,7 @@ impl Peer<'_> {
             .max_redirects(0)
             .http_status_as_error(false)
             .proxy(if is_local { None } else { proxy::for_address(&self.address)? });
+        let query = serde_urlencoded::to_string(lookup).map_err(|error| error.to_string())?;
         let mut request = config.build().new_agent().get(format!("{}/v1/lookup?{query}", self.url));
         if let Some(token) = self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
@@ -162,42 +144,4 @@ impl Peer<'_> {
 
 fn cut(text: &str) -> String {
     text.chars().take(MAX_QUOTED).collect()
-}
-
-/// What no store could have answered to this question.
-fn nonsense(found: &Lookup, board: &Board, options: &LookupOptions) -> Option<String> {
-    let marks = found.comments.iter().flat_map(|comment| &comment.marks);
-    let marked = marks.flat_map(|mark| [Some(mark.point), mark.to]).flatten().map(|point| point.0);
-    let mut points = found.moves.iter().filter_map(|next| next.point.0.0).chain(marked);
-    if let Some(point) = points.find(|&point| !board.size().contains(point)) {
-        return Some(format!("the point {point} is off the {} board", board.size()));
-    }
-    let wins_fit =
-        |black: u64, white: u64, games: u64| black.checked_add(white).is_some_and(|wins| wins <= games);
-    let counts_fit = found.occurrences <= MAX_COUNT
-        && found.games <= found.occurrences
-        && wins_fit(found.black_wins, found.white_wins, found.games)
-        && found
-            .moves
-            .iter()
-            .all(|next| next.games <= found.games && wins_fit(next.black_wins, next.white_wins, next.games));
-    let mut symmetries = (found.comments.iter().map(|comment| comment.symmetry))
-        .chain(found.matches.iter().map(|hit| hit.symmetry))
-        .chain(found.values.iter().map(|value| value.symmetry));
-    let mut seen = HashSet::new();
-    let faults = [
-        (found.packed != Hex(board.packed().to_vec()).to_string(), "it is about another board"),
-        (!counts_fit, "its counts cannot be"),
-        (!found.moves.iter().all(|next| seen.insert((next.color, next.point))), "it lists a move twice"),
-        (
-            found.next_offset.is_some_and(|next| next <= options.offset()),
-            "its next page is not after this one",
-        ),
-        (symmetries.any(|symmetry| symmetry > 7), "it has an unknown symmetry"),
-        (
-            found.comments.len().max(found.matches.len()) > options.limit() || found.values.len() > 2,
-            "it lists more than was asked for",
-        ),
-    ];
-    faults.into_iter().find(|&(is_so, _)| is_so).map(|(_, cause)| cause.to_owned())
 }

@@ -3,18 +3,16 @@
 #[cfg(feature = "server")]
 mod ask;
 #[cfg(feature = "server")]
-mod merge;
-#[cfg(feature = "server")]
 mod proxy;
 #[cfg(feature = "server")]
 mod report;
 
 use std::time::Duration;
 
+use okonomi::api::LookupRequest;
 use okonomi::{Board, Store};
 
 use crate::failure::Outcome;
-use crate::json::LookupOptions;
 use crate::output::Output;
 
 #[derive(Debug, clap::Args)]
@@ -43,21 +41,22 @@ impl PeerArgs {
         self.peer.is_empty()
     }
 
+    /// Takes a request whose position is `board`.
     #[cfg(feature = "server")]
     pub fn run(
         &self,
         out: &mut Output,
         store: Option<&Store>,
         board: &Board,
-        options: &LookupOptions,
+        request: &LookupRequest,
     ) -> Outcome {
-        let answers = ask::all(self, store, board, options)?;
-        report::print(out, board, merge::Merged::of(answers), options)
+        let sum = okonomi::api::add_up(ask::all(self, store, board, request)?);
+        report::print(out, board, &sum, request.page)
     }
 
     #[cfg(not(feature = "server"))]
-    pub fn run(&self, _: &mut Output, _: Option<&Store>, _: &Board, _: &LookupOptions) -> Outcome {
-        Err(crate::serve::not_built("`--peer`"))
+    pub fn run(&self, _: &mut Output, _: Option<&Store>, _: &Board, _: &LookupRequest) -> Outcome {
+        Err(crate::failure::Failure::not_built("`--peer`", "server"))
     }
 }
 

@@ -1,6 +1,5 @@
 //! What every request must pass, and the headers of every reply.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
@@ -13,6 +12,7 @@ use subtle::ConstantTimeEq;
 
 use super::reply::Refusal;
 use crate::failure::{Failure, Outcome};
+use crate::shared::http::{is_loopback, is_token};
 
 /// The path and the query. A diagram of the largest board takes a quarter of it at most.
 const MAX_TARGET: usize = 16 << 10;
@@ -72,16 +72,6 @@ impl Guard {
             scheme.eq_ignore_ascii_case("bearer") && given.trim().as_bytes().ct_eq(token.as_bytes()).into()
         })
     }
-}
-
-pub fn is_token(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic())
-}
-
-/// Whether the host of a URL is this machine, whatever a name server says.
-pub fn is_loopback(host: &str) -> bool {
-    host.eq_ignore_ascii_case("localhost")
-        || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.to_canonical().is_loopback())
 }
 
 pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {

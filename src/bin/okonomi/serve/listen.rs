@@ -16,7 +16,7 @@ use tokio::time::{sleep, timeout};
 
 use super::guard::{self, Guard};
 use super::state::Served;
-use super::{Args, api, page};
+use super::{Args, page, routes};
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, note};
 
@@ -35,7 +35,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let is_open = !is_local && args.token.is_none();
     let guard = Arc::new(Guard::new(is_local, args.allow_host, args.token)?);
     let served = Served::follow(Store::open(&args.store)?, args.max_searches.into())?;
-    let app = api::routes(served).merge(page::routes());
+    let app = routes::routes(served).merge(page::routes());
     let app = app.layer(axum::middleware::from_fn_with_state(guard, guard::admit));
     tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {
         let address = SocketAddr::new(args.bind, args.port);

@@ -1,25 +1,22 @@
 //! `okonomi serve`. The options exist in every build, so that one without the server can say how to get it.
 
 #[cfg(feature = "server")]
-mod api;
-#[cfg(feature = "server")]
 mod guard;
 #[cfg(feature = "server")]
 mod listen;
 #[cfg(feature = "server")]
 mod page;
 #[cfg(feature = "server")]
-mod params;
+mod query;
 #[cfg(feature = "server")]
 mod reply;
+#[cfg(feature = "server")]
+mod routes;
 #[cfg(feature = "server")]
 mod state;
 
 use std::net::IpAddr;
 use std::path::PathBuf;
-
-#[cfg(feature = "server")]
-pub use guard::{is_loopback, is_token};
 
 use crate::failure::Outcome;
 use crate::output::Output;
@@ -60,12 +57,6 @@ impl Args {
 
     #[cfg(not(feature = "server"))]
     pub fn run(self, _: &mut Output) -> Outcome {
-        Err(not_built("`serve`"))
+        Err(crate::failure::Failure::not_built("`serve`", "server"))
     }
-}
-
-#[cfg(not(feature = "server"))]
-pub fn not_built(what: &str) -> crate::failure::Failure {
-    let remedy = "add `--features server` to the `cargo install` or `cargo build` that made it";
-    crate::failure::Failure::Failed(format!("this okonomi was built without {what}: {remedy}"))
 }

@@ -1,10 +1,11 @@
-//! Comments and matching games as text.
+//! The parts of an answer as text: next moves, values, comments and matching games.
 
-use okonomi::Size;
+use okonomi::api::{Body, CommentLine, Counts, MatchLine, MoveLine, ValueLine};
+use okonomi::{Board, Size};
 
-use super::wording::{count, name};
+use super::drawing::{LETTERS, Lettering, draw};
+use super::wording::{count, name, win_rate, wins};
 use crate::failure::Outcome;
-use crate::json::{Body, CommentLine, MatchLine};
 use crate::output::{Output, escape};
 
 /// The most bytes of data that are spelled out for people.
@@ -25,12 +26,12 @@ pub fn print_comment(out: &mut Output, comment: &CommentLine, size: Size) -> Out
         Body::Text { text } => {
             text.trim_end().lines().try_for_each(|line| out.text(format_args!("  {line}")))?
         }
-        Body::Data { tag, bytes, .. } => out.text(format_args!("  {}: {}", escape(tag), data(&bytes.0.0)))?,
+        Body::Data { tag, bytes, .. } => out.text(format_args!("  {}: {}", escape(tag), data(bytes)))?,
     }
     let marks = comment.marks.iter().map(|mark| {
         let text = mark.text.as_deref().map(|text| format!(" \"{}\"", escape(text))).unwrap_or_default();
-        let to = mark.to.map(|to| format!(" to {}", to.0.name(size))).unwrap_or_default();
-        format!("{}{text} {}{to}", escape(&mark.kind), mark.point.0.name(size))
+        let to = mark.to.map(|to| format!(" to {}", to.name(size))).unwrap_or_default();
+        format!("{}{text} {}{to}", escape(&mark.kind), mark.point.name(size))
     });
     match marks.collect::<Vec<_>>().join(", ") {
         marks if marks.is_empty() => Ok(()),
@@ -39,7 +40,7 @@ pub fn print_comment(out: &mut Output, comment: &CommentLine, size: Size) -> Out
 }
 
 /// The length, and the first bytes in hexadecimal.
-pub fn data(bytes: &[u8]) -> String {
+fn data(bytes: &[u8]) -> String {
     let shown: String = bytes.iter().take(MAX_SHOWN).map(|byte| format!(" {byte:02x}")).collect();
     let rest = if bytes.len() > MAX_SHOWN { " ..." } else { "" };
     format!("({}){shown}{rest}", count(bytes.len() as u64, "byte"))
@@ -63,5 +64,48 @@ pub fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, tot
     match total.saturating_sub(next as u64) {
         0 => Ok(()),
         left => out.text(format_args!("{left} more: --offset {next}")),
+    }
+}
+
+pub fn print_value(out: &mut Output, value: &ValueLine) -> Outcome {
+    let turned = if value.symmetry == 0 { "" } else { ", stored for a turned board" };
+    out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes)))
+}
+
+/// Says where the next page starts. Pages of no comments lead nowhere.
+pub fn print_more_comments(out: &mut Output, offset: usize, page: usize) -> Outcome {
+    if page == 0 {
+        return Ok(());
+    }
+    out.text(format_args!("\nMore comments: --offset {}", offset.saturating_add(page)))
+}
+
+pub fn print_moves(out: &mut Output, board: &Board, counts: Counts, moves: &[MoveLine]) -> Outcome {
+    let (mut letters, mut rows) = (Lettering::default(), Vec::new());
+    for next in moves.iter().take(LETTERS.len()) {
+        let played = next.played;
+        rows.push(format!(
+            "{}  {} {:<4} {:>8} {:>11} {:>11}",
+            played.point.and_then(|point| letters.assign(point)).unwrap_or(' '),
+            played.color,
+            played.name(board.size()),
+            next.games,
+            win_rate(next.black_wins, next.white_wins),
+            win_rate(next.white_wins, next.black_wins),
+        ));
+    }
+    out.text(draw(board, &letters))?;
+    let wins = wins(counts.black_wins, counts.white_wins);
+    out.text(format_args!(
+        "\n{}, {}{wins}",
+        count(counts.games, "game"),
+        count(counts.occurrences, "occurrence")
+    ))?;
+    if !rows.is_empty() {
+        out.text(format_args!("\n   next      games  Black wins  White wins\n{}", rows.join("\n")))?;
+    }
+    match moves.len() - rows.len() {
+        0 => Ok(()),
+        left => out.text(format_args!("{} with --json", count(left as u64, "more move"))),
     }
 }

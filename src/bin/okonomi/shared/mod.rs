@@ -1,11 +1,11 @@
 //! Options and ways of printing that several commands have.
 
 pub mod drawing;
-pub mod filters;
+#[cfg(feature = "server")]
+pub mod http;
 pub mod input;
 pub mod listing;
 pub mod position;
 pub mod seed;
-pub mod text;
 pub mod wording;
 pub mod writing;

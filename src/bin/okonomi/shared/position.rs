@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use okonomi::{Board, Color, Move, NodeId, Position, Size, Store, sgf};
+use okonomi::api::{PositionRequest, play_moves};
+use okonomi::{Board, NodeId, Position, Size, sgf};
 
 use super::input;
 use crate::failure::{Failure, Outcome};
@@ -17,7 +18,7 @@ pub struct PositionArgs {
     moves: Option<String>,
     /// The board for --moves: 19, 9, 9x5 [default: 19]
     #[arg(long, value_name = "N", conflicts_with_all = ["board", "sgf", "node"])]
-    size: Option<Size>,
+    pub size: Option<Size>,
     /// A diagram: rows of X, O and . from the top; - is standard input
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
@@ -32,68 +33,25 @@ pub struct PositionArgs {
     node: Option<NodeId>,
 }
 
-/// What the options name.
-#[derive(Debug)]
-pub enum Place {
-    Node(NodeId),
-    Board(Board),
-}
-
 impl PositionArgs {
-    pub fn place(&self) -> Outcome<Place> {
-        let board = match (self.node, &self.board, &self.sgf) {
-            (Some(node), ..) => return Ok(Place::Node(node)),
-            (_, Some(path), _) => input::read_diagram(path)?,
-            (.., Some(path)) => board_in_sgf(path, self.move_number)?,
+    /// The request for what the options name: a node, or else a board.
+    pub fn request(&self) -> Outcome<PositionRequest> {
+        let mut request = PositionRequest::default();
+        match (self.node, &self.board, &self.sgf) {
+            (Some(node), ..) => request.node = Some(node),
+            (_, Some(path), _) => request.board = Some(input::read_diagram(path)?),
+            (.., Some(path)) => request.board = Some(board_in_sgf(path, self.move_number)?),
             _ => {
-                position_after(Position::new(self.size()), self.moves.as_deref().unwrap_or_default())
-                    .map_err(Failure::Failed)?
-                    .board
+                let start = Position::new(self.size.unwrap_or_default());
+                request.board = Some(play_moves(start, self.moves.as_deref().unwrap_or_default())?.board);
             }
-        };
-        Ok(Place::Board(board))
+        }
+        Ok(request)
     }
 
     pub fn reads_stdin(&self) -> bool {
         self.board.iter().chain(&self.sgf).any(|path| input::is_stdin(path))
     }
-
-    /// The size that `--size` gives.
-    pub fn size(&self) -> Size {
-        self.size.unwrap_or_default()
-    }
-
-    pub fn board(&self, store: &Store) -> Outcome<Board> {
-        match self.place()? {
-            Place::Node(node) => Ok(store.board(node)?),
-            Place::Board(board) => Ok(board),
-        }
-    }
-}
-
-/// The position after moves such as `Q16 D4`, `B Q16, B:D4` or `;B[pd];W[]`. The error says which move is wrong.
-pub fn position_after(mut position: Position, moves: &str) -> Result<Position, String> {
-    let size = position.board.size();
-    let mut words = moves.split(|c: char| c.is_whitespace() || ",;:".contains(c)).filter(|w| !w.is_empty());
-    for number in 1_usize.. {
-        let Some(word) = words.next() else { break };
-        let played = match word.parse::<Color>() {
-            Ok(color) => {
-                let point = words.next().ok_or_else(|| format!("move {number}: {word} has no point"))?;
-                Move::parse(color, point, size)
-            }
-            Err(_) if word.contains('[') => word.parse(),
-            Err(_) => Move::parse(position.to_play, word, size),
-        };
-        let played = played.map_err(|error| format!("move {number}: {error}"))?;
-        if played.color != position.to_play && position.board.ko().is_some() {
-            // The ko binds only the player whose turn it was.
-            position.board.set_ko(None).map_err(|error| error.to_string())?;
-        }
-        position.to_play = played.color;
-        position.play(played).map_err(|error| format!("move {number}: {error}"))?;
-    }
-    Ok(position)
 }
 
 fn board_in_sgf(path: &Path, number: Option<usize>) -> Outcome<Board> {

@@ -1,8 +1,7 @@
 //! The options of commands that write much.
 
+use okonomi::api::Given;
 use okonomi::{Options, Stride};
-
-use super::filters::Given;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Writing")]

@@ -1,43 +1,51 @@
 //! A comment and its marks.
 
-use okonomi::{Comment, CommentBody, Mark, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::shared::text::{Hex, Text};
+use crate::{Comment, CommentBody, GameId, Mark, NodeId, Point};
 
+/// A [`Comment`], whose fields these are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
 pub struct CommentLine {
     #[serde(flatten)]
     pub body: Body,
     pub source: Option<String>,
-    pub game: Option<u64>,
-    pub node: Option<u64>,
+    pub game: Option<GameId>,
+    pub node: Option<NodeId>,
     pub symmetry: u8,
     pub marks: Vec<MarkLine>,
 }
 
+/// A [`CommentBody`]. Data has a null `text`, so that every comment has that key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
+#[expect(missing_docs)]
 pub enum Body {
     Text {
         text: String,
     },
     Data {
-        /// Always null, so that every comment has the key.
         text: (),
         tag: String,
-        bytes: Text<Hex>,
+        #[serde(with = "hex")]
+        bytes: Vec<u8>,
     },
 }
 
+/// A [`Mark`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct MarkLine {
+    /// `circle`, `square`, `triangle`, `cross`, `selected`, `label`, `arrow` or `line`.
     #[serde(rename = "type")]
     pub kind: String,
-    pub point: Text<Point>,
+    /// Where it is, or starts.
+    pub point: Point,
     /// The other end of an arrow or a line.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub to: Option<Text<Point>>,
+    pub to: Option<Point>,
     /// What a label says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
@@ -48,19 +56,19 @@ impl From<Comment> for CommentLine {
         Self {
             body: match comment.body {
                 CommentBody::Text(text) => Body::Text { text },
-                CommentBody::Data { tag, bytes } => Body::Data { text: (), tag, bytes: Text(Hex(bytes)) },
+                CommentBody::Data { tag, bytes } => Body::Data { text: (), tag, bytes },
             },
             source: comment.source,
-            game: comment.game.map(|game| game.0),
-            node: comment.node.map(|node| node.0),
+            game: comment.game,
+            node: comment.node,
             symmetry: comment.symmetry.number(),
-            marks: comment.marks.into_iter().filter_map(MarkLine::of).collect(),
+            marks: comment.marks.into_iter().map(Into::into).collect(),
         }
     }
 }
 
-impl MarkLine {
-    fn of(mark: Mark) -> Option<Self> {
+impl From<Mark> for MarkLine {
+    fn from(mark: Mark) -> Self {
         let (kind, point, to, text) = match mark {
             Mark::Circle(point) => ("circle", point, None, None),
             Mark::Square(point) => ("square", point, None, None),
@@ -70,8 +78,7 @@ impl MarkLine {
             Mark::Label(point, text) => ("label", point, None, Some(text)),
             Mark::Arrow(from, to) => ("arrow", from, Some(to), None),
             Mark::Line(from, to) => ("line", from, Some(to), None),
-            _ => return None,
         };
-        Some(Self { kind: kind.to_owned(), point: Text(point), to: to.map(Text), text })
+        Self { kind: kind.to_owned(), point, to, text }
     }
 }

@@ -1,0 +1,116 @@
+//! Listing games.
+
+use serde::{Deserialize, Serialize};
+
+use super::page::Pager;
+use super::{GameFilters, Page, Stones};
+use crate::{Board, Date, GameEntry, GameId, NodeId, Outcome, Points, Rank, Result, Store, Winner};
+
+/// The request of [`games`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct GamesRequest {
+    /// The games to list.
+    #[serde(flatten)]
+    pub filters: GameFilters,
+    /// The part of them to give.
+    #[serde(flatten)]
+    pub page: Page,
+}
+
+/// The reply of [`games`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct GamesReply {
+    /// A page of the games, in order of id.
+    pub games: Vec<GameLine>,
+    /// Whether another page follows.
+    pub more: bool,
+    /// Where to go on from, if a list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+}
+
+/// A [`GameEntry`] and its [information](crate::GameInfo), whose fields these are, and perhaps one board's stones.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct GameLine {
+    pub id: GameId,
+    pub file: Option<String>,
+    pub index: u32,
+    pub size: [u8; 2],
+    pub black: Option<String>,
+    pub white: Option<String>,
+    pub black_rank: Option<Rank>,
+    pub white_rank: Option<Rank>,
+    pub event: Option<String>,
+    pub komi: Option<f64>,
+    pub handicap: Option<u8>,
+    pub winner: Option<Winner>,
+    pub result: Option<Outcome>,
+    pub date: Option<Date>,
+    pub source: Option<String>,
+    pub moves: u32,
+    pub nodes: u32,
+    pub root: NodeId,
+    #[serde(flatten)]
+    pub stones: Option<Stones>,
+}
+
+impl GameLine {
+    /// The line of a game, with the stones of a board if there is one.
+    pub fn new(entry: GameEntry, board: Option<&Board>) -> Self {
+        let info = entry.info;
+        Self {
+            id: entry.id,
+            file: entry.file,
+            index: entry.index,
+            size: [entry.size.columns(), entry.size.rows()],
+            black: info.black,
+            white: info.white,
+            black_rank: info.black_rank,
+            white_rank: info.white_rank,
+            event: info.event,
+            komi: info.komi.map(Points::to_f64),
+            handicap: info.handicap,
+            winner: info.outcome.map(|outcome| outcome.winner),
+            result: info.outcome,
+            date: info.date,
+            source: entry.source,
+            moves: entry.moves,
+            nodes: entry.nodes,
+            root: entry.root,
+            stones: board.map(Stones::from),
+        }
+    }
+}
+
+/// Lists a page of the games that meet the filters.
+pub fn games(store: &Store, request: &GamesRequest) -> Result<GamesReply> {
+    let mut pager = Pager::new(request.page);
+    let entries = store.games(&request.filters.to_filter());
+    let (games, more) = pager.take_and_peek(entries, |entry| Ok(GameLine::new(entry, None)))?;
+    Ok(GamesReply { games, more, next_offset: pager.next_offset })
+}
+
+/// An item of [`duplicates`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct DuplicateGroup {
+    /// Two or more records of one game.
+    pub games: Vec<GameLine>,
+}
+
+/// The groups of [`Store::duplicates`], one at a time.
+pub fn duplicates(
+    store: &Store,
+    filters: &GameFilters,
+) -> Result<impl Iterator<Item = Result<DuplicateGroup>>> {
+    let line = |id: GameId| Ok(GameLine::new(store.entry(id)?, None));
+    let group = move |ids: Vec<GameId>| {
+        Ok(DuplicateGroup { games: ids.into_iter().map(line).collect::<Result<_>>()? })
+    };
+    Ok(store.duplicates(&filters.to_filter())?.into_iter().map(group))
+}

@@ -1,0 +1,49 @@
+//! The size of a store, and damage to it.
+
+use serde::Serialize;
+
+use crate::{Result, StorageError, Store};
+
+/// The counts of [`StoreInfo`](crate::StoreInfo) and [`Store::value_count`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct InfoReply {
+    pub games: u64,
+    pub nodes: u64,
+    pub explored_positions: u64,
+    pub segments: usize,
+    pub bytes: u64,
+    pub stride: u8,
+    pub format_version: u16,
+}
+
+/// Counts what a store holds.
+pub fn info(store: &Store) -> Result<InfoReply> {
+    let info = store.info();
+    Ok(InfoReply {
+        games: info.games,
+        nodes: info.nodes,
+        explored_positions: store.value_count()?,
+        segments: info.segments,
+        bytes: info.bytes,
+        stride: info.stride.get(),
+        format_version: info.format_version,
+    })
+}
+
+/// A [`StorageError`]: its file, its offset, and the message that has both and the cause.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct FaultLine {
+    pub file: String,
+    pub offset: Option<u64>,
+    pub message: String,
+}
+
+impl From<&StorageError> for FaultLine {
+    fn from(fault: &StorageError) -> Self {
+        Self { file: fault.path().display().to_string(), offset: fault.offset(), message: fault.to_string() }
+    }
+}

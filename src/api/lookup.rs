@@ -1,0 +1,209 @@
+//! Looking a position up.
+
+use serde::{Deserialize, Serialize};
+
+use super::forms::flag;
+use super::page::Pager;
+use super::{CommentLine, Filters, Given, Page, PositionRequest};
+use crate::{
+    Board, Color, CommentKind, Error, ErrorKind, GameId, Hit, Move, NextMove, NodeId, Position, Query,
+    Result, Store, Summary, Symmetry,
+};
+
+/// The request of [`lookup`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Matching", about = None, long_about = None))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct LookupRequest {
+    /// The position to find.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(flatten)]
+    pub position: PositionRequest,
+    /// Match this orientation alone
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(with = "flag")]
+    pub no_symmetry: bool,
+    /// Ko marks must agree too
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(with = "flag")]
+    pub match_ko: bool,
+    /// List only this colour's next moves and value
+    #[cfg_attr(feature = "cli", arg(long, value_name = "B|W"))]
+    pub to_play: Option<Color>,
+    /// List only text comments
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(with = "flag")]
+    pub text_only: bool,
+    /// List only the data comments with this tag
+    #[cfg_attr(feature = "cli", arg(long, conflicts_with = "text_only"))]
+    pub tag: Option<String>,
+    /// The part of each list to give.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub page: Page,
+    /// The games to look in.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub filters: Filters,
+}
+
+impl LookupRequest {
+    /// Whether it asks for the first page and no more, in a way that stored summaries can answer.
+    pub fn is_plain(&self) -> bool {
+        let plain = Self {
+            position: self.position.clone(),
+            to_play: self.to_play,
+            page: self.page,
+            ..Self::default()
+        };
+        *self == plain && self.page.offset().saturating_add(self.page.limit()) <= Page::default().limit()
+    }
+
+    fn query(&self) -> Result<Query> {
+        let comments = match (&self.tag, self.text_only) {
+            (Some(_), true) => {
+                return Err(Error::invalid(ErrorKind::Conflict, "give only one of text_only and tag"));
+            }
+            (Some(tag), false) => CommentKind::Data(tag.clone()),
+            (None, true) => CommentKind::Text,
+            (None, false) => CommentKind::All,
+        };
+        let query = Query::new().filter(self.filters.to_filter()).comments(comments);
+        Ok(query.symmetry(!self.no_symmetry).match_ko(self.match_ko).given(self.to_play, Query::to_play))
+    }
+}
+
+/// The reply of [`lookup`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LookupReply {
+    /// The totals.
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// What was played next, most played first.
+    pub moves: Vec<MoveLine>,
+    /// The board's values as an explored position.
+    pub values: Vec<ValueLine>,
+    /// A page of the comments, added ones first.
+    pub comments: Vec<CommentLine>,
+    /// Whether a later page has comments.
+    pub more_comments: bool,
+    /// A page of the matching nodes, in order of id.
+    pub matches: Vec<MatchLine>,
+    /// The board that was asked for, packed.
+    #[serde(with = "hex")]
+    pub packed: Vec<u8>,
+    /// Where to go on from, if a list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+}
+
+/// The totals of a [`Summary`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct Counts {
+    pub games: u64,
+    pub occurrences: u64,
+    pub black_wins: u64,
+    pub white_wins: u64,
+}
+
+/// A [`NextMove`], whose fields these are.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct MoveLine {
+    #[serde(flatten)]
+    pub played: Move,
+    pub games: u64,
+    pub black_wins: u64,
+    pub white_wins: u64,
+}
+
+/// The [`Value`](crate::Value) that an engine stored for the board with one player to move.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct ValueLine {
+    pub to_play: Color,
+    #[serde(with = "hex")]
+    pub bytes: Vec<u8>,
+    pub symmetry: u8,
+}
+
+/// A [`Hit`], with enough of its game's [information](crate::GameInfo) to recognise it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct MatchLine {
+    pub game: GameId,
+    pub node: NodeId,
+    #[serde(rename = "move")]
+    pub move_number: u32,
+    pub symmetry: u8,
+    pub black: Option<String>,
+    pub white: Option<String>,
+    pub date: Option<String>,
+    pub result: Option<String>,
+}
+
+impl MatchLine {
+    pub(super) fn of(store: &Store, hit: Hit) -> Result<Self> {
+        let info = store.entry(hit.game)?.info;
+        Ok(Self {
+            game: hit.game,
+            node: hit.node,
+            move_number: hit.move_number,
+            symmetry: hit.symmetry.number(),
+            black: info.black,
+            white: info.white,
+            date: info.date.map(|date| date.to_string()),
+            result: info.outcome.map(|outcome| outcome.to_string()),
+        })
+    }
+}
+
+/// Finds a position: its next moves, wins, values, comments and games.
+pub fn lookup(store: &Store, request: &LookupRequest) -> Result<LookupReply> {
+    let query = request.query()?;
+    let board = request.position.resolve(store)?.board;
+    let found = store.lookup(&board, &query)?;
+    let Summary { games, occurrences, black_wins, white_wins, moves } = found.summary()?;
+    let line = |NextMove { played, games, black_wins, white_wins }| MoveLine {
+        played,
+        games,
+        black_wins,
+        white_wins,
+    };
+    let mut pager = Pager::new(request.page);
+    let (comments, more_comments) = pager.take_and_peek(found.comments(), |comment| Ok(comment.into()))?;
+    Ok(LookupReply {
+        counts: Counts { games, occurrences, black_wins, white_wins },
+        moves: moves.into_iter().map(line).collect(),
+        values: values(store, board, request)?,
+        comments,
+        more_comments,
+        matches: pager.take(found.hits(), |hit| MatchLine::of(store, hit))?,
+        packed: board.packed().to_vec(),
+        next_offset: pager.next_offset,
+    })
+}
+
+fn values(store: &Store, board: Board, request: &LookupRequest) -> Result<Vec<ValueLine>> {
+    let mut values = Vec::new();
+    for to_play in [Color::Black, Color::White] {
+        if request.to_play.is_none_or(|wanted| wanted == to_play)
+            && let Some(value) = store.get(&Position { board, to_play })?
+            && (!request.no_symmetry || value.symmetry == Symmetry::IDENTITY)
+        {
+            values.push(ValueLine {
+                to_play,
+                bytes: value.bytes.into_owned(),
+                symmetry: value.symmetry.number(),
+            });
+        }
+    }
+    Ok(values)
+}

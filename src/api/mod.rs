@@ -1,0 +1,43 @@
+//! Each query as one function from a request to a reply, both of them plain data.
+//!
+//! The command line, the HTTP server and its peers all use these, so a reply serialises to their JSON. A request
+//! reads from JSON or from a query string, with each field under its option's name.
+//!
+//! ```
+//! use okonomi::{Options, Store, Writer, api};
+//! # let scratch = tempfile::tempdir()?;
+//! # let folder = scratch.path();
+//! # let writer = Writer::open(folder, Options::new())?;
+//! # writer.add(&okonomi::Game::new(okonomi::Size::STANDARD))?;
+//! # writer.commit()?;
+//!
+//! let mut request = api::LookupRequest::default();
+//! request.position.moves = Some("Q16 D4".to_owned());
+//! request.filters.since = Some("2016".parse()?);
+//! let reply = api::lookup(&Store::open(folder)?, &request)?;
+//! println!("{} games: {}", reply.counts.games, serde_json::to_string(&reply)?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod comment;
+mod filters;
+mod forms;
+mod games;
+mod info;
+mod lookup;
+mod page;
+mod peers;
+mod position;
+mod search;
+mod show;
+
+pub use comment::*;
+pub use filters::*;
+pub use games::*;
+pub use info::*;
+pub use lookup::*;
+pub use page::Page;
+pub use peers::*;
+pub use position::*;
+pub use search::*;
+pub use show::*;

@@ -1,0 +1,129 @@
+//! Cutting lists into pages, by the number of their items and by their bytes.
+
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+use super::forms::number;
+use crate::{Error, ErrorKind, Result};
+
+/// The part that a reply gives of each of its lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Page {
+    /// The most items: 20 by default, but all the comments of a game.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    #[serde(deserialize_with = "number")]
+    pub limit: Option<usize>,
+    /// How many to pass over first.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    #[serde(deserialize_with = "number")]
+    pub offset: Option<usize>,
+    /// The most bytes of JSON. The first item always comes, however large.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub max_bytes: Option<usize>,
+}
+
+impl Page {
+    /// The longest page that a server gives.
+    pub const MAX_LIMIT: usize = 1000;
+    /// The furthest that a server's page starts.
+    pub const MAX_OFFSET: usize = 1_000_000;
+
+    /// The limit, or 20.
+    pub fn limit(self) -> usize {
+        self.limit.unwrap_or(20)
+    }
+
+    /// The offset, or 0.
+    pub fn offset(self) -> usize {
+        self.offset.unwrap_or(0)
+    }
+
+    /// The same page as a server gives it, with 4 MiB to a list. It fails past a server's limits.
+    pub fn bounded(self) -> Result<Self> {
+        for (name, asked, most) in
+            [("offset", self.offset(), Self::MAX_OFFSET), ("limit", self.limit(), Self::MAX_LIMIT)]
+        {
+            if asked > most {
+                return Err(Error::invalid(
+                    ErrorKind::OverLimit,
+                    format!("{name}: {asked} is over the limit of {most}"),
+                ));
+            }
+        }
+        Ok(Self { max_bytes: Some(4 << 20), ..self })
+    }
+}
+
+/// Takes the same page of each list of one reply.
+pub(super) struct Pager {
+    page: Page,
+    /// Where to go on from, if a list has been cut short for its bytes.
+    pub next_offset: Option<usize>,
+}
+
+impl Pager {
+    pub fn new(page: Page) -> Self {
+        Self { page, next_offset: None }
+    }
+
+    /// The page of a list, with `line` made of each item. No item past the page's limit is asked for.
+    ///
+    /// An error on an earlier page is not passed over, since it may hide items.
+    pub fn take<T, L: Serialize>(
+        &mut self,
+        items: impl Iterator<Item = Result<T>>,
+        mut line: impl FnMut(T) -> Result<L>,
+    ) -> Result<Vec<L>> {
+        let mut lines = Vec::new();
+        let mut bytes = ByteCount(0);
+        for (at, item) in items.take(self.page.offset().saturating_add(self.page.limit())).enumerate() {
+            let item = item?;
+            if at < self.page.offset() {
+                continue;
+            }
+            let line = line(item)?;
+            if let Some(most) = self.page.max_bytes {
+                // Counting cannot fail, and neither can writing a line.
+                let _ = serde_json::to_writer(&mut bytes, &line);
+                if bytes.0 > most && !lines.is_empty() {
+                    self.next_offset = Some(self.next_offset.map_or(at, |next| next.min(at)));
+                    break;
+                }
+            }
+            lines.push(line);
+        }
+        Ok(lines)
+    }
+
+    /// As [`Pager::take`], and whether the list goes on after the page.
+    pub fn take_and_peek<T, L: Serialize>(
+        &mut self,
+        items: impl Iterator<Item = Result<T>>,
+        line: impl FnMut(T) -> Result<L>,
+    ) -> Result<(Vec<L>, bool)> {
+        let mut items = items.fuse();
+        let mut taken = 0_usize;
+        let lines = self.take(items.by_ref().inspect(|_| taken += 1), line)?;
+        let has_more =
+            taken > self.page.offset().saturating_add(lines.len()) || items.next().transpose()?.is_some();
+        Ok((lines, has_more))
+    }
+}
+
+struct ByteCount(usize);
+
+impl io::Write for ByteCount {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

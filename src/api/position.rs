@@ -1,0 +1,133 @@
+//! Naming a position, and replaying it for a client that does not know the rules.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::forms::number;
+use crate::{Board, Color, Error, ErrorKind, Move, NodeId, Point, Position, Result, Size, Store};
+
+/// A position: at most one of a node, a board and a size to start from, and moves that are played on it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct PositionRequest {
+    /// A node of the store. Its player's opponent is next, or else whoever moves next in its game.
+    #[serde(deserialize_with = "number")]
+    pub node: Option<NodeId>,
+    /// Any board, with Black next.
+    pub board: Option<Board>,
+    /// The size of an empty board, which is 19x19 by default.
+    #[serde(deserialize_with = "number")]
+    pub size: Option<Size>,
+    /// Moves as [`play_moves`] takes them.
+    pub moves: Option<String>,
+}
+
+impl PositionRequest {
+    /// The position that it names.
+    pub fn resolve(&self, store: &Store) -> Result<Position> {
+        let start = match (self.node, self.board, self.size) {
+            (Some(node), None, None) => {
+                Position { board: store.board(node)?, to_play: to_play(store, node)? }
+            }
+            (None, Some(board), None) => Position { board, to_play: Color::Black },
+            (None, None, size) => Position::new(size.unwrap_or_default()),
+            _ => return Err(Error::invalid(ErrorKind::Conflict, "give only one of node, board and size")),
+        };
+        play_moves(start, self.moves.as_deref().unwrap_or_default())
+    }
+}
+
+fn to_play(store: &Store, id: NodeId) -> Result<Color> {
+    if let Some(played) = store.played(id)? {
+        return Ok(played.color.opponent());
+    }
+    let Some(&child) = store.node(id)?.children.first() else { return Ok(Color::Black) };
+    Ok(store.played(child)?.map_or(Color::Black, |next| next.color))
+}
+
+/// The position after moves such as `Q16 D4`, `B Q16, B:D4` or `;B[pd];W[]`. The error says which move is wrong.
+pub fn play_moves(mut position: Position, moves: &str) -> Result<Position> {
+    let size = position.board.size();
+    let mut words = moves.split(|c: char| c.is_whitespace() || ",;:".contains(c)).filter(|w| !w.is_empty());
+    for number in 1_usize.. {
+        let wrong =
+            |cause: &dyn Display| Error::invalid(ErrorKind::WrongMove, format!("move {number}: {cause}"));
+        let Some(word) = words.next() else { break };
+        let played = match word.parse::<Color>() {
+            Ok(color) => {
+                let point = words.next().ok_or_else(|| wrong(&format_args!("{word} has no point")))?;
+                Move::parse(color, point, size)
+            }
+            Err(_) if word.contains('[') => word.parse(),
+            Err(_) => Move::parse(position.to_play, word, size),
+        };
+        let played = played.map_err(|error| wrong(&error))?;
+        if played.color != position.to_play {
+            // The ko binds only the player whose turn it was.
+            position.board.set_ko(None).map_err(|error| wrong(&error))?;
+        }
+        position.to_play = played.color;
+        position.play(played).map_err(|error| wrong(&error))?;
+    }
+    Ok(position)
+}
+
+/// The reply of [`position`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PositionReply {
+    /// Columns and rows.
+    pub size: [u8; 2],
+    /// The stones.
+    #[serde(flatten)]
+    pub stones: Stones,
+    /// The ko mark.
+    pub ko: Option<Point>,
+    /// Who plays next.
+    pub to_play: Color,
+    /// The node's children, if the request is a node without moves.
+    pub children: Vec<ChildLine>,
+}
+
+/// The points of each colour's stones, row by row.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct Stones {
+    pub black_stones: Vec<Point>,
+    pub white_stones: Vec<Point>,
+}
+
+impl From<&Board> for Stones {
+    fn from(board: &Board) -> Self {
+        let of =
+            |wanted| board.stones().filter(|&(_, color)| color == wanted).map(|(point, _)| point).collect();
+        Self { black_stones: of(Color::Black), white_stones: of(Color::White) }
+    }
+}
+
+/// A node that follows another, and its move.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct ChildLine {
+    pub node: NodeId,
+    pub played: Option<Move>,
+}
+
+/// Gives the stones of a position, and whose turn it is.
+pub fn position(store: &Store, request: &PositionRequest) -> Result<PositionReply> {
+    let Position { board, to_play } = request.resolve(store)?;
+    let mut children = Vec::new();
+    if let Some(id) = request.node
+        && request.moves.as_deref().is_none_or(str::is_empty)
+    {
+        for node in store.node(id)?.children {
+            children.push(ChildLine { node, played: store.played(node)? });
+        }
+    }
+    let size = [board.size().columns(), board.size().rows()];
+    Ok(PositionReply { size, stones: Stones::from(&board), ko: board.ko(), to_play, children })
+}

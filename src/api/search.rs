@@ -1,0 +1,241 @@
+//! Searching for a pattern.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::forms::{flag, number};
+use super::page::Pager;
+use super::{Filters, Given, MatchLine, Page, PositionRequest};
+use crate::{
+    Color, Decade, Error, ErrorKind, Hit, Move, Pattern, PatternHit, PatternQuery, PatternSummary, Point,
+    Result, Size, Store,
+};
+
+/// The request of [`search`]: a pattern and the position's `size`, or a rectangle of the position.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Matching", about = None, long_about = None))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SearchRequest {
+    /// What to look for.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub pattern: Option<Pattern>,
+    /// Two corners, such as `A19:G13` or `aa:gg`. The rectangle is pinned to the edges that it touches.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub rect: Option<String>,
+    /// The position that has the rectangle.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(flatten)]
+    pub position: PositionRequest,
+    /// The columns and rows, from 0, in which the diagram's top-left point may lie
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LEFT,RIGHT,TOP,BOTTOM"))]
+    pub anchor: Option<Anchor>,
+    /// Also match with the colours exchanged; results are in the diagram's colours
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(with = "flag")]
+    pub swap_colors: bool,
+    /// Only hits where this colour is the next to play inside the pattern
+    #[cfg_attr(feature = "cli", arg(long, value_name = "B|W"))]
+    pub next: Option<Color>,
+    /// Only hits at or before this move; the continuation may come later
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    #[serde(deserialize_with = "number")]
+    pub max_move: Option<u32>,
+    /// The part of each list to give.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub page: Page,
+    /// The games to look in.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub filters: Filters,
+}
+
+impl SearchRequest {
+    /// The pattern that it names, and the size of the boards to search.
+    pub fn resolve(&self, store: &Store) -> Result<(Pattern, Size)> {
+        let PositionRequest { node, board, size, moves } = &self.position;
+        let rect = match (&self.pattern, &self.rect) {
+            (None, Some(rect)) => rect,
+            (Some(pattern), None) => {
+                let unused =
+                    [("board", board.is_some()), ("moves", moves.is_some()), ("node", node.is_some())];
+                return match unused.iter().find(|(_, is_given)| *is_given) {
+                    Some((name, _)) => {
+                        Err(Error::invalid(ErrorKind::Conflict, format!("unknown parameter {name:?}")))
+                    }
+                    None => Ok((pattern.clone(), size.unwrap_or_default())),
+                };
+            }
+            _ => {
+                return Err(Error::invalid(
+                    ErrorKind::Conflict,
+                    "give either pattern, or rect and a position",
+                ));
+            }
+        };
+        let board = self.position.resolve(store)?.board;
+        let wrong = |cause: &dyn fmt::Display| {
+            Error::invalid(ErrorKind::WrongRectangle, format!("the rectangle: {cause}"))
+        };
+        let corner = |text: &str| Point::parse(text.trim(), board.size()).map_err(|error| wrong(&error));
+        let (from, to) =
+            rect.split_once(':').ok_or_else(|| wrong(&"expected two corners, such as A19:G13"))?;
+        let pattern = Pattern::from_board(&board, corner(from)?, corner(to)?);
+        Ok((pattern.ok_or_else(|| wrong(&"it leaves the board"))?, board.size()))
+    }
+
+    fn query(&self, size: Size) -> PatternQuery {
+        PatternQuery::new()
+            .size(size)
+            .filter(self.filters.to_filter())
+            .swap_colors(self.swap_colors)
+            .given(self.next, PatternQuery::next)
+            .given(self.max_move, PatternQuery::max_move)
+            .given(self.anchor, |query, Anchor([left, right, top, bottom])| {
+                query.anchor(left..=right, top..=bottom)
+            })
+    }
+}
+
+/// Inclusive ranges of columns and of rows. Reads and prints as `left,right,top,bottom`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Anchor([u8; 4]);
+
+impl FromStr for Anchor {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers: Option<Vec<u8>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+        match numbers.as_deref() {
+            Some(&[left, right, top, bottom]) if left <= right && top <= bottom => {
+                Ok(Self([left, right, top, bottom]))
+            }
+            Some([_, _, _, _]) => Err("LEFT must not be greater than RIGHT, nor TOP than BOTTOM"),
+            _ => Err("expected four numbers, such as 0,2,0,0"),
+        }
+    }
+}
+
+impl fmt::Display for Anchor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [left, right, top, bottom] = self.0;
+        write!(f, "{left},{right},{top},{bottom}")
+    }
+}
+
+/// The reply of [`search`]: a [`PatternSummary`] with one continuation for each point, and a page of the hits.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct SearchReply {
+    pub games: u64,
+    pub hits: u64,
+    pub black_wins: u64,
+    pub white_wins: u64,
+    pub continuations: Vec<ContinuationLine>,
+    pub decades: Vec<Decade>,
+    pub matches: Vec<HitLine>,
+    /// Where to go on from, if a list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+}
+
+/// A point of the diagram at which play went on, counted from 0 at its top left.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ContinuationLine {
+    /// Its column.
+    pub x: u8,
+    /// Its row.
+    pub y: u8,
+    /// The hits after which it was played next.
+    pub total: u64,
+    /// Those in which Black played it.
+    pub black: u64,
+    /// Those in which White did.
+    pub white: u64,
+    /// How all of them went on.
+    #[serde(flatten)]
+    pub by_either: Sequel,
+    /// How Black's did.
+    pub by_black: Sequel,
+    /// How White's did.
+    pub by_white: Sequel,
+}
+
+/// How some hits went on, as in a [`Continuation`](crate::Continuation).
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct Sequel {
+    pub after_elsewhere: u64,
+    pub black_wins: u64,
+    pub white_wins: u64,
+}
+
+/// A [`PatternHit`], whose fields these are, with its game's information.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct HitLine {
+    #[serde(flatten)]
+    pub place: MatchLine,
+    pub top_left: Point,
+    pub bottom_right: Point,
+    pub swapped: bool,
+    pub continuation: Option<Move>,
+}
+
+/// Finds a local pattern, and what was played there next.
+pub fn search(store: &Store, request: &SearchRequest) -> Result<SearchReply> {
+    let (pattern, size) = request.resolve(store)?;
+    let found = store.search(&pattern, &request.query(size))?;
+    let summary = found.summary()?;
+    let line = |hit: PatternHit| {
+        let PatternHit { game, node, move_number, symmetry, top_left, bottom_right, swapped, continuation } =
+            hit;
+        let place = MatchLine::of(store, Hit { game, node, move_number, symmetry })?;
+        Ok(HitLine { place, top_left, bottom_right, swapped, continuation })
+    };
+    // Listing searches again, so it should stop at the last hit and not at the last game.
+    let hits = usize::try_from(summary.hits).unwrap_or(usize::MAX);
+    let has_page = request.page.limit() > 0 && request.page.offset() < hits;
+    let mut pager = Pager::new(request.page);
+    Ok(SearchReply {
+        games: summary.games,
+        hits: summary.hits,
+        black_wins: summary.black_wins,
+        white_wins: summary.white_wins,
+        continuations: by_point(&summary),
+        decades: summary.decades,
+        matches: if has_page { pager.take(found.hits().take(hits), line)? } else { Vec::new() },
+        next_offset: pager.next_offset,
+    })
+}
+
+/// Largest total first, and then in reading order.
+fn by_point(summary: &PatternSummary) -> Vec<ContinuationLine> {
+    let mut lines = BTreeMap::new();
+    for next in &summary.continuations {
+        let new_line = || ContinuationLine { x: next.point.x(), y: next.point.y(), ..Default::default() };
+        let line = lines.entry(next.point).or_insert_with(new_line);
+        let by_color = match next.color {
+            Color::Black => (&mut line.black, &mut line.by_black),
+            Color::White => (&mut line.white, &mut line.by_white),
+        };
+        for (hits, sequel) in [by_color, (&mut line.total, &mut line.by_either)] {
+            *hits += next.hits;
+            sequel.after_elsewhere += next.after_elsewhere;
+            sequel.black_wins += next.black_wins;
+            sequel.white_wins += next.white_wins;
+        }
+    }
+    let mut lines: Vec<_> = lines.into_values().collect();
+    lines.sort_by_key(|line| Reverse(line.total));
+    lines
+}
