@@ -180,8 +180,14 @@ fn is_data(name: &OsString) -> bool {
 }
 
 fn is_inside(path: &Path, folder: &Path) -> bool {
-    let (Ok(path), Ok(folder)) = (absolute(path), absolute(folder)) else { return false };
+    let Some((path, folder)) = real_path(path).zip(real_path(folder)) else { return false };
     path.strip_prefix(folder).is_ok_and(|rest| !rest.starts_with(".."))
+}
+
+/// A path with the links and `..` resolved in as much of it as exists.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let path = absolute(path).ok()?;
+    path.ancestors().find_map(|start| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?)))
 }
 
 fn refusal(destination: &Path, cause: &str) -> StorageError {

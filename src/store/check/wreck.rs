@@ -45,9 +45,7 @@ impl Wreck {
                     // A writer may have merged a segment away in the meantime.
                     let is_whole = slots.iter().all(|slot| slot.piece.is_ok());
                     if is_whole || !read_manifest().is_ok_and(|latest| latest != manifest) {
-                        if !is_whole {
-                            fill_gaps(vfs, folder, &mut slots, report)?;
-                        }
+                        use_unlisted(vfs, folder, &mut slots, report)?;
                         break (slots, manifest.settings.first().copied().and_then(Stride::new));
                     }
                 }
@@ -124,6 +122,10 @@ impl Slot {
         self.piece.as_ref().ok().filter(|piece| piece.unplaced.is_none()).map(|piece| piece.segment.meta)
     }
 
+    fn is_sound(&self) -> bool {
+        self.piece.as_ref().is_ok_and(|piece| piece.segment.file.damaged_blocks().next().is_none())
+    }
+
     /// Whether no commit can have held both.
     fn clashes_with(&self, other: &Self) -> bool {
         let (older, newer) = if self.covers < other.covers { (self, other) } else { (other, self) };
@@ -162,38 +164,94 @@ fn choose(vfs: &dyn Vfs, folder: &Path, names: &[SegmentName]) -> Result<Vec<Slo
     Ok(slots)
 }
 
-/// Brings in unlisted segments that hold what the listed ones that do not open would have held. A copy that was
-/// made during a commit has such segments: the parts of a merged one, or a later merge of its own.
-fn fill_gaps(vfs: &dyn Vfs, folder: &Path, slots: &mut Vec<Slot>, report: &mut SalvageReport) -> Result<()> {
-    let gaps = bound_gaps(slots);
+/// Brings in unlisted segments for listed ones that are damaged or do not open. A copy that was made during a commit
+/// has such segments: the parts of a merged one, or a later merge of its own.
+fn use_unlisted(
+    vfs: &dyn Vfs,
+    folder: &Path,
+    slots: &mut Vec<Slot>,
+    report: &mut SalvageReport,
+) -> Result<()> {
+    let listed: Vec<_> = slots.iter().map(|slot| slot.name).collect();
     let mut unlisted = segment_names(vfs, folder)?;
-    unlisted.retain(|&name| slots.iter().all(|slot| slot.name != name));
-    let mut used = Vec::new();
-    for name in unlisted.into_iter().rev() {
-        let slot = Slot::open(vfs, folder, name, None)?;
-        let Ok(Piece { segment, unplaced: None }) = &slot.piece else { continue };
-        let [first, last] = slot.covers;
-        let is_rival = |other: &Slot| other.piece.is_ok() && other.clashes_with(&slot);
-        // As without a manifest, the higher name wins. But nothing that opens gives way to damage.
-        let prevails = |rival: &Slot| rival.name < name && segment.file.damaged_blocks().next().is_none();
-        if gaps.iter().any(|gap| first <= gap[1] && gap[0] <= last)
-            && slots.iter().filter(|other| is_rival(other)).all(prevails)
-        {
-            slots.retain(|other| !is_rival(other));
-            used.push(name.path(Path::new("")).display().to_string());
-            slots.push(slot);
-        }
+    unlisted.retain(|name| !listed.contains(name));
+    for slot in std::mem::take(slots) {
+        slots.extend(sound_parts(vfs, folder, &slot, &unlisted)?.unwrap_or(vec![slot]));
     }
+    let gaps = bound_gaps(slots);
+    fill_gaps(vfs, folder, slots, &unlisted, &gaps)?;
+    // A stand-in that is newer than all that is listed shows that the manifest is old, so what follows counts too.
+    if slots.iter().any(|slot| listed.iter().all(|&name| name < slot.name)) {
+        let end = slots.iter().map(|slot| slot.covers[1].0).max().unwrap_or(0);
+        fill_gaps(
+            vfs,
+            folder,
+            slots,
+            &unlisted,
+            &[[SegmentName(end.saturating_add(1)), SegmentName(u64::MAX)]],
+        )?;
+    }
+    let used = slots.iter().filter(|slot| unlisted.contains(&slot.name));
+    let used: Vec<_> = used.map(|slot| slot.name.path(Path::new("")).display().to_string()).collect();
     if !used.is_empty() {
-        slots.sort_by_key(|slot| slot.covers[0]);
-        used.reverse();
         let cause =
-            format!("it lists segments that do not open, so these were used too: {}", used.join(", "));
+            format!("it lists segments that are missing or damaged, so these were used: {}", used.join(", "));
         report.lose(
             Lost::Manifest,
             StorageError::new(StorageErrorKind::Damaged, &Manifest::path(folder), cause),
         );
     }
+    Ok(())
+}
+
+/// The segments that a damaged one was merged from, if they are all there and sound.
+fn sound_parts(
+    vfs: &dyn Vfs,
+    folder: &Path,
+    merged: &Slot,
+    unlisted: &[SegmentName],
+) -> Result<Option<Vec<Slot>>> {
+    let Some(whole) = merged.meta() else { return Ok(None) };
+    let older: Vec<_> =
+        unlisted.iter().copied().filter(|name| (whole.covers[0]..merged.name).contains(name)).collect();
+    if older.is_empty() || merged.is_sound() {
+        return Ok(None);
+    }
+    let mut parts = choose(vfs, folder, &older)?;
+    parts.retain(|part| part.is_sound() && part.covers[1] <= whole.covers[1]);
+    let ids = |meta: Meta| meta.end_game().0 - meta.first_game.0;
+    let ends = parts.first().zip(parts.last()).map(|(first, last)| [first.covers[0], last.covers[1]]);
+    let is_complete =
+        ends == Some(whole.covers) && parts.iter().filter_map(Slot::meta).map(ids).sum::<u64>() == ids(whole);
+    Ok(is_complete.then_some(parts))
+}
+
+/// Adds the unlisted segments that cover part of a gap.
+fn fill_gaps(
+    vfs: &dyn Vfs,
+    folder: &Path,
+    slots: &mut Vec<Slot>,
+    unlisted: &[SegmentName],
+    gaps: &[[SegmentName; 2]],
+) -> Result<()> {
+    if gaps.is_empty() {
+        return Ok(());
+    }
+    for &name in unlisted.iter().rev() {
+        let slot = Slot::open(vfs, folder, name, None)?;
+        let [first, last] = slot.covers;
+        let is_rival = |other: &Slot| other.piece.is_ok() && other.clashes_with(&slot);
+        // As without a manifest, the higher name wins. But nothing that opens gives way to damage.
+        let prevails = |rival: &Slot| rival.name < name && slot.is_sound();
+        if slot.meta().is_some()
+            && gaps.iter().any(|gap| first <= gap[1] && gap[0] <= last)
+            && slots.iter().filter(|other| is_rival(other)).all(prevails)
+        {
+            slots.retain(|other| !is_rival(other));
+            slots.push(slot);
+        }
+    }
+    slots.sort_by_key(|slot| slot.covers[0]);
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use crate::store::read::same_main_line;
 use crate::store::records::GameBytes;
 use crate::store::{Error, GameId, Result, Store};
 
-/// A duplicate that lies behind this many removed copies is remembered, so that they are passed only once.
+/// What is found behind this many removed copies is remembered, so that they are passed only once.
 const FAR: usize = 16;
 
 /// Which games are left out because the store has them. Reads and prints as `none`, `identical` or
@@ -71,7 +71,11 @@ impl State {
         let Some(hash) = game.fingerprint(kind) else { return Ok(None) };
         let kept_bits = self.settings.key_bits.cut(hash);
         let Self { view, builder, fingerprints, far_duplicates, .. } = self;
-        let known = far_duplicates.get(&(kind, hash)).copied();
+        let known = match far_duplicates.get(&(kind, hash)) {
+            Some(None) => return Ok(None),
+            Some(&first) => first,
+            None => None,
+        };
         let finished = view.segments().iter().flat_map(|segment| {
             let index = if kind == Fingerprint::Identical { &segment.identical } else { &segment.same_moves };
             let game = |payload: u64| segment.game(payload.try_into().unwrap_or(u32::MAX));
@@ -80,14 +84,23 @@ impl State {
         let unfinished =
             fingerprints.range((kind, kept_bits, GameId(0))..=(kind, kept_bits, GameId(u64::MAX)));
         let nominees = known.map(Ok).into_iter().chain(finished).chain(unfinished.map(|&(.., id)| Ok(id)));
-        for (passed_over, id) in nominees.enumerate() {
+        let mut removed = 0;
+        let mut has_other_game = false;
+        for id in nominees {
             let id = id?;
-            if live_bytes(view, builder.as_mut(), id)?.is_some_and(|stored| confirm(&stored)) {
-                if passed_over >= FAR {
-                    far_duplicates.insert((kind, hash), id);
+            match live_bytes(view, builder.as_mut(), id)? {
+                None => removed += 1,
+                Some(stored) if !confirm(&stored) => has_other_game = true,
+                Some(_) => {
+                    if removed >= FAR {
+                        far_duplicates.insert((kind, hash), Some(id));
+                    }
+                    return Ok(Some(id));
                 }
-                return Ok(Some(id));
             }
+        }
+        if removed >= FAR && !has_other_game {
+            far_duplicates.insert((kind, hash), None);
         }
         Ok(None)
     }

@@ -37,8 +37,8 @@ pub(crate) struct State {
     pub(super) builder: Option<Builder>,
     /// The fingerprints of the builder's games.
     pub(super) fingerprints: BTreeSet<(Fingerprint, u64, GameId)>,
-    /// By fingerprint, the first game that is still there, where many that are gone come before it.
-    pub(super) far_duplicates: HashMap<(Fingerprint, u64), GameId>,
+    /// By fingerprint, the first game that is still there or that there is none, where many are gone.
+    pub(super) far_duplicates: HashMap<(Fingerprint, u64), Option<GameId>>,
     /// Last, since it holds the lock.
     folder: Folder,
 }
@@ -98,8 +98,11 @@ impl State {
         let root = builder.meta.end_node();
         let id = builder.add_game(game, origin)?;
         for kind in [Fingerprint::Identical, Fingerprint::SameMoves] {
-            let hash = game.fingerprint(kind).map(|hash| self.settings.key_bits.cut(hash));
-            self.fingerprints.extend(hash.map(|hash| (kind, hash, id)));
+            let Some(hash) = game.fingerprint(kind) else { continue };
+            self.fingerprints.insert((kind, self.settings.key_bits.cut(hash), id));
+            if let Some(first) = self.far_duplicates.get_mut(&(kind, hash)) {
+                first.get_or_insert(id);
+            }
         }
         Ok((id, root))
     }

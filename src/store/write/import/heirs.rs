@@ -14,6 +14,8 @@ use crate::store::{GameId, NodeId, Result, Skip, Store};
 pub(super) struct Newcomers<'a> {
     store: &'a Store,
     by_place: HashMap<u32, GameId>,
+    /// The games that were stored before and have only moved, by their new places.
+    moved: HashMap<u32, GameId>,
     /// In order of their moves, so that the one that starts most like a game is next to where that game would be.
     by_moves: Vec<(GameBytes<'a>, GameId)>,
 }
@@ -27,13 +29,22 @@ pub(super) struct HandedOver {
 
 impl<'a> Newcomers<'a> {
     /// Takes games of `store`, each with its place in the file.
-    pub fn new(store: &'a Store, games: &[(u32, GameId)]) -> Result<Self> {
+    pub fn new(
+        store: &'a Store,
+        games: &[(u32, GameId)],
+        moved: impl Iterator<Item = &'a (u32, GameId)>,
+    ) -> Result<Self> {
         let mut by_moves = Vec::new();
         for &(_, id) in games {
             by_moves.push((store.any_game(id)?.bytes()?, id));
         }
         by_moves.sort_by(|(a, _), (b, _)| a.moves().cmp(b.moves()));
-        Ok(Self { store, by_place: games.iter().copied().collect(), by_moves })
+        Ok(Self {
+            store,
+            by_place: games.iter().copied().collect(),
+            moved: moved.copied().collect(),
+            by_moves,
+        })
     }
 
     /// The games that may stand for one that has been removed, the likeliest first.
@@ -49,6 +60,12 @@ impl<'a> Newcomers<'a> {
         }
         if let Some(&id) = self.by_place.get(&old.row.index()) {
             heirs.push((self.store.any_game(id)?.bytes()?.common_moves(&bytes), id));
+        }
+        // An edit that first came in a cut-off file was stored in another place, so now it seems only to have moved.
+        if let Some(&id) = self.moved.get(&old.row.index())
+            && self.store.any_game(id)?.bytes()?.common_moves(&bytes) == bytes.steps().len()
+        {
+            heirs.push((bytes.steps().len(), id));
         }
         let at = self.by_moves.partition_point(|(game, _)| game.moves().lt(bytes.moves()));
         for (game, id) in self.by_moves.iter().take(at + 1).skip(at.saturating_sub(1)) {

@@ -5,6 +5,7 @@
 //! game waits for the end of the import, since a later file may yet take that game away.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
 use super::appender::Appender;
@@ -36,19 +37,21 @@ struct Name {
     stored: StoredFile,
     /// How many of the stored games have not been found unchanged.
     missing: usize,
-    whole_files: usize,
+    /// A hash of the games of each file that was read whole. A file that is read twice must count once.
+    whole_files: BTreeSet<u64>,
     /// A file of this name that was not read whole.
     partial_file: Option<Arc<FileName>>,
     /// The games that stand for those that are new in these files, each with its place.
     newcomers: Vec<(u32, GameId)>,
-    /// The new ids of the stored games that have only moved within these files.
-    moved: BTreeMap<GameId, GameId>,
+    /// The new place and id of each stored game that has only moved within these files.
+    moved: BTreeMap<GameId, (u32, GameId)>,
 }
 
 struct Reading {
     file: Arc<FileName>,
     name: Name,
     is_whole: bool,
+    games_hash: DefaultHasher,
     /// Its games that are not unchanged, each with its place.
     changed: Vec<(u32, WaitingGame)>,
     /// The place after that of its last game.
@@ -89,6 +92,7 @@ impl Replacing {
         let mut reading = self.resume(file)?;
         reading.is_whole &= extent == Extent::Whole;
         reading.end = place + 1;
+        reading.games_hash.write_u64(game.bytes.fingerprint());
         let stored = &reading.name.stored;
         if let Some(id) = stored.identical(&game.bytes, Some(place))? {
             reading.name.missing -= usize::from(self.unchanged.insert(id));
@@ -114,7 +118,7 @@ impl Replacing {
         let Some(mut reading) = self.reading.take() else { return Ok(()) };
         if reading.is_whole {
             self.add_from_whole_file(appender, &mut reading)?;
-            reading.name.whole_files += 1;
+            reading.name.whole_files.insert(reading.games_hash.finish());
         } else {
             self.add_from_partial_file(appender, &reading)?;
             reading.name.partial_file = Some(Arc::clone(&reading.file));
@@ -178,11 +182,11 @@ impl Replacing {
             }
             let name = &self.names[label];
             if !newcomers.contains_key(label) {
-                newcomers.insert(label, Newcomers::new(&after, &name.newcomers)?);
+                newcomers.insert(label, Newcomers::new(&after, &name.newcomers, name.moved.values())?);
             }
             let old = self.before.any_game(id)?;
             let heirs = match name.moved.get(&id) {
-                Some(&moved) => vec![moved],
+                Some(&(_, moved)) => vec![moved],
                 None => newcomers[label].heirs_of(old, appender.state)?,
             };
             let handed_over = hand_over(self.before.notes_of(id)?, old, &heirs, appender.state)?;
@@ -208,20 +212,27 @@ impl Replacing {
                 Name {
                     stored,
                     missing,
-                    whole_files: 0,
+                    whole_files: BTreeSet::new(),
                     partial_file: None,
                     newcomers: Vec::new(),
                     moved: BTreeMap::new(),
                 }
             }
         };
-        Ok(Reading { file: Arc::clone(file), name, is_whole: true, changed: Vec::new(), end: 0 })
+        Ok(Reading {
+            file: Arc::clone(file),
+            name,
+            is_whole: true,
+            games_hash: DefaultHasher::new(),
+            changed: Vec::new(),
+            end: 0,
+        })
     }
 
     fn add_from_whole_file(&mut self, appender: &mut Appender<'_>, reading: &mut Reading) -> Result<()> {
         let name = &mut reading.name;
         let mut going = BTreeSet::new();
-        if !reading.changed.is_empty() && name.whole_files == 0 && name.stored.namesakes() == 1 {
+        if !reading.changed.is_empty() && name.whole_files.is_empty() && name.stored.namesakes() == 1 {
             going.extend(name.stored.games().filter(|id| !self.unchanged.contains(id)));
         }
         for &(place, game) in &reading.changed {
@@ -231,7 +242,7 @@ impl Replacing {
             let duplicate = duplicate.filter(|id| !going.remove(id));
             let added = self.add_unless(duplicate, appender, &reading.file, place, &game)?;
             match (added, name.stored.identical(&game.bytes, None)?) {
-                (Some(id), Some(old)) => drop(name.moved.insert(old, id)),
+                (Some(id), Some(old)) => drop(name.moved.insert(old, (place, id))),
                 (Some(id), None) => name.newcomers.push((place, id)),
                 (None, _) => {}
             }
@@ -278,11 +289,11 @@ impl Name {
     fn reason_to_keep(&self, label: &str, missing: &BTreeSet<GameId>) -> Option<Problem> {
         let (path, cause) = if let Some(file) = &self.partial_file {
             (file.shown(), "the file was not read whole, so none of its stored games is replaced".to_owned())
-        } else if self.whole_files < self.stored.namesakes() {
+        } else if self.whole_files.len() < self.stored.namesakes() {
             let ids = missing.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
             let cause = format!(
                 "several files were stored under this name, so these games are not replaced: {ids}; remove any \
-                 that are outdated"
+                 that are outdated, but note that their added comments go with them"
             );
             (label.to_owned(), cause)
         } else {

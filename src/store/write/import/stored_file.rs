@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, RandomState};
 
+use crate::go::{GameNode, Property};
 use crate::store::records::GameBytes;
 use crate::store::{Filter, GameId, Result, Store};
 
@@ -90,14 +91,28 @@ impl StoredFile {
         Ok(None)
     }
 
-    /// Whether a game in this place starts with all the moves of this one.
+    /// Whether this game, which is cut off, is the start of one in this place.
     pub fn continues(&self, game: &GameBytes<'_>, place: u32) -> Result<bool> {
+        let Some(start) = game.decode(false) else { return Ok(false) };
         for &id in self.places.get(&place).into_iter().flat_map(BTreeMap::values) {
-            let stored = self.store.any_game(id)?.bytes()?;
-            if stored.common_moves(game) == game.steps().len() {
+            let stored = self.store.any_game(id)?;
+            if stored.bytes()?.common_moves(game) == game.steps().len()
+                && start
+                    .nodes()
+                    .zip(stored.decode(false)?.nodes())
+                    .all(|(cut, whole)| adds_nothing(cut, whole))
+            {
                 return Ok(true);
             }
         }
         Ok(false)
     }
+}
+
+/// Whether a node has no setup or text beyond another's. A value may have lost its end.
+fn adds_nothing(cut: GameNode<'_>, whole: GameNode<'_>) -> bool {
+    let is_start =
+        |property: &Property| whole.values(property.name()).concat().starts_with(&property.values().concat());
+    let setup: Vec<_> = whole.setup().collect();
+    cut.properties().iter().all(is_start) && cut.setup().all(|stone| setup.contains(&stone))
 }
