@@ -2,7 +2,7 @@
 
 #[path = "../../tests/common/mod.rs"]
 pub mod common;
-#[path = "../../tests/durability/frame.rs"]
+#[path = "../../tests/common/frame.rs"]
 pub mod frame;
 #[path = "../../tests/common/model/mod.rs"]
 pub mod model;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::room::{Room, assert_has, pluck};
+use super::room::{Room, assert_has, pluck};
 
 #[test]
 fn a_comment_on_a_node_is_found_by_its_position_and_its_game() {

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::room::{Room, assert_has, pluck};
+use super::room::{Room, assert_has, pluck};
 
 fn flip(room: &Room, file: &str, offset: usize) {
     let mut bytes = fs::read(room.path(file)).unwrap();
@@ -90,4 +90,16 @@ fn no_writing_command_harms_a_torn_copy_and_salvage_saves_it() {
     }
     room.fails("salvage torn saved", 1, "the rest is in saved");
     assert_eq!(room.column("games saved", "file"), json!(["a.sgf", "b.sgf", "sub/c.sgf"]));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_copy_is_refused_inside_the_store_however_the_path_leads_there() {
+    let room = Room::stocked();
+    std::os::unix::fs::symlink(room.path("s"), room.path("link")).unwrap();
+    let names = room.names("s");
+    for command in ["backup s link/copy", "backup link s/copy", "salvage s games/../s/copy"] {
+        room.fails(command, 1, "must lie outside");
+        assert_eq!(room.names("s"), names, "{command}");
+    }
 }

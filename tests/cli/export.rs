@@ -5,7 +5,7 @@ use std::fs;
 use okonomi::sgf;
 use serde_json::json;
 
-use crate::room::{GAMES, Room, long_game};
+use super::room::{GAMES, Room, long_game};
 
 #[test]
 fn the_file_and_standard_output_hold_the_games_that_were_imported() {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::room::{Room, assert_has, long_game, pluck};
+use super::room::{Room, assert_has, long_game, pluck};
 
 #[test]
 fn a_game_line_has_its_facts_and_null_for_the_unknown() {

@@ -7,7 +7,7 @@ use flate2::write::GzEncoder;
 use okonomi::{Options, Writer};
 use serde_json::json;
 
-use crate::room::{GAMES, Room, assert_has, long_game};
+use super::room::{GAMES, Room, assert_has, long_game};
 
 #[test]
 fn a_folder_is_counted_and_adds_nothing_the_second_time() {

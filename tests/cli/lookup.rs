@@ -3,7 +3,7 @@
 use okonomi::{Options, Position, Size, Writer};
 use serde_json::json;
 
-use crate::room::{Room, assert_has, pluck};
+use super::room::{Room, assert_has, pluck};
 
 const CORNER: &str = "lookup s --size 9 --moves G7";
 

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::room::{Room, assert_has, long_game};
+use super::room::{Room, assert_has, long_game};
 
 /// Imports the folder `many`, and gives the number of nodes.
 fn import_within(room: &Room, heap_mib: usize, flags: &str) -> u64 {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::room::Room;
+use super::room::Room;
 
 #[test]
 fn control_characters_are_never_printed_raw() {

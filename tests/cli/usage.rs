@@ -1,6 +1,6 @@
 //! Help, completions, and arguments that make no sense.
 
-use crate::room::Room;
+use super::room::Room;
 
 #[test]
 fn every_command_has_examples_and_completions() {

@@ -5,11 +5,11 @@ use std::path::Path;
 use okonomi::internals::Vfs;
 use okonomi::{Options, StorageErrorKind, Store, Writer, salvage};
 
-use crate::fixture::{STORE, files, open, small_store, storage};
+use super::fixture::{STORE, files, open, small_store, storage};
+use super::quiz::Quiz;
+use super::workload::Contents;
 use crate::frame::flipped;
-use crate::quiz::Quiz;
 use crate::simulated::{Call, Cut, Disk, Fault, Simulated};
-use crate::workload::Contents;
 
 const COPY: &str = "copies/today";
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::workload::{Allowed, DECK, RECOVERY, Run, STORE, Step, WORKLOAD, check_writer_opens};
 use crate::simulated::{Call, Cut, Disk, Operation, SkipSync};
-use crate::workload::{Allowed, DECK, RECOVERY, Run, STORE, Step, WORKLOAD, check_writer_opens};
 
 /// How many states kept the promise, or how the first one broke it.
 type Verdict = Result<usize, String>;

@@ -6,9 +6,9 @@ use std::path::Path;
 use okonomi::cards::{self, Deck, Order, Puzzle};
 use okonomi::{Board, Error, Options, Query, StorageError, StorageErrorKind, Writer};
 
-use crate::fixture::{self, STORE, files, open, small_size, small_store, storage};
+use super::fixture::{self, STORE, files, open, small_size, small_store, storage};
+use super::quiz::Quiz;
 use crate::frame::{self, BLOCK, flipped};
-use crate::quiz::Quiz;
 use crate::simulated::{Disk, Simulated};
 
 #[track_caller]

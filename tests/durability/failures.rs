@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use okonomi::{Error, StorageErrorKind, cards};
 
-use crate::fixture::numbered_position;
+use super::fixture::numbered_position;
+use super::workload::{Allowed, RECOVERY, Run, WORKLOAD, check_writer_opens};
 use crate::simulated::{Call, Cut, Disk, Fault, Operation};
-use crate::workload::{Allowed, RECOVERY, Run, WORKLOAD, check_writer_opens};
 
 fn operations() -> Vec<Operation> {
     let mut run = Run::new(Disk::default(), Allowed::default());

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use okonomi::{Options, Store, Stride, Writer};
 
+use super::fixture::{files, open, small_store};
+use super::quiz::Quiz;
 use crate::common::random_games;
-use crate::fixture::{files, open, small_store};
 use crate::frame::{self, forged};
-use crate::quiz::Quiz;
 
 /// Sections that hold what a user gave, where a change can be just another game, name, comment or value.
 const ORIGINALS: [&str; 7] = ["GAME", "TREE", "NAMT", "NAMB", "NOTE", "VALS", "GONE"];
@@ -40,7 +40,7 @@ fn verify_finds_every_forgery_of_derived_data_that_changes_an_answer() {
 
 #[test]
 fn verify_finds_every_forgery_of_the_pattern_index() {
-    let disk = crate::fixture::store_with_passes(1, crate::fixture::INDEXED);
+    let disk = super::fixture::store_with_passes(1, super::fixture::INDEXED);
     let (path, file) = files(&disk).remove(0);
     let [blocks, table] = ["PATB", "PATT"].map(|tag| frame::find(&file, tag).unwrap());
     for offset in blocks.step_by(29).chain(table) {
@@ -73,7 +73,7 @@ fn large_stores_with_colliding_keys_are_sound() {
         let writer = Writer::open(folder.path(), options).unwrap();
         for (number, game) in random_games(1, 1500).iter().enumerate() {
             writer.add(game).unwrap();
-            writer.put(&crate::fixture::numbered_position(number), b"seen").unwrap();
+            writer.put(&super::fixture::numbered_position(number), b"seen").unwrap();
         }
         writer.commit().unwrap();
         let report = Store::open(folder.path()).unwrap().verify().unwrap();

@@ -12,8 +12,8 @@ use okonomi::{
 };
 use serde_json::{Value, json};
 
+use super::fixture::{INDEXED, fill};
 use crate::common::random_games;
-use crate::fixture::{INDEXED, fill};
 use crate::frame;
 
 const STORES: [(&str, u8); 2] = [("stride-1", 1), ("stride-16", 16)];

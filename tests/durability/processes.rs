@@ -10,9 +10,9 @@ use std::{env, fs, thread};
 
 use okonomi::{Filter, Game, GameId, Options, StorageErrorKind, Store, Writer};
 
+use super::fixture::{self, STORE, numbered_position, open, small_store, storage};
+use super::quiz::Quiz;
 use crate::common::{Rng, random_games};
-use crate::fixture::{self, STORE, numbered_position, open, small_store, storage};
-use crate::quiz::Quiz;
 use crate::simulated::Simulated;
 
 const CHILD: &str = "OKONOMI_TEST_CHILD";
@@ -23,7 +23,7 @@ fn childs_store() -> Option<PathBuf> {
 
 fn this_test_again(program: &Path, store: &Path, name: &str) -> Command {
     let mut command = Command::new(program);
-    command.args(["--exact", &format!("processes::{name}"), "--nocapture"]).env(CHILD, store);
+    command.args(["--exact", &format!("durability::processes::{name}"), "--nocapture"]).env(CHILD, store);
     command
 }
 

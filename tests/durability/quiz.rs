@@ -2,7 +2,7 @@
 
 use okonomi::{Board, Error, Filter, GameId, NodeId, Query, Result, StorageError, Store, Symmetry, Winner};
 
-use crate::fixture::{numbered_position, small_size, storage};
+use super::fixture::{numbered_position, small_size, storage};
 
 /// Says whether a store's answer is right.
 type Question = Box<dyn Fn(&Store) -> Result<bool> + Send + Sync>;

@@ -8,8 +8,8 @@ use okonomi::{
     salvage,
 };
 
+use super::fixture::{REMOVED, STORE, files, numbered_position, open, small_store, storage};
 use crate::common::random_games;
-use crate::fixture::{REMOVED, STORE, files, numbered_position, open, small_store, storage};
 use crate::frame::{self, BLOCK, FOOTER, HEADER, flipped};
 use crate::simulated::{Disk, Simulated};
 

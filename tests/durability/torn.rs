@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use okonomi::{Filter, Game, Lost, Options, StorageErrorKind, Store, Writer, salvage};
 
+use super::fixture::{STORE, files, storage};
 use crate::common::random_games;
-use crate::fixture::{STORE, files, storage};
 use crate::simulated::{Disk, Simulated};
 
 type Files = Vec<(PathBuf, Vec<u8>)>;
@@ -57,9 +57,7 @@ fn segments_of_one_commit_under_the_manifest_of_another_are_all_salvaged() {
                 continue;
             }
             let (saved, lost) = refused_and_salvaged(&disk);
-            // A segment that is newer than all that the manifest lists may be work that was never committed.
-            let (listed_count, _) = commits.iter().find(|commit| commit.1 == *listed).unwrap();
-            assert!(saved.len() >= *count.min(listed_count) && games.starts_with(&saved), "{lost:?}");
+            assert!(saved == games[..*count], "{} of {count}: {lost:?}", saved.len());
             assert!(lost.contains(&Lost::Segment));
             torn += 1;
         }
@@ -82,4 +80,24 @@ fn old_segments_are_kept_beside_a_merged_one_that_was_copied_in_part() {
     let mut holed = merged.clone();
     holed[8192..12_288].fill(0);
     refused_and_salvaged(&with_merged(holed));
+}
+
+#[test]
+fn a_merged_segment_with_a_hole_gives_way_to_its_parts() {
+    let machine = Simulated::default();
+    let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
+    let games = random_games(13, 60);
+    for game in &games {
+        writer.add(game).unwrap();
+    }
+    writer.remove(okonomi::GameId(0)).unwrap();
+    writer.commit().unwrap();
+    let parts = files(&machine.disk());
+    writer.compact().unwrap();
+    let mut compacted = files(&machine.disk());
+    let merged = &mut compacted[0].1;
+    let hole = 4096..merged.len() - 8192;
+    merged[hole].fill(0);
+    let (saved, lost) = refused_and_salvaged(&disk_with(parts.into_iter().chain(compacted)));
+    assert!(saved == games[1..] && lost == [Lost::Manifest], "{lost:?}");
 }

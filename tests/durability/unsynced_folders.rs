@@ -10,7 +10,7 @@ use okonomi::cards::{Deck, Hand, Order, Puzzle};
 use okonomi::internals::{Map, NewFile, OsVfs, Vfs};
 use okonomi::{Filter, Options, Store, salvage};
 
-use crate::fixture::fill;
+use super::fixture::fill;
 
 /// The real file system, except that syncing a folder fails in this way.
 #[derive(Debug)]

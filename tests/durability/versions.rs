@@ -4,9 +4,9 @@ use std::path::Path;
 
 use okonomi::{Options, StorageErrorKind, Writer, salvage};
 
-use crate::fixture::{STORE, files, open, small_store, storage};
+use super::fixture::{STORE, files, open, small_store, storage};
+use super::quiz::Quiz;
 use crate::frame::{self, Section, forged};
-use crate::quiz::Quiz;
 use crate::simulated::{Disk, Simulated};
 
 /// The small store with one more section in the file with this number.

@@ -10,8 +10,8 @@ use okonomi::{
     Board, Filter, Game, GameId, Import, Options, Query, Skip, StorageErrorKind, Store, Stride, Writer, sgf,
 };
 
+use super::fixture::{numbered_position, small_size, storage};
 use crate::common::{Rng, Shape, random_game};
-use crate::fixture::{numbered_position, small_size, storage};
 use crate::simulated::{Disk, Simulated};
 
 /// Its parent must be created too.

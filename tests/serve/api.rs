@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::rig::{GAMES, PATIENCE, Site};
+use super::rig::{GAMES, PATIENCE, Site};
 
 #[test]
 fn routes_answer_as_the_commands_do() {

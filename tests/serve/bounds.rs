@@ -6,7 +6,7 @@ use std::net::{Shutdown, TcpStream};
 use okonomi::{CommentBody, Filter, NodeId, Options, Writer};
 use serde_json::json;
 
-use crate::rig::{GAMES, Server, Site};
+use super::rig::{GAMES, Server, Site};
 
 /// A store whose first node, the empty 9x9 board, has data comments of this many bytes.
 fn site_with_comments(count: u8, bytes: usize) -> Site {

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use crate::rig::{GAMES, Server, Site};
+use super::rig::{GAMES, Server, Site};
 
 #[test]
 fn a_bad_request_gets_its_cause() {

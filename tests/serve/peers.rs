@@ -7,7 +7,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::rig::{GAMES, PATIENCE, Site};
+use super::rig::{GAMES, PATIENCE, Site};
 
 const ASK: &str = "--size 9 --moves G7";
 

@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use okonomi::{Error, GameId, Import, NodeIndex, Options, Origin, Points, Position, sgf};
 
+use super::scratch::{Scratch, game};
 use crate::common::{Rng, Shape, random_game};
-use crate::scratch::{Scratch, game};
 
 #[test]
 fn node_ids_are_right_for_a_game_built_out_of_stored_order() {

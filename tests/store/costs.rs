@@ -2,7 +2,7 @@
 
 use okonomi::{Board, Filter, Game, Import, Options, Pattern, PatternQuery, Query, Size, Skip, Stride};
 
-use crate::scratch::{Scratch, game};
+use super::scratch::{Scratch, game};
 
 const MANY: usize = 100_000;
 
@@ -57,4 +57,18 @@ fn identical_games_are_replaced_and_skipped() {
     assert_eq!(import("(;SZ[3])", Skip::Identical, true), [0, 1, MANY]);
     // Each of these has all the removed copies before the one that it is a duplicate of.
     assert_eq!(import(&copies, Skip::Identical, false), [1, MANY - 1, 0]);
+}
+
+#[test]
+fn identical_games_that_each_have_a_comment_are_replaced() {
+    let scratch = scratch();
+    let import = |text: String| {
+        let import = Import::new().reader("f", text.as_bytes()).skip(Skip::None).replace(true);
+        scratch.writer.import_with(import).unwrap().replaced
+    };
+    import("(;SZ[3]PB[Ann])".repeat(MANY));
+    for node in 0..MANY as u64 {
+        scratch.writer.comment_on_node(okonomi::NodeId(node), "Mine.", "").unwrap();
+    }
+    assert_eq!(import("(;SZ[3]PB[Anne])".repeat(MANY)), MANY as u64);
 }

@@ -2,7 +2,7 @@
 
 use okonomi::{Filter, Import, Options, Skip};
 
-use crate::scratch::{Scratch, game};
+use super::scratch::{Scratch, game};
 
 /// Moves on the second and fourth lines of a 19x19 board, as they are or mirrored across the diagonal.
 fn line(moves: u8, transposed: bool) -> String {

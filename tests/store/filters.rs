@@ -2,7 +2,7 @@
 
 use okonomi::{Date, Filter, GameId, Options, Rank, Size, Winner};
 
-use crate::scratch::{Scratch, game};
+use super::scratch::{Scratch, game};
 
 #[test]
 fn a_repeated_condition_narrows_a_filter() {

@@ -2,7 +2,7 @@
 
 use okonomi::{Board, CommentBody, Error, NodeId, Options, Position, Query, Result, Value};
 
-use crate::scratch::{Scratch, game};
+use super::scratch::{Scratch, game};
 
 #[track_caller]
 fn refusal(result: Result<()>) -> String {

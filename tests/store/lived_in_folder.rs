@@ -5,8 +5,8 @@ use std::fs;
 
 use okonomi::{Board, Filter, Game, GameId, Import, NodeId, NodeIndex, Options, Query, Skip, Store, sgf};
 
+use super::scratch::Scratch;
 use crate::common::{Rng, Shape, random_game};
-use crate::scratch::Scratch;
 
 const NAMES: [&str; 5] = ["a.sgf", "a - Copy.sgf", "b.sgf", "c.sgf", "d.sgf"];
 

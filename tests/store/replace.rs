@@ -2,7 +2,7 @@
 
 use okonomi::{Filter, GameId, Import, ImportEvent, NodeId, Options, Query, Skip, Symmetry};
 
-use crate::scratch::Scratch;
+use super::scratch::Scratch;
 
 /// Files as `name:games`, with a letter for each game's name and `?` for one that cannot be read.
 fn files(text: &str) -> Import<'static> {
@@ -125,6 +125,7 @@ fn one_of_several_files_of_a_name_removes_no_game_of_the_others() {
     assert_eq!(after(["f:A f:B", "f:X"].map(files)), "0A@f0 1B@f0 2X@f0");
     assert_eq!(after(["f:AC f:B f:D", "f:B f:X"].map(files)), "0A@f0 1C@f1 2B@f0 3D@f0 4X@f0");
     assert_eq!(after(["f:A f:B", "f:? f:X"].map(files)), "0A@f0 1B@f0 2X@f0");
+    assert_eq!(after(["f:A f:B", "f:A f:A"].map(files)), "0A@f0 1B@f0");
 }
 
 #[test]
@@ -208,5 +209,38 @@ fn a_comment_that_no_new_node_can_take_stays_on_its_position() {
     let old = "(;PB[Ann];B[pd];W[dc])(;PB[Bo];B[pd])";
     for new in ["(;PB[Ann];B[pd];W[dd])", "(;PB[Ann];B[dd];W[pc])", "(;PB[Bo];B[pd])"] {
         assert_eq!(comment_after(old, 2, &[("f", new)]), None, "{new}");
+    }
+}
+
+#[test]
+fn an_edit_that_first_comes_in_a_cut_off_file_gets_the_comments_once_the_file_is_whole() {
+    let scratch = Scratch::new(Options::new());
+    let replace = |text: &str| {
+        scratch.writer.import_with(Import::new().replace(true).reader("f", text.as_bytes())).unwrap()
+    };
+    replace("(;PB[Ann];B[pd];W[dc])(;PB[Bo];B[dd])");
+    scratch.writer.comment_on_node(NodeId(2), "Mine.", "me").unwrap();
+    replace("(;PB[Anne];B[pd];W[dc])(;PB[Bo];B[d");
+    replace("(;PB[Anne];B[pd];W[dc])(;PB[Bo];B[dd])");
+    let store = scratch.commit();
+    let entry = store.games(&Filter::new().black("Anne")).next().unwrap().unwrap();
+    let nodes: Vec<_> = store.comments(entry.id).unwrap().iter().map(|comment| comment.node).collect();
+    assert_eq!(nodes, [Some(NodeId(entry.root.0 + 2))]);
+}
+
+#[test]
+fn a_cut_off_game_that_says_something_new_is_no_duplicate() {
+    let stored = "(;PB[Ann];B[pd]C[Bold.];W[dd]";
+    for (text, added) in [
+        ("(;PB[Ann];B[pd]C[Bo", 0),
+        ("(;PB[Anne];B[pd]C[Bold.];W[dd]", 1),
+        ("(;PB[Ann];B[pd]C[Bold.];W[dd]C[Calm.]", 1),
+        ("(;PB[Ann]AB[aa];B[pd]", 1),
+    ] {
+        let scratch = Scratch::new(Options::new());
+        let [_, report] = [stored, text].map(|text| {
+            scratch.writer.import_with(Import::new().replace(true).reader("f", text.as_bytes())).unwrap()
+        });
+        assert_eq!((report.games, report.replaced), (added, 0), "{text}");
     }
 }

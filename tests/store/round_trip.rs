@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
+use super::scratch::Scratch;
 use crate::common::{Rng, Shape, naive_boards, random_game, random_games};
-use crate::scratch::Scratch;
 
 fn text() -> impl Strategy<Value = String> {
     prop::collection::vec(any::<char>(), 0..200).prop_map(String::from_iter)

@@ -2,8 +2,8 @@
 
 use okonomi::{Board, Import, Options, Size, Stride};
 
+use super::scratch::{Scratch, game};
 use crate::common::{Rng, Shape, naive_boards, random_game};
-use crate::scratch::{Scratch, game};
 
 /// White's stone at `bb` can be taken at `cb`, in a ko.
 const KO: &str = ";SZ[4:3]AB[ba][ab][bc]AW[ca][bb][db][cc]";

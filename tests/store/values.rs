@@ -5,8 +5,8 @@ use std::thread;
 
 use okonomi::{Color, Move, Options, Position, Size, Store, Value, Writer};
 
+use super::scratch::{Scratch, game};
 use crate::common::{Rng, naive_boards, random_games};
-use crate::scratch::{Scratch, game};
 
 const THREADS: usize = 4;
 

@@ -4,8 +4,8 @@ use std::process::Command;
 use okonomi::{Filter, Sample};
 use serde_json::Value;
 
+use super::{line, names_in, store_of};
 use crate::common::random_games;
-use crate::{line, names_in, store_of};
 
 /// The exit status, standard output and standard error of a command line, run in a folder.
 fn run(folder: &Path, line: &str) -> (i32, String, String) {

@@ -2,7 +2,7 @@ use std::fs;
 
 use okonomi::{Filter, NodeIndex, Sample};
 
-use crate::{damaged_store, line, names_in, store_of};
+use super::{damaged_store, line, names_in, store_of};
 
 #[test]
 fn arrays_have_a_header_and_then_a_value_for_each_draw() {

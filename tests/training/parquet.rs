@@ -9,8 +9,8 @@ use okonomi::{
 use parquet::file::reader::SerializedFileReader;
 use parquet::record::Field;
 
+use super::{damaged_store, line, names_in, store_of};
 use crate::common::{Rng, Shape, naive_boards, random_game};
-use crate::{damaged_store, line, names_in, store_of};
 
 struct Row(HashMap<String, Field>);
 

@@ -5,8 +5,8 @@ use okonomi::{
     Stride, Symmetry, Winner, Writer,
 };
 
+use super::{line, store_of};
 use crate::common::{NaiveBoard, naive_boards, random_games, turn};
-use crate::{line, store_of};
 
 fn draw(sampler: &Sampler, count: usize) -> Vec<Sample> {
     let mut samples = vec![Sample::default(); count];

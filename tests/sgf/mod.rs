@@ -1,5 +1,4 @@
 //! The SGF reader and writer, on the sample files and on games of any shape.
-#![cfg(feature = "sgf")]
 
 use std::path::Path;
 

@@ -1,12 +1,10 @@
 //! Pattern search against a plain replay-and-compare search.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod refusals;
 
 use std::collections::BTreeMap;
 
-use common::{NaiveBoard, PlainPattern, Rng, Shape, naive_boards, random_game};
+use crate::common::{NaiveBoard, PlainPattern, Rng, Shape, naive_boards, random_game, turn};
 use okonomi::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -94,10 +92,8 @@ fn compare(
                 entry.info.date.inspect(|date| *decades.entry(date.year() / 10 * 10).or_default() += 1);
             }
             if let Some((played, elsewhere)) = hit.next {
-                let point = own
-                    .iter()
-                    .map(|&&s| common::turn(placement.drawn(played.point).unwrap(), s, drawn))
-                    .min();
+                let point =
+                    own.iter().map(|&&s| turn(placement.drawn(played.point).unwrap(), s, drawn)).min();
                 let counts =
                     continuations.entry((point.unwrap(), placement.drawn_color(played.color))).or_default();
                 *counts = [

@@ -2,8 +2,6 @@
 
 #[cfg(feature = "cli")]
 mod command;
-#[path = "../common/mod.rs"]
-mod common;
 mod npy;
 #[cfg(feature = "parquet")]
 mod parquet;

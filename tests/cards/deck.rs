@@ -9,7 +9,7 @@ use okonomi::cards::{Deal, Deck, Error, Hand, Order, Play, Puzzle, Rules, Target
 use okonomi::internals::{OsVfs, Vfs, mend_checksums};
 use tempfile::tempdir;
 
-static EMBEDDED: &[u8] = include_bytes!("../examples/24.deck");
+static EMBEDDED: &[u8] = include_bytes!("../../examples/24.deck");
 /// Where the sections of a deck start.
 const RULE: usize = 24;
 const HAND: usize = 34;

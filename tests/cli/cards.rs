@@ -21,7 +21,7 @@ struct Ran {
 impl Table {
     fn new() -> Self {
         let folder = tempdir().unwrap();
-        fs::write(folder.path().join("24.deck"), include_bytes!("../examples/24.deck")).unwrap();
+        fs::write(folder.path().join("24.deck"), include_bytes!("../../examples/24.deck")).unwrap();
         let one = Deck::from_hands(Puzzle::default(), Order::Sorted, Hand::new([3, 3, 8, 8])).unwrap();
         one.write(folder.path().join("one.deck")).unwrap();
         Self(folder)

@@ -1,5 +1,6 @@
-//! The Go commands, through the binary's input, output and exit status.
+//! The commands, through the binary's input, output and exit status.
 
+mod cards;
 mod change;
 mod damage;
 mod export;
@@ -9,5 +10,6 @@ mod lookup;
 #[cfg(target_os = "linux")]
 mod memory;
 mod room;
+mod search;
 mod terminal;
 mod usage;

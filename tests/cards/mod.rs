@@ -1,0 +1,4 @@
+//! The 24 Game, through its public API.
+
+mod deck;
+mod solver;

@@ -1,0 +1,28 @@
+//! The integration tests. They are one program, so that what they share is compiled and linked once.
+//!
+//! A module's name runs its tests alone, as in `cargo test --features full --test main durability::`.
+
+// What the tests share with the fuzzers, which expect these names at the root.
+mod common;
+#[path = "common/frame.rs"]
+mod frame;
+#[path = "common/model/mod.rs"]
+mod model;
+#[path = "common/simulated.rs"]
+mod simulated;
+#[path = "common/spoilt/mod.rs"]
+mod spoilt;
+
+#[cfg(feature = "serde")]
+mod api;
+mod cards;
+#[cfg(feature = "cli")]
+mod cli;
+mod durability;
+mod search;
+#[cfg(feature = "server")]
+mod serve;
+#[cfg(feature = "sgf")]
+mod sgf;
+mod store;
+mod training;

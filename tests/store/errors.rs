@@ -1,0 +1,30 @@
+//! What a program can tell from an error.
+
+use std::error::Error as _;
+use std::io;
+
+use okonomi::{
+    Board, Error, ErrorKind, GameId, Options, Position, Size, StorageError, StorageErrorKind, Writer,
+};
+
+use super::scratch::Scratch;
+
+#[test]
+fn a_refused_argument_is_still_invalid_and_has_a_kind() {
+    let Scratch { writer, .. } = &Scratch::new(Options::new());
+    let too_long = writer.put(&Position::default(), &[0; 100_000]).unwrap_err();
+    let blank = writer.comment_on_board(&Board::new(Size::STANDARD), " ", "me").unwrap_err();
+    assert!(matches!([&too_long, &blank], [Error::Invalid(_), Error::Invalid(_)]));
+    assert_eq!([too_long.kind(), blank.kind()], [ErrorKind::OverLimit, ErrorKind::Blank]);
+    assert_eq!(writer.remove(GameId(7)).unwrap_err().kind(), ErrorKind::UnknownId);
+}
+
+#[test]
+fn the_sources_of_a_storage_error_lead_to_the_systems_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let error = Writer::open(folder.path().join("long".repeat(1000)), Options::new()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Storage(StorageErrorKind::Io));
+    let storage = error.source().unwrap().downcast_ref::<StorageError>().unwrap();
+    let system = storage.source().unwrap().downcast_ref::<io::Error>().unwrap();
+    assert_eq!(system.kind(), io::ErrorKind::InvalidFilename);
+}

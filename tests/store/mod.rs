@@ -1,0 +1,16 @@
+//! The Go store, through its public API.
+
+mod against_model;
+mod building;
+mod costs;
+mod crafted;
+mod duplicates;
+mod errors;
+mod filters;
+mod limits;
+mod lived_in_folder;
+mod replace;
+mod round_trip;
+mod rules;
+mod scratch;
+mod values;
