@@ -115,11 +115,15 @@ pub mod cards;
 mod engine;
 mod go;
 #[cfg(feature = "sgf")]
+mod import;
+#[cfg(feature = "sgf")]
 pub mod sgf;
 mod store;
 
 pub use engine::{StorageError, StorageErrorKind};
 pub use go::*;
+#[cfg(feature = "sgf")]
+pub use import::{Import, ImportEvent, ImportReport, Problem};
 pub use store::*;
 
 /// Hooks for this project's own tests and fuzzers. Not part of the stable API.

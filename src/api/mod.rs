@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod anchor;
 mod comment;
 mod filters;
 mod forms;
@@ -31,6 +32,7 @@ mod position;
 mod search;
 mod show;
 
+pub use anchor::Anchor;
 pub use comment::*;
 pub use filters::*;
 pub use games::*;

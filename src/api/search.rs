@@ -1,15 +1,15 @@
 //! Searching for a pattern.
 
+use std::fmt;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 use super::forms::{flag, number};
 use super::page::Pager;
-use super::{Filters, Given, MatchLine, Page, PositionRequest};
+use super::{Anchor, Filters, Given, MatchLine, Page, PositionRequest};
 use crate::{
     Color, Decade, Error, ErrorKind, Hit, Move, Pattern, PatternHit, PatternQuery, PatternSummary, Point,
     Result, Size, Store,
@@ -99,32 +99,6 @@ impl SearchRequest {
             .given(self.anchor, |query, Anchor([left, right, top, bottom])| {
                 query.anchor(left..=right, top..=bottom)
             })
-    }
-}
-
-/// Inclusive ranges of columns and of rows. Reads and prints as `left,right,top,bottom`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Anchor([u8; 4]);
-
-impl FromStr for Anchor {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers: Option<Vec<u8>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-        match numbers.as_deref() {
-            Some(&[left, right, top, bottom]) if left <= right && top <= bottom => {
-                Ok(Self([left, right, top, bottom]))
-            }
-            Some([_, _, _, _]) => Err("LEFT must not be greater than RIGHT, nor TOP than BOTTOM"),
-            _ => Err("expected four numbers, such as 0,2,0,0"),
-        }
-    }
-}
-
-impl fmt::Display for Anchor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [left, right, top, bottom] = self.0;
-        write!(f, "{left},{right},{top},{bottom}")
     }
 }
 

@@ -7,30 +7,8 @@ use std::sync::Arc;
 
 use super::error::{Error, Result};
 use super::format::{self, Header, Record, hand_of};
-use super::{Deal, Hand, Puzzle, Rules};
+use super::{Deal, Hand, Order, Puzzle, Rules};
 use crate::engine::{Map, OsVfs, Vfs};
-
-/// Whether a deck tells apart the orders of the same four cards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Order {
-    /// They are one hand, stored with its cards ascending.
-    #[default]
-    Sorted,
-    /// Each is a hand of its own.
-    Kept,
-}
-
-impl Order {
-    /// The hand as a deck stores it.
-    #[inline]
-    pub(super) fn apply(self, hand: Hand) -> Hand {
-        match self {
-            Self::Sorted => hand.sorted(),
-            Self::Kept => hand,
-        }
-    }
-}
 
 /// From 1 to 65,536 different hands in order of code, and the puzzle that they were chosen for.
 ///

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::error::Context;
-use super::manifest::TEMPORARY;
+use super::file_names::TEMPORARY;
 use super::{Map, NewFile, Result, SegmentName, Vfs};
 
 /// A new file. Dropping it deletes it.

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::container_writer::{parent_of, random_id};
 use super::draft::Draft;
 use super::error::Context;
-use super::manifest::{LOCK, MANIFEST, NEXT_MANIFEST, SEGMENT, TEMPORARY, UNFINISHED, is_temporary};
+use super::file_names::{LOCK, MANIFEST, NEXT_MANIFEST, SEGMENT, TEMPORARY, UNFINISHED, is_temporary};
 use super::{
     Container, ContainerWriter, Drafts, Kind, Manifest, Need, Result, SegmentName, SegmentRef, StorageError,
     StorageErrorKind, Vfs, sync_folder,

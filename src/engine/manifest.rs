@@ -1,44 +1,21 @@
 //! The manifest, which lists the segments of the last commit, and opening what it lists.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::error::Context;
+use super::file_names::{MANIFEST, SEGMENT, SegmentName, UNFINISHED};
 use super::{
     Container, ContainerWriter, Fields, Kind, Need, Put, Result, StorageError, StorageErrorKind, Tag, Vfs,
 };
 
-pub(super) const MANIFEST: &str = "manifest";
-pub(super) const NEXT_MANIFEST: &str = "manifest.tmp";
-pub(super) const LOCK: &str = "lock";
-/// Marks a folder that is being filled as a whole, and is no store until it has a manifest.
-pub(super) const UNFINISHED: &str = ".okonomi-unfinished";
-pub(super) const SEGMENT: &str = "seg";
-pub(super) const TEMPORARY: &str = "tmp";
 /// Room for half a million segments.
 const MAX_BYTES: u64 = 16 << 20;
 
 const COUNTERS: Tag = Tag(*b"CNTR", Need::ToRead);
 const SEGMENTS: Tag = Tag(*b"SEGS", Need::ToRead);
 const SETTINGS: Tag = Tag(*b"SETS", Need::ToRead);
-
-/// The number in a segment's file name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct SegmentName(pub u64);
-
-impl SegmentName {
-    pub fn path(self, folder: &Path) -> PathBuf {
-        folder.join(format!("{:010}.{SEGMENT}", self.0))
-    }
-
-    /// The number in a name of exactly the form that this engine gives its files.
-    pub(super) fn parse(name: &OsStr, extension: &str) -> Option<Self> {
-        let digits = name.to_str()?.strip_suffix(extension)?.strip_suffix('.')?;
-        let number: i64 = digits.parse().ok()?;
-        (format!("{:010}", number.unsigned_abs()) == digits).then_some(Self(number.unsigned_abs()))
-    }
-}
 
 /// What the manifest knows of a segment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,10 +115,6 @@ fn list(vfs: &dyn Vfs, folder: &Path) -> Result<Vec<OsString>> {
 }
 
 /// Whether a name is one that a writer gives to a file that it has not finished.
-pub(super) fn is_temporary(name: &OsStr) -> bool {
-    name == NEXT_MANIFEST || SegmentName::parse(name, TEMPORARY).is_some()
-}
-
 /// The segment files in a folder, whatever the manifest says, in order of name.
 pub(crate) fn segment_names(vfs: &dyn Vfs, folder: &Path) -> Result<Vec<SegmentName>> {
     let names = list(vfs, folder)?;

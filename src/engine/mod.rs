@@ -8,6 +8,7 @@ mod container_writer;
 mod draft;
 mod error;
 mod fields;
+mod file_names;
 mod folder;
 mod index;
 mod index_writer;
@@ -33,6 +34,7 @@ pub(crate) use draft::Drafts;
 pub(crate) use error::{Result, flatten_result};
 pub use error::{StorageError, StorageErrorKind};
 pub(crate) use fields::{Fields, Put};
+pub(crate) use file_names::SegmentName;
 pub(crate) use folder::{Folder, NewSegment};
 pub(crate) use index::{Candidates, Index, Seek};
 pub(crate) use index_writer::{IndexWriter, KeyBits};
@@ -40,7 +42,7 @@ pub(crate) use intervals::{Intervals, IntervalsWriter};
 #[cfg(feature = "internals")]
 pub use layout::mend_checksums;
 pub(crate) use layout::{FORMAT_VERSION, Kind, Need, Tag};
-pub(crate) use manifest::{Manifest, SegmentName, SegmentRef, open_segment, open_snapshot, segment_names};
+pub(crate) use manifest::{Manifest, SegmentRef, open_segment, open_snapshot, segment_names};
 pub use map::Map;
 pub(crate) use map::prefetch;
 #[cfg(feature = "sgf")]

@@ -12,8 +12,8 @@ use std::sync::Arc;
 use super::container_writer::{BUFFER, numbered_beside};
 use super::draft::Draft;
 use super::error::Context;
+use super::file_names::{LOCK, MANIFEST, NEXT_MANIFEST, SEGMENT, UNFINISHED, is_temporary};
 use super::folder::{Lock, create_durably, lock};
-use super::manifest::{LOCK, MANIFEST, NEXT_MANIFEST, SEGMENT, UNFINISHED, is_temporary};
 use super::{
     Container, Folder, Manifest, Result, SegmentName, StorageError, StorageErrorKind, Vfs, parent_of,
     sync_folder,

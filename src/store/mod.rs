@@ -1,6 +1,6 @@
 //! Go records on the engine: writing, looking up, filtering and searching.
 
-mod build;
+pub(crate) mod build;
 mod check;
 mod comment;
 mod error;
@@ -9,10 +9,10 @@ mod filter;
 mod ids;
 mod origin;
 mod read;
-mod records;
+pub(crate) mod records;
 mod sample;
 mod search;
-mod segment;
+pub(crate) mod segment;
 mod segment_filter;
 mod stride;
 mod tally;

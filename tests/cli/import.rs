@@ -222,3 +222,22 @@ fn the_sample_is_sound_and_has_comments_and_variations() {
     assert!(all["comments"][0]["text"].is_string());
     assert!(all["moves"].as_array().unwrap().len() > main["moves"].as_array().unwrap().len());
 }
+
+#[test]
+#[cfg(unix)]
+fn links_are_followed_and_no_folder_is_read_twice() {
+    let room = Room::new();
+    room.write("elsewhere/d.sgf", "(;SZ[9];B[ee])");
+    for (target, link) in [
+        ("elsewhere", "games/far"),
+        ("elsewhere", "games/far-again"),
+        ("games", "games/sub/loop"),
+        ("nowhere", "games/broken.sgf"),
+        ("nowhere", "games/broken.txt"),
+    ] {
+        std::os::unix::fs::symlink(room.path(target), room.path(link)).unwrap();
+    }
+    let report = room.run("import s games --json").json();
+    assert_has(&report, json!({"files": 5, "games": 4, "duplicates": 0, "rejected": 1, "passed_over": 1}));
+    assert_eq!(room.column("games s", "file"), json!(["a.sgf", "b.sgf", "far/d.sgf", "sub/c.sgf"]));
+}

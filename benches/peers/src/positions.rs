@@ -4,7 +4,8 @@
 //! load time and size, while it may answer a find from either layout. It holds each distinct position once,
 //! and no moves, names or counts.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, RefCell};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::hint::black_box;
 use std::io::{Read, Seek, SeekFrom};
@@ -14,10 +15,12 @@ use std::path::{Path, PathBuf};
 use criterion::{BatchSize, Criterion};
 use okonomi::*;
 
-use crate::report::Sizes;
+use crate::groups::{Lazy, lazy, slow};
 use crate::support::*;
 use crate::tables::{Get, Lmdb, Peer, Redb, Rows, Sqlite, Visit};
-use crate::{Lazy, lazy, slow};
+
+/// Bytes per position without a pattern index and in one, by the name of a group.
+pub type Sizes = RefCell<BTreeMap<String, [f64; 2]>>;
 
 const BOARDS: usize = 0;
 const IDS_BY_KEY: usize = 1;

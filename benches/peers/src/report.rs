@@ -1,15 +1,10 @@
 //! Ratios from criterion's estimates, as a table and as a chart.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::positions::BATCH;
+use crate::positions::{BATCH, Sizes};
 use crate::writes::{COMMITS, VALUES};
-
-/// Bytes per position without a pattern index and in one, by the name of a group.
-pub type Sizes = RefCell<BTreeMap<String, [f64; 2]>>;
 
 const OURS: [&str; 2] = ["stride 1", "stride 16"];
 const PEERS: [&str; 3] = ["LMDB", "redb", "SQLite"];

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use criterion::Criterion;
 use okonomi::*;
 
+use crate::groups::{is_wanted, slow};
 use crate::positions::key;
 use crate::support::*;
 use crate::tables::{Lmdb, LmdbTable};
-use crate::{is_wanted, slow};
 
 pub const COMMITS: usize = 10_000;
 pub const VALUES: usize = 10_000_000;

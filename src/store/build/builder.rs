@@ -2,40 +2,18 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::boards::BoardsWriter;
 use super::busy::write_positions;
 use super::names::NamesWriter;
 use super::patterns::PatternsWriter;
-use super::{Fingerprint, Prepared, ValueSupply};
-use crate::engine::{Drafts, IntervalsWriter, KeyBits, NewSegment, Result, Sorter, Spool};
-use crate::store::records::{GameBytes, GameFields, GameRow, Meta, Names, Note, Step, ValueEntry, sections};
+use super::{Prepared, Settings, ValueSupply};
+use crate::engine::{IntervalsWriter, NewSegment, Result, Sorter, Spool};
+use crate::store::records::{
+    Fingerprint, GameBytes, GameFields, GameRow, Meta, Names, Note, Step, ValueEntry, sections,
+};
 use crate::store::segment::Segment;
-use crate::store::{GameId, NodeId, Origin, Stride};
-
-/// How segments are built.
-#[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    pub drafts: Arc<Drafts>,
-    pub stride: Stride,
-    /// The writer's whole budget, in bytes. A builder takes about half.
-    pub memory: usize,
-    pub threads: usize,
-    pub key_bits: KeyBits,
-    /// The most nodes in a segment that has more than one game.
-    pub max_nodes: u32,
-}
-
-impl Settings {
-    pub fn spool(&self) -> Spool {
-        Spool::new(&self.drafts, self.memory / 128)
-    }
-
-    fn sorter(&self, share: usize) -> Sorter {
-        Sorter::new(&self.drafts, self.memory / share, self.key_bits)
-    }
-}
+use crate::store::{GameId, NodeId, Origin};
 
 #[derive(Debug)]
 pub(crate) struct Builder {

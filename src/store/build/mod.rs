@@ -3,15 +3,17 @@
 mod boards;
 mod builder;
 mod busy;
-mod copy;
 mod names;
 mod patterns;
 mod prepare;
+mod replay;
+mod settings;
 mod timeline;
 mod values;
 
-pub(crate) use builder::{Builder, Settings};
-pub(crate) use copy::{copy_segments, for_each_prepared};
-pub(crate) use prepare::{Fingerprint, Prepared};
+pub(crate) use builder::Builder;
+pub(crate) use prepare::Prepared;
+pub(crate) use replay::{BATCH, for_each_prepared};
+pub(crate) use settings::Settings;
 pub(crate) use timeline::MAX_CHANGES;
 pub(crate) use values::ValueSupply;

@@ -6,26 +6,10 @@ use super::timeline::timeline;
 use crate::go::{
     Board, Color, Game, GameInfo, GameNode, IllegalMove, Lanes, NodeIndex, Weights, mix, with_vectors,
 };
-use crate::store::records::{GameBytes, Link, Step, Timeline, TreeWriter};
+use crate::store::records::{Fingerprint, GameBytes, Link, Step, Timeline, TreeWriter};
 
-/// A main line shorter than this is too common to mark a duplicate.
-const MIN_SAME_MOVES: u32 = 20;
 /// The most illegal moves that are listed for one game.
 const MAX_ILLEGAL: usize = 20;
-
-/// The two ways in which a game can be nominated as a duplicate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Fingerprint {
-    Identical,
-    SameMoves,
-}
-
-impl Fingerprint {
-    /// Whether a main line of this many moves is long enough for [`Fingerprint::SameMoves`].
-    pub fn covers_line(moves: u32) -> bool {
-        moves >= MIN_SAME_MOVES
-    }
-}
 
 /// A game ready to be appended. Nodes are numbered from 0, in stored order.
 #[derive(Debug)]

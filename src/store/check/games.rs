@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::ledger::{Account, Ledger};
 use crate::engine::Result;
-use crate::store::build::{Fingerprint, Prepared};
-use crate::store::records::{GameFields, NameId, Step, Timeline};
+use crate::store::build::Prepared;
+use crate::store::records::{Fingerprint, GameFields, NameId, Step, Timeline};
 use crate::store::segment::{Segment, StoredGame};
 
 /// About how many nodes go to a thread at once.

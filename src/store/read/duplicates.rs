@@ -2,7 +2,7 @@
 
 use super::Store;
 use crate::go::{Board, Game, Move, Symmetry};
-use crate::store::build::Fingerprint;
+use crate::store::records::Fingerprint;
 use crate::store::segment::StoredGame;
 use crate::store::{Filter, GameId, Result};
 

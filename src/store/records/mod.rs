@@ -1,6 +1,7 @@
 //! The bytes of each kind of record, as FORMAT.md gives them. Each file encodes and decodes one kind.
 
 mod busy;
+mod fingerprint;
 mod game_row;
 mod meta;
 mod note;
@@ -12,6 +13,7 @@ mod tree;
 mod value;
 
 pub(crate) use busy::{BUSY, BusyHeader, Counts, MOVE_COUNTS, Occurrence};
+pub(crate) use fingerprint::Fingerprint;
 pub(crate) use game_row::{GameFields, GameRow, NameId, Names, date_code};
 pub(crate) use meta::{MAX_ROWS, Meta};
 pub(crate) use note::Note;

@@ -1,19 +1,18 @@
 //! Changing a store.
 
-#[cfg(feature = "sgf")]
-mod import;
-mod join;
+mod combine;
 mod known_notes;
 mod memtable;
+mod merge;
 mod options;
 mod skip;
 mod state;
 mod values;
 mod writer;
 
-#[cfg(feature = "sgf")]
-pub use import::{Import, ImportEvent, ImportReport, Problem};
-pub use join::{MergeReport, MovedIds};
+pub use merge::{MergeReport, MovedIds};
 pub use options::Options;
 pub use skip::Skip;
+#[cfg(feature = "sgf")]
+pub(crate) use state::State;
 pub use writer::Writer;

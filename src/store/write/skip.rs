@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use super::state::State;
 use crate::go::ParseError;
-use crate::store::build::{Builder, Fingerprint, Prepared};
+use crate::store::build::{Builder, Prepared};
 use crate::store::read::same_main_line;
-use crate::store::records::GameBytes;
+use crate::store::records::{Fingerprint, GameBytes};
 use crate::store::{Error, GameId, Result, Store};
 
 /// What is found behind this many removed copies is remembered, so that they are passed only once.

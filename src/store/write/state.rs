@@ -6,10 +6,11 @@ use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::Options;
+use super::combine::combine_segments;
 use super::memtable::Memtable;
 use crate::engine::{Folder, Need, NewSegment, next_merge};
-use crate::store::build::{Builder, Fingerprint, Prepared, Settings, copy_segments};
-use crate::store::records::{MAX_ROWS, Note, sections};
+use crate::store::build::{Builder, Prepared, Settings};
+use crate::store::records::{Fingerprint, MAX_ROWS, Note, sections};
 use crate::store::segment::Segment;
 use crate::store::{Error, GameId, NodeId, Origin, Result, Store};
 
@@ -204,7 +205,7 @@ impl State {
         let first = segments[0].meta;
         let builder =
             Builder::new(self.folder.new_segment()?, first.first_game, first.first_node, &self.settings);
-        let new = copy_segments(builder, &self.view, segments, dropped, self.settings.threads)?;
+        let new = combine_segments(builder, &self.view, segments, dropped, self.settings.threads)?;
         self.splice(range, new)
     }
 

@@ -3,8 +3,8 @@
 use super::request::{Observer, Rules};
 use super::walk::FileName;
 use super::{ImportEvent, ImportReport, Problem};
+use crate::store::State;
 use crate::store::build::Prepared;
-use crate::store::write::state::State;
 use crate::store::{GameId, Origin, Result};
 
 /// The most warnings, and the most rejections, that a report lists.

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use crate::go::Board;
+use crate::store::State;
 use crate::store::build::Prepared;
 use crate::store::records::{GameBytes, Note};
 use crate::store::segment::StoredGame;
-use crate::store::write::state::State;
 use crate::store::{GameId, NodeId, Result, Skip, Store};
 
 /// The games that are new in a file, among which each of its outdated games has its *heirs*.

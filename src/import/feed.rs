@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::parse::{Item, Piece, read_limited, too_large};
 use super::request::{Input, Rules};
-use super::walk::{FileName, Visit, Walk, path_label};
+use super::walk::{FileName, Visit, path_label, walk};
 use crate::engine::Pipeline;
 use crate::sgf::{self, Reader};
 use crate::store::{Error, Result};
@@ -18,6 +18,8 @@ const JOB: usize = 64 << 10;
 const LARGE: usize = 4 * JOB;
 /// The bytes that a node usually takes in a file.
 const NODE: usize = 6;
+/// How many files are counted before any of them is read, so that progress has a total.
+const LISTED_AHEAD: usize = 16_384;
 
 pub(super) struct Feed<'a, 'p> {
     pipeline: &'a mut Pipeline<'p, Vec<Piece>, (Vec<Item>, Vec<Piece>), Error>,
@@ -54,11 +56,18 @@ impl<'a, 'p> Feed<'a, 'p> {
     fn folder(&mut self, folder: &Path) -> Result<()> {
         let within: Arc<str> = path_label(folder.join("")).into();
         let name = |label: String| FileName { label, within: Arc::clone(&within) };
-        for visit in Walk::new(folder) {
-            match visit {
-                Visit::Listed { found, passed_over } => self.listed(found, passed_over)?,
-                Visit::File { path, label } => self.file_in_folder(name(label), path)?,
-                Visit::Unreadable { label, error } => self.unreadable(name(label), &error)?,
+        let mut visits = walk(folder).peekable();
+        while visits.peek().is_some() {
+            let batch: Vec<_> = visits.by_ref().take(LISTED_AHEAD).collect();
+            let found = batch.iter().filter(|visit| matches!(visit, Visit::SgfFile { .. }));
+            let passed_over = batch.iter().filter(|visit| matches!(visit, Visit::OtherFile));
+            self.listed(found.count() as u64, passed_over.count() as u64)?;
+            for visit in batch {
+                match visit {
+                    Visit::SgfFile { path, label } => self.file_in_folder(name(label), path)?,
+                    Visit::OtherFile => {}
+                    Visit::Unreadable { label, error } => self.unreadable(name(label), &error)?,
+                }
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use super::replace::Replacing;
 use super::request::{Observer, Rules};
 use super::{ImportEvent, ImportReport};
 use crate::store::Result;
-use crate::store::write::state::State;
+use crate::store::State;
 
 pub(super) struct Sink<'a> {
     appender: Appender<'a>,

@@ -19,9 +19,8 @@ pub use request::{Import, ImportEvent, ImportReport, Problem};
 
 use self::feed::Feed;
 use self::sink::Sink;
-use super::Writer;
 use crate::engine::pipeline;
-use crate::store::Result;
+use crate::store::{Result, Writer};
 
 impl Writer {
     /// Adds the games of an SGF file, a folder or an archive, leaving out those that the store has.

@@ -1,0 +1,28 @@
+//! Running only the benchmarks that are asked for, and those that are slow only a few times.
+
+use std::cell::LazyCell;
+use std::time::Duration;
+
+use criterion::{Criterion, SamplingMode};
+
+use crate::support::Group;
+
+/// Made when a benchmark first needs it, so that those that are filtered out cost nothing.
+pub type Lazy<'a, T> = LazyCell<T, Box<dyn FnOnce() -> T + 'a>>;
+
+pub fn lazy<'a, T>(make: impl FnOnce() -> T + 'a) -> Lazy<'a, T> {
+    LazyCell::new(Box::new(make))
+}
+
+/// A group for work that takes seconds: ten samples of one iteration each.
+pub fn slow<'a>(c: &'a mut Criterion, name: &str) -> Group<'a> {
+    let (mut group, instant) = (c.benchmark_group(name), Duration::from_millis(1));
+    group.sample_size(10).sampling_mode(SamplingMode::Flat).warm_up_time(instant).measurement_time(instant);
+    group
+}
+
+/// Whether the command line has no filter, or one that names this group.
+pub fn is_wanted(group: &str) -> bool {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    filter.is_none_or(|filter| filter.contains(group))
+}

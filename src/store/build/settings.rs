@@ -1,0 +1,28 @@
+//! How segments are built.
+
+use std::sync::Arc;
+
+use crate::engine::{Drafts, KeyBits, Sorter, Spool};
+use crate::store::Stride;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub drafts: Arc<Drafts>,
+    pub stride: Stride,
+    /// The writer's whole budget, in bytes. A builder takes about half.
+    pub memory: usize,
+    pub threads: usize,
+    pub key_bits: KeyBits,
+    /// The most nodes in a segment that has more than one game.
+    pub max_nodes: u32,
+}
+
+impl Settings {
+    pub fn spool(&self) -> Spool {
+        Spool::new(&self.drafts, self.memory / 128)
+    }
+
+    pub(super) fn sorter(&self, share: usize) -> Sorter {
+        Sorter::new(&self.drafts, self.memory / share, self.key_bits)
+    }
+}
