@@ -1,9 +1,8 @@
 //! Searching for a pattern.
 
-use std::fmt;
-
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 

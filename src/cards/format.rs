@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use super::{Hand, Order, Puzzle, Rules, Target};
 use crate::engine::{
-    Container, Kind, Map, Need, Result, StorageError, StorageErrorKind, Tag, Vfs, write_atomically,
+    Container, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, Vfs, write_atomically,
 };
 
 const DECK: Kind = Kind { number: 3, name: "deck" };
-const RULE: Tag = Tag(*b"RULE", Need::ToRead);
-const HAND: Tag = Tag(*b"HAND", Need::ToRead);
+const RULE: SectionName = SectionName(*b"RULE", Need::ToRead);
+const HAND: SectionName = SectionName(*b"HAND", Need::ToRead);
 
 /// A hand's code, little-endian.
 pub(super) type Record = [u8; 2];

@@ -8,7 +8,7 @@ use byteorder::{ByteOrder, LittleEndian};
 
 use super::checked::Checked;
 use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, MAGIC};
-use super::{FORMAT_VERSION, Kind, Map, Need, Result, StorageError, StorageErrorKind, Tag, map};
+use super::{FORMAT_VERSION, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, map};
 
 /// A range of a container's bytes. A section that the file lacks is an empty one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,12 +36,12 @@ impl Section {
 
 /// Says that a section is sound, and where it starts.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Receipt(pub NonZeroUsize);
+pub(crate) struct SoundSection(pub NonZeroUsize);
 
 /// A row of the directory.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Listed {
-    pub tag: Tag,
+    pub name: SectionName,
     /// Three bytes that say how to read the section; their meaning is the section's own.
     pub shape: [u8; 3],
     pub section: Section,
@@ -115,22 +115,22 @@ impl<B: Deref<Target = [u8]>> Container<B> {
     }
 
     /// Refuses a file with a section that has this need and is not among the known ones.
-    pub fn require_known(&self, known: &[Tag], need: Need) -> Result<()> {
-        let is_known = |tag: Tag| known.iter().any(|known| known.0 == tag.0);
-        let Some(listed) = self.directory.iter().find(|row| row.tag.1 == need && !is_known(row.tag)) else {
+    pub fn require_known(&self, known: &[SectionName], need: Need) -> Result<()> {
+        let is_known = |name: SectionName| known.iter().any(|known| known.0 == name.0);
+        let Some(listed) = self.directory.iter().find(|row| row.name.1 == need && !is_known(row.name)) else {
             return Ok(());
         };
         let action = if need == Need::ToRead { "read" } else { "change" };
-        let cause = format!("a newer release wrote the section {}; upgrade to {action} this", listed.tag);
+        let cause = format!("a newer release wrote the section {}; upgrade to {action} this", listed.name);
         Err(StorageError::new(StorageErrorKind::NewerFormat, &self.path, cause))
     }
 
-    pub fn section(&self, tag: Tag) -> Section {
-        self.shaped_section(tag).0
+    pub fn section(&self, name: SectionName) -> Section {
+        self.shaped_section(name).0
     }
 
-    pub(super) fn shaped_section(&self, tag: Tag) -> (Section, [u8; 3]) {
-        let listed = self.directory.iter().find(|row| row.tag.0 == tag.0);
+    pub(super) fn shaped_section(&self, name: SectionName) -> (Section, [u8; 3]) {
+        let listed = self.directory.iter().find(|row| row.name.0 == name.0);
         listed.map_or_else(Default::default, |row| (row.section, row.shape))
     }
 
@@ -164,18 +164,18 @@ impl<B: Deref<Target = [u8]>> Container<B> {
         self.whole(self.part(section, offset, len)?)
     }
 
-    /// A receipt for a section, if all its blocks have passed already. This checks none.
-    pub fn receipt(&self, section: Section) -> Option<Receipt> {
+    /// The section as a sound one, if all its blocks have passed already. This checks none.
+    pub fn sound_section(&self, section: Section) -> Option<SoundSection> {
         let mut blocks = section.start / BLOCK..(section.start + section.len).div_ceil(BLOCK);
         NonZeroUsize::new(section.start)
             .filter(|_| blocks.all(|block| self.checked.has_passed(block)))
-            .map(Receipt)
+            .map(SoundSection)
     }
 
-    /// Bytes at an offset within a section that has a receipt, with no look at the checksums.
+    /// Bytes at an offset within a sound section, with no look at the checksums.
     #[inline(always)]
-    pub fn redeem<const N: usize>(&self, receipt: Receipt, offset: usize) -> Option<&[u8; N]> {
-        self.bytes.get(receipt.0.get() + offset..)?.first_chunk()
+    pub fn read_sound<const N: usize>(&self, sound: SoundSection, offset: usize) -> Option<&[u8; N]> {
+        self.bytes.get(sound.0.get() + offset..)?.first_chunk()
     }
 
     /// A row of a table whose rows have `N` bytes.
@@ -286,8 +286,8 @@ pub(super) fn parse_directory(rows: &[u8], body: usize) -> Option<Vec<Listed>> {
         let [a, b, c, d, need, x, y, z, ..] = *row;
         let need = [Need::ToRead, Need::ToWrite, Need::Droppable].get(usize::from(need)).copied();
         let len = usize::try_from(LittleEndian::read_u64(&row[8..])).unwrap_or(usize::MAX);
-        let tag = Tag([a, b, c, d], need.unwrap_or(Need::ToRead));
-        directory.push(Listed { tag, shape: [x, y, z], section: Section { start, len } });
+        let name = SectionName([a, b, c, d], need.unwrap_or(Need::ToRead));
+        directory.push(Listed { name, shape: [x, y, z], section: Section { start, len } });
         start = start.saturating_add(len);
     }
     (start == body).then_some(directory)

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::container::Listed;
-use super::draft::Draft;
 use super::error::Context;
 use super::layout::{BLOCK, HEADER, MAGIC, frame_checksum};
-use super::{Container, FORMAT_VERSION, Kind, Put, Result, Section, Tag, Vfs, sync_folder};
+use super::unfinished_file::UnfinishedFile;
+use super::{Container, FORMAT_VERSION, Kind, Put, Result, Section, SectionName, Vfs, sync_folder};
 
 /// How much is gathered for one write. Aligned writes of 2 MiB let Linux cache the file in huge pages, which
 /// spares random reads most of their address translation.
@@ -19,7 +19,7 @@ const WRITE_BEHIND: usize = 4 * BUFFER;
 /// Appends bytes to the open section; [`ContainerWriter::end_section`] names it and opens the next.
 #[derive(Debug)]
 pub(crate) struct ContainerWriter {
-    draft: Draft,
+    file: UnfinishedFile,
     header: Vec<u8>,
     /// The bytes after the last block that has its checksum.
     buffer: Vec<u8>,
@@ -31,10 +31,10 @@ pub(crate) struct ContainerWriter {
 }
 
 impl ContainerWriter {
-    pub(super) fn new(draft: Draft, kind: Kind, id: u64) -> Self {
+    pub(super) fn new(file: UnfinishedFile, kind: Kind, id: u64) -> Self {
         let header = header_of(kind, id);
         let (buffer, checksums, directory) = (header.clone(), Vec::new(), Vec::new());
-        Self { draft, header, buffer, written: 0, checksums, directory, section_start: HEADER }
+        Self { file, header, buffer, written: 0, checksums, directory, section_start: HEADER }
     }
 
     /// The length of the open section so far.
@@ -55,39 +55,39 @@ impl ContainerWriter {
     }
 
     /// Closes the open section. An empty one is left out.
-    pub fn end_section(&mut self, tag: Tag) {
-        self.end_shaped_section(tag, [0; 3]);
+    pub fn end_section(&mut self, name: SectionName) {
+        self.end_shaped_section(name, [0; 3]);
     }
 
-    pub(super) fn end_shaped_section(&mut self, tag: Tag, shape: [u8; 3]) {
+    pub(super) fn end_shaped_section(&mut self, name: SectionName, shape: [u8; 3]) {
         let section = Section { start: self.section_start, len: self.offset() };
         if !section.is_empty() {
-            self.directory.push(Listed { tag, shape, section });
+            self.directory.push(Listed { name, shape, section });
         }
         self.section_start = self.position();
     }
 
     /// Writes a whole section.
-    pub fn section(&mut self, tag: Tag, bytes: &[u8]) -> Result<()> {
+    pub fn section(&mut self, name: SectionName, bytes: &[u8]) -> Result<()> {
         self.write(bytes)?;
-        self.end_section(tag);
+        self.end_section(name);
         Ok(())
     }
 
     /// Maps the sections closed so far, for later ones that are worked out from them.
     pub fn preview(&mut self) -> Result<Container> {
         self.flush()?;
-        Ok(Container::unfinished(self.draft.map()?, self.draft.path().to_owned(), self.directory.clone()))
+        Ok(Container::unfinished(self.file.map()?, self.file.path().to_owned(), self.directory.clone()))
     }
 
     /// Writes the checksums, the directory and the footer. Nothing is synced.
-    pub(super) fn finish(mut self) -> Result<Draft> {
+    pub(super) fn finish(mut self) -> Result<UnfinishedFile> {
         let body = self.position();
         self.sum_buffer();
         let mut tail = Vec::new();
         for row in &self.directory {
-            tail.extend(row.tag.0);
-            tail.push(row.tag.1 as u8);
+            tail.extend(row.name.0);
+            tail.push(row.name.1 as u8);
             tail.extend(row.shape);
             tail.put_u64(row.section.len as u64);
         }
@@ -97,7 +97,7 @@ impl ContainerWriter {
         self.buffer.append(&mut self.checksums);
         self.buffer.append(&mut tail);
         self.flush()?;
-        Ok(self.draft)
+        Ok(self.file)
     }
 
     #[inline]
@@ -110,7 +110,7 @@ impl ContainerWriter {
     }
 
     fn flush(&mut self) -> Result<()> {
-        self.draft.append(&self.buffer[self.written..])?;
+        self.file.append(&self.buffer[self.written..])?;
         self.written = self.buffer.len();
         Ok(())
     }
@@ -120,7 +120,7 @@ impl ContainerWriter {
         self.flush()?;
         self.buffer.clear();
         if self.position().is_multiple_of(WRITE_BEHIND) {
-            self.draft.start_sync()?;
+            self.file.start_sync()?;
         }
         self.written = 0;
         Ok(())
@@ -144,13 +144,13 @@ pub(crate) fn write_atomically(
     fill: impl FnOnce(&mut ContainerWriter) -> Result<()>,
 ) -> Result<()> {
     let folder = parent_of(path);
-    let draft = Draft::create(vfs, temporary_beside(path))?;
+    let file = UnfinishedFile::create(vfs, temporary_beside(path))?;
     // No manifest refers to the file, so it needs no id, and equal contents give equal bytes.
-    let mut writer = ContainerWriter::new(draft, kind, 0);
+    let mut writer = ContainerWriter::new(file, kind, 0);
     fill(&mut writer)?;
-    let mut draft = writer.finish()?;
-    draft.sync()?;
-    draft.rename(path)?;
+    let mut file = writer.finish()?;
+    file.sync()?;
+    file.rename(path)?;
     sync_folder(&**vfs, folder).context(folder, "sync")
 }
 

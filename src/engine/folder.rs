@@ -9,12 +9,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::container_writer::{parent_of, random_id};
-use super::draft::Draft;
 use super::error::Context;
 use super::file_names::{LOCK, MANIFEST, NEXT_MANIFEST, SEGMENT, TEMPORARY, UNFINISHED, is_temporary};
+use super::unfinished_file::UnfinishedFile;
 use super::{
-    Container, ContainerWriter, Drafts, Kind, Manifest, Need, Result, SegmentName, SegmentRef, StorageError,
-    StorageErrorKind, Vfs, sync_folder,
+    Container, ContainerWriter, FileMaker, Kind, Manifest, Need, Result, SegmentName, SegmentRef,
+    StorageError, StorageErrorKind, Vfs, sync_folder,
 };
 
 /// Keeps other writers out of a folder until the last clone is dropped.
@@ -30,12 +30,12 @@ pub(crate) struct NewSegment {
 /// A locked folder. After any error it must be dropped: what is on disk is then no longer known.
 #[derive(Debug)]
 pub(crate) struct Folder {
-    drafts: Arc<Drafts>,
+    file_maker: Arc<FileMaker>,
     committed: Manifest,
     /// Whether the folder has a manifest yet.
     is_published: bool,
     /// The segments of the next commit, each with its open file until it has been committed.
-    working: Vec<(SegmentRef, Option<Draft>)>,
+    working: Vec<(SegmentRef, Option<UnfinishedFile>)>,
     /// Files that no manifest lists and that are still to be deleted.
     obsolete: Vec<OsString>,
     /// Last, so that uncommitted files are gone before another writer can start.
@@ -85,12 +85,13 @@ impl Folder {
 
     fn new(vfs: Arc<dyn Vfs>, path: &Path, committed: Manifest, lock: Lock) -> Self {
         let working = committed.segments.iter().map(|&segment| (segment, None)).collect();
-        let drafts = Arc::new(Drafts { vfs, folder: path.to_owned(), next: committed.next_name.0.into() });
-        Self { drafts, committed, is_published: true, working, obsolete: Vec::new(), _lock: lock }
+        let file_maker =
+            Arc::new(FileMaker { vfs, folder: path.to_owned(), next: committed.next_name.0.into() });
+        Self { file_maker, committed, is_published: true, working, obsolete: Vec::new(), _lock: lock }
     }
 
     pub fn path(&self) -> &Path {
-        &self.drafts.folder
+        &self.file_maker.folder
     }
 
     /// The last commit.
@@ -98,21 +99,21 @@ impl Folder {
         &self.committed
     }
 
-    pub fn drafts(&self) -> &Arc<Drafts> {
-        &self.drafts
+    pub fn file_maker(&self) -> &Arc<FileMaker> {
+        &self.file_maker
     }
 
     pub fn new_segment(&self) -> Result<NewSegment> {
-        let (name, draft) = self.drafts.segment()?;
-        Ok(NewSegment { name, out: ContainerWriter::new(draft, Kind::SEGMENT, random_id()) })
+        let (name, file) = self.file_maker.segment()?;
+        Ok(NewSegment { name, out: ContainerWriter::new(file, Kind::SEGMENT, random_id()) })
     }
 
     /// Finishes a segment and puts it in place of a range, perhaps empty, of the next commit's segments.
     pub fn splice(&mut self, replaced: Range<usize>, new: NewSegment) -> Result<(SegmentRef, Container)> {
-        let draft = new.out.finish()?;
-        let file = Container::open(draft.map()?, draft.path().to_owned(), Kind::SEGMENT)?;
+        let unfinished = new.out.finish()?;
+        let file = Container::open(unfinished.map()?, unfinished.path().to_owned(), Kind::SEGMENT)?;
         let listed = SegmentRef { name: new.name, id: file.id(), len: file.file_len() };
-        self.working.splice(replaced, [(listed, Some(draft))]);
+        self.working.splice(replaced, [(listed, Some(unfinished))]);
         Ok((listed, file))
     }
 
@@ -126,7 +127,7 @@ impl Folder {
         let replaced: Vec<_> = replaced.map(|segment| segment.name.path(Path::new("")).into()).collect();
         self.publish(Manifest {
             generation: self.committed.generation + 1,
-            next_name: SegmentName(self.drafts.next.load(Relaxed)),
+            next_name: SegmentName(self.file_maker.next.load(Relaxed)),
             segments,
             settings: settings.to_vec(),
             store_id: self.committed.store_id,
@@ -138,21 +139,21 @@ impl Folder {
     }
 
     fn publish(&mut self, manifest: Manifest) -> Result<()> {
-        let Drafts { vfs, folder, .. } = &*self.drafts;
+        let FileMaker { vfs, folder, .. } = &*self.file_maker;
         if self.obsolete.iter().any(|name| name == NEXT_MANIFEST) {
             vfs.remove(&folder.join(NEXT_MANIFEST)).context(&folder.join(NEXT_MANIFEST), "delete")?;
             self.obsolete.retain(|name| name != NEXT_MANIFEST);
         }
-        let draft = Draft::create(vfs, folder.join(NEXT_MANIFEST))?;
-        let mut out = ContainerWriter::new(draft, Kind::MANIFEST, manifest.store_id);
+        let file = UnfinishedFile::create(vfs, folder.join(NEXT_MANIFEST))?;
+        let mut out = ContainerWriter::new(file, Kind::MANIFEST, manifest.store_id);
         manifest.write(&mut out)?;
         // Everything is written before anything is synced, so that a journal can commit it in one go.
         let mut next = out.finish()?;
-        self.working.iter_mut().filter_map(|(_, draft)| draft.as_mut()).try_for_each(Draft::sync)?;
+        self.working.iter_mut().filter_map(|(_, file)| file.as_mut()).try_for_each(UnfinishedFile::sync)?;
         next.sync()?;
         self.sync()?;
         // From here the new manifest may be the one that survives, whatever the calls below report.
-        self.working.iter_mut().filter_map(|(_, draft)| draft.take()).for_each(Draft::keep);
+        self.working.iter_mut().filter_map(|(_, file)| file.take()).for_each(UnfinishedFile::keep);
         next.rename(&Manifest::path(folder))?;
         self.sync()?;
         self.committed = manifest;
@@ -161,7 +162,7 @@ impl Folder {
     }
 
     fn sync(&self) -> Result<()> {
-        sync_folder(&*self.drafts.vfs, self.path()).context(self.path(), "sync")
+        sync_folder(&*self.file_maker.vfs, self.path()).context(self.path(), "sync")
     }
 
     /// Deletes what an earlier writer left: only files with our own names that the manifest does not list.
@@ -169,7 +170,7 @@ impl Folder {
     /// In a copy that was made during a commit, an unlisted segment may be the only sound home of its games. So
     /// if there is one, nothing is deleted unless `check_listed` finds every listed segment intact.
     pub fn sweep(&mut self, check_listed: impl FnOnce() -> Result<()>) -> Result<()> {
-        let Drafts { vfs, folder, next } = &*self.drafts;
+        let FileMaker { vfs, folder, next } = &*self.file_maker;
         let is_listed = |name| self.committed.segments.iter().any(|segment| segment.name == name);
         let mut leftovers = Vec::new();
         let mut has_segment = false;
@@ -193,7 +194,7 @@ impl Folder {
 
     /// A delete that fails is tried again after the next commit.
     fn delete_obsolete(&mut self) {
-        let Drafts { vfs, folder, .. } = &*self.drafts;
+        let FileMaker { vfs, folder, .. } = &*self.file_maker;
         self.obsolete.retain(|name| {
             vfs.remove(&folder.join(name)).is_err_and(|error| error.kind() != ErrorKind::NotFound)
         });

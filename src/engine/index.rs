@@ -1,6 +1,6 @@
 //! The sorted index from uniform 64-bit keys to numbers.
 //!
-//! The leading bits of a key choose a bucket through a small directory, and only the next bits, its *tag*,
+//! The leading bits of a key choose a bucket through a small directory, and only the next bits, its *remainder*,
 //! are stored. Interpolation then picks a window of a few cache lines that nearly always holds the answer;
 //! binary search over the rest of the bucket is the bound. A key only nominates: callers check each result.
 
@@ -10,7 +10,7 @@ use std::ops::Range;
 use byteorder::{ByteOrder, LittleEndian};
 
 use super::container::partition_point;
-use super::{Container, Result, Section, Tag, flatten_result};
+use super::{Container, Result, Section, SectionName, flatten_result};
 
 /// Zero bytes after the entries, so that each can be read as a `u64`.
 pub(super) const PADDING: usize = 8;
@@ -21,14 +21,14 @@ const WINDOW: usize = 32;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {
     pub bucket: u8,
-    pub tag: u8,
+    pub remainder: u8,
     pub payload: u8,
 }
 
 impl Shape {
     #[inline]
     pub fn width(self) -> usize {
-        usize::from(self.tag + self.payload).div_ceil(8)
+        usize::from(self.remainder + self.payload).div_ceil(8)
     }
 
     #[inline]
@@ -39,7 +39,7 @@ impl Shape {
     /// The entry for this key with a payload of 0.
     #[inline]
     pub fn entry_of(self, key: u64) -> u64 {
-        key << self.bucket >> (64 - self.tag) << self.payload
+        key << self.bucket >> (64 - self.remainder) << self.payload
     }
 }
 
@@ -64,22 +64,25 @@ pub(crate) struct Seek {
 }
 
 impl Index {
-    pub fn open(file: &Container, name: Tag) -> Result<Self> {
-        let (section, [bucket, tag, payload]) = file.shaped_section(name);
+    pub fn open(file: &Container, name: SectionName) -> Result<Self> {
+        let (section, [bucket, remainder, payload]) = file.shaped_section(name);
         let (mut entries, mut directory, mut shape) =
-            (section, section, Shape { bucket: 0, tag: 1, payload: 1 });
+            (section, section, Shape { bucket: 0, remainder: 1, payload: 1 });
         if !section.is_empty() {
-            if bucket > 28 || tag == 0 || payload == 0 || u16::from(tag) + u16::from(payload.max(bucket)) > 64
+            if bucket > 28
+                || remainder == 0
+                || payload == 0
+                || u16::from(remainder) + u16::from(payload.max(bucket)) > 64
             {
                 return Err(file.damaged(section, 0, "the shape of an index makes no sense"));
             }
             let directory_len = 4 * ((1 << bucket) + 1);
             entries = file.part(section, 0, section.len().saturating_sub(directory_len))?;
             directory = file.part(section, entries.len(), directory_len)?;
-            shape = Shape { bucket, tag, payload };
+            shape = Shape { bucket, remainder, payload };
         }
         let [entry_mask, payload_mask] =
-            [shape.tag + shape.payload, shape.payload].map(|bits| !0 >> (64 - bits));
+            [shape.remainder + shape.payload, shape.payload].map(|bits| !0 >> (64 - bits));
         Ok(Self { entries, directory, shape, width: shape.width(), entry_mask, payload_mask })
     }
 
@@ -95,7 +98,7 @@ impl Index {
 
     /// The bits of a key that the index tells apart.
     pub fn key_mask(&self) -> u64 {
-        !0 << (64 - self.shape.bucket - self.shape.tag)
+        !0 << (64 - self.shape.bucket - self.shape.remainder)
     }
 
     /// Starts to bring the key's part of the directory into the cache.
@@ -170,7 +173,7 @@ impl Index {
                 if last.replace((bucket, entry)) >= Some((bucket, entry)) {
                     return Err(file.damaged(self.entries, number * self.width, "an index is out of order"));
                 }
-                let key = ((bucket as u64) << self.shape.tag | entry >> self.shape.payload)
+                let key = ((bucket as u64) << self.shape.remainder | entry >> self.shape.payload)
                     << self.key_mask().trailing_zeros();
                 visit(key, entry & self.payload_mask)?;
             }

@@ -1,7 +1,7 @@
 //! Writing a sorted index from entries that come in order.
 
 use super::index::{PADDING, Shape};
-use super::{ContainerWriter, Put, Result, Tag};
+use super::{ContainerWriter, Put, Result, SectionName};
 
 /// Buckets hold up to about 2 to the power of this many entries.
 const BUCKET_ORDER: u8 = 8;
@@ -40,13 +40,13 @@ impl IndexWriter {
         let order = |count: u64| (u64::BITS - count.saturating_sub(1).leading_zeros()) as u8;
         let bucket = order(entries as u64).saturating_sub(BUCKET_ORDER).min(key_bits.0 - 1);
         let payload = order(payload_end).max(1);
-        let shape = Shape { bucket, tag: (key_bits.0 - bucket).min(64 - payload), payload };
+        let shape = Shape { bucket, remainder: (key_bits.0 - bucket).min(64 - payload), payload };
         Self { shape, count: 0, pending: Vec::new(), directory: Vec::new() }
     }
 
     /// The bits of a key that the index keeps. Entries must come in order of these, then of payload.
     pub fn key_mask(&self) -> u64 {
-        !0 << (64 - self.shape.bucket - self.shape.tag)
+        !0 << (64 - self.shape.bucket - self.shape.remainder)
     }
 
     #[inline]
@@ -65,13 +65,13 @@ impl IndexWriter {
         Ok(())
     }
 
-    pub fn finish(mut self, out: &mut ContainerWriter, name: Tag) -> Result<()> {
+    pub fn finish(mut self, out: &mut ContainerWriter, name: SectionName) -> Result<()> {
         if self.count > 0 {
             self.start_buckets(1 << self.shape.bucket);
             out.write(&self.pending)?;
             out.write(&[0; PADDING])?;
             out.write(&self.directory)?;
-            out.end_shaped_section(name, [self.shape.bucket, self.shape.tag, self.shape.payload]);
+            out.end_shaped_section(name, [self.shape.bucket, self.shape.remainder, self.shape.payload]);
         }
         Ok(())
     }

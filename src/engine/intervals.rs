@@ -2,7 +2,7 @@
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::{Container, ContainerWriter, Put, Result, Section, Spool, Tag};
+use super::{Container, ContainerWriter, Put, Result, Section, SectionName, Spool};
 
 /// Rows of `N` bytes, with a hint for every `STEP` numbers: the last row that starts at or before it.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +12,7 @@ pub(crate) struct Intervals<const N: usize, const STEP: u32> {
 }
 
 impl<const N: usize, const STEP: u32> Intervals<N, STEP> {
-    pub fn open(file: &Container, [rows, hints]: [Tag; 2]) -> Self {
+    pub fn open(file: &Container, [rows, hints]: [SectionName; 2]) -> Self {
         Self { rows: file.section(rows), hints: file.section(hints) }
     }
 
@@ -47,7 +47,12 @@ impl<const N: usize, const STEP: u32> IntervalsWriter<N, STEP> {
     }
 
     /// Writes the rows and the hints for numbers below `end`.
-    pub fn finish(mut self, out: &mut ContainerWriter, [rows, hints]: [Tag; 2], end: u32) -> Result<()> {
+    pub fn finish(
+        mut self,
+        out: &mut ContainerWriter,
+        [rows, hints]: [SectionName; 2],
+        end: u32,
+    ) -> Result<()> {
         if self.rows.len() > 0 {
             self.hint_up_to(end.div_ceil(STEP) + 1);
         }

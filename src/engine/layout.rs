@@ -40,15 +40,15 @@ pub(crate) enum Need {
     ToRead = 0,
     /// Read, but refuse to write.
     ToWrite = 1,
-    /// Go on, and leave the section out when merging.
+    /// Go on, and leave the section out when combining segments.
     Droppable = 2,
 }
 
 /// The name of a section, and how much it is needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tag(pub [u8; 4], pub Need);
+pub(crate) struct SectionName(pub [u8; 4], pub Need);
 
-impl fmt::Display for Tag {
+impl fmt::Display for SectionName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.escape_ascii().fmt(f)
     }

@@ -7,15 +7,16 @@ use std::path::{Path, PathBuf};
 use super::error::Context;
 use super::file_names::{MANIFEST, SEGMENT, SegmentName, UNFINISHED};
 use super::{
-    Container, ContainerWriter, Fields, Kind, Need, Put, Result, StorageError, StorageErrorKind, Tag, Vfs,
+    Container, ContainerWriter, Fields, Kind, Need, Put, Result, SectionName, StorageError, StorageErrorKind,
+    Vfs,
 };
 
 /// Room for half a million segments.
 const MAX_BYTES: u64 = 16 << 20;
 
-const COUNTERS: Tag = Tag(*b"CNTR", Need::ToRead);
-const SEGMENTS: Tag = Tag(*b"SEGS", Need::ToRead);
-const SETTINGS: Tag = Tag(*b"SETS", Need::ToRead);
+const COUNTERS: SectionName = SectionName(*b"CNTR", Need::ToRead);
+const SEGMENTS: SectionName = SectionName(*b"SEGS", Need::ToRead);
+const SETTINGS: SectionName = SectionName(*b"SETS", Need::ToRead);
 
 /// What the manifest knows of a segment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +60,7 @@ impl Manifest {
         }
         file.damaged_blocks().next().map_or(Ok(()), Err)?;
         let [counters, rows, settings] =
-            [COUNTERS, SEGMENTS, SETTINGS].map(|tag| file.whole(file.section(tag)));
+            [COUNTERS, SEGMENTS, SETTINGS].map(|name| file.whole(file.section(name)));
         let (mut counters, mut rows, settings) = (Fields(counters?), Fields(rows?), settings?.to_vec());
         let parse = || {
             let mut counter = || counters.u64().filter(|&value| value < 1 << 62);
@@ -158,7 +159,7 @@ pub(crate) fn open_snapshot<T>(
             Ok(segments) => return Ok((manifest, segments)),
             Err(error) => error,
         };
-        // A writer may have merged a segment away since the manifest was read.
+        // A writer may have combined a segment with others since the manifest was read.
         let latest = Manifest::read(vfs, folder, Need::ToRead)?;
         if latest == manifest {
             return Err(error);

@@ -7,7 +7,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Bucket, ContainerWriter, Drafts, Entry, IndexWriter, KeyBits, Result, Spool, Tag, pipeline};
+use super::{
+    Bucket, ContainerWriter, Entry, FileMaker, IndexWriter, KeyBits, Result, SectionName, Spool, pipeline,
+};
 
 const BUCKETS: usize = 256;
 /// Fewer entries than this are sorted on one thread.
@@ -17,7 +19,7 @@ const ALWAYS_HELD: usize = 1024;
 
 #[derive(Debug)]
 pub(crate) struct Sorter {
-    drafts: Arc<Drafts>,
+    file_maker: Arc<FileMaker>,
     key_bits: KeyBits,
     buckets: Box<[Vec<Entry>; BUCKETS]>,
     len: usize,
@@ -38,16 +40,16 @@ enum Gathered {
 
 impl Sorter {
     /// A sorter that keeps about `limit` bytes in memory.
-    pub fn new(drafts: &Arc<Drafts>, limit: usize, key_bits: KeyBits) -> Self {
+    pub fn new(file_maker: &Arc<FileMaker>, limit: usize, key_bits: KeyBits) -> Self {
         let capacity = (limit / size_of::<Entry>()).max(1);
         Self {
-            drafts: Arc::clone(drafts),
+            file_maker: Arc::clone(file_maker),
             key_bits,
             buckets: Box::new([const { Vec::new() }; BUCKETS]),
             len: 0,
             room: capacity,
             capacity,
-            spill: Spool::new(drafts, limit.min(1 << 16)),
+            spill: Spool::new(file_maker, limit.min(1 << 16)),
             pieces: Vec::new(),
         }
     }
@@ -88,7 +90,7 @@ impl Sorter {
     pub fn finish(
         self,
         out: &mut ContainerWriter,
-        name: Tag,
+        name: SectionName,
         payload_end: u64,
         threads: usize,
     ) -> Result<()> {
@@ -100,7 +102,7 @@ impl Sorter {
     pub fn finish_with<T: Send>(
         mut self,
         out: &mut ContainerWriter,
-        name: Tag,
+        name: SectionName,
         payload_end: u64,
         threads: usize,
         thin: impl Fn(&mut Bucket) -> Result<T> + Sync,
@@ -163,7 +165,7 @@ impl Sorter {
         }
 
         let part_bytes = most_held * size_of::<Entry>();
-        let mut parts = Spool::new(&self.drafts, part_bytes);
+        let mut parts = Spool::new(&self.file_maker, part_bytes);
         let mut ends = Vec::new();
         let mut add_part = |entries: &[Entry]| {
             parts.write(Bucket::sorted(first_byte, entries.to_vec(), key_mask).entries().as_flattened())?;
@@ -177,7 +179,7 @@ impl Sorter {
         }
         newest.chunks(most_held).try_for_each(add_part)?;
         drop(newest);
-        let joined = Spool::new(&self.drafts, part_bytes);
+        let joined = Spool::new(&self.file_maker, part_bytes);
         Bucket::joined(first_byte, &parts.close()?, &ends, joined).map(Gathered::Sorted)
     }
 }

@@ -3,14 +3,14 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::draft::Draft;
-use super::{ContainerWriter, Drafts, Map, Result, Tag};
+use super::unfinished_file::UnfinishedFile;
+use super::{ContainerWriter, FileMaker, Map, Result, SectionName};
 
 #[derive(Debug)]
 pub(crate) struct Spool {
-    drafts: Arc<Drafts>,
+    file_maker: Arc<FileMaker>,
     limit: usize,
-    file: Option<Draft>,
+    file: Option<UnfinishedFile>,
     /// How many bytes are in the file. The buffer holds the rest.
     spilled: usize,
     buffer: Vec<u8>,
@@ -18,8 +18,8 @@ pub(crate) struct Spool {
 
 impl Spool {
     /// A spool that keeps at most `limit` bytes in memory.
-    pub fn new(drafts: &Arc<Drafts>, limit: usize) -> Self {
-        Self { drafts: Arc::clone(drafts), limit, file: None, spilled: 0, buffer: Vec::new() }
+    pub fn new(file_maker: &Arc<FileMaker>, limit: usize) -> Self {
+        Self { file_maker: Arc::clone(file_maker), limit, file: None, spilled: 0, buffer: Vec::new() }
     }
 
     #[inline]
@@ -40,7 +40,7 @@ impl Spool {
     fn spill(&mut self, bytes: &[u8]) -> Result<()> {
         let file = match &mut self.file {
             Some(file) => file,
-            none => none.insert(self.drafts.temporary()?),
+            none => none.insert(self.file_maker.temporary()?),
         };
         file.append(&self.buffer)?;
         file.append(bytes)?;
@@ -62,7 +62,7 @@ impl Spool {
     /// An error for bytes that did not read back as they were written.
     #[cfg(feature = "sgf")]
     pub fn garbled(&self, offset: usize) -> super::StorageError {
-        let path = self.file.as_ref().map_or(&*self.drafts.folder, Draft::path);
+        let path = self.file.as_ref().map_or(&*self.file_maker.folder, UnfinishedFile::path);
         super::StorageError::damaged(path, offset, "a temporary file does not hold what was written")
     }
 
@@ -74,8 +74,8 @@ impl Spool {
     }
 
     /// Writes all the bytes as a section.
-    pub fn finish(self, out: &mut ContainerWriter, tag: Tag) -> Result<()> {
-        self.copy_to(out).map(|()| out.end_section(tag))
+    pub fn finish(self, out: &mut ContainerWriter, name: SectionName) -> Result<()> {
+        self.copy_to(out).map(|()| out.end_section(name))
     }
 
     /// Writes all the bytes into the open section.
@@ -95,7 +95,7 @@ pub(crate) enum Spooled {
     /// The map is first, so that it is gone when the file is deleted.
     Mapped {
         map: Map,
-        _file: Draft,
+        _file: UnfinishedFile,
     },
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::*;
 
-const TAG: Tag = Tag(*b"TEST", Need::ToRead);
+const NAME: SectionName = SectionName(*b"TEST", Need::ToRead);
 
 thread_local!(static PROBES: Cell<u32> = const { Cell::new(0) });
 
@@ -19,22 +19,22 @@ fn hash(number: u32) -> u64 {
 }
 
 /// A segment with whatever `fill` writes.
-fn segment(fill: impl FnOnce(&Arc<Drafts>, &mut ContainerWriter) -> Result<()>) -> Container {
+fn segment(fill: impl FnOnce(&Arc<FileMaker>, &mut ContainerWriter) -> Result<()>) -> Container {
     let home = tempfile::tempdir().unwrap();
     let mut folder = Folder::open(Arc::new(OsVfs), home.path(), Some(&[])).unwrap();
     let mut new = folder.new_segment().unwrap();
-    fill(folder.drafts(), &mut new.out).unwrap();
+    fill(folder.file_maker(), &mut new.out).unwrap();
     folder.splice(0..0, new).unwrap().1
 }
 
 /// An index from `key(n)` to `n`, sorted in too little memory.
 fn indexed(count: u32, key: impl Fn(u32) -> u64) -> (Container, Index) {
-    let file = segment(|drafts, out| {
-        let mut sorter = Sorter::new(drafts, 2 * count as usize, KeyBits::FULL);
+    let file = segment(|file_maker, out| {
+        let mut sorter = Sorter::new(file_maker, 2 * count as usize, KeyBits::FULL);
         (0..count).try_for_each(|number| sorter.push(key(number), number))?;
-        sorter.finish(out, TAG, count.into(), 2)
+        sorter.finish(out, NAME, count.into(), 2)
     });
-    let index = Index::open(&file, TAG).unwrap();
+    let index = Index::open(&file, NAME).unwrap();
     (file, index)
 }
 
@@ -101,13 +101,13 @@ fn a_bucket_too_large_for_memory_is_sorted_with_its_neighbours() {
 fn intervals_find_the_row_that_covers_each_number() {
     let starts: Vec<u32> =
         (0..5_000).filter(|&n| n == 0 || hash(n).is_multiple_of(1 + u64::from(n) / 20)).collect();
-    let tags = [TAG, Tag(*b"HINT", Need::ToRead)];
-    let file = segment(|drafts, out| {
-        let mut writer = IntervalsWriter::<4, 64>::new(Spool::new(drafts, 50));
+    let names = [NAME, SectionName(*b"HINT", Need::ToRead)];
+    let file = segment(|file_maker, out| {
+        let mut writer = IntervalsWriter::<4, 64>::new(Spool::new(file_maker, 50));
         starts.iter().try_for_each(|start| writer.push(&start.to_le_bytes()))?;
-        writer.finish(out, tags, 5_000)
+        writer.finish(out, names, 5_000)
     });
-    let intervals = Intervals::<4, 64>::open(&file, tags);
+    let intervals = Intervals::<4, 64>::open(&file, names);
     for value in 0..5_000 {
         assert_eq!(
             intervals.locate(&file, value).unwrap().0,
@@ -117,22 +117,22 @@ fn intervals_find_the_row_that_covers_each_number() {
 }
 
 #[test]
-fn merging_keeps_each_segment_over_twice_the_next() {
+fn combining_keeps_each_segment_over_twice_the_next() {
     let mut sizes = Vec::new();
     for number in 0..10_000 {
         sizes.push(1 + hash(number) % 100);
-        if let Some(range) = next_merge(&sizes, |_| true) {
-            let merged = sizes.drain(range).sum();
-            sizes.push(merged);
+        if let Some(range) = next_to_combine(&sizes, |_| true) {
+            let combined = sizes.drain(range).sum();
+            sizes.push(combined);
         }
         assert!(sizes.windows(2).all(|pair| pair[0] > 2 * pair[1]), "{sizes:?}");
     }
-    assert_eq!(next_merge(&[5, 5, 5], |range| range.len() < 3), Some(1..3));
+    assert_eq!(next_to_combine(&[5, 5, 5], |range| range.len() < 3), Some(1..3));
 }
 
 #[test]
 fn an_unknown_section_is_refused_only_as_far_as_it_is_needed() {
-    let file = segment(|_, out| out.section(Tag(*b"NEWS", Need::ToWrite), b"x"));
+    let file = segment(|_, out| out.section(SectionName(*b"NEWS", Need::ToWrite), b"x"));
     assert!(file.require_known(&[], Need::ToRead).is_ok());
     assert_eq!(file.require_known(&[], Need::ToWrite).unwrap_err().kind(), StorageErrorKind::NewerFormat);
 }

@@ -1,4 +1,4 @@
-//! Which segments to merge.
+//! Which segments to combine.
 
 use std::ops::Range;
 
@@ -6,14 +6,14 @@ use std::ops::Range;
 ///
 /// `fits` says whether a range would make a segment within the caps. Segments that cannot grow are left
 /// alone, so they end a range.
-pub(crate) fn next_merge(sizes: &[u64], fits: impl Fn(Range<usize>) -> bool) -> Option<Range<usize>> {
+pub(crate) fn next_to_combine(sizes: &[u64], fits: impl Fn(Range<usize>) -> bool) -> Option<Range<usize>> {
     let mut range = sizes.len().checked_sub(1)?..sizes.len();
-    let mut merged = sizes[range.start];
+    let mut combined = sizes[range.start];
     while let Some(older) = range.start.checked_sub(1)
-        && sizes[older] <= 2 * merged
+        && sizes[older] <= 2 * combined
         && fits(older..range.end)
     {
-        (range.start, merged) = (older, merged + sizes[older]);
+        (range.start, combined) = (older, combined + sizes[older]);
     }
     (range.len() > 1).then_some(range)
 }

@@ -1,7 +1,7 @@
 //! The position key: a hash of size and stones that is the same under every symmetry.
 //!
-//! Each symmetry has a *lane*: the sum, over the stones, of the colour's value times a weight of the
-//! point that the stone is turned to. Turning the board only reorders the lanes, so a sum over them
+//! Each symmetry has a *key sum*: the sum, over the stones, of the colour's value times a weight of the
+//! point that the stone is turned to. Turning the board only reorders the key sums, so a total over them
 //! does not change. The weights are single bytes, so that a whole board is about a hundred vector
 //! multiplications from a table of 3 KiB. The function is part of the file format.
 
@@ -27,7 +27,7 @@ impl Board {
     /// plays no part. It is the same in every release, and different boards may share it.
     #[inline]
     pub fn key(&self) -> u64 {
-        Lanes::of(self).key(self.size)
+        KeySums::of(self).key(self.size)
     }
 }
 
@@ -35,9 +35,9 @@ impl Board {
 #[derive(Debug)]
 pub(crate) struct Weights {
     size: Size,
-    /// By point, then lane.
+    /// By point, then sum.
     by_point: Vec<[i16; 8]>,
-    /// By 32 bytes of the packed board, then cell within the byte, then lane, then byte.
+    /// By 32 bytes of the packed board, then cell within the byte, then sum, then byte.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     by_vector: Vec<[[Vector; 8]; 4]>,
 }
@@ -59,12 +59,12 @@ impl Weights {
         let mut by_point = vec![[0; 8]; size.area()];
         let mut by_vector = vec![[[Vector::default(); 8]; 4]; size.packed_len().div_ceil(32)];
         for (index, point) in size.points().enumerate() {
-            for (lane, symmetry) in size.symmetries().iter().enumerate() {
+            for (number, symmetry) in size.symmetries().iter().enumerate() {
                 let turned = size.index(symmetry.turn_point(point, size)) as u64;
                 // Odd, so that no stone counts for nothing.
                 let weight = (mix((turned + 1).wrapping_mul(GOLDEN)) >> 56) as i8 | 1;
-                by_point[index][lane] = weight.into();
-                by_vector[index / 128][index % 4][lane].0[index / 4 % 32] = weight;
+                by_point[index][number] = weight.into();
+                by_vector[index / 128][index % 4][number].0[index / 4 % 32] = weight;
             }
         }
         Self { size, by_point, by_vector }
@@ -73,15 +73,15 @@ impl Weights {
 
 /// The eight sums of a board, modulo 2^16. A rectangle leaves the last four at zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Lanes([i16; 8]);
+pub(crate) struct KeySums([i16; 8]);
 
-impl Lanes {
+impl KeySums {
     #[inline(always)]
     pub fn of(board: &Board) -> Self {
         Self::some_of::<8>(board)
     }
 
-    /// At least the first `N` lanes.
+    /// At least the first `N` sums.
     #[inline(always)]
     fn some_of<const N: usize>(board: &Board) -> Self {
         let weights = Weights::of(board.size);
@@ -94,13 +94,13 @@ impl Lanes {
     }
 
     pub(super) fn of_portable(cells: &[u8; CAPACITY], weights: &Weights) -> Self {
-        let mut lanes = Self::default();
+        let mut sums = Self::default();
         for (&byte, points) in cells.iter().zip(weights.by_point.chunks(4)).filter(|(byte, _)| **byte != 0) {
             for (cell, point) in points.iter().enumerate() {
-                lanes.accumulate(point, VALUES[usize::from(byte >> (2 * cell) & 3)].into());
+                sums.accumulate(point, VALUES[usize::from(byte >> (2 * cell) & 3)].into());
             }
         }
-        lanes
+        sums
     }
 
     #[cfg(target_arch = "x86_64")]
@@ -135,8 +135,8 @@ impl Lanes {
 
     #[inline(always)]
     fn accumulate(&mut self, weights: &[i16; 8], value: i16) {
-        for (lane, weight) in self.0.iter_mut().zip(weights) {
-            *lane = lane.wrapping_add(weight.wrapping_mul(value));
+        for (sum, weight) in self.0.iter_mut().zip(weights) {
+            *sum = sum.wrapping_add(weight.wrapping_mul(value));
         }
     }
 
@@ -156,7 +156,7 @@ impl Lanes {
         );
     }
 
-    /// A bit for each symmetry that may turn the other board into this one. It takes one lane of the other.
+    /// A bit for each symmetry that may turn the other board into this one. It takes one sum of the other.
     #[inline(always)]
     pub fn symmetries_from(&self, other: &Board) -> u8 {
         let first = Self::some_of::<1>(other).0[0];
@@ -170,9 +170,9 @@ impl Lanes {
     #[inline(always)]
     pub fn key(&self, size: Size) -> u64 {
         let seed = u64::from(size.columns()) << 8 | u64::from(size.rows());
-        mix(self.0.iter().fold(seed, |sum, &lane| {
-            let spread = u64::from(lane as u16).wrapping_mul(GOLDEN);
-            sum.wrapping_add(spread ^ spread >> 29)
+        mix(self.0.iter().fold(seed, |total, &sum| {
+            let spread = u64::from(sum as u16).wrapping_mul(GOLDEN);
+            total.wrapping_add(spread ^ spread >> 29)
         }))
     }
 }

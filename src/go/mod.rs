@@ -28,7 +28,7 @@ pub use error::{EditError, IllegalMove, ParseError, Violation};
 pub(crate) use game::comment_of;
 pub use game::{Game, GameNode, NodeIndex};
 pub use info::{Date, GameInfo, Outcome, Points, Rank, Reason, Winner};
-pub(crate) use key::{Lanes, Weights, mix};
+pub(crate) use key::{KeySums, Weights, mix};
 pub use mark::Mark;
 pub(crate) use mark::marks_of;
 pub use pattern::Pattern;

@@ -52,10 +52,10 @@ proptest! {
     fn vector_portable_and_stone_by_stone_keys_agree(seed: u64, fill in 1..=4_u64) {
         for board in every_size(seed, fill) {
             let weights = Weights::of(board.size());
-            let mut lanes = Lanes::default();
-            board.stones().for_each(|(point, color)| lanes.add_stone(weights, point, color));
-            prop_assert_eq!(Lanes::of(&board), lanes);
-            prop_assert_eq!(Lanes::of_portable(&board.cells, weights), lanes);
+            let mut sums = KeySums::default();
+            board.stones().for_each(|(point, color)| sums.add_stone(weights, point, color));
+            prop_assert_eq!(KeySums::of(&board), sums);
+            prop_assert_eq!(KeySums::of_portable(&board.cells, weights), sums);
             for &symmetry in board.size().symmetries() {
                 let turned = board.turned(symmetry);
                 prop_assert_eq!(turned.key(), board.key());

@@ -4,7 +4,7 @@
 //! that the compiler turns into vector code.
 
 use super::board::{CAPACITY, without_ko};
-use super::key::Lanes;
+use super::key::KeySums;
 use super::{Board, Size, Symmetry, with_vectors};
 
 type Rows = [u64; 32];
@@ -34,22 +34,22 @@ impl Board {
     }
 }
 
-/// A board that others are compared with, its key lanes worked out once.
+/// A board that others are compared with, its key sums worked out once.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Target<'a> {
     pub board: &'a Board,
-    pub lanes: Lanes,
+    pub sums: KeySums,
 }
 
 impl<'a> Target<'a> {
     #[inline(always)]
     pub fn new(board: &'a Board) -> Self {
-        Self { board, lanes: Lanes::of(board) }
+        Self { board, sums: KeySums::of(board) }
     }
 
     #[inline(always)]
     pub fn key(&self) -> u64 {
-        self.lanes.key(self.board.size)
+        self.sums.key(self.board.size)
     }
 
     /// The lowest symmetry that turns the stones of `from` into the target's.
@@ -73,8 +73,8 @@ impl<'a> Target<'a> {
         with_vectors(
             #[inline(always)]
             || {
-                // The lanes rule out nearly every wrong symmetry; the stones decide.
-                let mut left = u32::from(self.lanes.symmetries_from(from)) & u32::MAX << least;
+                // The sums rule out nearly every wrong symmetry; the stones decide.
+                let mut left = u32::from(self.sums.symmetries_from(from)) & u32::MAX << least;
                 while let Some(symmetry) = Symmetry::new(left.trailing_zeros() as u8) {
                     if turns_into(from, symmetry, self.board) {
                         return Some(symmetry);

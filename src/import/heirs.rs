@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use crate::go::Board;
 use crate::store::State;
 use crate::store::build::Prepared;
-use crate::store::records::{GameBytes, Note};
+use crate::store::records::{AddedComment, GameBytes};
 use crate::store::segment::StoredGame;
 use crate::store::{GameId, NodeId, Result, Skip, Store};
 
@@ -63,9 +63,9 @@ impl<'a> Newcomers<'a> {
         }
         // An edit that first came in a cut-off file was stored in another place, so now it seems only to have moved.
         if let Some(&id) = self.moved.get(&old.row.index())
-            && self.store.any_game(id)?.bytes()?.common_moves(&bytes) == bytes.steps().len()
+            && self.store.any_game(id)?.bytes()?.common_moves(&bytes) == bytes.move_records().len()
         {
-            heirs.push((bytes.steps().len(), id));
+            heirs.push((bytes.move_records().len(), id));
         }
         let at = self.by_moves.partition_point(|(game, _)| game.moves().lt(bytes.moves()));
         for (game, id) in self.by_moves.iter().take(at + 1).skip(at.saturating_sub(1)) {
@@ -82,7 +82,7 @@ impl<'a> Newcomers<'a> {
 
 /// Adds a removed game's comments anew: each on the first heir that has its board, or else on its position.
 pub(super) fn hand_over(
-    notes: Vec<Note<'_>>,
+    added_comments: Vec<AddedComment<'_>>,
     old: StoredGame<'_>,
     heirs: &[GameId],
     state: &mut State,
@@ -90,15 +90,15 @@ pub(super) fn hand_over(
     let heirs = heirs.iter().map(|&id| Heir::new(&state.view, id)).collect::<Result<Vec<_>>>()?;
     let old_root = old.segment.node_id(old.root());
     let mut handed_over = HandedOver::default();
-    for note in notes {
-        let offset = note.place.map_or(0, |(_, node)| node.0.wrapping_sub(old_root.0) as u32);
-        match heirs.iter().find_map(|heir| Some((heir.id, heir.node_with(&note.board, offset)?))) {
+    for added in added_comments {
+        let offset = added.place.map_or(0, |(_, node)| node.0.wrapping_sub(old_root.0) as u32);
+        match heirs.iter().find_map(|heir| Some((heir.id, heir.node_with(&added.board, offset)?))) {
             Some((game, (node, board))) => {
-                state.add_note(&Note { place: Some((game, node)), board, ..note })?;
+                state.add_comment(&AddedComment { place: Some((game, node)), board, ..added })?;
                 handed_over.to_nodes += 1;
             }
             None => {
-                state.add_note(&Note { place: None, ..note })?;
+                state.add_comment(&AddedComment { place: None, ..added })?;
                 handed_over.to_positions += 1;
             }
         }

@@ -68,7 +68,7 @@ struct Duplicate {
 
 impl Replacing {
     pub fn new(appender: &mut Appender<'_>) -> Result<Self> {
-        appender.state.cut()?;
+        appender.state.finish_segment()?;
         let before = appender.state.view.clone();
         Ok(Self {
             index: FileIndex::new(&before, appender.rules.source.as_deref())?,
@@ -153,23 +153,23 @@ impl Replacing {
                 name.newcomers.push((place, of));
             }
         }
-        self.hand_over_notes(appender, &outdated)
+        self.hand_over_comments(appender, &outdated)
     }
 
     /// Takes each outdated game with the name of its file.
-    fn hand_over_notes(
+    fn hand_over_comments(
         &self,
         appender: &mut Appender<'_>,
         outdated: &BTreeMap<GameId, String>,
     ) -> Result<()> {
         let mut commented = BTreeSet::new();
         for &id in outdated.keys() {
-            if !self.before.notes_of(id)?.is_empty() {
+            if !self.before.added_to(id)?.is_empty() {
                 commented.insert(id);
             }
         }
         if !commented.is_empty() {
-            appender.state.cut()?;
+            appender.state.finish_segment()?;
         }
         let after = appender.state.view.clone();
         let mut newcomers = BTreeMap::new();
@@ -189,7 +189,7 @@ impl Replacing {
                 Some(&(_, moved)) => vec![moved],
                 None => newcomers[label].heirs_of(old, appender.state)?,
             };
-            let handed_over = hand_over(self.before.notes_of(id)?, old, &heirs, appender.state)?;
+            let handed_over = hand_over(self.before.added_to(id)?, old, &heirs, appender.state)?;
             (appender.observer)(ImportEvent::CommentsKept {
                 game: id,
                 on_nodes: handed_over.to_nodes,

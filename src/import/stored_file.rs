@@ -96,7 +96,7 @@ impl StoredFile {
         let Some(start) = game.decode(false) else { return Ok(false) };
         for &id in self.places.get(&place).into_iter().flat_map(BTreeMap::values) {
             let stored = self.store.any_game(id)?;
-            if stored.bytes()?.common_moves(game) == game.steps().len()
+            if stored.bytes()?.common_moves(game) == game.move_records().len()
                 && start
                     .nodes()
                     .zip(stored.decode(false)?.nodes())

@@ -15,22 +15,27 @@ pub(super) struct WaitingGames(pub Spool);
 pub(super) struct WaitingGame {
     size: Size,
     offset: usize,
-    steps_len: usize,
+    moves_len: usize,
     tree_len: usize,
 }
 
 impl WaitingGames {
     pub fn put(&mut self, game: &GameBytes<'_>) -> Result<WaitingGame> {
         let offset = self.0.len();
-        self.0.write(&game.steps)?;
+        self.0.write(&game.move_records)?;
         self.0.write(&game.tree)?;
-        Ok(WaitingGame { size: game.size, offset, steps_len: game.steps.len(), tree_len: game.tree.len() })
+        Ok(WaitingGame {
+            size: game.size,
+            offset,
+            moves_len: game.move_records.len(),
+            tree_len: game.tree.len(),
+        })
     }
 
     pub fn get(&mut self, game: WaitingGame) -> Result<Prepared> {
-        let steps = Cow::Owned(self.0.read(game.offset, game.steps_len)?);
-        let tree = Cow::Owned(self.0.read(game.offset + game.steps_len, game.tree_len)?);
-        let decoded = GameBytes { size: game.size, steps, tree }.decode(false);
+        let move_records = Cow::Owned(self.0.read(game.offset, game.moves_len)?);
+        let tree = Cow::Owned(self.0.read(game.offset + game.moves_len, game.tree_len)?);
+        let decoded = GameBytes { size: game.size, move_records, tree }.decode(false);
         Ok(Prepared::new(&decoded.ok_or_else(|| self.0.garbled(game.offset))?))
     }
 }

@@ -9,7 +9,7 @@ use encoding_rs::{
 
 use super::lexer::run;
 use super::report::Shown;
-use super::trail;
+use super::second_bytes;
 
 /// Starts each change of character set in ISO-2022-JP.
 pub(super) const ESCAPE: u8 = 0x1B;
@@ -172,7 +172,7 @@ fn is_utf8(bytes: &[u8], named: Option<&'static Encoding>) -> bool {
 
 /// How many times the bytes break the encoding. A character cut off at the end of a value does not count.
 fn errors(bytes: &[u8], encoding: &'static Encoding) -> usize {
-    let mended = trail::mend(bytes, encoding);
+    let mended = second_bytes::mend(bytes, encoding);
     let text = encoding.decode_without_bom_handling(mended.as_deref().unwrap_or(bytes)).0;
     text.match_indices('\u{FFFD}')
         .filter(|(at, mark)| !matches!(text.as_bytes().get(at + mark.len()), None | Some(b']')))
@@ -213,8 +213,8 @@ fn detect(bytes: &[u8]) -> &'static Encoding {
         return WINDOWS_1252;
     }
     // One broken character rules an encoding out, so leave out those that were cut or escaped.
-    if let Some(mended) = trail::mend(&sample, GBK).filter(|_| !looks_latin(&sample)) {
-        sample = mended.into_iter().filter(|&byte| byte != trail::BROKEN).collect();
+    if let Some(mended) = second_bytes::mend(&sample, GBK).filter(|_| !looks_latin(&sample)) {
+        sample = mended.into_iter().filter(|&byte| byte != second_bytes::BROKEN).collect();
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, false);

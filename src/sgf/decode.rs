@@ -6,7 +6,7 @@ use std::ops::Range;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::charset::{Chooser, ESCAPE, declared, is_utf8_label};
-use super::{outside, trail};
+use super::{outside, second_bytes};
 
 /// A guess or a repair made in decoding, and the part of the text that it bears on.
 pub(super) struct Guess {
@@ -60,7 +60,7 @@ fn decode_game<'a>(bytes: &'a [u8], chooser: &mut Chooser<'_>) -> (Cow<'a, str>,
         return (String::from_utf8_lossy(bytes), None);
     }
     let (encoding, doubt) = chooser.choose(bytes);
-    let mended = trail::mend(bytes, encoding);
+    let mended = second_bytes::mend(bytes, encoding);
     let (text, damaged) = match &mended {
         Some(mended) => {
             let (text, damaged) = encoding.decode_without_bom_handling(mended);

@@ -19,9 +19,9 @@ mod node;
 mod outside;
 mod reader;
 mod report;
+mod second_bytes;
 #[cfg(test)]
 mod tests;
-mod trail;
 mod tree;
 mod writer;
 

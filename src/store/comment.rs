@@ -1,6 +1,6 @@
 //! What was said about a position.
 
-use super::records::Note;
+use super::records::AddedComment;
 use super::{GameId, NodeId};
 use crate::go::{Mark, Symmetry};
 
@@ -24,13 +24,13 @@ pub struct Comment {
 }
 
 impl Comment {
-    pub(super) fn of_note(note: &Note<'_>, symmetry: Symmetry) -> Self {
-        let body = match note.tag {
-            "" => CommentBody::Text(String::from_utf8_lossy(note.body).into_owned()),
-            tag => CommentBody::Data { tag: tag.to_owned(), bytes: note.body.to_vec() },
+    pub(super) fn of_added(added: &AddedComment<'_>, symmetry: Symmetry) -> Self {
+        let body = match added.tag {
+            "" => CommentBody::Text(String::from_utf8_lossy(added.body).into_owned()),
+            tag => CommentBody::Data { tag: tag.to_owned(), bytes: added.body.to_vec() },
         };
-        let source = (!note.source.is_empty()).then(|| note.source.to_owned());
-        let (game, node) = note.place.unzip();
+        let source = (!added.source.is_empty()).then(|| added.source.to_owned());
+        let (game, node) = added.place.unzip();
         Self { body, source, game, node, symmetry, marks: Vec::new() }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::GameId;
-use super::records::{Counts, Occurrence, Step};
+use super::records::{Counts, MoveRecord, Occurrence};
 use super::segment::{Busy, Segment, StoredGame};
 use crate::engine::Result;
 use crate::go::{Move, Size, Symmetry, Winner};
@@ -68,8 +68,8 @@ impl<'a> Tally<'a> {
     pub fn add(&mut self, segment: &Segment, busy: &Busy) -> Result<()> {
         self.occurrences += busy.len() as i64;
         self.total.counts.add(busy.counts);
-        for (step, counts) in busy.moves(segment)? {
-            if let Some(entry) = self.entry(step, busy.symmetry) {
+        for (move_record, counts) in busy.moves(segment)? {
+            if let Some(entry) = self.entry(move_record, busy.symmetry) {
                 entry.counts.add(counts);
             }
         }
@@ -87,7 +87,7 @@ impl<'a> Tally<'a> {
     #[inline(never)]
     fn count_variations(&mut self, game: StoredGame<'_>, occurrence: Occurrence, weight: i64) -> Result<()> {
         for child in game.later_children(occurrence.node)? {
-            if let Some(entry) = self.entry(game.segment.step(child)?, occurrence.symmetry) {
+            if let Some(entry) = self.entry(game.segment.move_record(child)?, occurrence.symmetry) {
                 entry.count(game, false, weight);
             }
         }
@@ -95,8 +95,8 @@ impl<'a> Tally<'a> {
     }
 
     #[inline(always)]
-    fn entry(&mut self, step: Step, symmetry: Symmetry) -> Option<&mut OncePerGame> {
-        let played = symmetry.turn_move(step.played(self.size)?, self.size);
+    fn entry(&mut self, move_record: MoveRecord, symmetry: Symmetry) -> Option<&mut OncePerGame> {
+        let played = symmetry.turn_move(move_record.played(self.size)?, self.size);
         // Only a file with a transposed rectangle, which no writer makes, can leave the board.
         let played =
             Some(played).filter(|played| played.point.is_none_or(|point| self.size.contains(point)))?;

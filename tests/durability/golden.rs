@@ -197,7 +197,7 @@ fn a_new_golden_set_has_every_section() {
     let segments = entries(&set.path().join(STORES[1].0)).filter(|path| !path.ends_with("manifest"));
     let sections = segments.flat_map(|path| frame::sections(&fs::read(path).unwrap()));
     let tags: Vec<_> = sections.map(|(section, _)| section.tag).collect();
-    let declared = include_str!("../../src/store/records/sections.rs").split("Tag(*b\"").skip(1);
+    let declared = include_str!("../../src/store/records/sections.rs").split("SectionName(*b\"").skip(1);
     assert!(declared.clone().count() > 20);
     for tag in declared.map(|rest| &rest[..4]) {
         assert!(tags.iter().any(|found| found == tag), "no golden store would have {tag}");

@@ -66,24 +66,24 @@ fn segments_of_one_commit_under_the_manifest_of_another_are_all_salvaged() {
 }
 
 #[test]
-fn old_segments_are_kept_beside_a_merged_one_that_was_copied_in_part() {
+fn old_segments_are_kept_beside_a_combined_one_that_was_copied_in_part() {
     let (games, commits) = history();
     let [.., (count, old), (_, new)] = &commits[..] else { unreachable!() };
-    let [(path, merged), manifest] = &new[..] else { panic!("not compacted") };
-    let with_merged =
+    let [(path, combined), manifest] = &new[..] else { panic!("not compacted") };
+    let with_combined =
         |bytes: Vec<u8>| disk_with(old.iter().cloned().chain([(path.clone(), bytes), manifest.clone()]));
 
-    let (saved, lost) = refused_and_salvaged(&with_merged(merged[..merged.len() / 2].to_vec()));
+    let (saved, lost) = refused_and_salvaged(&with_combined(combined[..combined.len() / 2].to_vec()));
     assert!(saved == games[..*count] && lost.contains(&Lost::Manifest), "{lost:?}");
 
     // A download may reserve the whole file, and fill it in any order.
-    let mut holed = merged.clone();
+    let mut holed = combined.clone();
     holed[8192..12_288].fill(0);
-    refused_and_salvaged(&with_merged(holed));
+    refused_and_salvaged(&with_combined(holed));
 }
 
 #[test]
-fn a_merged_segment_with_a_hole_gives_way_to_its_parts() {
+fn a_combined_segment_with_a_hole_gives_way_to_its_parts() {
     let machine = Simulated::default();
     let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
     let games = random_games(13, 60);
@@ -95,9 +95,9 @@ fn a_merged_segment_with_a_hole_gives_way_to_its_parts() {
     let parts = files(&machine.disk());
     writer.compact().unwrap();
     let mut compacted = files(&machine.disk());
-    let merged = &mut compacted[0].1;
-    let hole = 4096..merged.len() - 8192;
-    merged[hole].fill(0);
+    let combined = &mut compacted[0].1;
+    let hole = 4096..combined.len() - 8192;
+    combined[hole].fill(0);
     let (saved, lost) = refused_and_salvaged(&disk_with(parts.into_iter().chain(compacted)));
     assert!(saved == games[1..] && lost == [Lost::Manifest], "{lost:?}");
 }

@@ -7,7 +7,7 @@ use indicatif::HumanBytes;
 use okonomi::Store;
 use serde::Serialize;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::shared::wording::count;
 
@@ -34,7 +34,7 @@ struct BackedUp {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let report = Store::open(&self.store)?.backup(&self.destination)?;
         out.print(&BackedUp { games: report.games, bytes: report.bytes })
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use okonomi::{CommentBody, NodeId, Options, Writer};
 use serde::Serialize;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 use crate::shared::input;
 use crate::shared::position::PositionArgs;
@@ -47,7 +47,7 @@ struct Commented {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         if self.from.as_deref().is_some_and(input::is_stdin) && self.position.reads_stdin() {
             return Err(Failure::usage("standard input cannot be both the position and the comment"));
         }
@@ -63,7 +63,7 @@ impl Args {
         out.print(&Commented { node: position.node })
     }
 
-    fn body(&self) -> Outcome<CommentBody> {
+    fn body(&self) -> CommandResult<CommentBody> {
         let bytes = match &self.from {
             Some(path) => input::read(path, CommentBody::MAX_BYTES)?,
             None => self.text.clone().unwrap_or_default().into_bytes(),

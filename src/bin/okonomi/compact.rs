@@ -7,7 +7,7 @@ use indicatif::HumanBytes;
 use okonomi::{Store, Writer};
 use serde::Serialize;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::shared::wording::count;
 use crate::shared::writing::WritingArgs;
@@ -35,7 +35,7 @@ struct Compacted {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let writer = Writer::open(&self.store, self.writing.options().create(false))?;
         let before = Store::open(&self.store)?.info();
         writer.compact()?;

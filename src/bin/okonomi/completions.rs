@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::Cli;
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 
 /// Print a script that completes commands and options in a shell
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         // The generator panics if it cannot write, so it must not meet a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "okonomi", &mut script);

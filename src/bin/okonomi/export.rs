@@ -8,7 +8,7 @@ use okonomi::api::GameFilters;
 use okonomi::{Store, sgf};
 use serde::Serialize;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
 use crate::shared::wording::count;
 
@@ -48,7 +48,7 @@ struct Exported {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let (store, filter) = (Store::open(&self.store)?, self.filters.to_filter());
         let is_named_parquet = self.out.extension().is_some_and(|end| end.eq_ignore_ascii_case("parquet"));
         let format = self.format.unwrap_or(if is_named_parquet { Format::Parquet } else { Format::Sgf });

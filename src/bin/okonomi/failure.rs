@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 /// The result of a command. `?` turns any error into [`Failure::Failed`].
-pub type Outcome<T = ()> = Result<T, Failure>;
+pub type CommandResult<T = ()> = Result<T, Failure>;
 
 /// Why a command did not run to its end.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use okonomi::Store;
 use okonomi::api::{self, GameFilters, GameLine};
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::shared::drawing::{Lettering, draw};
 use crate::shared::wording::name;
@@ -33,7 +33,7 @@ pub struct Args {
 const HEADING: &str = "     id  date        size   moves  result   black - white  (file)";
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let store = Store::open(&self.store)?;
         if !out.is_json() {
             out.text(HEADING)?;
@@ -59,7 +59,7 @@ impl Args {
     }
 }
 
-fn print(out: &mut Output, game: &GameLine) -> Outcome {
+fn print(out: &mut Output, game: &GameLine) -> CommandResult {
     let GameLine { id, moves, .. } = game;
     let date = game.date.map_or("?".to_owned(), |date| date.to_string());
     let result = game.result.map_or("?".to_owned(), |result| result.to_string());

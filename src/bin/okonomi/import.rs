@@ -8,7 +8,7 @@ use okonomi::api::Given;
 use okonomi::{Import, ImportEvent, ImportReport, Skip, Store, Writer};
 use serde::Serialize;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
 use crate::shared::input::is_stdin;
 use crate::shared::wording::{count, name};
@@ -59,7 +59,7 @@ struct Imported {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         if self.replace && self.paths.iter().any(|path| is_stdin(path)) {
             return Err(Failure::usage("--replace goes by file name, and standard input has none"));
         }
@@ -82,7 +82,7 @@ impl Args {
     }
 
     /// A mistyped command must not leave a new, empty store behind.
-    fn require_some_input(&self, out: &mut Output) -> Outcome {
+    fn require_some_input(&self, out: &mut Output) -> CommandResult {
         let missing = self.paths.iter().map(|path| fs::metadata(path).err().filter(|_| !is_stdin(path)));
         let Some(errors) = missing.collect::<Option<Vec<_>>>() else { return Ok(()) };
         for (path, error) in self.paths.iter().zip(&errors) {
@@ -95,7 +95,7 @@ impl Args {
         Err(Failure::Failed(format!("nothing to import{hint}")))
     }
 
-    fn import(&self) -> Outcome<ImportReport> {
+    fn import(&self) -> CommandResult<ImportReport> {
         let writer = Writer::open(&self.store, self.writing.options())?;
         // It draws itself only if standard error is a terminal, and clears itself when it is dropped.
         let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files {msg}")?;

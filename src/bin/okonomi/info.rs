@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use indicatif::HumanBytes;
 use okonomi::{Store, api};
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 
 /// Count what a store holds
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         out.print_with(&api::info(&Store::open(&self.store)?)?, |out, info| {
             out.text(format_args!("games               {}", info.games))?;
             out.text(format_args!("nodes               {}", info.nodes))?;

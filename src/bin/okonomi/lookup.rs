@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use okonomi::api::{self, LookupReply, LookupRequest};
 use okonomi::{Board, Store};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 use crate::peers::PeerArgs;
 use crate::shared::listing::{print_comment, print_matches, print_more_comments, print_moves, print_value};
@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self, out: &mut Output) -> Outcome {
+    pub fn run(mut self, out: &mut Output) -> CommandResult {
         let store = self.store.map(Store::open).transpose()?;
         let position = self.position.request()?;
         let board = match &store {
@@ -51,7 +51,7 @@ impl Args {
     }
 }
 
-fn print(out: &mut Output, board: &Board, found: &LookupReply, offset: usize) -> Outcome {
+fn print(out: &mut Output, board: &Board, found: &LookupReply, offset: usize) -> CommandResult {
     print_moves(out, board, found.counts, &found.moves)?;
     found.values.iter().try_for_each(|value| print_value(out, value))?;
     found.comments.iter().try_for_each(|comment| print_comment(out, comment, board.size()))?;

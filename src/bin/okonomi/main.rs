@@ -27,7 +27,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use failure::{Failure, Outcome};
+use failure::{CommandResult, Failure};
 use output::{Output, escape_lines, note, write_stderr};
 
 /// An embedded store for game positions: Go games and 24 Game decks
@@ -70,7 +70,7 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, out: &mut Output) -> Outcome {
+    fn run(self, out: &mut Output) -> CommandResult {
         match self {
             Self::Import(args) => args.run(out),
             Self::Lookup(args) => args.run(out),
@@ -117,7 +117,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run() -> Outcome {
+fn run() -> CommandResult {
     let cli = Cli::try_parse().map_err(Failure::Arguments)?;
     let mut out = Output::new(cli.json);
     let outcome = cli.command.run(&mut out);

@@ -7,7 +7,7 @@ use okonomi::api::GameFilters;
 use okonomi::{MergeReport, Skip, Store, Writer};
 use serde::Serialize;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::{Output, escape};
 use crate::shared::wording::count;
 use crate::shared::writing::WritingArgs;
@@ -60,7 +60,7 @@ struct Run {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         // First, so that a mistyped source leaves no new store behind.
         let sources = self.stores.iter().map(Store::open).collect::<Result<Vec<_>, _>>()?;
         let (writer, filter) =

@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 
 /// Buffered standard output, for people or as JSON.
 #[derive(Debug)]
@@ -26,7 +26,7 @@ impl Output {
     }
 
     /// Prints a result: a line of JSON with `--json`, and otherwise its text.
-    pub fn print(&mut self, result: &(impl Serialize + Display)) -> Outcome {
+    pub fn print(&mut self, result: &(impl Serialize + Display)) -> CommandResult {
         self.print_with(result, |out, result| out.text(result))
     }
 
@@ -34,29 +34,29 @@ impl Output {
     pub fn print_with<T: Serialize>(
         &mut self,
         result: &T,
-        for_people: impl FnOnce(&mut Self, &T) -> Outcome,
-    ) -> Outcome {
+        for_people: impl FnOnce(&mut Self, &T) -> CommandResult,
+    ) -> CommandResult {
         if self.json { self.json(result) } else { for_people(self, result) }
     }
 
     /// Prints a line of JSON.
-    pub fn json(&mut self, value: &impl Serialize) -> Outcome {
+    pub fn json(&mut self, value: &impl Serialize) -> CommandResult {
         let written = value.serialize(&mut Serializer::with_formatter(&mut self.stdout, InertJson));
         written.map_err(io::Error::from).and_then(|()| self.stdout.write_all(b"\n")).map_err(unwritable)
     }
 
     /// Prints lines of text, and ends the last. Pass a field that must stay on one line through [`escape`].
-    pub fn text(&mut self, text: impl Display) -> Outcome {
+    pub fn text(&mut self, text: impl Display) -> CommandResult {
         writeln!(self.stdout, "{}", escape_lines(&text.to_string())).map_err(unwritable)
     }
 
     /// Prints the contents of a file: exactly, unless they go to a terminal.
-    pub fn verbatim(&mut self, text: &str) -> Outcome {
+    pub fn verbatim(&mut self, text: &str) -> CommandResult {
         let text = if self.stdout.get_ref().is_terminal() { escape_lines(text) } else { text.into() };
         self.stdout.write_all(text.as_bytes()).map_err(unwritable)
     }
 
-    pub fn flush(&mut self) -> Outcome {
+    pub fn flush(&mut self) -> CommandResult {
         self.stdout.flush().map_err(unwritable)
     }
 }

@@ -7,7 +7,7 @@ use okonomi::api::Given;
 use okonomi::{Filter, GameId, Options, Writer};
 use serde::Serialize;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::{Output, note};
 use crate::shared::wording::count;
 
@@ -42,7 +42,7 @@ struct Removed {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let writer = Writer::open(&self.store, Options::new().create(false))?;
         let filter = Filter::new()
             .given(self.file.as_deref(), Filter::file)

@@ -7,7 +7,7 @@ use okonomi::api::FaultLine;
 use okonomi::{Loss, Lost};
 use serde::Serialize;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::merge::Merged;
 use crate::output::{Output, escape};
 use crate::shared::writing::WritingArgs;
@@ -48,7 +48,7 @@ struct LossLine {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let report = okonomi::salvage(&self.store, &self.destination, self.writing.options())?;
         let losses = report.losses.iter().map(LossLine::new).collect();
         let printed = out.print(&Salvaged { copied: Merged::new(&self.store, &report.copied), losses });

@@ -3,13 +3,10 @@
 use std::path::PathBuf;
 
 use okonomi::api::{GameFilters, Given};
-use okonomi::{
-    Color, Error, Filter, GameId, NodeId, Outcome as GameOutcome, Points, Sample, Sampler, Size, Store,
-    Winner,
-};
+use okonomi::{Color, Error, Filter, GameId, NodeId, Outcome, Points, Sample, Sampler, Size, Store, Winner};
 use serde::Serialize;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
 use crate::shared::drawing::{Lettering, draw};
 use crate::shared::seed::random_seed;
@@ -73,7 +70,7 @@ struct SampleLine {
     to_play: Color,
     next_move: String,
     winner: Option<Winner>,
-    result: Option<GameOutcome>,
+    result: Option<Outcome>,
     komi: Option<f64>,
 }
 
@@ -85,7 +82,7 @@ struct Written {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         if self.out.as_ref().is_some_and(|path| path.as_os_str() == "-") {
             return Err(Failure::usage(
                 "arrays go to a folder; for standard output use --json without --out",
@@ -109,7 +106,7 @@ impl Args {
         ))
     }
 
-    fn sampler(&self, seed: u64) -> Outcome<Sampler> {
+    fn sampler(&self, seed: u64) -> CommandResult<Sampler> {
         let implied = (self.out.is_some() && self.filters.size.is_none()).then_some(Size::STANDARD);
         let filter = self.filters.to_filter().given(implied, Filter::size);
         let sampler =
@@ -128,7 +125,7 @@ impl Args {
     }
 }
 
-fn print_samples(out: &mut Output, sampler: &mut Sampler, count: u64) -> Outcome {
+fn print_samples(out: &mut Output, sampler: &mut Sampler, count: u64) -> CommandResult {
     let mut buffer = vec![Sample::default(); BATCH as usize];
     for first in (0..count).step_by(buffer.len()) {
         let batch = &mut buffer[..(count - first).min(BATCH) as usize];
@@ -140,7 +137,7 @@ fn print_samples(out: &mut Output, sampler: &mut Sampler, count: u64) -> Outcome
     Ok(())
 }
 
-fn print(out: &mut Output, sample: &Sample) -> Outcome {
+fn print(out: &mut Output, sample: &Sample) -> CommandResult {
     let Sample { position, next_move, game, node, .. } = sample;
     let mut facts = format!("{} to play; next {}", position.to_play, next_move.name(position.board.size()));
     facts.extend(sample.outcome.map(|outcome| format!("; result {outcome}")));

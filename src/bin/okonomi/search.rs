@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use okonomi::api::{self, ContinuationLine, SearchReply, SearchRequest};
 use okonomi::{Pattern, Store};
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::shared::drawing::LETTERS;
 use crate::shared::input::read_diagram;
@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let store = Store::open(&self.store)?;
         let mut request = self.request;
         if let Some(path) = &self.pattern {
@@ -66,7 +66,7 @@ impl Args {
     }
 }
 
-fn print(out: &mut Output, pattern: &Pattern, found: &SearchReply, offset: usize) -> Outcome {
+fn print(out: &mut Output, pattern: &Pattern, found: &SearchReply, offset: usize) -> CommandResult {
     out.text(draw(pattern, &found.continuations))?;
     let wins = wins(found.black_wins, found.white_wins);
     out.text(format_args!("{}, {}{wins}", count(found.games, "game"), count(found.hits, "hit")))?;
@@ -99,7 +99,7 @@ fn draw(pattern: &Pattern, continuations: &[ContinuationLine]) -> String {
     pattern.to_string().chars().map(lettered).collect()
 }
 
-fn print_continuations(out: &mut Output, continuations: &[ContinuationLine]) -> Outcome {
+fn print_continuations(out: &mut Output, continuations: &[ContinuationLine]) -> CommandResult {
     if !continuations.is_empty() {
         out.text("\n   x,y    next      hits  Black wins  White wins  after play elsewhere")?;
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use okonomi::Store;
 use okonomi::api::{self, GameLine, ShowReply, ShowRequest};
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::shared::drawing::{Lettering, draw};
 use crate::shared::listing::print_comment;
@@ -27,12 +27,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         out.print_with(&api::show(&Store::open(&self.store)?, &self.request)?, print)
     }
 }
 
-fn print(out: &mut Output, shown: &ShowReply) -> Outcome {
+fn print(out: &mut Output, shown: &ShowReply) -> CommandResult {
     let size = shown.board.size();
     print_facts(out, &shown.game)?;
     out.text(format_args!("\n{}\n", draw(&shown.board, &Lettering::default())))?;
@@ -52,7 +52,7 @@ fn print(out: &mut Output, shown: &ShowReply) -> Outcome {
     shown.node_comments.iter().try_for_each(|comment| print_comment(out, comment, size))
 }
 
-fn print_facts(out: &mut Output, game: &GameLine) -> Outcome {
+fn print_facts(out: &mut Output, game: &GameLine) -> CommandResult {
     let player = |player: &Option<String>, rank: Option<_>| {
         Some(format!(
             "{}{}",

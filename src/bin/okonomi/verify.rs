@@ -7,7 +7,7 @@ use okonomi::api::FaultLine;
 use okonomi::{Error, StorageErrorKind, Store, cards};
 use serde::Serialize;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, escape};
 use crate::shared::wording::count;
 
@@ -32,7 +32,7 @@ struct Verdict {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let is_deck = self.store.is_file();
         let checked = if is_deck {
             match cards::Deck::open(&self.store) {

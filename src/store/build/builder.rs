@@ -10,7 +10,7 @@ use super::patterns::PatternsWriter;
 use super::{Prepared, Settings, ValueSupply};
 use crate::engine::{IntervalsWriter, NewSegment, Result, Sorter, Spool};
 use crate::store::records::{
-    Fingerprint, GameBytes, GameFields, GameRow, Meta, Names, Note, Step, ValueEntry, sections,
+    AddedComment, Fingerprint, GameBytes, GameFields, GameRow, Meta, MoveRecord, Names, ValueEntry, sections,
 };
 use crate::store::segment::Segment;
 use crate::store::{GameId, NodeId, Origin};
@@ -21,7 +21,7 @@ pub(crate) struct Builder {
     settings: Settings,
     new: NewSegment,
     boards: BoardsWriter,
-    steps: Spool,
+    move_records: Spool,
     games: IntervalsWriter<{ GameRow::LEN }, { GameRow::STEP }>,
     trees: Spool,
     names: NamesWriter,
@@ -30,9 +30,9 @@ pub(crate) struct Builder {
     commented: Sorter,
     identical: Sorter,
     same_moves: Sorter,
-    notes: Spool,
-    notes_by_key: Sorter,
-    notes_by_game: Sorter,
+    added_comments: Spool,
+    added_by_key: Sorter,
+    added_by_game: Sorter,
     removals: BTreeSet<GameId>,
 }
 
@@ -53,7 +53,7 @@ impl Builder {
             settings: settings.clone(),
             new,
             boards: BoardsWriter::new(settings),
-            steps: settings.spool(),
+            move_records: settings.spool(),
             games: IntervalsWriter::new(settings.spool()),
             trees: settings.spool(),
             names: NamesWriter::new(settings),
@@ -62,9 +62,9 @@ impl Builder {
             commented: settings.sorter(128),
             identical: settings.sorter(128),
             same_moves: settings.sorter(128),
-            notes: settings.spool(),
-            notes_by_key: settings.sorter(256),
-            notes_by_game: settings.sorter(256),
+            added_comments: settings.spool(),
+            added_by_key: settings.sorter(256),
+            added_by_game: settings.sorter(256),
             removals: BTreeSet::new(),
         }
     }
@@ -73,7 +73,7 @@ impl Builder {
         let (id, number, root) = (self.meta.end_game(), self.meta.games, self.meta.nodes);
         let nodes = root..root + game.node_count();
         self.boards.add(&mut self.new.out, game, root)?;
-        self.steps.write(&game.bytes.steps)?;
+        self.move_records.write(&game.bytes.move_records)?;
         self.patterns.add(number, game)?;
         self.positions.extend(&game.keys, root)?;
         for &node in &game.commented {
@@ -111,7 +111,7 @@ impl Builder {
     /// Takes up the ids of a game that is left out.
     pub fn add_dropped(&mut self, nodes: u32) -> Result<()> {
         self.games.push(&GameFields::dropped(self.meta.nodes..self.meta.nodes + nodes))?;
-        self.steps.write(&Step::BLANK.to_bytes().repeat(nodes as usize))?;
+        self.move_records.write(&MoveRecord::BLANK.to_bytes().repeat(nodes as usize))?;
         let meta = &mut self.meta;
         (meta.games, meta.dropped_games) = (meta.games + 1, meta.dropped_games + 1);
         (meta.nodes, meta.dropped_nodes) = (meta.nodes + nodes, meta.dropped_nodes + nodes);
@@ -124,22 +124,23 @@ impl Builder {
             self.games.rows.read((id.0 - self.meta.first_game.0) as usize * GameRow::LEN, GameRow::LEN)?;
         let row = GameRow(&row.as_chunks().0[0]);
         let (Some(size), (offset, len)) = (row.size(), row.tree()) else { return Ok(None) };
-        let steps = Cow::Owned(self.steps.read(2 * row.nodes().start as usize, 2 * row.nodes().len())?);
-        Ok(Some(GameBytes { size, steps, tree: Cow::Owned(self.trees.read(offset, len)?) }))
+        let move_records =
+            Cow::Owned(self.move_records.read(2 * row.nodes().start as usize, 2 * row.nodes().len())?);
+        Ok(Some(GameBytes { size, move_records, tree: Cow::Owned(self.trees.read(offset, len)?) }))
     }
 
-    /// The bytes that its notes take, which must stay below 2^32.
-    pub fn notes_len(&self) -> usize {
-        self.notes.len()
+    /// The bytes that its added comments take, which must stay below 2^32.
+    pub fn added_len(&self) -> usize {
+        self.added_comments.len()
     }
 
-    pub fn add_note(&mut self, note: &Note<'_>) -> Result<()> {
-        let offset = self.notes.len() as u32;
-        self.notes_by_key.push(note.board.key(), offset)?;
-        if let Some((game, _)) = note.place {
-            self.notes_by_game.push(Note::game_key(game), offset)?;
+    pub fn add_comment(&mut self, added: &AddedComment<'_>) -> Result<()> {
+        let offset = self.added_comments.len() as u32;
+        self.added_by_key.push(added.board.key(), offset)?;
+        if let Some((game, _)) = added.place {
+            self.added_by_game.push(AddedComment::game_key(game), offset)?;
         }
-        self.notes.write(&note.encode())
+        self.added_comments.write(&added.encode())
     }
 
     /// Removes a game of an earlier segment, which has this many nodes.
@@ -161,7 +162,7 @@ impl Builder {
         let Self { meta, settings, mut new, .. } = self;
         let (out, threads) = (&mut new.out, settings.threads);
         self.boards.finish(out, meta.nodes)?;
-        self.steps.finish(out, sections::STEPS)?;
+        self.move_records.finish(out, sections::MOVES)?;
         self.games.finish(out, sections::GAMES, meta.nodes)?;
         self.trees.finish(out, sections::TREES)?;
         self.names.finish(out)?;
@@ -173,10 +174,10 @@ impl Builder {
         self.commented.finish(out, sections::COMMENTED, meta.nodes.into(), threads)?;
         self.identical.finish(out, sections::IDENTICAL, meta.games.into(), threads)?;
         self.same_moves.finish(out, sections::SAME_MOVES, meta.games.into(), threads)?;
-        let notes_len = self.notes.len() as u64;
-        self.notes.finish(out, sections::NOTES)?;
-        self.notes_by_key.finish(out, sections::NOTES_BY_KEY, notes_len, threads)?;
-        self.notes_by_game.finish(out, sections::NOTES_BY_GAME, notes_len, threads)?;
+        let added_len = self.added_comments.len() as u64;
+        self.added_comments.finish(out, sections::ADDED)?;
+        self.added_by_key.finish(out, sections::ADDED_BY_KEY, added_len, threads)?;
+        self.added_by_game.finish(out, sections::ADDED_BY_GAME, added_len, threads)?;
         values.write(out, &settings)?;
         self.removals.iter().try_for_each(|game| out.write(&game.0.to_le_bytes()))?;
         out.end_section(sections::REMOVALS);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Settings;
 use crate::engine::{Bucket, ContainerWriter, Entry, Result, Sorter, Spool, Spooled};
 use crate::go::{Board, Target};
-use crate::store::records::{BUSY, BusyHeader, Link, Occurrence, Pointer, Step, sections};
+use crate::store::records::{BUSY, BusyHeader, Link, MoveRecord, Occurrence, Pointer, sections};
 use crate::store::segment::{GameCursor, Segment};
 use crate::store::tally::Tally;
 
@@ -63,7 +63,7 @@ fn take_busy(bucket: &mut Bucket, segment: &Segment, settings: &Settings) -> Res
 
 /// Each thread has a few of these at a time.
 fn occurrence_spool(settings: &Settings) -> Spool {
-    Spool::new(&settings.drafts, (settings.memory / 64 / settings.threads).max(1 << 12))
+    Spool::new(&settings.file_maker, (settings.memory / 64 / settings.threads).max(1 << 12))
 }
 
 /// The nodes that have one position.
@@ -85,7 +85,7 @@ fn classes(segment: &Segment, entries: &[Entry], settings: &Settings) -> Result<
     for (at, &entry) in entries.iter().enumerate() {
         if let Some(&ahead) = entries.get(at + AHEAD) {
             segment.prefetch_board(Bucket::payload(ahead))?;
-            segment.prefetch_step(Bucket::payload(ahead));
+            segment.prefetch_move(Bucket::payload(ahead));
         }
         let node = Bucket::payload(entry);
         let board = segment.board(node)?;
@@ -125,7 +125,7 @@ fn summary(segment: &Segment, witness: &Board, occurrences: &[[u8; Occurrence::L
     };
     let mut record = header.encode().to_vec();
     for (played, counts) in moves {
-        record.extend(Step::new(Some(played), Link::Follows).to_bytes());
+        record.extend(MoveRecord::new(Some(played), Link::Follows).to_bytes());
         record.extend(counts.encode());
     }
     Ok(record)

@@ -1,4 +1,4 @@
-//! Writing one segment. Imports, merges and compaction all go through the same builder.
+//! Writing one segment. Imports, merges, combined segments and compaction all go through the same builder.
 
 mod boards;
 mod builder;

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::timeline::timeline;
 use crate::go::{
-    Board, Color, Game, GameInfo, GameNode, IllegalMove, Lanes, NodeIndex, Weights, mix, with_vectors,
+    Board, Color, Game, GameInfo, GameNode, IllegalMove, KeySums, NodeIndex, Weights, mix, with_vectors,
 };
-use crate::store::records::{Fingerprint, GameBytes, Link, Step, Timeline, TreeWriter};
+use crate::store::records::{Fingerprint, GameBytes, Link, MoveRecord, Timeline, TreeWriter};
 
 /// The most illegal moves that are listed for one game.
 const MAX_ILLEGAL: usize = 20;
@@ -19,7 +19,7 @@ pub(crate) struct Prepared {
     /// Every node's packed board. Which of them are stored depends on where the game lands.
     pub boards: Vec<u8>,
     pub keys: Vec<u64>,
-    /// The nodes for which [`Step::needs_board`] holds.
+    /// The nodes for which [`MoveRecord::needs_board`] holds.
     pub restarts: Vec<u32>,
     pub commented: Vec<u32>,
     /// `None` if the game is too large for the pattern index.
@@ -44,11 +44,11 @@ impl Prepared {
     fn replay(game: &Game) -> Self {
         let (size, count) = (game.size(), game.node_count());
         let (weights, packed_len) = (Weights::of(size), size.packed_len());
-        let (mut steps, mut keys) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let (mut move_records, mut keys) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let mut boards = Vec::with_capacity(count * packed_len + Board::SLACK);
         let (mut restarts, mut commented, mut illegal) = (Vec::new(), Vec::new(), Vec::new());
         let (mut tree, mut main_nodes) = (TreeWriter::default(), count);
-        let (mut board, mut lanes) = (Board::new(size), Lanes::default());
+        let (mut board, mut sums) = (Board::new(size), KeySums::default());
         // Variations still to come, each with its parent's number.
         let mut waiting: Vec<(GameNode<'_>, u32)> = Vec::new();
         let (mut node, mut link, mut may_have_ko) = (game.root(), Link::Root, false);
@@ -57,14 +57,14 @@ impl Prepared {
             let has_setup = node.has_setup();
             if has_setup {
                 node.apply_setup(&mut board);
-                lanes = Lanes::of(&board);
+                sums = KeySums::of(&board);
             }
             let mut removes = false;
             if let Some(played) = node.played() {
                 let effect = board.execute_knowing(may_have_ko, played, |point, color| {
-                    lanes.remove_stone(weights, point, color)
+                    sums.remove_stone(weights, point, color)
                 });
-                played.point.inspect(|&point| lanes.add_stone(weights, point, played.color));
+                played.point.inspect(|&point| sums.add_stone(weights, point, played.color));
                 (removes, may_have_ko) = (effect.removed_stones, effect.removed_stones);
                 if let Some(violation) = effect.violation.filter(|_| illegal.len() < MAX_ILLEGAL) {
                     illegal.push((node.index(), IllegalMove { played, size, violation }));
@@ -76,12 +76,13 @@ impl Prepared {
             }
             let child = node.first_child();
             let second = child.and_then(GameNode::next_sibling);
-            let step = Step::new(node.played(), link).with_flags(removes, has_setup, second.is_some());
-            if step.needs_board() {
+            let move_record =
+                MoveRecord::new(node.played(), link).with_flags(removes, has_setup, second.is_some());
+            if move_record.needs_board() {
                 restarts.push(number);
             }
-            steps.push(step.to_bytes());
-            keys.push(lanes.key(size));
+            move_records.push(move_record.to_bytes());
+            keys.push(sums.key(size));
             board.append_packed(&mut boards);
 
             if let Some(second) = second {
@@ -94,13 +95,16 @@ impl Prepared {
                 waiting.extend(variation.next_sibling().map(|next| (next, parent)));
                 tree.variation(number + 1, parent);
                 board = Board::from_record(size, &boards[parent as usize * packed_len..][..packed_len]);
-                (node, link, lanes, may_have_ko) = (variation, Link::Variation, Lanes::of(&board), true);
+                (node, link, sums, may_have_ko) = (variation, Link::Variation, KeySums::of(&board), true);
             }
         }
 
-        let (moves, line_hash) = main_line_hash(&steps[..main_nodes], &keys[..main_nodes]);
-        let bytes =
-            GameBytes { size, steps: Cow::Owned(steps.into_flattened()), tree: Cow::Owned(tree.finish()) };
+        let (moves, line_hash) = main_line_hash(&move_records[..main_nodes], &keys[..main_nodes]);
+        let bytes = GameBytes {
+            size,
+            move_records: Cow::Owned(move_records.into_flattened()),
+            tree: Cow::Owned(tree.finish()),
+        };
         let (info, identity_hash, main_nodes) = (game.info(), bytes.fingerprint(), main_nodes as u32);
         Self {
             timeline: timeline(&bytes, &boards),
@@ -154,13 +158,17 @@ impl Prepared {
 
 /// The number of moves, and a hash of the key and the colour at each and of the last key. Since keys are the
 /// same under every symmetry, so is this.
-fn main_line_hash(steps: &[[u8; 2]], keys: &[u64]) -> (u32, u64) {
+fn main_line_hash(move_records: &[[u8; 2]], keys: &[u64]) -> (u32, u64) {
     let (mut moves, mut hash) = (0, 0_u64);
-    for (step, &key) in
-        steps.iter().copied().map(Step::from_bytes).zip(keys).filter(|(step, _)| step.has_move())
+    for (move_record, &key) in move_records
+        .iter()
+        .copied()
+        .map(MoveRecord::from_bytes)
+        .zip(keys)
+        .filter(|(move_record, _)| move_record.has_move())
     {
         moves += 1;
-        hash = hash.rotate_left(7).wrapping_add(if step.color() == Color::White { !key } else { key });
+        hash = hash.rotate_left(7).wrapping_add(if move_record.color() == Color::White { !key } else { key });
     }
     (moves, mix(hash ^ keys.last().copied().map_or(0, mix)))
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Drafts, KeyBits, Sorter, Spool};
+use crate::engine::{FileMaker, KeyBits, Sorter, Spool};
 use crate::store::Stride;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
-    pub drafts: Arc<Drafts>,
+    pub file_maker: Arc<FileMaker>,
     pub stride: Stride,
     /// The writer's whole budget, in bytes. A builder takes about half.
     pub memory: usize,
@@ -19,10 +19,10 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn spool(&self) -> Spool {
-        Spool::new(&self.drafts, self.memory / 128)
+        Spool::new(&self.file_maker, self.memory / 128)
     }
 
     pub(super) fn sorter(&self, share: usize) -> Sorter {
-        Sorter::new(&self.drafts, self.memory / share, self.key_bits)
+        Sorter::new(&self.file_maker, self.memory / share, self.key_bits)
     }
 }

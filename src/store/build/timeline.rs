@@ -8,7 +8,7 @@ pub(crate) const MAX_CHANGES: usize = 16 << 20;
 
 /// From a game and the packed boards of all its nodes. `None` past [`MAX_CHANGES`].
 pub(super) fn timeline(game: &GameBytes<'_>, boards: &[u8]) -> Option<Timeline> {
-    let (size, nodes) = (game.size, game.steps().len());
+    let (size, nodes) = (game.size, game.move_records().len());
     let mut timeline = Timeline {
         points: vec![[NEVER, 0]; size.area()],
         changes: Vec::with_capacity(nodes + 64),
@@ -16,22 +16,24 @@ pub(super) fn timeline(game: &GameBytes<'_>, boards: &[u8]) -> Option<Timeline> 
     };
     let empty = Board::new(size);
     let mut before = empty.packed();
-    for ((node, step), after) in (0..).zip(game.steps()).zip(boards.chunks_exact(size.packed_len())) {
-        timeline.is_plain &= step.has_move() == (node > 0) && step.link() != Link::Variation;
-        let (played, late) = (step.point(size), node >= u32::from(LATE));
+    for ((node, move_record), after) in
+        (0..).zip(game.move_records()).zip(boards.chunks_exact(size.packed_len()))
+    {
+        timeline.is_plain &= move_record.has_move() == (node > 0) && move_record.link() != Link::Variation;
+        let (played, late) = (move_record.point(size), node >= u32::from(LATE));
         let mut record = |point: Point, color: Color, goes: bool, dirty: bool| {
             let [time, flags] = &mut timeline.points[size.index(point)];
             *time = (*time).min(node.min(LATE.into()) as u8);
             *flags |= color.cell() | if dirty { Timeline::DIRTY } else { 0 };
             timeline.changes.push(Change::new(node, point, color, goes));
         };
-        if step.is_simple() {
-            played.inspect(|&point| record(point, step.color(), false, late));
+        if move_record.is_simple() {
+            played.inspect(|&point| record(point, move_record.color(), false, late));
         } else {
             let mut is_accounted_for = false;
             for (index, old, new) in differences(before, after) {
                 let point = size.point(index);
-                let is_move = played == Some(point) && (old, new) == (None, Some(step.color()));
+                let is_move = played == Some(point) && (old, new) == (None, Some(move_record.color()));
                 old.inspect(|&color| record(point, color, true, true));
                 new.inspect(|&color| record(point, color, false, late || !is_move));
                 is_accounted_for |= is_move;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::ledger::{Account, Ledger};
+use super::index_sums::{IndexKind, IndexSums};
 use crate::engine::Result;
 use crate::store::build::Prepared;
-use crate::store::records::{Fingerprint, GameFields, NameId, Step, Timeline};
+use crate::store::records::{Fingerprint, GameFields, MoveRecord, NameId, Timeline};
 use crate::store::segment::{Segment, StoredGame};
 
 /// About how many nodes go to a thread at once.
@@ -44,7 +44,7 @@ pub(super) fn check_names(segment: &Segment) -> Result<()> {
 /// Checks a game, and gives its part of the pattern index if it can have one.
 ///
 /// The facts in a game's row are left alone: they are what the release that wrote them made of its text.
-pub(super) fn check_game(game: StoredGame<'_>, ledger: &mut Ledger<'_>) -> Result<Option<Timeline>> {
+pub(super) fn check_game(game: StoredGame<'_>, sums: &mut IndexSums<'_>) -> Result<Option<Timeline>> {
     let (segment, row, nodes) = (game.segment, game.row, game.nodes()?);
     let require = |holds: bool, cause: &str| {
         if holds { Ok(()) } else { Err(game.damaged(&format!("game {}: {cause}", game.id()))) }
@@ -53,7 +53,10 @@ pub(super) fn check_game(game: StoredGame<'_>, ledger: &mut Ledger<'_>) -> Resul
         require(segment.game_of(node)?.number == game.number, "a node leads to another game")?;
     }
     if game.is_dropped() {
-        let is_blank = segment.steps(nodes.clone())?.iter().all(|&step| step == Step::BLANK.to_bytes());
+        let is_blank = segment
+            .move_records(nodes.clone())?
+            .iter()
+            .all(|&move_record| move_record == MoveRecord::BLANK.to_bytes());
         require(is_blank && *row.0 == GameFields::dropped(nodes), "it has no size, but is not blank")?;
         return Ok(None);
     }
@@ -77,14 +80,14 @@ pub(super) fn check_game(game: StoredGame<'_>, ledger: &mut Ledger<'_>) -> Resul
             let cause = format!("the board of node {} does not follow from its moves", segment.node_id(node));
             require(false, &cause)?;
         }
-        ledger.expect(Account::Positions, replayed.keys[number as usize], node.into());
+        sums.expect(IndexKind::Positions, replayed.keys[number as usize], node.into());
     }
     for &number in &replayed.commented {
-        ledger.expect(Account::Commented, replayed.keys[number as usize], (nodes.start + number).into());
+        sums.expect(IndexKind::Commented, replayed.keys[number as usize], (nodes.start + number).into());
     }
-    ledger.expect(Account::Identical, replayed.identity_hash, game.number.into());
+    sums.expect(IndexKind::Identical, replayed.identity_hash, game.number.into());
     if let Some(hash) = replayed.fingerprint(Fingerprint::SameMoves) {
-        ledger.expect(Account::SameMoves, hash, game.number.into());
+        sums.expect(IndexKind::SameMoves, hash, game.number.into());
     }
     Ok(replayed.timeline)
 }

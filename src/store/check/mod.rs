@@ -1,14 +1,14 @@
 //! Finding damage, and saving what it has spared.
 
 mod games;
-mod ledger;
+mod index_sums;
 mod loss;
 mod patterns;
 mod positions;
 mod salvage;
 mod side_tables;
+mod survivors;
 mod verify;
-mod wreck;
 
 pub use loss::{Loss, Lost, SalvageReport};
 pub use salvage::salvage;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::games::check_game;
-use super::ledger::Ledger;
+use super::index_sums::IndexSums;
 use crate::engine::{Result, StorageError};
 use crate::go::Size;
 use crate::store::records::{Block, BlockRow};
@@ -42,7 +42,7 @@ impl Blocks {
 }
 
 /// Checks a block's games, and then the block.
-pub(super) fn check_block(segment: &Segment, row: BlockRow, ledger: &mut Ledger<'_>) -> Vec<StorageError> {
+pub(super) fn check_block(segment: &Segment, row: BlockRow, sums: &mut IndexSums<'_>) -> Vec<StorageError> {
     let (mut faults, mut timelines, mut games) = (Vec::new(), Vec::new(), 0);
     for number in row.first_game..=row.last_game {
         let checked = segment.game(number).and_then(|game| {
@@ -50,7 +50,7 @@ pub(super) fn check_block(segment: &Segment, row: BlockRow, ledger: &mut Ledger<
                 return Ok(None);
             }
             games += 1;
-            check_game(game, ledger)
+            check_game(game, sums)
         });
         match checked {
             Ok(timeline) => timelines.extend(timeline.filter(|_| games <= row.games).map(|it| (number, it))),

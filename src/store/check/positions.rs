@@ -1,10 +1,10 @@
 //! Holding the summaries and occurrences of busy positions to the boards and moves.
 
-use super::ledger::{Account, Ledger};
+use super::index_sums::{IndexKind, IndexSums};
 use crate::engine::Result;
 use crate::go::{Symmetry, Target};
-use crate::store::records::{Link, Pointer, Step, sections};
-use crate::store::segment::{GameCursor, Group, Segment};
+use crate::store::records::{Link, MoveRecord, Pointer, sections};
+use crate::store::segment::{GameCursor, Occurrences, Segment};
 use crate::store::tally::Tally;
 
 /// The number of busy positions.
@@ -13,7 +13,7 @@ pub(super) fn busy_count(segment: &Segment) -> usize {
 }
 
 /// Checks a row of the table of busy positions, and enters the occurrences that the index leaves to it.
-pub(super) fn check_busy(segment: &Segment, number: usize, ledger: &mut Ledger<'_>) -> Result<()> {
+pub(super) fn check_busy(segment: &Segment, number: usize, sums: &mut IndexSums<'_>) -> Result<()> {
     let (file, table) = (&segment.file, segment.file.section(sections::BUSY_TABLE));
     let require = |holds: bool, cause: &str| {
         if holds { Ok(()) } else { Err(file.damaged(table, number * Pointer::LEN, cause)) }
@@ -36,9 +36,9 @@ pub(super) fn check_busy(segment: &Segment, number: usize, ledger: &mut Ledger<'
 
     let folds: Vec<_> = target.symmetries_from(&board).collect();
     let (mut tally, mut games) = (Tally::new(board.size(), &folds, false), GameCursor::new(segment));
-    let (group, mut last) = (Group::Busy(busy), None);
-    for at in 0..group.len() {
-        let stored = group.get(segment, at)?;
+    let (occurrences, mut last) = (Occurrences::Busy(busy), None);
+    for at in 0..occurrences.len() {
+        let stored = occurrences.get(segment, at)?;
         let node = stored.node;
         let follows = last.replace(node).map_or(node == witness, |last| last < node);
         require(follows && node < segment.meta.nodes, "a busy position's occurrences are out of order")?;
@@ -46,11 +46,13 @@ pub(super) fn check_busy(segment: &Segment, number: usize, ledger: &mut Ledger<'
         require(expected == Some(stored), "an occurrence of a busy position does not agree with its node")?;
         tally.count(games.game_of(node)?, stored, 1)?;
         if node != witness {
-            ledger.find(Account::Positions, key, node.into());
+            sums.find(IndexKind::Positions, key, node.into());
         }
     }
-    let moves =
-        tally.moves().into_iter().map(|(played, counts)| (Step::new(Some(played), Link::Follows), counts));
+    let moves = tally
+        .moves()
+        .into_iter()
+        .map(|(played, counts)| (MoveRecord::new(Some(played), Link::Follows), counts));
     let agrees = last.is_some() && busy.counts == tally.total.counts && busy.moves(segment)?.eq(moves);
     require(agrees, "a busy position's summary does not agree with its occurrences")
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::side_tables::{is_in_place, is_well_formed};
-use super::wreck::{Piece, Wreck};
+use super::survivors::{Survivor, Survivors};
 use super::{Lost, SalvageReport};
-use crate::engine::{self, Index, Staging, StorageError};
+use crate::engine::{self, Index, StagedStore, StorageError};
 use crate::store::build::for_each_prepared;
 use crate::store::records::sections;
 use crate::store::segment::{Segment, StoredGame};
@@ -32,32 +32,32 @@ use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>, options: Options) -> Result<SalvageReport> {
     let from = from.as_ref();
     let mut report = SalvageReport::default();
-    let Wreck { pieces, stride } = Wreck::open(&*options.vfs, from, &mut report)?;
-    let staging = Staging::new(&options.vfs, from, to.as_ref())?;
+    let Survivors { survivors, stride } = Survivors::open(&*options.vfs, from, &mut report)?;
+    let staged = StagedStore::new(&options.vfs, from, to.as_ref())?;
     let stride = options.stride.unwrap_or(stride);
-    let report = copy(pieces, &staging, &options.stride(stride), report).map_err(|error| match error {
-        Error::Storage(fault) => staging.explain(fault).into(),
+    let report = copy(survivors, &staged, &options.stride(stride), report).map_err(|error| match error {
+        Error::Storage(fault) => staged.explain(fault).into(),
         other => other,
     })?;
-    staging.finish()?;
+    staged.finish()?;
     Ok(report)
 }
 
 fn copy(
-    pieces: Vec<Piece>,
-    staging: &Staging,
+    survivors: Vec<Survivor>,
+    staged: &StagedStore,
     options: &Options,
     report: SalvageReport,
 ) -> Result<SalvageReport> {
-    let writer = Writer::staged(staging, options)?;
+    let writer = Writer::staged(staged, options)?;
     let mut copier = Copier { writer: &writer, removed: BTreeSet::new(), report };
-    pieces.iter().for_each(|piece| copier.read_removals(&piece.segment));
+    survivors.iter().for_each(|survivor| copier.read_removals(&survivor.segment));
     let mut segments = Vec::new();
-    for Piece { segment, unplaced } in pieces {
+    for Survivor { segment, unplaced } in survivors {
         copier.copy_games(&segment, unplaced)?;
         segments.push(segment);
     }
-    segments.iter().try_for_each(|segment| copier.copy_notes(segment))?;
+    segments.iter().try_for_each(|segment| copier.copy_comments(segment))?;
     segments.iter().try_for_each(|segment| copier.copy_values(segment))?;
     writer.commit()?;
     copier.report.copied.values = writer.change(|state| state.view.value_count())?;
@@ -124,29 +124,29 @@ impl Copier<'_> {
         })
     }
 
-    fn copy_notes(&mut self, segment: &Segment) -> Result<()> {
+    fn copy_comments(&mut self, segment: &Segment) -> Result<()> {
         let Self { writer, removed, report } = self;
-        let read = |offset| segment.note(offset);
-        let indexes = [&segment.notes_by_key, &segment.notes_by_game];
+        let read = |offset| segment.added_comment(offset);
+        let indexes = [&segment.added_by_key, &segment.added_by_game];
         writer.change(|state| {
-            for note in records(segment, segment.notes_len(), &indexes, read) {
-                let mut note = match note {
-                    Ok(note) if note.place.is_some_and(|(game, _)| removed.contains(&game)) => continue,
-                    Ok(note) => note,
+            for added in records(segment, segment.added_len(), &indexes, read) {
+                let mut added = match added {
+                    Ok(added) if added.place.is_some_and(|(game, _)| removed.contains(&game)) => continue,
+                    Ok(added) => added,
                     Err(fault) => {
                         report.lose(Lost::Comments, fault);
                         continue;
                     }
                 };
                 let moved = &report.copied;
-                note.place = note.place.and_then(|(game, node)| moved.game(game).zip(moved.node(node)));
-                if note.place.is_some_and(|(game, _)| game >= state.view.info().next_game) {
-                    state.cut()?;
+                added.place = added.place.and_then(|(game, node)| moved.game(game).zip(moved.node(node)));
+                if added.place.is_some_and(|(game, _)| game >= state.view.info().next_game) {
+                    state.finish_segment()?;
                 }
-                if !is_in_place(&state.view, &note)? {
-                    note.place = None;
+                if !is_in_place(&state.view, &added)? {
+                    added.place = None;
                 }
-                state.add_note(&note)?;
+                state.add_comment(&added)?;
                 report.copied.comments += 1;
             }
             Ok(())

@@ -1,10 +1,10 @@
 //! Checking added comments, removals and explored positions.
 
-use super::ledger::{Account, Ledger};
+use super::index_sums::{IndexKind, IndexSums};
 use crate::engine::Result;
 use crate::go::Board;
-use crate::store::records::{Note, ValueEntry, sections, value_key};
-use crate::store::segment::{MergedValues, Segment, StoredGame};
+use crate::store::records::{AddedComment, ValueEntry, sections, value_key};
+use crate::store::segment::{NewestValues, Segment, StoredGame};
 use crate::store::{GameId, Store, Value};
 
 /// A game, if the store has given out its id.
@@ -14,24 +14,24 @@ fn game_in(store: &Store, id: GameId) -> Result<Option<StoredGame<'_>>> {
     segment.game((id.0 - segment.meta.first_game.0) as u32).map(Some)
 }
 
-/// Whether a note's node is in its game and has its board. A game that has been dropped has no boards.
-pub(super) fn is_in_place(store: &Store, note: &Note<'_>) -> Result<bool> {
-    let Some((id, node)) = note.place else { return Ok(true) };
+/// Whether an added comment's node is in its game and has its board. A game that has been dropped has no boards.
+pub(super) fn is_in_place(store: &Store, added: &AddedComment<'_>) -> Result<bool> {
+    let Some((id, node)) = added.place else { return Ok(true) };
     let Some(game) = game_in(store, id)? else { return Ok(false) };
     let (segment, nodes) = (game.segment, game.nodes()?);
     let node = u32::try_from(node.0.wrapping_sub(segment.meta.first_node.0)).unwrap_or(u32::MAX);
-    Ok(nodes.contains(&node) && (game.is_dropped() || segment.board(node)? == note.board))
+    Ok(nodes.contains(&node) && (game.is_dropped() || segment.board(node)? == added.board))
 }
 
-pub(super) fn check_notes(store: &Store, segment: &Segment, ledger: &mut Ledger<'_>) -> Result<()> {
-    for note in segment.notes() {
-        let (offset, note) = note?;
-        ledger.expect(Account::NotesByKey, note.board.key(), offset as u64);
-        let Some((game, _)) = note.place else { continue };
-        ledger.expect(Account::NotesByGame, Note::game_key(game), offset as u64);
-        if game >= segment.meta.end_game() || !is_in_place(store, &note)? {
+pub(super) fn check_added(store: &Store, segment: &Segment, sums: &mut IndexSums<'_>) -> Result<()> {
+    for added in segment.added_comments() {
+        let (offset, added) = added?;
+        sums.expect(IndexKind::AddedByKey, added.board.key(), offset as u64);
+        let Some((game, _)) = added.place else { continue };
+        sums.expect(IndexKind::AddedByGame, AddedComment::game_key(game), offset as u64);
+        if game >= segment.meta.end_game() || !is_in_place(store, &added)? {
             let cause = "a comment's board is not that of its node";
-            return Err(segment.file.damaged(segment.file.section(sections::NOTES), offset, cause));
+            return Err(segment.file.damaged(segment.file.section(sections::ADDED), offset, cause));
         }
     }
     Ok(())
@@ -70,7 +70,7 @@ pub(super) fn is_well_formed(entry: ValueEntry<'_>) -> bool {
         && Board::unpack(position.board.size(), position.board.packed()).is_ok()
 }
 
-pub(super) fn check_values(segment: &Segment, ledger: &mut Ledger<'_>) -> Result<()> {
+pub(super) fn check_values(segment: &Segment, sums: &mut IndexSums<'_>) -> Result<()> {
     let damaged = |offset, cause| segment.file.damaged(segment.file.section(sections::VALUES), offset, cause);
     let (mut offset, mut count) = (0, 0_usize);
     while offset < segment.values_len() {
@@ -85,11 +85,11 @@ pub(super) fn check_values(segment: &Segment, ledger: &mut Ledger<'_>) -> Result
         if entry.key() != key & (stored_bits | segment.values_by_key.key_mask()) {
             return Err(damaged(offset, "an explored position has the wrong key"));
         }
-        ledger.expect(Account::Values, key, offset as u64);
+        sums.expect(IndexKind::Values, key, offset as u64);
         (offset, count) = (offset + entry.bytes.len(), count + 1);
     }
     // This stream refuses entries that are out of order, and leaves out those that repeat a position.
-    let mut distinct = MergedValues::new(std::iter::once(segment))?;
+    let mut distinct = NewestValues::new(std::iter::once(segment))?;
     if distinct.try_fold(0, |distinct, entry| entry.map(|_| distinct + 1))? != count {
         return Err(damaged(0, "an explored position is stored twice"));
     }

@@ -3,10 +3,10 @@
 use std::convert::Infallible;
 
 use super::games::{batches, check_game, check_names};
-use super::ledger::{Account, Ledger};
+use super::index_sums::{IndexKind, IndexSums};
 use super::patterns::{Blocks, check_block};
 use super::positions::{busy_count, check_busy};
-use super::side_tables::{check_notes, check_removals, check_values};
+use super::side_tables::{check_added, check_removals, check_values};
 use crate::engine::{self, StorageError, StorageErrorKind, available_threads, pipeline};
 use crate::store::records::BlockRow;
 use crate::store::segment::Segment;
@@ -79,7 +79,7 @@ impl Store {
             let [first, last] = segment.meta.covers;
             let is_later = segment.listed.is_some_and(|listed| listed.name < last);
             if covered.replace(last) >= Some(first) || first > last || is_later {
-                report.add([segment.damaged("the segments that it was merged from are out of order")]);
+                report.add([segment.damaged("the segments that it was combined from are out of order")]);
             }
             let mut damaged = segment.file.damaged_blocks().peekable();
             if damaged.peek().is_some() {
@@ -101,37 +101,38 @@ impl Store {
             report.add([fault]);
             Blocks::default()
         });
-        let mut audit = Audit { segment, ledger: Ledger::new(segment), is_sound: true, report };
-        let tables = Account::ALL.map(Job::Index).into_iter().chain([Job::Names, Job::Notes, Job::Values]);
+        let mut audit = Audit { segment, sums: IndexSums::new(segment), is_sound: true, report };
+        let tables =
+            IndexKind::ALL.map(Job::Index).into_iter().chain([Job::Names, Job::AddedComments, Job::Values]);
         let games = blocks.rows().map(Job::Block).chain(batches.into_iter().map(Job::Games));
-        audit.run(tables.chain(games), |job, ledger| match job {
-            Job::Index(account) => faults([ledger.read_index(account)]),
+        audit.run(tables.chain(games), |job, sums| match job {
+            Job::Index(kind) => faults([sums.read_index(kind)]),
             Job::Names => faults([check_names(segment)]),
-            Job::Notes => faults([check_notes(self, segment, ledger)]),
-            Job::Values => faults([check_values(segment, ledger)]),
-            Job::Block(row) => check_block(segment, row, ledger),
+            Job::AddedComments => faults([check_added(self, segment, sums)]),
+            Job::Values => faults([check_values(segment, sums)]),
+            Job::Block(row) => check_block(segment, row, sums),
             Job::Games(games) => faults(games.map(|number| {
                 let game = segment.game(number)?;
-                if blocks.have(game) { Ok(()) } else { check_game(game, ledger).map(drop) }
+                if blocks.have(game) { Ok(()) } else { check_game(game, sums).map(drop) }
             })),
         });
         // What follows trusts the boards, and would only repeat their faults.
         if audit.is_sound {
             let count = busy_count(segment);
-            audit.run((0..count).step_by(BUSY_BATCH), |first, ledger| {
-                faults((first..count.min(first + BUSY_BATCH)).map(|row| check_busy(segment, row, ledger)))
+            audit.run((0..count).step_by(BUSY_BATCH), |first, sums| {
+                faults((first..count.min(first + BUSY_BATCH)).map(|row| check_busy(segment, row, sums)))
             });
         }
         if audit.is_sound {
-            audit.report.add(audit.ledger.faults());
+            audit.report.add(audit.sums.faults());
         }
     }
 }
 
 enum Job {
-    Index(Account),
+    Index(IndexKind),
     Names,
-    Notes,
+    AddedComments,
     Values,
     Block(BlockRow),
     /// Those that are in no block.
@@ -145,7 +146,7 @@ fn faults(results: impl IntoIterator<Item = engine::Result<()>>) -> Vec<StorageE
 /// The checks of one segment.
 struct Audit<'a> {
     segment: &'a Segment,
-    ledger: Ledger<'a>,
+    sums: IndexSums<'a>,
     is_sound: bool,
     report: &'a mut VerifyReport,
 }
@@ -154,18 +155,18 @@ impl<'a> Audit<'a> {
     fn run<J: Send>(
         &mut self,
         mut jobs: impl Iterator<Item = J>,
-        check: impl Fn(J, &mut Ledger<'a>) -> Vec<StorageError> + Sync,
+        check: impl Fn(J, &mut IndexSums<'a>) -> Vec<StorageError> + Sync,
     ) {
         let segment = self.segment;
         let threads = if segment.file.file_len() < SMALL { 1 } else { available_threads() };
         let work = |job: J| {
-            let mut ledger = Ledger::new(segment);
-            (check(job, &mut ledger), ledger)
+            let mut sums = IndexSums::new(segment);
+            (check(job, &mut sums), sums)
         };
-        let mut gather = |(faults, ledger): (Vec<StorageError>, Ledger<'a>)| {
+        let mut gather = |(faults, sums): (Vec<StorageError>, IndexSums<'a>)| {
             self.is_sound &= faults.is_empty();
             self.report.add(faults);
-            self.ledger.add(&ledger);
+            self.sums.add(&sums);
             Ok::<(), Infallible>(())
         };
         let Ok(()) =

@@ -6,7 +6,7 @@ mod parquet;
 mod sgf;
 mod staged;
 
-pub(super) use staged::Staged;
+pub(super) use staged::StagedExport;
 
 use crate::go::Size;
 

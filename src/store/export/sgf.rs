@@ -6,7 +6,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use super::ExportReport;
-use super::staged::Staged;
+use super::staged::StagedExport;
 use crate::go::{Game, NodeIndex};
 use crate::sgf;
 use crate::store::segment::StoredGame;
@@ -16,7 +16,7 @@ impl Store {
     /// Writes the games of [`Store::to_sgf`] to a new file, which appears only when it is whole. A path that
     /// exists is refused.
     pub fn export_sgf(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
-        let (staged, mut report) = (Staged::new(self.vfs(), path.as_ref())?, ExportReport::default());
+        let (staged, mut report) = (StagedExport::new(self.vfs(), path.as_ref())?, ExportReport::default());
         let fault = |error| staged.fault(error);
         let mut file = BufWriter::with_capacity(1 << 16, File::create_new(staged.path()).map_err(fault)?);
         for text in self.to_sgf(filter) {
@@ -41,12 +41,12 @@ impl Store {
     fn annotated(&self, stored: StoredGame<'_>, main_line: bool) -> Result<Game> {
         let (mut game, root) = (stored.decode(main_line)?, stored.segment.node_id(stored.root()));
         let mut comments: BTreeMap<NodeIndex, Vec<String>> = BTreeMap::new();
-        for note in self.notes_of(stored.id())?.iter().filter(|note| note.tag.is_empty()) {
-            let offset = note.place.and_then(|(_, node)| node.0.checked_sub(root.0)?.try_into().ok());
+        for added in self.added_to(stored.id())?.iter().filter(|added| added.tag.is_empty()) {
+            let offset = added.place.and_then(|(_, node)| node.0.checked_sub(root.0)?.try_into().ok());
             // The node is not there if it is in a variation that was left out.
             let Some(node) = offset.and_then(|offset| game.node(NodeIndex(offset))) else { continue };
             let texts = comments.entry(node.index()).or_insert_with(|| Vec::from_iter(node.comment()));
-            texts.push(String::from_utf8_lossy(note.body).into_owned());
+            texts.push(String::from_utf8_lossy(added.body).into_owned());
         }
         for (node, texts) in comments {
             game.remove_property(node, "C");

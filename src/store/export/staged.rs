@@ -10,14 +10,14 @@ use crate::store::{Error, Result};
 
 /// A temporary name beside the destination. What is there is deleted on drop, unless it was published.
 #[derive(Debug)]
-pub(crate) struct Staged {
+pub(crate) struct StagedExport {
     /// Only for syncing folders.
     vfs: Arc<dyn Vfs>,
     temporary: PathBuf,
     destination: PathBuf,
 }
 
-impl Staged {
+impl StagedExport {
     /// Refuses a destination that exists.
     pub fn new(vfs: &Arc<dyn Vfs>, destination: &Path) -> Result<Self> {
         let staged = Self {
@@ -59,7 +59,7 @@ impl Staged {
     }
 }
 
-impl Drop for Staged {
+impl Drop for StagedExport {
     fn drop(&mut self) {
         remove_all(&self.temporary);
     }
@@ -90,12 +90,12 @@ mod tests {
     use super::*;
     use crate::engine::OsVfs;
 
-    fn stage(path: &Path) -> Result<Staged> {
+    fn stage(path: &Path) -> Result<StagedExport> {
         let vfs: Arc<dyn Vfs> = Arc::new(OsVfs);
-        Staged::new(&vfs, path)
+        StagedExport::new(&vfs, path)
     }
 
-    fn fill(staged: &Staged, is_folder: bool) {
+    fn fill(staged: &StagedExport, is_folder: bool) {
         if is_folder {
             fs::create_dir_all(staged.path().join("table")).unwrap();
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Store;
-use crate::engine::Staging;
+use crate::engine::StagedStore;
 use crate::store::Result;
 
 /// What [`Store::backup`] copied.
@@ -37,10 +37,10 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn backup(&self, destination: impl AsRef<Path>) -> Result<BackupReport> {
-        let staging = Staging::new(self.vfs(), &self.0.folder, destination.as_ref())?;
+        let staged = StagedStore::new(self.vfs(), &self.0.folder, destination.as_ref())?;
         let files = self.segments().iter().map(|segment| &segment.file);
-        staging.copy(&self.0.manifest, files).map_err(|error| staging.explain(error))?;
-        staging.finish()?;
+        staged.copy(&self.0.manifest, files).map_err(|error| staged.explain(error))?;
+        staged.finish()?;
         let info = self.info();
         Ok(BackupReport { games: info.games, bytes: info.bytes })
     }

@@ -5,7 +5,7 @@ use std::ops::RangeBounds;
 use super::{Matches, Store};
 use crate::engine::flatten_result;
 use crate::go::{Symmetry, comment_of, marks_of};
-use crate::store::records::Note;
+use crate::store::records::AddedComment;
 use crate::store::segment::StoredGame;
 use crate::store::{Comment, CommentBody, CommentKind, Filter, GameId, NodeId, Result};
 
@@ -16,22 +16,22 @@ impl Matches<'_> {
     /// They have their own index, so the first ones cost the same however often the position occurs.
     pub fn comments(&self) -> impl Iterator<Item = Result<Comment>> {
         let (store, key, kind) = (self.store, self.target().key(), &self.query.comments);
-        let filter = NoteFilter::new(&self.query.filter);
-        let notes = store
+        let filter = AddedFilter::new(&self.query.filter);
+        let added_comments = store
             .segments()
             .iter()
-            .flat_map(move |segment| segment.nominated_notes(&segment.notes_by_key, key));
-        let added = notes.filter_map(move |note| {
+            .flat_map(move |segment| segment.nominated_comments(&segment.added_by_key, key));
+        let kept = added_comments.filter_map(move |added| {
             let comment = || {
-                let note = note?;
-                let Some(symmetry) = self.symmetry_from(&note.board) else { return Ok(None) };
-                Ok((kind.takes(note.tag) && filter.keeps(store, &note)?)
-                    .then(|| Comment::of_note(&note, symmetry)))
+                let added = added?;
+                let Some(symmetry) = self.symmetry_from(&added.board) else { return Ok(None) };
+                Ok((kind.takes(added.tag) && filter.keeps(store, &added)?)
+                    .then(|| Comment::of_added(&added, symmetry)))
             };
             comment().transpose()
         });
         let segments = 0..if kind.takes("") { store.segments().len() } else { 0 };
-        added.chain(segments.flat_map(move |number| flatten_result(self.recorded_comments(number, key))))
+        kept.chain(segments.flat_map(move |number| flatten_result(self.recorded_comments(number, key))))
     }
 
     fn recorded_comments(&self, number: usize, key: u64) -> Result<impl Iterator<Item = Result<Comment>>> {
@@ -71,48 +71,50 @@ impl Store {
                 game.detailed_nodes()?.map(|node| (game.segment.node_id(node), Written::InRecord(node))),
             );
         }
-        for note in self.notes_of(id)?.into_iter().filter(|note| kind.takes(note.tag)) {
-            places.extend(note.place.map(|(_, node)| (node, Written::Added(Box::new(note)))));
+        for added in self.added_to(id)?.into_iter().filter(|added| kind.takes(added.tag)) {
+            places.extend(added.place.map(|(_, node)| (node, Written::Added(Box::new(added)))));
         }
         places.retain(|(node, _)| nodes.contains(node));
         places.sort_by_key(|&(node, _)| node);
         Ok(places.into_iter().filter_map(move |(_, written)| match written {
             Written::InRecord(node) => recorded(game, node, Symmetry::IDENTITY).transpose(),
-            Written::Added(note) => Some(Ok(Comment::of_note(&note, Symmetry::IDENTITY))),
+            Written::Added(added) => Some(Ok(Comment::of_added(&added, Symmetry::IDENTITY))),
         }))
     }
 
-    /// The notes on a game's nodes, oldest first.
-    pub(crate) fn notes_of(&self, id: GameId) -> Result<Vec<Note<'_>>> {
-        let mut notes = Vec::new();
+    /// The added comments on a game's nodes, oldest first.
+    pub(crate) fn added_to(&self, id: GameId) -> Result<Vec<AddedComment<'_>>> {
+        let mut added_comments = Vec::new();
         for segment in self.segments() {
-            for note in segment.nominated_notes(&segment.notes_by_game, Note::game_key(id)) {
-                notes.extend(Some(note?).filter(|note| note.place.is_some_and(|(game, _)| game == id)));
+            for added in segment.nominated_comments(&segment.added_by_game, AddedComment::game_key(id)) {
+                added_comments
+                    .extend(Some(added?).filter(|added| added.place.is_some_and(|(game, _)| game == id)));
             }
         }
-        Ok(notes)
+        Ok(added_comments)
     }
 
-    pub(crate) fn keeps_note(&self, filter: &Filter, note: &Note<'_>) -> Result<bool> {
-        NoteFilter::new(filter).keeps(self, note)
+    pub(crate) fn keeps_added(&self, filter: &Filter, added: &AddedComment<'_>) -> Result<bool> {
+        AddedFilter::new(filter).keeps(self, added)
     }
 
-    /// The notes that a filter keeps, oldest first.
-    pub(crate) fn kept_notes<'a>(
+    /// The added comments that a filter keeps, oldest first.
+    pub(crate) fn kept_added<'a>(
         &'a self,
         filter: &Filter,
-    ) -> impl Iterator<Item = Result<Note<'a>>> + use<'a> {
-        let filter = NoteFilter::new(filter);
-        let keep = move |note: Note<'a>| Ok(filter.keeps(self, &note)?.then_some(note));
-        let notes = self.segments().iter().flat_map(|segment| segment.notes());
-        notes.filter_map(move |note| note.map_err(Into::into).and_then(|(_, note)| keep(note)).transpose())
+    ) -> impl Iterator<Item = Result<AddedComment<'a>>> + use<'a> {
+        let filter = AddedFilter::new(filter);
+        let keep = move |added: AddedComment<'a>| Ok(filter.keeps(self, &added)?.then_some(added));
+        let added_comments = self.segments().iter().flat_map(|segment| segment.added_comments());
+        added_comments
+            .filter_map(move |added| added.map_err(Into::into).and_then(|(_, added)| keep(added)).transpose())
     }
 }
 
 /// Where a comment on a node may be written.
 enum Written<'a> {
     InRecord(u32),
-    Added(Box<Note<'a>>),
+    Added(Box<AddedComment<'a>>),
 }
 
 /// The comment in a node's record, if it has one.
@@ -129,23 +131,23 @@ fn recorded(game: StoredGame<'_>, node: u32, symmetry: Symmetry) -> Result<Optio
     }))
 }
 
-/// A filter as it applies to notes: the source is the note's own, and all else is about its game.
-struct NoteFilter {
+/// A filter as it applies to added comments: the source is the comment's own, and all else is about its game.
+struct AddedFilter {
     sources: Vec<String>,
     games: Filter,
 }
 
-impl NoteFilter {
+impl AddedFilter {
     fn new(filter: &Filter) -> Self {
         let (sources, games) = filter.split_sources();
         Self { sources, games }
     }
 
-    fn keeps(&self, store: &Store, note: &Note<'_>) -> Result<bool> {
-        if self.sources.iter().any(|source| source != note.source) {
+    fn keeps(&self, store: &Store, added: &AddedComment<'_>) -> Result<bool> {
+        if self.sources.iter().any(|source| source != added.source) {
             return Ok(false);
         }
-        let Some((id, node)) = note.place else { return Ok(self.games.keeps_all_games()) };
+        let Some((id, node)) = added.place else { return Ok(self.games.keeps_all_games()) };
         let game = store.any_game(id)?;
         let in_line = !self.games.main_line || node < game.segment.node_id(game.row.main_line().end);
         Ok(in_line && store.segment_filter(store.segment_of(id)?, &self.games)?.keeps(game)?)

@@ -2,9 +2,9 @@
 
 use super::{Query, Store};
 use crate::engine::flatten_result;
-use crate::go::{Board, Lanes, Move, Symmetry, Target};
+use crate::go::{Board, KeySums, Move, Symmetry, Target};
 use crate::store::records::Occurrence;
-use crate::store::segment::{GameCursor, Group, MoveNumbers, Segment, StoredGame};
+use crate::store::segment::{GameCursor, MoveNumbers, Occurrences, Segment, StoredGame};
 use crate::store::segment_filter::SegmentFilter;
 use crate::store::tally::Tally;
 use crate::store::{GameId, NodeId, Result};
@@ -15,11 +15,11 @@ pub struct Matches<'a> {
     pub(super) store: &'a Store,
     pub(super) query: Query,
     board: Board,
-    lanes: Lanes,
+    sums: KeySums,
     /// The symmetries that leave the board's stones as they are.
     own: Vec<Symmetry>,
     /// Each segment that has the position, by number.
-    groups: Vec<(usize, Group)>,
+    by_segment: Vec<(usize, Occurrences)>,
 }
 
 /// The counts for a position.
@@ -70,12 +70,15 @@ pub struct Hit {
 impl Store {
     /// Finds every node that matches a board, in O(log n).
     pub fn lookup(&self, board: &Board, query: &Query) -> Result<Matches<'_>> {
-        let (target, mut groups) = (Target::new(board), Vec::new());
+        let (target, mut by_segment) = (Target::new(board), Vec::new());
         for (number, segment) in self.segments().iter().enumerate() {
-            groups.extend(Some((number, segment.group(&target)?)).filter(|(_, group)| group.len() > 0));
+            by_segment.extend(
+                Some((number, segment.occurrences(&target)?))
+                    .filter(|(_, occurrences)| occurrences.len() > 0),
+            );
         }
         let own = target.symmetries_from(board).collect();
-        Ok(Matches { store: self, query: query.clone(), board: *board, lanes: target.lanes, own, groups })
+        Ok(Matches { store: self, query: query.clone(), board: *board, sums: target.sums, own, by_segment })
     }
 }
 
@@ -93,17 +96,17 @@ impl<'a> Matches<'a> {
         }
         let mut tally = Tally::new(self.board.size(), &folds, filter.main_line);
         let is_plain = filter.keeps_all_games() && !(filter.main_line || *as_drawn || *match_ko);
-        for &(number, ref group) in &self.groups {
+        for &(number, ref occurrences) in &self.by_segment {
             let (segment, removed) = (&self.store.segments()[number], self.store.removed_from(number)?);
-            match group {
+            match occurrences {
                 // Counting a removed game out takes a search, so with many of them a walk is quicker.
-                Group::Busy(busy) if is_plain && removed.len() <= group.len() / 8 => {
+                Occurrences::Busy(busy) if is_plain && removed.len() <= occurrences.len() / 8 => {
                     tally.add(segment, busy)?;
                     for &game in removed {
                         let game = segment.game(game)?;
-                        let [first, end] =
-                            [game.root(), game.row.nodes().end].map(|node| group.count_before(segment, node));
-                        for occurrence in (first?..end?).map(|at| group.get(segment, at)) {
+                        let [first, end] = [game.root(), game.row.nodes().end]
+                            .map(|node| occurrences.count_before(segment, node));
+                        for occurrence in (first?..end?).map(|at| occurrences.get(segment, at)) {
                             let occurrence =
                                 Some(occurrence?).filter(|found| game.row.nodes().contains(&found.node));
                             occurrence.map_or(Ok(()), |occurrence| tally.count(game, occurrence, -1))?;
@@ -111,7 +114,7 @@ impl<'a> Matches<'a> {
                     }
                 }
                 _ => {
-                    let mut walk = self.walk(number, group)?;
+                    let mut walk = self.walk(number, occurrences)?;
                     while let Some((game, occurrence)) = walk.advance()? {
                         tally.count(game, occurrence, 1)?;
                     }
@@ -139,8 +142,8 @@ impl<'a> Matches<'a> {
 
     /// The matching nodes, in order of id.
     pub fn hits(&self) -> impl Iterator<Item = Result<Hit>> {
-        self.groups.iter().flat_map(|(number, group)| {
-            flatten_result(self.walk(*number, group).map(|mut walk| {
+        self.by_segment.iter().flat_map(|(number, occurrences)| {
+            flatten_result(self.walk(*number, occurrences).map(|mut walk| {
                 let mut move_numbers = MoveNumbers::default();
                 std::iter::from_fn(move || walk.advance().transpose()).map(move |found| {
                     let (game, Occurrence { node, symmetry, .. }) = found?;
@@ -152,7 +155,7 @@ impl<'a> Matches<'a> {
     }
 
     pub(super) fn target(&self) -> Target<'_> {
-        Target { board: &self.board, lanes: self.lanes }
+        Target { board: &self.board, sums: self.sums }
     }
 
     /// The lowest symmetry that the query allows and that turns a stored board into the query's.
@@ -166,15 +169,15 @@ impl<'a> Matches<'a> {
         lowest.filter(|&symmetry| !self.query.as_drawn || symmetry == Symmetry::IDENTITY)
     }
 
-    fn walk<'m>(&'m self, number: usize, group: &'m Group) -> Result<Walk<'m>> {
+    fn walk<'m>(&'m self, number: usize, occurrences: &'m Occurrences) -> Result<Walk<'m>> {
         let segment = &*self.store.segments()[number];
         let lowest = |found: Symmetry| self.own.iter().map(|&own| found.then(own)).min();
         let allowed = |symmetry: &Symmetry| !self.query.as_drawn || *symmetry == Symmetry::IDENTITY;
         Ok(Walk {
             matches: self,
             segment,
-            group,
-            left: 0..group.len(),
+            occurrences,
+            left: 0..occurrences.len(),
             games: GameCursor::new(segment),
             segment_filter: self.store.segment_filter(number, &self.query.filter)?,
             lowest: Symmetry::ALL.map(|found| lowest(found).filter(allowed)),
@@ -187,7 +190,7 @@ impl<'a> Matches<'a> {
 struct Walk<'a> {
     matches: &'a Matches<'a>,
     segment: &'a Segment,
-    group: &'a Group,
+    occurrences: &'a Occurrences,
     left: std::ops::Range<usize>,
     games: GameCursor<'a>,
     segment_filter: SegmentFilter<'a>,
@@ -201,7 +204,7 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     fn advance(&mut self) -> Result<Option<(StoredGame<'a>, Occurrence)>> {
         for at in &mut self.left {
-            let found = self.group.get(self.segment, at)?;
+            let found = self.occurrences.get(self.segment, at)?;
             let symmetry = match self.wants_ko {
                 Some(wanted) if wanted != found.has_ko => None,
                 Some(true) => self.matches.symmetry_from(&self.segment.board(found.node)?),

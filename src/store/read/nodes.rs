@@ -77,7 +77,7 @@ impl Store {
     /// A node's move, in O(1).
     pub fn played(&self, id: NodeId) -> Result<Option<Move>> {
         let (segment, node) = self.locate(id)?;
-        Ok(segment.step(node)?.played(segment.game_of(node)?.size()?))
+        Ok(segment.move_record(node)?.played(segment.game_of(node)?.size()?))
     }
 
     /// A node's move, properties and neighbours.
@@ -96,7 +96,7 @@ impl Store {
             game: game.id(),
             move_number: MoveNumbers::default().of(game, node)?,
             main_line: game.row.main_line().contains(&node),
-            played: segment.step(node)?.played(game.size()?),
+            played: segment.move_record(node)?.played(game.size()?),
             setup,
             properties,
             parent: parent.map(|parent| segment.node_id(parent)),

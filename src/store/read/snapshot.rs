@@ -50,7 +50,7 @@ pub struct StoreInfo {
     pub segments: usize,
     /// The bytes in the segments and the manifest.
     pub bytes: u64,
-    /// The stride for new segments. Older ones keep theirs until they are merged.
+    /// The stride for new segments. Older ones keep theirs until they are rewritten.
     pub stride: Stride,
     /// The version of the file format.
     pub format_version: u16,

@@ -9,7 +9,7 @@ use crate::engine::flatten_result;
 use crate::go::{Color, Position, Symmetry, Target};
 use crate::store::Result;
 use crate::store::records::value_key;
-use crate::store::segment::MergedValues;
+use crate::store::segment::NewestValues;
 
 /// How many segments are searched side by side, so that their waits for memory overlap.
 const TOGETHER: usize = 8;
@@ -45,7 +45,7 @@ impl Store {
     /// Every explored position as it was last put, with its value, in no useful order.
     pub fn values(&self) -> impl Iterator<Item = Result<(Position, &[u8])>> {
         flatten_result(
-            self.merged_values().map(|entries| {
+            self.newest_values().map(|entries| {
                 entries.map(|entry| Ok(entry.map(|entry| (entry.position(), entry.value()))?))
             }),
         )
@@ -60,7 +60,7 @@ impl Store {
             self.segments().iter().map(|segment| segment.values_by_key.len()).filter(|&len| len > 0);
         let count = match (counts.next(), counts.next()) {
             (only, None) => only.unwrap_or(0) as u64,
-            _ => self.merged_values()?.try_fold(0, |count, entry| entry.map(|_| count + 1))?,
+            _ => self.newest_values()?.try_fold(0, |count, entry| entry.map(|_| count + 1))?,
         };
         Ok(*self.0.value_count.get_or_init(|| count))
     }
@@ -81,7 +81,7 @@ impl Store {
         Ok(None)
     }
 
-    fn merged_values(&self) -> Result<MergedValues<'_>> {
-        Ok(MergedValues::new(self.segments().iter().map(Arc::as_ref))?)
+    fn newest_values(&self) -> Result<NewestValues<'_>> {
+        Ok(NewestValues::new(self.segments().iter().map(Arc::as_ref))?)
     }
 }

@@ -2,7 +2,7 @@
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::Step;
+use super::MoveRecord;
 use crate::go::Symmetry;
 
 /// A position with this many occurrences in a segment is busy.
@@ -75,8 +75,8 @@ pub(crate) struct Occurrence {
     /// Turns the node's stones into those of the position.
     pub symmetry: Symmetry,
     pub has_ko: bool,
-    /// See [`Step::outlook`].
-    pub outlook: Step,
+    /// See [`MoveRecord::outlook`].
+    pub outlook: MoveRecord,
 }
 
 impl Occurrence {
@@ -96,7 +96,7 @@ impl Occurrence {
             node: bits >> 4,
             symmetry: Symmetry::new(bits as u8 & 7).unwrap_or_default(),
             has_ko: bits & 8 != 0,
-            outlook: Step::from_bytes([bytes[4], bytes[5]]),
+            outlook: MoveRecord::from_bytes([bytes[4], bytes[5]]),
         }
     }
 }

@@ -13,12 +13,12 @@ pub(crate) struct Meta {
     /// The ids that the segment takes up, those of dropped games included.
     pub games: u32,
     pub nodes: u32,
-    /// Games that were removed and then left out by a merge.
+    /// Games that were removed and then left out when segments were combined.
     pub dropped_games: u32,
     pub dropped_nodes: u32,
     /// The nodes of the games in this segment's list of removals.
     pub removed_nodes: u64,
-    /// The first and last of the unmerged segments whose contents this one holds. They let a store be pieced
+    /// The first and last of the original segments whose contents this one holds. They let a store be pieced
     /// together without its manifest.
     pub covers: [SegmentName; 2],
     pub stride: Stride,

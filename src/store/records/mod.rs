@@ -1,26 +1,26 @@
 //! The bytes of each kind of record, as FORMAT.md gives them. Each file encodes and decodes one kind.
 
+mod added_comment;
 mod busy;
 mod fingerprint;
 mod game_row;
 mod meta;
-mod note;
+mod move_record;
 mod pattern_block;
 mod run;
 pub(crate) mod sections;
-mod step;
 mod tree;
 mod value;
 
+pub(crate) use added_comment::AddedComment;
 pub(crate) use busy::{BUSY, BusyHeader, Counts, MOVE_COUNTS, Occurrence};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use game_row::{GameFields, GameRow, NameId, Names, date_code};
 pub(crate) use meta::{MAX_ROWS, Meta};
-pub(crate) use note::Note;
+pub(crate) use move_record::{Link, MoveRecord};
 pub(crate) use pattern_block::{
     Block, BlockRow, Change, GROUP, LANES, LATE, NEVER, Plane, Timeline, lanes_with,
 };
 pub(crate) use run::{Pointer, Run};
-pub(crate) use step::{Link, Step};
 pub(crate) use tree::{Details, GameBytes, Tree, TreeWriter};
 pub(crate) use value::{ValueEntry, value_key};

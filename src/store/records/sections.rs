@@ -1,60 +1,60 @@
 //! The sections of a segment.
 
 use crate::engine::Need::{Droppable, ToRead};
-use crate::engine::Tag;
+use crate::engine::SectionName;
 
 /// A packed board for every node whose number is a multiple of the stride.
-pub const BOARDS: Tag = Tag(*b"BRDS", ToRead);
+pub const BOARDS: SectionName = SectionName(*b"BRDS", ToRead);
 /// Where the boards of each run of games of one size lie, and hints.
-pub const RUNS: [Tag; 2] = [Tag(*b"RUNS", ToRead), Tag(*b"RUNH", ToRead)];
+pub const RUNS: [SectionName; 2] = [SectionName(*b"RUNS", ToRead), SectionName(*b"RUNH", ToRead)];
 /// The packed boards of other nodes that cannot be replayed from the node before.
-pub const EXTRA_BOARDS: Tag = Tag(*b"XBRD", ToRead);
+pub const EXTRA_BOARDS: SectionName = SectionName(*b"XBRD", ToRead);
 /// Where each of those lies, and hints.
-pub const EXTRAS: [Tag; 2] = [Tag(*b"XTRA", ToRead), Tag(*b"XTRH", ToRead)];
+pub const EXTRAS: [SectionName; 2] = [SectionName(*b"XTRA", ToRead), SectionName(*b"XTRH", ToRead)];
 /// A move record for every node.
-pub const STEPS: Tag = Tag(*b"MOVE", ToRead);
+pub const MOVES: SectionName = SectionName(*b"MOVE", ToRead);
 /// A row for every game, and hints.
-pub const GAMES: [Tag; 2] = [Tag(*b"GAME", ToRead), Tag(*b"GAMH", ToRead)];
+pub const GAMES: [SectionName; 2] = [SectionName(*b"GAME", ToRead), SectionName(*b"GAMH", ToRead)];
 /// Each game's branches, setup and properties.
-pub const TREES: Tag = Tag(*b"TREE", ToRead);
+pub const TREES: SectionName = SectionName(*b"TREE", ToRead);
 /// The text of names.
-pub const NAME_TEXT: Tag = Tag(*b"NAMT", ToRead);
+pub const NAME_TEXT: SectionName = SectionName(*b"NAMT", ToRead);
 /// Where each name lies.
-pub const NAME_BOUNDS: Tag = Tag(*b"NAMB", ToRead);
+pub const NAME_BOUNDS: SectionName = SectionName(*b"NAMB", ToRead);
 /// Index: position key to node.
-pub const POSITIONS: Tag = Tag(*b"POSI", ToRead);
+pub const POSITIONS: SectionName = SectionName(*b"POSI", ToRead);
 /// The summary and the occurrences of each busy position.
-pub const BUSY_DATA: Tag = Tag(*b"BUSD", ToRead);
+pub const BUSY_DATA: SectionName = SectionName(*b"BUSD", ToRead);
 /// Where those lie, by witness.
-pub const BUSY_TABLE: Tag = Tag(*b"BUST", ToRead);
+pub const BUSY_TABLE: SectionName = SectionName(*b"BUST", ToRead);
 /// Index: position key to node with a comment.
-pub const COMMENTED: Tag = Tag(*b"COMI", ToRead);
+pub const COMMENTED: SectionName = SectionName(*b"COMI", ToRead);
 /// Index: fingerprint of a whole game to game.
-pub const IDENTICAL: Tag = Tag(*b"IDNI", ToRead);
+pub const IDENTICAL: SectionName = SectionName(*b"IDNI", ToRead);
 /// Index: fingerprint of a main line to game.
-pub const SAME_MOVES: Tag = Tag(*b"LINI", ToRead);
+pub const SAME_MOVES: SectionName = SectionName(*b"LINI", ToRead);
 /// Comments that were added later.
-pub const NOTES: Tag = Tag(*b"NOTE", ToRead);
-/// Index: position key to offset in the notes.
-pub const NOTES_BY_KEY: Tag = Tag(*b"NOTI", ToRead);
-/// Index: hashed game id to offset in the notes.
-pub const NOTES_BY_GAME: Tag = Tag(*b"NOTG", ToRead);
+pub const ADDED: SectionName = SectionName(*b"NOTE", ToRead);
+/// Index: position key to offset in the added comments.
+pub const ADDED_BY_KEY: SectionName = SectionName(*b"NOTI", ToRead);
+/// Index: hashed game id to offset in the added comments.
+pub const ADDED_BY_GAME: SectionName = SectionName(*b"NOTG", ToRead);
 /// Positions with their values, in order of key.
-pub const VALUES: Tag = Tag(*b"VALS", ToRead);
+pub const VALUES: SectionName = SectionName(*b"VALS", ToRead);
 /// Index: value key to offset in the values.
-pub const VALUES_BY_KEY: Tag = Tag(*b"VALI", ToRead);
+pub const VALUES_BY_KEY: SectionName = SectionName(*b"VALI", ToRead);
 /// The ids of removed games.
-pub const REMOVALS: Tag = Tag(*b"GONE", ToRead);
+pub const REMOVALS: SectionName = SectionName(*b"GONE", ToRead);
 /// Blocks of the pattern index.
-pub const PATTERN_BLOCKS: Tag = Tag(*b"PATB", Droppable);
+pub const PATTERN_BLOCKS: SectionName = SectionName(*b"PATB", Droppable);
 /// Where each of those lies.
-pub const PATTERN_TABLE: Tag = Tag(*b"PATT", Droppable);
+pub const PATTERN_TABLE: SectionName = SectionName(*b"PATT", Droppable);
 /// First ids, counts and the stride.
-pub const META: Tag = Tag(*b"META", ToRead);
+pub const META: SectionName = SectionName(*b"META", ToRead);
 
 #[rustfmt::skip]
-pub const ALL: &[Tag] = &[
-    BOARDS, RUNS[0], RUNS[1], EXTRA_BOARDS, EXTRAS[0], EXTRAS[1], STEPS, GAMES[0], GAMES[1], TREES,
-    NAME_TEXT, NAME_BOUNDS, POSITIONS, BUSY_DATA, BUSY_TABLE, COMMENTED, IDENTICAL, SAME_MOVES, NOTES,
-    NOTES_BY_KEY, NOTES_BY_GAME, VALUES, VALUES_BY_KEY, REMOVALS, PATTERN_BLOCKS, PATTERN_TABLE, META,
+pub const ALL: &[SectionName] = &[
+    BOARDS, RUNS[0], RUNS[1], EXTRA_BOARDS, EXTRAS[0], EXTRAS[1], MOVES, GAMES[0], GAMES[1], TREES,
+    NAME_TEXT, NAME_BOUNDS, POSITIONS, BUSY_DATA, BUSY_TABLE, COMMENTED, IDENTICAL, SAME_MOVES, ADDED,
+    ADDED_BY_KEY, ADDED_BY_GAME, VALUES, VALUES_BY_KEY, REMOVALS, PATTERN_BLOCKS, PATTERN_TABLE, META,
 ];

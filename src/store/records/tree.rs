@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::{Link, Step};
+use super::{Link, MoveRecord};
 use crate::engine::{Fields, Put};
 use crate::go::{Color, Game, GameNode, NodeIndex, Point, Property, Size, mix};
 
@@ -155,20 +155,20 @@ impl<'a> Tree<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct GameBytes<'a> {
     pub size: Size,
-    pub steps: Cow<'a, [u8]>,
+    pub move_records: Cow<'a, [u8]>,
     pub tree: Cow<'a, [u8]>,
 }
 
 impl GameBytes<'_> {
     #[inline]
-    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step> {
-        self.steps.as_chunks().0.iter().copied().map(Step::from_bytes)
+    pub fn move_records(&self) -> impl ExactSizeIterator<Item = MoveRecord> {
+        self.move_records.as_chunks().0.iter().copied().map(MoveRecord::from_bytes)
     }
 
     /// The move of each node, in stored order.
     #[cfg(feature = "sgf")]
     pub fn moves(&self) -> impl Iterator<Item = Option<crate::go::Move>> {
-        self.steps().map(|step| step.played(self.size))
+        self.move_records().map(|move_record| move_record.played(self.size))
     }
 
     /// For how many nodes from the root two games have the same moves.
@@ -180,25 +180,27 @@ impl GameBytes<'_> {
     /// The same for identical games.
     pub fn fingerprint(&self) -> u64 {
         let size = u64::from(self.size.columns()) << 8 | u64::from(self.size.rows());
-        mix(mix(u64::from(crc32fast::hash(&self.steps)) << 32 | u64::from(crc32fast::hash(&self.tree)))
-            ^ size)
+        mix(
+            mix(u64::from(crc32fast::hash(&self.move_records)) << 32 | u64::from(crc32fast::hash(&self.tree)))
+                ^ size,
+        )
     }
 
     /// The game, whose node indexes are the numbers of its nodes; with `main_line`, without its variations.
     pub fn decode(&self, main_line: bool) -> Option<Game> {
         let (tree, mut game) = (Tree::decode(&self.tree)?, Game::new(self.size));
-        let mut steps = self.steps();
-        game.reserve(steps.len());
-        game.set_move(NodeIndex::ROOT, steps.next()?.played(self.size)).ok()?;
-        for (node, step) in (1..).zip(steps) {
-            let parent = match step.link() {
+        let mut move_records = self.move_records();
+        game.reserve(move_records.len());
+        game.set_move(NodeIndex::ROOT, move_records.next()?.played(self.size)).ok()?;
+        for (node, move_record) in (1..).zip(move_records) {
+            let parent = match move_record.link() {
                 Link::Follows => node - 1,
                 Link::Variation if main_line => break,
                 Link::Variation => tree.parent(node)?,
                 Link::Root => return None,
             };
             let added = game.add_node(NodeIndex(parent)).ok()?;
-            game.set_move(added, step.played(self.size)).ok()?;
+            game.set_move(added, move_record.played(self.size)).ok()?;
         }
         // In order, and with ends that never go back, no bytes are decoded twice.
         let ordered = |pairs: &[Pair]| {

@@ -1,8 +1,8 @@
 //! Drawing random positions for training.
 
-mod dice;
 mod npy;
 mod population;
+mod random;
 mod sampler;
 
 pub use sampler::{Sample, Sampler};

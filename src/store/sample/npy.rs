@@ -7,7 +7,7 @@ use std::path::Path;
 use super::{Sample, Sampler};
 use crate::go::{Color, Points, Size, Winner};
 use crate::store::Result;
-use crate::store::export::Staged;
+use crate::store::export::StagedExport;
 
 const BATCH: usize = 1024;
 /// The magic and the version.
@@ -60,7 +60,7 @@ impl Sampler {
     /// | `game.npy`, `node.npy` | `int64` | the ids |
     /// | `symmetry.npy` | `uint8` | its number |
     pub fn write_npy(&mut self, count: u64, path: impl AsRef<Path>) -> Result<()> {
-        let (size, staged) = (self.only_size()?, Staged::new(self.store.vfs(), path.as_ref())?);
+        let (size, staged) = (self.only_size()?, StagedExport::new(self.store.vfs(), path.as_ref())?);
         let fault = |error| staged.fault(error);
         let mut files = create_files(staged.path(), count, size).map_err(fault)?;
         let (mut buffer, mut bytes) = (vec![Sample::default(); BATCH], Vec::new());

@@ -1,7 +1,7 @@
 //! The positions that can be drawn, numbered from 0 in order of node, and the way from a number to its node.
 
 use crate::go::{Outcome, Points};
-use crate::store::records::Step;
+use crate::store::records::MoveRecord;
 use crate::store::{Error, Filter, Result, Store};
 
 /// Neighbouring nodes of one main line, each followed by a move. Nearly every game is one stretch.
@@ -48,14 +48,14 @@ impl Population {
                 outcome: row.outcome(),
                 komi: row.komi(),
             };
-            let following = game.segment.steps(root + 1..row.main_line().end)?;
+            let following = game.segment.move_records(root + 1..row.main_line().end)?;
             let mut add = |moves: &[[u8; 2]]| {
                 stretch.len = moves.len() as u32;
                 stretches.extend((stretch.len > 0).then_some(stretch));
                 stretch.first_node += stretch.len + 1;
             };
             // A fold with no early exit becomes vector code.
-            if following.iter().fold(false, |any, step| any | interrupts(step)) {
+            if following.iter().fold(false, |any, move_record| any | interrupts(move_record)) {
                 following.split(interrupts).for_each(add);
             } else {
                 add(following);
@@ -119,7 +119,7 @@ impl Stretch {
 
 /// Whether a node is anything other than a move on the board of the node before.
 #[inline(always)]
-fn interrupts(step: &[u8; 2]) -> bool {
-    let step = Step::from_bytes(*step);
-    !step.has_move() | step.has_setup()
+fn interrupts(move_record: &[u8; 2]) -> bool {
+    let move_record = MoveRecord::from_bytes(*move_record);
+    !move_record.has_move() | move_record.has_setup()
 }

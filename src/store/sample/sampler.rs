@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::dice::Roll;
 use super::population::Population;
+use super::random::RandomWord;
 use crate::go::{Color, Move, Outcome, Points, Position, Size, Symmetry};
 use crate::store::{Error, ErrorKind, Filter, GameId, NodeId, Result, Store};
 
@@ -156,31 +156,31 @@ impl Sampler {
 
     fn fill_batch(&self, first_draw: u64, batch: &mut [Sample]) -> Result<()> {
         let (population, segments) = (&*self.population, self.store.segments());
-        let mut searches = [(Roll::default(), 0, 0); BATCH];
+        let mut searches = [(RandomWord::default(), 0, 0); BATCH];
         for (search, offset) in searches[..batch.len()].iter_mut().zip(0..) {
-            let roll = Roll::new(self.seed, first_draw.wrapping_add(offset));
-            let position = roll.below(population.len());
-            *search = (roll, position, population.approach(position));
+            let word = RandomWord::new(self.seed, first_draw.wrapping_add(offset));
+            let position = word.below(population.len());
+            *search = (word, position, population.approach(position));
         }
         let mut found = [None; BATCH];
-        for (found, &(roll, position, near)) in found.iter_mut().zip(&searches[..batch.len()]) {
+        for (found, &(word, position, near)) in found.iter_mut().zip(&searches[..batch.len()]) {
             let (stretch, node) = population.locate(position, near);
             let segment = &*segments[stretch.segment as usize];
             segment.prefetch_board(node)?;
-            segment.prefetch_step(node + 1);
-            *found = Some((roll, stretch, segment, node));
+            segment.prefetch_move(node + 1);
+            *found = Some((word, stretch, segment, node));
         }
-        for (sample, &(roll, stretch, segment, node)) in batch.iter_mut().zip(found.iter().flatten()) {
-            let (step, board) = (segment.step(node + 1)?, &mut sample.position.board);
+        for (sample, &(word, stretch, segment, node)) in batch.iter_mut().zip(found.iter().flatten()) {
+            let (move_record, board) = (segment.move_record(node + 1)?, &mut sample.position.board);
             segment.read_board(node, board)?;
             let size = board.size();
-            sample.next_move = Move { color: step.color(), point: step.point(size) };
-            sample.symmetry = if self.turns { roll.symmetry(size) } else { Symmetry::IDENTITY };
+            sample.next_move = Move { color: move_record.color(), point: move_record.point(size) };
+            sample.symmetry = if self.turns { word.symmetry(size) } else { Symmetry::IDENTITY };
             if sample.symmetry != Symmetry::IDENTITY {
                 *board = board.turned(sample.symmetry);
                 sample.next_move = sample.symmetry.turn_move(sample.next_move, size);
             }
-            sample.position.to_play = step.color();
+            sample.position.to_play = move_record.color();
             (sample.outcome, sample.komi) = (stretch.outcome, stretch.komi);
             (sample.game, sample.node) = (segment.game_id(stretch.game), segment.node_id(node));
         }

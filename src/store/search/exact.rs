@@ -3,7 +3,7 @@
 use super::scan::{Next, RawHit, Scan, Site, bits};
 use crate::engine::Result;
 use crate::go::{Color, Point};
-use crate::store::records::{GROUP, Link, NEVER, Plane, Step};
+use crate::store::records::{GROUP, Link, MoveRecord, NEVER, Plane};
 use crate::store::segment::{MoveNumbers, StoredGame};
 
 impl<'a> Scan<'a> {
@@ -78,26 +78,33 @@ impl<'a> Scan<'a> {
         node: u32,
     ) -> Result<Option<Next>> {
         let (origin, size, nodes) = (site.placement.origin, site.variant.size, game.row.nodes());
-        let steps = self.segment.steps(nodes.start.saturating_add(node + 1).min(nodes.end)..nodes.end)?;
+        let move_records =
+            self.segment.move_records(nodes.start.saturating_add(node + 1).min(nodes.end)..nodes.end)?;
         // A pass and "no move" have coordinates that are in no rectangle.
-        let ends = |&step: &[u8; 2]| {
-            let step = Step::from_bytes(step);
-            let [x, y] = step.coordinates().map(u16::from);
+        let ends = |&move_record: &[u8; 2]| {
+            let move_record = MoveRecord::from_bytes(move_record);
+            let [x, y] = move_record.coordinates().map(u16::from);
             let is_inside = (x.wrapping_sub(origin.x().into()) < size.columns().into())
                 & (y.wrapping_sub(origin.y().into()) < size.rows().into());
-            is_inside | (step.link() != Link::Follows)
+            is_inside | (move_record.link() != Link::Follows)
         };
         // Whole chunks are tested without a branch, which the compiler turns into vector code.
-        let chunks = steps.as_chunks::<16>().0.iter();
-        let passed =
-            16 * chunks.take_while(|chunk| !chunk.iter().fold(false, |any, step| any | ends(step))).count();
-        let Some(at) = steps[passed..].iter().position(ends).map(|at| passed + at) else { return Ok(None) };
-        let step = Step::from_bytes(steps[at]);
-        let [x, y] = step.coordinates();
-        Ok((step.link() == Link::Follows).then(|| Next {
+        let chunks = move_records.as_chunks::<16>().0.iter();
+        let passed = 16
+            * chunks
+                .take_while(|chunk| !chunk.iter().fold(false, |any, move_record| any | ends(move_record)))
+                .count();
+        let Some(at) = move_records[passed..].iter().position(ends).map(|at| passed + at) else {
+            return Ok(None);
+        };
+        let move_record = MoveRecord::from_bytes(move_records[at]);
+        let [x, y] = move_record.coordinates();
+        Ok((move_record.link() == Link::Follows).then(|| Next {
             offset: Point::at(x - origin.x(), y - origin.y()),
-            color: step.color(),
-            after_elsewhere: steps[..at].iter().any(|&step| Step::from_bytes(step).has_move()),
+            color: move_record.color(),
+            after_elsewhere: move_records[..at]
+                .iter()
+                .any(|&move_record| MoveRecord::from_bytes(move_record).has_move()),
         }))
     }
 }

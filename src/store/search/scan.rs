@@ -249,7 +249,7 @@ impl Scan<'_> {
             refilled |= zero.load(&times[offset]).at_most(earliest) & bits(&dirty[offset], group);
         }
         for lane in each(sure & refilled) {
-            self.segment.prefetch_step(self.game(site, lane)?.root().wrapping_add(starts[lane].into()));
+            self.segment.prefetch_move(self.game(site, lane)?.root().wrapping_add(starts[lane].into()));
         }
         let (waits, xs, ys) = (wait.bytes(), xs.bytes(), ys.bytes());
         for lane in each(sure) {

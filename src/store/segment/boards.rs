@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Segment;
 use crate::engine::Result;
 use crate::go::{Board, Size, with_vectors};
-use crate::store::records::{Link, Pointer, Run, Step};
+use crate::store::records::{Link, MoveRecord, Pointer, Run};
 
 impl Segment {
     /// The board of a node that is in the segment and in no dropped game.
@@ -34,7 +34,7 @@ impl Segment {
         if anchor == node {
             return self.record(&run, record).map(Some);
         }
-        self.step(node)?.needs_board().then(|| self.extra_record(node, run.size)).transpose()
+        self.move_record(node)?.needs_board().then(|| self.extra_record(node, run.size)).transpose()
     }
 
     /// Starts to bring into the cache what [`Segment::board`] will read.
@@ -43,33 +43,34 @@ impl Segment {
         let (run, (record, anchor)) = (self.run(node)?, self.record_of(node));
         self.prefetch_record(&run, record);
         if self.meta.stride.get() > 1 {
-            self.file.prefetch(self.steps, 2 * anchor as usize);
-            self.prefetch_step(node);
+            self.file.prefetch(self.move_records, 2 * anchor as usize);
+            self.prefetch_move(node);
         }
         Ok(())
     }
 
     #[inline(always)]
-    pub fn prefetch_step(&self, node: u32) {
-        self.file.prefetch(self.steps, 2 * node as usize);
+    pub fn prefetch_move(&self, node: u32) {
+        self.file.prefetch(self.move_records, 2 * node as usize);
     }
 
     #[inline(always)]
-    pub fn step(&self, node: u32) -> Result<Step> {
-        Ok(Step::from_bytes(*self.file.row(self.steps, node as usize)?))
+    pub fn move_record(&self, node: u32) -> Result<MoveRecord> {
+        Ok(MoveRecord::from_bytes(*self.file.row(self.move_records, node as usize)?))
     }
 
     /// The move records of some nodes, as bytes.
     #[inline(always)]
-    pub fn steps(&self, nodes: Range<u32>) -> Result<&[[u8; 2]]> {
-        self.file.rows(self.steps, nodes.start as usize, nodes.len())
+    pub fn move_records(&self, nodes: Range<u32>) -> Result<&[[u8; 2]]> {
+        self.file.rows(self.move_records, nodes.start as usize, nodes.len())
     }
 
-    /// See [`Step::outlook`].
+    /// See [`MoveRecord::outlook`].
     #[inline]
-    pub fn outlook(&self, node: u32) -> Result<Step> {
-        let following = if node + 1 < self.meta.nodes { self.step(node + 1)? } else { Step::BLANK };
-        Ok(self.step(node)?.outlook(following))
+    pub fn outlook(&self, node: u32) -> Result<MoveRecord> {
+        let following =
+            if node + 1 < self.meta.nodes { self.move_record(node + 1)? } else { MoveRecord::BLANK };
+        Ok(self.move_record(node)?.outlook(following))
     }
 
     /// The number of the last regular record at or before a node, and the node that it belongs to.
@@ -131,7 +132,7 @@ impl Segment {
         board: &mut Board,
     ) -> Result<()> {
         let (anchor, node) = (nodes.start, nodes.end);
-        self.prefetch_step(node);
+        self.prefetch_move(node);
         // A run starts with a root, which needs nothing from before it.
         let first = if anchor >= run.first_node {
             board.load_record(self.record(run, record)?);
@@ -140,16 +141,16 @@ impl Segment {
             run.first_node
         };
         let mut ko_is_stale = false;
-        for (&step, at) in self.steps(first..node + 1)?.iter().zip(u64::from(first)..) {
-            let step = Step::from_bytes(step);
-            match step.point(size) {
-                Some(point) if step.is_simple() => {
-                    board.set_cell_at(size.index(point), step.color().cell());
+        for (&move_record, at) in self.move_records(first..node + 1)?.iter().zip(u64::from(first)..) {
+            let move_record = MoveRecord::from_bytes(move_record);
+            match move_record.point(size) {
+                Some(point) if move_record.is_simple() => {
+                    board.set_cell_at(size.index(point), move_record.color().cell());
                     ko_is_stale = true;
                 }
-                _ if step.is_simple() => ko_is_stale |= step.has_move(),
+                _ if move_record.is_simple() => ko_is_stale |= move_record.has_move(),
                 _ => {
-                    self.replay_rare(board, step, at as u32)?;
+                    self.replay_rare(board, move_record, at as u32)?;
                     ko_is_stale = false;
                 }
             }
@@ -161,16 +162,16 @@ impl Segment {
     }
 
     #[inline(never)]
-    fn replay_rare(&self, board: &mut Board, step: Step, node: u32) -> Result<()> {
+    fn replay_rare(&self, board: &mut Board, move_record: MoveRecord, node: u32) -> Result<()> {
         let size = board.size();
-        if step.needs_board() {
+        if move_record.needs_board() {
             *board = Board::from_record(size, self.extra_record(node, size)?);
             return Ok(());
         }
-        if step.link() == Link::Root {
+        if move_record.link() == Link::Root {
             *board = Board::new(size);
         }
-        if let Some(played) = step.played(size) {
+        if let Some(played) = move_record.played(size) {
             board.execute(played, |_, _| {});
         }
         Ok(())

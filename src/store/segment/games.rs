@@ -84,8 +84,8 @@ impl<'a> StoredGame<'a> {
     }
 
     pub fn bytes(self) -> Result<GameBytes<'a>> {
-        let steps = Cow::Borrowed(self.segment.steps(self.nodes()?)?.as_flattened());
-        Ok(GameBytes { size: self.size()?, steps, tree: Cow::Borrowed(self.tree_bytes()?) })
+        let move_records = Cow::Borrowed(self.segment.move_records(self.nodes()?)?.as_flattened());
+        Ok(GameBytes { size: self.size()?, move_records, tree: Cow::Borrowed(self.tree_bytes()?) })
     }
 
     /// The whole game, or only its main line.
@@ -118,7 +118,7 @@ impl<'a> StoredGame<'a> {
     }
 
     pub fn parent(self, node: u32) -> Result<Option<u32>> {
-        match self.segment.step(node)?.link() {
+        match self.segment.move_record(node)?.link() {
             _ if node == self.root() => Ok(None),
             Link::Follows => Ok(Some(node - 1)),
             _ => {
@@ -129,7 +129,8 @@ impl<'a> StoredGame<'a> {
     }
 
     pub fn first_child(self, node: u32) -> Result<Option<u32>> {
-        let follows = node + 1 < self.row.nodes().end && self.segment.step(node + 1)?.link() == Link::Follows;
+        let follows =
+            node + 1 < self.row.nodes().end && self.segment.move_record(node + 1)?.link() == Link::Follows;
         Ok(follows.then_some(node + 1))
     }
 

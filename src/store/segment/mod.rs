@@ -1,9 +1,9 @@
 //! Reading one segment. Games and nodes have local numbers here, from 0.
 
+mod added_comments;
 mod boards;
 mod games;
 mod move_numbers;
-mod notes;
 mod patterns;
 mod positions;
 mod shortcuts;
@@ -11,8 +11,8 @@ mod values;
 
 pub(crate) use games::{GameCursor, StoredGame};
 pub(crate) use move_numbers::MoveNumbers;
-pub(crate) use positions::{Busy, Group};
-pub(crate) use values::MergedValues;
+pub(crate) use positions::{Busy, Occurrences};
+pub(crate) use values::NewestValues;
 
 use self::shortcuts::Shortcuts;
 use super::records::{GameRow, Meta, Pointer, Run, sections};
@@ -30,22 +30,22 @@ pub(crate) struct Segment {
     shortcuts: Shortcuts,
     extra_boards: Section,
     extras: Intervals<{ Pointer::LEN }, { Pointer::STEP }>,
-    steps: Section,
+    move_records: Section,
     games: Intervals<{ GameRow::LEN }, { GameRow::STEP }>,
     trees: Section,
     name_text: Section,
     name_bounds: Section,
     busy_data: Section,
     busy_table: Section,
-    notes: Section,
+    added_comments: Section,
     values: Section,
     removals: Section,
     pub positions: Index,
     pub commented: Index,
     pub identical: Index,
     pub same_moves: Index,
-    pub notes_by_key: Index,
-    pub notes_by_game: Index,
+    pub added_by_key: Index,
+    pub added_by_game: Index,
     pub values_by_key: Index,
     /// What the manifest knows of it, if there is a manifest.
     pub listed: Option<SegmentRef>,
@@ -63,7 +63,7 @@ impl Segment {
         let section = file.section(sections::META);
         // Counts that agree with the lengths of tables are safe to loop over and to allocate for.
         let meta = Meta::decode(file.whole(section)?).filter(|meta| {
-            file.section(sections::STEPS).len() == 2 * meta.nodes as usize
+            file.section(sections::MOVES).len() == 2 * meta.nodes as usize
                 && file.section(sections::GAMES[0]).len() as u64
                     == GameRow::LEN as u64 * u64::from(meta.games)
         });
@@ -79,22 +79,22 @@ impl Segment {
             shortcuts: Shortcuts::default(),
             extra_boards: file.section(sections::EXTRA_BOARDS),
             extras: Intervals::open(&file, sections::EXTRAS),
-            steps: file.section(sections::STEPS),
+            move_records: file.section(sections::MOVES),
             games: Intervals::open(&file, sections::GAMES),
             trees: file.section(sections::TREES),
             name_text: file.section(sections::NAME_TEXT),
             name_bounds: file.section(sections::NAME_BOUNDS),
             busy_data: file.section(sections::BUSY_DATA),
             busy_table: file.section(sections::BUSY_TABLE),
-            notes: file.section(sections::NOTES),
+            added_comments: file.section(sections::ADDED),
             values: file.section(sections::VALUES),
             removals: file.section(sections::REMOVALS),
             positions: Index::open(&file, sections::POSITIONS)?,
             commented: Index::open(&file, sections::COMMENTED)?,
             identical: Index::open(&file, sections::IDENTICAL)?,
             same_moves: Index::open(&file, sections::SAME_MOVES)?,
-            notes_by_key: Index::open(&file, sections::NOTES_BY_KEY)?,
-            notes_by_game: Index::open(&file, sections::NOTES_BY_GAME)?,
+            added_by_key: Index::open(&file, sections::ADDED_BY_KEY)?,
+            added_by_game: Index::open(&file, sections::ADDED_BY_GAME)?,
             values_by_key: Index::open(&file, sections::VALUES_BY_KEY)?,
             listed: None,
             meta,

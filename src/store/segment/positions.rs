@@ -3,11 +3,11 @@
 use super::Segment;
 use crate::engine::{Candidates, Result, Section};
 use crate::go::{Board, Symmetry, Target};
-use crate::store::records::{BusyHeader, Counts, MOVE_COUNTS, Occurrence, Pointer, Step};
+use crate::store::records::{BusyHeader, Counts, MOVE_COUNTS, MoveRecord, Occurrence, Pointer};
 
 /// All the occurrences of one position in one segment.
 #[derive(Clone, Debug)]
-pub(crate) enum Group {
+pub(crate) enum Occurrences {
     Few(Vec<Occurrence>),
     Busy(Busy),
 }
@@ -30,13 +30,16 @@ impl Busy {
     }
 
     /// The next moves as they lie on the witness, each with its counts.
-    pub fn moves<'a>(&self, segment: &'a Segment) -> Result<impl Iterator<Item = (Step, Counts)> + use<'a>> {
+    pub fn moves<'a>(
+        &self,
+        segment: &'a Segment,
+    ) -> Result<impl Iterator<Item = (MoveRecord, Counts)> + use<'a>> {
         let rows = segment.file.whole(self.moves)?.as_chunks::<MOVE_COUNTS>().0;
-        Ok(rows.iter().map(|row| (Step::from_bytes([row[0], row[1]]), Counts::decode(&row[2..]))))
+        Ok(rows.iter().map(|row| (MoveRecord::from_bytes([row[0], row[1]]), Counts::decode(&row[2..]))))
     }
 }
 
-impl Group {
+impl Occurrences {
     #[inline]
     pub fn len(&self) -> usize {
         match self {
@@ -88,12 +91,12 @@ impl Segment {
         Ok(None)
     }
 
-    pub fn group(&self, target: &Target<'_>) -> Result<Group> {
+    pub fn occurrences(&self, target: &Target<'_>) -> Result<Occurrences> {
         let candidates = self.positions.candidates(&self.file, target.key())?;
         for payload in candidates.clone() {
             let node = self.indexed_node(&self.positions, payload?)?;
             self.prefetch_board(node)?;
-            self.prefetch_step(node);
+            self.prefetch_move(node);
         }
         let mut found = Vec::new();
         for payload in candidates {
@@ -102,11 +105,11 @@ impl Segment {
             if found.is_empty()
                 && let Some(busy) = self.busy(node, occurrence.symmetry)?
             {
-                return Ok(Group::Busy(busy));
+                return Ok(Occurrences::Busy(busy));
             }
             found.push(occurrence);
         }
-        Ok(Group::Few(found))
+        Ok(Occurrences::Few(found))
     }
 
     /// A node, whose board is given, as an occurrence of the target if it is one.

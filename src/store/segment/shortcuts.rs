@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Segment;
-use crate::engine::Receipt;
+use crate::engine::SoundSection;
 use crate::go::Size;
 use crate::store::Stride;
 
@@ -18,7 +18,7 @@ use crate::store::Stride;
 const SPAN: u32 = 512;
 const RECORD: usize = Size::STANDARD.packed_len();
 
-/// For each span, the receipt for its boards, or 0. Made when the first is known.
+/// For each span, where its boards start if they are known to be sound, or 0. Made when the first is known.
 #[derive(Debug, Default)]
 pub(super) struct Shortcuts(OnceLock<Box<[AtomicUsize]>>);
 
@@ -26,8 +26,8 @@ impl Segment {
     /// The record of a node, if there is a shortcut to it.
     #[inline(always)]
     pub fn shortcut(&self, node: u32) -> Option<&[u8; RECORD]> {
-        let receipt = NonZeroUsize::new(self.shortcuts.0.get()?.get((node / SPAN) as usize)?.load(Relaxed))?;
-        self.file.redeem(Receipt(receipt), (node % SPAN) as usize * RECORD)
+        let sound = NonZeroUsize::new(self.shortcuts.0.get()?.get((node / SPAN) as usize)?.load(Relaxed))?;
+        self.file.read_sound(SoundSection(sound), (node % SPAN) as usize * RECORD)
     }
 
     /// Makes the shortcut for a node's span, if it can have one yet.
@@ -35,22 +35,23 @@ impl Segment {
     pub fn learn_shortcut(&self, node: u32) {
         if self.meta.stride == Stride::ONE
             && self.meta.dropped_games == 0
-            && let Some(receipt) = self.receipt_for_span(node / SPAN * SPAN)
+            && let Some(sound) = self.sound_span(node / SPAN * SPAN)
         {
             let spans = self
                 .shortcuts
                 .0
                 .get_or_init(|| (0..=self.meta.nodes / SPAN).map(|_| AtomicUsize::new(0)).collect());
-            spans[(node / SPAN) as usize].store(receipt.0.get(), Relaxed);
+            spans[(node / SPAN) as usize].store(sound.0.get(), Relaxed);
         }
     }
 
-    fn receipt_for_span(&self, first: u32) -> Option<Receipt> {
+    fn sound_span(&self, first: u32) -> Option<SoundSection> {
         let count = SPAN.min(self.meta.nodes - first);
         let run = self
             .run(first + count - 1)
             .ok()
             .filter(|run| run.size == Size::STANDARD && run.first_node <= first)?;
-        self.file.receipt(self.file.part(self.boards, run.offset_of(first), count as usize * RECORD).ok()?)
+        self.file
+            .sound_section(self.file.part(self.boards, run.offset_of(first), count as usize * RECORD).ok()?)
     }
 }

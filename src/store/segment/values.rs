@@ -50,14 +50,14 @@ struct Cursor<'a> {
 
 /// The newest entry for each position in some segments, in order of key. Nothing follows an error.
 #[derive(Debug)]
-pub(crate) struct MergedValues<'a> {
+pub(crate) struct NewestValues<'a> {
     /// Newest first; a segment leaves when it is spent.
     cursors: Vec<Cursor<'a>>,
     /// The entries for the last key that have not been given out.
     ready: Vec<ValueEntry<'a>>,
 }
 
-impl<'a> MergedValues<'a> {
+impl<'a> NewestValues<'a> {
     /// From segments that come oldest first.
     pub fn new(segments: impl DoubleEndedIterator<Item = &'a Segment>) -> Result<Self> {
         let start = |segment: &'a Segment| {
@@ -104,7 +104,7 @@ fn is_among(entry: ValueEntry<'_>, newer: &[ValueEntry<'_>]) -> bool {
     newer.iter().any(|newer| newer.symmetry_to(&target, position.to_play).is_some())
 }
 
-impl<'a> Iterator for MergedValues<'a> {
+impl<'a> Iterator for NewestValues<'a> {
     type Item = Result<ValueEntry<'a>>;
 
     #[inline]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::engine::NewSegment;
 use crate::store::build::{BATCH, Builder, ValueSupply, for_each_prepared};
-use crate::store::segment::{MergedValues, Segment, StoredGame};
+use crate::store::segment::{NewestValues, Segment, StoredGame};
 use crate::store::{GameId, Result, Store};
 
 /// Copies neighbouring segments of `store` into one, leaving out the `dropped` games and their removals.
@@ -31,10 +31,10 @@ pub(super) fn combine_segments(
         Ok(())
     })?;
     for segment in segments {
-        for note in segment.notes() {
-            let (_, note) = note?;
-            if note.place.is_none_or(|(game, _)| !dropped.contains(&game)) {
-                builder.add_note(&note)?;
+        for added in segment.added_comments() {
+            let (_, added) = added?;
+            if added.place.is_none_or(|(game, _)| !dropped.contains(&game)) {
+                builder.add_comment(&added)?;
             }
         }
         for game in segment.removals()?.filter(|game| !dropped.contains(game)) {
@@ -45,7 +45,7 @@ pub(super) fn combine_segments(
         builder.meta.covers = [first.meta.covers[0], last.meta.covers[1]];
     }
     Ok(builder.finish(ValueSupply {
-        entries: MergedValues::new(segments.iter().map(Arc::as_ref))?,
+        entries: NewestValues::new(segments.iter().map(Arc::as_ref))?,
         count: segments.iter().map(|segment| segment.values_by_key.len()).sum(),
         bytes: segments.iter().map(|segment| segment.values_len()).sum(),
     })?)

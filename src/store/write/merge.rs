@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::known_notes::KnownNotes;
+use super::known_comments::KnownComments;
 use super::state::State;
 use super::{Skip, Writer};
 use crate::store::build::for_each_prepared;
@@ -86,7 +86,7 @@ impl Writer {
     /// wins. Unless `skip` is [`Skip::None`], comments that this store
     /// has are left out, and those added to a duplicate go to the identical game here.
     pub fn merge(&self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
-        let mut report = self.change(|state| state.join(source, filter, skip))?;
+        let mut report = self.change(|state| state.merge(source, filter, skip))?;
         if filter.keeps_all_games() {
             for entry in source.values() {
                 let (position, value) = entry.inspect_err(|_| self.fail())?;
@@ -99,9 +99,9 @@ impl Writer {
 }
 
 impl State {
-    fn join(&mut self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
+    fn merge(&mut self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
         let mut report = MergeReport::default();
-        // For each game that has notes, the game here that stands for it.
+        // For each game that has added comments, the game here that stands for it.
         let mut homes = HashMap::new();
         let (games, threads) = (source.kept_games(filter), self.settings.threads);
         for_each_prepared(
@@ -111,9 +111,9 @@ impl State {
             threads,
             |game, prepared| {
                 let Some(prepared) = prepared? else { return Ok(()) };
-                let has_notes = !source.notes_of(game.id())?.is_empty();
-                // Notes need the very same nodes to go to.
-                let skip = if has_notes && skip == Skip::SameMoves { Skip::Identical } else { skip };
+                let has_added = !source.added_to(game.id())?.is_empty();
+                // Added comments need the very same nodes to go to.
+                let skip = if has_added && skip == Skip::SameMoves { Skip::Identical } else { skip };
                 let root = game.segment.node_id(game.root());
                 let home = match self.duplicate_of(&prepared, skip)? {
                     Some(twin) => {
@@ -126,30 +126,30 @@ impl State {
                         added.0
                     }
                 };
-                homes.extend(has_notes.then_some((game.id(), (home, root))));
+                homes.extend(has_added.then_some((game.id(), (home, root))));
                 Ok(())
             },
         )?;
 
-        self.cut()?;
+        self.finish_segment()?;
         let before = self.view.clone();
-        let mut known = KnownNotes::new(&before);
-        // A game's notes come with it, whatever their own source.
+        let mut known = KnownComments::new(&before);
+        // A game's added comments come with it, whatever their own source.
         let on_games = Filter::new().main_line(filter.main_line);
-        for note in source.kept_notes(&on_games) {
-            let mut note = note?;
-            match note.place {
-                None if source.keeps_note(filter, &note)? => {}
+        for added in source.kept_added(&on_games) {
+            let mut added = added?;
+            match added.place {
+                None if source.keeps_added(filter, &added)? => {}
                 None => continue,
                 Some((game, node)) => {
                     let Some(&(home, old_root)) = homes.get(&game) else { continue };
                     let stored = before.any_game(home)?;
                     let offset = node.0.wrapping_sub(old_root.0).min(stored.row.nodes().len() as u64 - 1);
-                    note.place = Some((home, stored.segment.node_id(stored.root() + offset as u32)));
+                    added.place = Some((home, stored.segment.node_id(stored.root() + offset as u32)));
                 }
             }
-            if skip == Skip::None || !known.contains(&note)? {
-                self.add_note(&note)?;
+            if skip == Skip::None || !known.contains(&added)? {
+                self.add_comment(&added)?;
                 report.comments += 1;
             }
         }

@@ -1,7 +1,7 @@
 //! Changing a store.
 
 mod combine;
-mod known_notes;
+mod known_comments;
 mod memtable;
 mod merge;
 mod options;

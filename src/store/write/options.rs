@@ -43,7 +43,7 @@ impl Options {
         Self { memory: bytes, ..self }
     }
 
-    /// How many threads import and merge. 0, the default, is one for each core. Ids never depend on it.
+    /// How many threads replay games. 0, the default, is one for each core. Ids never depend on it.
     ///
     /// Past two, at most one thread is used for each 16 MiB of the [budget](Options::memory_budget).
     pub fn threads(self, threads: usize) -> Self {

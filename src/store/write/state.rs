@@ -8,14 +8,14 @@ use std::sync::{Arc, PoisonError, RwLock};
 use super::Options;
 use super::combine::combine_segments;
 use super::memtable::Memtable;
-use crate::engine::{Folder, Need, NewSegment, next_merge};
+use crate::engine::{Folder, Need, NewSegment, next_to_combine};
 use crate::store::build::{Builder, Prepared, Settings};
-use crate::store::records::{Fingerprint, MAX_ROWS, Note, sections};
+use crate::store::records::{AddedComment, Fingerprint, MAX_ROWS, sections};
 use crate::store::segment::Segment;
 use crate::store::{Error, GameId, NodeId, Origin, Result, Store};
 
-/// The most bytes of notes in a merged segment. A new one is cut at half of this.
-const MAX_NOTES: usize = 1 << 31;
+/// The most bytes of added comments in a combined segment. A new one is finished at half of this.
+const MAX_ADDED: usize = 1 << 31;
 /// The most bytes of setup and properties in one game.
 const MAX_TREE: usize = 1 << 30;
 
@@ -65,7 +65,7 @@ impl State {
             segment.file.require_known(sections::ALL, Need::ToWrite)?;
         }
         let settings = Settings {
-            drafts: Arc::clone(folder.drafts()),
+            file_maker: Arc::clone(folder.file_maker()),
             stride: options.stride.unwrap_or(view.info().stride),
             memory: options.memory,
             threads: options.affordable_threads(),
@@ -93,7 +93,7 @@ impl State {
         if nodes + game.node_count() > self.settings.max_nodes
             || self.fingerprints.len() > self.settings.memory / 384
         {
-            self.cut()?;
+            self.finish_segment()?;
         }
         let builder = self.builder()?;
         let root = builder.meta.end_node();
@@ -108,16 +108,16 @@ impl State {
         Ok((id, root))
     }
 
-    pub fn add_note(&mut self, note: &Note<'_>) -> Result<()> {
-        if self.builder()?.notes_len() > MAX_NOTES / 2 {
-            self.cut()?;
+    pub fn add_comment(&mut self, added: &AddedComment<'_>) -> Result<()> {
+        if self.builder()?.added_len() > MAX_ADDED / 2 {
+            self.finish_segment()?;
         }
-        Ok(self.builder()?.add_note(note)?)
+        Ok(self.builder()?.add_comment(added)?)
     }
 
     pub fn remove(&mut self, id: GameId) -> Result<()> {
         if id >= self.view.info().next_game {
-            self.cut()?;
+            self.finish_segment()?;
         }
         self.require_not_removing(id)?;
         let nodes = self.view.live_game(id)?.row.nodes().len();
@@ -133,24 +133,24 @@ impl State {
         }
     }
 
-    /// Finishes a segment of all that is under way, so that the view has it, and merges as needed.
-    pub fn cut(&mut self) -> Result<()> {
+    /// Finishes a segment of all that is under way, so that the view has it, and combines segments as needed.
+    pub fn finish_segment(&mut self) -> Result<()> {
         self.finish_builder()?;
         loop {
             let segments = self.view.segments();
             let sizes: Vec<u64> = segments.iter().map(|segment| segment.file.file_len()).collect();
-            let Some(range) = next_merge(&sizes, |range| self.fit_in_one(&segments[range])) else {
+            let Some(range) = next_to_combine(&sizes, |range| self.fit_in_one(&segments[range])) else {
                 return Ok(());
             };
             // A game that is older than the range stays where it is, and so must its removal.
             let dropped =
                 removals(&segments[range.clone()])?.split_off(&segments[range.start].meta.first_game);
-            self.merge(range, &dropped)?;
+            self.combine(range, &dropped)?;
         }
     }
 
     pub fn commit(&mut self) -> Result<()> {
-        self.cut()?;
+        self.finish_segment()?;
         Ok(self.folder.commit(&[self.settings.stride.get()])?)
     }
 
@@ -164,7 +164,7 @@ impl State {
             let loses_games = dropped.range(first.meta.first_game..first.meta.end_game()).next().is_some();
             let other_stride = first.meta.stride != self.settings.stride && first.meta.nodes > 0;
             if len > 1 || loses_games || other_stride || first.removal_count() > 0 {
-                self.merge(start..start + len, &dropped)?;
+                self.combine(start..start + len, &dropped)?;
             }
             start += 1;
         }
@@ -200,7 +200,7 @@ impl State {
         Ok(())
     }
 
-    fn merge(&mut self, range: Range<usize>, dropped: &BTreeSet<GameId>) -> Result<()> {
+    fn combine(&mut self, range: Range<usize>, dropped: &BTreeSet<GameId>) -> Result<()> {
         let segments = &self.view.segments()[range.clone()];
         let first = segments[0].meta;
         let builder =
@@ -226,7 +226,7 @@ impl State {
             |count: fn(&Segment) -> usize| segments.iter().map(|segment| count(segment) as u64).sum::<u64>();
         sum(|segment| segment.meta.nodes as usize) <= self.settings.max_nodes.into()
             && sum(|segment| segment.values_by_key.len()) <= MAX_ROWS.into()
-            && sum(Segment::notes_len) <= MAX_NOTES as u64
+            && sum(Segment::added_len) <= MAX_ADDED as u64
     }
 }
 

@@ -82,7 +82,7 @@ impl Writer {
         self.change(|state| {
             // Another thread may have spilled while this one waited.
             let is_full = self.shared.memtable.lock(key).1.is_full();
-            if is_full { state.cut() } else { Ok(()) }
+            if is_full { state.finish_segment() } else { Ok(()) }
         })
     }
 }

@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex};
 
 use super::Options;
 use super::state::{Shared, State};
-use crate::engine::Staging;
+use crate::engine::StagedStore;
 use crate::go::{Board, Game};
 use crate::store::build::Prepared;
-use crate::store::records::Note;
+use crate::store::records::AddedComment;
 use crate::store::{CommentBody, Error, ErrorKind, Filter, GameId, GameIds, NodeId, Origin, Result};
 
 /// The most bytes in the source of a comment.
@@ -39,8 +39,8 @@ impl Writer {
     }
 
     /// A writer for a new store, which has no manifest before its first commit.
-    pub(crate) fn staged(staging: &Staging, options: &Options) -> Result<Self> {
-        let folder = staging.folder(&[options.stride.unwrap_or_default().get()]);
+    pub(crate) fn staged(staged: &StagedStore, options: &Options) -> Result<Self> {
+        let folder = staged.folder(&[options.stride.unwrap_or_default().get()]);
         State::new(folder, options).map(Self::of)
     }
 
@@ -87,7 +87,7 @@ impl Writer {
 
     /// Removes a game and the comments on its nodes from every answer. Other ids stay as they are.
     ///
-    /// Its bytes stay on disk until a merge or [`Writer::compact`] rewrites its segment.
+    /// Its bytes stay on disk until its segment is combined with others, or [`Writer::compact`] rewrites it.
     pub fn remove(&self, game: GameId) -> Result<()> {
         self.change(|state| state.remove(game))
     }
@@ -95,7 +95,7 @@ impl Writer {
     /// Removes every game that a filter keeps, and gives their ids.
     pub fn remove_matching(&self, filter: &Filter) -> Result<Vec<GameId>> {
         self.change(|state| {
-            state.cut()?;
+            state.finish_segment()?;
             let games: Vec<_> =
                 state.view.kept_games(filter).map(|game| Ok(game?.id())).collect::<Result<_>>()?;
             games.iter().try_for_each(|&game| state.remove(game))?;
@@ -108,19 +108,19 @@ impl Writer {
         let body = body.into();
         self.change(|state| {
             if node >= state.view.info().next_node {
-                state.cut()?;
+                state.finish_segment()?;
             }
             let (segment, number) = state.view.locate(node)?;
             let (game, board) = (segment.game_of(number)?.id(), segment.board(number)?);
             state.require_not_removing(game)?;
-            state.add_note(&note(Some((game, node)), board, &body, source)?)
+            state.add_comment(&added(Some((game, node)), board, &body, source)?)
         })
     }
 
     /// Adds a comment to a position, whether or not any game has it.
     pub fn comment_on_board(&self, board: &Board, body: impl Into<CommentBody>, source: &str) -> Result<()> {
         let body = body.into();
-        self.change(|state| state.add_note(&note(None, *board, &body, source)?))
+        self.change(|state| state.add_comment(&added(None, *board, &body, source)?))
     }
 
     /// Makes all changes so far durable and visible, at once.
@@ -156,12 +156,12 @@ impl Writer {
     }
 }
 
-fn note<'a>(
+fn added<'a>(
     place: Option<(GameId, NodeId)>,
     board: Board,
     body: &'a CommentBody,
     source: &'a str,
-) -> Result<Note<'a>> {
+) -> Result<AddedComment<'a>> {
     let (tag, body) = match body {
         CommentBody::Text(text) if text.trim().is_empty() => {
             return Err(Error::invalid(ErrorKind::Blank, "the comment is blank"));
@@ -175,5 +175,5 @@ fn note<'a>(
     Error::limit("the comment", body.len(), CommentBody::MAX_BYTES)?;
     Error::limit("the comment's tag", tag.len(), CommentBody::MAX_TAG)?;
     Error::limit("the comment's source", source.len(), MAX_SOURCE)?;
-    Ok(Note { place, board, tag, source, body })
+    Ok(AddedComment { place, board, tag, source, body })
 }

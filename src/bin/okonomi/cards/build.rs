@@ -8,7 +8,7 @@ use okonomi::cards::{Deck, Error, Hand, Order};
 use serde::Serialize;
 
 use super::shared::PuzzleArgs;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 
 /// Find every solvable hand and write them to a deck
@@ -45,7 +45,7 @@ struct Built {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let order = if self.ordered { Order::Kept } else { Order::Sorted };
         let deck =
             Deck::build(self.puzzle.puzzle(), order, self.low..=self.high).map_err(|error| match error {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::shared::{MistakeReport, PuzzleArgs};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 
 /// Check an answer; a wrong one is explained, and the exit status is 1
@@ -30,7 +30,7 @@ struct Verdict {
 }
 
 impl Args {
-    pub fn run(mut self, out: &mut Output) -> Outcome {
+    pub fn run(mut self, out: &mut Output) -> CommandResult {
         let answer = self.words.pop().unwrap_or_default();
         let misuse =
             |error| Failure::usage(format_args!("{error}; give four cards, then the answer in quotes"));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use okonomi::cards::Deck;
 
 use super::shared::{HandLine, SeedArgs};
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 
 /// Deal random hands, repeating none until the deck is spent
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let deck = Deck::open(self.deck)?;
         let hands = deck.deal(self.seed.seed()).take(self.count);
         hands

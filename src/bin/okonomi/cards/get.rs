@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use okonomi::cards::Deck;
 
 use super::shared::HandLine;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 
 /// Print the hand at an index
@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let hand =
             Deck::open(&self.deck)?.get(self.index).map_err(|error| Failure::in_file(&self.deck, error))?;
         out.print(&HandLine::new(self.index, hand))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use okonomi::cards::Deck;
 
 use super::shared::HandLine;
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 
 /// Print every hand of a deck: its index, cards and code
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let deck = Deck::open(self.deck)?;
         deck.hands().enumerate().try_for_each(|(index, hand)| out.print(&HandLine::new(index, hand)))
     }

@@ -11,7 +11,7 @@ mod solve;
 
 use clap::Subcommand;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 
 /// The 24 Game: build decks, deal, solve and play
@@ -39,7 +39,7 @@ enum Command {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         match self.command {
             Command::Build(args) => args.run(out),
             Command::List(args) => args.run(out),

@@ -8,7 +8,7 @@ use okonomi::cards::{Deck, Hand, Order, Play, Puzzle, Rules, Score};
 use serde::Serialize;
 
 use super::shared::{MistakeReport, SeedArgs};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, write_stderr};
 
 /// How much of a line is kept: enough that what is cut here is still too long for an answer.
@@ -78,7 +78,7 @@ enum Event {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let deck = match &self.deck {
             Some(path) => Deck::open(path)?,
             None => Deck::build(Puzzle::default(), Order::Sorted, 1..=9)?,
@@ -119,7 +119,7 @@ impl Args {
 }
 
 /// Prompts for a line. `None` at the end of the input.
-fn read_line() -> Outcome<Option<String>> {
+fn read_line() -> CommandResult<Option<String>> {
     let mut input = io::stdin().lock();
     if input.is_terminal() {
         write_stderr("> ");

@@ -4,7 +4,7 @@ use okonomi::cards::Solution;
 use serde::Serialize;
 
 use super::shared::PuzzleArgs;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 
 /// List the solutions of a hand that differ by more than reordering
@@ -28,7 +28,7 @@ struct Solved {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let (hand, puzzle) = (self.cards.join(" ").parse().map_err(Failure::usage)?, self.puzzle.puzzle());
         let solutions = puzzle.solve(hand);
         if out.is_json() {

@@ -11,7 +11,7 @@ use ureq::Agent;
 use ureq::http::Uri;
 
 use super::{PeerArgs, proxy};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::note;
 use crate::shared::http::{is_loopback, is_token};
 
@@ -36,7 +36,7 @@ pub fn all(
     store: Option<&Store>,
     board: &Board,
     request: &LookupRequest,
-) -> Outcome<Vec<Answer>> {
+) -> CommandResult<Vec<Answer>> {
     if request.page.bounded().is_err() {
         let limits = format!("--limit is at most {} and --offset {}", Page::MAX_LIMIT, Page::MAX_OFFSET);
         return Err(Failure::usage(format!("with --peer, {limits}")));
@@ -64,7 +64,7 @@ pub fn all(
 }
 
 /// Each peer once. No message quotes a token, or an address that may hold a password.
-fn peers(args: &PeerArgs) -> Outcome<Vec<Peer<'_>>> {
+fn peers(args: &PeerArgs) -> CommandResult<Vec<Peer<'_>>> {
     let mut tokens = Vec::new();
     for pair in args.peer_token.iter().filter(|pair| !pair.is_empty()) {
         let pair = pair.split_once('=').filter(|(url, token)| url.contains("://") && is_token(token));

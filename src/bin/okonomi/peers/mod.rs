@@ -12,7 +12,7 @@ use std::time::Duration;
 use okonomi::api::LookupRequest;
 use okonomi::{Board, Store};
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 
 #[derive(Debug, clap::Args)]
@@ -49,13 +49,13 @@ impl PeerArgs {
         store: Option<&Store>,
         board: &Board,
         request: &LookupRequest,
-    ) -> Outcome {
+    ) -> CommandResult {
         let sum = okonomi::api::add_up(ask::all(self, store, board, request)?);
         report::print(out, board, &sum, request.page)
     }
 
     #[cfg(not(feature = "server"))]
-    pub fn run(&self, _: &mut Output, _: Option<&Store>, _: &Board, _: &LookupRequest) -> Outcome {
+    pub fn run(&self, _: &mut Output, _: Option<&Store>, _: &Board, _: &LookupRequest) -> CommandResult {
         Err(crate::failure::Failure::not_built("`--peer`", "server"))
     }
 }

@@ -3,12 +3,12 @@
 use okonomi::Board;
 use okonomi::api::{Counts, FromPeer, Page, PeersReply};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
 use crate::shared::listing::{print_comment, print_matches, print_more_comments, print_moves, print_value};
 
 /// Fails only if no store answered.
-pub fn print(out: &mut Output, board: &Board, sum: &PeersReply, page: Page) -> Outcome {
+pub fn print(out: &mut Output, board: &Board, sum: &PeersReply, page: Page) -> CommandResult {
     for share in &sum.peers {
         if let Some(cause) = &share.item.error {
             note("warning", format_args!("{}: {cause}", name(share)));

@@ -11,7 +11,7 @@ use hyper::body::Body;
 use subtle::ConstantTimeEq;
 
 use super::reply::Refusal;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::shared::http::{is_loopback, is_token};
 
 /// The path and the query. A diagram of the largest board takes a quarter of it at most.
@@ -29,7 +29,7 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn new(is_local: bool, hosts: Vec<String>, token: Option<String>) -> Outcome<Self> {
+    pub fn new(is_local: bool, hosts: Vec<String>, token: Option<String>) -> CommandResult<Self> {
         if token.as_deref().is_some_and(|token| !is_token(token)) {
             return Err(Failure::usage("a token is one or more ASCII letters, digits or punctuation marks"));
         }

@@ -17,7 +17,7 @@ use tokio::time::{sleep, timeout};
 use super::guard::{self, Guard};
 use super::state::Served;
 use super::{Args, page, routes};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
 
 /// Further clients wait to be accepted.
@@ -30,7 +30,7 @@ const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 const LIFETIME: Duration = Duration::from_secs(120);
 const GRACE: Duration = Duration::from_secs(30);
 
-pub fn run(args: Args, out: &mut Output) -> Outcome {
+pub fn run(args: Args, out: &mut Output) -> CommandResult {
     let is_local = args.bind.to_canonical().is_loopback();
     let is_open = !is_local && args.token.is_none();
     let guard = Arc::new(Guard::new(is_local, args.allow_host, args.token)?);
@@ -56,7 +56,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     })
 }
 
-async fn accept(listener: TcpListener, app: Router) -> Outcome {
+async fn accept(listener: TcpListener, app: Router) -> CommandResult {
     let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
         let place = Arc::clone(&places).acquire_owned().await?;

@@ -18,7 +18,7 @@ mod state;
 use std::net::IpAddr;
 use std::path::PathBuf;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::Output;
 
 /// Answer read-only HTTP requests, and offer a page for exploring the store in a browser
@@ -51,12 +51,12 @@ pub struct Args {
 
 impl Args {
     #[cfg(feature = "server")]
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         listen::run(self, out)
     }
 
     #[cfg(not(feature = "server"))]
-    pub fn run(self, _: &mut Output) -> Outcome {
+    pub fn run(self, _: &mut Output) -> CommandResult {
         Err(crate::failure::Failure::not_built("`serve`", "server"))
     }
 }

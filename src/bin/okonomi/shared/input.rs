@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 
 /// More than the library reads as a diagram.
 const MAX_DIAGRAM: usize = 1 << 20;
@@ -21,7 +21,7 @@ pub fn shown(path: &Path) -> &Path {
 }
 
 /// All of the input, unless it has more than `limit` bytes.
-pub fn read(path: &Path, limit: usize) -> Outcome<Vec<u8>> {
+pub fn read(path: &Path, limit: usize) -> CommandResult<Vec<u8>> {
     let (mut bytes, allowance) = (Vec::new(), limit as u64 + 1);
     let read = if is_stdin(path) {
         io::stdin().take(allowance).read_to_end(&mut bytes)
@@ -36,7 +36,7 @@ pub fn read(path: &Path, limit: usize) -> Outcome<Vec<u8>> {
 }
 
 /// A board or a pattern.
-pub fn read_diagram<T: FromStr<Err: Display>>(path: &Path) -> Outcome<T> {
+pub fn read_diagram<T: FromStr<Err: Display>>(path: &Path) -> CommandResult<T> {
     let bytes = read(path, MAX_DIAGRAM)?;
     String::from_utf8_lossy(&bytes).parse().map_err(|error| Failure::in_file(shown(path), error))
 }

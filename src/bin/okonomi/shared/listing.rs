@@ -5,14 +5,14 @@ use okonomi::{Board, Size};
 
 use super::drawing::{LETTERS, Lettering, draw};
 use super::wording::{count, name, win_rate, wins};
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::output::{Output, escape};
 
 /// The most bytes of data that are spelled out for people.
 const MAX_SHOWN: usize = 32;
 
 /// A heading that says whose and where it is, and then the comment, indented.
-pub fn print_comment(out: &mut Output, comment: &CommentLine, size: Size) -> Outcome {
+pub fn print_comment(out: &mut Output, comment: &CommentLine, size: Size) -> CommandResult {
     let place = match comment.game.zip(comment.node) {
         Some((game, node)) => format!("in game {game}, node {node}"),
         None => "on the position".to_owned(),
@@ -47,7 +47,7 @@ fn data(bytes: &[u8]) -> String {
 }
 
 /// A page of matches as a table, and how to get the next.
-pub fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, total: u64) -> Outcome {
+pub fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, total: u64) -> CommandResult {
     if matches.is_empty() {
         return Ok(());
     }
@@ -67,20 +67,20 @@ pub fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, tot
     }
 }
 
-pub fn print_value(out: &mut Output, value: &ValueLine) -> Outcome {
+pub fn print_value(out: &mut Output, value: &ValueLine) -> CommandResult {
     let turned = if value.symmetry == 0 { "" } else { ", stored for a turned board" };
     out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes)))
 }
 
 /// Says where the next page starts. Pages of no comments lead nowhere.
-pub fn print_more_comments(out: &mut Output, offset: usize, page: usize) -> Outcome {
+pub fn print_more_comments(out: &mut Output, offset: usize, page: usize) -> CommandResult {
     if page == 0 {
         return Ok(());
     }
     out.text(format_args!("\nMore comments: --offset {}", offset.saturating_add(page)))
 }
 
-pub fn print_moves(out: &mut Output, board: &Board, counts: Counts, moves: &[MoveLine]) -> Outcome {
+pub fn print_moves(out: &mut Output, board: &Board, counts: Counts, moves: &[MoveLine]) -> CommandResult {
     let (mut letters, mut rows) = (Lettering::default(), Vec::new());
     for next in moves.iter().take(LETTERS.len()) {
         let played = next.played;

@@ -6,7 +6,7 @@ use okonomi::api::{PositionRequest, play_moves};
 use okonomi::{Board, NodeId, Position, Size, sgf};
 
 use super::input;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::output::note;
 
 #[derive(Debug, clap::Args)]
@@ -35,7 +35,7 @@ pub struct PositionArgs {
 
 impl PositionArgs {
     /// The request for what the options name: a node, or else a board.
-    pub fn request(&self) -> Outcome<PositionRequest> {
+    pub fn request(&self) -> CommandResult<PositionRequest> {
         let mut request = PositionRequest::default();
         match (self.node, &self.board, &self.sgf) {
             (Some(node), ..) => request.node = Some(node),
@@ -54,7 +54,7 @@ impl PositionArgs {
     }
 }
 
-fn board_in_sgf(path: &Path, number: Option<usize>) -> Outcome<Board> {
+fn board_in_sgf(path: &Path, number: Option<usize>) -> CommandResult<Board> {
     let (bytes, shown) = (input::read(path, sgf::MAX_BYTES)?, input::shown(path));
     let record = sgf::Reader::new(&bytes).next().ok_or_else(|| Failure::in_file(shown, "it has no game"))?;
     let sgf::Record { game, warnings, .. } =

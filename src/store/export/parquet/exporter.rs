@@ -6,8 +6,8 @@ use super::rows;
 use super::states::States;
 use super::table::Tables;
 use crate::go::{Board, Color, Points, Size, Symmetry, Target, comment_of};
-use crate::store::export::{ExportReport, Staged};
-use crate::store::records::Note;
+use crate::store::export::{ExportReport, StagedExport};
+use crate::store::records::AddedComment;
 use crate::store::segment::StoredGame;
 use crate::store::{Comment, CommentBody, Filter, GameEntry, Result, Store};
 
@@ -16,7 +16,7 @@ const BATCH: usize = 16;
 
 /// What the rows of a node's children need to know of it.
 #[derive(Clone, Copy)]
-struct Trail {
+struct AsParent {
     state: i64,
     moves: i32,
     last_move: Option<i64>,
@@ -31,7 +31,7 @@ pub(super) struct Exporter<'a> {
 }
 
 impl<'a> Exporter<'a> {
-    pub fn new(store: &'a Store, filter: &'a Filter, staged: &'a Staged) -> Result<Self> {
+    pub fn new(store: &'a Store, filter: &'a Filter, staged: &'a StagedExport) -> Result<Self> {
         let (states, tables) = (States::new(store, filter)?, Tables::create(staged)?);
         Ok(Self { store, filter, states, tables, sizes: BTreeSet::new() })
     }
@@ -41,10 +41,10 @@ impl<'a> Exporter<'a> {
             self.add_game(game?)?;
         }
         for (number, segment) in self.store.segments().iter().enumerate() {
-            for note in segment.notes() {
-                let (offset, note) = note?;
-                if self.store.keeps_note(self.filter, &note)? {
-                    self.add_note(&note, self.states.stand_in(number, offset))?;
+            for added in segment.added_comments() {
+                let (offset, added) = added?;
+                if self.store.keeps_added(self.filter, &added)? {
+                    self.add_added_comment(&added, self.states.stand_in(number, offset))?;
                 }
             }
         }
@@ -65,14 +65,14 @@ impl<'a> Exporter<'a> {
         self.tables.push(game_row(GameEntry::of(game)?))?;
         let segment = game.segment;
         let nodes = if self.filter.main_line { game.row.main_line() } else { game.nodes()? };
-        let mut trails = Vec::with_capacity(nodes.len());
+        let mut earlier = Vec::with_capacity(nodes.len());
         for first in nodes.clone().step_by(BATCH) {
             let batch = (first..nodes.end).take(BATCH);
             let boards = batch.clone().map(|node| Ok(segment.board(node)?)).collect::<Result<Vec<_>>>()?;
             let targets: Vec<_> = boards.iter().map(Target::new).collect();
             targets.iter().try_for_each(|target| self.states.prefetch(target))?;
             for (node, target) in batch.zip(&targets) {
-                trails.push(self.add_node(game, node, target, &trails)?);
+                earlier.push(self.add_node(game, node, target, &earlier)?);
             }
         }
         for node in game.detailed_nodes()?.filter(|node| nodes.contains(node)) {
@@ -83,22 +83,22 @@ impl<'a> Exporter<'a> {
         Ok(())
     }
 
-    /// `trails` are those of the game's earlier nodes.
+    /// `earlier` are those of the game's earlier nodes.
     fn add_node(
         &mut self,
         game: StoredGame<'_>,
         node: u32,
         target: &Target<'_>,
-        trails: &[Trail],
-    ) -> Result<Trail> {
+        earlier: &[AsParent],
+    ) -> Result<AsParent> {
         let (segment, game_id) = (game.segment, game.id().0 as i64);
         let (uid, state) =
             (segment.node_id(node).0 as i64, self.states.of_node(target, segment.node_id(node))?);
         if state == uid {
             self.add_board(uid, target.board)?;
         }
-        let (parent, played) = (game.parent(node)?, segment.step(node)?.played(target.board.size()));
-        let before = parent.map(|parent| trails[(parent - game.root()) as usize]);
+        let (parent, played) = (game.parent(node)?, segment.move_record(node)?.played(target.board.size()));
+        let before = parent.map(|parent| earlier[(parent - game.root()) as usize]);
         let last_move = before.and_then(|before| before.last_move);
         let moves = before.map_or(0, |before| before.moves) + i32::from(played.is_some());
         self.tables.push(rows::Node {
@@ -109,7 +109,7 @@ impl<'a> Exporter<'a> {
             move_number: Some(moves),
             main_line: Some(game.row.main_line().contains(&node)),
         })?;
-        let Some(played) = played else { return Ok(Trail { state, moves, last_move }) };
+        let Some(played) = played else { return Ok(AsParent { state, moves, last_move }) };
         self.tables.push(rows::Move {
             uid,
             x: played.point.map(|point| point.x()),
@@ -120,25 +120,25 @@ impl<'a> Exporter<'a> {
             game: game_id,
         })?;
         self.tables.push(rows::GameTree { uid, played: uid, last_move, game: game_id })?;
-        Ok(Trail { state, moves, last_move: Some(uid) })
+        Ok(AsParent { state, moves, last_move: Some(uid) })
     }
 
-    /// A note on a position has no node. Nor has one that is kept for its own source while its game is not.
-    /// Each such note gets a node of its own, so that joins through `Node` find it.
-    fn add_note(&mut self, note: &Note<'_>, stand_in: i64) -> Result<()> {
-        let node = match note.place {
+    /// An added comment on a position has no node. Nor has one that is kept for its own source while its game is not.
+    /// Each such comment gets a node of its own, so that joins through `Node` find it.
+    fn add_added_comment(&mut self, added: &AddedComment<'_>, stand_in: i64) -> Result<()> {
+        let node = match added.place {
             Some((game, node)) if self.states.exports(self.store.any_game(game)?, node)? => node.0 as i64,
             _ => {
-                let (uid, state) = (stand_in, self.states.search(&Target::new(&note.board), stand_in)?);
+                let (uid, state) = (stand_in, self.states.search(&Target::new(&added.board), stand_in)?);
                 if state == uid {
-                    self.add_board(uid, &note.board)?;
+                    self.add_board(uid, &added.board)?;
                 }
                 let (game, parent, move_number, main_line) = Default::default();
                 self.tables.push(rows::Node { uid, state, game, parent, move_number, main_line })?;
                 uid
             }
         };
-        let comment = Comment::of_note(note, Symmetry::IDENTITY);
+        let comment = Comment::of_added(added, Symmetry::IDENTITY);
         self.add_comment(node, &comment.body, comment.source.as_deref())
     }
 

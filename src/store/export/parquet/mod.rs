@@ -9,7 +9,7 @@ mod table;
 use std::path::Path;
 
 use self::exporter::Exporter;
-use super::{ExportReport, Staged};
+use super::{ExportReport, StagedExport};
 use crate::store::{Filter, Result, Store};
 
 impl Store {
@@ -23,7 +23,7 @@ impl Store {
     ///
     /// The memory that it takes does not grow with the number of games.
     pub fn export_parquet(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
-        let staged = Staged::new(self.vfs(), path.as_ref())?;
+        let staged = StagedExport::new(self.vfs(), path.as_ref())?;
         let report = Exporter::new(self, filter, &staged)?.run()?;
         staged.publish().map(|()| report)
     }

@@ -20,20 +20,26 @@ pub(super) struct States<'a> {
     store: &'a Store,
     filter: &'a Filter,
     /// One for each segment.
-    sieves: Vec<SegmentFilter<'a>>,
+    segment_filters: Vec<SegmentFilter<'a>>,
     remembered: HashMap<Board, i64>,
 }
 
 impl<'a> States<'a> {
     pub fn new(store: &'a Store, filter: &'a Filter) -> Result<Self> {
-        let sieves = (0..store.segments().len()).map(|segment| store.segment_filter(segment, filter));
-        Ok(Self { store, filter, sieves: sieves.collect::<Result<_>>()?, remembered: HashMap::new() })
+        let segment_filters =
+            (0..store.segments().len()).map(|segment| store.segment_filter(segment, filter));
+        Ok(Self {
+            store,
+            filter,
+            segment_filters: segment_filters.collect::<Result<_>>()?,
+            remembered: HashMap::new(),
+        })
     }
 
     /// Whether a node of a game is exported.
     pub fn exports(&mut self, game: StoredGame<'_>, node: NodeId) -> Result<bool> {
         let in_line = !self.filter.main_line || node < game.segment.node_id(game.row.main_line().end);
-        Ok(in_line && self.sieves[self.store.segment_of(game.id())?].keeps(game)?)
+        Ok(in_line && self.segment_filters[self.store.segment_of(game.id())?].keeps(game)?)
     }
 
     /// Starts to bring into the cache what a search for a board will read first.
@@ -67,7 +73,7 @@ impl<'a> States<'a> {
         let mut passed = 0;
         let id = match self.first_node(target, &mut passed)? {
             Some(id) => id,
-            None => self.first_note(target, &mut passed)?.unwrap_or(own),
+            None => self.first_added(target, &mut passed)?.unwrap_or(own),
         };
         if passed >= LONG_SEARCH {
             if self.remembered.len() == REMEMBERED {
@@ -81,10 +87,10 @@ impl<'a> States<'a> {
     fn first_node(&mut self, target: &Target<'_>, passed: &mut usize) -> Result<Option<i64>> {
         let own_symmetries: Vec<Symmetry> = target.symmetries_from(target.board).collect();
         for segment in self.store.segments() {
-            let (group, mut games) = (segment.group(target)?, GameCursor::new(segment));
-            for number in 0..group.len() {
+            let (occurrences, mut games) = (segment.occurrences(target)?, GameCursor::new(segment));
+            for number in 0..occurrences.len() {
                 let (found, id) =
-                    group.get(segment, number).map(|found| (found, segment.node_id(found.node)))?;
+                    occurrences.get(segment, number).map(|found| (found, segment.node_id(found.node)))?;
                 if own_symmetries.contains(&found.symmetry)
                     && self.exports(games.game_of(found.node)?, id)?
                     && segment.board(found.node)? == *target.board
@@ -97,13 +103,13 @@ impl<'a> States<'a> {
         Ok(None)
     }
 
-    fn first_note(&self, target: &Target<'_>, passed: &mut usize) -> Result<Option<i64>> {
+    fn first_added(&self, target: &Target<'_>, passed: &mut usize) -> Result<Option<i64>> {
         for (number, segment) in self.store.segments().iter().enumerate() {
-            let index = &segment.notes_by_key;
+            let index = &segment.added_by_key;
             let offsets = index.nominees(&segment.file, target.key());
-            for (offset, note) in offsets.zip(segment.nominated_notes(index, target.key())) {
-                let (offset, note) = (offset?, note?);
-                if note.board == *target.board && self.store.keeps_note(self.filter, &note)? {
+            for (offset, added) in offsets.zip(segment.nominated_comments(index, target.key())) {
+                let (offset, added) = (offset?, added?);
+                if added.board == *target.board && self.store.keeps_added(self.filter, &added)? {
                     return Ok(Some(self.stand_in(number, offset as usize)));
                 }
                 *passed += 1;
@@ -112,11 +118,11 @@ impl<'a> States<'a> {
         Ok(None)
     }
 
-    /// The id for a row of `Node` that holds nothing but the note at this offset of a segment. It is negative,
+    /// The id for a row of `Node` that holds nothing but the comment at this offset of a segment. It is negative,
     /// so no real node has it.
     pub fn stand_in(&self, segment: usize, offset: usize) -> i64 {
         let before: i64 =
-            self.store.segments()[..segment].iter().map(|segment| segment.notes_len() as i64).sum();
+            self.store.segments()[..segment].iter().map(|segment| segment.added_len() as i64).sum();
         -1 - before - offset as i64
     }
 }

@@ -14,7 +14,7 @@ use parquet::schema::types::Type;
 use super::column::{Column, Kind};
 use super::rows::{Row, SCHEMAS, Schema};
 use crate::store::Result;
-use crate::store::export::Staged;
+use crate::store::export::StagedExport;
 
 /// A row group ends at this many rows or this many bytes of text and blobs. That bounds the memory.
 const GROUP_ROWS: usize = 1 << 17;
@@ -24,13 +24,13 @@ const PART_GROUPS: usize = 16;
 
 /// All the tables of an export.
 pub(super) struct Tables<'a> {
-    staged: &'a Staged,
+    staged: &'a StagedExport,
     tables: Vec<Table>,
 }
 
 impl<'a> Tables<'a> {
     /// Starts a folder for each table.
-    pub fn create(staged: &'a Staged) -> Result<Self> {
+    pub fn create(staged: &'a StagedExport) -> Result<Self> {
         let tables = fs::create_dir(staged.path())
             .and_then(|()| SCHEMAS.iter().map(|&schema| Table::create(staged.path(), schema)).collect());
         Ok(Self { staged, tables: tables.map_err(|error| staged.fault(error))? })

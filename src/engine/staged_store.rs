@@ -10,18 +10,18 @@ use std::path::{Path, PathBuf, absolute};
 use std::sync::Arc;
 
 use super::container_writer::{BUFFER, numbered_beside};
-use super::draft::Draft;
 use super::error::Context;
 use super::file_names::{LOCK, MANIFEST, NEXT_MANIFEST, SEGMENT, UNFINISHED, is_temporary};
 use super::folder::{Lock, create_durably, lock};
+use super::unfinished_file::UnfinishedFile;
 use super::{
     Container, Folder, Manifest, Result, SegmentName, StorageError, StorageErrorKind, Vfs, parent_of,
     sync_folder,
 };
 
-/// A locked folder for a new store. Dropping it before [`Staging::finish`] deletes all that was written.
+/// A locked folder for a new store. Dropping it before [`StagedStore::finish`] deletes all that was written.
 #[derive(Debug)]
-pub(crate) struct Staging {
+pub(crate) struct StagedStore {
     vfs: Arc<dyn Vfs>,
     /// Where the files are written.
     path: PathBuf,
@@ -30,7 +30,7 @@ pub(crate) struct Staging {
     lock: Lock,
 }
 
-impl Staging {
+impl StagedStore {
     /// Refuses a destination that lies in `source` or holds anything but an unfinished attempt.
     pub fn new(vfs: &Arc<dyn Vfs>, source: &Path, destination: &Path) -> Result<Self> {
         if is_inside(destination, source) {
@@ -55,15 +55,15 @@ impl Staging {
         if path == destination {
             inspect(&**vfs, destination)?;
         }
-        let staging = Self {
+        let staged = Self {
             vfs: Arc::clone(vfs),
             path,
             destination: destination.to_owned(),
             is_finished: false,
             lock,
         };
-        staging.prepare().map_err(|error| staging.explain(error))?;
-        Ok(staging)
+        staged.prepare().map_err(|error| staged.explain(error))?;
+        Ok(staged)
     }
 
     /// An empty store to write to. Its first commit must be its last.
@@ -74,7 +74,7 @@ impl Staging {
     /// Copies a commit byte for byte, given the segments that its manifest lists. Every checksum is tested.
     pub fn copy<'a>(&self, manifest: &Manifest, segments: impl Iterator<Item = &'a Container>) -> Result<()> {
         for (listed, segment) in manifest.segments.iter().zip(segments) {
-            let mut copy = Draft::create(&self.vfs, listed.name.path(&self.path))?;
+            let mut copy = UnfinishedFile::create(&self.vfs, listed.name.path(&self.path))?;
             for bytes in segment.checked_chunks(BUFFER) {
                 copy.append(bytes?)?;
                 copy.start_sync()?;
@@ -82,7 +82,7 @@ impl Staging {
             copy.sync()?;
             copy.keep();
         }
-        let mut copy = Draft::create(&self.vfs, self.path.join(NEXT_MANIFEST))?;
+        let mut copy = UnfinishedFile::create(&self.vfs, self.path.join(NEXT_MANIFEST))?;
         copy.append(&manifest.file)?;
         copy.sync()?;
         self.sync(&self.path)?;
@@ -116,7 +116,7 @@ impl Staging {
 
     fn prepare(&self) -> Result<()> {
         self.clear()?;
-        Draft::create(&self.vfs, self.path.join(UNFINISHED))?.keep();
+        UnfinishedFile::create(&self.vfs, self.path.join(UNFINISHED))?.keep();
         self.sync(&self.path)
     }
 
@@ -142,7 +142,7 @@ impl Staging {
     }
 }
 
-impl Drop for Staging {
+impl Drop for StagedStore {
     fn drop(&mut self) {
         // What cannot be deleted now stays marked, and the next attempt deletes it.
         if !self.is_finished && self.clear().is_ok() {

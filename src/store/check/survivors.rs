@@ -14,14 +14,14 @@ use crate::store::{GameId, NodeId, Stride};
 
 /// What can still be opened of a store.
 #[derive(Debug)]
-pub(super) struct Wreck {
+pub(super) struct Survivors {
     /// Oldest first.
-    pub pieces: Vec<Piece>,
+    pub survivors: Vec<Survivor>,
     pub stride: Stride,
 }
 
 #[derive(Debug)]
-pub(super) struct Piece {
+pub(super) struct Survivor {
     pub segment: Segment,
     /// Why its first ids are not known, if they are not.
     pub unplaced: Option<StorageError>,
@@ -31,10 +31,10 @@ pub(super) struct Piece {
 struct Slot {
     name: SegmentName,
     covers: [SegmentName; 2],
-    piece: Result<Piece>,
+    survivor: Result<Survivor>,
 }
 
-impl Wreck {
+impl Survivors {
     pub fn open(vfs: &dyn Vfs, folder: &Path, report: &mut SalvageReport) -> Result<Self> {
         let read_manifest = || Manifest::read(vfs, folder, Need::ToWrite);
         let (mut slots, stride) = loop {
@@ -42,8 +42,8 @@ impl Wreck {
                 Ok(manifest) => {
                     let open = |&listed: &SegmentRef| Slot::open(vfs, folder, listed.name, Some(listed));
                     let mut slots = manifest.segments.iter().map(open).collect::<Result<Vec<_>>>()?;
-                    // A writer may have merged a segment away in the meantime.
-                    let is_whole = slots.iter().all(|slot| slot.piece.is_ok());
+                    // A writer may have combined a segment with others in the meantime.
+                    let is_whole = slots.iter().all(|slot| slot.survivor.is_ok());
                     if is_whole || !read_manifest().is_ok_and(|latest| latest != manifest) {
                         use_unlisted(vfs, folder, &mut slots, report)?;
                         break (slots, manifest.settings.first().copied().and_then(Stride::new));
@@ -62,7 +62,7 @@ impl Wreck {
         let newest = slots.iter().rev().find_map(Slot::meta).map(|meta| meta.stride);
         place(&mut slots);
 
-        let (mut pieces, mut next) = (Vec::new(), Some(GameId(0)));
+        let (mut survivors, mut next) = (Vec::new(), Some(GameId(0)));
         for slot in slots {
             match (slot.meta(), next) {
                 (Some(meta), Some(next)) if next < meta.first_game => {
@@ -72,15 +72,15 @@ impl Wreck {
                 }
                 _ => {}
             }
-            if slot.piece.is_ok() {
+            if slot.survivor.is_ok() {
                 next = slot.meta().map(|meta| meta.end_game());
             }
-            match slot.piece {
-                Ok(piece) => pieces.push(piece),
+            match slot.survivor {
+                Ok(survivor) => survivors.push(survivor),
                 Err(fault) => report.lose(Lost::Segment, fault),
             }
         }
-        Ok(Self { pieces, stride: stride.or(newest).unwrap_or_default() })
+        Ok(Self { survivors, stride: stride.or(newest).unwrap_or_default() })
     }
 }
 
@@ -92,7 +92,7 @@ fn is_damage(fault: &StorageError) -> bool {
 
 impl Slot {
     fn open(vfs: &dyn Vfs, folder: &Path, name: SegmentName, listed: Option<SegmentRef>) -> Result<Self> {
-        let piece = rescue_segment(vfs, name.path(folder), listed).and_then(|file| {
+        let survivor = rescue_segment(vfs, name.path(folder), listed).and_then(|file| {
             for need in [Need::ToRead, Need::ToWrite] {
                 file.require_known(sections::ALL, need)?;
             }
@@ -100,30 +100,34 @@ impl Slot {
                 Ok(meta) => (meta, None),
                 Err(fault) => {
                     let rows =
-                        |tag, len: usize| (file.section(tag).len() / len).min(MAX_ROWS as usize) as u32;
-                    let (games, nodes) = (rows(sections::GAMES[0], GameRow::LEN), rows(sections::STEPS, 2));
+                        |name, len: usize| (file.section(name).len() / len).min(MAX_ROWS as usize) as u32;
+                    let (games, nodes) = (rows(sections::GAMES[0], GameRow::LEN), rows(sections::MOVES, 2));
                     (unknown_meta(name, games, nodes), Some(fault))
                 }
             };
-            Ok(Piece { segment: Segment::with_meta(file, meta)?, unplaced })
+            Ok(Survivor { segment: Segment::with_meta(file, meta)?, unplaced })
         });
-        match piece {
+        match survivor {
             Err(fault) if !is_damage(&fault) => Err(fault),
-            piece => Ok(Self {
+            survivor => Ok(Self {
                 name,
-                covers: piece.as_ref().map_or([name; 2], |it| it.segment.meta.covers),
-                piece,
+                covers: survivor.as_ref().map_or([name; 2], |it| it.segment.meta.covers),
+                survivor,
             }),
         }
     }
 
     /// Its description, if its ids are known.
     fn meta(&self) -> Option<Meta> {
-        self.piece.as_ref().ok().filter(|piece| piece.unplaced.is_none()).map(|piece| piece.segment.meta)
+        self.survivor
+            .as_ref()
+            .ok()
+            .filter(|survivor| survivor.unplaced.is_none())
+            .map(|survivor| survivor.segment.meta)
     }
 
     fn is_sound(&self) -> bool {
-        self.piece.as_ref().is_ok_and(|piece| piece.segment.file.damaged_blocks().next().is_none())
+        self.survivor.as_ref().is_ok_and(|survivor| survivor.segment.file.damaged_blocks().next().is_none())
     }
 
     /// Whether no commit can have held both.
@@ -150,7 +154,7 @@ fn unknown_meta(name: SegmentName, games: u32, nodes: u32) -> Meta {
     }
 }
 
-/// Chooses segments without a manifest. A merged segment has a higher name than its parts, and so has one that
+/// Chooses segments without a manifest. A combined segment has a higher name than its parts, and so has one that
 /// took the place of abandoned work: of two that clash, the higher name wins.
 fn choose(vfs: &dyn Vfs, folder: &Path, names: &[SegmentName]) -> Result<Vec<Slot>> {
     let mut slots: Vec<Slot> = Vec::new();
@@ -165,7 +169,7 @@ fn choose(vfs: &dyn Vfs, folder: &Path, names: &[SegmentName]) -> Result<Vec<Slo
 }
 
 /// Brings in unlisted segments for listed ones that are damaged or do not open. A copy that was made during a commit
-/// has such segments: the parts of a merged one, or a later merge of its own.
+/// has such segments: the parts of a combined one, or a later one that its own went into.
 fn use_unlisted(
     vfs: &dyn Vfs,
     folder: &Path,
@@ -204,17 +208,17 @@ fn use_unlisted(
     Ok(())
 }
 
-/// The segments that a damaged one was merged from, if they are all there and sound.
+/// The segments that a damaged one was combined from, if they are all there and sound.
 fn sound_parts(
     vfs: &dyn Vfs,
     folder: &Path,
-    merged: &Slot,
+    combined: &Slot,
     unlisted: &[SegmentName],
 ) -> Result<Option<Vec<Slot>>> {
-    let Some(whole) = merged.meta() else { return Ok(None) };
+    let Some(whole) = combined.meta() else { return Ok(None) };
     let older: Vec<_> =
-        unlisted.iter().copied().filter(|name| (whole.covers[0]..merged.name).contains(name)).collect();
-    if older.is_empty() || merged.is_sound() {
+        unlisted.iter().copied().filter(|name| (whole.covers[0]..combined.name).contains(name)).collect();
+    if older.is_empty() || combined.is_sound() {
         return Ok(None);
     }
     let mut parts = choose(vfs, folder, &older)?;
@@ -240,7 +244,7 @@ fn fill_gaps(
     for &name in unlisted.iter().rev() {
         let slot = Slot::open(vfs, folder, name, None)?;
         let [first, last] = slot.covers;
-        let is_rival = |other: &Slot| other.piece.is_ok() && other.clashes_with(&slot);
+        let is_rival = |other: &Slot| other.survivor.is_ok() && other.clashes_with(&slot);
         // As without a manifest, the higher name wins. But nothing that opens gives way to damage.
         let prevails = |rival: &Slot| rival.name < name && slot.is_sound();
         if slot.meta().is_some()
@@ -259,7 +263,7 @@ fn fill_gaps(
 fn bound_gaps(slots: &mut [Slot]) -> Vec<[SegmentName; 2]> {
     let mut gaps = Vec::new();
     for at in 0..slots.len() {
-        if slots[at].piece.is_ok() {
+        if slots[at].survivor.is_ok() {
             continue;
         }
         let before = slots[..at].iter().rev().find_map(Slot::meta).map_or(0, |meta| meta.covers[1].0);
@@ -278,7 +282,9 @@ fn place(slots: &mut [Slot]) {
             slots[before].meta().map(|meta| (meta.end_game(), meta.end_node()))
         });
         let after = slots.get(at + 1).and_then(Slot::meta);
-        let Ok(Piece { segment, unplaced: unplaced @ Some(_) }) = &mut slots[at].piece else { continue };
+        let Ok(Survivor { segment, unplaced: unplaced @ Some(_) }) = &mut slots[at].survivor else {
+            continue;
+        };
         let meta = &mut segment.meta;
         let after = after.and_then(|after| {
             let game = after.first_game.0.checked_sub(meta.games.into())?;

@@ -6,24 +6,24 @@ use crate::store::segment::Segment;
 
 /// One of a segment's indexes.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Account {
+pub(super) enum IndexKind {
     Positions,
     Commented,
     Identical,
     SameMoves,
-    NotesByKey,
-    NotesByGame,
+    AddedByKey,
+    AddedByGame,
     Values,
 }
 
-impl Account {
+impl IndexKind {
     pub const ALL: [Self; 7] = [
         Self::Positions,
         Self::Commented,
         Self::Identical,
         Self::SameMoves,
-        Self::NotesByKey,
-        Self::NotesByGame,
+        Self::AddedByKey,
+        Self::AddedByGame,
         Self::Values,
     ];
 
@@ -34,8 +34,8 @@ impl Account {
             Self::Commented => (&segment.commented, "commented nodes"),
             Self::Identical => (&segment.identical, "identical games"),
             Self::SameMoves => (&segment.same_moves, "main lines"),
-            Self::NotesByKey => (&segment.notes_by_key, "added comments by position"),
-            Self::NotesByGame => (&segment.notes_by_game, "added comments by game"),
+            Self::AddedByKey => (&segment.added_by_key, "added comments by position"),
+            Self::AddedByGame => (&segment.added_by_game, "added comments by game"),
             Self::Values => (&segment.values_by_key, "explored positions"),
         }
     }
@@ -44,58 +44,58 @@ impl Account {
 /// For each index, the hashes of the entries that it should have less those of the entries that it has. Sums
 /// do not depend on order, so each thread keeps its own. All is well if they come to zero.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ledger<'a> {
+pub(super) struct IndexSums<'a> {
     segment: &'a Segment,
-    balances: [u64; Account::ALL.len()],
+    sums: [u64; IndexKind::ALL.len()],
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> IndexSums<'a> {
     pub fn new(segment: &'a Segment) -> Self {
-        Self { segment, balances: Default::default() }
+        Self { segment, sums: Default::default() }
     }
 
     /// Enters an entry that the index should have.
     #[inline]
-    pub fn expect(&mut self, account: Account, key: u64, payload: u64) {
-        self.enter(account, self.hash(account, key, payload));
+    pub fn expect(&mut self, kind: IndexKind, key: u64, payload: u64) {
+        self.enter(kind, self.hash(kind, key, payload));
     }
 
     /// Enters an entry that it has.
     #[inline]
-    pub fn find(&mut self, account: Account, key: u64, payload: u64) {
-        self.enter(account, self.hash(account, key, payload).wrapping_neg());
+    pub fn find(&mut self, kind: IndexKind, key: u64, payload: u64) {
+        self.enter(kind, self.hash(kind, key, payload).wrapping_neg());
     }
 
     /// Enters all the entries of an index, which must be in order.
-    pub fn read_index(&mut self, account: Account) -> Result<()> {
+    pub fn read_index(&mut self, kind: IndexKind) -> Result<()> {
         let segment = self.segment;
-        account.index(segment).0.for_each(&segment.file, |key, payload| {
-            self.find(account, key, payload);
+        kind.index(segment).0.for_each(&segment.file, |key, payload| {
+            self.find(kind, key, payload);
             Ok(())
         })
     }
 
     pub fn add(&mut self, other: &Self) {
-        Account::ALL.into_iter().for_each(|account| self.enter(account, other.balances[account as usize]));
+        IndexKind::ALL.into_iter().for_each(|kind| self.enter(kind, other.sums[kind as usize]));
     }
 
     /// A fault for each index whose sums differ.
     pub fn faults(&self) -> impl Iterator<Item = StorageError> {
-        Account::ALL.into_iter().filter(|&account| self.balances[account as usize] != 0).map(|account| {
-            let (index, name) = account.index(self.segment);
+        IndexKind::ALL.into_iter().filter(|&kind| self.sums[kind as usize] != 0).map(|kind| {
+            let (index, name) = kind.index(self.segment);
             index.damaged(&self.segment.file, &format!("the index of {name} does not agree with the records"))
         })
     }
 
     #[inline]
-    fn hash(&self, account: Account, key: u64, payload: u64) -> u64 {
+    fn hash(&self, kind: IndexKind, key: u64, payload: u64) -> u64 {
         // Odd, so that no entry counts for nothing.
-        let key = key & account.index(self.segment).0.key_mask();
+        let key = key & kind.index(self.segment).0.key_mask();
         mix(mix(key ^ 0x9E37_79B9_7F4A_7C15).wrapping_add(payload)) | 1
     }
 
     #[inline]
-    fn enter(&mut self, account: Account, amount: u64) {
-        self.balances[account as usize] = self.balances[account as usize].wrapping_add(amount);
+    fn enter(&mut self, kind: IndexKind, amount: u64) {
+        self.sums[kind as usize] = self.sums[kind as usize].wrapping_add(amount);
     }
 }

@@ -23,9 +23,9 @@ pub(crate) enum Link {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Step(u16);
+pub(crate) struct MoveRecord(u16);
 
-impl Step {
+impl MoveRecord {
     /// A root without a move. It also fills the nodes of a dropped game.
     pub const BLANK: Self = Self(NO_MOVE | (Link::Root as u16) << LINK_SHIFT);
 

@@ -12,20 +12,20 @@ use super::{Map, NewFile, Result, SegmentName, Vfs};
 
 /// A new file. Dropping it deletes it.
 #[derive(Debug)]
-pub(crate) struct Draft {
+pub(crate) struct UnfinishedFile {
     // Fields drop in this order, and some systems delete only files that are closed.
     file: Box<dyn NewFile>,
-    name: Doomed,
+    name: DeleteOnDrop,
 }
 
 #[derive(Debug)]
-struct Doomed {
+struct DeleteOnDrop {
     vfs: Arc<dyn Vfs>,
     path: PathBuf,
     kept: bool,
 }
 
-impl Drop for Doomed {
+impl Drop for DeleteOnDrop {
     fn drop(&mut self) {
         if !self.kept {
             // What cannot be deleted now is deleted when the next writer opens the store.
@@ -34,10 +34,10 @@ impl Drop for Doomed {
     }
 }
 
-impl Draft {
+impl UnfinishedFile {
     pub(super) fn create(vfs: &Arc<dyn Vfs>, path: PathBuf) -> Result<Self> {
         let file = vfs.create(&path).context(&path, "create")?;
-        Ok(Self { file, name: Doomed { vfs: Arc::clone(vfs), path, kept: false } })
+        Ok(Self { file, name: DeleteOnDrop { vfs: Arc::clone(vfs), path, kept: false } })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -87,20 +87,20 @@ impl Draft {
 
 /// Makes the new files of one folder, under numbers that are never used twice.
 #[derive(Debug)]
-pub(crate) struct Drafts {
+pub(crate) struct FileMaker {
     pub(super) vfs: Arc<dyn Vfs>,
     pub(super) folder: PathBuf,
     pub(super) next: AtomicU64,
 }
 
-impl Drafts {
-    pub(super) fn segment(&self) -> Result<(SegmentName, Draft)> {
+impl FileMaker {
+    pub(super) fn segment(&self) -> Result<(SegmentName, UnfinishedFile)> {
         let name = SegmentName(self.next.fetch_add(1, Relaxed));
-        Ok((name, Draft::create(&self.vfs, name.path(&self.folder))?))
+        Ok((name, UnfinishedFile::create(&self.vfs, name.path(&self.folder))?))
     }
 
-    pub(super) fn temporary(&self) -> Result<Draft> {
+    pub(super) fn temporary(&self) -> Result<UnfinishedFile> {
         let name = SegmentName(self.next.fetch_add(1, Relaxed));
-        Draft::create(&self.vfs, name.path(&self.folder).with_extension(TEMPORARY))
+        UnfinishedFile::create(&self.vfs, name.path(&self.folder).with_extension(TEMPORARY))
     }
 }

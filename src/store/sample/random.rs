@@ -8,9 +8,9 @@ const GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
 /// The random word of one draw. It depends on the seed and the draw's number alone, so draws can be made in
 /// batches of any length, and from any place on.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Roll(u64);
+pub(super) struct RandomWord(u64);
 
-impl Roll {
+impl RandomWord {
     #[inline(always)]
     pub fn new(seed: u64, draw: u64) -> Self {
         Self(mix(mix(seed).wrapping_add(draw.wrapping_add(1).wrapping_mul(GAMMA))))
@@ -44,7 +44,7 @@ mod tests {
     #[test]
     fn a_huge_bound_favours_no_result() {
         // Without the second tries, multiples of 3 would come up half of the time.
-        let multiples = (0..30_000).filter(|&draw| Roll::new(1, draw).below(3 << 62).is_multiple_of(3));
+        let multiples = (0..30_000).filter(|&draw| RandomWord::new(1, draw).below(3 << 62).is_multiple_of(3));
         assert!((9_700..10_300).contains(&multiples.count()));
     }
 }

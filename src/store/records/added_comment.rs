@@ -7,8 +7,8 @@ use crate::store::{GameId, NodeId};
 const NOWHERE: u64 = u64::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Note<'a> {
-    /// `None` for a note on a position.
+pub(crate) struct AddedComment<'a> {
+    /// `None` for an added comment on a position.
     pub place: Option<(GameId, NodeId)>,
     pub board: Board,
     /// Empty for text.
@@ -17,8 +17,8 @@ pub(crate) struct Note<'a> {
     pub body: &'a [u8],
 }
 
-impl<'a> Note<'a> {
-    /// The key under which a game's notes are indexed.
+impl<'a> AddedComment<'a> {
+    /// The key under which a game's added comments are indexed.
     pub fn game_key(game: GameId) -> u64 {
         mix(game.0)
     }

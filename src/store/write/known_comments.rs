@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
-use crate::store::records::Note;
+use crate::store::records::AddedComment;
 use crate::store::segment::Segment;
 use crate::store::{GameId, Result, Store};
 
@@ -16,7 +16,7 @@ enum Subject {
 }
 
 /// Reads the comments on each game or position once, however many new ones are held against them.
-pub(super) struct KnownNotes<'a> {
+pub(super) struct KnownComments<'a> {
     store: &'a Store,
     read: HashSet<Subject>,
     /// By a hash of each comment that has been read: its segment, and its offset there.
@@ -24,35 +24,35 @@ pub(super) struct KnownNotes<'a> {
     hasher: RandomState,
 }
 
-impl<'a> KnownNotes<'a> {
+impl<'a> KnownComments<'a> {
     pub fn new(store: &'a Store) -> Self {
         Self { store, read: HashSet::new(), places: HashMap::new(), hasher: RandomState::new() }
     }
 
-    pub fn contains(&mut self, note: &Note<'_>) -> Result<bool> {
-        let subject = match note.place {
+    pub fn contains(&mut self, added: &AddedComment<'_>) -> Result<bool> {
+        let subject = match added.place {
             Some((game, _)) => Subject::Game(game),
-            None => Subject::Position(note.board.key()),
+            None => Subject::Position(added.board.key()),
         };
         if !self.read.contains(&subject) {
-            self.read_notes_on(subject)?;
+            self.read_comments_on(subject)?;
         }
-        match self.places.get(&self.hasher.hash_one(note)) {
-            Some(&(segment, offset)) => Ok(segment.note(offset)?.0 == *note),
+        match self.places.get(&self.hasher.hash_one(added)) {
+            Some(&(segment, offset)) => Ok(segment.added_comment(offset)?.0 == *added),
             None => Ok(false),
         }
     }
 
-    fn read_notes_on(&mut self, subject: Subject) -> Result<()> {
+    fn read_comments_on(&mut self, subject: Subject) -> Result<()> {
         for segment in self.store.segments() {
             let (index, key) = match subject {
-                Subject::Game(game) => (&segment.notes_by_game, Note::game_key(game)),
-                Subject::Position(key) => (&segment.notes_by_key, key),
+                Subject::Game(game) => (&segment.added_by_game, AddedComment::game_key(game)),
+                Subject::Position(key) => (&segment.added_by_key, key),
             };
             for offset in index.nominees(&segment.file, key) {
                 let offset = offset? as usize;
-                let (note, _) = segment.note(offset)?;
-                self.places.insert(self.hasher.hash_one(note), (segment, offset));
+                let (added, _) = segment.added_comment(offset)?;
+                self.places.insert(self.hasher.hash_one(added), (segment, offset));
                 // A subject without comments costs nothing to look at again, and so takes no memory.
                 self.read.insert(subject);
             }

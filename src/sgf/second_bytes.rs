@@ -44,7 +44,7 @@ pub(super) fn mend(bytes: &[u8], encoding: &'static Encoding) -> Option<Vec<u8>>
         let (kept, after): (&[u8], _) = match rest {
             [] => return Some(mended),
             [lead, b']', after @ ..] if is_lead(*lead) && follows_value(after) => (&[BROKEN, b']'], after),
-            [lead, b'\\', trail, after @ ..] if is_lead(*lead) && escaped => (&[*lead, *trail], after),
+            [lead, b'\\', second, after @ ..] if is_lead(*lead) && escaped => (&[*lead, *second], after),
             [lead, _, after @ ..] if is_lead(*lead) => (&rest[..2], after),
             [_, after @ ..] => (&rest[..1], after),
         };
