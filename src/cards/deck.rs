@@ -33,7 +33,8 @@ impl Deck<'static> {
     ///
     /// Fails if the range is empty or goes over 15, or if no hand is solvable.
     pub fn build(puzzle: Puzzle, order: Order, cards: RangeInclusive<u8>) -> Result<Self> {
-        let (low, high) = (*cards.start(), *cards.end());
+        let low = *cards.start();
+        let high = *cards.end();
         if low.max(high) > Hand::MAX_CARD {
             return Err(Error::CardTooHigh(low.max(high)));
         } else if low > high {

@@ -40,7 +40,8 @@ impl Expression {
             Self::Card(card) => return Ok(Fraction::of_card(*card)),
             Self::Joined(parts) => &**parts,
         };
-        let (left, right) = (left.evaluate(rules, steps)?, right.evaluate(rules, steps)?);
+        let left = left.evaluate(rules, steps)?;
+        let right = right.evaluate(rules, steps)?;
         let step = Step { left, operator: *operator, right };
         let value = rules.step(left, *operator, right).map_err(|foul| (step, foul))?;
         steps.push(step);

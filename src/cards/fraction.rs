@@ -54,7 +54,8 @@ impl Fraction {
     /// `None` for a division by zero.
     #[inline(always)]
     pub fn apply(self, operator: Operator, right: Self) -> Option<Self> {
-        let (Self { numerator: a, denominator: b }, Self { numerator: c, denominator: d }) = (self, right);
+        let Self { numerator: a, denominator: b } = self;
+        let Self { numerator: c, denominator: d } = right;
         let (numerator, denominator) = match operator {
             Operator::Add => (a * d + c * b, b * d),
             Operator::Subtract => (a * d - c * b, b * d),
@@ -87,7 +88,8 @@ impl Fraction {
 /// In lowest terms: `24` or `-8/3`.
 impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut divisor, mut rest) = (self.denominator, self.numerator.abs());
+        let mut divisor = self.denominator;
+        let mut rest = self.numerator.abs();
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
         }

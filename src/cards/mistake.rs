@@ -68,7 +68,8 @@ impl Mistake {
 
     /// What is wrong with using these cards, in this order.
     pub(super) fn in_cards(used: &[u8], hand: Hand, rules: Rules) -> Option<Self> {
-        let (mut unused, mut extra) = (hand.cards().to_vec(), Vec::new());
+        let mut unused = hand.cards().to_vec();
+        let mut extra = Vec::new();
         for &card in used {
             match unused.iter().position(|&held| held == card) {
                 Some(place) => drop(unused.remove(place)),

@@ -47,7 +47,8 @@ impl Play {
     /// Starts a game with the hands of [`Deck::deal`], each laid out by [`Puzzle::arrange`]. Hands with no
     /// solution are passed over, and a deck that has only those is an error.
     pub fn new(deck: &Deck<'_>, seed: u64) -> Result<Self> {
-        let (puzzle, mut deal) = (deck.puzzle(), deck.deal(seed));
+        let puzzle = deck.puzzle();
+        let mut deal = deck.deal(seed);
         let hand = deal.by_ref().take(deck.len()).find_map(|hand| puzzle.arrange(hand));
         Ok(Self { puzzle, deal, hand: hand.ok_or(Error::EmptyDeck)?, hints: 0, score: Score::default() })
     }

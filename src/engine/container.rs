@@ -254,9 +254,11 @@ impl<B: Deref<Target = [u8]>> Container<B> {
     }
 
     fn check_block(&self, block: usize) -> Result<()> {
-        let (start, sum) = (block * BLOCK, self.body + 4 * block);
+        let start = block * BLOCK;
+        let sum = self.body + 4 * block;
         let bytes = &self.bytes[start..self.body.min(start + BLOCK)];
-        let (expected, found) = (LittleEndian::read_u32(&self.bytes[sum..]), crc32fast::hash(bytes));
+        let expected = LittleEndian::read_u32(&self.bytes[sum..]);
+        let found = crc32fast::hash(bytes);
         if expected == found {
             return Ok(());
         }
@@ -281,7 +283,8 @@ pub(super) fn partition_point(
 
 /// The rows of a directory, if their sections end at `body`.
 pub(super) fn parse_directory(rows: &[u8], body: usize) -> Option<Vec<Listed>> {
-    let (mut directory, mut start) = (Vec::new(), HEADER);
+    let mut directory = Vec::new();
+    let mut start = HEADER;
     for row in rows.as_chunks::<DIRECTORY_ROW>().0 {
         let [a, b, c, d, need, x, y, z, ..] = *row;
         let need = [Need::ToRead, Need::ToWrite, Need::Droppable].get(usize::from(need)).copied();

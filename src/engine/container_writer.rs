@@ -33,7 +33,9 @@ pub(crate) struct ContainerWriter {
 impl ContainerWriter {
     pub(super) fn new(file: UnfinishedFile, kind: Kind, id: u64) -> Self {
         let header = header_of(kind, id);
-        let (buffer, checksums, directory) = (header.clone(), Vec::new(), Vec::new());
+        let buffer = header.clone();
+        let checksums = Vec::new();
+        let directory = Vec::new();
         Self { file, header, buffer, written: 0, checksums, directory, section_start: HEADER }
     }
 

@@ -243,7 +243,8 @@ pub(super) fn create_durably(vfs: &dyn Vfs, path: &Path) -> Result<()> {
 }
 
 fn create_folders(vfs: &dyn Vfs, path: &Path) -> Result<()> {
-    let (parent, mut created) = (parent_of(path), vfs.create_folder(path));
+    let parent = parent_of(path);
+    let mut created = vfs.create_folder(path);
     if created.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) && parent != path {
         create_folders(vfs, parent)?;
         created = vfs.create_folder(path);

@@ -66,8 +66,9 @@ pub(crate) struct Seek {
 impl Index {
     pub fn open(file: &Container, name: SectionName) -> Result<Self> {
         let (section, [bucket, remainder, payload]) = file.shaped_section(name);
-        let (mut entries, mut directory, mut shape) =
-            (section, section, Shape { bucket: 0, remainder: 1, payload: 1 });
+        let mut entries = section;
+        let mut directory = section;
+        let mut shape = Shape { bucket: 0, remainder: 1, payload: 1 };
         if !section.is_empty() {
             if bucket > 28
                 || remainder == 0
@@ -161,10 +162,12 @@ impl Index {
     /// Gives every entry, in order, as the bits of its key that are kept and its payload. Entries that are
     /// out of order, or that no bucket reaches, are damage.
     pub fn for_each(&self, file: &Container, mut visit: impl FnMut(u64, u64) -> Result<()>) -> Result<()> {
-        let (mut next, mut last) = (0, None);
+        let mut next = 0;
+        let mut last = None;
         for bucket in 0..(self.directory.len() / 4).saturating_sub(1) {
             let bounds = file.read(self.directory, 4 * bucket, 8)?;
-            let (start, end) = (LittleEndian::read_u32(bounds), LittleEndian::read_u32(&bounds[4..]));
+            let start = LittleEndian::read_u32(bounds);
+            let end = LittleEndian::read_u32(&bounds[4..]);
             if start as usize != next || end < start {
                 return Err(file.damaged(self.directory, 4 * bucket, "an index's directory is out of order"));
             }

@@ -20,8 +20,8 @@ impl<const N: usize, const STEP: u32> Intervals<N, STEP> {
     #[inline(always)]
     pub fn locate<'a>(&self, file: &'a Container, value: u32) -> Result<(usize, &'a [u8; N])> {
         let hints = file.read(self.hints, (value / STEP) as usize * 4, 8)?;
-        let (mut number, last) =
-            (LittleEndian::read_u32(hints) as usize, LittleEndian::read_u32(&hints[4..]));
+        let mut number = LittleEndian::read_u32(hints) as usize;
+        let last = LittleEndian::read_u32(&hints[4..]);
         if number < last as usize {
             number = file.lower_bound::<N>(self.rows, number + 1..last as usize + 1, value + 1)? - 1;
         }

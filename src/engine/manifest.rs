@@ -61,10 +61,13 @@ impl Manifest {
         file.damaged_blocks().next().map_or(Ok(()), Err)?;
         let [counters, rows, settings] =
             [COUNTERS, SEGMENTS, SETTINGS].map(|name| file.whole(file.section(name)));
-        let (mut counters, mut rows, settings) = (Fields(counters?), Fields(rows?), settings?.to_vec());
+        let mut counters = Fields(counters?);
+        let mut rows = Fields(rows?);
+        let settings = settings?.to_vec();
         let parse = || {
             let mut counter = || counters.u64().filter(|&value| value < 1 << 62);
-            let (generation, next_name) = (counter()?, SegmentName(counter()?));
+            let generation = counter()?;
+            let next_name = SegmentName(counter()?);
             let mut segments = Vec::new();
             while !rows.is_empty() {
                 let name = Some(SegmentName(rows.u64()?)).filter(|&name| name < next_name)?;
@@ -80,7 +83,8 @@ impl Manifest {
     }
 
     pub(super) fn write(&self, out: &mut ContainerWriter) -> Result<()> {
-        let (mut counters, mut rows) = (Vec::new(), Vec::new());
+        let mut counters = Vec::new();
+        let mut rows = Vec::new();
         counters.put_u64(self.generation);
         counters.put_u64(self.next_name.0);
         for segment in &self.segments {

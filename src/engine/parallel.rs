@@ -66,7 +66,8 @@ pub(crate) fn pipeline<J: Send, R: Send, E>(
     feed: impl FnOnce(&mut Pipeline<'_, J, R, E>) -> Result<(), E>,
 ) -> Result<(), E> {
     let (jobs, queue) = channel::<(J, SyncSender<R>)>();
-    let (queue, work) = (Arc::new(Mutex::new(queue)), &work);
+    let queue = Arc::new(Mutex::new(queue));
+    let work = &work;
     thread::scope(|scope| {
         // Where threads cannot be had, the caller's own does the work.
         let workers = (0..if threads > 1 { threads } else { 0 }).filter(|_| {

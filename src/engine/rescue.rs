@@ -61,7 +61,8 @@ fn repair(file: &[u8], listed: Option<SegmentRef>) -> Option<Repair> {
     // The footer repeats what the directory and the length of the file say, but for its checksum.
     (1..=MAX_ROWS).find_map(|count| {
         let start = footer.checked_sub(count * DIRECTORY_ROW)?;
-        let (rows, body) = (file.get(start..footer)?, start.checked_sub(4 * start.div_ceil(BLOCK + 4))?);
+        let rows = file.get(start..footer)?;
+        let body = start.checked_sub(4 * start.div_ceil(BLOCK + 4))?;
         parse_directory(rows, body).filter(|_| body + 4 * body.div_ceil(BLOCK) == start)?;
         let mut tail = rows.to_vec();
         tail.put_u64(body as u64);
@@ -80,7 +81,8 @@ fn passes(header: &[u8], tail: &[u8]) -> bool {
 
 /// The frame with the one change to one byte that makes its checksum pass and its sections fill the file.
 fn with_one_byte_changed(header: &[u8], tail: &[u8], body: usize, doubts_id: bool) -> Option<Repair> {
-    let (mut frame, mut repairs) = ([header, tail].concat(), Vec::new());
+    let mut frame = [header, tail].concat();
+    let mut repairs = Vec::new();
     for at in if doubts_id { 16 } else { HEADER }..frame.len() {
         for bits in 1..=u8::MAX {
             frame[at] ^= bits;

@@ -45,14 +45,16 @@ fn index_probes_stay_logarithmic_however_the_keys_lie() {
     for count in [10_u32, 1_000, 30_000, 1_000_000] {
         for (key, mean_limit) in [(uniform, 7.0), (in_one_bucket, f64::MAX)] {
             let (file, index) = indexed(count, key);
-            let (mut total, mut queries) = (0, 0);
+            let mut total = 0;
+            let mut queries = 0;
             for number in (0..2 * count).step_by(1 + count as usize / 5_000) {
                 PROBES.set(0);
                 let mut candidates = index.candidates(&file, key(number)).unwrap();
                 let found = candidates.any(|payload| payload.unwrap() == u64::from(number));
                 assert_eq!(found, number < count);
                 assert!(PROBES.get() <= count.ilog2() + 8, "{} probes among {count}", PROBES.get());
-                (total, queries) = (total + PROBES.get(), queries + 1);
+                total += PROBES.get();
+                queries += 1;
             }
             assert!(total > queries && f64::from(total) / f64::from(queries) <= mean_limit);
         }

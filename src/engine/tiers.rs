@@ -13,7 +13,8 @@ pub(crate) fn next_to_combine(sizes: &[u64], fits: impl Fn(Range<usize>) -> bool
         && sizes[older] <= 2 * combined
         && fits(older..range.end)
     {
-        (range.start, combined) = (older, combined + sizes[older]);
+        range.start = older;
+        combined += sizes[older];
     }
     (range.len() > 1).then_some(range)
 }

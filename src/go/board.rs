@@ -109,7 +109,8 @@ impl Board {
 
     /// The board for a record that [`Board::packed`] gave.
     pub fn unpack(size: Size, packed: &[u8]) -> Result<Self, ParseError> {
-        let (expected, found) = (size.packed_len(), packed.len());
+        let expected = size.packed_len();
+        let found = packed.len();
         if found != expected {
             return Err(ParseError::new(format!("a packed {size} board has {expected} bytes, not {found}")));
         }
@@ -177,7 +178,8 @@ impl Board {
 
     #[inline(always)]
     pub(crate) fn set_cell_at(&mut self, index: usize, cell: u8) {
-        let (byte, shift) = (&mut self.cells[index / 4], index % 4 * 2);
+        let byte = &mut self.cells[index / 4];
+        let shift = index % 4 * 2;
         *byte = *byte & !(3 << shift) | cell << shift;
     }
 

@@ -33,7 +33,9 @@ impl<T> Diagram<T> {
             return Err(ParseError::new(format!("the diagram is longer than {MAX_TEXT} bytes")));
         }
         let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
-        let (mut symbols, mut borders, mut width) = (Vec::new(), Borders::default(), None);
+        let mut symbols = Vec::new();
+        let mut borders = Borders::default();
+        let mut width = None;
         let mut first = true;
         for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
             let fault = |what: String| ParseError::new(format!("line {number} of the diagram {what}"));
@@ -51,7 +53,8 @@ impl<T> Diagram<T> {
                 continue;
             }
             let body = without_row_numbers(&body);
-            let (left, right) = (body.starts_with('|'), body.len() > 1 && body.ends_with('|'));
+            let left = body.starts_with('|');
+            let right = body.len() > 1 && body.ends_with('|');
             let row: Result<Vec<T>, char> =
                 body.trim_matches('|').chars().map(|c| read(c).ok_or(c)).collect();
             let row = match row {
@@ -65,7 +68,11 @@ impl<T> Diagram<T> {
                 return Err(fault("lies below the bottom border".into()));
             }
             match width {
-                None => (width, borders.left, borders.right) = (Some(row.len()), left, right),
+                None => {
+                    width = Some(row.len());
+                    borders.left = left;
+                    borders.right = right;
+                }
                 Some(width) if width != row.len() => {
                     return Err(fault(format!("has {} points, but the first row has {width}", row.len())));
                 }

@@ -299,7 +299,8 @@ impl Game {
         }
         let last = self.slots.len() - 1;
         for (slot, child) in [(first - 1, first as u32), (last, NONE)] {
-            (self.slots[slot].first_child, self.slots[slot].last_child) = (child, child);
+            self.slots[slot].first_child = child;
+            self.slots[slot].last_child = child;
         }
         NodeIndex(last as u32)
     }

@@ -76,12 +76,15 @@ impl Pattern {
     /// The rectangle of a board between two opposite corners, pinned to the edges that it touches.
     /// `None` if a corner is off the board.
     pub fn from_board(board: &Board, corner: Point, opposite: Point) -> Option<Self> {
-        let (left, right) = (corner.x().min(opposite.x()), corner.x().max(opposite.x()));
-        let (top, bottom) = (corner.y().min(opposite.y()), corner.y().max(opposite.y()));
+        let left = corner.x().min(opposite.x());
+        let right = corner.x().max(opposite.x());
+        let top = corner.y().min(opposite.y());
+        let bottom = corner.y().max(opposite.y());
         let whole = Some(board.size()).filter(|size| size.contains(Point::at(right, bottom)))?;
         let size = Size::new(right - left + 1, bottom - top + 1)?;
         let stones = size.points().map(|point| board.stone(Point::at(left + point.x(), top + point.y())));
-        let (right, bottom) = (right + 1 == whole.columns(), bottom + 1 == whole.rows());
+        let right = right + 1 == whole.columns();
+        let bottom = bottom + 1 == whole.rows();
         Some(Self {
             size,
             points: stones.map(|stone| stone.map_or(Wanted::Empty, Wanted::Stone)).collect(),

@@ -19,9 +19,11 @@ const ONE_LINE: [&str; 24] = [
 /// Every pair of capitals, in order. Nearly all names are in here, and so need no memory of their own.
 static PAIRS: &str = {
     const BYTES: [u8; 2 * 26 * 26] = {
-        let (mut bytes, mut pair) = ([0; 2 * 26 * 26], 0);
+        let mut bytes = [0; 2 * 26 * 26];
+        let mut pair = 0;
         while pair < 26 * 26 {
-            (bytes[2 * pair], bytes[2 * pair + 1]) = (b'A' + (pair / 26) as u8, b'A' + (pair % 26) as u8);
+            bytes[2 * pair] = b'A' + (pair / 26) as u8;
+            bytes[2 * pair + 1] = b'A' + (pair % 26) as u8;
             pair += 1;
         }
         bytes

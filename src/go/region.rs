@@ -10,7 +10,8 @@ impl Region {
     /// The points that one value of a point list names, `pd` or the rectangle `aa:cc`, if all are on the board.
     pub(crate) fn read(value: &str, size: Size) -> Option<Self> {
         let (from, to) = value.split_once(':').unwrap_or((value, value));
-        let (from, to) = (read_point(from, size)?, read_point(to, size)?);
+        let from = read_point(from, size)?;
+        let to = read_point(to, size)?;
         let columns = (2 << from.x().max(to.x())) - (1 << from.x().min(to.x()));
         let mut region = Self::default();
         region.0[from.y().min(to.y()).into()..=from.y().max(to.y()).into()].fill(columns);

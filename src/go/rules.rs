@@ -34,7 +34,8 @@ impl Board {
             self.clear_ko();
         }
         let Some((point, before)) = played.point.zip(before) else { return effect };
-        let (own, opponent) = (played.color.cell(), played.color.opponent().cell());
+        let own = played.color.cell();
+        let opponent = played.color.opponent().cell();
         self.set_cell(point, own);
         if let Some(replaced) = Color::from_cell(before) {
             removed(point, replaced);
@@ -43,13 +44,15 @@ impl Board {
 
         let around = neighbours(point, self.size);
         let cells = [self.cell(around[0]), self.cell(around[1]), self.cell(around[2]), self.cell(around[3])];
-        let (mut captured, mut last_captured) = (0, point);
+        let mut captured = 0;
+        let mut last_captured = point;
         for (next, cell) in around.into_iter().zip(cells) {
             // An earlier neighbour's group may have taken this stone with it.
             if cell == opponent && self.cell(next) == opponent && !self.touches_liberty(next) {
                 let count = self.remove_if_dead(next, played.color.opponent(), &mut removed);
                 if count > 0 {
-                    (captured, last_captured) = (captured + count, next);
+                    captured += count;
+                    last_captured = next;
                 }
             }
         }
@@ -86,11 +89,13 @@ impl Board {
         let mut seen = [0_u32; 32];
         group[0] = start;
         seen[usize::from(start.y())] = 1 << start.x();
-        let (mut visited, mut count) = (0, 1);
+        let mut visited = 0;
+        let mut count = 1;
         while visited < count {
             let mut liberty = false;
             for next in neighbours(group[visited], self.size) {
-                let (cell, row) = (self.cell(next), &mut seen[usize::from(next.y() % 32)]);
+                let cell = self.cell(next);
+                let row = &mut seen[usize::from(next.y() % 32)];
                 liberty |= cell == EMPTY;
                 // Written always and kept only if new, which spares a branch that cannot be predicted.
                 group[count] = next;
@@ -113,7 +118,8 @@ impl Board {
 /// The four neighbours of a point. Past an edge, the point stands in for its missing neighbour.
 #[inline(always)]
 fn neighbours(point: Point, size: Size) -> [Point; 4] {
-    let (x, y) = (point.x(), point.y());
+    let x = point.x();
+    let y = point.y();
     [
         Point::at(x, y.saturating_sub(1)),
         Point::at(x.saturating_sub(1), y),

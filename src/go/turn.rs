@@ -61,7 +61,9 @@ impl<'a> Target<'a> {
     pub fn symmetries_from<'b>(&'b self, from: &'b Board) -> impl Iterator<Item = Symmetry> + 'b {
         let mut least = 0;
         std::iter::from_fn(move || {
-            self.next_symmetry_from(from, least).inspect(|found| least = found.number() + 1)
+            let found = self.next_symmetry_from(from, least)?;
+            least = found.number() + 1;
+            Some(found)
         })
     }
 
@@ -88,7 +90,8 @@ impl<'a> Target<'a> {
 
     /// As [`Target::symmetries_from`], keeping those that also bring the ko marks together.
     pub fn exact_symmetries_from<'b>(&'b self, from: &'b Board) -> impl Iterator<Item = Symmetry> + 'b {
-        let (ko, wanted) = (from.ko(), self.board.ko());
+        let ko = from.ko();
+        let wanted = self.board.ko();
         self.symmetries_from(from)
             .filter(move |symmetry| ko.map(|ko| symmetry.turn_point(ko, from.size)) == wanted)
     }
@@ -99,7 +102,8 @@ pub(super) fn turned(board: &Board, symmetry: Symmetry) -> Board {
     let mut rows: Rows = [0; 32];
     spread_turned(board, board.size, symmetry, &mut rows);
     let mut out = Board::new(symmetry.turn_size(board.size));
-    let (row_bits, height) = (2 * usize::from(out.size.columns()), usize::from(out.size.rows()));
+    let row_bits = 2 * usize::from(out.size.columns());
+    let height = usize::from(out.size.rows());
     let mut carry = 0;
     for y in 0..height {
         let start = y * row_bits;
@@ -118,7 +122,8 @@ pub(super) fn turns_into(board: &Board, symmetry: Symmetry, other: &Board) -> bo
     if symmetry == Symmetry::IDENTITY {
         return board.same_stones(other);
     }
-    let (mut turned, mut wanted): (Rows, Rows) = ([0; 32], [0; 32]);
+    let mut turned: Rows = [0; 32];
+    let mut wanted: Rows = [0; 32];
     // With the size known to the compiler, every shift and offset is a constant.
     if board.size == Size::STANDARD {
         spread(other, Size::STANDARD, ends_backwards(symmetry), &mut wanted);
@@ -155,7 +160,8 @@ fn spread_turned(board: &Board, size: Size, symmetry: Symmetry, rows: &mut Rows)
 
 #[inline(always)]
 fn spread(board: &Board, size: Size, backwards: bool, rows: &mut Rows) {
-    let (row_bits, height) = (2 * usize::from(size.columns()), usize::from(size.rows()));
+    let row_bits = 2 * usize::from(size.columns());
+    let height = usize::from(size.rows());
     let (mut place, step) = if backwards { (height - 1, usize::MAX) } else { (0, 1) };
     for start in (0..height).map(|y| y * row_bits) {
         let bytes = board.cells[(start / 8).min(CAPACITY - 8)..].first_chunk().copied().unwrap_or_default();

@@ -105,7 +105,9 @@ impl Feed<'_, '_> {
 
     fn zip(&mut self, name: &FileName, reader: impl Read + Seek) -> Result<(), Stop> {
         let mut archive = ZipArchive::new(reader).map_err(io::Error::other)?;
-        let (mut members, mut passed_over, mut unpacked) = (Vec::new(), 0, 0_u64);
+        let mut members = Vec::new();
+        let mut passed_over = 0;
+        let mut unpacked = 0_u64;
         for number in 0..archive.len() {
             let member = archive.by_index_raw(number).map_err(io::Error::other)?;
             let label = member_label(member.name_raw());
@@ -133,12 +135,15 @@ impl Feed<'_, '_> {
     }
 
     fn tar(&mut self, name: &FileName, reader: &mut dyn Read) -> Result<(), Stop> {
-        let (allowance, within, mut unpacked) = (Cell::new(MAX_HEADERS), within(name), 0);
+        let allowance = Cell::new(MAX_HEADERS);
+        let within = within(name);
+        let mut unpacked = 0;
         let mut archive = tar::Archive::new(Rationed { reader, allowance: &allowance });
         for member in archive.entries()? {
             let mut member = member?;
-            let (label, size, kind) =
-                (member_label(&member.path_bytes()), member.size(), member.header().entry_type());
+            let label = member_label(&member.path_bytes());
+            let size = member.size();
+            let kind = member.header().entry_type();
             unpacked =
                 self.within_limit(unpacked, size.saturating_add(MAX_HEADERS - allowance.replace(size)))?;
             if kind.is_file() && is_sgf_name(&label) {

@@ -42,8 +42,8 @@ impl<'a, 'p> Feed<'a, 'p> {
             match input {
                 Input::Path(path) if path.is_dir() => self.folder(&path)?,
                 Input::Path(path) => {
-                    let (shown, label) =
-                        (path_label(&path), path.file_name().map_or_else(|| path_label(&path), path_label));
+                    let shown = path_label(&path);
+                    let label = path.file_name().map_or_else(|| path_label(&path), path_label);
                     let within = shown.strip_suffix(&label).unwrap_or_default().into();
                     self.named_file(FileName { label, within }, &path)?;
                 }

@@ -146,7 +146,11 @@ fn for_label(label: &[u8]) -> Option<&'static Encoding> {
 
 /// Whether the bytes are UTF-8, but for a little damage.
 fn is_utf8(bytes: &[u8], named: Option<&'static Encoding>) -> bool {
-    let (mut good, mut bad, mut cut, mut wide, mut at) = (0, 0, 0, false, 0);
+    let mut good = 0;
+    let mut bad = 0;
+    let mut cut = 0;
+    let mut wide = false;
+    let mut at = 0;
     for chunk in bytes.utf8_chunks() {
         good += chunk.valid().bytes().filter(|byte| !byte.is_ascii()).count();
         wide |= chunk.valid().bytes().any(|byte| byte >= 0xE0);

@@ -30,7 +30,8 @@ pub(super) fn decode(bytes: &[u8]) -> (Cow<'_, str>, Vec<Guess>) {
     let mut chooser = Chooser::new(bytes, marked.is_some());
     // Stays `None` while the text is the same as the bytes.
     let mut converted: Option<String> = valid.is_none().then(String::new);
-    let (mut guesses, mut done) = (Vec::new(), 0);
+    let mut guesses = Vec::new();
+    let mut done = 0;
     for part in games(bytes) {
         let (text, cause) = decode_game(part, &mut chooser);
         let start = converted.as_ref().map_or(done, String::len);

@@ -70,7 +70,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn word(&mut self) -> Token<'a> {
-        let (start, rest) = (self.at, self.rest());
+        let start = self.at;
+        let rest = self.rest();
         if let Some(length) = name_length(rest) {
             self.at += length;
             self.plain_values =
@@ -89,7 +90,9 @@ impl<'a> Lexer<'a> {
     fn value(&mut self) -> Token<'a> {
         let bytes = self.text.as_bytes();
         let start = self.at + 1;
-        let (mut at, mut open, mut ending) = (start, 0_usize, Ending::Plain);
+        let mut at = start;
+        let mut open = 0_usize;
+        let mut ending = Ending::Plain;
         while let Some(&byte) = bytes.get(at) {
             match byte {
                 b'\\' => at += 1,
@@ -101,7 +104,10 @@ impl<'a> Lexer<'a> {
                     self.at = at + 1;
                     return Token::Value(&self.text[start..at], ending);
                 }
-                b']' => (open, ending) = (open.saturating_sub(1), Ending::Later),
+                b']' => {
+                    open = open.saturating_sub(1);
+                    ending = Ending::Later;
+                }
                 _ => {}
             }
             at += 1;

@@ -50,7 +50,8 @@ impl<'a> Contents<'a> {
     /// Takes up a node whose move is already in the game.
     #[inline]
     pub fn after_plain_move(&mut self) {
-        (self.has_move, self.size_is_fixed) = (true, true);
+        self.has_move = true;
+        self.size_is_fixed = true;
     }
 
     /// Whether the node already has this very move.
@@ -99,7 +100,10 @@ impl<'a> Contents<'a> {
                 }
                 property.push(&unescape(value));
             }
-            (Role::Move(color), _) => (self.played, self.has_move) = (Some((at, color, value)), true),
+            (Role::Move(color), _) => {
+                self.played = Some((at, color, value));
+                self.has_move = true;
+            }
             (Role::Setup(stone), _) => self.setup.push((at, stone, value)),
             (Role::Size, _) => match self.size {
                 Some((_, first)) if first.parse::<Size>().ok() != value.parse().ok() => {

@@ -116,7 +116,8 @@ impl Lines {
     #[inline]
     pub fn seek(&mut self, text: &str, offset: usize) -> usize {
         let bytes = text.as_bytes();
-        let (from, to) = (self.offset.min(offset), self.offset.max(offset));
+        let from = self.offset.min(offset);
+        let to = self.offset.max(offset);
         let mut breaks = bytes[from..to].iter().filter(|&&byte| byte == b'\n').count();
         if bytes[from..to].contains(&b'\r') {
             breaks +=
@@ -130,6 +131,7 @@ impl Lines {
     /// Moves on to an offset whose line is already known.
     #[inline]
     pub fn jump(&mut self, offset: usize, line: usize) {
-        (self.offset, self.breaks) = (offset, line - 1);
+        self.offset = offset;
+        self.breaks = line - 1;
     }
 }

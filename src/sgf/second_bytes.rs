@@ -17,7 +17,9 @@ pub(super) fn mend(bytes: &[u8], encoding: &'static Encoding) -> Option<Vec<u8>>
     }
     let is_lead =
         |byte: u8| (0x81..=0xFE).contains(&byte) && !(encoding == SHIFT_JIS && (0xA0..=0xDF).contains(&byte));
-    let (mut escaped, mut unescaped, mut cut) = (false, false, false);
+    let mut escaped = false;
+    let mut unescaped = false;
+    let mut cut = false;
     let mut at = 0;
     while let Some(&byte) = bytes.get(at) {
         at += 1;
@@ -39,7 +41,8 @@ pub(super) fn mend(bytes: &[u8], encoding: &'static Encoding) -> Option<Vec<u8>>
     if !escaped && !cut {
         return None;
     }
-    let (mut mended, mut rest) = (Vec::with_capacity(bytes.len()), bytes);
+    let mut mended = Vec::with_capacity(bytes.len());
+    let mut rest = bytes;
     loop {
         let (kept, after): (&[u8], _) = match rest {
             [] => return Some(mended),

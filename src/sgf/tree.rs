@@ -152,7 +152,9 @@ impl<'a, 'r> Tree<'a, 'r> {
             self.balanced = true;
             return false;
         }
-        (self.progress.unbalanced, self.lexer.at, self.depth) = (true, at, 0);
+        self.progress.unbalanced = true;
+        self.lexer.at = at;
+        self.depth = 0;
         true
     }
 
@@ -212,10 +214,12 @@ impl<'a, 'r> Tree<'a, 'r> {
     /// Reads a run of nodes like `;B[pd]`, which is nearly all of a game. Says whether there was one.
     #[inline(never)] // Its loop needs every register.
     fn plain_moves(&mut self, start: usize) -> bool {
-        let (first, size) = (self.game.node_count(), self.game.size());
+        let first = self.game.node_count();
+        let size = self.game.size();
         let mut line = self.progress.lines.seek(self.lexer.text, start) as u32;
         let mut rest = &self.lexer.text.as_bytes()[start..];
-        let (mut node, mut is_noted) = (first as u32, false);
+        let mut node = first as u32;
+        let mut is_noted = false;
         let last = self.game.extend_line(|| {
             let (breaks, from) = match rest {
                 [b'\n', from @ ..] | [b'\r', b'\n', from @ ..] => (true, from),
@@ -230,7 +234,9 @@ impl<'a, 'r> Tree<'a, 'r> {
                 line += u32::from(breaks);
                 self.lines.push((NodeIndex(node), line));
             }
-            (rest, node, is_noted) = (after, node + 1, true);
+            rest = after;
+            node += 1;
+            is_noted = true;
             Some(Move::new(Color::white_if(*color == b'W'), point))
         });
         if self.game.node_count() == first {
@@ -253,7 +259,8 @@ impl<'a, 'r> Tree<'a, 'r> {
             self.repairs.note(at, "a node follows a closing bracket; it continues from before the bracket");
         }
         self.lines.push((node, self.progress.lines.seek(self.lexer.text, at) as u32));
-        (self.current, self.in_node) = (Some(node), true);
+        self.current = Some(node);
+        self.in_node = true;
         self.contents.start_node();
         Ok(())
     }

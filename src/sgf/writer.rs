@@ -23,7 +23,8 @@ pub fn to_string(game: &Game) -> String {
 }
 
 fn push_game(text: &mut String, game: &Game) -> fmt::Result {
-    let (columns, rows) = (game.size().columns(), game.size().rows());
+    let columns = game.size().columns();
+    let rows = game.size().rows();
     write!(text, "(;GM[1]FF[4]CA[UTF-8]SZ[{columns}")?;
     if columns != rows {
         write!(text, ":{rows}")?;
@@ -32,14 +33,16 @@ fn push_game(text: &mut String, game: &Game) -> fmt::Result {
     push_contents(text, game.root())?;
     // For each open variation, the one that comes after it.
     let mut open: Vec<Option<GameNode<'_>>> = Vec::new();
-    let (mut node, mut on_line) = (game.root(), NODES_PER_LINE);
+    let mut node = game.root();
+    let mut on_line = NODES_PER_LINE;
     loop {
         let mut next = node.first_child();
         let mut branches = next.is_some_and(|child| child.next_sibling().is_some());
         while next.is_none() {
             text.push(')');
             let Some(sibling) = open.pop() else { return text.write_char('\n') };
-            (next, branches) = (sibling, true);
+            next = sibling;
+            branches = true;
         }
         node = next.unwrap_or(node);
         if branches || on_line >= NODES_PER_LINE {

@@ -45,7 +45,9 @@ pub(crate) struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     pub fn new(size: Size, folds: &'a [Symmetry], main_line_only: bool) -> Self {
-        let (total, moves, places) = (OncePerGame::default(), Vec::new(), vec![[0; 2]; size.area() + 1]);
+        let total = OncePerGame::default();
+        let moves = Vec::new();
+        let places = vec![[0; 2]; size.area() + 1];
         Self { size, folds, main_line_only, occurrences: 0, total, moves, places }
     }
 

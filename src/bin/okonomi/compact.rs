@@ -54,8 +54,8 @@ impl fmt::Display for Compacted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size =
             |bytes, segments| format!("{} in {}", HumanBytes(bytes), count(segments as u64, "segment"));
-        let (before, after) =
-            (size(self.bytes_before, self.segments_before), size(self.bytes, self.segments));
+        let before = size(self.bytes_before, self.segments_before);
+        let after = size(self.bytes, self.segments);
         write!(f, "Compacted {before} to {after}, at stride {}", self.stride)
     }
 }

@@ -49,7 +49,8 @@ struct Exported {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        let (store, filter) = (Store::open(&self.store)?, self.filters.to_filter());
+        let store = Store::open(&self.store)?;
+        let filter = self.filters.to_filter();
         let is_named_parquet = self.out.extension().is_some_and(|end| end.eq_ignore_ascii_case("parquet"));
         let format = self.format.unwrap_or(if is_named_parquet { Format::Parquet } else { Format::Sgf });
         if self.out.as_os_str() == "-" {

@@ -139,7 +139,8 @@ fn observe(bar: &ProgressBar, event: ImportEvent<'_>) {
 
 impl fmt::Display for Imported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (games, nodes) = (count(self.games, "game"), count(self.nodes, "node"));
+        let games = count(self.games, "game");
+        let nodes = count(self.nodes, "node");
         write!(f, "Added {games} ({nodes}) from {}", count(self.files, "file"))?;
         let others = [
             (self.duplicates, format!("{} skipped", count(self.duplicates, "duplicate"))),

@@ -63,8 +63,8 @@ impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         // First, so that a mistyped source leaves no new store behind.
         let sources = self.stores.iter().map(Store::open).collect::<Result<Vec<_>, _>>()?;
-        let (writer, filter) =
-            (Writer::open(&self.destination, self.writing.options())?, self.filters.to_filter());
+        let writer = Writer::open(&self.destination, self.writing.options())?;
+        let filter = self.filters.to_filter();
         let reports = sources.into_iter().map(|source| writer.merge(&source, &filter, self.skip));
         let reports = reports.collect::<Result<Vec<_>, _>>()?;
         writer.commit()?;
@@ -96,7 +96,8 @@ impl Merged {
 
 impl fmt::Display for Merged {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (games, nodes) = (count(self.games, "game"), count(self.nodes, "node"));
+        let games = count(self.games, "game");
+        let nodes = count(self.nodes, "node");
         write!(f, "Added {games} ({nodes}) from {}", escape(&self.store))?;
         let others = [
             (self.comments, "comment", "added"),

@@ -95,7 +95,8 @@ impl Args {
         }
         let Some(path) = &self.out else { return print_samples(out, &mut sampler, self.count) };
         sampler.write_npy(self.count, path)?;
-        let (samples, positions) = (self.count, sampler.positions());
+        let samples = self.count;
+        let positions = sampler.positions();
         if out.is_json() {
             return out.json(&Written { samples, positions, seed });
         }
@@ -140,8 +141,12 @@ fn print_samples(out: &mut Output, sampler: &mut Sampler, count: u64) -> Command
 fn print(out: &mut Output, sample: &Sample) -> CommandResult {
     let Sample { position, next_move, game, node, .. } = sample;
     let mut facts = format!("{} to play; next {}", position.to_play, next_move.name(position.board.size()));
-    facts.extend(sample.outcome.map(|outcome| format!("; result {outcome}")));
-    facts.extend(sample.komi.map(|komi| format!("; komi {komi}")));
+    if let Some(outcome) = sample.outcome {
+        facts.push_str(&format!("; result {outcome}"));
+    }
+    if let Some(komi) = sample.komi {
+        facts.push_str(&format!("; komi {komi}"));
+    }
     out.text(format_args!(
         "{}\n{facts}; game {game}, node {node}\n",
         draw(&position.board, &Lettering::default())
@@ -150,7 +155,8 @@ fn print(out: &mut Output, sample: &Sample) -> CommandResult {
 
 impl SampleLine {
     fn of(sample: &Sample) -> Self {
-        let (board, size) = (&sample.position.board, sample.position.board.size());
+        let board = &sample.position.board;
+        let size = sample.position.board.size();
         Self {
             game: sample.game,
             node: sample.node,

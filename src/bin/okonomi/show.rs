@@ -42,8 +42,12 @@ fn print(out: &mut Output, shown: &ShowReply) -> CommandResult {
     if let Some(played) = &shown.played {
         place += &format!(": {} {}", played.color, played.name(size));
     }
-    place.extend(shown.node.map(|node| format!("; node {node}")));
-    place.extend(shown.parent.map(|parent| format!("; parent {parent}")));
+    if let Some(node) = shown.node {
+        place.push_str(&format!("; node {node}"));
+    }
+    if let Some(parent) = shown.parent {
+        place.push_str(&format!("; parent {parent}"));
+    }
     if !shown.children.is_empty() {
         let children: Vec<_> = shown.children.iter().map(ToString::to_string).collect();
         place += &format!("; next {}", children.join(", "));

@@ -110,7 +110,9 @@ impl Date {
                 || part.digits == 3 && parts.len() == 1 && is_bare_year(text)
         };
         let at = parts.iter().position(is_year)?;
-        let (before, year, after) = (&parts[..at], &parts[at], &parts[at + 1..]);
+        let before = &parts[..at];
+        let year = &parts[at];
+        let after = &parts[at + 1..];
         if year.digits >= 8 {
             let run = year.value / 10_u64.pow(year.digits as u32 - 8);
             return Self::new((run / 10_000) as u16, Some((run / 100 % 100) as u8), Some((run % 100) as u8));
@@ -166,7 +168,9 @@ fn abbreviated(word: &str, names: &[&str]) -> Option<usize> {
 
 /// The parts of folded text, without times of day.
 fn parts(text: &str) -> Vec<Part<'_>> {
-    let (mut parts, mut rest, mut last_end) = (Vec::new(), text, 0);
+    let mut parts = Vec::new();
+    let mut rest = text;
+    let mut last_end = 0;
     while !rest.is_empty() {
         let before = &text[last_end..text.len() - rest.len()];
         let (digits, after_digits) = words::digits(rest);

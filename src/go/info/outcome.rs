@@ -152,8 +152,12 @@ impl Outcome {
 
     /// Reads up to the first word that it does not know, since that may be a name or change the sense.
     fn read_words(mut text: &str) -> Option<Self> {
-        let (mut player, mut wins, mut margin, mut reason) = (None, None, None, None);
-        let (mut drawn, mut understood) = (false, true);
+        let mut player = None;
+        let mut wins = None;
+        let mut margin = None;
+        let mut reason = None;
+        let mut drawn = false;
+        let mut understood = true;
         while !text.is_empty() && understood {
             let word;
             (word, text) = next_word(text);
@@ -166,7 +170,10 @@ impl Outcome {
                 Word::Player(color) => player = player.or(Some(color)),
                 Word::Wins | Word::Loses => wins = wins.or(Some(word == Word::Wins)),
                 Word::Because(cause) => reason = reason.or(Some(cause)),
-                Word::LosesBy(cause) => (wins, reason) = (wins.or(Some(false)), reason.or(Some(cause))),
+                Word::LosesBy(cause) => {
+                    wins = wins.or(Some(false));
+                    reason = reason.or(Some(cause));
+                }
                 Word::Amount(amount) => margin = margin.or(Some(amount)),
                 Word::Drawn => drawn = true,
                 Word::Filler => {}

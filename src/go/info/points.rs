@@ -45,11 +45,13 @@ impl Points {
         for _ in 0..2 {
             let next = rest.trim_start_matches([' ', '又']);
             if let Some((part, after)) = half(next).or_else(|| fraction(next)) {
-                (amount, rest) = (amount + part, after);
+                amount += part;
+                rest = after;
             } else if let Some(after) = next.strip_prefix(['目', '点', '點', '집']) {
                 rest = after;
             } else if let Some(after) = ["子", "zi"].iter().find_map(|unit| next.strip_prefix(unit)) {
-                (scale, rest) = (2, after);
+                scale = 2;
+                rest = after;
             }
         }
         Some((Self((amount * scale).try_into().ok()?), rest))

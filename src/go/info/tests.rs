@@ -152,7 +152,8 @@ fn handicaps_are_numbers_of_stones() {
 fn information_is_found_along_the_main_line_only() {
     let mut game = Game::new(Size::STANDARD);
     game.add_property(NodeIndex::ROOT, "PB", " ").unwrap();
-    let (main, side) = (game.add_node(NodeIndex::ROOT).unwrap(), game.add_node(NodeIndex::ROOT).unwrap());
+    let main = game.add_node(NodeIndex::ROOT).unwrap();
+    let side = game.add_node(NodeIndex::ROOT).unwrap();
     game.add_property(side, "PW", "Side").unwrap();
     game.add_property(main, "PB", " Main ").unwrap();
     assert_eq!(game.info(), GameInfo { black: Some("Main".into()), ..GameInfo::default() });

@@ -15,8 +15,12 @@ pub(super) fn fold(text: &str) -> String {
     while let Some(char) = chars.next() {
         if char == '十' {
             // Ten is written without the digits that are 1 before it and 0 after it.
-            folded.extend((!after_numeral).then_some('1'));
-            folded.extend(chars.peek().copied().and_then(numeral).is_none().then_some('0'));
+            if !after_numeral {
+                folded.push('1');
+            }
+            if chars.peek().copied().and_then(numeral).is_none() {
+                folded.push('0');
+            }
         } else {
             folded.push(numeral(char).unwrap_or_else(|| narrow(char).to_ascii_lowercase()));
         }

@@ -120,7 +120,10 @@ fn utf_16_needs_no_byte_order_mark() {
 fn second_bytes_that_were_escaped_are_restored() {
     let mut bytes = b"(;CA[SJIS]C[".to_vec();
     for &byte in SHIFT_JIS.encode("表の評価は可能").0.iter() {
-        bytes.extend(b"\\]".contains(&byte).then_some(b'\\').into_iter().chain([byte]));
+        if b"\\]".contains(&byte) {
+            bytes.push(b'\\');
+        }
+        bytes.push(byte);
     }
     bytes.extend(b"];B[aa])");
     assert_eq!(read(&bytes), ("表の評価は可能".into(), vec![1]));

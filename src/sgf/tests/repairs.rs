@@ -4,7 +4,8 @@ use crate::sgf::{Reader, Record, parse, to_string};
 /// Checks that each text reads as its well-formed twin, with or without a warning.
 fn check(warns: bool, pairs: &[(&str, &str)]) {
     for (written, meant) in pairs {
-        let (found, meant) = (only(written), only(meant));
+        let found = only(written);
+        let meant = only(meant);
         assert_eq!(found.game, meant.game, "{written}");
         assert_eq!(
             (!found.warnings.is_empty(), meant.warnings),

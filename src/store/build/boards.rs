@@ -29,7 +29,8 @@ impl BoardsWriter {
 
     /// Adds a game whose root is the node `first_node`.
     pub fn add(&mut self, out: &mut ContainerWriter, game: &Prepared, first_node: u32) -> Result<()> {
-        let (size, first_record) = (game.bytes.size, first_node.div_ceil(self.stride));
+        let size = game.bytes.size;
+        let first_record = first_node.div_ceil(self.stride);
         if self.run.replace((size, first_node + game.node_count())) != Some((size, first_node)) {
             self.runs.push(&Run { first_node, first_record, offset: out.offset(), size }.encode())?;
         }

@@ -70,7 +70,9 @@ impl Builder {
     }
 
     pub fn add_game(&mut self, game: &Prepared, origin: Origin<'_>) -> Result<GameId> {
-        let (id, number, root) = (self.meta.end_game(), self.meta.games, self.meta.nodes);
+        let id = self.meta.end_game();
+        let number = self.meta.games;
+        let root = self.meta.nodes;
         let nodes = root..root + game.node_count();
         self.boards.add(&mut self.new.out, game, root)?;
         self.move_records.write(&game.bytes.move_records)?;
@@ -104,7 +106,8 @@ impl Builder {
         };
         self.games.push(&fields.encode())?;
         self.trees.write(&bytes.tree)?;
-        (self.meta.games, self.meta.nodes) = (number + 1, nodes.end);
+        self.meta.games = number + 1;
+        self.meta.nodes = nodes.end;
         Ok(id)
     }
 
@@ -113,8 +116,10 @@ impl Builder {
         self.games.push(&GameFields::dropped(self.meta.nodes..self.meta.nodes + nodes))?;
         self.move_records.write(&MoveRecord::BLANK.to_bytes().repeat(nodes as usize))?;
         let meta = &mut self.meta;
-        (meta.games, meta.dropped_games) = (meta.games + 1, meta.dropped_games + 1);
-        (meta.nodes, meta.dropped_nodes) = (meta.nodes + nodes, meta.dropped_nodes + nodes);
+        meta.games += 1;
+        meta.dropped_games += 1;
+        meta.nodes += nodes;
+        meta.dropped_nodes += nodes;
         Ok(())
     }
 
@@ -123,7 +128,8 @@ impl Builder {
         let row =
             self.games.rows.read((id.0 - self.meta.first_game.0) as usize * GameRow::LEN, GameRow::LEN)?;
         let row = GameRow(&row.as_chunks().0[0]);
-        let (Some(size), (offset, len)) = (row.size(), row.tree()) else { return Ok(None) };
+        let (offset, len) = row.tree();
+        let Some(size) = row.size() else { return Ok(None) };
         let move_records =
             Cow::Owned(self.move_records.read(2 * row.nodes().start as usize, 2 * row.nodes().len())?);
         Ok(Some(GameBytes { size, move_records, tree: Cow::Owned(self.trees.read(offset, len)?) }))
@@ -160,7 +166,8 @@ impl Builder {
         values: ValueSupply<impl Iterator<Item = Result<ValueEntry<'a>>>>,
     ) -> Result<NewSegment> {
         let Self { meta, settings, mut new, .. } = self;
-        let (out, threads) = (&mut new.out, settings.threads);
+        let out = &mut new.out;
+        let threads = settings.threads;
         self.boards.finish(out, meta.nodes)?;
         self.move_records.finish(out, sections::MOVES)?;
         self.games.finish(out, sections::GAMES, meta.nodes)?;

@@ -22,7 +22,9 @@ pub(super) struct NamesWriter {
 
 impl NamesWriter {
     pub fn new(settings: &Settings) -> Self {
-        let (text, bounds, limit) = (settings.spool(), settings.spool(), settings.memory / 32);
+        let text = settings.spool();
+        let bounds = settings.spool();
+        let limit = settings.memory / 32;
         Self { text, bounds, count: 0, known: HashMap::new(), held: 0, limit }
     }
 

@@ -26,8 +26,9 @@ pub(super) struct PatternsWriter {
 
 impl PatternsWriter {
     pub fn new(settings: &Settings) -> Self {
-        let (open, blocks, limit) =
-            (BTreeMap::new(), settings.spool(), (settings.memory / 32).clamp(1 << 20, 1 << 28));
+        let open = BTreeMap::new();
+        let blocks = settings.spool();
+        let limit = (settings.memory / 32).clamp(1 << 20, 1 << 28);
         Self { open, held: 0, limit, allowed: 0, blocks, rows: Vec::new() }
     }
 
@@ -61,13 +62,15 @@ impl PatternsWriter {
     fn close(&mut self, size: Size) -> Result<()> {
         let Some(games) = self.open.remove(&size) else { return Ok(()) };
         self.held -= games.iter().map(|(_, game)| game.bytes()).sum::<usize>();
-        let (offset, changes) = (self.blocks.len(), games.iter().map(|(_, game)| game.changes.len()).sum());
+        let offset = self.blocks.len();
+        let changes = games.iter().map(|(_, game)| game.changes.len()).sum();
         let len = Block::len_of(size, games.len(), changes);
         let total = offset + len + self.rows.len() + BlockRow::LEN;
         if total + total / 1000 + OVERHEAD > self.allowed {
             return Ok(());
         }
-        let (first_game, last_game) = (games[0].0, games[games.len() - 1].0);
+        let first_game = games[0].0;
+        let last_game = games[games.len() - 1].0;
         self.rows.extend(BlockRow { first_game, last_game, size, games: games.len(), len, offset }.encode());
         self.blocks.write(&Block::encode(size, &games))
     }

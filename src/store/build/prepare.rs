@@ -42,16 +42,25 @@ impl Prepared {
 
     #[inline(always)]
     fn replay(game: &Game) -> Self {
-        let (size, count) = (game.size(), game.node_count());
-        let (weights, packed_len) = (Weights::of(size), size.packed_len());
-        let (mut move_records, mut keys) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let size = game.size();
+        let count = game.node_count();
+        let weights = Weights::of(size);
+        let packed_len = size.packed_len();
+        let mut move_records = Vec::with_capacity(count);
+        let mut keys = Vec::with_capacity(count);
         let mut boards = Vec::with_capacity(count * packed_len + Board::SLACK);
-        let (mut restarts, mut commented, mut illegal) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut tree, mut main_nodes) = (TreeWriter::default(), count);
-        let (mut board, mut sums) = (Board::new(size), KeySums::default());
+        let mut restarts = Vec::new();
+        let mut commented = Vec::new();
+        let mut illegal = Vec::new();
+        let mut tree = TreeWriter::default();
+        let mut main_nodes = count;
+        let mut board = Board::new(size);
+        let mut sums = KeySums::default();
         // Variations still to come, each with its parent's number.
         let mut waiting: Vec<(GameNode<'_>, u32)> = Vec::new();
-        let (mut node, mut link, mut may_have_ko) = (game.root(), Link::Root, false);
+        let mut node = game.root();
+        let mut link = Link::Root;
+        let mut may_have_ko = false;
 
         for number in 0..count as u32 {
             let has_setup = node.has_setup();
@@ -64,15 +73,20 @@ impl Prepared {
                 let effect = board.execute_knowing(may_have_ko, played, |point, color| {
                     sums.remove_stone(weights, point, color)
                 });
-                played.point.inspect(|&point| sums.add_stone(weights, point, played.color));
-                (removes, may_have_ko) = (effect.removed_stones, effect.removed_stones);
+                if let Some(point) = played.point {
+                    sums.add_stone(weights, point, played.color);
+                }
+                removes = effect.removed_stones;
+                may_have_ko = effect.removed_stones;
                 if let Some(violation) = effect.violation.filter(|_| illegal.len() < MAX_ILLEGAL) {
                     illegal.push((node.index(), IllegalMove { played, size, violation }));
                 }
             }
             if has_setup || !node.properties().is_empty() {
                 tree.details(number, node);
-                commented.extend(node.has_comment().then_some(number));
+                if node.has_comment() {
+                    commented.push(number);
+                }
             }
             let child = node.first_child();
             let second = child.and_then(GameNode::next_sibling);
@@ -89,13 +103,19 @@ impl Prepared {
                 waiting.push((second, number));
             }
             if let Some(child) = child {
-                (node, link) = (child, Link::Follows);
+                node = child;
+                link = Link::Follows;
             } else if let Some((variation, parent)) = waiting.pop() {
                 main_nodes = main_nodes.min(number as usize + 1);
-                waiting.extend(variation.next_sibling().map(|next| (next, parent)));
+                if let Some(next) = variation.next_sibling() {
+                    waiting.push((next, parent));
+                }
                 tree.variation(number + 1, parent);
                 board = Board::from_record(size, &boards[parent as usize * packed_len..][..packed_len]);
-                (node, link, sums, may_have_ko) = (variation, Link::Variation, KeySums::of(&board), true);
+                node = variation;
+                link = Link::Variation;
+                sums = KeySums::of(&board);
+                may_have_ko = true;
             }
         }
 
@@ -105,7 +125,9 @@ impl Prepared {
             move_records: Cow::Owned(move_records.into_flattened()),
             tree: Cow::Owned(tree.finish()),
         };
-        let (info, identity_hash, main_nodes) = (game.info(), bytes.fingerprint(), main_nodes as u32);
+        let info = game.info();
+        let identity_hash = bytes.fingerprint();
+        let main_nodes = main_nodes as u32;
         Self {
             timeline: timeline(&bytes, &boards),
             bytes,
@@ -159,7 +181,8 @@ impl Prepared {
 /// The number of moves, and a hash of the key and the colour at each and of the last key. Since keys are the
 /// same under every symmetry, so is this.
 fn main_line_hash(move_records: &[[u8; 2]], keys: &[u64]) -> (u32, u64) {
-    let (mut moves, mut hash) = (0, 0_u64);
+    let mut moves = 0;
+    let mut hash = 0_u64;
     for (move_record, &key) in move_records
         .iter()
         .copied()

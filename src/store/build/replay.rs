@@ -24,7 +24,8 @@ pub(crate) fn for_each_prepared<'a>(
     let work = |batch: Vec<StoredGame<'a>>| batch.into_iter().map(prepare).collect::<Vec<_>>();
     let mut sink = |batch: Vec<_>| batch.into_iter().try_for_each(|(game, prepared)| sink(game, prepared));
     pipeline(threads, work, &mut sink, |pipeline| {
-        let (mut batch, mut nodes) = (Vec::new(), 0);
+        let mut batch = Vec::new();
+        let mut nodes = 0;
         for game in games {
             let game = game?;
             batch.push(game);

@@ -8,7 +8,8 @@ pub(crate) const MAX_CHANGES: usize = 16 << 20;
 
 /// From a game and the packed boards of all its nodes. `None` past [`MAX_CHANGES`].
 pub(super) fn timeline(game: &GameBytes<'_>, boards: &[u8]) -> Option<Timeline> {
-    let (size, nodes) = (game.size, game.move_records().len());
+    let size = game.size;
+    let nodes = game.move_records().len();
     let mut timeline = Timeline {
         points: vec![[NEVER, 0]; size.area()],
         changes: Vec::with_capacity(nodes + 64),
@@ -20,7 +21,8 @@ pub(super) fn timeline(game: &GameBytes<'_>, boards: &[u8]) -> Option<Timeline> 
         (0..).zip(game.move_records()).zip(boards.chunks_exact(size.packed_len()))
     {
         timeline.is_plain &= move_record.has_move() == (node > 0) && move_record.link() != Link::Variation;
-        let (played, late) = (move_record.point(size), node >= u32::from(LATE));
+        let played = move_record.point(size);
+        let late = node >= u32::from(LATE);
         let mut record = |point: Point, color: Color, goes: bool, dirty: bool| {
             let [time, flags] = &mut timeline.points[size.index(point)];
             *time = (*time).min(node.min(LATE.into()) as u8);
@@ -28,20 +30,27 @@ pub(super) fn timeline(game: &GameBytes<'_>, boards: &[u8]) -> Option<Timeline> 
             timeline.changes.push(Change::new(node, point, color, goes));
         };
         if move_record.is_simple() {
-            played.inspect(|&point| record(point, move_record.color(), false, late));
+            if let Some(point) = played {
+                record(point, move_record.color(), false, late);
+            }
         } else {
             let mut is_accounted_for = false;
             for (index, old, new) in differences(before, after) {
                 let point = size.point(index);
                 let is_move = played == Some(point) && (old, new) == (None, Some(move_record.color()));
-                old.inspect(|&color| record(point, color, true, true));
-                new.inspect(|&color| record(point, color, false, late || !is_move));
+                if let Some(color) = old {
+                    record(point, color, true, true);
+                }
+                if let Some(color) = new {
+                    record(point, color, false, late || !is_move);
+                }
                 is_accounted_for |= is_move;
             }
             // A move that left no trace is a continuation all the same, so times must not vouch for its point.
             if let Some(point) = played.filter(|_| !is_accounted_for) {
                 let [time, flags] = &mut timeline.points[size.index(point)];
-                (*time, *flags) = ((*time).min(node.min(LATE.into()) as u8), *flags | Timeline::DIRTY);
+                *time = (*time).min(node.min(LATE.into()) as u8);
+                *flags |= Timeline::DIRTY;
             }
             if timeline.changes.len() > MAX_CHANGES {
                 return None;

@@ -13,8 +13,11 @@ const BATCH: usize = 16_384;
 
 /// Checks that the games fill the segment as its counts say, and divides them into batches of work.
 pub(super) fn batches(segment: &Segment) -> Result<Vec<Range<u32>>> {
-    let (mut batches, mut first, mut weight) = (Vec::new(), 0, 0);
-    let (mut end, mut dropped) = (0, (0, 0));
+    let mut batches = Vec::new();
+    let mut first = 0;
+    let mut weight = 0;
+    let mut end = 0;
+    let mut dropped = (0, 0);
     for game in segment.games() {
         let game = game?;
         let nodes = game.nodes()?;
@@ -27,7 +30,8 @@ pub(super) fn batches(segment: &Segment) -> Result<Vec<Range<u32>>> {
         weight += nodes.len();
         if weight >= BATCH || game.number + 1 == segment.meta.games {
             batches.push(first..game.number + 1);
-            (first, weight) = (game.number + 1, 0);
+            first = game.number + 1;
+            weight = 0;
         }
     }
     let meta = &segment.meta;
@@ -45,7 +49,9 @@ pub(super) fn check_names(segment: &Segment) -> Result<()> {
 ///
 /// The facts in a game's row are left alone: they are what the release that wrote them made of its text.
 pub(super) fn check_game(game: StoredGame<'_>, sums: &mut IndexSums<'_>) -> Result<Option<Timeline>> {
-    let (segment, row, nodes) = (game.segment, game.row, game.nodes()?);
+    let segment = game.segment;
+    let row = game.row;
+    let nodes = game.nodes()?;
     let require = |holds: bool, cause: &str| {
         if holds { Ok(()) } else { Err(game.damaged(&format!("game {}: {cause}", game.id()))) }
     };
@@ -72,7 +78,8 @@ pub(super) fn check_game(game: StoredGame<'_>, sums: &mut IndexSums<'_>) -> Resu
     }
 
     for (number, node) in (0..).zip(nodes.clone()) {
-        let (board, expected) = (segment.board(node)?, replayed.packed(number));
+        let board = segment.board(node)?;
+        let expected = replayed.packed(number);
         let agrees = board.size() == replayed.bytes.size
             && board.packed() == expected
             && segment.packed(node)?.is_none_or(|record| record == expected);

@@ -43,7 +43,9 @@ impl Blocks {
 
 /// Checks a block's games, and then the block.
 pub(super) fn check_block(segment: &Segment, row: BlockRow, sums: &mut IndexSums<'_>) -> Vec<StorageError> {
-    let (mut faults, mut timelines, mut games) = (Vec::new(), Vec::new(), 0);
+    let mut faults = Vec::new();
+    let mut timelines = Vec::new();
+    let mut games = 0;
     for number in row.first_game..=row.last_game {
         let checked = segment.game(number).and_then(|game| {
             if game.row.size() != Some(row.size) {
@@ -53,7 +55,8 @@ pub(super) fn check_block(segment: &Segment, row: BlockRow, sums: &mut IndexSums
             check_game(game, sums)
         });
         match checked {
-            Ok(timeline) => timelines.extend(timeline.filter(|_| games <= row.games).map(|it| (number, it))),
+            Ok(Some(timeline)) if games <= row.games => timelines.push((number, timeline)),
+            Ok(_) => {}
             Err(fault) => faults.push(fault),
         }
     }

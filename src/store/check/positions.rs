@@ -14,29 +14,36 @@ pub(super) fn busy_count(segment: &Segment) -> usize {
 
 /// Checks a row of the table of busy positions, and enters the occurrences that the index leaves to it.
 pub(super) fn check_busy(segment: &Segment, number: usize, sums: &mut IndexSums<'_>) -> Result<()> {
-    let (file, table) = (&segment.file, segment.file.section(sections::BUSY_TABLE));
+    let file = &segment.file;
+    let table = segment.file.section(sections::BUSY_TABLE);
     let require = |holds: bool, cause: &str| {
         if holds { Ok(()) } else { Err(file.damaged(table, number * Pointer::LEN, cause)) }
     };
     let witness_at = |number: usize| file.row(table, number).map(|row| Pointer::decode(row).node);
-    let (witness, before) = (witness_at(number)?, number.checked_sub(1).map(witness_at).transpose()?);
+    let witness = witness_at(number)?;
+    let before = number.checked_sub(1).map(witness_at).transpose()?;
     require(before < Some(witness) && witness < segment.meta.nodes, "busy positions are out of order")?;
     let Some(busy) = segment.busy(witness, Symmetry::IDENTITY)? else {
         return require(false, "busy positions are out of order");
     };
 
     let board = segment.board(witness)?;
-    let (target, mut indexed) = (Target::new(&board), Vec::new());
+    let target = Target::new(&board);
+    let mut indexed = Vec::new();
     let key = target.key();
     for payload in segment.positions.nominees(file, key) {
         let node = segment.indexed_node(&segment.positions, payload?)?;
-        indexed.extend(target.symmetry_from(&segment.board(node)?).map(|_| node));
+        if target.symmetry_from(&segment.board(node)?).is_some() {
+            indexed.push(node);
+        }
     }
     require(indexed == [witness], "a busy position is not indexed by its witness alone")?;
 
     let folds: Vec<_> = target.symmetries_from(&board).collect();
-    let (mut tally, mut games) = (Tally::new(board.size(), &folds, false), GameCursor::new(segment));
-    let (occurrences, mut last) = (Occurrences::Busy(busy), None);
+    let mut tally = Tally::new(board.size(), &folds, false);
+    let mut games = GameCursor::new(segment);
+    let occurrences = Occurrences::Busy(busy);
+    let mut last = None;
     for at in 0..occurrences.len() {
         let stored = occurrences.get(segment, at)?;
         let node = stored.node;

@@ -112,12 +112,14 @@ impl Copier<'_> {
                     lose(report, Lost::Origins, game.id(), fault);
                     Origin::new()
                 });
-                let (added, nodes) = (state.add(&prepared, origin)?, prepared.node_count().into());
+                let added = state.add(&prepared, origin)?;
+                let nodes = prepared.node_count().into();
                 let copied = &mut report.copied;
                 if is_placed {
                     copied.push((game.id(), segment.node_id(game.root())), added, nodes);
                 } else {
-                    (copied.games, copied.nodes) = (copied.games + 1, copied.nodes + nodes);
+                    copied.games += 1;
+                    copied.nodes += nodes;
                 }
                 Ok(())
             })
@@ -179,7 +181,8 @@ fn records<T>(
     indexes: &[&Index],
     read: impl Fn(usize) -> engine::Result<(T, usize)>,
 ) -> impl Iterator<Item = engine::Result<T>> {
-    let (mut offset, mut starts) = (0, None);
+    let mut offset = 0;
+    let mut starts = None;
     std::iter::from_fn(move || {
         let record = (offset < len).then(|| read(offset))?;
         offset = record.as_ref().map_or_else(

@@ -18,7 +18,8 @@ fn game_in(store: &Store, id: GameId) -> Result<Option<StoredGame<'_>>> {
 pub(super) fn is_in_place(store: &Store, added: &AddedComment<'_>) -> Result<bool> {
     let Some((id, node)) = added.place else { return Ok(true) };
     let Some(game) = game_in(store, id)? else { return Ok(false) };
-    let (segment, nodes) = (game.segment, game.nodes()?);
+    let segment = game.segment;
+    let nodes = game.nodes()?;
     let node = u32::try_from(node.0.wrapping_sub(segment.meta.first_node.0)).unwrap_or(u32::MAX);
     Ok(nodes.contains(&node) && (game.is_dropped() || segment.board(node)? == added.board))
 }
@@ -41,7 +42,8 @@ pub(super) fn check_added(store: &Store, segment: &Segment, sums: &mut IndexSums
 pub(super) fn check_removals(store: &Store) -> Result<()> {
     let mut removed = std::collections::HashSet::new();
     for segment in store.segments() {
-        let (mut last, mut nodes) = (None, 0);
+        let mut last = None;
+        let mut nodes = 0;
         for (number, id) in segment.removals()?.enumerate() {
             let is_new = last.replace(id) < Some(id) && id < segment.meta.first_game && removed.insert(id);
             let Some(game) = game_in(store, id)?.filter(|game| is_new && !game.is_dropped()) else {
@@ -63,7 +65,8 @@ pub(super) fn check_removals(store: &Store) -> Result<()> {
 
 /// Whether an entry is just what putting its position and value gives, its key aside.
 pub(super) fn is_well_formed(entry: ValueEntry<'_>) -> bool {
-    let (position, mut again) = (entry.position(), Vec::with_capacity(entry.bytes.len()));
+    let position = entry.position();
+    let mut again = Vec::with_capacity(entry.bytes.len());
     ValueEntry::encode(entry.key(), &position, entry.value(), &mut again);
     again == entry.bytes
         && entry.value().len() <= Value::MAX_BYTES
@@ -72,7 +75,8 @@ pub(super) fn is_well_formed(entry: ValueEntry<'_>) -> bool {
 
 pub(super) fn check_values(segment: &Segment, sums: &mut IndexSums<'_>) -> Result<()> {
     let damaged = |offset, cause| segment.file.damaged(segment.file.section(sections::VALUES), offset, cause);
-    let (mut offset, mut count) = (0, 0_usize);
+    let mut offset = 0;
+    let mut count = 0_usize;
     while offset < segment.values_len() {
         let entry = segment.value_entry(offset)?;
         if !is_well_formed(entry) {
@@ -86,7 +90,8 @@ pub(super) fn check_values(segment: &Segment, sums: &mut IndexSums<'_>) -> Resul
             return Err(damaged(offset, "an explored position has the wrong key"));
         }
         sums.expect(IndexKind::Values, key, offset as u64);
-        (offset, count) = (offset + entry.bytes.len(), count + 1);
+        offset += entry.bytes.len();
+        count += 1;
     }
     // This stream refuses entries that are out of order, and leaves out those that repeat a position.
     let mut distinct = NewestValues::new(std::iter::once(segment))?;

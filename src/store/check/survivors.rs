@@ -62,7 +62,8 @@ impl Survivors {
         let newest = slots.iter().rev().find_map(Slot::meta).map(|meta| meta.stride);
         place(&mut slots);
 
-        let (mut survivors, mut next) = (Vec::new(), Some(GameId(0)));
+        let mut survivors = Vec::new();
+        let mut next = Some(GameId(0));
         for slot in slots {
             match (slot.meta(), next) {
                 (Some(meta), Some(next)) if next < meta.first_game => {
@@ -101,7 +102,8 @@ impl Slot {
                 Err(fault) => {
                     let rows =
                         |name, len: usize| (file.section(name).len() / len).min(MAX_ROWS as usize) as u32;
-                    let (games, nodes) = (rows(sections::GAMES[0], GameRow::LEN), rows(sections::MOVES, 2));
+                    let games = rows(sections::GAMES[0], GameRow::LEN);
+                    let nodes = rows(sections::MOVES, 2);
                     (unknown_meta(name, games, nodes), Some(fault))
                 }
             };
@@ -291,7 +293,8 @@ fn place(slots: &mut [Slot]) {
             Some((GameId(game), NodeId(after.first_node.0.checked_sub(meta.nodes.into())?)))
         });
         if let Some(first) = before.or(after).filter(|&first| after.is_none_or(|after| after == first)) {
-            ((meta.first_game, meta.first_node), *unplaced) = (first, None);
+            (meta.first_game, meta.first_node) = first;
+            *unplaced = None;
         }
     }
 }

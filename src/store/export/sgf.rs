@@ -16,7 +16,8 @@ impl Store {
     /// Writes the games of [`Store::to_sgf`] to a new file, which appears only when it is whole. A path that
     /// exists is refused.
     pub fn export_sgf(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
-        let (staged, mut report) = (StagedExport::new(self.vfs(), path.as_ref())?, ExportReport::default());
+        let staged = StagedExport::new(self.vfs(), path.as_ref())?;
+        let mut report = ExportReport::default();
         let fault = |error| staged.fault(error);
         let mut file = BufWriter::with_capacity(1 << 16, File::create_new(staged.path()).map_err(fault)?);
         for text in self.to_sgf(filter) {
@@ -39,7 +40,8 @@ impl Store {
     }
 
     fn annotated(&self, stored: StoredGame<'_>, main_line: bool) -> Result<Game> {
-        let (mut game, root) = (stored.decode(main_line)?, stored.segment.node_id(stored.root()));
+        let mut game = stored.decode(main_line)?;
+        let root = stored.segment.node_id(stored.root());
         let mut comments: BTreeMap<NodeIndex, Vec<String>> = BTreeMap::new();
         for added in self.added_to(stored.id())?.iter().filter(|added| added.tag.is_empty()) {
             let offset = added.place.and_then(|(_, node)| node.0.checked_sub(root.0)?.try_into().ok());

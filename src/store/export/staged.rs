@@ -107,7 +107,8 @@ mod tests {
     fn only_what_is_published_is_left() {
         for is_folder in [false, true] {
             let folder = tempfile::tempdir().unwrap();
-            let (out, entries) = (folder.path().join("out"), || fs::read_dir(&folder).unwrap().count());
+            let out = folder.path().join("out");
+            let entries = || fs::read_dir(&folder).unwrap().count();
             fill(&stage(&out).unwrap(), is_folder);
             assert_eq!(entries(), 0);
 

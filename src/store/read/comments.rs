@@ -15,7 +15,9 @@ impl Matches<'_> {
     ///
     /// They have their own index, so the first ones cost the same however often the position occurs.
     pub fn comments(&self) -> impl Iterator<Item = Result<Comment>> {
-        let (store, key, kind) = (self.store, self.target().key(), &self.query.comments);
+        let store = self.store;
+        let key = self.target().key();
+        let kind = &self.query.comments;
         let filter = AddedFilter::new(&self.query.filter);
         let added_comments = store
             .segments()
@@ -35,7 +37,8 @@ impl Matches<'_> {
     }
 
     fn recorded_comments(&self, number: usize, key: u64) -> Result<impl Iterator<Item = Result<Comment>>> {
-        let (segment, filter) = (&self.store.segments()[number], &self.query.filter);
+        let segment = &self.store.segments()[number];
+        let filter = &self.query.filter;
         let mut segment_filter = self.store.segment_filter(number, filter)?;
         let mut comment = move |payload: u64| {
             let node = segment.indexed_node(&segment.commented, payload)?;
@@ -72,7 +75,9 @@ impl Store {
             );
         }
         for added in self.added_to(id)?.into_iter().filter(|added| kind.takes(added.tag)) {
-            places.extend(added.place.map(|(_, node)| (node, Written::Added(Box::new(added)))));
+            if let Some((_, node)) = added.place {
+                places.push((node, Written::Added(Box::new(added))));
+            }
         }
         places.retain(|(node, _)| nodes.contains(node));
         places.sort_by_key(|&(node, _)| node);
@@ -87,8 +92,10 @@ impl Store {
         let mut added_comments = Vec::new();
         for segment in self.segments() {
             for added in segment.nominated_comments(&segment.added_by_game, AddedComment::game_key(id)) {
-                added_comments
-                    .extend(Some(added?).filter(|added| added.place.is_some_and(|(game, _)| game == id)));
+                let added = added?;
+                if added.place.is_some_and(|(game, _)| game == id) {
+                    added_comments.push(added);
+                }
             }
         }
         Ok(added_comments)
@@ -119,7 +126,8 @@ enum Written<'a> {
 
 /// The comment in a node's record, if it has one.
 fn recorded(game: StoredGame<'_>, node: u32, symmetry: Symmetry) -> Result<Option<Comment>> {
-    let (properties, size) = (game.details(node)?.properties, game.size()?);
+    let properties = game.details(node)?.properties;
+    let size = game.size()?;
     let Some(text) = comment_of(&properties) else { return Ok(None) };
     Ok(Some(Comment {
         body: CommentBody::Text(text),

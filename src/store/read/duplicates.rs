@@ -44,7 +44,9 @@ impl Store {
 /// Whether some symmetry turns one game's setup and main line into the other's. How the setup is spread over
 /// nodes, and nodes that change nothing, make no difference.
 pub(crate) fn same_main_line(a: &Game, b: &Game) -> bool {
-    let (size, first, second) = (a.size(), events(a), events(b));
+    let size = a.size();
+    let first = events(a);
+    let second = events(b);
     let same_under = |&symmetry: &Symmetry| {
         first.iter().zip(&second).all(|pair| match pair {
             (Event::Move(a), Event::Move(b)) => symmetry.turn_move(*a, size) == *b,
@@ -62,10 +64,13 @@ enum Event {
 }
 
 fn events(game: &Game) -> Vec<Event> {
-    let (mut events, mut board) = (Vec::new(), Board::new(game.size()));
+    let mut events = Vec::new();
+    let mut board = Board::new(game.size());
     let mut played_out = board;
     for node in game.main_line().map(Some).chain([None]) {
-        node.inspect(|node| node.apply_setup(&mut board));
+        if let Some(node) = node {
+            node.apply_setup(&mut board);
+        }
         let played = node.and_then(|node| node.played());
         if (played.is_some() || node.is_none()) && !board.same_stones(&played_out) {
             events.push(Event::Setup(Box::new(board)));

@@ -52,16 +52,20 @@ impl Store {
     fn find_batches(&self, boards: &[Board]) -> Result<Vec<Option<Found>>> {
         let mut results = vec![None; boards.len()];
         // The searches that no segment has answered yet.
-        let (mut open, mut resolved) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
+        let mut open = Vec::with_capacity(BATCH);
+        let mut resolved = Vec::with_capacity(BATCH);
         for (boards, results) in boards.chunks(BATCH).zip(results.chunks_mut(BATCH)) {
             open.clear();
             for (place, target) in boards.iter().map(Target::new).enumerate() {
                 let key = target.key();
-                self.segments().first().inspect(|segment| segment.positions.prefetch(&segment.file, key));
+                if let Some(segment) = self.segments().first() {
+                    segment.positions.prefetch(&segment.file, key);
+                }
                 open.push((place, target, key, Seek::default()));
             }
             for (number, segment) in self.segments().iter().enumerate() {
-                let (index, file) = (&segment.positions, &segment.file);
+                let index = &segment.positions;
+                let file = &segment.file;
                 for (_, _, key, seek) in &mut open {
                     *seek = index.seek(file, *key)?;
                 }
@@ -77,7 +81,10 @@ impl Store {
                     let (place, target, ..) = &open[at];
                     match segment.first_match(target, candidates)? {
                         Some(found) => results[*place] = self.first_live(number, found, target.board)?,
-                        None => (open[still_open], still_open) = (open[at], still_open + 1),
+                        None => {
+                            open[still_open] = open[at];
+                            still_open += 1;
+                        }
                     }
                 }
                 open.truncate(still_open);

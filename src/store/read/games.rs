@@ -46,7 +46,9 @@ impl GameEntry {
     }
 
     pub(crate) fn of(game: StoredGame<'_>) -> Result<Self> {
-        let (segment, row, names) = (game.segment, game.row, game.row.names());
+        let segment = game.segment;
+        let row = game.row;
+        let names = game.row.names();
         let name = |id| segment.name(id).map(|name| name.map(str::to_owned));
         let nodes = game.nodes()?;
         Ok(Self {

@@ -70,12 +70,13 @@ pub struct Hit {
 impl Store {
     /// Finds every node that matches a board, in O(log n).
     pub fn lookup(&self, board: &Board, query: &Query) -> Result<Matches<'_>> {
-        let (target, mut by_segment) = (Target::new(board), Vec::new());
+        let target = Target::new(board);
+        let mut by_segment = Vec::new();
         for (number, segment) in self.segments().iter().enumerate() {
-            by_segment.extend(
-                Some((number, segment.occurrences(&target)?))
-                    .filter(|(_, occurrences)| occurrences.len() > 0),
-            );
+            let occurrences = segment.occurrences(&target)?;
+            if occurrences.len() > 0 {
+                by_segment.push((number, occurrences));
+            }
         }
         let own = target.symmetries_from(board).collect();
         Ok(Matches { store: self, query: query.clone(), board: *board, sums: target.sums, own, by_segment })
@@ -97,7 +98,8 @@ impl<'a> Matches<'a> {
         let mut tally = Tally::new(self.board.size(), &folds, filter.main_line);
         let is_plain = filter.keeps_all_games() && !(filter.main_line || *as_drawn || *match_ko);
         for &(number, ref occurrences) in &self.by_segment {
-            let (segment, removed) = (&self.store.segments()[number], self.store.removed_from(number)?);
+            let segment = &self.store.segments()[number];
+            let removed = self.store.removed_from(number)?;
             match occurrences {
                 // Counting a removed game out takes a search, so with many of them a walk is quicker.
                 Occurrences::Busy(busy) if is_plain && removed.len() <= occurrences.len() / 8 => {

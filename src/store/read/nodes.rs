@@ -88,7 +88,8 @@ impl Store {
             let children = game.first_child(node)?.into_iter().chain(game.later_children(node)?);
             Ok(children.map(|child| segment.node_id(child)).collect())
         };
-        let (parent, Details { setup, properties }) = (game.parent(node)?, game.details(node)?);
+        let parent = game.parent(node)?;
+        let Details { setup, properties } = game.details(node)?;
         let mut siblings = parent.map_or(Ok(Vec::new()), children)?;
         siblings.retain(|&sibling| sibling != id);
         Ok(Node {

@@ -41,11 +41,13 @@ impl<'a> AddedComment<'a> {
     /// From what follows the length.
     pub fn decode(bytes: &'a [u8]) -> Option<Self> {
         let mut fields = Fields(bytes);
-        let (game, node) = (fields.u64()?, fields.u64()?);
+        let game = fields.u64()?;
+        let node = fields.u64()?;
         let size = Size::new(fields.u8()?, fields.u8()?)?;
         let board = Board::unpack(size, fields.take(size.packed_len())?).ok()?;
         let place = (game != NOWHERE).then_some((GameId(game), NodeId(node)));
-        let (tag, source) = (fields.text()?, fields.text()?);
+        let tag = fields.text()?;
+        let source = fields.text()?;
         (!tag.is_empty() || str::from_utf8(fields.0).is_ok()).then_some(Self {
             place,
             board,

@@ -63,7 +63,8 @@ impl BusyHeader {
     }
 
     pub fn decode(bytes: &[u8; Self::LEN]) -> Self {
-        let (occurrences, moves) = (LittleEndian::read_u32(bytes), LittleEndian::read_u32(&bytes[4..]));
+        let occurrences = LittleEndian::read_u32(bytes);
+        let moves = LittleEndian::read_u32(&bytes[4..]);
         Self { occurrences, moves, counts: Counts::decode(&bytes[8..]) }
     }
 }

@@ -78,7 +78,8 @@ impl GameFields<'_> {
     }
 
     pub fn encode(&self) -> [u8; GameRow::LEN] {
-        let (info, mut row) = (self.info, Self::dropped(self.nodes.clone()));
+        let info = self.info;
+        let mut row = Self::dropped(self.nodes.clone());
         let Names { black, white, event, annotator, file, source } = self.names;
         let points = |points: Option<Points>| points.map_or(NO_POINTS, Points::hundredths) as u32;
         for (at, value) in [
@@ -95,7 +96,8 @@ impl GameFields<'_> {
         let names = [black, white, event, annotator, file, source].map(|id| id.0);
         LittleEndian::write_u32_into(&names, &mut row[NAMES..RANKS]);
         LittleEndian::write_u64_into(&[self.tree.start as u64, self.line_hash], &mut row[TREE_OFFSET..]);
-        (row[COLUMNS], row[ROWS]) = (self.size.columns(), self.size.rows());
+        row[COLUMNS] = self.size.columns();
+        row[ROWS] = self.size.rows();
         row[WINNER] = code(&WINNERS, info.outcome.map(|outcome| outcome.winner));
         row[REASON] = code(&REASONS, info.outcome.and_then(|outcome| outcome.reason));
         row[RANKS..KOMI].copy_from_slice([info.black_rank, info.white_rank].map(rank_code).as_flattened());
@@ -225,7 +227,8 @@ impl GameRow<'_> {
     /// Its facts, but for the names.
     pub fn info(self) -> GameInfo {
         let part = |digits: u32| Some((digits % 100) as u8).filter(|&part| part != 0);
-        let (date, [black_rank, white_rank]) = (self.date_code(), self.ranks());
+        let date = self.date_code();
+        let [black_rank, white_rank] = self.ranks();
         GameInfo {
             black_rank,
             white_rank,

@@ -108,8 +108,8 @@ impl BlockRow {
 
     pub fn decode(row: &[u8; Self::LEN]) -> Option<Self> {
         let [first_game, last_game, len] = [0, 4, 12].map(|at| LittleEndian::read_u32(&row[at..]));
-        let (games, offset) =
-            (LittleEndian::read_u16(&row[10..]).into(), LittleEndian::read_u64(&row[16..]) as usize);
+        let games = LittleEndian::read_u16(&row[10..]).into();
+        let offset = LittleEndian::read_u64(&row[16..]) as usize;
         let row = Self {
             first_game,
             last_game,
@@ -149,7 +149,8 @@ impl<'a> Block<'a> {
 
     /// From games in order, each with its number in the segment.
     pub fn encode(size: Size, games: &[(u32, Timeline)]) -> Vec<u8> {
-        let (area, changes) = (size.area(), games.iter().map(|(_, game)| game.changes.len()).sum());
+        let area = size.area();
+        let changes = games.iter().map(|(_, game)| game.changes.len()).sum();
         let mut planes = vec![[0_u32; LANES / GROUP]; 3 * area + 1];
         let mut times = vec![[NEVER; GROUP]; games.len().div_ceil(GROUP) * area];
         for (group, (games, times)) in games.chunks(GROUP).zip(times.chunks_mut(area)).enumerate() {
@@ -181,7 +182,8 @@ impl<'a> Block<'a> {
     }
 
     pub fn decode(size: Size, games: usize, bytes: &'a [u8]) -> Option<Self> {
-        let (mut rest, area) = (bytes, size.area());
+        let mut rest = bytes;
+        let area = size.area();
         let ever = rest.split_off(..2 * area * size_of::<Plane>())?.as_chunks().0.as_chunks().0;
         let dirty = rest.split_off(..area * size_of::<Plane>())?.as_chunks().0;
         let plain = rest.split_off(..size_of::<Plane>())?.first_chunk()?;

@@ -24,7 +24,8 @@ impl Run {
         let mut row = [0; Self::LEN];
         LittleEndian::write_u32_into(&[self.first_node, self.first_record], &mut row[..8]);
         LittleEndian::write_u48(&mut row[8..], self.offset as u64);
-        (row[14], row[15]) = (self.size.columns(), self.size.rows());
+        row[14] = self.size.columns();
+        row[15] = self.size.rows();
         row
     }
 

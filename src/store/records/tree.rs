@@ -100,9 +100,12 @@ pub(crate) struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub fn decode(bytes: &'a [u8]) -> Option<Self> {
         let mut fields = Fields(bytes);
-        let (variations, detailed) = (fields.count()?, fields.count()?);
+        let variations = fields.count()?;
+        let detailed = fields.count()?;
         let mut table = |rows: usize| Some(fields.take(rows.checked_mul(8)?)?.as_chunks().0);
-        let (parents, children, detailed) = (table(variations)?, table(variations)?, table(detailed)?);
+        let parents = table(variations)?;
+        let children = table(variations)?;
+        let detailed = table(detailed)?;
         Some(Self { parents, children, detailed, details: fields.0 })
     }
 
@@ -133,8 +136,8 @@ impl<'a> Tree<'a> {
             return Some(Details::default());
         };
         let start = at.checked_sub(1).map_or(0, |before| halves(&self.detailed[before]).1);
-        let (mut fields, mut details) =
-            (Fields(self.details.get(start as usize..end as usize)?), Details::default());
+        let mut fields = Fields(self.details.get(start as usize..end as usize)?);
+        let mut details = Details::default();
         for _ in 0..fields.count()? {
             let bits = fields.u16()?;
             let point = Point::new((bits & 31) as u8, (bits >> 5 & 31) as u8)?;
@@ -188,7 +191,8 @@ impl GameBytes<'_> {
 
     /// The game, whose node indexes are the numbers of its nodes; with `main_line`, without its variations.
     pub fn decode(&self, main_line: bool) -> Option<Game> {
-        let (tree, mut game) = (Tree::decode(&self.tree)?, Game::new(self.size));
+        let tree = Tree::decode(&self.tree)?;
+        let mut game = Game::new(self.size);
         let mut move_records = self.move_records();
         game.reserve(move_records.len());
         game.set_move(NodeIndex::ROOT, move_records.next()?.played(self.size)).ok()?;

@@ -23,7 +23,8 @@ impl<'a> ValueEntry<'a> {
 
     #[inline]
     pub fn encode(key: u64, position: &Position, value: &[u8], out: &mut Vec<u8>) {
-        let (size, mut header) = (position.board.size(), [0; Self::HEADER]);
+        let size = position.board.size();
+        let mut header = [0; Self::HEADER];
         LittleEndian::write_u64(&mut header, key >> 24);
         header[5..8].copy_from_slice(&[size.columns(), size.rows(), position.to_play.cell()]);
         LittleEndian::write_u24(&mut header[8..], value.len() as u32);

@@ -60,10 +60,12 @@ impl Sampler {
     /// | `game.npy`, `node.npy` | `int64` | the ids |
     /// | `symmetry.npy` | `uint8` | its number |
     pub fn write_npy(&mut self, count: u64, path: impl AsRef<Path>) -> Result<()> {
-        let (size, staged) = (self.only_size()?, StagedExport::new(self.store.vfs(), path.as_ref())?);
+        let size = self.only_size()?;
+        let staged = StagedExport::new(self.store.vfs(), path.as_ref())?;
         let fault = |error| staged.fault(error);
         let mut files = create_files(staged.path(), count, size).map_err(fault)?;
-        let (mut buffer, mut bytes) = (vec![Sample::default(); BATCH], Vec::new());
+        let mut buffer = vec![Sample::default(); BATCH];
+        let mut bytes = Vec::new();
         for first in (0..count).step_by(BATCH) {
             let batch = &mut buffer[..(count - first).min(BATCH as u64) as usize];
             self.fill(batch)?;
@@ -94,7 +96,8 @@ fn create_files(folder: &Path, count: u64, size: Size) -> io::Result<Vec<BufWrit
 }
 
 fn put_board(sample: &Sample, out: &mut Vec<u8>) {
-    let (board, start) = (&sample.position.board, out.len());
+    let board = &sample.position.board;
+    let start = out.len();
     out.extend(board.packed().iter().flat_map(|byte| [0, 2, 4, 6].map(|shift| byte >> shift & 3)));
     out.truncate(start + board.size().area());
 }

@@ -37,7 +37,8 @@ impl Population {
         let mut stretches = Vec::new();
         for game in store.kept_games(filter) {
             let game = game?;
-            let (row, root) = (game.row, game.nodes()?.start);
+            let row = game.row;
+            let root = game.nodes()?.start;
             let mut stretch = Stretch {
                 start: 0,
                 len: 0,
@@ -51,7 +52,9 @@ impl Population {
             let following = game.segment.move_records(root + 1..row.main_line().end)?;
             let mut add = |moves: &[[u8; 2]]| {
                 stretch.len = moves.len() as u32;
-                stretches.extend((stretch.len > 0).then_some(stretch));
+                if stretch.len > 0 {
+                    stretches.push(stretch);
+                }
                 stretch.first_node += stretch.len + 1;
             };
             // A fold with no early exit becomes vector code.

@@ -155,7 +155,8 @@ impl Sampler {
     }
 
     fn fill_batch(&self, first_draw: u64, batch: &mut [Sample]) -> Result<()> {
-        let (population, segments) = (&*self.population, self.store.segments());
+        let population = &*self.population;
+        let segments = self.store.segments();
         let mut searches = [(RandomWord::default(), 0, 0); BATCH];
         for (search, offset) in searches[..batch.len()].iter_mut().zip(0..) {
             let word = RandomWord::new(self.seed, first_draw.wrapping_add(offset));
@@ -171,7 +172,8 @@ impl Sampler {
             *found = Some((word, stretch, segment, node));
         }
         for (sample, &(word, stretch, segment, node)) in batch.iter_mut().zip(found.iter().flatten()) {
-            let (move_record, board) = (segment.move_record(node + 1)?, &mut sample.position.board);
+            let move_record = segment.move_record(node + 1)?;
+            let board = &mut sample.position.board;
             segment.read_board(node, board)?;
             let size = board.size();
             sample.next_move = Move { color: move_record.color(), point: move_record.point(size) };
@@ -181,8 +183,10 @@ impl Sampler {
                 sample.next_move = sample.symmetry.turn_move(sample.next_move, size);
             }
             sample.position.to_play = move_record.color();
-            (sample.outcome, sample.komi) = (stretch.outcome, stretch.komi);
-            (sample.game, sample.node) = (segment.game_id(stretch.game), segment.node_id(node));
+            sample.outcome = stretch.outcome;
+            sample.komi = stretch.komi;
+            sample.game = segment.game_id(stretch.game);
+            sample.node = segment.node_id(node);
         }
         Ok(())
     }

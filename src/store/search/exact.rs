@@ -42,7 +42,8 @@ impl<'a> Scan<'a> {
                 if node > earliest && variant.bans.iter().any(is_spoilt) {
                     return Ok(());
                 }
-                let (game, is_plain) = (self.game(site, lane)?, has(self.block.plain));
+                let game = self.game(site, lane)?;
+                let is_plain = has(self.block.plain);
                 let searched = if self.query.filter.main_line { game.row.main_line() } else { game.nodes()? };
                 if node as usize >= searched.len() {
                     return Ok(());
@@ -77,7 +78,9 @@ impl<'a> Scan<'a> {
         game: StoredGame<'_>,
         node: u32,
     ) -> Result<Option<Next>> {
-        let (origin, size, nodes) = (site.placement.origin, site.variant.size, game.row.nodes());
+        let origin = site.placement.origin;
+        let size = site.variant.size;
+        let nodes = game.row.nodes();
         let move_records =
             self.segment.move_records(nodes.start.saturating_add(node + 1).min(nodes.end)..nodes.end)?;
         // A pass and "no move" have coordinates that are in no rectangle.

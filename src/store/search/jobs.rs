@@ -30,7 +30,8 @@ enum Games {
 pub(super) fn jobs(store: &Store, size: Size) -> Result<Vec<Job>> {
     let mut jobs = Vec::new();
     for (number, segment) in store.segments().iter().enumerate() {
-        let (mut push, mut next) = (|games| jobs.push(Job { segment: number, games }), 0);
+        let mut push = |games| jobs.push(Job { segment: number, games });
+        let mut next = 0;
         for row in segment.block_rows()? {
             let row = row?;
             if row.size != size {
@@ -54,15 +55,20 @@ fn unindexed(
     range: std::ops::Range<u32>,
     push: &mut impl FnMut(Games),
 ) -> Result<()> {
-    let (mut start, mut games, mut nodes) = (range.start, 0, 0);
+    let mut start = range.start;
+    let mut games = 0;
+    let mut nodes = 0;
     for number in range.clone() {
         let row = segment.game(number)?.row;
         if row.size() == Some(size) {
-            (games, nodes) = (games + 1, nodes + row.nodes().len());
+            games += 1;
+            nodes += row.nodes().len();
         }
         if games == LANES || nodes >= MAX_NODES || (games > 0 && number + 1 == range.end) {
             push(Games::Unindexed(start..number + 1));
-            (start, games, nodes) = (number + 1, 0, 0);
+            start = number + 1;
+            games = 0;
+            nodes = 0;
         }
     }
     Ok(())
@@ -86,7 +92,8 @@ impl<'a> Worker<'a> {
 
     /// The search of a job's games, as far as the filter keeps them.
     pub fn scan(&mut self, job: &Job) -> Result<Scan<'_>> {
-        let (segment, query) = (&*self.store.segments()[job.segment], self.query);
+        let segment = &*self.store.segments()[job.segment];
+        let query = self.query;
         let segment_filter = match self.segment_filter.take().filter(|&(number, _)| number == job.segment) {
             Some((_, segment_filter)) => segment_filter,
             None => self.store.segment_filter(job.segment, &query.filter)?,

@@ -48,7 +48,8 @@ pub struct PatternHit {
 impl Store {
     /// Prepares a search for a pattern. It fails if the pattern has no place on the board.
     pub fn search(&self, pattern: &Pattern, query: &PatternQuery) -> Result<PatternMatches<'_>> {
-        let (placements, jobs) = (Placements::new(pattern, query)?, jobs(self, query.size)?);
+        let placements = Placements::new(pattern, query)?;
+        let jobs = jobs(self, query.size)?;
         Ok(PatternMatches { store: self, query: query.clone(), placements, jobs, drawn: pattern.size() })
     }
 }
@@ -63,10 +64,12 @@ impl PatternMatches<'_> {
             flatten_result(hits.map(|hits| {
                 let mut move_numbers = MoveNumbers::default();
                 hits.into_iter().map(move |(number, hit)| {
-                    let (game, placement) = (segment.game(number)?, &self.placements.all[hit.placement]);
+                    let game = segment.game(number)?;
+                    let placement = &self.placements.all[hit.placement];
                     let node =
                         game.nodes()?.nth(hit.node as usize).ok_or_else(|| segment.damaged_block(0))?;
-                    let (origin, size) = (placement.origin, self.placements.variants[placement.variant].size);
+                    let origin = placement.origin;
+                    let size = self.placements.variants[placement.variant].size;
                     let on_board =
                         |offset: Point| Point::at(origin.x() + offset.x(), origin.y() + offset.y());
                     Ok(PatternHit {

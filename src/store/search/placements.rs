@@ -46,7 +46,8 @@ pub(super) struct Placements {
 
 impl Placements {
     pub fn new(pattern: &Pattern, query: &PatternQuery) -> Result<Self> {
-        let (board, drawn) = (query.size, pattern.size());
+        let board = query.size;
+        let drawn = pattern.size();
         let [columns, rows] = anchors(pattern, query)?;
         let anchors = || rows.clone().flat_map(|y| columns.clone().map(move |x| Point::at(x, y)));
         let origin_of = |anchor: Point, symmetry: Symmetry| {
@@ -54,7 +55,9 @@ impl Placements {
             let [a, b] = [anchor, far].map(|corner| symmetry.turn_point(corner, board));
             Point::at(a.x().min(b.x()), a.y().min(b.y()))
         };
-        let (mut variants, mut all, mut own) = (Vec::<Variant>::new(), Vec::new(), Vec::new());
+        let mut variants = Vec::<Variant>::new();
+        let mut all = Vec::new();
+        let mut own = Vec::new();
         for swapped in [false, true].into_iter().filter(|&swapped| query.swap_colors || !swapped) {
             for &symmetry in board.symmetries() {
                 let turned = pattern.variant(symmetry, swapped);
@@ -71,7 +74,9 @@ impl Placements {
                         all.push(Placement { variant, origin, base, symmetry, swapped });
                     }
                 }
-                own.extend(is_own.then_some(symmetry));
+                if is_own {
+                    own.push(symmetry);
+                }
             }
         }
         let fold = |point: Point| own.iter().map(|own| own.turn_point(point, drawn)).min().unwrap_or(point);
@@ -81,8 +86,10 @@ impl Placements {
 
 impl Variant {
     fn new(pattern: Pattern, board: Size) -> Self {
-        let (size, mut effects) = (pattern.size(), Box::new([0; Change::KINDS]));
-        let (mut stones, mut bans) = (Vec::new(), Vec::new());
+        let size = pattern.size();
+        let mut effects = Box::new([0; Change::KINDS]);
+        let mut stones = Vec::new();
+        let mut bans = Vec::new();
         for point in size.points() {
             let wanted = pattern.wanted(point);
             match wanted {
@@ -114,7 +121,9 @@ impl Variant {
 
 /// The columns and rows in which the pattern's top-left point may lie.
 fn anchors(pattern: &Pattern, query: &PatternQuery) -> Result<[RangeInclusive<u8>; 2]> {
-    let (board, size, borders) = (query.size, pattern.size(), pattern.borders);
+    let board = query.size;
+    let size = pattern.size();
+    let borders = pattern.borders;
     let spare = board.columns().checked_sub(size.columns()).zip(board.rows().checked_sub(size.rows()));
     let no_placement = |cause: String| Error::invalid(ErrorKind::NoPlacement, cause);
     let spare =

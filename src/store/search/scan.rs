@@ -116,10 +116,12 @@ impl Scan<'_> {
         // Sites wait a few turns, while their times come from memory. With many placements the block is soon
         // in the cache anyway.
         let is_sparse = self.placements.all.len() <= SPARSE;
-        let (mut waiting, mut went_deep) = (VecDeque::with_capacity(LOOK_AHEAD + GROUPS), false);
+        let mut waiting = VecDeque::with_capacity(LOOK_AHEAD + GROUPS);
+        let mut went_deep = false;
         for (number, placement) in self.placements.all.iter().enumerate() {
             let variant = &self.placements.variants[placement.variant];
-            let (ever, dirty) = (&self.block.ever[placement.base..], &self.block.dirty[placement.base..]);
+            let ever = &self.block.ever[placement.base..];
+            let dirty = &self.block.dirty[placement.base..];
             let mut lanes = self.lanes;
             for &(offset, color) in &variant.stones {
                 lanes =
@@ -174,7 +176,8 @@ impl Scan<'_> {
     ) -> Result<bool> {
         let Site { variant, group, times, ever, dirty, .. } = *site;
         let plain = bits(self.block.plain, group);
-        let (mut earliest, mut unsure) = (zero, !plain);
+        let mut earliest = zero;
+        let mut unsure = !plain;
         for &(offset, _) in &variant.stones {
             earliest = earliest.max(zero.load(&times[offset]));
             unsure |= bits(&dirty[offset], group);
@@ -226,13 +229,17 @@ impl Scan<'_> {
         found: &mut impl FnMut(RawHit) -> Result<()>,
     ) -> Result<()> {
         let Site { variant, group, times, ever, dirty, .. } = *site;
-        let (zero, starts) = (earliest.splat(0), earliest.bytes());
+        let zero = earliest.splat(0);
+        let starts = earliest.bytes();
         // How long after the hit each point is first filled, less one; what was filled before wraps round.
         let start = earliest.wrapping_sub(zero.splat(u8::MAX));
-        let (mut wait, mut xs, mut ys) = (zero.splat(u8::MAX), zero, zero);
+        let mut wait = zero.splat(u8::MAX);
+        let mut xs = zero;
+        let mut ys = zero;
         for y in 0..variant.size.rows() {
-            let (row, mut row_wait, mut row_xs) =
-                (usize::from(y) * usize::from(self.query.size.columns()), zero.splat(u8::MAX), zero);
+            let row = usize::from(y) * usize::from(self.query.size.columns());
+            let mut row_wait = zero.splat(u8::MAX);
+            let mut row_xs = zero;
             let mut x = zero;
             for time in &times[row..][..variant.size.columns().into()] {
                 let time = zero.load(time);
@@ -241,7 +248,8 @@ impl Scan<'_> {
                 x = x.wrapping_sub(zero.splat(u8::MAX));
             }
             wait = wait.min(row_wait);
-            (xs, ys) = (wait.if_equal(row_wait, row_xs, xs), wait.if_equal(row_wait, zero.splat(y), ys));
+            xs = wait.if_equal(row_wait, row_xs, xs);
+            ys = wait.if_equal(row_wait, zero.splat(y), ys);
         }
         // A point that has had a stone and is dirty may be played again. In these lanes only a wildcard can be one.
         let mut refilled = 0;
@@ -251,10 +259,14 @@ impl Scan<'_> {
         for lane in each(sure & refilled) {
             self.segment.prefetch_move(self.game(site, lane)?.root().wrapping_add(starts[lane].into()));
         }
-        let (waits, xs, ys) = (wait.bytes(), xs.bytes(), ys.bytes());
+        let waits = wait.bytes();
+        let xs = xs.bytes();
+        let ys = ys.bytes();
         for lane in each(sure) {
-            let (node, offset) = (u32::from(starts[lane]), Point::at(xs[lane], ys[lane]));
-            let (then, index) = (node + 1 + u32::from(waits[lane]), self.query.size.index(offset));
+            let node = u32::from(starts[lane]);
+            let offset = Point::at(xs[lane], ys[lane]);
+            let then = node + 1 + u32::from(waits[lane]);
+            let index = self.query.size.index(offset);
             let has = |plane: &Plane| bits(plane, group) >> lane & 1 != 0;
             let next = if refilled >> lane & 1 != 0 || (then <= LATE.into() && has(&dirty[index])) {
                 self.next_from_moves(site, self.game(site, lane)?, node)?

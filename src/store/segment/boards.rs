@@ -18,7 +18,8 @@ impl Segment {
     /// As [`Segment::board`], without a copy of the result.
     #[inline(always)]
     pub fn read_board(&self, node: u32, board: &mut Board) -> Result<()> {
-        let (run, (record, anchor)) = (self.run(node)?, self.record_of(node));
+        let run = self.run(node)?;
+        let (record, anchor) = self.record_of(node);
         *board = Board::new(run.size);
         if anchor != node {
             return self.replay(&run, record, anchor..node, board);
@@ -30,7 +31,8 @@ impl Segment {
     /// The stored record of a node, if it has one.
     #[inline(always)]
     pub fn packed(&self, node: u32) -> Result<Option<&[u8]>> {
-        let (run, (record, anchor)) = (self.run(node)?, self.record_of(node));
+        let run = self.run(node)?;
+        let (record, anchor) = self.record_of(node);
         if anchor == node {
             return self.record(&run, record).map(Some);
         }
@@ -40,7 +42,8 @@ impl Segment {
     /// Starts to bring into the cache what [`Segment::board`] will read.
     #[inline(always)]
     pub fn prefetch_board(&self, node: u32) -> Result<()> {
-        let (run, (record, anchor)) = (self.run(node)?, self.record_of(node));
+        let run = self.run(node)?;
+        let (record, anchor) = self.record_of(node);
         self.prefetch_record(&run, record);
         if self.meta.stride.get() > 1 {
             self.file.prefetch(self.move_records, 2 * anchor as usize);
@@ -131,7 +134,8 @@ impl Segment {
         nodes: Range<u32>,
         board: &mut Board,
     ) -> Result<()> {
-        let (anchor, node) = (nodes.start, nodes.end);
+        let anchor = nodes.start;
+        let node = nodes.end;
         self.prefetch_move(node);
         // A run starts with a root, which needs nothing from before it.
         let first = if anchor >= run.first_node {

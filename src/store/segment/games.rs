@@ -142,7 +142,8 @@ impl<'a> StoredGame<'a> {
 
     /// The first node after a node's descendants, which may be the one after the game.
     pub fn after_descendants(self, node: u32) -> Result<u32> {
-        let (after, end) = (self.tree()?.after_descendants(node - self.root()), self.row.nodes().end);
+        let after = self.tree()?.after_descendants(node - self.root());
+        let end = self.row.nodes().end;
         Ok(after.map_or(end, |after| self.root().saturating_add(after).min(end)))
     }
 

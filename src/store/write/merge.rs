@@ -63,15 +63,18 @@ impl MergeReport {
 
     /// Records one more game.
     pub(crate) fn push(&mut self, from: (GameId, NodeId), to: (GameId, NodeId), nodes: u64) {
-        (self.games, self.nodes) = (self.games + 1, self.nodes + nodes);
+        self.games += 1;
+        self.nodes += nodes;
         match self.moved.last_mut() {
             Some(run)
                 if (run.from_game.0 + run.games, run.from_node.0 + run.nodes) == (from.0.0, from.1.0) =>
             {
-                (run.games, run.nodes) = (run.games + 1, run.nodes + nodes);
+                run.games += 1;
+                run.nodes += nodes;
             }
             _ => {
-                let ((from_game, from_node), (to_game, to_node)) = (from, to);
+                let (from_game, from_node) = from;
+                let (to_game, to_node) = to;
                 self.moved.push(MovedIds { from_game, to_game, games: 1, from_node, to_node, nodes });
             }
         }
@@ -103,7 +106,8 @@ impl State {
         let mut report = MergeReport::default();
         // For each game that has added comments, the game here that stands for it.
         let mut homes = HashMap::new();
-        let (games, threads) = (source.kept_games(filter), self.settings.threads);
+        let games = source.kept_games(filter);
+        let threads = self.settings.threads;
         for_each_prepared(
             games,
             |_| true,
@@ -126,7 +130,9 @@ impl State {
                         added.0
                     }
                 };
-                homes.extend(has_added.then_some((game.id(), (home, root))));
+                if has_added {
+                    homes.insert(game.id(), (home, root));
+                }
                 Ok(())
             },
         )?;

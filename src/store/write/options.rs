@@ -26,7 +26,9 @@ pub struct Options {
 impl Options {
     /// The defaults.
     pub fn new() -> Self {
-        let (key_bits, max_nodes, vfs) = (KeyBits::FULL, MAX_ROWS, Arc::new(OsVfs));
+        let key_bits = KeyBits::FULL;
+        let max_nodes = MAX_ROWS;
+        let vfs = Arc::new(OsVfs);
         Self { stride: None, memory: 512 << 20, threads: 0, create: true, key_bits, max_nodes, vfs }
     }
 

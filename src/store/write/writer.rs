@@ -111,7 +111,8 @@ impl Writer {
                 state.finish_segment()?;
             }
             let (segment, number) = state.view.locate(node)?;
-            let (game, board) = (segment.game_of(number)?.id(), segment.board(number)?);
+            let game = segment.game_of(number)?.id();
+            let board = segment.board(number)?;
             state.require_not_removing(game)?;
             state.add_comment(&added(Some((game, node)), board, &body, source)?)
         })

@@ -36,7 +36,8 @@ impl Args {
             |error| Failure::usage(format_args!("{error}; give four cards, then the answer in quotes"));
         let checked = self.puzzle.puzzle().check(self.words.join(" ").parse().map_err(misuse)?, &answer);
         if out.is_json() {
-            let (value, mistake) = (checked.as_ref().ok().copied(), checked.as_ref().err().map(Into::into));
+            let value = checked.as_ref().ok().copied();
+            let mistake = checked.as_ref().err().map(Into::into);
             out.json(&Verdict { correct: checked.is_ok(), value, mistake })?;
         } else if let Ok(value) = checked {
             out.text(format_args!("Right: that makes {value}."))?;

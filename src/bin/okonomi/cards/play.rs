@@ -83,7 +83,8 @@ impl Args {
             Some(path) => Deck::open(path)?,
             None => Deck::build(Puzzle::default(), Order::Sorted, 1..=9)?,
         };
-        let (puzzle, seed) = (deck.puzzle(), self.seed.seed());
+        let puzzle = deck.puzzle();
+        let seed = self.seed.seed();
         let mut play = Play::new(&deck, seed)
             .map_err(|error| Failure::in_file(&self.deck.unwrap_or_default(), error))?;
         let target = puzzle.target.range().into_inner().into();

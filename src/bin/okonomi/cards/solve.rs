@@ -29,7 +29,8 @@ struct Solved {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        let (hand, puzzle) = (self.cards.join(" ").parse().map_err(Failure::usage)?, self.puzzle.puzzle());
+        let hand = self.cards.join(" ").parse().map_err(Failure::usage)?;
+        let puzzle = self.puzzle.puzzle();
         let solutions = puzzle.solve(hand);
         if out.is_json() {
             return out.json(&Solved { solutions: solutions.iter().map(Solution::to_string).collect() });

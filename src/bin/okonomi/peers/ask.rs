@@ -70,7 +70,8 @@ fn peers(args: &PeerArgs) -> CommandResult<Vec<Peer<'_>>> {
         let pair = pair.split_once('=').filter(|(url, token)| url.contains("://") && is_token(token));
         tokens.push(pair.ok_or_else(|| Failure::usage("a peer's token is given as URL=TOKEN"))?);
     }
-    let (mut peers, mut seen) = (Vec::new(), HashSet::new());
+    let mut peers = Vec::new();
+    let mut seen = HashSet::new();
     for url in args.peer.iter().map(|url| url.trim_end_matches('/')).filter(|&url| seen.insert(url)) {
         if url.contains(['@', '?', '#']) {
             return Err(Failure::usage(

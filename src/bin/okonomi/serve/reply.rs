@@ -64,7 +64,9 @@ impl IntoResponse for Refusal {
             StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, "1")),
             _ => None,
         };
-        response.headers_mut().extend(advice.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        if let Some((name, value)) = advice {
+            response.headers_mut().insert(name, HeaderValue::from_static(value));
+        }
         response
     }
 }

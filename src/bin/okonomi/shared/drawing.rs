@@ -26,7 +26,8 @@ impl Lettering {
 /// The board, with letters on its empty points and no line break at the end. Without letters, `--board`
 /// reads it back.
 pub fn draw(board: &Board, letters: &Lettering) -> String {
-    let (size, ko) = (board.size(), board.ko());
+    let size = board.size();
+    let ko = board.ko();
     let symbol = |point: Point| match (board.stone(point), letters.letter(point)) {
         (Some(Color::Black), _) => 'X',
         (Some(Color::White), _) => 'O',

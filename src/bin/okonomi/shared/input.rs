@@ -22,7 +22,8 @@ pub fn shown(path: &Path) -> &Path {
 
 /// All of the input, unless it has more than `limit` bytes.
 pub fn read(path: &Path, limit: usize) -> CommandResult<Vec<u8>> {
-    let (mut bytes, allowance) = (Vec::new(), limit as u64 + 1);
+    let mut bytes = Vec::new();
+    let allowance = limit as u64 + 1;
     let read = if is_stdin(path) {
         io::stdin().take(allowance).read_to_end(&mut bytes)
     } else {

@@ -81,7 +81,8 @@ pub fn print_more_comments(out: &mut Output, offset: usize, page: usize) -> Comm
 }
 
 pub fn print_moves(out: &mut Output, board: &Board, counts: Counts, moves: &[MoveLine]) -> CommandResult {
-    let (mut letters, mut rows) = (Lettering::default(), Vec::new());
+    let mut letters = Lettering::default();
+    let mut rows = Vec::new();
     for next in moves.iter().take(LETTERS.len()) {
         let played = next.played;
         rows.push(format!(

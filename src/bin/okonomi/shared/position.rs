@@ -55,7 +55,8 @@ impl PositionArgs {
 }
 
 fn board_in_sgf(path: &Path, number: Option<usize>) -> CommandResult<Board> {
-    let (bytes, shown) = (input::read(path, sgf::MAX_BYTES)?, input::shown(path));
+    let bytes = input::read(path, sgf::MAX_BYTES)?;
+    let shown = input::shown(path);
     let record = sgf::Reader::new(&bytes).next().ok_or_else(|| Failure::in_file(shown, "it has no game"))?;
     let sgf::Record { game, warnings, .. } =
         record.map_err(|error| Failure::Failed(format!("{}:{}: {error}", shown.display(), error.line())))?;

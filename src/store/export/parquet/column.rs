@@ -53,7 +53,8 @@ impl Column {
     /// Writes its values, and is empty again.
     pub fn drain_into(&mut self, writer: &mut ColumnWriter<'_>) -> Result<()> {
         let Self { present, words, bytes } = take(self);
-        let (present, each) = (Some(&present[..]), words.iter().copied());
+        let present = Some(&present[..]);
+        let each = words.iter().copied();
         match writer {
             ColumnWriter::BoolColumnWriter(writer) => {
                 writer.write_batch(&Vec::from_iter(each.map(|word| word != 0)), present, None)
@@ -68,7 +69,8 @@ impl Column {
                 None,
             ),
             ColumnWriter::ByteArrayColumnWriter(writer) => {
-                let (bytes, mut end) = (ByteArray::from(bytes), 0);
+                let bytes = ByteArray::from(bytes);
+                let mut end = 0;
                 let values = each.map(|len| {
                     end += len as usize;
                     bytes.slice(end - len as usize, len as usize)

@@ -32,7 +32,8 @@ pub(super) struct Exporter<'a> {
 
 impl<'a> Exporter<'a> {
     pub fn new(store: &'a Store, filter: &'a Filter, staged: &'a StagedExport) -> Result<Self> {
-        let (states, tables) = (States::new(store, filter)?, Tables::create(staged)?);
+        let states = States::new(store, filter)?;
+        let tables = Tables::create(staged)?;
         Ok(Self { store, filter, states, tables, sizes: BTreeSet::new() })
     }
 
@@ -91,13 +92,15 @@ impl<'a> Exporter<'a> {
         target: &Target<'_>,
         earlier: &[AsParent],
     ) -> Result<AsParent> {
-        let (segment, game_id) = (game.segment, game.id().0 as i64);
-        let (uid, state) =
-            (segment.node_id(node).0 as i64, self.states.of_node(target, segment.node_id(node))?);
+        let segment = game.segment;
+        let game_id = game.id().0 as i64;
+        let uid = segment.node_id(node).0 as i64;
+        let state = self.states.of_node(target, segment.node_id(node))?;
         if state == uid {
             self.add_board(uid, target.board)?;
         }
-        let (parent, played) = (game.parent(node)?, segment.move_record(node)?.played(target.board.size()));
+        let parent = game.parent(node)?;
+        let played = segment.move_record(node)?.played(target.board.size());
         let before = parent.map(|parent| earlier[(parent - game.root()) as usize]);
         let last_move = before.and_then(|before| before.last_move);
         let moves = before.map_or(0, |before| before.moves) + i32::from(played.is_some());
@@ -129,7 +132,8 @@ impl<'a> Exporter<'a> {
         let node = match added.place {
             Some((game, node)) if self.states.exports(self.store.any_game(game)?, node)? => node.0 as i64,
             _ => {
-                let (uid, state) = (stand_in, self.states.search(&Target::new(&added.board), stand_in)?);
+                let uid = stand_in;
+                let state = self.states.search(&Target::new(&added.board), stand_in)?;
                 if state == uid {
                     self.add_board(uid, &added.board)?;
                 }

@@ -87,7 +87,8 @@ impl<'a> States<'a> {
     fn first_node(&mut self, target: &Target<'_>, passed: &mut usize) -> Result<Option<i64>> {
         let own_symmetries: Vec<Symmetry> = target.symmetries_from(target.board).collect();
         for segment in self.store.segments() {
-            let (occurrences, mut games) = (segment.occurrences(target)?, GameCursor::new(segment));
+            let occurrences = segment.occurrences(target)?;
+            let mut games = GameCursor::new(segment);
             for number in 0..occurrences.len() {
                 let (found, id) =
                     occurrences.get(segment, number).map(|found| (found, segment.node_id(found.node)))?;
@@ -108,7 +109,8 @@ impl<'a> States<'a> {
             let index = &segment.added_by_key;
             let offsets = index.nominees(&segment.file, target.key());
             for (offset, added) in offsets.zip(segment.nominated_comments(index, target.key())) {
-                let (offset, added) = (offset?, added?);
+                let offset = offset?;
+                let added = added?;
                 if added.board == *target.board && self.store.keeps_added(self.filter, &added)? {
                     return Ok(Some(self.stand_in(number, offset as usize)));
                 }

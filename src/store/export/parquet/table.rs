@@ -40,7 +40,8 @@ impl<'a> Tables<'a> {
     pub fn push<R: Row>(&mut self, row: R) -> Result<()> {
         let table = &mut self.tables[R::TABLE];
         row.append_to(&mut table.columns);
-        (table.rows, table.waiting) = (table.rows + 1, table.waiting + 1);
+        table.rows += 1;
+        table.waiting += 1;
         let bytes: usize = table.columns.iter().map(Column::byte_len).sum();
         if table.waiting < GROUP_ROWS && bytes < GROUP_BYTES {
             return Ok(());
