@@ -173,7 +173,7 @@ impl<'a> Deck<'a> {
         Deal::new(self.hands().collect(), seed)
     }
 
-    #[inline(always)]
+    #[inline]
     fn records(&self) -> &[Record] {
         match &self.records {
             Records::Built(records) => records,

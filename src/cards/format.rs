@@ -17,7 +17,7 @@ const HAND: SectionName = SectionName(*b"HAND", Need::ToRead);
 /// A hand's code, little-endian.
 pub(super) type Record = [u8; 2];
 
-#[inline(always)]
+#[inline]
 pub(super) fn hand_of(record: &Record) -> Hand {
     Hand::from_code(u16::from_le_bytes(*record))
 }

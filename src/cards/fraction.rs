@@ -52,7 +52,6 @@ impl Fraction {
     }
 
     /// `None` for a division by zero.
-    #[inline(always)]
     pub fn apply(self, operator: Operator, right: Self) -> Option<Self> {
         let Self { numerator: a, denominator: b } = self;
         let Self { numerator: c, denominator: d } = right;

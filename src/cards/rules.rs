@@ -34,7 +34,6 @@ impl Rules {
     pub(super) const ALL: [Self; 3] = [Self::Standard, Self::Whole, Self::LeftToRight];
 
     /// Takes one step. The solver and the checker both go through here, so they cannot disagree.
-    #[inline(always)]
     pub(super) fn step(self, left: Fraction, operator: Operator, right: Fraction) -> Result<Fraction, Foul> {
         let value = left.apply(operator, right).ok_or(Foul::DivisionByZero)?;
         if self != Self::Standard && operator == Operator::Divide && !value.is_whole() {

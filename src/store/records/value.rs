@@ -34,38 +34,32 @@ impl<'a> ValueEntry<'a> {
     }
 
     /// The length of the entry that starts with this header.
-    #[inline(always)]
     pub fn len_of(header: &[u8; ValueEntry::HEADER]) -> Option<usize> {
         let value = LittleEndian::read_u32(&header[7..]) as usize >> 8;
         Some(Self::HEADER + Size::new(header[5], header[6])?.packed_len() + value)
     }
 
     /// The entry at the start of these bytes.
-    #[inline(always)]
     pub fn decode(bytes: &'a [u8]) -> Option<Self> {
         let header = bytes.first_chunk()?;
         Some(Self { bytes: bytes.get(..Self::len_of(header)?)?, size: Size::new(header[5], header[6])? })
     }
 
     /// The stored bits of its key.
-    #[inline(always)]
     pub fn key(self) -> u64 {
         LittleEndian::read_u64(self.bytes) << 24
     }
 
-    #[inline(always)]
     pub fn position(self) -> Position {
         let board = Board::from_record(self.size, &self.bytes[Self::HEADER..][..self.size.packed_len()]);
         Position { board, to_play: Color::white_if(self.bytes[7] == Color::White.cell()) }
     }
 
-    #[inline(always)]
     pub fn value(self) -> &'a [u8] {
         &self.bytes[Self::HEADER + self.size.packed_len()..]
     }
 
     /// The symmetry that turns this entry's position into the one given, if they are the same position.
-    #[inline(always)]
     pub fn symmetry_to(self, target: &Target<'_>, to_play: Color) -> Option<Symmetry> {
         let Position { board, to_play: stored } = &self.position();
         if *stored != to_play {

@@ -95,14 +95,12 @@ impl Population {
 
     /// The first half of a search: a stretch at or shortly before that of a position.
     /// It has no branch, so the reads of several searches overlap.
-    #[inline(always)]
     pub fn approach(&self, position: u64) -> usize {
         let number = self.guide[(position >> self.shift) as usize];
         number + usize::from(!self.stretches[number].has(position))
     }
 
     /// The stretch of a position and its node, given what [`Population::approach`] gave.
-    #[inline(always)]
     pub fn locate(&self, position: u64, mut number: usize) -> (&Stretch, u32) {
         while !self.stretches[number].has(position) {
             number += 1;
@@ -114,14 +112,12 @@ impl Population {
 
 impl Stretch {
     /// For a position that is not before it.
-    #[inline(always)]
     fn has(&self, position: u64) -> bool {
         position - self.start < u64::from(self.len)
     }
 }
 
 /// Whether a node is anything other than a move on the board of the node before.
-#[inline(always)]
 fn interrupts(move_record: &[u8; 2]) -> bool {
     let move_record = MoveRecord::from_bytes(*move_record);
     !move_record.has_move() | move_record.has_setup()

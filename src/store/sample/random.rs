@@ -11,14 +11,12 @@ const GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
 pub(super) struct RandomWord(u64);
 
 impl RandomWord {
-    #[inline(always)]
     pub fn new(seed: u64, draw: u64) -> Self {
         Self(mix(mix(seed).wrapping_add(draw.wrapping_add(1).wrapping_mul(GAMMA))))
     }
 
     /// An exactly uniform number under `bound`, which is not 0: the high half of a product, tried again in
     /// the few cases that would favour some results.
-    #[inline(always)]
     pub fn below(mut self, bound: u64) -> u64 {
         loop {
             let product = u128::from(self.0) * u128::from(bound);
@@ -30,7 +28,6 @@ impl RandomWord {
     }
 
     /// One of the four or eight symmetries of a board.
-    #[inline(always)]
     pub fn symmetry(self, size: Size) -> Symmetry {
         let symmetries = size.symmetries();
         symmetries[mix(!self.0) as usize & (symmetries.len() - 1)]

@@ -12,7 +12,6 @@ impl Segment {
     }
 
     /// Finishes a search for a position's value.
-    #[inline(always)]
     pub fn value(
         &self,
         seek: Seek,
@@ -31,7 +30,6 @@ impl Segment {
         Ok(None)
     }
 
-    #[inline(always)]
     pub fn value_entry(&self, offset: usize) -> Result<ValueEntry<'_>> {
         let rest = self.file.rest(self.values, offset)?;
         let len = ValueEntry::len_of(self.file.row(rest, 0)?).unwrap_or(0);
