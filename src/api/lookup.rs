@@ -6,8 +6,8 @@ use super::forms::flag;
 use super::page::Pager;
 use super::{CommentLine, Filters, Given, Page, PositionRequest};
 use crate::{
-    Board, Color, CommentKind, Error, ErrorKind, GameId, Hit, Move, NextMove, NodeId, Position, Query,
-    Result, Store, Summary, Symmetry,
+    Board, Color, CommentKind, Error, ErrorKind, GameId, Hit, NextMove, NodeId, Position, Query, Result,
+    Store, Summary, Symmetry,
 };
 
 /// The request of [`lookup`].
@@ -82,7 +82,7 @@ pub struct LookupReply {
     #[serde(flatten)]
     pub counts: Counts,
     /// What was played next, most played first.
-    pub moves: Vec<MoveLine>,
+    pub moves: Vec<NextMove>,
     /// The board's values as an explored position.
     pub values: Vec<ValueLine>,
     /// A page of the comments, added ones first.
@@ -106,18 +106,6 @@ pub struct LookupReply {
 pub struct Counts {
     pub games: u64,
     pub occurrences: u64,
-    pub black_wins: u64,
-    pub white_wins: u64,
-}
-
-/// A [`NextMove`], whose fields these are.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[expect(missing_docs)]
-pub struct MoveLine {
-    #[serde(flatten)]
-    pub played: Move,
-    pub games: u64,
     pub black_wins: u64,
     pub white_wins: u64,
 }
@@ -171,17 +159,11 @@ pub fn lookup(store: &Store, request: &LookupRequest) -> Result<LookupReply> {
     let board = request.position.resolve(store)?.board;
     let found = store.lookup(&board, &query)?;
     let Summary { games, occurrences, black_wins, white_wins, moves } = found.summary()?;
-    let line = |NextMove { played, games, black_wins, white_wins }| MoveLine {
-        played,
-        games,
-        black_wins,
-        white_wins,
-    };
     let mut pager = Pager::new(request.page);
     let (comments, more_comments) = pager.take_and_peek(found.comments(), |comment| Ok(comment.into()))?;
     Ok(LookupReply {
         counts: Counts { games, occurrences, black_wins, white_wins },
-        moves: moves.into_iter().map(line).collect(),
+        moves,
         values: values(store, board, request)?,
         comments,
         more_comments,

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::{CommentLine, Counts, LookupReply, MatchLine, MoveLine, Page, ValueLine};
-use crate::Board;
+use super::{CommentLine, Counts, LookupReply, MatchLine, Page, ValueLine};
+use crate::{Board, NextMove};
 
 /// More than any store counts.
 const MAX_COUNT: u64 = 1 << 46;
@@ -18,7 +18,7 @@ const MAX_COUNT: u64 = 1 << 46;
 pub struct PeersReply {
     #[serde(flatten)]
     pub counts: Counts,
-    pub moves: Vec<MoveLine>,
+    pub moves: Vec<NextMove>,
     pub values: Vec<FromPeer<ValueLine>>,
     pub comments: Vec<FromPeer<CommentLine>>,
     pub more_comments: bool,
@@ -113,7 +113,7 @@ impl LookupReply {
         let Counts { games, occurrences, black_wins, white_wins } = self.counts;
         let wins_fit = |black: u64, white: u64, games: u64| black.saturating_add(white) <= games;
         let move_fits =
-            |next: &MoveLine| next.games <= games && wins_fit(next.black_wins, next.white_wins, next.games);
+            |next: &NextMove| next.games <= games && wins_fit(next.black_wins, next.white_wins, next.games);
         let totals_fit =
             occurrences <= MAX_COUNT && games <= occurrences && wins_fit(black_wins, white_wins, games);
         let mut symmetries = (self.comments.iter().map(|comment| comment.symmetry))

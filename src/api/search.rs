@@ -58,24 +58,14 @@ impl SearchRequest {
     /// The pattern that it names, and the size of the boards to search.
     pub fn resolve(&self, store: &Store) -> Result<(Pattern, Size)> {
         let PositionRequest { node, board, size, moves } = &self.position;
+        let conflict = |cause: &str| Err(Error::invalid(ErrorKind::Conflict, cause));
         let rect = match (&self.pattern, &self.rect) {
             (None, Some(rect)) => rect,
-            (Some(pattern), None) => {
-                let unused =
-                    [("board", board.is_some()), ("moves", moves.is_some()), ("node", node.is_some())];
-                return match unused.iter().find(|(_, is_given)| *is_given) {
-                    Some((name, _)) => {
-                        Err(Error::invalid(ErrorKind::Conflict, format!("unknown parameter {name:?}")))
-                    }
-                    None => Ok((pattern.clone(), size.unwrap_or_default())),
-                };
-            }
-            _ => {
-                return Err(Error::invalid(
-                    ErrorKind::Conflict,
-                    "give either pattern, or rect and a position",
-                ));
-            }
+            (Some(_), None) if board.is_some() => return conflict("unknown parameter \"board\""),
+            (Some(_), None) if moves.is_some() => return conflict("unknown parameter \"moves\""),
+            (Some(_), None) if node.is_some() => return conflict("unknown parameter \"node\""),
+            (Some(pattern), None) => return Ok((pattern.clone(), size.unwrap_or_default())),
+            _ => return conflict("give either pattern, or rect and a position"),
         };
         let board = self.position.resolve(store)?.board;
         let wrong = |cause: &dyn fmt::Display| {

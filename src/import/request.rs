@@ -137,6 +137,7 @@ pub enum ImportEvent<'a> {
 
 /// What an import did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct ImportReport {
     /// Files read or tried, those in archives included.
@@ -156,6 +157,7 @@ pub struct ImportReport {
     /// Games removed because their file has changed.
     pub replaced: u64,
     /// The first 1,000 rejections and the first 1,000 warnings. An observer sees them all.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub problems: Vec<Problem>,
 }
 

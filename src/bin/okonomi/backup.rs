@@ -1,11 +1,9 @@
 //! `okonomi backup`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
 use okonomi::Store;
-use serde::Serialize;
 
 use crate::failure::CommandResult;
 use crate::output::Output;
@@ -27,21 +25,11 @@ pub struct Args {
     destination: PathBuf,
 }
 
-#[derive(Debug, Serialize)]
-struct BackedUp {
-    games: u64,
-    bytes: u64,
-}
-
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let report = Store::open(&self.store)?.backup(&self.destination)?;
-        out.print(&BackedUp { games: report.games, bytes: report.bytes })
-    }
-}
-
-impl fmt::Display for BackedUp {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Backed up {} ({})", count(self.games, "game"), HumanBytes(self.bytes))
+        out.print_with(&report, |out, report| {
+            out.text(format_args!("Backed up {} ({})", count(report.games, "game"), HumanBytes(report.bytes)))
+        })
     }
 }

@@ -1,6 +1,5 @@
 //! `okonomi comment`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use okonomi::{CommentBody, NodeId, Options, Writer};
@@ -60,7 +59,10 @@ impl Args {
             None => writer.comment_on_board(&position.board.unwrap_or_default(), body, source)?,
         }
         writer.commit()?;
-        out.print(&Commented { node: position.node })
+        out.print_with(&Commented { node: position.node }, |out, commented| match commented.node {
+            Some(node) => out.text(format_args!("Added a comment to node {node}")),
+            None => out.text("Added a comment to the position"),
+        })
     }
 
     fn body(&self) -> CommandResult<CommentBody> {
@@ -74,15 +76,6 @@ impl Args {
                 let path = self.from.clone().unwrap_or_default();
                 Failure::in_file(input::shown(&path), "it is not UTF-8; --tag stores any bytes")
             }),
-        }
-    }
-}
-
-impl fmt::Display for Commented {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.node {
-            Some(node) => write!(f, "Added a comment to node {node}"),
-            None => f.write_str("Added a comment to the position"),
         }
     }
 }

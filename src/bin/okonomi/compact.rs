@@ -1,10 +1,9 @@
 //! `okonomi compact`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
-use okonomi::{Store, Writer};
+use okonomi::{Store, StoreInfo, Writer};
 use serde::Serialize;
 
 use crate::failure::CommandResult;
@@ -40,22 +39,24 @@ impl Args {
         let before = Store::open(&self.store)?.info();
         writer.compact()?;
         let after = Store::open(&self.store)?.info();
-        out.print(&Compacted {
+        let compacted = Compacted {
             segments_before: before.segments,
             bytes_before: before.bytes,
             segments: after.segments,
             bytes: after.bytes,
             stride: after.stride.get(),
+        };
+        out.print_with(&compacted, |out, _| {
+            out.text(format_args!(
+                "Compacted {} to {}, at stride {}",
+                size(&before),
+                size(&after),
+                after.stride
+            ))
         })
     }
 }
 
-impl fmt::Display for Compacted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let size =
-            |bytes, segments| format!("{} in {}", HumanBytes(bytes), count(segments as u64, "segment"));
-        let before = size(self.bytes_before, self.segments_before);
-        let after = size(self.bytes, self.segments);
-        write!(f, "Compacted {before} to {after}, at stride {}", self.stride)
-    }
+fn size(info: &StoreInfo) -> String {
+    format!("{} in {}", HumanBytes(info.bytes), count(info.segments as u64, "segment"))
 }

@@ -1,12 +1,10 @@
 //! `okonomi export`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
 use okonomi::api::GameFilters;
 use okonomi::{Store, sgf};
-use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
@@ -39,12 +37,6 @@ enum Format {
     Sgf,
     /// A folder of tables for DuckDB and Spark; needs the parquet feature
     Parquet,
-}
-
-#[derive(Debug, Serialize)]
-struct Exported {
-    games: u64,
-    bytes: u64,
 }
 
 impl Args {
@@ -80,12 +72,8 @@ impl Args {
                 format_args!("`import` reads files of up to {limit} MiB; filters can split this one"),
             );
         }
-        out.print(&Exported { games: report.games, bytes: report.bytes })
-    }
-}
-
-impl fmt::Display for Exported {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Exported {} ({})", count(self.games, "game"), HumanBytes(self.bytes))
+        out.print_with(&report, |out, report| {
+            out.text(format_args!("Exported {} ({})", count(report.games, "game"), HumanBytes(report.bytes)))
+        })
     }
 }

@@ -1,12 +1,11 @@
 //! `okonomi import`.
 
 use std::path::PathBuf;
-use std::{fmt, fs, io};
+use std::{fs, io};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use okonomi::api::Given;
 use okonomi::{Import, ImportEvent, ImportReport, Skip, Store, Writer};
-use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
@@ -46,18 +45,6 @@ pub struct Args {
     writing: WritingArgs,
 }
 
-#[derive(Debug, Default, Serialize)]
-struct Imported {
-    files: u64,
-    games: u64,
-    nodes: u64,
-    duplicates: u64,
-    rejected: u64,
-    warnings: u64,
-    passed_over: u64,
-    replaced: u64,
-}
-
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         if self.replace && self.paths.iter().any(|path| is_stdin(path)) {
@@ -65,10 +52,8 @@ impl Args {
         }
         self.require_some_input(out)?;
         let report = self.import()?;
-        let ImportReport {
-            files, games, nodes, duplicates, rejected, warnings, passed_over, replaced, ..
-        } = report;
-        out.print(&Imported { files, games, nodes, duplicates, rejected, warnings, passed_over, replaced })?;
+        out.print_with(&report, print)?;
+        let ImportReport { games, duplicates, rejected, .. } = report;
         if games + duplicates == 0 && self.paths.iter().any(|path| Store::open(path).is_ok()) {
             note("warning", "`import` reads SGF; `merge` adds the games of another store");
         }
@@ -88,8 +73,10 @@ impl Args {
         for (path, error) in self.paths.iter().zip(&errors) {
             note("rejected", format_args!("{}: cannot read: {error}", path.display()));
         }
-        let files = errors.len() as u64;
-        out.print(&Imported { files, rejected: files, ..Imported::default() })?;
+        let mut report = ImportReport::default();
+        report.files = errors.len() as u64;
+        report.rejected = report.files;
+        out.print_with(&report, print)?;
         let seems_swapped = self.store.exists() && Store::open(&self.store).is_err();
         let hint = if seems_swapped { "; the store comes first, then the games" } else { "" };
         Err(Failure::Failed(format!("nothing to import{hint}")))
@@ -137,18 +124,16 @@ fn observe(bar: &ProgressBar, event: ImportEvent<'_>) {
     }
 }
 
-impl fmt::Display for Imported {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let games = count(self.games, "game");
-        let nodes = count(self.nodes, "node");
-        write!(f, "Added {games} ({nodes}) from {}", count(self.files, "file"))?;
-        let others = [
-            (self.duplicates, format!("{} skipped", count(self.duplicates, "duplicate"))),
-            (self.replaced, format!("{} replaced", count(self.replaced, "game"))),
-            (self.passed_over, format!("{} passed over as not SGF", count(self.passed_over, "file"))),
-            (self.warnings, count(self.warnings, "warning")),
-            (self.rejected, format!("{} rejected", self.rejected)),
-        ];
-        others.iter().filter(|(number, _)| *number > 0).try_for_each(|(_, text)| write!(f, "; {text}"))
-    }
+fn print(out: &mut Output, report: &ImportReport) -> CommandResult {
+    let games = count(report.games, "game");
+    let nodes = count(report.nodes, "node");
+    let others = [
+        (report.duplicates, format!("; {} skipped", count(report.duplicates, "duplicate"))),
+        (report.replaced, format!("; {} replaced", count(report.replaced, "game"))),
+        (report.passed_over, format!("; {} passed over as not SGF", count(report.passed_over, "file"))),
+        (report.warnings, format!("; {}", count(report.warnings, "warning"))),
+        (report.rejected, format!("; {} rejected", report.rejected)),
+    ];
+    let others: String = others.into_iter().filter(|(number, _)| *number > 0).map(|(_, text)| text).collect();
+    out.text(format_args!("Added {games} ({nodes}) from {}{others}", count(report.files, "file")))
 }

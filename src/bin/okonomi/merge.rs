@@ -41,22 +41,8 @@ pub struct Args {
 #[derive(Debug, Serialize)]
 pub struct Merged {
     store: String,
-    games: u64,
-    nodes: u64,
-    duplicates: u64,
-    comments: u64,
-    explored_positions: u64,
-    moved: Vec<Run>,
-}
-
-#[derive(Debug, Serialize)]
-struct Run {
-    from_game: u64,
-    to_game: u64,
-    games: u64,
-    from_node: u64,
-    to_node: u64,
-    nodes: u64,
+    #[serde(flatten)]
+    report: MergeReport,
 }
 
 impl Args {
@@ -68,52 +54,37 @@ impl Args {
         let reports = sources.into_iter().map(|source| writer.merge(&source, &filter, self.skip));
         let reports = reports.collect::<Result<Vec<_>, _>>()?;
         writer.commit()?;
-        self.stores.iter().zip(&reports).try_for_each(|(path, report)| out.print(&Merged::new(path, report)))
+        self.stores.iter().zip(reports).try_for_each(|(path, report)| out.print(&Merged::new(path, report)))
     }
 }
 
 impl Merged {
-    pub fn new(store: &Path, report: &MergeReport) -> Self {
-        let moved = report.moved.iter().map(|run| Run {
-            from_game: run.from_game.0,
-            to_game: run.to_game.0,
-            games: run.games,
-            from_node: run.from_node.0,
-            to_node: run.to_node.0,
-            nodes: run.nodes,
-        });
-        Self {
-            store: store.display().to_string(),
-            games: report.games,
-            nodes: report.nodes,
-            duplicates: report.duplicates,
-            comments: report.comments,
-            explored_positions: report.values,
-            moved: moved.collect(),
-        }
+    pub fn new(store: &Path, report: MergeReport) -> Self {
+        Self { store: store.display().to_string(), report }
     }
 }
 
 impl fmt::Display for Merged {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let games = count(self.games, "game");
-        let nodes = count(self.nodes, "node");
+        let report = &self.report;
+        let games = count(report.games, "game");
+        let nodes = count(report.nodes, "node");
         write!(f, "Added {games} ({nodes}) from {}", escape(&self.store))?;
         let others = [
-            (self.comments, "comment", "added"),
-            (self.explored_positions, "explored position", "added"),
-            (self.duplicates, "duplicate", "skipped"),
+            (report.comments, "comment", "added"),
+            (report.values, "explored position", "added"),
+            (report.duplicates, "duplicate", "skipped"),
         ];
         for (number, noun, fate) in others.into_iter().filter(|&(number, ..)| number > 0) {
             write!(f, "; {} {fate}", count(number, noun))?;
         }
         let shift =
             |from: u64, to: u64, len: u64| format!("{from}-{} -> {to}-{}", from + len - 1, to + len - 1);
-        for run in self.moved.iter().take(MAX_LISTED) {
-            let games = shift(run.from_game, run.to_game, run.games);
-            write!(f, "\n  games {games}, nodes {}", shift(run.from_node, run.to_node, run.nodes))?;
+        for run in report.moved.iter().take(MAX_LISTED) {
+            let games = shift(run.from_game.0, run.to_game.0, run.games);
+            write!(f, "\n  games {games}, nodes {}", shift(run.from_node.0, run.to_node.0, run.nodes))?;
         }
-        match self.moved.len().saturating_sub(MAX_LISTED) {
+        match report.moved.len().saturating_sub(MAX_LISTED) {
             0 => Ok(()),
             left => write!(f, "\n  {} with --json", count(left as u64, "more run")),
         }

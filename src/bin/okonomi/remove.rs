@@ -1,6 +1,5 @@
 //! `okonomi remove`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use okonomi::api::Given;
@@ -63,12 +62,9 @@ impl Args {
             }
         }
         writer.commit()?;
-        out.print(&Removed { games: ids.len() as u64, ids })
-    }
-}
-
-impl fmt::Display for Removed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Removed {}", count(self.games, "game"))
+        let removed = Removed { games: ids.len() as u64, ids };
+        out.print_with(&removed, |out, removed| {
+            out.text(format_args!("Removed {}", count(removed.games, "game")))
+        })
     }
 }

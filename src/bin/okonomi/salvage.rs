@@ -1,6 +1,5 @@
 //! `okonomi salvage`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use okonomi::api::FaultLine;
@@ -51,7 +50,8 @@ impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let report = okonomi::salvage(&self.store, &self.destination, self.writing.options())?;
         let losses = report.losses.iter().map(LossLine::new).collect();
-        let printed = out.print(&Salvaged { copied: Merged::new(&self.store, &report.copied), losses });
+        let copied = Merged::new(&self.store, report.copied);
+        let printed = out.print_with(&Salvaged { copied, losses }, print);
         if report.losses.is_empty() {
             return printed;
         }
@@ -78,12 +78,10 @@ impl LossLine {
     }
 }
 
-impl fmt::Display for Salvaged {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.copied.fmt(f)?;
-        if self.losses.is_empty() {
-            return f.write_str("\nNothing was lost");
-        }
-        self.losses.iter().try_for_each(|loss| write!(f, "\nLost {}", escape(&loss.text)))
+fn print(out: &mut Output, salvaged: &Salvaged) -> CommandResult {
+    out.text(&salvaged.copied)?;
+    if salvaged.losses.is_empty() {
+        return out.text("Nothing was lost");
     }
+    salvaged.losses.iter().try_for_each(|loss| out.text(format_args!("Lost {}", escape(&loss.text))))
 }

@@ -95,16 +95,11 @@ impl Args {
         }
         let Some(path) = &self.out else { return print_samples(out, &mut sampler, self.count) };
         sampler.write_npy(self.count, path)?;
-        let samples = self.count;
-        let positions = sampler.positions();
-        if out.is_json() {
-            return out.json(&Written { samples, positions, seed });
-        }
-        out.text(format_args!(
-            "Wrote {}, drawn from {}",
-            count(samples, "sample"),
-            count(positions, "position")
-        ))
+        let written = Written { samples: self.count, positions: sampler.positions(), seed };
+        out.print_with(&written, |out, written| {
+            let samples = count(written.samples, "sample");
+            out.text(format_args!("Wrote {samples}, drawn from {}", count(written.positions, "position")))
+        })
     }
 
     fn sampler(&self, seed: u64) -> CommandResult<Sampler> {
@@ -142,21 +137,19 @@ fn print(out: &mut Output, sample: &Sample) -> CommandResult {
     let Sample { position, next_move, game, node, .. } = sample;
     let mut facts = format!("{} to play; next {}", position.to_play, next_move.name(position.board.size()));
     if let Some(outcome) = sample.outcome {
-        facts.push_str(&format!("; result {outcome}"));
+        facts += &format!("; result {outcome}");
     }
     if let Some(komi) = sample.komi {
-        facts.push_str(&format!("; komi {komi}"));
+        facts += &format!("; komi {komi}");
     }
-    out.text(format_args!(
-        "{}\n{facts}; game {game}, node {node}\n",
-        draw(&position.board, &Lettering::default())
-    ))
+    out.text(draw(&position.board, &Lettering::default()))?;
+    out.text(format_args!("{facts}; game {game}, node {node}\n"))
 }
 
 impl SampleLine {
     fn of(sample: &Sample) -> Self {
         let board = &sample.position.board;
-        let size = sample.position.board.size();
+        let size = board.size();
         Self {
             game: sample.game,
             node: sample.node,

@@ -43,10 +43,10 @@ fn print(out: &mut Output, shown: &ShowReply) -> CommandResult {
         place += &format!(": {} {}", played.color, played.name(size));
     }
     if let Some(node) = shown.node {
-        place.push_str(&format!("; node {node}"));
+        place += &format!("; node {node}");
     }
     if let Some(parent) = shown.parent {
-        place.push_str(&format!("; parent {parent}"));
+        place += &format!("; parent {parent}");
     }
     if !shown.children.is_empty() {
         let children: Vec<_> = shown.children.iter().map(ToString::to_string).collect();
@@ -58,11 +58,8 @@ fn print(out: &mut Output, shown: &ShowReply) -> CommandResult {
 
 fn print_facts(out: &mut Output, game: &GameLine) -> CommandResult {
     let player = |player: &Option<String>, rank: Option<_>| {
-        Some(format!(
-            "{}{}",
-            name(player.as_deref()),
-            rank.map(|rank| format!(" ({rank})")).unwrap_or_default()
-        ))
+        let rank = rank.map(|rank| format!(" ({rank})")).unwrap_or_default();
+        Some(format!("{}{rank}", name(player.as_deref())))
     };
     let facts = [
         ("Game", Some(game.id.to_string())),

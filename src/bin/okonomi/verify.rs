@@ -1,6 +1,5 @@
 //! `okonomi verify`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use okonomi::api::FaultLine;
@@ -50,7 +49,7 @@ impl Args {
         let faults: Vec<_> = faults.iter().map(FaultLine::from).collect();
         let found = count(faults.len() as u64 + unlisted, "fault");
         let verdict = Verdict { sound: faults.is_empty(), faults, unlisted };
-        let printed = out.print(&verdict);
+        let printed = out.print_with(&verdict, print);
         if verdict.sound {
             return printed;
         }
@@ -59,15 +58,11 @@ impl Args {
     }
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.sound {
-            return f.write_str("No damage found");
-        }
-        let mut lines: Vec<_> = self.faults.iter().map(|fault| escape(&fault.message)).collect();
-        if self.unlisted > 0 {
-            lines.push(format!("and {} more", self.unlisted).into());
-        }
-        f.write_str(&lines.join("\n"))
+fn print(out: &mut Output, verdict: &Verdict) -> CommandResult {
+    verdict.faults.iter().try_for_each(|fault| out.text(escape(&fault.message)))?;
+    match verdict.unlisted {
+        _ if verdict.sound => out.text("No damage found"),
+        0 => Ok(()),
+        unlisted => out.text(format_args!("and {unlisted} more")),
     }
 }

@@ -12,6 +12,7 @@ use crate::go::Size;
 
 /// What an export wrote.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct ExportReport {
     /// Games.
@@ -20,5 +21,6 @@ pub struct ExportReport {
     pub bytes: u64,
     /// In Parquet, the board sizes that pack to the same length as another in the export. A query on packed
     /// bytes alone can mix their boards.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub ambiguous_sizes: Vec<Size>,
 }

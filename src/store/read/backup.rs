@@ -8,6 +8,7 @@ use crate::store::Result;
 
 /// What [`Store::backup`] copied.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct BackupReport {
     /// The games in the copy.

@@ -40,10 +40,12 @@ pub struct Summary {
 
 /// A move that was played from a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NextMove {
     /// The move, on the board as it was asked for. Of points that the board's own symmetry makes equal, it
     /// is the one furthest right, then furthest up.
+    #[cfg_attr(feature = "serde", serde(flatten))]
     pub played: Move,
     /// Games that have it, in a variation or not.
     pub games: u64,

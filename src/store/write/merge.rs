@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use super::known_comments::KnownComments;
 use super::state::State;
 use super::{Skip, Writer};
-use crate::store::build::for_each_prepared;
+use crate::store::build::{Prepared, for_each_prepared};
+use crate::store::segment::StoredGame;
 use crate::store::{Filter, GameId, NodeId, Result, Store};
 
 /// What [`Writer::merge`] added, and how ids moved.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct MergeReport {
     /// Games added.
@@ -21,6 +23,7 @@ pub struct MergeReport {
     /// Comments added, other than those in the games' records.
     pub comments: u64,
     /// Explored positions added or replaced.
+    #[cfg_attr(feature = "serde", serde(rename = "explored_positions"))]
     pub values: u64,
     /// The games added, in order. If none was left out, this is one shift.
     pub moved: Vec<MovedIds>,
@@ -28,6 +31,7 @@ pub struct MergeReport {
 
 /// Neighbouring games of the source store, whose ids all moved by the same amount.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct MovedIds {
     /// The first game's id in the source.
@@ -106,36 +110,30 @@ impl State {
         let mut report = MergeReport::default();
         // For each game that has added comments, the game here that stands for it.
         let mut homes = HashMap::new();
-        let games = source.kept_games(filter);
         let threads = self.settings.threads;
-        for_each_prepared(
-            games,
-            |_| true,
-            filter.main_line,
-            threads,
-            |game, prepared| {
-                let Some(prepared) = prepared? else { return Ok(()) };
-                let has_added = !source.added_to(game.id())?.is_empty();
-                // Added comments need the very same nodes to go to.
-                let skip = if has_added && skip == Skip::SameMoves { Skip::Identical } else { skip };
-                let root = game.segment.node_id(game.root());
-                let home = match self.duplicate_of(&prepared, skip)? {
-                    Some(twin) => {
-                        report.duplicates += 1;
-                        twin
-                    }
-                    None => {
-                        let added = self.add(&prepared, game.origin()?)?;
-                        report.push((game.id(), root), added, prepared.node_count().into());
-                        added.0
-                    }
-                };
-                if has_added {
-                    homes.insert(game.id(), (home, root));
+        let add = |game: StoredGame<'_>, prepared: Result<Option<Prepared>>| {
+            let Some(prepared) = prepared? else { return Ok(()) };
+            let has_added = !source.added_to(game.id())?.is_empty();
+            // Added comments need the very same nodes to go to.
+            let skip = if has_added && skip == Skip::SameMoves { Skip::Identical } else { skip };
+            let root = game.segment.node_id(game.root());
+            let home = match self.duplicate_of(&prepared, skip)? {
+                Some(twin) => {
+                    report.duplicates += 1;
+                    twin
                 }
-                Ok(())
-            },
-        )?;
+                None => {
+                    let added = self.add(&prepared, game.origin()?)?;
+                    report.push((game.id(), root), added, prepared.node_count().into());
+                    added.0
+                }
+            };
+            if has_added {
+                homes.insert(game.id(), (home, root));
+            }
+            Ok(())
+        };
+        for_each_prepared(source.kept_games(filter), |_| true, filter.main_line, threads, add)?;
 
         self.finish_segment()?;
         let before = self.view.clone();

@@ -1,6 +1,5 @@
 //! `okonomi cards build`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use clap::builder::RangedI64ValueParser;
@@ -10,6 +9,7 @@ use serde::Serialize;
 use super::shared::PuzzleArgs;
 use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
+use crate::shared::wording::count;
 
 /// Find every solvable hand and write them to a deck
 #[derive(Debug, clap::Args)]
@@ -53,13 +53,12 @@ impl Args {
                 _ => Failure::usage(error),
             })?;
         deck.write(&self.deck)?;
-        out.print(&Built { hands: deck.len(), record_bytes: deck.record_bytes() })
-    }
-}
-
-impl fmt::Display for Built {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let hands = if self.hands == 1 { "hand" } else { "hands" };
-        write!(f, "{} {hands} in {} bytes of records", self.hands, self.record_bytes)
+        out.print_with(&Built { hands: deck.len(), record_bytes: deck.record_bytes() }, |out, built| {
+            out.text(format_args!(
+                "{} in {} bytes of records",
+                count(built.hands as u64, "hand"),
+                built.record_bytes
+            ))
+        })
     }
 }

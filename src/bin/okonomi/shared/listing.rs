@@ -1,7 +1,7 @@
 //! The parts of an answer as text: next moves, values, comments and matching games.
 
-use okonomi::api::{Body, CommentLine, Counts, MatchLine, MoveLine, ValueLine};
-use okonomi::{Board, Size};
+use okonomi::api::{Body, CommentLine, Counts, MatchLine, ValueLine};
+use okonomi::{Board, NextMove, Size};
 
 use super::drawing::{LETTERS, Lettering, draw};
 use super::wording::{count, name, win_rate, wins};
@@ -80,7 +80,7 @@ pub fn print_more_comments(out: &mut Output, offset: usize, page: usize) -> Comm
     out.text(format_args!("\nMore comments: --offset {}", offset.saturating_add(page)))
 }
 
-pub fn print_moves(out: &mut Output, board: &Board, counts: Counts, moves: &[MoveLine]) -> CommandResult {
+pub fn print_moves(out: &mut Output, board: &Board, counts: Counts, moves: &[NextMove]) -> CommandResult {
     let mut letters = Lettering::default();
     let mut rows = Vec::new();
     for next in moves.iter().take(LETTERS.len()) {
@@ -97,11 +97,8 @@ pub fn print_moves(out: &mut Output, board: &Board, counts: Counts, moves: &[Mov
     }
     out.text(draw(board, &letters))?;
     let wins = wins(counts.black_wins, counts.white_wins);
-    out.text(format_args!(
-        "\n{}, {}{wins}",
-        count(counts.games, "game"),
-        count(counts.occurrences, "occurrence")
-    ))?;
+    let games = count(counts.games, "game");
+    out.text(format_args!("\n{games}, {}{wins}", count(counts.occurrences, "occurrence")))?;
     if !rows.is_empty() {
         out.text(format_args!("\n   next      games  Black wins  White wins\n{}", rows.join("\n")))?;
     }
