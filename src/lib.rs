@@ -82,10 +82,11 @@
 //! - **Crashes.** A commit is atomic and durable. A store needs no repair after a crash.
 //! - **Damage.** Every read is checked against a checksum, so damage gives an error and never a wrong answer.
 //!   [`Store::verify`] checks everything, and [`salvage`] copies what is intact.
+//! - **Errors.** An error's text is for people, and its [kind](Error::kind) is for a program to match on.
 //! - **Backups.** [`Store::backup`] copies a store that is in use. Copying its files one by one is not safe.
 //! - **Mapped files.** Nothing but a [`Writer`] may change a store's files while it is open.
-//! - **Memory.** A writer keeps to a [budget](Options::memory_budget). A reader holds two bits for each 4 KiB of the
-//!   store, and leaves the rest to the operating system's cache.
+//! - **Memory.** A writer keeps to a [budget](Options::memory_budget). A reader holds a byte or two for each 4 KiB of the
+//!   store and four for each removed game, and leaves the rest to the operating system's cache.
 //! - **Size.** By default each node has its own board, 91 bytes on 19x19. A larger [`Stride`] stores fewer boards
 //!   and replays the others.
 //! - **Stability.** Ids, keys, packed boards and the draws for a seed never change, and a later release opens what

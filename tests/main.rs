@@ -1,6 +1,7 @@
 //! The integration tests. They are one program, so that what they share is compiled and linked once.
 //!
-//! A module's name runs its tests alone, as in `cargo test --features full --test main durability::`.
+//! A test that takes over about five seconds without optimisation is marked `#[ignore = "long"]`, and the README's second
+//! test command runs it. A module's name runs its tests alone, as in `cargo test --features full --test main cards::`.
 
 // What the tests share with the fuzzers, which expect these names at the root.
 mod common;

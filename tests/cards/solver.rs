@@ -107,6 +107,7 @@ fn reachable(values: &[f64], rules: Rules, found: &mut BTreeSet<i32>) {
 }
 
 #[test]
+#[ignore = "long"]
 fn every_solution_of_every_hand_passes_the_check() {
     for rules in RULES {
         let puzzle = Puzzle::new(24, rules);

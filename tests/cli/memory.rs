@@ -20,6 +20,7 @@ fn import_within(room: &Room, heap_mib: usize, flags: &str) -> u64 {
 }
 
 #[test]
+#[ignore = "long"]
 fn many_threads_keep_to_the_budget() {
     let room = Room::new();
     let games: String = (0..300).map(|number| long_game(number, "")).collect();
@@ -28,6 +29,7 @@ fn many_threads_keep_to_the_budget() {
 }
 
 #[test]
+#[ignore = "long"]
 fn files_of_tiny_games_keep_to_the_budget() {
     let room = Room::new();
     (0..4).for_each(|number| room.write(format!("many/{number}.sgf"), "(;B[aa])".repeat(30_000)));
@@ -35,6 +37,7 @@ fn files_of_tiny_games_keep_to_the_budget() {
 }
 
 #[test]
+#[ignore = "long"]
 fn one_very_busy_position_keeps_to_the_budget() {
     let room = Room::new();
     let passes = ";B[];W[]".repeat(5000);

@@ -63,6 +63,7 @@ fn assert_whole_or_retried(copier: Copier, disk: &Disk, whole: &Option<Contents>
 }
 
 #[test]
+#[ignore = "long"]
 fn a_crash_during_a_backup_or_a_salvage_leaves_a_whole_copy_or_none() {
     each_case(|copier, before, machine| {
         let whole = copy_on(&machine.disk());

@@ -78,6 +78,7 @@ fn without_spills(mut moments: Vec<Moment>) -> Vec<Moment> {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_power_cut_at_any_moment_leaves_a_whole_commit() {
     let moments = workload(None);
     let states = cut_power(&moments, &PLAIN_CUTS, 10_000_u64.div_ceil(moments.len() as u64) - 5).unwrap();
@@ -86,6 +87,7 @@ fn a_power_cut_at_any_moment_leaves_a_whole_commit() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_power_cut_during_recovery_from_another_leaves_a_whole_commit() {
     let crash = |disk: &Disk, seed| disk.after(Cut::Random(seed));
     let states = crash_twice(&without_spills(workload(None)), crash, None).unwrap();
@@ -93,6 +95,7 @@ fn a_power_cut_during_recovery_from_another_leaves_a_whole_commit() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_power_cut_after_a_killed_writer_leaves_a_whole_commit() {
     let states = crash_twice(&without_spills(workload(None)), |disk, _| disk.clone(), None).unwrap();
     println!("{states} states after a kill and a power cut");

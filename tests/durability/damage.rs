@@ -71,6 +71,7 @@ fn flip(disk: &Disk, quiz: &Quiz, path: &Path, offsets: impl Iterator<Item = usi
 }
 
 #[test]
+#[ignore = "long"]
 fn no_flipped_byte_gives_a_wrong_answer() {
     for (stride, step) in [(1, 1), (16, 13)] {
         let disk = small_store(stride);
@@ -88,6 +89,7 @@ fn no_flipped_byte_gives_a_wrong_answer() {
 }
 
 #[test]
+#[ignore = "long"]
 fn no_flipped_byte_of_the_pattern_index_gives_a_wrong_answer() {
     let disk = fixture::store_with_passes(1, fixture::INDEXED);
     let (quiz, (path, file)) = (Quiz::of_patterns(&open(&disk).unwrap()), files(&disk).remove(0));

@@ -64,22 +64,26 @@ fn fail_each(fault: Fault, applies: fn(Call) -> bool, must_be_reported: fn(Call)
 }
 
 #[test]
+#[ignore = "long"]
 fn an_error_in_any_operation_is_reported_and_loses_no_commit() {
     // A file that cannot be deleted waits for later.
     fail_each(Fault::Error, |_| true, |call| call != Call::Remove);
 }
 
 #[test]
+#[ignore = "long"]
 fn an_error_after_any_operation_has_done_its_work_loses_no_commit() {
     fail_each(Fault::LateError, |call| !call.only_reads(), |call| call != Call::Remove);
 }
 
 #[test]
+#[ignore = "long"]
 fn a_disk_that_fills_up_at_any_operation_loses_no_commit() {
     fail_each(Fault::DiskFull, |call| !call.only_reads() && call != Call::Remove, |_| true);
 }
 
 #[test]
+#[ignore = "long"]
 fn short_and_interrupted_writes_are_carried_on() {
     for fault in [Fault::ShortWrite, Fault::Interrupted] {
         fail_each(fault, |call| call == Call::Append, |_| false);

@@ -13,6 +13,7 @@ use crate::frame::{self, forged};
 const ORIGINALS: [&str; 7] = ["GAME", "TREE", "NAMT", "NAMB", "NOTE", "VALS", "GONE"];
 
 #[test]
+#[ignore = "long"]
 fn verify_finds_every_forgery_of_derived_data_that_changes_an_answer() {
     let (mut forgeries, mut found, mut found_in) = (0, 0, BTreeSet::new());
     for stride in [1, 16] {
@@ -39,6 +40,7 @@ fn verify_finds_every_forgery_of_derived_data_that_changes_an_answer() {
 }
 
 #[test]
+#[ignore = "long"]
 fn verify_finds_every_forgery_of_the_pattern_index() {
     let disk = super::fixture::store_with_passes(1, super::fixture::INDEXED);
     let (path, file) = files(&disk).remove(0);
@@ -50,6 +52,7 @@ fn verify_finds_every_forgery_of_the_pattern_index() {
 }
 
 #[test]
+#[ignore = "long"]
 fn verify_finds_every_section_that_is_left_out() {
     let disk = small_store(16);
     let files = files(&disk);
@@ -66,6 +69,7 @@ fn verify_finds_every_section_that_is_left_out() {
 }
 
 #[test]
+#[ignore = "long"]
 fn large_stores_with_colliding_keys_are_sound() {
     for (stride, key_bits) in [(1, 40), (7, 9)] {
         let folder = tempfile::tempdir().unwrap();

@@ -1,6 +1,6 @@
 //! The promises of docs/durability.md: crashes, failing disks, damage, and other processes.
 //!
-//! `cargo test --test main durability -- --nocapture` prints how many cases each test tried.
+//! With `--nocapture`, each test prints how many cases it tried.
 
 mod copies;
 mod crashes;

@@ -23,7 +23,8 @@ fn childs_store() -> Option<PathBuf> {
 
 fn this_test_again(program: &Path, store: &Path, name: &str) -> Command {
     let mut command = Command::new(program);
-    command.args(["--exact", &format!("durability::processes::{name}"), "--nocapture"]).env(CHILD, store);
+    command.args(["--exact", &format!("durability::processes::{name}"), "--nocapture", "--include-ignored"]);
+    command.env(CHILD, store);
     command
 }
 
@@ -103,6 +104,7 @@ impl Drop for OtherWriter {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_killed_writer_loses_no_commit_and_leaves_no_lock_or_garbage() {
     childs_store().inspect(|path| write_for_ever(path));
     let (mut rng, mut kills, mut untidy, mut unacknowledged) = (Rng::new(200), 0, 0, 0);
@@ -159,6 +161,7 @@ fn readers_see_whole_commits_and_outlive_merges() {
 }
 
 #[test]
+#[ignore = "long"]
 fn fifty_backups_during_commits_and_compactions_all_verify() {
     childs_store().inspect(|path| write_for_ever(path));
     let folder = tempfile::tempdir().unwrap();

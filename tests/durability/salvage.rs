@@ -120,6 +120,7 @@ fn a_sound_store_is_copied_whole_at_its_stride() {
 }
 
 #[test]
+#[ignore = "long"]
 fn damage_to_a_block_loses_only_what_that_block_held() {
     let disk = large_store();
     let (sound, (path, file)) = (open(&disk).unwrap(), files(&disk).remove(0));
@@ -196,6 +197,7 @@ fn games_whose_ids_cannot_be_worked_out_are_still_copied() {
 }
 
 #[test]
+#[ignore = "long"]
 fn one_damaged_byte_in_a_frame_or_a_missing_footer_loses_nothing() {
     let disk = small_store(1);
     let (sound, (path, file)) = (open(&disk).unwrap(), files(&disk).remove(2));

@@ -191,6 +191,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(8), ..ProptestConfig::default() })]
 
     #[test]
+    #[ignore = "long"]
     fn trees_with_setup_and_variations_agree_with_the_reference(seed: u64) {
         let rng = &mut Rng::new(seed);
         let shape = Shape::random(rng);
@@ -200,6 +201,7 @@ proptest! {
 }
 
 #[test]
+#[ignore = "long"]
 fn stored_blocks_of_mixed_games_agree_with_the_reference() {
     let rng = &mut Rng::new(1);
     let sizes = [Size::square(7).unwrap(), Size::new(8, 5).unwrap()];
@@ -213,6 +215,7 @@ fn stored_blocks_of_mixed_games_agree_with_the_reference() {
 }
 
 #[test]
+#[ignore = "long"]
 fn games_longer_than_the_index_can_time_agree_with_the_reference() {
     let rng = &mut Rng::new(2);
     let games: Vec<_> =

@@ -34,6 +34,7 @@ fn status(mut stream: &TcpStream) -> u16 {
 }
 
 #[test]
+#[ignore = "long"]
 fn large_comments_come_whole_over_several_pages() {
     let site = site_with_comments(7, 700_000);
     let server = site.serve("");
@@ -76,6 +77,7 @@ fn lists_of_games_with_huge_names_are_paged_too() {
 }
 
 #[test]
+#[ignore = "long"]
 fn replies_that_are_not_read_use_up_their_room_and_give_it_back() {
     // A reply is far more than a socket's buffers take, and six of them are over the 192 MiB.
     let site = site_with_comments(1, CommentBody::MAX_BYTES);
@@ -89,6 +91,7 @@ fn replies_that_are_not_read_use_up_their_room_and_give_it_back() {
 }
 
 #[test]
+#[ignore = "long"]
 fn the_page_is_served_while_plain_lookups_walk_past_removed_games() {
     let site = Site::new(&"(;SZ[3])".repeat(2));
     site.import("passes.sgf", &format!("(;SZ[3]PB[Gone]{})", ";B[]".repeat(900_000)));

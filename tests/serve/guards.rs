@@ -94,6 +94,7 @@ fn every_reply_forbids_foreign_and_inline_code() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_stalled_client_holds_nobody_up_and_is_dropped() {
     let site = Site::new(GAMES[0]);
     let server = site.serve("");

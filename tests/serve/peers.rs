@@ -136,6 +136,7 @@ fn a_peer_beyond_loopback_is_asked_through_its_proxy_or_not_at_all() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_large_comment_does_not_cost_a_peers_answer() {
     let site = Site::new(GAMES[0]);
     let add = |bytes: Vec<u8>, options: &str| {

@@ -169,6 +169,7 @@ proptest! {
     }
 
     #[test]
+    #[ignore = "long"]
     fn exported_games_import_equal(games in prop::collection::vec(game(), 1..3)) {
         use okonomi::{Filter, Import, Options, Skip, Store, Writer};
 

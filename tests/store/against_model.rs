@@ -55,22 +55,26 @@ fn assert_thorough(runs: &[Reached]) {
 }
 
 #[test]
+#[ignore = "long"]
 fn with_the_default_options() {
     let roomy = |setting| Setting { key_bits: 40, memory: 512 << 20, max_nodes: u32::MAX, ..setting };
     assert_thorough(&run_cases(1, roomy));
 }
 
 #[test]
+#[ignore = "long"]
 fn with_keys_that_collide_all_the_time() {
     assert_thorough(&run_cases(2, |setting| Setting { key_bits: 8, max_nodes: u32::MAX, ..setting }));
 }
 
 #[test]
+#[ignore = "long"]
 fn with_a_budget_that_makes_everything_spill() {
     assert_thorough(&run_cases(3, |setting| Setting { memory: 1 << 11, max_nodes: u32::MAX, ..setting }));
 }
 
 #[test]
+#[ignore = "long"]
 fn with_a_low_cap_on_segments() {
     let runs = run_cases(4, |setting| Setting { max_nodes: setting.max_nodes.min(300), ..setting });
     assert!(runs.iter().any(|run| run.merges > 0));

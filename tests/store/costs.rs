@@ -11,6 +11,7 @@ fn scratch() -> Scratch {
 }
 
 #[test]
+#[ignore = "long"]
 fn many_comments_merge_onto_a_position_and_a_node_that_have_many() {
     let board = Board::new(Size::square(3).unwrap());
     let [ours, theirs] = [0, MANY / 2].map(|first| {
@@ -27,6 +28,7 @@ fn many_comments_merge_onto_a_position_and_a_node_that_have_many() {
 }
 
 #[test]
+#[ignore = "long"]
 fn every_node_of_deeply_nested_variations_gets_its_move_number() {
     let scratch = scratch();
     let nested = format!(";SZ[3]{}{}", "(;B[aa])(;W[]".repeat(MANY), ")".repeat(MANY));
@@ -42,6 +44,7 @@ fn every_node_of_deeply_nested_variations_gets_its_move_number() {
 }
 
 #[test]
+#[ignore = "long"]
 fn identical_games_are_replaced_and_skipped() {
     let scratch = scratch();
     let copies = "(;SZ[3];B[aa])".repeat(MANY);
@@ -60,6 +63,7 @@ fn identical_games_are_replaced_and_skipped() {
 }
 
 #[test]
+#[ignore = "long"]
 fn identical_games_that_each_have_a_comment_are_replaced() {
     let scratch = scratch();
     let import = |text: String| {

@@ -19,11 +19,13 @@ fn assert_harmless(attempt: fn(&[u8]), cases: usize) {
 }
 
 #[test]
+#[ignore = "long"]
 fn random_edits_to_a_segment_do_no_harm() {
     assert_harmless(try_segment, 1000);
 }
 
 #[test]
+#[ignore = "long"]
 fn random_edits_to_a_manifest_do_no_harm() {
     assert_harmless(try_manifest, 200);
 }

@@ -85,6 +85,7 @@ fn check_comments(store: &Store, comments: &[Board]) -> [usize; 2] {
 }
 
 #[test]
+#[ignore = "long"]
 fn no_comment_is_ever_lost_and_the_store_follows_every_whole_file() {
     let (mut on_nodes, mut on_positions, mut replaced, mut harmed) = (0, 0, 0, 0);
     for seed in 0..30 {

@@ -54,6 +54,7 @@ proptest! {
 
 /// Large enough for several threads, for indexes with many buckets and for sorting by radix.
 #[test]
+#[ignore = "long"]
 fn a_large_import_is_the_same_at_any_budget_and_number_of_threads() {
     let games = random_games(5, 2500);
     let text: String = games.iter().map(sgf::to_string).collect();

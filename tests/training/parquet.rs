@@ -170,6 +170,7 @@ fn assert_agrees_with_lookup(store: &Store, filter: &Filter, export: &Path) {
 }
 
 #[test]
+#[ignore = "long"]
 fn joins_agree_with_lookups_under_every_kind_of_filter() {
     let folder = tempfile::tempdir().unwrap();
     let (_, store) = eventful_store(&folder.path().join("store"), Options::new());
@@ -255,6 +256,7 @@ fn sizes_that_pack_alike_get_their_own_rows_and_are_reported() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_long_table_comes_in_parts() {
     let mut game = line("1", "");
     (0..70_000).fold(NodeIndex::ROOT, |node, _| game.add_move(node, Move::pass(Color::Black)).unwrap());
