@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use criterion::{BatchSize, Criterion};
 use okonomi::*;
 
-use crate::groups::{Lazy, lazy, slow};
+use crate::groups::{Lazy, is_wanted, lazy, slow};
 use crate::support::*;
 use crate::tables::{Get, Lmdb, Peer, Redb, Rows, Sqlite, Visit};
 
@@ -105,7 +105,7 @@ fn ours(
 
 fn theirs<P: Peer>(c: &mut Criterion, work: &Workload<'_>, tables: &Lazy<'_, [Rows; 3]>, sizes: &Sizes) {
     time_load(c, P::NAME, tables, work, sizes, |tables, folder| P::load(folder, &tables[..2]));
-    if crate::is_wanted(P::NAME) {
+    if is_wanted(P::NAME) {
         let home = tempfile::tempdir().unwrap();
         P::load(home.path(), &**tables);
         P::read(home.path(), 3, Reads { group: c.benchmark_group(P::NAME), work });
