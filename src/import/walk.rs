@@ -63,8 +63,9 @@ pub(super) fn walk(folder: &Path) -> impl Iterator<Item = Visit> {
         label if is_sgf_name(&label) => Visit::SgfFile { path, label },
         _ => Visit::OtherFile,
     };
-    let entries =
-        WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_new);
+    // Whole paths sort as their names do, and are quicker to compare: a name has to be found first.
+    let by_name = |a: &DirEntry, b: &DirEntry| a.path().as_os_str().cmp(b.path().as_os_str());
+    let entries = WalkDir::new(folder).follow_links(true).sort_by(by_name).into_iter().filter_entry(is_new);
     entries.filter_map(move |entry| match entry {
         Ok(entry) if entry.file_type().is_dir() => None,
         Ok(entry) => Some(file(entry.into_path())),
