@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Comment, CommentBody, GameId, Mark, NodeId, Point};
+use crate::{Comment, CommentBody, CommentId, GameId, Mark, NodeId, Point};
 
 /// A [`Comment`], whose fields these are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]
 pub struct CommentLine {
+    #[serde(default)]
+    pub id: Option<CommentId>,
     #[serde(flatten)]
     pub body: Body,
     pub source: Option<String>,
@@ -54,6 +56,7 @@ pub struct MarkLine {
 impl From<Comment> for CommentLine {
     fn from(comment: Comment) -> Self {
         Self {
+            id: comment.id,
             body: match comment.body {
                 CommentBody::Text(text) => Body::Text { text },
                 CommentBody::Data { tag, bytes } => Body::Data { text: (), tag, bytes },

@@ -21,6 +21,7 @@
 
 mod anchor;
 mod comment;
+mod comments;
 mod filters;
 mod forms;
 mod games;
@@ -34,6 +35,7 @@ mod show;
 
 pub use anchor::Anchor;
 pub use comment::*;
+pub use comments::*;
 pub use filters::*;
 pub use games::*;
 pub use info::*;

@@ -10,7 +10,7 @@ use crate::engine::{
     Container, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, Vfs, write_atomically,
 };
 
-const DECK: Kind = Kind { number: 3, name: "deck" };
+const DECK: Kind = Kind { number: 3, version: 1, name: "deck" };
 const RULE: SectionName = SectionName(*b"RULE", Need::ToRead);
 const HAND: SectionName = SectionName(*b"HAND", Need::ToRead);
 

@@ -270,7 +270,7 @@ impl<B: Deref<Target = [u8]>> Container<B> {
 
 /// The first number in the range that is not `before`, given that those which are come first.
 #[inline]
-pub(super) fn partition_point(
+pub(crate) fn partition_point(
     mut range: Range<usize>,
     mut before: impl FnMut(usize) -> Result<bool>,
 ) -> Result<usize> {

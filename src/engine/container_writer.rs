@@ -8,7 +8,7 @@ use super::container::Listed;
 use super::error::Context;
 use super::layout::{BLOCK, HEADER, MAGIC, frame_checksum};
 use super::unfinished_file::UnfinishedFile;
-use super::{Container, FORMAT_VERSION, Kind, Put, Result, Section, SectionName, Vfs, sync_folder};
+use super::{Container, Kind, Put, Result, Section, SectionName, Vfs, sync_folder};
 
 /// How much is gathered for one write. Aligned writes of 2 MiB let Linux cache the file in huge pages, which
 /// spares random reads most of their address translation.
@@ -131,7 +131,7 @@ impl ContainerWriter {
 
 pub(super) fn header_of(kind: Kind, id: u64) -> Vec<u8> {
     let mut header = MAGIC.to_vec();
-    header.put_u16(FORMAT_VERSION);
+    header.put_u16(kind.version);
     header.put_u16(kind.number);
     header.put_u32(0);
     header.put_u64(id);
@@ -170,6 +170,6 @@ pub(crate) fn parent_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-pub(super) fn random_id() -> u64 {
+pub(crate) fn random_id() -> u64 {
     RandomState::new().hash_one(0_u8)
 }

@@ -57,6 +57,12 @@ impl<'a> Fields<'a> {
         self.count().and_then(|len| self.take(len))
     }
 
+    /// A count, then that many rows of `N` bytes.
+    pub fn rows<const N: usize>(&mut self) -> Option<&'a [[u8; N]]> {
+        let len = self.count()?.checked_mul(N)?;
+        Some(self.take(len)?.as_chunks().0)
+    }
+
     /// Counted bytes that are UTF-8.
     pub fn text(&mut self) -> Option<&'a str> {
         str::from_utf8(self.counted()?).ok()

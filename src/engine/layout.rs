@@ -4,8 +4,8 @@ use std::fmt;
 
 use byteorder::{ByteOrder, LittleEndian};
 
-/// The version of the format that this release writes, and the newest that it reads.
-pub(crate) const FORMAT_VERSION: u16 = 1;
+/// The newest version of the format, which this release writes stores in.
+pub(crate) const FORMAT_VERSION: u16 = 2;
 pub(super) const MAGIC: &[u8; 8] = b"okonomi\0";
 pub(super) const HEADER: usize = 24;
 pub(super) const DIRECTORY_ROW: usize = 16;
@@ -17,13 +17,15 @@ pub(super) const BLOCK: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Kind {
     pub number: u16,
+    /// The version that new files of this kind carry: the last one that changed it.
+    pub version: u16,
     /// As in "this is not a ...".
     pub name: &'static str,
 }
 
 impl Kind {
-    pub const MANIFEST: Self = Self { number: 1, name: "store's manifest" };
-    pub const SEGMENT: Self = Self { number: 2, name: "store's segment" };
+    pub const MANIFEST: Self = Self { number: 1, version: FORMAT_VERSION, name: "store's manifest" };
+    pub const SEGMENT: Self = Self { number: 2, version: FORMAT_VERSION, name: "store's segment" };
     /// How much of a file [`Kind::is_claimed_by`] needs.
     pub const CLAIM_LEN: usize = 12;
 

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::error::Context;
 use super::file_names::{MANIFEST, SEGMENT, SegmentName, UNFINISHED};
 use super::{
-    Container, ContainerWriter, Fields, Kind, Need, Put, Result, SectionName, StorageError, StorageErrorKind,
-    Vfs,
+    Container, ContainerWriter, FORMAT_VERSION, Fields, Kind, Need, Put, Result, SectionName, StorageError,
+    StorageErrorKind, Vfs,
 };
 
 /// Room for half a million segments.
@@ -78,6 +78,11 @@ impl Manifest {
         parse().ok_or_else(|| file.damaged(file.section(COUNTERS), 0, "the list of segments makes no sense"))
     }
 
+    /// The version of the format that its file has.
+    pub fn version(&self) -> u16 {
+        self.file.get(8..).and_then(|rest| Fields(rest).u16()).unwrap_or(FORMAT_VERSION)
+    }
+
     pub fn path(folder: &Path) -> PathBuf {
         folder.join(MANIFEST)
     }
@@ -119,7 +124,6 @@ fn list(vfs: &dyn Vfs, folder: &Path) -> Result<Vec<OsString>> {
     vfs.list(folder).context(folder, "open the store")
 }
 
-/// Whether a name is one that a writer gives to a file that it has not finished.
 /// The segment files in a folder, whatever the manifest says, in order of name.
 pub(crate) fn segment_names(vfs: &dyn Vfs, folder: &Path) -> Result<Vec<SegmentName>> {
     let names = list(vfs, folder)?;

@@ -27,9 +27,9 @@ mod unfinished_file;
 mod vfs;
 
 pub(crate) use bucket::{Bucket, Entry};
-pub(crate) use container::{Container, Section, SoundSection};
+pub(crate) use container::{Container, Section, SoundSection, partition_point};
 pub(crate) use container_writer::{ContainerWriter, write_atomically};
-pub(crate) use container_writer::{parent_of, temporary_beside};
+pub(crate) use container_writer::{parent_of, random_id, temporary_beside};
 pub(crate) use error::{Result, flatten_result};
 pub use error::{StorageError, StorageErrorKind};
 pub(crate) use fields::{Fields, Put};
@@ -51,6 +51,8 @@ pub(crate) use rescue::rescue_segment;
 pub(crate) use sorter::Sorter;
 pub(crate) use spool::{Spool, Spooled};
 pub(crate) use staged_store::StagedStore;
+#[cfg(feature = "sgf")]
+pub(crate) use staged_store::real_path;
 pub(crate) use tiers::next_to_combine;
 pub(crate) use unfinished_file::FileMaker;
 pub(crate) use vfs::sync_folder;

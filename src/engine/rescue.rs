@@ -9,7 +9,7 @@ use byteorder::{ByteOrder, LittleEndian};
 use super::container::parse_directory;
 use super::container_writer::header_of;
 use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, frame_checksum};
-use super::{Container, Kind, Put, Result, SegmentRef, StorageErrorKind, Vfs, open_segment};
+use super::{Container, FORMAT_VERSION, Kind, Put, Result, SegmentRef, StorageErrorKind, Vfs, open_segment};
 
 /// The longest directory that is looked for.
 const MAX_ROWS: usize = 64;
@@ -23,7 +23,13 @@ pub(crate) fn rescue_segment(vfs: &dyn Vfs, path: PathBuf, listed: Option<Segmen
         opened => return opened,
     };
     let Ok(map) = vfs.map(&path) else { return Err(fault) };
-    let Some(Repair { header, tail, body }) = repair(&map, listed) else { return Err(fault) };
+    // The version that the file claims is tried first, but that byte may be the damaged one.
+    let mut versions: Vec<u16> = (1..=FORMAT_VERSION).collect();
+    versions.sort_by_key(|version| map.get(8..10) != Some(&version.to_le_bytes()));
+    let repairs = versions.into_iter().filter_map(|version| repair(&map, listed, version));
+    let Some(Repair { header, tail, body }) = repairs.min_by_key(|repair| !repair.fits(&map)) else {
+        return Err(fault);
+    };
     let rows = parse_directory(&tail[..tail.len() - FOOTER], body).ok_or(fault)?;
     Ok(Container::repaired(map, path, &header, rows, body))
 }
@@ -35,14 +41,22 @@ struct Repair {
     body: usize,
 }
 
-fn repair(file: &[u8], listed: Option<SegmentRef>) -> Option<Repair> {
+impl Repair {
+    /// Whether the file's first block passes its checksum with this header.
+    fn fits(&self, file: &[u8]) -> bool {
+        let first = [&self.header, &file[HEADER..self.body.min(BLOCK)]].concat();
+        crc32fast::hash(&first) == LittleEndian::read_u32(&file[self.body..])
+    }
+}
+
+fn repair(file: &[u8], listed: Option<SegmentRef>, version: u16) -> Option<Repair> {
     let stored = file.get(..HEADER)?;
     // The manifest knows all that the header holds, and the length that the file had.
     let (id, len) = match listed {
         Some(listed) => (listed.id, usize::try_from(listed.len).ok()?),
         None => (LittleEndian::read_u64(&stored[16..]), file.len()),
     };
-    let header = header_of(Kind::SEGMENT, id);
+    let header = header_of(Kind { version, ..Kind::SEGMENT }, id);
     let footer = len.checked_sub(FOOTER)?;
     let stored_footer = file.get(footer..len);
 

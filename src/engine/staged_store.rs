@@ -185,7 +185,7 @@ fn is_inside(path: &Path, folder: &Path) -> bool {
 }
 
 /// A path with the links and `..` resolved in as much of it as exists.
-fn real_path(path: &Path) -> Option<PathBuf> {
+pub(crate) fn real_path(path: &Path) -> Option<PathBuf> {
     let path = absolute(path).ok()?;
     path.ancestors().find_map(|start| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?)))
 }

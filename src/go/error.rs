@@ -82,12 +82,14 @@ impl std::error::Error for IllegalMove {}
 pub enum EditError {
     /// The point lies outside a board of this size.
     OffBoard(Point, Size),
-    /// The node belongs to another game.
+    /// The node belongs to another game, or has been removed.
     UnknownNode,
     /// The game already has [`Game::MAX_NODES`] nodes.
     TooManyNodes,
     /// The name is not 1 to 64 capital letters, or is one that [`Game::add_property`] does not take.
     PropertyName(String),
+    /// The root cannot be removed.
+    Root,
 }
 
 impl fmt::Display for EditError {
@@ -97,6 +99,7 @@ impl fmt::Display for EditError {
             Self::UnknownNode => f.write_str("the node is not in this game"),
             Self::TooManyNodes => write!(f, "the game has more than {} nodes", Game::MAX_NODES),
             Self::PropertyName(name) => write!(f, "{name:?} cannot be the name of a property"),
+            Self::Root => f.write_str("the root cannot be removed"),
         }
     }
 }

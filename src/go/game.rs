@@ -6,6 +6,8 @@ use super::{Board, Color, EditError, Move, Point, Property, Size};
 
 /// Stands for "no node" and "no extras" in a [`Slot`].
 const NONE: u32 = u32::MAX;
+/// The parent of a node that has been removed. Its slot stays, so that the other nodes keep their indexes.
+const REMOVED: u32 = u32::MAX - 1;
 
 /// Names a node within one [`Game`], by the order in which nodes were added.
 ///
@@ -69,6 +71,8 @@ pub struct Game {
     size: Size,
     slots: Vec<Slot>,
     extras: Vec<Extras>,
+    /// How many slots are those of removed nodes.
+    removed: usize,
 }
 
 impl Game {
@@ -77,7 +81,7 @@ impl Game {
 
     /// A game of one empty root node.
     pub fn new(size: Size) -> Self {
-        Self { size, slots: vec![Slot::new(NONE, None)], extras: Vec::new() }
+        Self { size, slots: vec![Slot::new(NONE, None)], extras: Vec::new(), removed: 0 }
     }
 
     /// Makes room for this many more nodes.
@@ -92,6 +96,11 @@ impl Game {
 
     /// The number of nodes, the root and variations included.
     pub fn node_count(&self) -> usize {
+        self.slots.len() - self.removed
+    }
+
+    /// One more than the highest index that a node has had.
+    pub(crate) fn index_end(&self) -> usize {
         self.slots.len()
     }
 
@@ -103,7 +112,13 @@ impl Game {
     /// The node with this index, if the game has one.
     #[inline]
     pub fn node(&self, index: NodeIndex) -> Option<GameNode<'_>> {
-        (index.get() < self.slots.len()).then_some(GameNode { game: self, index: index.0 })
+        self.linked(index.0).filter(|node| node.slot().parent != REMOVED)
+    }
+
+    /// The node that a slot names as its parent, child or sibling, which is never a removed one.
+    #[inline]
+    fn linked(&self, index: u32) -> Option<GameNode<'_>> {
+        ((index as usize) < self.slots.len()).then_some(GameNode { game: self, index })
     }
 
     /// Every node, each before its children: the main line first, then the variations from the deepest
@@ -208,6 +223,23 @@ impl Game {
         Ok(())
     }
 
+    /// Gives a property of a node this one value, in place of any that it had. Names and text are taken as
+    /// [`Game::add_property`] takes them.
+    ///
+    /// ```
+    /// use okonomi::{Game, NodeIndex, Size};
+    ///
+    /// let mut game = Game::new(Size::STANDARD);
+    /// game.set_property(NodeIndex::ROOT, "PB", "Ada Stnoe")?;
+    /// game.set_property(NodeIndex::ROOT, "PB", "Ada Stone")?;
+    /// assert_eq!(game.root().values("PB"), ["Ada Stone"]);
+    /// # Ok::<(), okonomi::EditError>(())
+    /// ```
+    pub fn set_property(&mut self, node: NodeIndex, name: &str, value: &str) -> Result<(), EditError> {
+        self.remove_property(node, name);
+        self.add_property(node, name, value)
+    }
+
     /// Gives a node all its properties, if they are in order of name.
     pub(crate) fn set_properties(&mut self, node: NodeIndex, properties: Vec<Property>) -> Option<()> {
         properties.is_sorted_by(|a, b| a.name() < b.name()).then_some(())?;
@@ -220,9 +252,48 @@ impl Game {
         properties.iter().position(|property| property.name() == name).map(|at| properties.remove(at))
     }
 
+    /// Takes a node and all that follows it out of the game. The other nodes keep their indexes, and those of
+    /// the removed ones are not used again. The root cannot be removed.
+    ///
+    /// ```
+    /// use okonomi::{Game, NodeIndex, Size};
+    ///
+    /// let mut game = Game::new(Size::STANDARD);
+    /// let mistake = game.add_move(NodeIndex::ROOT, "B[aa]".parse()?)?;
+    /// game.add_move(mistake, "W[dp]".parse()?)?;
+    /// let better = game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
+    ///
+    /// game.remove_subtree(mistake)?;
+    /// assert_eq!(game.main_line().last().map(|node| node.index()), Some(better));
+    /// assert_eq!(game.node_count(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn remove_subtree(&mut self, node: NodeIndex) -> Result<(), EditError> {
+        let top = self.node(node).ok_or(EditError::UnknownNode)?;
+        let parent = top.parent().ok_or(EditError::Root)?;
+        let elder = parent.children().take_while(|child| child.index != top.index).last();
+        let elder = elder.map_or(NONE, |elder| elder.index);
+        let younger = top.slot().next_sibling;
+        let parent = parent.index as usize;
+        match elder {
+            NONE => self.slots[parent].first_child = younger,
+            _ => self.slots[elder as usize].next_sibling = younger,
+        }
+        if younger == NONE {
+            self.slots[parent].last_child = elder;
+        }
+        let mut going = vec![node.0];
+        while let Some(index) = going.pop() {
+            going.extend(GameNode { game: self, index }.children().map(|child| child.index));
+            self.slots[index as usize].parent = REMOVED;
+            self.removed += 1;
+        }
+        Ok(())
+    }
+
     #[inline]
     fn append(&mut self, parent: NodeIndex, played: Option<Move>) -> Result<NodeIndex, EditError> {
-        if self.slots.len() >= Self::MAX_NODES {
+        if self.node_count() >= Self::MAX_NODES || self.slots.len() >= REMOVED as usize {
             return Err(EditError::TooManyNodes);
         }
         let index = self.slots.len() as u32;
@@ -245,7 +316,7 @@ impl Game {
 
     #[inline]
     fn slot_mut(&mut self, node: NodeIndex) -> Result<&mut Slot, EditError> {
-        self.slots.get_mut(node.get()).ok_or(EditError::UnknownNode)
+        self.slots.get_mut(node.get()).filter(|slot| slot.parent != REMOVED).ok_or(EditError::UnknownNode)
     }
 
     fn extras_mut(&mut self, node: NodeIndex) -> Result<&mut Extras, EditError> {
@@ -381,7 +452,7 @@ impl<'a> GameNode<'a> {
     /// The node before it.
     #[inline]
     pub fn parent(self) -> Option<Self> {
-        self.game.node(NodeIndex(self.slot().parent))
+        self.game.linked(self.slot().parent)
     }
 
     /// The nodes after it, the one that continues its line first.
@@ -408,12 +479,12 @@ impl<'a> GameNode<'a> {
 
     #[inline]
     pub(crate) fn first_child(self) -> Option<Self> {
-        self.game.node(NodeIndex(self.slot().first_child))
+        self.game.linked(self.slot().first_child)
     }
 
     #[inline]
     pub(crate) fn next_sibling(self) -> Option<Self> {
-        self.game.node(NodeIndex(self.slot().next_sibling))
+        self.game.linked(self.slot().next_sibling)
     }
 
     #[inline]

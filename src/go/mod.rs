@@ -36,6 +36,7 @@ pub(crate) use pattern::Wanted;
 pub use point::{Move, Point};
 pub use position::Position;
 pub use property::Property;
+pub(crate) use property::is_structural;
 #[cfg(feature = "sgf")]
 pub(crate) use region::{Region, read_point};
 pub use size::Size;

@@ -6,7 +6,7 @@ use std::fmt;
 use super::EditError;
 
 /// Names that describe the file, the move or the setup. A [`Game`](super::Game) holds these in other ways.
-fn is_structural(name: &str) -> bool {
+pub(crate) fn is_structural(name: &str) -> bool {
     matches!(name.as_bytes(), b"AB" | b"AE" | b"AW" | b"B" | b"CA" | b"FF" | b"GM" | b"SZ" | b"W")
 }
 

@@ -1,11 +1,12 @@
 //! Appending replayed games, and keeping the report.
 
+use super::recorder::Recorder;
 use super::request::{Observer, Rules};
 use super::walk::FileName;
 use super::{ImportEvent, ImportReport, Problem};
 use crate::store::State;
 use crate::store::build::Prepared;
-use crate::store::{GameId, Origin, Result};
+use crate::store::{GameId, Result, Skip};
 
 /// The most warnings, and the most rejections, that a report lists.
 const MAX_LISTED: u64 = 1000;
@@ -15,24 +16,41 @@ pub(super) struct Appender<'a> {
     pub rules: &'a Rules,
     pub observer: Observer<'a>,
     pub report: ImportReport,
+    pub recorder: Recorder,
 }
 
 impl Appender<'_> {
     pub fn add(&mut self, file: &FileName, index: u32, game: &Prepared) -> Result<GameId> {
-        let origin = Origin { file: Some(&file.label), index, source: self.rules.source.as_deref() };
-        let (id, _) = self.state.add(game, origin)?;
+        let (id, _) = self.state.add(game, file.origin(index, self.rules.source.as_deref()))?;
+        self.recorder.own(file);
         self.report.games += 1;
         self.report.nodes += u64::from(game.node_count());
         Ok(id)
     }
 
-    pub fn add_unless_duplicate(&mut self, file: &FileName, index: u32, game: &Prepared) -> Result<()> {
-        if self.state.duplicate_of(game, self.rules.skip)?.is_some() {
-            self.report.duplicates += 1;
-        } else {
-            self.add(file, index, game)?;
+    /// Leaves out the game in a place of a file, for the sake of a stored one.
+    pub fn skip(&mut self, file: &FileName, index: u32, stored: GameId) -> Result<()> {
+        self.report.duplicates += 1;
+        self.recorder.hold(file, index, stored)
+    }
+
+    /// The stored game for whose sake this one is to be left out, if there is one.
+    pub fn duplicate_of(&mut self, file: &FileName, index: u32, game: &Prepared) -> Result<Option<GameId>> {
+        if let Some(id) = self.recorder.fuller_record(file, index)
+            && self.rules.skip != Skip::None
+            && self.state.is_live(id)?
+        {
+            return Ok(Some(id));
         }
-        Ok(())
+        self.state.duplicate_of(game, self.rules.skip)
+    }
+
+    /// Gives the game that now stands for this one.
+    pub fn add_unless_duplicate(&mut self, file: &FileName, index: u32, game: &Prepared) -> Result<GameId> {
+        match self.duplicate_of(file, index, game)? {
+            Some(stored) => self.skip(file, index, stored).map(|()| stored),
+            None => self.add(file, index, game),
+        }
     }
 
     pub fn tell(&mut self, problem: Problem) {

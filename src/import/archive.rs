@@ -67,7 +67,7 @@ impl Feed<'_, '_> {
                 let unpacked = self.zip(&name, BufReader::new(file));
                 self.settle(name, unpacked)?;
             }
-            Ok(_) => self.unpack(name, &mut BufReader::new(file), false)?,
+            Ok(_) => self.unpack(FileName { folder: None, ..name }, &mut BufReader::new(file), false)?,
             Err(error) => self.unreadable(name, &error)?,
         }
         Ok(None)
@@ -127,7 +127,7 @@ impl Feed<'_, '_> {
             let member = archive.by_index(number).map_err(io::Error::other);
             let contents = member.and_then(|member| read_limited(member.take(size.saturating_add(1)), size));
             self.contents(
-                FileName { label, within: Arc::clone(&within) },
+                FileName { label, within: Arc::clone(&within), folder: None },
                 contents.and_then(|bytes| exactly(bytes, size)),
             )?;
         }
@@ -149,7 +149,7 @@ impl Feed<'_, '_> {
             if kind.is_file() && is_sgf_name(&label) {
                 self.listed(1, 0)?;
                 let contents = read_limited(&mut member, size).and_then(|bytes| exactly(bytes, size));
-                self.contents(FileName { label, within: Arc::clone(&within) }, contents)?;
+                self.contents(FileName { label, within: Arc::clone(&within), folder: None }, contents)?;
             } else if !kind.is_dir() && !kind.is_pax_global_extensions() {
                 self.listed(0, 1)?;
             }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::parse::{Item, Piece, read_limited, too_large};
 use super::request::{Input, Rules};
-use super::walk::{FileName, Visit, path_label, walk};
-use crate::engine::Pipeline;
+use super::walk::{FileName, Visit, folder_label, path_label, walk};
+use crate::engine::{Pipeline, parent_of};
 use crate::sgf::{self, Reader};
 use crate::store::{Error, Result};
 
@@ -40,23 +40,28 @@ impl<'a, 'p> Feed<'a, 'p> {
     pub fn run(mut self, inputs: Vec<Input<'_>>) -> Result<()> {
         for input in inputs {
             match input {
-                Input::Path(path) if path.is_dir() => self.folder(&path)?,
+                Input::Path(path) if path.is_dir() => self.folder(&path, walk(&path))?,
+                Input::Chosen(path, visits) => self.folder(&path, visits.into_iter())?,
                 Input::Path(path) => {
                     let shown = path_label(&path);
                     let label = path.file_name().map_or_else(|| path_label(&path), path_label);
                     let within = shown.strip_suffix(&label).unwrap_or_default().into();
-                    self.named_file(FileName { label, within }, &path)?;
+                    let folder = folder_label(parent_of(&path));
+                    self.named_file(FileName { label, within, folder }, &path)?;
                 }
-                Input::Stream(label, reader) => self.stream(FileName { label, within: "".into() }, reader)?,
+                Input::Stream(label, reader) => {
+                    self.stream(FileName { label, within: "".into(), folder: None }, reader)?
+                }
             }
         }
         self.pipeline.submit(self.job, 1)
     }
 
-    fn folder(&mut self, folder: &Path) -> Result<()> {
+    fn folder(&mut self, folder: &Path, visits: impl Iterator<Item = Visit>) -> Result<()> {
         let within: Arc<str> = path_label(folder.join("")).into();
-        let name = |label: String| FileName { label, within: Arc::clone(&within) };
-        let mut visits = walk(folder).peekable();
+        let folder = folder_label(folder);
+        let name = |label: String| FileName { label, within: Arc::clone(&within), folder: folder.clone() };
+        let mut visits = visits.peekable();
         while visits.peek().is_some() {
             let batch: Vec<_> = visits.by_ref().take(LISTED_AHEAD).collect();
             let found = batch.iter().filter(|visit| matches!(visit, Visit::SgfFile { .. }));
@@ -96,7 +101,7 @@ impl<'a, 'p> Feed<'a, 'p> {
                 self.listed(1, 0)?;
                 self.contents(name, read_limited(file, found.len()))
             }
-            Ok((_, pipe)) => self.stream(name, pipe),
+            Ok((_, pipe)) => self.stream(FileName { folder: None, ..name }, pipe),
             Err(error) => self.unreadable(name, &error),
         }
     }
@@ -126,6 +131,7 @@ impl<'a, 'p> Feed<'a, 'p> {
         let name = Arc::new(name);
         match contents {
             Ok(bytes) if bytes.len() > LARGE => {
+                self.push(Piece::Done(Item::opened(&name, &bytes)), 0)?;
                 for (index, read) in Reader::new(&bytes).enumerate() {
                     let weight = read.as_ref().map_or(0, |record| NODE * record.game.node_count());
                     self.push(Piece::Game(Arc::clone(&name), index, read), weight)?;

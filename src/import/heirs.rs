@@ -1,14 +1,15 @@
-//! Saving the comments that were added to a game that is replaced.
+//! Saving the added comments and the edits of a game that is replaced.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use crate::go::Board;
-use crate::store::State;
+use super::appender::Appender;
+use super::{ImportEvent, Problem};
+use crate::go::{Board, Move};
 use crate::store::build::Prepared;
 use crate::store::records::{AddedComment, GameBytes};
 use crate::store::segment::StoredGame;
-use crate::store::{GameId, NodeId, Result, Skip, Store};
+use crate::store::{GameId, Heir, Result, State, Store};
 
 /// The games that are new in a file, among which each of its outdated games has its *heirs*.
 pub(super) struct Newcomers<'a> {
@@ -20,13 +21,6 @@ pub(super) struct Newcomers<'a> {
     by_moves: Vec<(GameBytes<'a>, GameId)>,
 }
 
-/// Where a game's added comments went.
-#[derive(Default)]
-pub(super) struct HandedOver {
-    pub to_nodes: u64,
-    pub to_positions: u64,
-}
-
 impl<'a> Newcomers<'a> {
     /// Takes games of `store`, each with its place in the file.
     pub fn new(
@@ -36,7 +30,7 @@ impl<'a> Newcomers<'a> {
     ) -> Result<Self> {
         let mut by_moves = Vec::new();
         for &(_, id) in games {
-            by_moves.push((store.any_game(id)?.bytes()?, id));
+            by_moves.push((store.live_game(id)?.bytes()?, id));
         }
         by_moves.sort_by(|(a, _), (b, _)| a.moves().cmp(b.moves()));
         Ok(Self {
@@ -55,15 +49,16 @@ impl<'a> Newcomers<'a> {
     pub fn heirs_of(&self, old: StoredGame<'_>, state: &mut State) -> Result<Vec<GameId>> {
         let bytes = old.bytes()?;
         let mut heirs = Vec::new();
-        if let Some(identical) = state.duplicate_of(&Prepared::new(&old.decode(false)?), Skip::Identical)? {
+        let prepared = Prepared::new(&old.decode(false)?);
+        if let Some(identical) = state.twin_of(&prepared, old.log()?.as_ref(), self.store.info().next_game)? {
             heirs.push((old.row.main_line().len().div_ceil(2), identical));
         }
         if let Some(&id) = self.by_place.get(&old.row.index()) {
-            heirs.push((self.store.any_game(id)?.bytes()?.common_moves(&bytes), id));
+            heirs.push((self.store.live_game(id)?.bytes()?.common_moves(&bytes), id));
         }
         // An edit that first came in a cut-off file was stored in another place, so now it seems only to have moved.
         if let Some(&id) = self.moved.get(&old.row.index())
-            && self.store.any_game(id)?.bytes()?.common_moves(&bytes) == bytes.move_records().len()
+            && self.store.live_game(id)?.bytes()?.common_moves(&bytes) == bytes.move_records().len()
         {
             heirs.push((bytes.move_records().len(), id));
         }
@@ -80,60 +75,76 @@ impl<'a> Newcomers<'a> {
     }
 }
 
-/// Adds a removed game's comments anew: each on the first heir that has its board, or else on its position.
+/// Whether a game has added comments or edits, which an heir should get.
+pub(super) fn has_corrections(store: &Store, id: GameId) -> Result<bool> {
+    Ok(store.live_game(id)?.log()?.is_some() || !store.added_to(id)?.is_empty())
+}
+
+/// Removes games of `before`. Their added comments stay, on their positions, until [`hand_over`] finds them nodes.
+pub(super) fn retire(state: &mut State, before: &Store, games: &BTreeSet<GameId>) -> Result<()> {
+    for &id in games {
+        for added in before.added_to(id)? {
+            state.revise_comment(&AddedComment { place: None, ..added })?;
+        }
+        state.remove(id)?;
+    }
+    Ok(())
+}
+
+/// Moves each added comment of a game of `before` to the first heir that has its board, and makes the game's edits
+/// to the first heir that is a record of the same game. The view must have the heirs.
 pub(super) fn hand_over(
-    added_comments: Vec<AddedComment<'_>>,
-    old: StoredGame<'_>,
+    appender: &mut Appender<'_>,
+    before: &Store,
+    id: GameId,
     heirs: &[GameId],
-    state: &mut State,
-) -> Result<HandedOver> {
-    let heirs = heirs.iter().map(|&id| Heir::new(&state.view, id)).collect::<Result<Vec<_>>>()?;
-    let old_root = old.segment.node_id(old.root());
-    let mut handed_over = HandedOver::default();
-    for added in added_comments {
-        let offset = added.place.map_or(0, |(_, node)| node.0.wrapping_sub(old_root.0) as u32);
-        match heirs.iter().find_map(|heir| Some((heir.id, heir.node_with(&added.board, offset)?))) {
-            Some((game, (node, board))) => {
-                state.add_comment(&AddedComment { place: Some((game, node)), board, ..added })?;
-                handed_over.to_nodes += 1;
-            }
-            None => {
-                state.add_comment(&AddedComment { place: None, ..added })?;
-                handed_over.to_positions += 1;
-            }
+) -> Result<()> {
+    let state = &mut *appender.state;
+    let old = before.live_game(id)?;
+    let after = state.view.clone();
+    let comments = before.added_to(id)?;
+    let takers = heirs.iter().filter(|_| !comments.is_empty()).map(|&heir| Heir::new(&after, heir));
+    let takers = takers.collect::<Result<Vec<_>>>()?;
+    let mut on_nodes = 0;
+    for added in &comments {
+        let offset = added.place.map_or(Ok(old.root()), |(_, node)| old.node_number(node))? - old.root();
+        // A turned board will not do, since the points that a comment names would then lie elsewhere.
+        let as_written = |(_, board): &(_, Board)| board.same_stones(&added.board);
+        let found = takers.iter().find_map(|heir| heir.nodes_with(&added.board, offset).find(as_written));
+        if let Some((place, board)) = found {
+            let history = added.history();
+            let versions = history.versions();
+            state.revise_comment(&AddedComment { place: Some(place), board, versions, ..*added })?;
+            on_nodes += 1;
         }
     }
-    Ok(handed_over)
+    let is_gone = !state.is_live(id)?;
+    if is_gone && !comments.is_empty() {
+        let on_positions = comments.len() as u64 - on_nodes;
+        (appender.observer)(ImportEvent::CommentsKept { game: id, on_nodes, on_positions });
+    }
+    let Some(log) = old.log()? else { return Ok(()) };
+    for &heir in heirs {
+        if is_same_game(old, after.live_game(heir)?)? {
+            return appender.state.hand_over_edits(old, heir);
+        }
+    }
+    if is_gone {
+        let names = log.properties.into_keys().collect::<Vec<_>>().join(", ");
+        let cause = format!("game {id} has no successor, so its edits go with it: {names}");
+        let path = old.origin()?.file.unwrap_or_default().to_owned();
+        appender.tell(Problem { path, line: None, cause, rejected: false });
+    }
+    Ok(())
 }
 
-struct Heir {
-    id: GameId,
-    root: NodeId,
-    game: Prepared,
-    /// The key of each node's board, and the node counted from the root. Sorted.
-    nodes: Vec<(u64, u32)>,
-}
-
-impl Heir {
-    fn new(store: &Store, id: GameId) -> Result<Self> {
-        let stored = store.any_game(id)?;
-        let game = Prepared::new(&stored.decode(false)?);
-        let mut nodes: Vec<_> = game.keys.iter().copied().zip(0..).collect();
-        nodes.sort_unstable();
-        Ok(Self { id, root: stored.segment.node_id(stored.root()), game, nodes })
-    }
-
-    /// A node with these stones, and its board. Of several it is the first from `offset` on, or else the last.
-    ///
-    /// A turned board will not do, since the points that a comment names would then lie elsewhere.
-    fn node_with(&self, stones: &Board, offset: u32) -> Option<(NodeId, Board)> {
-        let key = stones.key();
-        let (earlier, later) = self.nodes.split_at(self.nodes.partition_point(|&node| node < (key, offset)));
-        let has_key = |node: &&(u64, u32)| node.0 == key;
-        let nominees = later.iter().take_while(has_key).chain(earlier.iter().rev().take_while(has_key));
-        nominees
-            .map(|&(_, node)| (node, Board::from_record(self.game.bytes.size, self.game.packed(node))))
-            .find(|(_, board)| board.size() == stones.size() && board.same_stones(stones))
-            .map(|(node, board)| (NodeId(self.root.0 + u64::from(node)), board))
-    }
+/// Whether an heir has the old game's main line under some symmetry, or at least the first half of its moves.
+pub(super) fn is_same_game(old: StoredGame<'_>, heir: StoredGame<'_>) -> Result<bool> {
+    let moves = |game: StoredGame<'_>| -> Result<Vec<Move>> {
+        Ok(game.bytes()?.moves().take(game.row.main_line().len()).flatten().collect())
+    };
+    let common =
+        moves(old)?.into_iter().zip(moves(heir)?).take_while(|(ours, theirs)| ours == theirs).count();
+    Ok(old.row.line_hash() == heir.row.line_hash()
+        || (old.size()? == heir.size()? && 2 * common >= old.row.moves() as usize))
 }

@@ -6,10 +6,12 @@ mod archive;
 mod feed;
 mod heirs;
 mod parse;
+mod recorder;
 mod replace;
 mod request;
 mod sink;
 mod stored_file;
+mod sync;
 mod waiting;
 mod walk;
 
@@ -17,8 +19,12 @@ use std::path::Path;
 
 pub use request::{Import, ImportEvent, ImportReport, Problem};
 
+use self::appender::Appender;
 use self::feed::Feed;
-use self::sink::Sink;
+use self::recorder::Recorder;
+use self::replace::Replacing;
+use self::sink::{Mode, Sink};
+use self::sync::{Survey, Syncing};
 use crate::engine::pipeline;
 use crate::store::{Result, Writer};
 
@@ -34,10 +40,28 @@ impl Writer {
     /// Adds the games of files, folders, archives and streams, in order. Within a folder that is the order of
     /// names, so ids never depend on the number of threads.
     pub fn import_with(&self, import: Import<'_>) -> Result<ImportReport> {
-        let Import { inputs, rules, observer } = import;
+        let Import { mut inputs, mut rules, observer } = import;
         self.change(|state| {
             let threads = state.settings.threads;
-            let mut sink = Sink::new(state, &rules, observer)?;
+            if rules.sync || rules.replace { state.finish_segment() } else { state.catch_up_with_edits() }?;
+            let before = state.view.clone();
+            let survey = rules.sync.then(|| Survey::new(&before, &inputs, &rules, threads)).transpose()?;
+            if let Some(survey) = &survey {
+                rules.source = rules.source.or(survey.source.clone());
+            }
+            let recorder = Recorder::new(&before);
+            let mut appender =
+                Appender { state, rules: &rules, observer, report: ImportReport::default(), recorder };
+            let mode = match survey {
+                Some(survey) => {
+                    let (syncing, chosen) = Syncing::new(&mut appender, survey)?;
+                    inputs = vec![chosen];
+                    Mode::Syncing(Box::new(syncing))
+                }
+                None if rules.replace => Mode::Replacing(Box::new(Replacing::new(&appender)?)),
+                None => Mode::Adding,
+            };
+            let mut sink = Sink { appender, mode };
             let work = |job| parse::run(job, rules.strict);
             let mut append = |(mut items, mut rest): (Vec<_>, Vec<_>)| loop {
                 items.into_iter().try_for_each(|item| sink.take(item))?;

@@ -5,6 +5,8 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use twox_hash::XxHash64;
+
 use super::Problem;
 use super::walk::FileName;
 use crate::sgf::{self, Extent, Reader, Record};
@@ -32,6 +34,11 @@ pub(super) enum Item {
         found: u64,
         passed_over: u64,
     },
+    /// The start of a file that could be read, with a hash of its bytes.
+    Opened {
+        file: Arc<FileName>,
+        hash: u64,
+    },
     Game {
         file: Arc<FileName>,
         index: u32,
@@ -45,6 +52,17 @@ pub(super) enum Item {
         problem: Problem,
     },
     EndOfFile,
+}
+
+impl Item {
+    pub fn opened(file: &Arc<FileName>, bytes: &[u8]) -> Self {
+        Self::Opened { file: Arc::clone(file), hash: hash_of(bytes) }
+    }
+}
+
+/// The hash by which a store knows a file's bytes.
+pub(super) fn hash_of(bytes: &[u8]) -> u64 {
+    XxHash64::oneshot(0, bytes)
 }
 
 /// Gives a job's result, and the rest of the job if the result grew too large.
@@ -75,8 +93,12 @@ pub(super) fn run(job: Vec<Piece>, strict: bool) -> (Vec<Item>, Vec<Piece>) {
                 continue;
             }
         };
+        if done == 0 {
+            items.push(Item::opened(&file, &bytes));
+        }
         for (index, read) in Reader::new(&bytes).enumerate().skip(done) {
-            if result_bytes > MAX_RESULT {
+            // A file's first game is always done, so that the file is opened only once.
+            if result_bytes > MAX_RESULT && index > 0 {
                 let rest = Piece::Contents(file, Ok(bytes), index);
                 return (items, std::iter::once(rest).chain(pieces).collect());
             }

@@ -9,7 +9,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
 use super::appender::Appender;
-use super::heirs::{Newcomers, hand_over};
+use super::heirs::{Newcomers, hand_over, has_corrections, retire};
 use super::stored_file::{FileIndex, StoredFile};
 use super::waiting::{WaitingGame, WaitingGames};
 use super::walk::FileName;
@@ -25,15 +25,19 @@ pub(super) struct Replacing {
     /// The file being read.
     reading: Option<Reading>,
     /// The names that have been read and under which some stored game has not been found unchanged.
-    names: BTreeMap<String, Name>,
+    names: BTreeMap<NameKey, Name>,
     /// Stored games that some file has, unchanged and in the same place.
     unchanged: BTreeSet<GameId>,
     waiting: WaitingGames,
     duplicates: Vec<Duplicate>,
 }
 
+/// A file's name, and its folder where that is needed to tell its stored games from those of other files.
+type NameKey = (String, Option<Arc<str>>);
+
 /// All that is known of the files that have one name.
 struct Name {
+    key: NameKey,
     stored: StoredFile,
     /// How many of the stored games have not been found unchanged.
     missing: usize,
@@ -61,17 +65,17 @@ struct Reading {
 /// A game that is left out for the sake of a stored one, unless that one goes.
 struct Duplicate {
     file: Arc<FileName>,
+    key: NameKey,
     place: u32,
     game: WaitingGame,
     of: GameId,
 }
 
 impl Replacing {
-    pub fn new(appender: &mut Appender<'_>) -> Result<Self> {
-        appender.state.finish_segment()?;
+    pub fn new(appender: &Appender<'_>) -> Result<Self> {
         let before = appender.state.view.clone();
         Ok(Self {
-            index: FileIndex::new(&before, appender.rules.source.as_deref())?,
+            index: FileIndex::new(&before, |origin| origin.source == appender.rules.source.as_deref())?,
             before,
             reading: None,
             names: BTreeMap::new(),
@@ -96,12 +100,12 @@ impl Replacing {
         let stored = &reading.name.stored;
         if let Some(id) = stored.identical(&game.bytes, Some(place))? {
             reading.name.missing -= usize::from(self.unchanged.insert(id));
-            appender.report.duplicates += 1;
+            appender.skip(file, place, id)?;
         } else if extent == Extent::CutOff && stored.continues(&game.bytes, place)? {
             appender.report.duplicates += 1;
         } else if stored.end() == 0 {
-            let duplicate = appender.state.duplicate_of(game, appender.rules.skip)?;
-            self.add_unless(duplicate, appender, file, place, game)?;
+            let duplicate = appender.duplicate_of(file, place, game)?;
+            self.add_unless(duplicate, appender, &reading, place, game)?;
         } else {
             reading.changed.push((place, self.waiting.put(&game.bytes)?));
         }
@@ -124,7 +128,7 @@ impl Replacing {
             reading.name.partial_file = Some(Arc::clone(&reading.file));
         }
         if reading.name.missing > 0 {
-            self.names.insert(reading.file.label.clone(), reading.name);
+            self.names.insert(reading.name.key.clone(), reading.name);
         }
         Ok(())
     }
@@ -132,69 +136,63 @@ impl Replacing {
     /// Removes the games that their files no longer have, and hands their added comments on.
     pub fn finish(mut self, appender: &mut Appender<'_>) -> Result<()> {
         let mut outdated = BTreeMap::new();
-        for (label, name) in &self.names {
+        for (key, name) in &self.names {
             let missing = name.stored.games().filter(|id| !self.unchanged.contains(id));
             let missing: BTreeSet<_> = missing.collect();
-            match name.reason_to_keep(label, &missing) {
+            match name.reason_to_keep(&missing) {
                 Some(warning) => appender.tell(warning),
-                None => outdated.extend(missing.into_iter().map(|id| (id, label.clone()))),
+                None => outdated.extend(missing.into_iter().map(|id| (id, key.clone()))),
             }
         }
-        for &id in outdated.keys() {
-            appender.state.remove(id)?;
-        }
-        for Duplicate { file, place, game, of } in std::mem::take(&mut self.duplicates) {
+        let going = outdated.keys().copied().collect();
+        retire(appender.state, &self.before, &going)?;
+        appender.recorder.reopen_borrowers(appender.state, &going)?;
+        for Duplicate { file, key, place, game, of } in std::mem::take(&mut self.duplicates) {
             if outdated.contains_key(&of) {
                 appender.add_unless_duplicate(&file, place, &self.waiting.get(game)?)?;
                 continue;
             }
-            appender.report.duplicates += 1;
-            if let Some(name) = self.names.get_mut(&file.label) {
+            appender.skip(&file, place, of)?;
+            if let Some(name) = self.names.get_mut(&key) {
                 name.newcomers.push((place, of));
             }
         }
-        self.hand_over_comments(appender, &outdated)
+        self.hand_over_corrections(appender, &outdated)
     }
 
     /// Takes each outdated game with the name of its file.
-    fn hand_over_comments(
+    fn hand_over_corrections(
         &self,
         appender: &mut Appender<'_>,
-        outdated: &BTreeMap<GameId, String>,
+        outdated: &BTreeMap<GameId, NameKey>,
     ) -> Result<()> {
-        let mut commented = BTreeSet::new();
+        let mut corrected = BTreeSet::new();
         for &id in outdated.keys() {
-            if !self.before.added_to(id)?.is_empty() {
-                commented.insert(id);
+            if has_corrections(&self.before, id)? {
+                corrected.insert(id);
             }
         }
-        if !commented.is_empty() {
+        if !corrected.is_empty() {
             appender.state.finish_segment()?;
         }
         let after = appender.state.view.clone();
         let mut newcomers = BTreeMap::new();
-        for (&id, label) in outdated {
+        for (&id, key) in outdated {
             let entry = self.before.entry(id)?;
             appender.report.replaced += 1;
             (appender.observer)(ImportEvent::Replaced(&entry));
-            if !commented.contains(&id) {
+            if !corrected.contains(&id) {
                 continue;
             }
-            let name = &self.names[label];
-            if !newcomers.contains_key(label) {
-                newcomers.insert(label, Newcomers::new(&after, &name.newcomers, name.moved.values())?);
+            let name = &self.names[key];
+            if !newcomers.contains_key(key) {
+                newcomers.insert(key, Newcomers::new(&after, &name.newcomers, name.moved.values())?);
             }
-            let old = self.before.any_game(id)?;
             let heirs = match name.moved.get(&id) {
                 Some(&(_, moved)) => vec![moved],
-                None => newcomers[label].heirs_of(old, appender.state)?,
+                None => newcomers[key].heirs_of(self.before.live_game(id)?, appender.state)?,
             };
-            let handed_over = hand_over(self.before.added_to(id)?, old, &heirs, appender.state)?;
-            (appender.observer)(ImportEvent::CommentsKept {
-                game: id,
-                on_nodes: handed_over.to_nodes,
-                on_positions: handed_over.to_positions,
-            });
+            hand_over(appender, &self.before, id, &heirs)?;
         }
         Ok(())
     }
@@ -204,19 +202,11 @@ impl Replacing {
         if let Some(reading) = self.reading.take() {
             return Ok(reading);
         }
-        let name = match self.names.remove(&file.label) {
+        let name = match self.names.remove(&(file.label.clone(), file.folder.clone())) {
             Some(name) => name,
             None => {
-                let stored = self.index.file(&self.before, &file.label)?;
-                let missing = stored.games().filter(|id| !self.unchanged.contains(id)).count();
-                Name {
-                    stored,
-                    missing,
-                    whole_files: BTreeSet::new(),
-                    partial_file: None,
-                    newcomers: Vec::new(),
-                    moved: BTreeMap::new(),
-                }
+                let name = self.stored_name(file)?;
+                self.names.remove(&name.key).unwrap_or(name)
             }
         };
         Ok(Reading {
@@ -229,18 +219,41 @@ impl Replacing {
         })
     }
 
+    /// What is stored under a file's name. If that is several versions or files, and the store knows the folder
+    /// of each, it is only what came from this file.
+    fn stored_name(&self, file: &FileName) -> Result<Name> {
+        let games = self.index.games(&self.before, &file.label)?;
+        let mut stored = StoredFile::new(&self.before, games.iter().map(|&(id, _)| id))?;
+        let own: Vec<_> = games.iter().filter(|(_, folder)| *folder == file.folder.as_deref()).collect();
+        let mut key = (file.label.clone(), None);
+        if stored.namesakes() > 1 && !own.is_empty() && games.iter().all(|(_, folder)| folder.is_some()) {
+            stored = StoredFile::new(&self.before, own.into_iter().map(|&(id, _)| id))?;
+            key.1 = file.folder.clone();
+        }
+        Ok(Name {
+            key,
+            missing: stored.games().filter(|id| !self.unchanged.contains(id)).count(),
+            stored,
+            whole_files: BTreeSet::new(),
+            partial_file: None,
+            newcomers: Vec::new(),
+            moved: BTreeMap::new(),
+        })
+    }
+
     fn add_from_whole_file(&mut self, appender: &mut Appender<'_>, reading: &mut Reading) -> Result<()> {
-        let name = &mut reading.name;
+        let name = &reading.name;
         let mut going = BTreeSet::new();
-        if !reading.changed.is_empty() && name.whole_files.is_empty() && name.stored.namesakes() == 1 {
+        if !reading.changed.is_empty() && name.whole_files.is_empty() && name.files() == 1 {
             going.extend(name.stored.games().filter(|id| !self.unchanged.contains(id)));
         }
-        for &(place, game) in &reading.changed {
+        for (place, game) in std::mem::take(&mut reading.changed) {
             let game = self.waiting.get(game)?;
             // A game is no duplicate of its own old version, but a second one like it is.
-            let duplicate = appender.state.duplicate_of(&game, appender.rules.skip)?;
+            let duplicate = appender.duplicate_of(&reading.file, place, &game)?;
             let duplicate = duplicate.filter(|id| !going.remove(id));
-            let added = self.add_unless(duplicate, appender, &reading.file, place, &game)?;
+            let added = self.add_unless(duplicate, appender, reading, place, &game)?;
+            let name = &mut reading.name;
             match (added, name.stored.identical(&game.bytes, None)?) {
                 (Some(id), Some(old)) => drop(name.moved.insert(old, (place, id))),
                 (Some(id), None) => name.newcomers.push((place, id)),
@@ -263,7 +276,7 @@ impl Replacing {
             }
             let place = if stored.has_place(place) { free_places.next().unwrap_or(place) } else { place };
             let duplicate = appender.state.duplicate_of(&game, appender.rules.skip)?;
-            self.add_unless(duplicate, appender, &reading.file, place, &game)?;
+            self.add_unless(duplicate, appender, reading, place, &game)?;
         }
         Ok(())
     }
@@ -273,29 +286,41 @@ impl Replacing {
         &mut self,
         duplicate: Option<GameId>,
         appender: &mut Appender<'_>,
-        file: &Arc<FileName>,
+        reading: &Reading,
         place: u32,
         game: &Prepared,
     ) -> Result<Option<GameId>> {
+        let file = &reading.file;
         let Some(of) = duplicate else { return appender.add(file, place, game).map(Some) };
         let game = self.waiting.put(&game.bytes)?;
-        self.duplicates.push(Duplicate { file: Arc::clone(file), place, game, of });
+        self.duplicates.push(Duplicate {
+            file: Arc::clone(file),
+            key: reading.name.key.clone(),
+            place,
+            game,
+            of,
+        });
         Ok(None)
     }
 }
 
 impl Name {
+    /// How many files its stored games must have come from.
+    fn files(&self) -> usize {
+        if self.key.1.is_some() { 1 } else { self.stored.namesakes() }
+    }
+
     /// A warning, if the stored games that are `missing` from the files that were read may not be outdated.
-    fn reason_to_keep(&self, label: &str, missing: &BTreeSet<GameId>) -> Option<Problem> {
+    fn reason_to_keep(&self, missing: &BTreeSet<GameId>) -> Option<Problem> {
         let (path, cause) = if let Some(file) = &self.partial_file {
             (file.shown(), "the file was not read whole, so none of its stored games is replaced".to_owned())
-        } else if self.whole_files.len() < self.stored.namesakes() {
+        } else if self.whole_files.len() < self.files() {
             let ids = missing.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
             let cause = format!(
                 "several files were stored under this name, so these games are not replaced: {ids}; remove any \
                  that are outdated, but note that their added comments go with them"
             );
-            (label.to_owned(), cause)
+            (self.key.0.clone(), cause)
         } else {
             return None;
         };

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::walk::Visit;
 use crate::store::{GameEntry, GameId, Skip};
 
 /// What to import and how, for [`Writer::import_with`](crate::Writer::import_with).
@@ -19,6 +20,8 @@ pub(super) type Observer<'a> = Box<dyn FnMut(ImportEvent<'_>) + 'a>;
 pub(super) enum Input<'a> {
     Path(PathBuf),
     Stream(String, Box<dyn Read + 'a>),
+    /// Those files of a folder that a sync has to read.
+    Chosen(PathBuf, Vec<Visit>),
 }
 
 #[derive(Debug)]
@@ -27,6 +30,9 @@ pub(super) struct Rules {
     pub skip: Skip,
     pub strict: bool,
     pub replace: bool,
+    pub sync: bool,
+    pub allow_empty: bool,
+    pub moved_from: Option<PathBuf>,
     pub max_unpacked: u64,
 }
 
@@ -38,6 +44,9 @@ impl<'a> Import<'a> {
             skip: Skip::default(),
             strict: false,
             replace: false,
+            sync: false,
+            allow_empty: false,
+            moved_from: None,
             max_unpacked: 8 << 30,
         };
         Self { inputs: Vec::new(), rules, observer: Box::new(|_| {}) }
@@ -77,13 +86,52 @@ impl<'a> Import<'a> {
     /// Whether a file's games take the place of those stored under the same file name and source.
     ///
     /// A game that is unchanged and in the same place keeps its id, and any other gets a new one. No added comment
-    /// is lost: it moves to the new game's node that has the same stones, or else stays on its position. A file
-    /// that is cut off, or has a game that cannot be read, removes nothing.
+    /// is lost: it moves to the new game's node that has the same stones, or else stays on its position. The
+    /// new game gets the old one's edits. A file that is cut off, or has a game that cannot be read, removes nothing.
     ///
     /// A name is the path below the folder that was imported, so files of different folders can share one. If
-    /// several are stored under a name and fewer are read now, their games stay, with a warning.
+    /// several are stored under a name, only the games that came from this very file are replaced. Where the store
+    /// does not know which those are and fewer files are read now, they all stay, with a warning.
     pub fn replace(mut self, replace: bool) -> Self {
         self.rules.replace = replace;
+        self
+    }
+
+    /// Whether the store is made to follow the folder, which must be the only input.
+    ///
+    /// Files that are new or have changed are read, and the others are only hashed. A game that has moved, or whose
+    /// file was renamed, keeps its id. A game that has changed is replaced as [`Import::replace`] does it. A game
+    /// that no file has any longer is removed, and its added comments stay on their positions.
+    ///
+    /// A folder that is missing or empty, or that is not one that the store's games came from, is an
+    /// [`Error::Sync`](crate::Error::Sync), and nothing changes. To see what a sync would do, read its report and
+    /// drop the writer without a commit.
+    ///
+    /// ```
+    /// use okonomi::{Import, Options, Writer};
+    /// # let store = tempfile::tempdir()?;
+    ///
+    /// let writer = Writer::open(&store, Options::new())?;
+    /// let sync = || writer.import_with(Import::new().path("examples/games").sync(true));
+    /// assert_eq!(sync()?.games, 36);
+    /// assert_eq!(sync()?.unchanged, 36);
+    /// writer.commit()?;
+    /// # Ok::<(), okonomi::Error>(())
+    /// ```
+    pub fn sync(mut self, sync: bool) -> Self {
+        self.rules.sync = sync;
+        self
+    }
+
+    /// Whether a sync of a folder that is missing, or has no game files, removes all the games that came from it.
+    pub fn allow_empty(mut self, allow: bool) -> Self {
+        self.rules.allow_empty = allow;
+        self
+    }
+
+    /// Tells a sync that its folder is the one that was imported from this path, and has moved since.
+    pub fn moved_from(mut self, path: impl AsRef<Path>) -> Self {
+        self.rules.moved_from = Some(path.as_ref().to_owned());
         self
     }
 
@@ -124,14 +172,30 @@ pub enum ImportEvent<'a> {
     Problem(&'a Problem),
     /// This game has been removed, because its file has changed.
     Replaced(&'a GameEntry),
-    /// The comments that had been added to a replaced game have been kept.
+    /// The comments that had been added to a game that an import removed have been kept.
     CommentsKept {
-        /// The game that was replaced.
+        /// The game that was removed.
         game: GameId,
         /// How many have moved to the nodes of a new game.
         on_nodes: u64,
         /// How many are now on their positions, since no new game has those.
         on_positions: u64,
+    },
+    /// A sync has removed this game, because its file has gone.
+    Removed(&'a GameEntry),
+    /// A sync has found that a file has another name.
+    Renamed {
+        /// Its path below the folder before, if the store has kept that.
+        from: Option<&'a str>,
+        /// Its path now.
+        to: &'a str,
+    },
+    /// A sync has added this many games of a file that is new or has changed.
+    Added {
+        /// The file's path below the folder.
+        file: &'a str,
+        /// The number of games.
+        games: u64,
     },
 }
 
@@ -140,7 +204,7 @@ pub enum ImportEvent<'a> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct ImportReport {
-    /// Files read or tried, those in archives included.
+    /// Files parsed or tried, those in archives included.
     pub files: u64,
     /// Games added.
     pub games: u64,
@@ -156,6 +220,12 @@ pub struct ImportReport {
     pub passed_over: u64,
     /// Games removed because their file has changed.
     pub replaced: u64,
+    /// Games that a sync removed because their file has gone.
+    pub removed: u64,
+    /// Files that a sync found under another name, and did not parse.
+    pub renamed: u64,
+    /// Files that a sync found as they were, and did not parse.
+    pub unchanged: u64,
     /// The first 1,000 rejections and the first 1,000 warnings. An observer sees them all.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub problems: Vec<Problem>,

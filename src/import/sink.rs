@@ -3,23 +3,25 @@
 use super::appender::Appender;
 use super::parse::Item;
 use super::replace::Replacing;
-use super::request::{Observer, Rules};
+use super::sync::Syncing;
 use super::{ImportEvent, ImportReport};
+use crate::sgf::Extent;
 use crate::store::Result;
-use crate::store::State;
 
 pub(super) struct Sink<'a> {
-    appender: Appender<'a>,
-    replacing: Option<Replacing>,
+    pub appender: Appender<'a>,
+    pub mode: Mode,
 }
 
-impl<'a> Sink<'a> {
-    pub fn new(state: &'a mut State, rules: &'a Rules, observer: Observer<'a>) -> Result<Self> {
-        let mut appender = Appender { state, rules, observer, report: ImportReport::default() };
-        let replacing = rules.replace.then(|| Replacing::new(&mut appender)).transpose()?;
-        Ok(Self { appender, replacing })
-    }
+/// What becomes of the games that the store has from the files that are read.
+pub(super) enum Mode {
+    /// They stay.
+    Adding,
+    Replacing(Box<Replacing>),
+    Syncing(Box<Syncing>),
+}
 
+impl Sink<'_> {
     pub fn take(&mut self, item: Item) -> Result<()> {
         let appender = &mut self.appender;
         match item {
@@ -27,23 +29,34 @@ impl<'a> Sink<'a> {
                 appender.report.passed_over += passed_over;
                 (appender.observer)(ImportEvent::Found(found));
             }
+            Item::Opened { file, hash } => appender.recorder.open(&file, hash)?,
             Item::Game { file, index, game, extent, warnings } => {
-                if let Some(replacing) = &mut self.replacing {
-                    replacing.take_game(appender, &file, index, &game, extent)?;
-                } else {
-                    appender.add_unless_duplicate(&file, index, &game)?;
+                if extent != Extent::Whole {
+                    appender.recorder.spoil(&file);
+                }
+                match &mut self.mode {
+                    Mode::Adding => drop(appender.add_unless_duplicate(&file, index, &game)?),
+                    Mode::Replacing(replacing) => {
+                        replacing.take_game(appender, &file, index, &game, extent)?
+                    }
+                    Mode::Syncing(syncing) => syncing.take_game(appender, &file, index, &game, extent)?,
                 }
                 warnings.into_iter().for_each(|warning| appender.tell(warning));
             }
             Item::Rejected { file, problem } => {
-                if let Some(replacing) = &mut self.replacing {
-                    replacing.take_rejection(&file)?;
+                appender.recorder.spoil(&file);
+                match &mut self.mode {
+                    Mode::Adding => {}
+                    Mode::Replacing(replacing) => replacing.take_rejection(&file)?,
+                    Mode::Syncing(syncing) => syncing.take_rejection(&file)?,
                 }
                 appender.tell(problem);
             }
             Item::EndOfFile => {
-                if let Some(replacing) = &mut self.replacing {
-                    replacing.end_file(appender)?;
+                match &mut self.mode {
+                    Mode::Adding => appender.recorder.flush(appender.state)?,
+                    Mode::Replacing(replacing) => replacing.end_file(appender)?,
+                    Mode::Syncing(syncing) => syncing.end_file(appender)?,
                 }
                 appender.report.files += 1;
                 (appender.observer)(ImportEvent::Progress(&appender.report));
@@ -53,9 +66,13 @@ impl<'a> Sink<'a> {
     }
 
     pub fn finish(mut self) -> Result<ImportReport> {
-        if let Some(replacing) = self.replacing {
-            replacing.finish(&mut self.appender)?;
+        let appender = &mut self.appender;
+        match self.mode {
+            Mode::Adding => {}
+            Mode::Replacing(replacing) => replacing.finish(appender)?,
+            Mode::Syncing(syncing) => syncing.finish(appender)?,
         }
+        appender.recorder.flush(appender.state)?;
         Ok(self.appender.report)
     }
 }

@@ -3,21 +3,32 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::engine::real_path;
+use crate::store::Origin;
+
 /// The names of one file.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct FileName {
     /// What the store keeps: the path below what was imported, with `/` between its parts.
     pub label: String,
     /// What comes before that in a message.
-    pub within: std::sync::Arc<str>,
+    pub within: Arc<str>,
+    /// The real path of the folder that it lies below. A stream and the files of an archive have none.
+    pub folder: Option<Arc<str>>,
 }
 
 impl FileName {
     pub fn shown(&self) -> String {
         format!("{}{}", self.within, self.label)
+    }
+
+    /// The origin of the game in one of its places.
+    pub fn origin<'a>(&'a self, index: u32, source: Option<&'a str>) -> Origin<'a> {
+        Origin { folder: self.folder.as_deref(), file: Some(&self.label), index, source }
     }
 }
 
@@ -33,6 +44,12 @@ pub(super) fn label(name: &[u8]) -> String {
 
 pub(super) fn path_label(path: impl AsRef<Path>) -> String {
     label(path.as_ref().as_os_str().as_encoded_bytes())
+}
+
+/// The name by which a store knows a folder, however it was reached.
+pub(super) fn folder_label(folder: &Path) -> Option<Arc<str>> {
+    // Joining an empty part, as for a folder that exists, leaves a separator at the end.
+    real_path(folder).map(|real| path_label(real.components().as_path()).into())
 }
 
 /// Whether a path with `/` between its parts names an SGF file. macOS leaves `._` twins that are not.

@@ -1,13 +1,15 @@
 //! What was said about a position.
 
 use super::records::AddedComment;
-use super::{GameId, NodeId};
-use crate::go::{Mark, Symmetry};
+use super::{CommentId, GameId, NodeId};
+use crate::go::{Board, Mark, Symmetry};
 
 /// A comment from a game's record, or one that was added to the store later.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Comment {
+    /// Its id, by which it can be edited and deleted; `None` if it is in a game's own record.
+    pub id: Option<CommentId>,
     /// What it says.
     pub body: CommentBody,
     /// Who is credited with it.
@@ -31,8 +33,18 @@ impl Comment {
         };
         let source = (!added.source.is_empty()).then(|| added.source.to_owned());
         let (game, node) = added.place.unzip();
-        Self { body, source, game, node, symmetry, marks: Vec::new() }
+        Self { id: Some(added.id), body, source, game, node, symmetry, marks: Vec::new() }
     }
+}
+
+/// What a comment is added to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CommentPlace<'a> {
+    /// A node of a stored game. The comment goes when that game is removed.
+    Node(NodeId),
+    /// A position, whether or not any game has it.
+    Board(&'a Board),
 }
 
 /// What a comment says.

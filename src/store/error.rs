@@ -1,8 +1,9 @@
 //! Why a call on a store failed.
 
-use std::fmt;
+use std::path::PathBuf;
+use std::{fmt, io};
 
-use super::{GameId, NodeId};
+use super::{CommentId, GameId, NodeId};
 use crate::engine::{StorageError, StorageErrorKind};
 
 /// The result of a call on a store.
@@ -18,7 +19,8 @@ pub enum Error {
     UnknownNode(NodeId),
     /// The store has never had a game with this id.
     UnknownGame(GameId),
-    /// This game, or the game of the node that was asked for, has been removed.
+    /// This game, or the game of the node that was asked for, has been removed. A compaction forgets which
+    /// nodes neighbouring removed games had, so after one a node gives the first of those games.
     Removed(GameId),
     /// An argument is out of range or past a limit. The text says which, and [`Error::kind`] does too.
     Invalid(String),
@@ -26,6 +28,47 @@ pub enum Error {
     NothingToSample,
     /// An earlier write failed, so this writer does no more. Drop it and open another.
     WriterFailed,
+    /// No added comment has this id: there never was one, it has been deleted, or its game has been removed.
+    UnknownComment(CommentId),
+    /// A sync was refused, and has changed nothing.
+    Sync(SyncRefusal),
+}
+
+/// Why a store was not made to follow a folder.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum SyncRefusal {
+    /// The folder is missing, is a file, or cannot be listed.
+    Unreadable(PathBuf, io::Error),
+    /// The store's games came from other folders, whose real paths are given as far as they are known.
+    OtherFolder(PathBuf, Vec<String>),
+    /// The folder has no game files, though the store has this many games from it.
+    Empty(PathBuf, u64),
+    /// The folder is said to have moved from a place that the store does not know.
+    UnknownFolder(PathBuf),
+}
+
+impl fmt::Display for SyncRefusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unreadable(folder, error) => {
+                write!(f, "{}: cannot read the folder: {error}", folder.display())
+            }
+            Self::OtherFolder(folder, known) => {
+                write!(f, "{}: the store's games came from another folder", folder.display())?;
+                known.first().map_or(Ok(()), |first| write!(f, ", {first}"))?;
+                if known.len() > 1 { write!(f, " and {} more", known.len() - 1) } else { Ok(()) }
+            }
+            Self::Empty(folder, games) => {
+                write!(
+                    f,
+                    "{}: the folder has no game files, but {games} stored games came from it",
+                    folder.display()
+                )
+            }
+            Self::UnknownFolder(folder) => write!(f, "{}: nothing was imported from there", folder.display()),
+        }
+    }
 }
 
 /// What [`Error::kind`] gives: every way to fail, as a value that a program can match on.
@@ -34,7 +77,7 @@ pub enum Error {
 pub enum ErrorKind {
     /// [`Error::Storage`].
     Storage(StorageErrorKind),
-    /// [`Error::UnknownNode`] or [`Error::UnknownGame`].
+    /// [`Error::UnknownNode`], [`Error::UnknownGame`] or [`Error::UnknownComment`].
     UnknownId,
     /// [`Error::Removed`].
     Removed,
@@ -60,11 +103,16 @@ pub enum ErrorKind {
     Conflict,
     /// Any other [`Error::Invalid`].
     Invalid,
+    /// An edit names a property that cannot be edited.
+    WrongProperty,
+    /// [`Error::Sync`].
+    Sync,
 }
 
 /// [`Error::Invalid`] has room for nothing but its text, so its kind is that of the first phrase here that the text
 /// has. The texts that quote a caller's words come first. [`Error::invalid`] holds every message to this table.
-const PHRASES: [(ErrorKind, &[&str]); 7] = [
+const PHRASES: [(ErrorKind, &[&str]); 8] = [
+    (ErrorKind::WrongProperty, &["cannot be edited: "]),
     (ErrorKind::WrongRectangle, &["the rectangle: "]),
     (ErrorKind::OverLimit, &["over the limit of", "is too large"]),
     (ErrorKind::Blank, &["is blank", "is empty"]),
@@ -88,7 +136,8 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         match self {
             Self::Storage(error) => ErrorKind::Storage(error.kind()),
-            Self::UnknownNode(_) | Self::UnknownGame(_) => ErrorKind::UnknownId,
+            Self::UnknownNode(_) | Self::UnknownGame(_) | Self::UnknownComment(_) => ErrorKind::UnknownId,
+            Self::Sync(_) => ErrorKind::Sync,
             Self::Removed(_) => ErrorKind::Removed,
             Self::NothingToSample => ErrorKind::NothingToSample,
             Self::WriterFailed => ErrorKind::WriterFailed,
@@ -122,6 +171,8 @@ impl fmt::Display for Error {
             Self::Storage(error) => error.fmt(f),
             Self::UnknownNode(node) => write!(f, "the store has no node {node}"),
             Self::UnknownGame(game) => write!(f, "the store has no game {game}"),
+            Self::UnknownComment(comment) => write!(f, "the store has no added comment {comment}"),
+            Self::Sync(refusal) => refusal.fmt(f),
             Self::Removed(game) => write!(f, "game {game} has been removed"),
             Self::Invalid(cause) => f.write_str(cause),
             Self::NothingToSample => {
@@ -134,7 +185,11 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        if let Self::Storage(error) = self { Some(error) } else { None }
+        match self {
+            Self::Storage(error) => Some(error),
+            Self::Sync(SyncRefusal::Unreadable(_, error)) => Some(error),
+            _ => None,
+        }
     }
 }
 

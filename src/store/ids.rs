@@ -1,4 +1,4 @@
-//! The numbers of games and nodes.
+//! The numbers of games, nodes and added comments.
 
 use std::fmt;
 use std::num::ParseIntError;
@@ -42,6 +42,12 @@ id! {
     NodeId
 }
 
+id! {
+    /// The number of a comment that was added to a store: from 0, in order of arrival. It stays the same when the
+    /// comment is edited or the store compacted, and is never used again.
+    CommentId
+}
+
 /// The ids that a store has given to a [`Game`] and its nodes, in whatever order the game was built.
 ///
 /// [`Writer::add_with_ids`](crate::Writer::add_with_ids) and [`GameEntry::ids_of`](crate::GameEntry::ids_of)
@@ -53,20 +59,20 @@ pub struct GameIds {
     /// The id of its root.
     pub root: NodeId,
     /// By node index: how many nodes are stored before it.
-    offsets: Vec<u32>,
+    offsets: Vec<Option<u32>>,
 }
 
 impl GameIds {
     pub(super) fn new(game: &Game, id: GameId, root: NodeId) -> Self {
-        let mut offsets = vec![0; game.node_count()];
+        let mut offsets = vec![None; game.index_end()];
         for (offset, node) in (0..).zip(game.nodes()) {
-            offsets[node.index().get()] = offset;
+            offsets[node.index().get()] = Some(offset);
         }
         Self { game: id, root, offsets }
     }
 
     /// The id of a node, if the game had one with this index.
     pub fn node(&self, index: NodeIndex) -> Option<NodeId> {
-        self.offsets.get(index.get()).map(|&offset| NodeId(self.root.0 + u64::from(offset)))
+        self.offsets.get(index.get())?.map(|offset| NodeId(self.root.0 + u64::from(offset)))
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod build;
 mod check;
 mod comment;
+mod edit;
 mod error;
 mod export;
 mod filter;
@@ -19,11 +20,12 @@ mod tally;
 mod write;
 
 pub use check::*;
-pub use comment::{Comment, CommentBody, CommentKind};
-pub use error::{Error, ErrorKind, Result};
-pub use export::ExportReport;
+pub use comment::{Comment, CommentBody, CommentKind, CommentPlace};
+pub use edit::Edit;
+pub use error::{Error, ErrorKind, Result, SyncRefusal};
+pub use export::{ExportReport, LeftOut};
 pub use filter::Filter;
-pub use ids::{GameId, GameIds, NodeId};
+pub use ids::{CommentId, GameId, GameIds, NodeId};
 pub use origin::Origin;
 pub use read::*;
 pub use sample::{Sample, Sampler};

@@ -3,6 +3,8 @@
 /// Where a game came from, for [`Writer::add_from`](crate::Writer::add_from).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Origin<'a> {
+    /// The real path of the folder that `file` lies below, if it was imported from one.
+    pub(crate) folder: Option<&'a str>,
     pub(crate) file: Option<&'a str>,
     pub(crate) index: u32,
     pub(crate) source: Option<&'a str>,

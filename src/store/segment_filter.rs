@@ -3,18 +3,19 @@
 use super::Filter;
 use super::filter::{NameField, first_day};
 use super::records::NameId;
-use super::segment::StoredGame;
+use super::segment::{Amended, StoredGame};
 use crate::engine::Result;
 
-/// Decides on a segment's games one at a time. It leaves out removed games too.
+/// Decides on a segment's games one at a time, as later segments have left them.
 #[derive(Debug)]
 pub(crate) struct SegmentFilter<'a> {
     /// `None` if it has no conditions.
     filter: Option<Box<Filter>>,
-    /// The segment's games that later ones remove, in order.
-    removed: &'a [u32],
+    pub amended: Amended<'a>,
     /// For each name and each condition on names, what was found. Empty until a name is tried.
     verdicts: Vec<u8>,
+    /// The same for the names of edited games, by the segment that has them.
+    edited_verdicts: Vec<Vec<u8>>,
 }
 
 // A verdict is a number, so that a table of untried names is zeroed memory and costs next to nothing.
@@ -23,21 +24,25 @@ const REFUSED: u8 = 1;
 const ACCEPTED: u8 = 2;
 
 impl<'a> SegmentFilter<'a> {
-    pub fn new(filter: &Filter, removed: &'a [u32]) -> Self {
+    pub fn new(filter: &Filter, amended: Amended<'a>) -> Self {
         let filter = (!filter.keeps_all_games()).then(|| Box::new(filter.clone()));
-        Self { filter, removed, verdicts: Vec::new() }
+        Self { filter, amended, verdicts: Vec::new(), edited_verdicts: Vec::new() }
     }
 
     /// Whether it leaves out only dropped games.
     pub fn keeps_all(&self) -> bool {
-        self.filter.is_none() && self.removed.is_empty()
+        self.filter.is_none() && self.amended.amendments.removed == 0
+    }
+
+    /// A game of the segment as it is now, if it is still there and meets the conditions.
+    #[inline(always)]
+    pub fn kept(&mut self, game: StoredGame<'a>) -> Result<Option<StoredGame<'a>>> {
+        let Some(game) = self.amended.current(game)? else { return Ok(None) };
+        Ok(self.is_met_by(game)?.then_some(game))
     }
 
     #[inline(always)]
-    pub fn keeps(&mut self, game: StoredGame<'_>) -> Result<bool> {
-        if game.is_dropped() || self.removed.binary_search(&game.number).is_ok() {
-            return Ok(false);
-        }
+    fn is_met_by(&mut self, game: StoredGame<'_>) -> Result<bool> {
         let Some(filter) = &self.filter else { return Ok(true) };
         let row = game.row;
         let date = row.date_code();
@@ -53,11 +58,18 @@ impl<'a> SegmentFilter<'a> {
         if !has_the_facts {
             return Ok(false);
         }
+        let verdicts = match self.amended.home_of(game.number) {
+            None => &mut self.verdicts,
+            Some(home) => {
+                self.edited_verdicts.resize(self.amended.segments.len(), Vec::new());
+                &mut self.edited_verdicts[home]
+            }
+        };
         for (condition, (field, _)) in filter.names.iter().enumerate() {
             let mut accepts = |name: NameId| {
                 let at = (name.0 as usize).saturating_mul(filter.names.len()).saturating_add(condition);
-                match self.verdicts.get(at).copied().unwrap_or(UNTRIED) {
-                    UNTRIED => try_name(&mut self.verdicts, filter, condition, game, name),
+                match verdicts.get(at).copied().unwrap_or(UNTRIED) {
+                    UNTRIED => try_name(verdicts, filter, condition, game, name),
                     verdict => Ok(verdict == ACCEPTED),
                 }
             };
@@ -87,9 +99,9 @@ fn try_name(
     id: NameId,
 ) -> Result<bool> {
     let (field, text) = &filter.names[condition];
-    let is_accepted = game.segment.name(id)?.is_some_and(|name| field.accepts(name, text));
+    let is_accepted = game.home.name(id)?.is_some_and(|name| field.accepts(name, text));
     if verdicts.is_empty() {
-        *verdicts = vec![UNTRIED; (game.segment.name_count() + 1) * filter.names.len()];
+        *verdicts = vec![UNTRIED; (game.home.name_count() + 1) * filter.names.len()];
     }
     verdicts[id.0 as usize * filter.names.len() + condition] = if is_accepted { ACCEPTED } else { REFUSED };
     Ok(is_accepted)

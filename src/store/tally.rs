@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::GameId;
-use super::records::{Counts, MoveRecord, Occurrence};
-use super::segment::{Busy, Segment, StoredGame};
+use super::records::{Counts, Link, MoveRecord, Occurrence};
+use super::segment::{Busy, Recount, Segment, StoredGame};
 use crate::engine::Result;
 use crate::go::{Move, Size, Symmetry, Winner};
 
@@ -12,15 +11,16 @@ use crate::go::{Move, Size, Symmetry, Winner};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct OncePerGame {
     pub counts: Counts,
-    last_game: Option<GameId>,
-    last_win: Option<GameId>,
+    last_game: Option<u64>,
+    last_win: Option<u64>,
 }
 
 impl OncePerGame {
     /// Counts a game in, or out if `weight` is -1. Its result counts only from its main line.
     #[inline(always)]
     pub fn count(&mut self, game: StoredGame<'_>, on_main_line: bool, weight: i64) {
-        let id = Some(game.id());
+        // This tells games apart as their ids do, without a search of the segment's gaps.
+        let id = Some(game.segment.meta.first_game.0 + u64::from(game.number));
         self.counts.games += weight * i64::from(std::mem::replace(&mut self.last_game, id) != id);
         if on_main_line && std::mem::replace(&mut self.last_win, id) != id {
             let winner = game.row.winner();
@@ -64,6 +64,21 @@ impl<'a> Tally<'a> {
             self.count_variations(game, occurrence, weight)?;
         }
         Ok(())
+    }
+
+    pub fn to_recount(&self) -> Recount {
+        Recount { occurrences: self.occurrences, counts: self.total.counts, moves: self.moves() }
+    }
+
+    /// Adds a summary that has been put right. `symmetry` turns its witness into the board.
+    pub fn add_recount(&mut self, recount: &Recount, symmetry: Symmetry) {
+        self.occurrences += recount.occurrences;
+        self.total.counts.add(recount.counts);
+        for &(played, counts) in &recount.moves {
+            if let Some(entry) = self.entry(MoveRecord::new(Some(played), Link::Follows), symmetry) {
+                entry.counts.add(counts);
+            }
+        }
     }
 
     /// Adds a stored summary.

@@ -11,7 +11,7 @@ use crate::output::Output;
 use crate::shared::wording::count;
 use crate::shared::writing::WritingArgs;
 
-/// Rewrite a store without its removed games and old values; ids and answers stay
+/// Rewrite a store without its removed games, deleted text and old values; ids and answers stay
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

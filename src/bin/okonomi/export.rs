@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use indicatif::HumanBytes;
 use okonomi::api::GameFilters;
-use okonomi::{Store, sgf};
+use okonomi::{LeftOut, Store, sgf};
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
@@ -49,6 +49,7 @@ impl Args {
             if format != Format::Sgf || out.is_json() {
                 return Err(Failure::usage("--out - prints SGF, and nothing else"));
             }
+            warn_of(store.left_out_of_sgf(&filter)?);
             return store.to_sgf(&filter).try_for_each(|text| out.verbatim(&text?));
         }
         let report = match format {
@@ -63,6 +64,7 @@ impl Args {
             let remedy = "in queries, match width and height as well as state";
             note("warning", format_args!("boards of different sizes ({sizes}) can pack alike: {remedy}"));
         }
+        warn_of(report.left_out.unwrap_or_default());
         if report.games == 0 {
             note("warning", "there was no game to export");
         } else if format == Format::Sgf && report.bytes > sgf::MAX_BYTES as u64 {
@@ -75,5 +77,24 @@ impl Args {
         out.print_with(&report, |out, report| {
             out.text(format_args!("Exported {} ({})", count(report.games, "game"), HumanBytes(report.bytes)))
         })
+    }
+}
+
+fn warn_of(left_out: LeftOut) {
+    let kinds = [
+        (left_out.position_comments, "", "comment", " on positions"),
+        (left_out.data_comments, "", "data comment", ""),
+        (left_out.comment_sources, "the sources of ", "added comment", ""),
+        (left_out.explored_positions, "", "explored position", ""),
+    ];
+    let present = kinds.into_iter().filter(|&(number, ..)| number > 0);
+    let phrases: Vec<_> = present
+        .map(|(number, before, noun, after)| format!("{before}{}{after}", count(number, noun)))
+        .collect();
+    if !phrases.is_empty() {
+        note(
+            "warning",
+            format_args!("SGF cannot carry {}; `backup` and `merge` keep everything", phrases.join(", ")),
+        );
     }
 }

@@ -5,12 +5,13 @@ use std::{fs, io};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use okonomi::api::Given;
-use okonomi::{Import, ImportEvent, ImportReport, Skip, Store, Writer};
+use okonomi::{Error, Import, ImportEvent, ImportReport, Skip, Store, SyncRefusal, Writer};
+use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
 use crate::shared::input::is_stdin;
-use crate::shared::wording::{count, name};
+use crate::shared::wording::{count, game_name};
 use crate::shared::writing::WritingArgs;
 
 /// Add the games of SGF files, folders and archives to a store, in one commit
@@ -19,6 +20,7 @@ use crate::shared::writing::WritingArgs;
 Examples:
   okonomi import go.okonomi examples/games
   okonomi import go.okonomi week12.zip reviews.tar.gz --source club --skip same-moves
+  okonomi import go.okonomi reviews --sync --dry-run
   okonomi import go.okonomi reviews --replace
   okonomi import small.okonomi games --stride 16
   okonomi import go.okonomi - < game.sgf")]
@@ -41,8 +43,29 @@ pub struct Args {
     /// path below PATH, so give the same PATH each time, and each folder its own --source. Added comments are kept
     #[arg(long)]
     replace: bool,
+    /// Follow one folder: add new files, replace changed ones, follow renamed ones, and remove the games of
+    /// deleted ones. Added comments and edits are kept
+    #[arg(long, conflicts_with = "replace")]
+    sync: bool,
+    /// With --sync, let a folder that is missing or has no games remove all that came from it
+    #[arg(long, requires = "sync")]
+    allow_empty: bool,
+    /// With --sync, where the folder was when it was imported
+    #[arg(long, requires = "sync", value_name = "PATH")]
+    moved_from: Option<PathBuf>,
+    /// Say what would be done, and change nothing
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     writing: WritingArgs,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Imported {
+    #[serde(flatten)]
+    report: ImportReport,
+    /// How many records `dedupe` would remove from among the new games and their like; `None` in a dry run.
+    copies: Option<u64>,
 }
 
 impl Args {
@@ -50,16 +73,29 @@ impl Args {
         if self.replace && self.paths.iter().any(|path| is_stdin(path)) {
             return Err(Failure::usage("--replace goes by file name, and standard input has none"));
         }
-        self.require_some_input(out)?;
-        let report = self.import()?;
-        out.print_with(&report, print)?;
-        let ImportReport { games, duplicates, rejected, .. } = report;
-        if games + duplicates == 0 && self.paths.iter().any(|path| Store::open(path).is_ok()) {
+        if self.sync && (self.paths.len() > 1 || is_stdin(&self.paths[0]) || self.paths[0].is_file()) {
+            return Err(Failure::usage("--sync follows one folder"));
+        }
+        if !self.allow_empty {
+            self.require_some_input(out)?;
+        }
+        let imported = self.import()?;
+        out.print_with(&imported, |out, imported| self.print(out, &imported.report))?;
+        if let Some(copies) = imported.copies.filter(|&copies| copies > 0) {
+            let advice = format!("`okonomi dedupe {} --dry-run` lists them", self.store.display());
+            note(
+                "note",
+                format_args!("the store has {} of its games; {advice}", count(copies, "spare record")),
+            );
+        }
+        let ImportReport { games, duplicates, rejected, unchanged, renamed, .. } = imported.report;
+        let has_nothing = games + duplicates + unchanged + renamed == 0;
+        if has_nothing && self.paths.iter().any(|path| Store::open(path).is_ok()) {
             note("warning", "`import` reads SGF; `merge` adds the games of another store");
         }
         match rejected {
             0 => Ok(()),
-            _ if games + duplicates == 0 => {
+            _ if has_nothing || self.dry_run => {
                 Err(Failure::Failed(format!("{rejected} rejected; nothing was stored")))
             }
             _ => Err(Failure::Failed(format!("{rejected} rejected; everything else is stored"))),
@@ -73,17 +109,27 @@ impl Args {
         for (path, error) in self.paths.iter().zip(&errors) {
             note("rejected", format_args!("{}: cannot read: {error}", path.display()));
         }
-        let mut report = ImportReport::default();
-        report.files = errors.len() as u64;
-        report.rejected = report.files;
-        out.print_with(&report, print)?;
+        let mut imported = Imported::default();
+        imported.report.files = errors.len() as u64;
+        imported.report.rejected = errors.len() as u64;
+        out.print_with(&imported, |out, imported| self.print(out, &imported.report))?;
         let seems_swapped = self.store.exists() && Store::open(&self.store).is_err();
-        let hint = if seems_swapped { "; the store comes first, then the games" } else { "" };
+        let hint = match (seems_swapped, self.sync) {
+            (true, _) => "; the store comes first, then the games",
+            (false, true) => "; nothing is removed without --allow-empty",
+            (false, false) => "",
+        };
         Err(Failure::Failed(format!("nothing to import{hint}")))
     }
 
-    fn import(&self) -> CommandResult<ImportReport> {
-        let writer = Writer::open(&self.store, self.writing.options())?;
+    fn import(&self) -> CommandResult<Imported> {
+        // A dry run does all the work and never commits. It must not leave a new store behind either.
+        let is_new =
+            fs::read_dir(&self.store).map_or(!self.store.exists(), |mut names| names.next().is_none());
+        let scratch = (self.dry_run && is_new).then(tempfile::tempdir).transpose()?;
+        let folder = scratch.as_ref().map_or(self.store.as_path(), |scratch| scratch.path());
+        let writer = Writer::open(folder, self.writing.options())?;
+        let first_new = Store::open(folder)?.info().next_game;
         // It draws itself only if standard error is a terminal, and clears itself when it is dropped.
         let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files {msg}")?;
         let bar = ProgressBar::new(0).with_style(style);
@@ -91,49 +137,76 @@ impl Args {
             .skip(self.skip)
             .strict(self.strict)
             .replace(self.replace)
+            .sync(self.sync)
+            .allow_empty(self.allow_empty)
+            .given(self.moved_from.as_deref(), Import::moved_from)
             .given(self.source.as_deref(), Import::source)
-            .observer(|event| observe(&bar, event));
+            .observer(|event| observe(&bar, event, self.dry_run));
         let import = self.paths.iter().fold(import, |import, path| {
             if is_stdin(path) { import.reader("-", io::stdin()) } else { import.path(path) }
         });
-        let report = writer.import_with(import)?;
+        let report = writer.import_with(import).map_err(with_remedy)?;
+        if self.dry_run {
+            return Ok(Imported { report, copies: None });
+        }
         bar.set_message("read; writing the index");
         writer.commit()?;
-        Ok(report)
+        let groups = Store::open(folder)?.copies_since(first_new)?;
+        Ok(Imported { report, copies: Some(groups.iter().map(|group| group.others.len() as u64).sum()) })
+    }
+
+    fn print(&self, out: &mut Output, report: &ImportReport) -> CommandResult {
+        let verb = if self.dry_run { "Would add" } else { "Added" };
+        let games = count(report.games, "game");
+        let nodes = count(report.nodes, "node");
+        let others = [
+            (report.duplicates, format!("; {} skipped", count(report.duplicates, "duplicate"))),
+            (report.replaced, format!("; {} replaced", count(report.replaced, "game"))),
+            (report.removed, format!("; {} removed", count(report.removed, "game"))),
+            (report.renamed, format!("; {} renamed", count(report.renamed, "file"))),
+            (report.unchanged, format!("; {} unchanged", count(report.unchanged, "file"))),
+            (report.passed_over, format!("; {} passed over as not SGF", count(report.passed_over, "file"))),
+            (report.warnings, format!("; {}", count(report.warnings, "warning"))),
+            (report.rejected, format!("; {} rejected", report.rejected)),
+        ];
+        let others: String =
+            others.into_iter().filter(|(number, _)| *number > 0).map(|(_, text)| text).collect();
+        out.text(format_args!("{verb} {games} ({nodes}) from {}{others}", count(report.files, "file")))?;
+        if self.dry_run { out.text("This was a dry run, so nothing has changed") } else { Ok(()) }
     }
 }
 
-fn observe(bar: &ProgressBar, event: ImportEvent<'_>) {
-    match event {
-        ImportEvent::Found(files) => bar.inc_length(files),
-        ImportEvent::Progress(report) => bar.set_position(report.files),
-        ImportEvent::Problem(problem) => {
-            bar.suspend(|| note(if problem.rejected { "rejected" } else { "warning" }, problem));
+/// Says which option gets past a refusal to sync.
+fn with_remedy(error: Error) -> Failure {
+    let remedy = match &error {
+        Error::Sync(SyncRefusal::Empty(..)) => "; --allow-empty removes them",
+        Error::Sync(SyncRefusal::OtherFolder(..)) => {
+            "; to add this one too, import it once without --sync, and if it has moved, give --moved-from"
         }
-        ImportEvent::Replaced(game) => bar.suspend(|| {
-            let [black, white, file] =
-                [&game.info.black, &game.info.white, &game.file].map(|text| name(text.as_deref()));
-            note("replaced", format_args!("game {}, {black} - {white} ({file})", game.id));
-        }),
-        ImportEvent::CommentsKept { game, on_nodes, on_positions } => bar.suspend(|| {
+        _ => "",
+    };
+    Failure::Failed(format!("{error}{remedy}"))
+}
+
+fn observe(bar: &ProgressBar, event: ImportEvent<'_>, is_dry_run: bool) {
+    let (label, message) = match event {
+        ImportEvent::Found(files) => return bar.inc_length(files),
+        ImportEvent::Progress(report) => return bar.set_position(report.files),
+        ImportEvent::Problem(problem) => {
+            (if problem.rejected { "rejected" } else { "warning" }, problem.to_string())
+        }
+        ImportEvent::Replaced(game) => ("replaced", game_name(game)),
+        ImportEvent::Removed(game) => ("removed", game_name(game)),
+        ImportEvent::Renamed { from, to } => ("renamed", format!("{} to {to}", from.unwrap_or("a file"))),
+        ImportEvent::Added { file, games } if is_dry_run => {
+            ("added", format!("{} ({file})", count(games, "game")))
+        }
+        ImportEvent::CommentsKept { game, on_nodes, on_positions } => {
             let comments = count(on_nodes + on_positions, "added comment");
             let places = format!("{on_nodes} on the new game, {on_positions} on the position alone");
-            note("kept", format_args!("{comments} of game {game}: {places}"));
-        }),
-        _ => {}
-    }
-}
-
-fn print(out: &mut Output, report: &ImportReport) -> CommandResult {
-    let games = count(report.games, "game");
-    let nodes = count(report.nodes, "node");
-    let others = [
-        (report.duplicates, format!("; {} skipped", count(report.duplicates, "duplicate"))),
-        (report.replaced, format!("; {} replaced", count(report.replaced, "game"))),
-        (report.passed_over, format!("; {} passed over as not SGF", count(report.passed_over, "file"))),
-        (report.warnings, format!("; {}", count(report.warnings, "warning"))),
-        (report.rejected, format!("; {} rejected", report.rejected)),
-    ];
-    let others: String = others.into_iter().filter(|(number, _)| *number > 0).map(|(_, text)| text).collect();
-    out.text(format_args!("Added {games} ({nodes}) from {}{others}", count(report.files, "file")))
+            ("kept", format!("{comments} of game {game}: {places}"))
+        }
+        _ => return,
+    };
+    bar.suspend(|| note(label, message));
 }

@@ -3,8 +3,11 @@
 mod backup;
 mod cards;
 mod comment;
+mod comments;
 mod compact;
 mod completions;
+mod dedupe;
+mod edit;
 mod export;
 mod failure;
 mod games;
@@ -56,6 +59,9 @@ enum Command {
     Show(show::Args),
     Info(info::Args),
     Comment(comment::Args),
+    Comments(comments::Args),
+    Edit(edit::Args),
+    Dedupe(dedupe::Args),
     Remove(remove::Args),
     Compact(compact::Args),
     Merge(merge::Args),
@@ -79,6 +85,9 @@ impl Command {
             Self::Show(args) => args.run(out),
             Self::Info(args) => args.run(out),
             Self::Comment(args) => args.run(out),
+            Self::Comments(args) => args.run(out),
+            Self::Edit(args) => args.run(out),
+            Self::Dedupe(args) => args.run(out),
             Self::Remove(args) => args.run(out),
             Self::Compact(args) => args.run(out),
             Self::Merge(args) => args.run(out),

@@ -72,6 +72,9 @@ impl fmt::Display for Merged {
         write!(f, "Added {games} ({nodes}) from {}", escape(&self.store))?;
         let others = [
             (report.comments, "comment", "added"),
+            (report.edited_comments, "comment", "edited"),
+            (report.deleted_comments, "comment", "deleted"),
+            (report.edited_games, "game", "edited"),
             (report.values, "explored position", "added"),
             (report.duplicates, "duplicate", "skipped"),
         ];

@@ -71,6 +71,8 @@ impl LossLine {
             Lost::Comments => ("comments", None),
             Lost::Values => ("values", None),
             Lost::Removals => ("removals", None),
+            Lost::Edits => ("edits", None),
+            Lost::Files => ("files", None),
             _ => ("other", None),
         };
         let (first_game, games) = ids.map(|ids| (ids.start.0, ids.end.0 - ids.start.0)).unzip();

@@ -15,7 +15,13 @@ pub use outcome::{Outcome, Reason, Winner};
 pub use points::Points;
 pub use rank::Rank;
 
-use super::{Game, NodeIndex};
+use super::{EditError, Game, GameNode, NodeIndex};
+
+/// FF[4]'s game-info properties, and `RD`, which some servers write for the date.
+const GAME_INFORMATION: [&str; 24] = [
+    "AN", "BR", "BT", "CP", "DT", "EV", "GC", "GN", "HA", "KM", "ON", "OT", "PB", "PC", "PW", "RD", "RE",
+    "RO", "RU", "SO", "TM", "US", "WR", "WT",
+];
 
 /// What a record says about its game, normalised. What is missing or cannot be understood is `None`.
 ///
@@ -98,8 +104,34 @@ impl Game {
             // Only in a record from Fox, which writes a negative komi in hundredths too.
             Some(_) => format!("{plain} points"),
         };
-        self.remove_property(NodeIndex::ROOT, "KM");
-        self.add_property(NodeIndex::ROOT, "KM", &text).expect("every game has a root, and KM is a name");
+        self.set_property(NodeIndex::ROOT, "KM", &text).expect("every game has a root, and KM is a name");
+    }
+
+    /// Sets `RE` on the root, so that [`Game::info`] and a store give this result. `None` leaves the game
+    /// without one.
+    ///
+    /// ```
+    /// use okonomi::{Game, Size, Winner};
+    ///
+    /// let mut game = Game::new(Size::STANDARD);
+    /// game.set_outcome(Some("W+2.5".parse()?));
+    /// assert_eq!(game.info().outcome.map(|outcome| outcome.winner), Some(Winner::White));
+    /// # Ok::<(), okonomi::ParseError>(())
+    /// ```
+    pub fn set_outcome(&mut self, outcome: Option<Outcome>) {
+        let values = Vec::from_iter(outcome.map(|outcome| outcome.to_string()));
+        self.set_game_property("RE", &values).expect("RE is a name");
+    }
+
+    /// Gives the root these values of a property, which may be none. Information about the whole game can be
+    /// written anywhere on the main line, so it is taken off the later nodes too.
+    pub(crate) fn set_game_property(&mut self, name: &str, values: &[String]) -> Result<(), EditError> {
+        let reach = if GAME_INFORMATION.contains(&name) { usize::MAX } else { 1 };
+        let holders = self.main_line().take(reach).filter(|node| !node.values(name).is_empty());
+        for node in holders.map(GameNode::index).collect::<Vec<_>>() {
+            self.remove_property(node, name);
+        }
+        values.iter().try_for_each(|value| self.add_property(NodeIndex::ROOT, name, value))
     }
 
     fn read_komi(&self, text: &str) -> Option<Points> {

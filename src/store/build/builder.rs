@@ -2,18 +2,23 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::boards::BoardsWriter;
 use super::busy::write_positions;
+use super::comments::CommentsWriter;
+use super::edits::EditsWriter;
 use super::names::NamesWriter;
 use super::patterns::PatternsWriter;
 use super::{Prepared, Settings, ValueSupply};
 use crate::engine::{IntervalsWriter, NewSegment, Result, Sorter, Spool};
+use crate::go::GameInfo;
 use crate::store::records::{
-    AddedComment, Fingerprint, GameBytes, GameFields, GameRow, Meta, MoveRecord, Names, ValueEntry, sections,
+    EditLog, EditRow, FileRecord, Fingerprint, GameBytes, GameFields, GameRow, Gap, Meta, Names, ValueEntry,
+    sections,
 };
-use crate::store::segment::Segment;
-use crate::store::{GameId, NodeId, Origin};
+use crate::store::segment::{Numbering, Segment, StoredGame};
+use crate::store::{CommentId, GameId, NodeId, Origin};
 
 #[derive(Debug)]
 pub(crate) struct Builder {
@@ -30,14 +35,16 @@ pub(crate) struct Builder {
     commented: Sorter,
     identical: Sorter,
     same_moves: Sorter,
-    added_comments: Spool,
-    added_by_key: Sorter,
-    added_by_game: Sorter,
+    pub comments: CommentsWriter,
+    edits: EditsWriter,
+    files: Spool,
+    gaps: Vec<Gap>,
     removals: BTreeSet<GameId>,
 }
 
 impl Builder {
-    pub fn new(new: NewSegment, first_game: GameId, first_node: NodeId, settings: &Settings) -> Self {
+    pub fn new(new: NewSegment, first_ids: (GameId, NodeId, CommentId), settings: &Settings) -> Self {
+        let (first_game, first_node, first_comment) = first_ids;
         Self {
             meta: Meta {
                 first_game,
@@ -49,6 +56,8 @@ impl Builder {
                 removed_nodes: 0,
                 covers: [new.name; 2],
                 stride: settings.stride,
+                skipped: [0; 2],
+                comments: None,
             },
             settings: settings.clone(),
             new,
@@ -62,14 +71,16 @@ impl Builder {
             commented: settings.sorter(128),
             identical: settings.sorter(128),
             same_moves: settings.sorter(128),
-            added_comments: settings.spool(),
-            added_by_key: settings.sorter(256),
-            added_by_game: settings.sorter(256),
+            comments: CommentsWriter::new(first_comment, settings),
+            edits: EditsWriter::new(settings),
+            files: settings.spool(),
+            gaps: Vec::new(),
             removals: BTreeSet::new(),
         }
     }
 
-    pub fn add_game(&mut self, game: &Prepared, origin: Origin<'_>) -> Result<GameId> {
+    /// Adds a game, with the log of its edits if it has had any.
+    pub fn add_game(&mut self, game: &Prepared, origin: Origin<'_>, log: Option<&EditLog>) -> Result<GameId> {
         let id = self.meta.end_game();
         let number = self.meta.games;
         let root = self.meta.nodes;
@@ -85,11 +96,53 @@ impl Builder {
         if let Some(hash) = game.fingerprint(Fingerprint::SameMoves) {
             self.same_moves.push(hash, number)?;
         }
-        let Prepared { info, main_nodes, moves, line_hash, bytes, .. } = game;
+        if let Some(log) = log {
+            self.edits.originals.push(log.original, number)?;
+            self.edits.add_log(id, log)?;
+        }
+        let line = (game.main_nodes, game.moves, game.line_hash);
+        let row = self.row(nodes.clone(), line, &game.bytes, &game.info, origin)?;
+        self.games.push(&row)?;
+        self.meta.games = number + 1;
+        self.meta.nodes = nodes.end;
+        Ok(id)
+    }
+
+    /// Gives a game of an earlier segment a new tree and origin. `info` is what that tree says.
+    pub fn add_edit(
+        &mut self,
+        game: StoredGame<'_>,
+        bytes: &GameBytes<'_>,
+        info: &GameInfo,
+        origin: Origin<'_>,
+        log: Option<&EditLog>,
+    ) -> Result<()> {
+        let unedited = game.segment.game(game.number)?;
+        let line = (game.row.main_line().len() as u32, game.row.moves(), game.row.line_hash());
+        let row = self.row(game.row.nodes(), line, bytes, info, origin)?;
+        let sets_comment = log.is_some_and(|log| log.properties.contains_key("C"));
+        let edit = EditRow {
+            game: game.id(),
+            changes_winner: GameRow(&row).winner() != unedited.row.winner(),
+            adds_comment: sets_comment && !unedited.has_comment(game.root())?,
+        };
+        self.edits.edits.insert(game.id(), (edit, row, bytes.fingerprint()));
+        log.map_or(Ok(()), |log| self.edits.add_log(game.id(), log))
+    }
+
+    /// Writes a game's names and tree, and gives its row. `line` is its main line's nodes, moves and hash.
+    fn row(
+        &mut self,
+        nodes: Range<u32>,
+        (main_nodes, moves, line_hash): (u32, u32, u64),
+        bytes: &GameBytes<'_>,
+        info: &GameInfo,
+        origin: Origin<'_>,
+    ) -> Result<[u8; GameRow::LEN]> {
         let fields = GameFields {
-            nodes: nodes.clone(),
-            main_nodes: *main_nodes,
-            moves: *moves,
+            nodes,
+            main_nodes,
+            moves,
             size: bytes.size,
             info,
             names: Names {
@@ -100,30 +153,49 @@ impl Builder {
                 file: self.names.id(origin.file)?,
                 source: self.names.id(origin.source)?,
             },
+            folder: self.names.folder(origin.folder)?,
             index: origin.index,
             tree: self.trees.len()..self.trees.len() + bytes.tree.len(),
-            line_hash: *line_hash,
+            line_hash,
         };
-        self.games.push(&fields.encode())?;
         self.trees.write(&bytes.tree)?;
-        self.meta.games = number + 1;
-        self.meta.nodes = nodes.end;
-        Ok(id)
+        Ok(fields.encode())
     }
 
-    /// Takes up the ids of a game that is left out.
-    pub fn add_dropped(&mut self, nodes: u32) -> Result<()> {
-        self.games.push(&GameFields::dropped(self.meta.nodes..self.meta.nodes + nodes))?;
-        self.move_records.write(&MoveRecord::BLANK.to_bytes().repeat(nodes as usize))?;
+    /// Whether it has an edit of a game already. It must not get a second.
+    pub fn edits(&self, game: GameId) -> bool {
+        self.edits.edits.contains_key(&game)
+    }
+
+    pub fn edit_count(&self) -> usize {
+        self.edits.edits.len()
+    }
+
+    /// The bytes of its added comments and its logs, whose offsets must stay below 2^32.
+    pub fn added_len(&self) -> usize {
+        self.comments.len() + self.edits.logs_len()
+    }
+
+    /// Passes over the ids before these, whose games are left out. False if they cannot follow those so far.
+    pub fn skip_to(&mut self, game: GameId, node: NodeId) -> bool {
         let meta = &mut self.meta;
-        meta.games += 1;
-        meta.dropped_games += 1;
-        meta.nodes += nodes;
-        meta.dropped_nodes += nodes;
-        Ok(())
+        match (game.0.checked_sub(meta.end_game().0), node.0.checked_sub(meta.end_node().0)) {
+            (Some(0), Some(0)) => true,
+            (Some(games @ 1..), Some(nodes @ 1..)) => {
+                meta.skipped = [meta.skipped[0] + games, meta.skipped[1] + nodes];
+                self.gaps.push(Gap { stored: [meta.games, meta.nodes], skipped: meta.skipped });
+                true
+            }
+            _ => false,
+        }
     }
 
-    /// Reads back a game that was added.
+    pub fn add_file(&mut self, folder: &str, record: &FileRecord) -> Result<()> {
+        let folder = self.names.id(Some(folder))?;
+        self.files.write(&record.encode(folder))
+    }
+
+    /// Reads back a game that was added to a segment without gaps.
     pub fn game_bytes(&mut self, id: GameId) -> Result<Option<GameBytes<'static>>> {
         let row =
             self.games.rows.read((id.0 - self.meta.first_game.0) as usize * GameRow::LEN, GameRow::LEN)?;
@@ -133,20 +205,6 @@ impl Builder {
         let move_records =
             Cow::Owned(self.move_records.read(2 * row.nodes().start as usize, 2 * row.nodes().len())?);
         Ok(Some(GameBytes { size, move_records, tree: Cow::Owned(self.trees.read(offset, len)?) }))
-    }
-
-    /// The bytes that its added comments take, which must stay below 2^32.
-    pub fn added_len(&self) -> usize {
-        self.added_comments.len()
-    }
-
-    pub fn add_comment(&mut self, added: &AddedComment<'_>) -> Result<()> {
-        let offset = self.added_comments.len() as u32;
-        self.added_by_key.push(added.board.key(), offset)?;
-        if let Some((game, _)) = added.place {
-            self.added_by_game.push(AddedComment::game_key(game), offset)?;
-        }
-        self.added_comments.write(&added.encode())
     }
 
     /// Removes a game of an earlier segment, which has this many nodes.
@@ -165,26 +223,29 @@ impl Builder {
         self,
         values: ValueSupply<impl Iterator<Item = Result<ValueEntry<'a>>>>,
     ) -> Result<NewSegment> {
-        let Self { meta, settings, mut new, .. } = self;
+        let Self { mut meta, settings, mut new, .. } = self;
         let out = &mut new.out;
         let threads = settings.threads;
         self.boards.finish(out, meta.nodes)?;
+        // These lie far from the description, so that a salvage seldom loses both.
+        self.gaps.iter().try_for_each(|gap| out.write(&gap.encode()))?;
+        out.end_section(sections::GAPS);
         self.move_records.finish(out, sections::MOVES)?;
         self.games.finish(out, sections::GAMES, meta.nodes)?;
         self.trees.finish(out, sections::TREES)?;
         self.names.finish(out)?;
         self.patterns.finish(out)?;
         if meta.nodes > 0 {
-            let written = Segment::with_meta(out.preview()?, meta)?;
+            // Summaries go by local numbers, so the gaps do not matter to them.
+            let written = Segment::with_meta(out.preview()?, meta, Numbering::default())?;
             write_positions(out, self.positions, &written, &settings)?;
         }
         self.commented.finish(out, sections::COMMENTED, meta.nodes.into(), threads)?;
         self.identical.finish(out, sections::IDENTICAL, meta.games.into(), threads)?;
         self.same_moves.finish(out, sections::SAME_MOVES, meta.games.into(), threads)?;
-        let added_len = self.added_comments.len() as u64;
-        self.added_comments.finish(out, sections::ADDED)?;
-        self.added_by_key.finish(out, sections::ADDED_BY_KEY, added_len, threads)?;
-        self.added_by_game.finish(out, sections::ADDED_BY_GAME, added_len, threads)?;
+        meta.comments = Some(self.comments.finish(out, threads)?);
+        self.edits.finish(out, meta.games, threads)?;
+        self.files.finish(out, sections::FILES)?;
         values.write(out, &settings)?;
         self.removals.iter().try_for_each(|game| out.write(&game.0.to_le_bytes()))?;
         out.end_section(sections::REMOVALS);

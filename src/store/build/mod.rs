@@ -3,6 +3,8 @@
 mod boards;
 mod builder;
 mod busy;
+mod comments;
+mod edits;
 mod names;
 mod patterns;
 mod prepare;

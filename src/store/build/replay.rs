@@ -8,18 +8,15 @@ use crate::store::segment::StoredGame;
 /// About how many nodes go to a thread at once.
 pub(crate) const BATCH: usize = 16_384;
 
-/// Replays games on several threads, and hands them to `sink` in order. A game that is not `wanted` is handed
-/// over as `None`.
+/// Replays games on several threads, and hands them to `sink` in order.
 pub(crate) fn for_each_prepared<'a>(
     games: impl Iterator<Item = Result<StoredGame<'a>>>,
-    wanted: impl Fn(StoredGame<'a>) -> bool + Sync,
     main_line: bool,
     threads: usize,
-    mut sink: impl FnMut(StoredGame<'a>, Result<Option<Prepared>>) -> Result<()>,
+    mut sink: impl FnMut(StoredGame<'a>, Result<Prepared>) -> Result<()>,
 ) -> Result<()> {
     let prepare = |game: StoredGame<'a>| {
-        let prepared = wanted(game).then(|| Ok(Prepared::new(&game.decode(main_line)?)));
-        (game, prepared.transpose())
+        (game, game.decode(main_line).map(|game| Prepared::new(&game)).map_err(Into::into))
     };
     let work = |batch: Vec<StoredGame<'a>>| batch.into_iter().map(prepare).collect::<Vec<_>>();
     let mut sink = |batch: Vec<_>| batch.into_iter().try_for_each(|(game, prepared)| sink(game, prepared));

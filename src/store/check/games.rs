@@ -38,11 +38,26 @@ pub(super) fn batches(segment: &Segment) -> Result<Vec<Range<u32>>> {
     if (end, dropped) != (meta.nodes, (meta.dropped_games, meta.dropped_nodes)) {
         return Err(segment.damaged("the segment's counts do not agree with its games"));
     }
+    for gap in segment.numbering.gaps() {
+        let [game, node] = gap.stored;
+        if node != if game < meta.games { segment.game(game)?.root() } else { meta.nodes } {
+            return Err(segment.damaged("a run of dropped games does not lie between two games"));
+        }
+    }
     Ok(batches)
 }
 
 pub(super) fn check_names(segment: &Segment) -> Result<()> {
     (1..=segment.name_count()).try_for_each(|number| segment.name(NameId(number as u32)).map(drop))
+}
+
+/// Checks that the segment which has a game's row has its names and its folder too.
+pub(super) fn check_names_of(game: StoredGame<'_>) -> Result<()> {
+    let names = game.row.names();
+    for name in [names.black, names.white, names.event, names.annotator, names.file, names.source] {
+        game.home.name(name)?;
+    }
+    game.home.folder(game.row.folder()).map(drop)
 }
 
 /// Checks a game, and gives its part of the pattern index if it can have one.
@@ -72,10 +87,7 @@ pub(super) fn check_game(game: StoredGame<'_>, sums: &mut IndexSums<'_>) -> Resu
     let stored = (row.main_line().len() as u32, row.moves(), row.line_hash());
     let expected = (replayed.main_nodes, replayed.moves, replayed.line_hash);
     require(stored == expected, "its row does not agree with its main line")?;
-    let names = row.names();
-    for name in [names.black, names.white, names.event, names.annotator, names.file, names.source] {
-        require(name.0 as usize <= segment.name_count(), "it has a name that the segment lacks")?;
-    }
+    check_names_of(game)?;
 
     for (number, node) in (0..).zip(nodes.clone()) {
         let board = segment.board(node)?;

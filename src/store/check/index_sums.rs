@@ -13,17 +13,25 @@ pub(super) enum IndexKind {
     SameMoves,
     AddedByKey,
     AddedByGame,
+    AddedById,
+    Edited,
+    Originals,
+    Logs,
     Values,
 }
 
 impl IndexKind {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 11] = [
         Self::Positions,
         Self::Commented,
         Self::Identical,
         Self::SameMoves,
         Self::AddedByKey,
         Self::AddedByGame,
+        Self::AddedById,
+        Self::Edited,
+        Self::Originals,
+        Self::Logs,
         Self::Values,
     ];
 
@@ -36,6 +44,10 @@ impl IndexKind {
             Self::SameMoves => (&segment.same_moves, "main lines"),
             Self::AddedByKey => (&segment.added_by_key, "added comments by position"),
             Self::AddedByGame => (&segment.added_by_game, "added comments by game"),
+            Self::AddedById => (&segment.added_by_id, "added comments by id"),
+            Self::Edited => (&segment.edited, "edited games"),
+            Self::Originals => (&segment.originals, "games before their edits"),
+            Self::Logs => (&segment.logs_by_game, "logs of edits"),
             Self::Values => (&segment.values_by_key, "explored positions"),
         }
     }

@@ -40,15 +40,19 @@ pub enum Lost {
     Games(Range<GameId>),
     /// The files and sources of these games. The games were copied.
     Origins(Range<GameId>),
-    /// The ids of a segment's games. They were copied, even those that were removed, but are not among the
+    /// The ids of a segment's games. They were copied, even those that were removed and without later edits, but are not among the
     /// ids that moved.
     Ids,
-    /// Some of a segment's added comments.
+    /// Some of a segment's added comments. Older versions of them, and deleted ones, may have come back.
     Comments,
     /// Some of a segment's values. Older values of the same positions may have come back.
     Values,
     /// Some of a segment's removals. Those games may have come back.
     Removals,
+    /// Some of a segment's edits. Those games are as they were before, or no longer known to have been edited.
+    Edits,
+    /// A segment's records of imported files, so the next sync reads every file again.
+    Files,
 }
 
 impl SalvageReport {
@@ -83,6 +87,8 @@ impl fmt::Display for Lost {
             Self::Comments => f.write_str("some added comments"),
             Self::Values => f.write_str("some values, so older ones may have come back"),
             Self::Removals => f.write_str("some removals, so those games may have come back"),
+            Self::Edits => f.write_str("some edits of games"),
+            Self::Files => f.write_str("the record of imported files, so a sync will read them all"),
         }
     }
 }

@@ -1,11 +1,15 @@
 //! Finding damage, and saving what it has spared.
 
+mod edits;
 mod games;
 mod index_sums;
 mod loss;
 mod patterns;
 mod positions;
+mod readable;
 mod salvage;
+mod salvage_comments;
+mod salvage_edits;
 mod side_tables;
 mod survivors;
 mod verify;

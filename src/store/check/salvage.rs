@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::side_tables::{is_in_place, is_well_formed};
+use super::readable::records;
+use super::salvage_comments::copy_comments;
+use super::salvage_edits::Edits;
+use super::side_tables::is_well_formed;
 use super::survivors::{Survivor, Survivors};
 use super::{Lost, SalvageReport};
-use crate::engine::{self, Index, StagedStore, StorageError};
+use crate::engine::{StagedStore, StorageError};
 use crate::store::build::for_each_prepared;
-use crate::store::records::sections;
-use crate::store::segment::{Segment, StoredGame};
+use crate::store::records::{Borrowed, sections};
+use crate::store::segment::Segment;
 use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 
 /// Copies all that is intact in a damaged store into a new one, and lists what is lost.
@@ -20,7 +23,7 @@ use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 ///
 /// A game needs only its row, moves and properties, all of which must pass their checksums. Boards and indexes
 /// are made anew, so damage to them loses nothing. Removed games stay out, and ids close up. An added comment
-/// whose game is lost is kept as a comment on its position.
+/// whose game is lost is kept as a comment on its position. Edits and deletions hold, and comments get new ids.
 ///
 /// ```no_run
 /// let report = okonomi::salvage("games", "games-saved", okonomi::Options::new())?;
@@ -51,14 +54,16 @@ fn copy(
 ) -> Result<SalvageReport> {
     let writer = Writer::staged(staged, options)?;
     let mut copier = Copier { writer: &writer, removed: BTreeSet::new(), report };
-    survivors.iter().for_each(|survivor| copier.read_removals(&survivor.segment));
-    let mut segments = Vec::new();
-    for Survivor { segment, unplaced } in survivors {
-        copier.copy_games(&segment, unplaced)?;
-        segments.push(segment);
+    let (segments, unplaced): (Vec<_>, Vec<_>) =
+        survivors.into_iter().map(|Survivor { segment, unplaced, .. }| (segment, unplaced)).unzip();
+    segments.iter().for_each(|segment| copier.read_removals(segment));
+    let edits = Edits::read(&segments, &mut copier.report);
+    for (segment, unplaced) in segments.iter().zip(unplaced) {
+        copier.copy_games(segment, unplaced, &edits)?;
     }
-    segments.iter().try_for_each(|segment| copier.copy_comments(segment))?;
+    writer.change(|state| copy_comments(state, &segments, &copier.removed, &mut copier.report))?;
     segments.iter().try_for_each(|segment| copier.copy_values(segment))?;
+    copier.copy_files(&segments)?;
     writer.commit()?;
     copier.report.copied.values = writer.change(|state| state.view.value_count())?;
     Ok(copier.report)
@@ -80,7 +85,12 @@ impl Copier<'_> {
         }
     }
 
-    fn copy_games(&mut self, segment: &Segment, unplaced: Option<StorageError>) -> Result<()> {
+    fn copy_games(
+        &mut self,
+        segment: &Segment,
+        unplaced: Option<StorageError>,
+        edits: &Edits<'_>,
+    ) -> Result<()> {
         let Self { writer, removed, report } = self;
         let is_placed = unplaced.is_none();
         if let Some(fault) = unplaced.filter(|_| segment.meta.games > 0) {
@@ -96,12 +106,14 @@ impl Copier<'_> {
                 lose(report, Lost::Games, segment.game_id(number), fault);
             }
         }
-        let games = kept().filter_map(|number| segment.game(number).ok()).map(Ok);
-        let wanted = |game: StoredGame<'_>| !game.is_dropped();
+        let mut games = Vec::new();
+        for game in kept().filter_map(|number| segment.game(number).ok()).filter(|game| !game.is_dropped()) {
+            games.push(if is_placed { edits.newest(game, report) } else { game });
+        }
         writer.change(|state| {
-            for_each_prepared(games, wanted, false, state.settings.threads, |game, prepared| {
+            for_each_prepared(games.into_iter().map(Ok), false, state.settings.threads, |game, prepared| {
                 let prepared = match prepared {
-                    Ok(Some(prepared)) => prepared,
+                    Ok(prepared) => prepared,
                     Err(Error::Storage(fault)) => {
                         lose(report, Lost::Games, game.id(), fault);
                         return Ok(());
@@ -112,7 +124,8 @@ impl Copier<'_> {
                     lose(report, Lost::Origins, game.id(), fault);
                     Origin::new()
                 });
-                let added = state.add(&prepared, origin)?;
+                let log = edits.log_of(game).filter(|_| is_placed);
+                let added = state.add_with_log(&prepared, origin, log)?;
                 let nodes = prepared.node_count().into();
                 let copied = &mut report.copied;
                 if is_placed {
@@ -126,30 +139,23 @@ impl Copier<'_> {
         })
     }
 
-    fn copy_comments(&mut self, segment: &Segment) -> Result<()> {
-        let Self { writer, removed, report } = self;
-        let read = |offset| segment.added_comment(offset);
-        let indexes = [&segment.added_by_key, &segment.added_by_game];
-        writer.change(|state| {
-            for added in records(segment, segment.added_len(), &indexes, read) {
-                let mut added = match added {
-                    Ok(added) if added.place.is_some_and(|(game, _)| removed.contains(&game)) => continue,
-                    Ok(added) => added,
-                    Err(fault) => {
-                        report.lose(Lost::Comments, fault);
-                        continue;
-                    }
-                };
-                let moved = &report.copied;
-                added.place = added.place.and_then(|(game, node)| moved.game(game).zip(moved.node(node)));
-                if added.place.is_some_and(|(game, _)| game >= state.view.info().next_game) {
-                    state.finish_segment()?;
-                }
-                if !is_in_place(&state.view, &added)? {
-                    added.place = None;
-                }
-                state.add_comment(&added)?;
-                report.copied.comments += 1;
+    /// Copies the records of files, unless a game may be missing: without them, a sync brings it back.
+    fn copy_files(&mut self, segments: &[Segment]) -> Result<()> {
+        let report = &mut self.report;
+        let records = || segments.iter().flat_map(Segment::file_records);
+        if let Some(fault) = records().find_map(|record| record.err()) {
+            report.lose(Lost::Files, fault);
+        }
+        let is_harmless = |lost: &Lost| matches!(lost, Lost::Comments | Lost::Values);
+        if !report.losses.iter().all(|loss| is_harmless(&loss.what)) {
+            return Ok(());
+        }
+        self.writer.change(|state| {
+            for record in records() {
+                let (folder, mut record) = record?;
+                let moved = |old: &Borrowed| Some(Borrowed { game: report.copied.game(old.game)?, ..*old });
+                record.borrowed = record.borrowed.iter().filter_map(moved).collect();
+                state.add_file(folder, &record)?;
             }
             Ok(())
         })
@@ -163,7 +169,7 @@ impl Copier<'_> {
                 Err(segment.file.damaged(values, offset, "an explored position makes no sense"))
             }
         };
-        for entry in records(segment, segment.values_len(), &[&segment.values_by_key], read) {
+        for entry in records(segment, segment.values_len(), [&segment.values_by_key], read) {
             match entry {
                 Ok(entry) => self.writer.put(&entry.position(), entry.value())?,
                 Err(fault) => self.report.lose(Lost::Values, fault),
@@ -171,34 +177,4 @@ impl Copier<'_> {
         }
         Ok(())
     }
-}
-
-/// The records that lie end to end in `len` bytes. `read` gives the one at an offset, and where it ends. After
-/// one that cannot be read, what is left of the indexes says where the next starts.
-fn records<T>(
-    segment: &Segment,
-    len: usize,
-    indexes: &[&Index],
-    read: impl Fn(usize) -> engine::Result<(T, usize)>,
-) -> impl Iterator<Item = engine::Result<T>> {
-    let mut offset = 0;
-    let mut starts = None;
-    std::iter::from_fn(move || {
-        let record = (offset < len).then(|| read(offset))?;
-        offset = record.as_ref().map_or_else(
-            |_| {
-                let starts: &Vec<usize> = starts.get_or_insert_with(|| indexed_offsets(segment, indexes));
-                starts.get(starts.partition_point(|&start| start <= offset)).copied().unwrap_or(len)
-            },
-            |&(_, end)| end,
-        );
-        Some(record.map(|(record, _)| record))
-    })
-}
-
-fn indexed_offsets(segment: &Segment, indexes: &[&Index]) -> Vec<usize> {
-    let mut offsets: Vec<_> =
-        indexes.iter().flat_map(|index| index.intact_payloads(&segment.file)).map(|at| at as usize).collect();
-    offsets.sort_unstable();
-    offsets
 }

@@ -9,7 +9,7 @@ use crate::engine::{
     segment_names,
 };
 use crate::store::records::{GameRow, MAX_ROWS, Meta, sections};
-use crate::store::segment::Segment;
+use crate::store::segment::{Numbering, Segment};
 use crate::store::{GameId, NodeId, Stride};
 
 /// What can still be opened of a store.
@@ -25,6 +25,8 @@ pub(super) struct Survivor {
     pub segment: Segment,
     /// Why its first ids are not known, if they are not.
     pub unplaced: Option<StorageError>,
+    /// Whether it is known where its runs of dropped games lie. Without that, its neighbours cannot give its ids.
+    has_its_gaps: bool,
 }
 
 /// A segment's place in the store, and what was found there.
@@ -97,17 +99,23 @@ impl Slot {
             for need in [Need::ToRead, Need::ToWrite] {
                 file.require_known(sections::ALL, need)?;
             }
-            let (meta, unplaced) = match Segment::read_meta(&file) {
-                Ok(meta) => (meta, None),
-                Err(fault) => {
-                    let rows =
-                        |name, len: usize| (file.section(name).len() / len).min(MAX_ROWS as usize) as u32;
-                    let games = rows(sections::GAMES[0], GameRow::LEN);
-                    let nodes = rows(sections::MOVES, 2);
-                    (unknown_meta(name, games, nodes), Some(fault))
+            let described =
+                Segment::read_meta(&file).and_then(|meta| Ok((meta, Segment::read_numbering(&file, &meta)?)));
+            let fault = match described {
+                Ok((meta, numbering)) => {
+                    let segment = Segment::with_meta(file, meta, numbering)?;
+                    return Ok(Survivor { segment, unplaced: None, has_its_gaps: true });
                 }
+                Err(fault) => fault,
             };
-            Ok(Survivor { segment: Segment::with_meta(file, meta)?, unplaced })
+            let rows = |name, len: usize| (file.section(name).len() / len).min(MAX_ROWS as usize) as u32;
+            let mut meta =
+                unknown_meta(name, rows(sections::GAMES[0], GameRow::LEN), rows(sections::MOVES, 2));
+            meta.skipped = Numbering::read(&file).unwrap_or_default().last().skipped;
+            let numbering = Segment::read_numbering(&file, &meta);
+            let has_its_gaps = numbering.is_ok() && Segment::read_meta(&file).is_err();
+            let segment = Segment::with_meta(file, meta, numbering.unwrap_or_default())?;
+            Ok(Survivor { segment, unplaced: Some(fault), has_its_gaps })
         });
         match survivor {
             Err(fault) if !is_damage(&fault) => Err(fault),
@@ -153,6 +161,8 @@ fn unknown_meta(name: SegmentName, games: u32, nodes: u32) -> Meta {
         removed_nodes: 0,
         covers: [name; 2],
         stride: Stride::ONE,
+        skipped: [0; 2],
+        comments: None,
     }
 }
 
@@ -284,13 +294,15 @@ fn place(slots: &mut [Slot]) {
             slots[before].meta().map(|meta| (meta.end_game(), meta.end_node()))
         });
         let after = slots.get(at + 1).and_then(Slot::meta);
-        let Ok(Survivor { segment, unplaced: unplaced @ Some(_) }) = &mut slots[at].survivor else {
+        let Ok(Survivor { segment, unplaced: unplaced @ Some(_), has_its_gaps: true }) =
+            &mut slots[at].survivor
+        else {
             continue;
         };
         let meta = &mut segment.meta;
         let after = after.and_then(|after| {
-            let game = after.first_game.0.checked_sub(meta.games.into())?;
-            Some((GameId(game), NodeId(after.first_node.0.checked_sub(meta.nodes.into())?)))
+            let game = after.first_game.0.checked_sub(meta.end_game().0)?;
+            Some((GameId(game), NodeId(after.first_node.0.checked_sub(meta.end_node().0)?)))
         });
         if let Some(first) = before.or(after).filter(|&first| after.is_none_or(|after| after == first)) {
             (meta.first_game, meta.first_node) = first;

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 
+use super::edits::{check_edits, check_files};
 use super::games::{batches, check_game, check_names};
 use super::index_sums::{IndexKind, IndexSums};
 use super::patterns::{Blocks, check_block};
@@ -54,7 +55,7 @@ impl Store {
     /// Reads every byte of the store, on all cores, and lists what is wrong.
     ///
     /// It checks every checksum, even those that have passed before. Then it replays every game, and checks
-    /// that boards, indexes, summaries, counts, comments, removals and values agree with the moves.
+    /// that boards, indexes, summaries, counts, comments, edits, removals and values agree with the moves.
     ///
     /// Damage goes in the report; an error means that the check could not be made. Damage that keeps a store
     /// from opening is an error of [`Store::open`].
@@ -75,7 +76,7 @@ impl Store {
             Err(error) => return Err(error),
         }
         let mut covered = None;
-        for segment in self.segments() {
+        for (number, segment) in self.segments().iter().enumerate() {
             let [first, last] = segment.meta.covers;
             let is_later = segment.listed.is_some_and(|listed| listed.name < last);
             if covered.replace(last) >= Some(first) || first > last || is_later {
@@ -85,14 +86,15 @@ impl Store {
             if damaged.peek().is_some() {
                 report.add(damaged);
             } else {
-                self.check_contents(segment, &mut report);
+                self.check_contents(number, &mut report);
             }
         }
         report.add(check_removals(self).err());
         Ok(report)
     }
 
-    fn check_contents(&self, segment: &Segment, report: &mut VerifyReport) {
+    fn check_contents(&self, number: usize, report: &mut VerifyReport) {
+        let segment = &*self.segments()[number];
         let batches = match batches(segment) {
             Ok(batches) => batches,
             Err(fault) => return report.add([fault]),
@@ -102,13 +104,15 @@ impl Store {
             Blocks::default()
         });
         let mut audit = Audit { segment, sums: IndexSums::new(segment), is_sound: true, report };
-        let tables =
-            IndexKind::ALL.map(Job::Index).into_iter().chain([Job::Names, Job::AddedComments, Job::Values]);
+        let records = [Job::Names, Job::AddedComments, Job::Edits, Job::Files, Job::Values];
+        let tables = IndexKind::ALL.map(Job::Index).into_iter().chain(records);
         let games = blocks.rows().map(Job::Block).chain(batches.into_iter().map(Job::Games));
         audit.run(tables.chain(games), |job, sums| match job {
             Job::Index(kind) => faults([sums.read_index(kind)]),
             Job::Names => faults([check_names(segment)]),
-            Job::AddedComments => faults([check_added(self, segment, sums)]),
+            Job::AddedComments => faults([check_added(self, number, sums)]),
+            Job::Edits => faults([check_edits(self, segment, sums)]),
+            Job::Files => faults([check_files(self, segment)]),
             Job::Values => faults([check_values(segment, sums)]),
             Job::Block(row) => check_block(segment, row, sums),
             Job::Games(games) => faults(games.map(|number| {
@@ -133,6 +137,8 @@ enum Job {
     Index(IndexKind),
     Names,
     AddedComments,
+    Edits,
+    Files,
     Values,
     Block(BlockRow),
     /// Those that are in no block.

@@ -23,4 +23,23 @@ pub struct ExportReport {
     /// bytes alone can mix their boards.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub ambiguous_sizes: Vec<Size>,
+    /// In SGF, what the file could not carry.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub left_out: Option<LeftOut>,
+}
+
+/// What a store holds with some games, and SGF has no place for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// Data comments on the games' nodes.
+    pub data_comments: u64,
+    /// Comments on positions.
+    pub position_comments: u64,
+    /// Text comments that were added to the games' nodes with a source. Their words are carried, but not who
+    /// said them.
+    pub comment_sources: u64,
+    /// Explored positions.
+    pub explored_positions: u64,
 }

@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use super::ExportReport;
 use super::staged::StagedExport;
+use super::{ExportReport, LeftOut};
 use crate::go::{Game, NodeIndex};
 use crate::sgf;
+use crate::store::read::GamesOfComments;
 use crate::store::segment::StoredGame;
 use crate::store::{Error, Filter, Result, Store};
 
@@ -17,7 +18,7 @@ impl Store {
     /// exists is refused.
     pub fn export_sgf(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
         let staged = StagedExport::new(self.vfs(), path.as_ref())?;
-        let mut report = ExportReport::default();
+        let mut report = ExportReport { left_out: Some(self.left_out_of_sgf(filter)?), ..Default::default() };
         let fault = |error| staged.fault(error);
         let mut file = BufWriter::with_capacity(1 << 16, File::create_new(staged.path()).map_err(fault)?);
         for text in self.to_sgf(filter) {
@@ -39,9 +40,32 @@ impl Store {
         self.kept_games(filter).map(move |game| Ok(sgf::to_string(&self.annotated(game?, main_line)?)))
     }
 
+    /// What [`Store::to_sgf`] cannot carry, of all that [`Writer::merge`](crate::Writer::merge) would copy with the
+    /// same filter.
+    pub fn left_out_of_sgf(&self, filter: &Filter) -> Result<LeftOut> {
+        let mut left_out = LeftOut::default();
+        let mut games = GamesOfComments::new(filter);
+        for placed in self.all_added() {
+            let (_, added) = placed?;
+            match added.place {
+                _ if added.is_deleted() => {}
+                None => left_out.position_comments += u64::from(self.keeps_added(filter, &added)?),
+                Some(place) if !games.keeps(self, place)? => {}
+                Some(_) if added.tag.is_empty() => {
+                    left_out.comment_sources += u64::from(!added.source.is_empty())
+                }
+                Some(_) => left_out.data_comments += 1,
+            }
+        }
+        if filter.keeps_all_games() {
+            left_out.explored_positions = self.value_count()?;
+        }
+        Ok(left_out)
+    }
+
     fn annotated(&self, stored: StoredGame<'_>, main_line: bool) -> Result<Game> {
         let mut game = stored.decode(main_line)?;
-        let root = stored.segment.node_id(stored.root());
+        let root = stored.root_id();
         let mut comments: BTreeMap<NodeIndex, Vec<String>> = BTreeMap::new();
         for added in self.added_to(stored.id())?.iter().filter(|added| added.tag.is_empty()) {
             let offset = added.place.and_then(|(_, node)| node.0.checked_sub(root.0)?.try_into().ok());
@@ -51,8 +75,7 @@ impl Store {
             texts.push(String::from_utf8_lossy(added.body).into_owned());
         }
         for (node, texts) in comments {
-            game.remove_property(node, "C");
-            game.add_property(node, "C", &texts.join("\n\n"))
+            game.set_property(node, "C", &texts.join("\n\n"))
                 .map_err(|error| Error::Invalid(error.to_string()))?;
         }
         Ok(game)

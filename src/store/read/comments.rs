@@ -2,12 +2,13 @@
 
 use std::ops::RangeBounds;
 
+use super::added::AddedFilter;
 use super::{Matches, Store};
 use crate::engine::flatten_result;
 use crate::go::{Symmetry, comment_of, marks_of};
 use crate::store::records::AddedComment;
 use crate::store::segment::StoredGame;
-use crate::store::{Comment, CommentBody, CommentKind, Filter, GameId, NodeId, Result};
+use crate::store::{Comment, CommentBody, CommentId, CommentKind, GameId, NodeId, Result};
 
 impl Matches<'_> {
     /// The comments on the matching nodes and on the position itself: those added to the store first, oldest
@@ -18,14 +19,10 @@ impl Matches<'_> {
         let store = self.store;
         let key = self.target().key();
         let kind = &self.query.comments;
-        let filter = AddedFilter::new(&self.query.filter);
-        let added_comments = store
-            .segments()
-            .iter()
-            .flat_map(move |segment| segment.nominated_comments(&segment.added_by_key, key));
-        let kept = added_comments.filter_map(move |added| {
+        let mut filter = AddedFilter::new(&self.query.filter);
+        let kept = store.added_with_key(key).filter_map(move |placed| {
             let comment = || {
-                let added = added?;
+                let (_, added) = placed?;
                 let Some(symmetry) = self.symmetry_from(&added.board) else { return Ok(None) };
                 Ok((kind.takes(added.tag) && filter.keeps(store, &added)?)
                     .then(|| Comment::of_added(&added, symmetry)))
@@ -40,21 +37,37 @@ impl Matches<'_> {
         let segment = &self.store.segments()[number];
         let filter = &self.query.filter;
         let mut segment_filter = self.store.segment_filter(number, filter)?;
-        let mut comment = move |payload: u64| {
-            let node = segment.indexed_node(&segment.commented, payload)?;
-            let game = segment.game_of(node)?;
-            if (filter.main_line && !game.row.main_line().contains(&node)) || !segment_filter.keeps(game)? {
+        let gained = &segment_filter.amended.amendments.newly_commented;
+        let gained = gained[gained.partition_point(|&(its_key, _)| its_key < key)..].iter();
+        let mut gained =
+            gained.take_while(move |&&(its_key, _)| its_key == key).map(|&(_, node)| node).peekable();
+        let indexed = segment.commented.nominees(&segment.file, key);
+        let mut indexed =
+            indexed.map(|payload| segment.indexed_node(&segment.commented, payload?)).peekable();
+        // Both lists are in order of node.
+        let nominees = std::iter::from_fn(move || match indexed.peek() {
+            Some(&Ok(next)) => gained.next_if(|&node| node < next).map(Ok).or_else(|| indexed.next()),
+            Some(Err(_)) => indexed.next(),
+            None => gained.next().map(Ok),
+        });
+        let mut comment = move |node: u32| {
+            let Some(game) = segment_filter.kept(segment.game_of(node)?)? else { return Ok(None) };
+            if filter.main_line && !game.row.main_line().contains(&node) {
                 return Ok(None);
             }
             self.symmetry_from(&segment.board(node)?)
                 .map_or(Ok(None), |symmetry| recorded(game, node, symmetry))
         };
-        let nominees = segment.commented.nominees(&segment.file, key);
-        Ok(nominees.filter_map(move |payload| payload.map_err(Into::into).and_then(&mut comment).transpose()))
+        Ok(nominees.filter_map(move |node| node.map_err(Into::into).and_then(&mut comment).transpose()))
     }
 }
 
 impl Store {
+    /// An added comment, by its id.
+    pub fn comment(&self, id: CommentId) -> Result<Comment> {
+        self.as_placed(&self.live_comment(id)?)
+    }
+
     /// The comments on a game's nodes, in order of node: at each the one from the record, then added ones.
     pub fn comments(&self, id: GameId) -> Result<Vec<Comment>> {
         self.comments_in(id, .., CommentKind::All)?.collect()
@@ -83,38 +96,17 @@ impl Store {
         places.sort_by_key(|&(node, _)| node);
         Ok(places.into_iter().filter_map(move |(_, written)| match written {
             Written::InRecord(node) => recorded(game, node, Symmetry::IDENTITY).transpose(),
-            Written::Added(added) => Some(Ok(Comment::of_added(&added, Symmetry::IDENTITY))),
+            Written::Added(added) => Some(self.as_placed(&added)),
         }))
     }
 
-    /// The added comments on a game's nodes, oldest first.
-    pub(crate) fn added_to(&self, id: GameId) -> Result<Vec<AddedComment<'_>>> {
-        let mut added_comments = Vec::new();
-        for segment in self.segments() {
-            for added in segment.nominated_comments(&segment.added_by_game, AddedComment::game_key(id)) {
-                let added = added?;
-                if added.place.is_some_and(|(game, _)| game == id) {
-                    added_comments.push(added);
-                }
-            }
-        }
-        Ok(added_comments)
-    }
-
-    pub(crate) fn keeps_added(&self, filter: &Filter, added: &AddedComment<'_>) -> Result<bool> {
-        AddedFilter::new(filter).keeps(self, added)
-    }
-
-    /// The added comments that a filter keeps, oldest first.
-    pub(crate) fn kept_added<'a>(
-        &'a self,
-        filter: &Filter,
-    ) -> impl Iterator<Item = Result<AddedComment<'a>>> + use<'a> {
-        let filter = AddedFilter::new(filter);
-        let keep = move |added: AddedComment<'a>| Ok(filter.keeps(self, &added)?.then_some(added));
-        let added_comments = self.segments().iter().flat_map(|segment| segment.added_comments());
-        added_comments
-            .filter_map(move |added| added.map_err(Into::into).and_then(|(_, added)| keep(added)).transpose())
+    /// An added comment, with the symmetry that turns the board that it was written for into its node's.
+    pub(super) fn as_placed(&self, added: &AddedComment<'_>) -> Result<Comment> {
+        let symmetry = match added.place {
+            Some((_, node)) => added.board.symmetry_to(&self.board(node)?),
+            None => None,
+        };
+        Ok(Comment::of_added(added, symmetry.unwrap_or_default()))
     }
 }
 
@@ -125,11 +117,12 @@ enum Written<'a> {
 }
 
 /// The comment in a node's record, if it has one.
-fn recorded(game: StoredGame<'_>, node: u32, symmetry: Symmetry) -> Result<Option<Comment>> {
+pub(crate) fn recorded(game: StoredGame<'_>, node: u32, symmetry: Symmetry) -> Result<Option<Comment>> {
     let properties = game.details(node)?.properties;
     let size = game.size()?;
     let Some(text) = comment_of(&properties) else { return Ok(None) };
     Ok(Some(Comment {
+        id: None,
         body: CommentBody::Text(text),
         source: game.source()?.map(str::to_owned),
         game: Some(game.id()),
@@ -137,27 +130,4 @@ fn recorded(game: StoredGame<'_>, node: u32, symmetry: Symmetry) -> Result<Optio
         symmetry,
         marks: marks_of(&properties, size).iter().map(|mark| mark.turned(symmetry, size)).collect(),
     }))
-}
-
-/// A filter as it applies to added comments: the source is the comment's own, and all else is about its game.
-struct AddedFilter {
-    sources: Vec<String>,
-    games: Filter,
-}
-
-impl AddedFilter {
-    fn new(filter: &Filter) -> Self {
-        let (sources, games) = filter.split_sources();
-        Self { sources, games }
-    }
-
-    fn keeps(&self, store: &Store, added: &AddedComment<'_>) -> Result<bool> {
-        if self.sources.iter().any(|source| source != added.source) {
-            return Ok(false);
-        }
-        let Some((id, node)) = added.place else { return Ok(self.games.keeps_all_games()) };
-        let game = store.any_game(id)?;
-        let in_line = !self.games.main_line || node < game.segment.node_id(game.row.main_line().end);
-        Ok(in_line && store.segment_filter(store.segment_of(id)?, &self.games)?.keeps(game)?)
-    }
 }

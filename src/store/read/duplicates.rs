@@ -24,7 +24,7 @@ impl Store {
         for alike in nominated.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
             let mut classes: Vec<(Game, Vec<GameId>)> = Vec::new();
             for &(_, id) in alike {
-                let stored = self.any_game(id)?;
+                let stored = self.live_game(id)?;
                 let game = stored.decode(is_long(stored))?;
                 let same = |first: &Game| {
                     if is_long(stored) { same_main_line(first, &game) } else { *first == game }
@@ -38,6 +38,34 @@ impl Store {
         }
         groups.sort_unstable();
         Ok(groups)
+    }
+
+    /// The games that may have a fingerprint, or had it before they were edited. They come in several lists,
+    /// each in order of id, and may be gone.
+    pub(crate) fn nominated_games(
+        &self,
+        kind: Fingerprint,
+        hash: u64,
+    ) -> impl Iterator<Item = impl Iterator<Item = Result<GameId>>> {
+        self.segments().iter().flat_map(move |segment| {
+            let indexes = match kind {
+                Fingerprint::Identical => {
+                    [Some(&segment.identical), Some(&segment.originals), Some(&segment.edited)]
+                }
+                Fingerprint::SameMoves => [Some(&segment.same_moves), None, None],
+            };
+            indexes.into_iter().flatten().filter(|index| !index.is_empty()).map(move |index| {
+                let names_edits = std::ptr::eq(index, &segment.edited);
+                index.nominees(&segment.file, hash).map(move |payload| {
+                    let number = payload?.try_into().unwrap_or(u32::MAX);
+                    if !names_edits {
+                        return Ok(segment.game(number)?.id());
+                    }
+                    let id = segment.edit(number as usize)?.game;
+                    self.amended_by(segment, id).map(|_| id)
+                })
+            })
+        })
     }
 }
 

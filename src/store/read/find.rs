@@ -101,7 +101,7 @@ impl Store {
         (node, symmetry): (u32, Symmetry),
         board: &Board,
     ) -> Result<Option<Found>> {
-        if self.0.has_gaps && self.removed_game_of(segment, node)?.is_some() {
+        if self.0.has_removed && self.removed_game_of(segment, node)?.is_some() {
             return self.find_by_walking(board);
         }
         Ok(Some(Found { node: self.segments()[segment].node_id(node), symmetry }))

@@ -49,7 +49,7 @@ impl GameEntry {
         let segment = game.segment;
         let row = game.row;
         let names = game.row.names();
-        let name = |id| segment.name(id).map(|name| name.map(str::to_owned));
+        let name = |id| game.home.name(id).map(|name| name.map(str::to_owned));
         let nodes = game.nodes()?;
         Ok(Self {
             id: game.id(),
@@ -73,7 +73,7 @@ impl GameEntry {
 }
 
 impl Store {
-    /// A game's whole tree, equal to the one that was added.
+    /// A game's whole tree, equal to the one that was added but for any edits.
     pub fn game(&self, id: GameId) -> Result<Game> {
         Ok(self.live_game(id)?.decode(false)?)
     }
@@ -95,10 +95,9 @@ impl Store {
         let filter = filter.clone();
         self.segments().iter().enumerate().flat_map(move |(number, segment)| {
             flatten_result(self.segment_filter(number, &filter).map(|mut segment_filter| {
-                let mut keep = move |game: StoredGame<'a>| Ok(segment_filter.keeps(game)?.then_some(game));
-                segment
-                    .games()
-                    .filter_map(move |game| game.and_then(&mut keep).map_err(Into::into).transpose())
+                segment.games().filter_map(move |game| {
+                    game.and_then(|game| segment_filter.kept(game)).map_err(Into::into).transpose()
+                })
             }))
         })
     }

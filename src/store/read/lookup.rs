@@ -1,5 +1,6 @@
 //! Everything that was played from a board.
 
+use super::recount::recount;
 use super::{Query, Store};
 use crate::engine::flatten_result;
 use crate::go::{Board, KeySums, Move, Symmetry, Target};
@@ -89,8 +90,8 @@ impl<'a> Matches<'a> {
     /// Counts, wins and next moves.
     ///
     /// A plain query costs the same however often the position occurs. A filter, matching ko marks or
-    /// turning symmetry off makes it walk the occurrences. Removed games add work in proportion to their number,
-    /// until a compaction drops them.
+    /// turning symmetry off makes it walk the occurrences. Until a compaction, a snapshot's first query of a
+    /// common position also does some work for each game that has been removed or given another winner.
     pub fn summary(&self) -> Result<Summary> {
         let Query { filter, as_drawn, match_ko, to_play, .. } = &self.query;
         let mut folds = if *as_drawn { Vec::new() } else { self.own.clone() };
@@ -101,21 +102,13 @@ impl<'a> Matches<'a> {
         let is_plain = filter.keeps_all_games() && !(filter.main_line || *as_drawn || *match_ko);
         for &(number, ref occurrences) in &self.by_segment {
             let segment = &self.store.segments()[number];
-            let removed = self.store.removed_from(number)?;
+            let amended = self.store.amended(number)?;
             match occurrences {
-                // Counting a removed game out takes a search, so with many of them a walk is quicker.
-                Occurrences::Busy(busy) if is_plain && removed.len() <= occurrences.len() / 8 => {
+                Occurrences::Busy(busy) if is_plain && amended.amendments.miscounted.is_empty() => {
                     tally.add(segment, busy)?;
-                    for &game in removed {
-                        let game = segment.game(game)?;
-                        let [first, end] = [game.root(), game.row.nodes().end]
-                            .map(|node| occurrences.count_before(segment, node));
-                        for occurrence in (first?..end?).map(|at| occurrences.get(segment, at)) {
-                            let occurrence =
-                                Some(occurrence?).filter(|found| game.row.nodes().contains(&found.node));
-                            occurrence.map_or(Ok(()), |occurrence| tally.count(game, occurrence, -1))?;
-                        }
-                    }
+                }
+                Occurrences::Busy(busy) if is_plain => {
+                    tally.add_recount(&*recount(segment, amended, busy)?, busy.symmetry);
                 }
                 _ => {
                     let mut walk = self.walk(number, occurrences)?;
@@ -217,7 +210,7 @@ impl<'a> Walk<'a> {
             let Some(symmetry) = symmetry else { continue };
             let game = self.games.game_of(found.node)?;
             let in_line = !self.matches.query.filter.main_line || game.row.main_line().contains(&found.node);
-            if in_line && self.segment_filter.keeps(game)? {
+            if in_line && let Some(game) = self.segment_filter.kept(game)? {
                 return Ok(Some((game, Occurrence { symmetry, ..found })));
             }
         }

@@ -1,19 +1,30 @@
 //! A snapshot of a store, and everything that can be asked of it.
 
+mod added;
+mod amended;
 mod backup;
+mod comment_search;
 mod comments;
+mod copies;
 mod duplicates;
+mod files;
 mod find;
 mod games;
 mod lookup;
 mod nodes;
 mod query;
-mod removed;
+mod recount;
 mod snapshot;
 mod values;
 
+#[cfg(feature = "sgf")]
+pub(crate) use added::GamesOfComments;
 pub use backup::BackupReport;
+pub use comment_search::{CommentSearch, FoundComment};
+pub use copies::Copies;
 pub(crate) use duplicates::same_main_line;
+#[cfg(feature = "sgf")]
+pub(crate) use files::FolderRecords;
 pub use find::Found;
 pub use games::GameEntry;
 pub use lookup::{Hit, Matches, NextMove, Summary};

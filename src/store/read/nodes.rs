@@ -55,8 +55,12 @@ impl Store {
 
     #[inline(always)]
     fn shortcut(&self, id: NodeId) -> Option<&[u8; Size::STANDARD.packed_len()]> {
-        let (number, node) = self.place_of(id).filter(|_| !self.0.has_gaps)?;
-        self.segments()[number].shortcut(node)
+        let number = self.segment_of_node(id)?;
+        if self.0.has_removed && self.0.amendments.get()?[number].removed > 0 {
+            return None;
+        }
+        let segment = &self.segments()[number];
+        segment.shortcut(segment.node_number(id).ok()?)
     }
 
     /// The packed board of a node, as [`Board::packed`] gives it, in O(1). It is borrowed from the mapped
@@ -83,7 +87,7 @@ impl Store {
     /// A node's move, properties and neighbours.
     pub fn node(&self, id: NodeId) -> Result<Node> {
         let (segment, node) = self.locate(id)?;
-        let game = segment.game_of(node)?;
+        let game = self.live_game(segment.game_of(node)?.id())?;
         let children = |node: u32| -> Result<Vec<NodeId>> {
             let children = game.first_child(node)?.into_iter().chain(game.later_children(node)?);
             Ok(children.map(|child| segment.node_id(child)).collect())

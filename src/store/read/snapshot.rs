@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::engine::{
-    FORMAT_VERSION, Manifest, OsVfs, SegmentRef, StorageError, Vfs, open_segment, open_snapshot,
-};
-use crate::store::segment::{Segment, StoredGame};
-use crate::store::{Error, GameId, NodeId, Result, Stride};
+use crate::engine::{Manifest, OsVfs, SegmentRef, StorageError, Vfs, open_segment, open_snapshot};
+use crate::store::segment::{Amendments, Segment};
+use crate::store::{CommentId, Error, GameId, NodeId, Result, Stride};
 
 /// One commit of a store, for reading.
 ///
@@ -23,10 +21,12 @@ pub struct Store(pub(super) Arc<Snapshot>);
 pub(super) struct Snapshot {
     /// Oldest first.
     pub segments: Vec<Arc<Segment>>,
-    /// Whether some ids belong to games that are gone.
-    pub has_gaps: bool,
-    /// For each segment, its games that later ones remove.
-    pub removed: OnceLock<Vec<Vec<u32>>>,
+    /// Whether some games are gone that still have rows.
+    pub has_removed: bool,
+    /// For each segment, what later ones have done to its games.
+    pub amendments: OnceLock<Vec<Amendments>>,
+    /// For each segment the first id of its added comments, and last the next id.
+    pub comment_starts: Vec<CommentId>,
     pub value_count: OnceLock<u64>,
     stride: Stride,
     pub manifest: Manifest,
@@ -52,14 +52,15 @@ pub struct StoreInfo {
     pub bytes: u64,
     /// The stride for new segments. Older ones keep theirs until they are rewritten.
     pub stride: Stride,
-    /// The version of the file format.
+    /// The version of the file format that the last commit was written in.
     pub format_version: u16,
     /// The number of commits that have changed the store.
     pub commits: u64,
 }
 
 impl Store {
-    /// Opens the last commit of the store in a folder. The cost does not grow with the number of games.
+    /// Opens the last commit of the store in a folder. The cost does not grow with the number of games, only
+    /// with the runs of them that have been removed and compacted away.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::load(Arc::new(OsVfs), path.as_ref(), &[])
     }
@@ -88,18 +89,17 @@ impl Store {
             self.segments().iter().fold(0, |sum: u64, segment| sum.saturating_add(count(segment)))
         };
         let (next_game, next_node) = next_ids(self.segments());
-        let gone_games =
-            sum(|segment| u64::from(segment.meta.dropped_games) + segment.removal_count() as u64);
-        let gone_nodes = sum(|segment| u64::from(segment.meta.dropped_nodes) + segment.meta.removed_nodes);
+        let games = sum(|segment| u64::from(segment.meta.games - segment.meta.dropped_games));
+        let nodes = sum(|segment| u64::from(segment.meta.nodes - segment.meta.dropped_nodes));
         StoreInfo {
-            games: next_game.0.saturating_sub(gone_games),
-            nodes: next_node.0.saturating_sub(gone_nodes),
+            games: games.saturating_sub(sum(|segment| segment.removal_count() as u64)),
+            nodes: nodes.saturating_sub(sum(|segment| segment.meta.removed_nodes)),
             next_game,
             next_node,
             segments: self.segments().len(),
             bytes: self.0.manifest.file.len() as u64 + sum(|segment| segment.file.file_len()),
             stride: self.0.stride,
-            format_version: FORMAT_VERSION,
+            format_version: self.0.manifest.version(),
             commits: self.0.manifest.generation,
         }
     }
@@ -140,18 +140,26 @@ impl Store {
         let Some(stride) = manifest.settings.first().copied().and_then(Stride::new) else {
             return Err(StorageError::damaged(&Manifest::path(&folder), 0, "it has no stride").into());
         };
+        let mut comment_starts = vec![CommentId(0)];
         for (number, segment) in segments.iter().enumerate() {
-            if (segment.meta.first_game, segment.meta.first_node) != next_ids(&segments[..number]) {
+            let first = comment_starts[number];
+            let counted = CommentId(first.0 + segment.added_by_key.len() as u64);
+            let comments = segment.meta.comments.map_or(first..counted, |ids| ids.first..ids.end);
+            if (segment.meta.first_game, segment.meta.first_node) != next_ids(&segments[..number])
+                || comments.start != first
+            {
                 return Err(segment.damaged("its ids do not follow those of the segment before").into());
             }
+            comment_starts.push(comments.end);
         }
-        let has_gaps =
+        let has_removed =
             segments.iter().any(|segment| segment.meta.dropped_games > 0 || segment.removal_count() > 0);
-        let (removed, value_count) = Default::default();
+        let (amendments, value_count) = Default::default();
         Ok(Self(Arc::new(Snapshot {
             segments,
-            has_gaps,
-            removed,
+            has_removed,
+            amendments,
+            comment_starts,
             value_count,
             stride,
             manifest,
@@ -168,32 +176,27 @@ impl Store {
     /// The segment of a node whose game is still there, and the node's number in it.
     #[inline(always)]
     pub(crate) fn locate(&self, id: NodeId) -> Result<(&Segment, u32)> {
-        let Some((number, node)) = self.place_of(id) else { return Err(Error::UnknownNode(id)) };
-        if self.0.has_gaps {
-            self.require_live_node(number, node)?;
+        let Some(number) = self.segment_of_node(id) else { return Err(Error::UnknownNode(id)) };
+        let segment = &self.segments()[number];
+        let node = segment.node_number(id).map_err(Error::Removed)?;
+        if self.0.has_removed
+            && let Some(game) = self.removed_game_of(number, node)?
+        {
+            return Err(Error::Removed(game));
         }
-        Ok((&self.segments()[number], node))
+        Ok((segment, node))
     }
 
-    /// The number of the segment that has a node, removed or not, and the node's number in it.
+    /// The number of the segment that has a node, removed or not.
     #[inline(always)]
-    pub(super) fn place_of(&self, id: NodeId) -> Option<(usize, u32)> {
-        self.segments().iter().enumerate().find_map(|(number, segment)| {
-            let node = id.0.wrapping_sub(segment.meta.first_node.0);
-            (node < u64::from(segment.meta.nodes)).then_some((number, node as u32))
-        })
+    pub(super) fn segment_of_node(&self, id: NodeId) -> Option<usize> {
+        self.segments().iter().position(|segment| id < segment.meta.end_node())
     }
 
     /// The number of the segment that has a game.
     pub(crate) fn segment_of(&self, id: GameId) -> Result<usize> {
         let number = self.segments().partition_point(|segment| segment.meta.end_game() <= id);
         if number < self.segments().len() { Ok(number) } else { Err(Error::UnknownGame(id)) }
-    }
-
-    /// A game, removed or not.
-    pub(crate) fn any_game(&self, id: GameId) -> Result<StoredGame<'_>> {
-        let segment = &self.segments()[self.segment_of(id)?];
-        Ok(segment.game((id.0 - segment.meta.first_game.0) as u32)?)
     }
 }
 

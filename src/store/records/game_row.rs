@@ -21,6 +21,7 @@ const RANKS: usize = 48;
 const KOMI: usize = 52;
 const MARGIN: usize = 56;
 const HANDICAP: usize = 60;
+const FOLDER: usize = 62;
 const INDEX: usize = 64;
 const TREE_LEN: usize = 68;
 const TREE_OFFSET: usize = 72;
@@ -64,13 +65,15 @@ pub(crate) struct GameFields<'a> {
     pub size: Size,
     pub info: &'a GameInfo,
     pub names: Names<NameId>,
+    /// The number of its folder in the segment's list of them, from 1, or 0 for none.
+    pub folder: u16,
     pub index: u32,
     pub tree: Range<usize>,
     pub line_hash: u64,
 }
 
 impl GameFields<'_> {
-    /// The row of a game that has been left out, which only keeps its ids taken.
+    /// The blank row with which version 1 keeps the ids of a dropped game taken.
     pub fn dropped(nodes: Range<u32>) -> [u8; GameRow::LEN] {
         let mut row = [0; GameRow::LEN];
         LittleEndian::write_u32_into(&[nodes.start, nodes.len() as u32], &mut row[FIRST_NODE..MAIN_NODES]);
@@ -96,6 +99,7 @@ impl GameFields<'_> {
         let names = [black, white, event, annotator, file, source].map(|id| id.0);
         LittleEndian::write_u32_into(&names, &mut row[NAMES..RANKS]);
         LittleEndian::write_u64_into(&[self.tree.start as u64, self.line_hash], &mut row[TREE_OFFSET..]);
+        LittleEndian::write_u16(&mut row[FOLDER..], self.folder);
         row[COLUMNS] = self.size.columns();
         row[ROWS] = self.size.rows();
         row[WINNER] = code(&WINNERS, info.outcome.map(|outcome| outcome.winner));
@@ -198,6 +202,16 @@ impl GameRow<'_> {
 
     pub fn handicap(self) -> Option<u8> {
         (self.0[HANDICAP] != 0).then_some(self.0[HANDICAP + 1])
+    }
+
+    /// See [`GameFields::folder`].
+    pub fn folder(self) -> u16 {
+        LittleEndian::read_u16(&self.0[FOLDER..])
+    }
+
+    /// Whether the columns that no edit can change are the same in another row.
+    pub fn has_shape_of(self, other: GameRow<'_>) -> bool {
+        self.0[..WINNER] == other.0[..WINNER] && self.line_hash() == other.line_hash()
     }
 
     /// Its place in its file.

@@ -1,7 +1,7 @@
 //! What a segment says of itself.
 
 use crate::engine::{Fields, Put, SegmentName};
-use crate::store::{GameId, NodeId, Stride};
+use crate::store::{CommentId, GameId, NodeId, Stride};
 
 /// The most nodes, games or values in one segment.
 pub(crate) const MAX_ROWS: u32 = 1 << 28;
@@ -10,10 +10,10 @@ pub(crate) const MAX_ROWS: u32 = 1 << 28;
 pub(crate) struct Meta {
     pub first_game: GameId,
     pub first_node: NodeId,
-    /// The ids that the segment takes up, those of dropped games included.
+    /// The games and nodes that have rows, those of blank games included.
     pub games: u32,
     pub nodes: u32,
-    /// Games that were removed and then left out when segments were combined.
+    /// Version 1 keeps a blank row for each game that was removed and then left out.
     pub dropped_games: u32,
     pub dropped_nodes: u32,
     /// The nodes of the games in this segment's list of removals.
@@ -22,17 +22,31 @@ pub(crate) struct Meta {
     /// together without its manifest.
     pub covers: [SegmentName; 2],
     pub stride: Stride,
+    /// The game ids and the node ids that lie in its gaps.
+    pub skipped: [u64; 2],
+    /// `None` in version 1, whose comments get their ids from their order.
+    pub comments: Option<CommentIds>,
+}
+
+/// The ids that a segment gives to added comments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CommentIds {
+    pub first: CommentId,
+    /// The one after its last. A comment that went with its game still takes its id.
+    pub end: CommentId,
+    /// How many of its rows revise the comments of earlier segments.
+    pub revisions: u32,
 }
 
 impl Meta {
     #[inline]
     pub fn end_game(&self) -> GameId {
-        GameId(self.first_game.0 + u64::from(self.games))
+        GameId(self.first_game.0 + u64::from(self.games) + self.skipped[0])
     }
 
     #[inline]
     pub fn end_node(&self) -> NodeId {
-        NodeId(self.first_node.0 + u64::from(self.nodes))
+        NodeId(self.first_node.0 + u64::from(self.nodes) + self.skipped[1])
     }
 
     pub fn encode(&self) -> Vec<u8> {
@@ -46,13 +60,19 @@ impl Meta {
             bytes.put_u64(number);
         }
         bytes.push(self.stride.get());
+        if let Some(CommentIds { first, end, revisions }) = self.comments {
+            for number in [self.skipped[0], self.skipped[1], first.0, end.0] {
+                bytes.put_u64(number);
+            }
+            bytes.put_u32(revisions);
+        }
         bytes
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let fields = &mut Fields(bytes);
         let large = |fields: &mut Fields<'_>| fields.u64().filter(|&number| number < 1 << 62);
-        let meta = Self {
+        let mut meta = Self {
             first_game: GameId(large(fields)?),
             first_node: NodeId(large(fields)?),
             games: fields.u32()?,
@@ -62,7 +82,15 @@ impl Meta {
             removed_nodes: large(fields)?,
             covers: [SegmentName(fields.u64()?), SegmentName(fields.u64()?)],
             stride: Stride::new(fields.u8()?)?,
+            skipped: [0; 2],
+            comments: None,
         };
+        if !fields.is_empty() {
+            meta.skipped = [large(fields)?, large(fields)?];
+            let first = CommentId(large(fields)?);
+            let end = Some(CommentId(large(fields)?)).filter(|&end| end >= first)?;
+            meta.comments = Some(CommentIds { first, end, revisions: fields.u32()? });
+        }
         let nested = meta.dropped_games <= meta.games && meta.dropped_nodes <= meta.nodes;
         (nested && meta.games <= meta.nodes && meta.nodes <= MAX_ROWS).then_some(meta)
     }

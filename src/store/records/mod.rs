@@ -2,8 +2,12 @@
 
 mod added_comment;
 mod busy;
+mod edit;
+mod file_record;
 mod fingerprint;
 mod game_row;
+mod gap;
+mod history;
 mod meta;
 mod move_record;
 mod pattern_block;
@@ -12,11 +16,15 @@ pub(crate) mod sections;
 mod tree;
 mod value;
 
-pub(crate) use added_comment::AddedComment;
+pub(crate) use added_comment::{AddedComment, Place};
 pub(crate) use busy::{BUSY, BusyHeader, Counts, MOVE_COUNTS, Occurrence};
+pub(crate) use edit::{EditLog, EditRow};
+pub(crate) use file_record::{Borrowed, FileRecord, FileState};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use game_row::{GameFields, GameRow, NameId, Names, date_code};
-pub(crate) use meta::{MAX_ROWS, Meta};
+pub(crate) use gap::Gap;
+pub(crate) use history::{History, Version};
+pub(crate) use meta::{CommentIds, MAX_ROWS, Meta};
 pub(crate) use move_record::{Link, MoveRecord};
 pub(crate) use pattern_block::{
     Block, BlockRow, Change, GROUP, LANES, LATE, NEVER, Plane, Timeline, lanes_with,

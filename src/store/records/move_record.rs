@@ -26,7 +26,7 @@ pub(crate) enum Link {
 pub(crate) struct MoveRecord(u16);
 
 impl MoveRecord {
-    /// A root without a move. It also fills the nodes of a dropped game.
+    /// A root without a move. In version 1 it also fills the nodes of a dropped game.
     pub const BLANK: Self = Self(NO_MOVE | (Link::Root as u16) << LINK_SHIFT);
 
     #[inline]

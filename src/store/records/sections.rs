@@ -33,8 +33,12 @@ pub const COMMENTED: SectionName = SectionName(*b"COMI", ToRead);
 pub const IDENTICAL: SectionName = SectionName(*b"IDNI", ToRead);
 /// Index: fingerprint of a main line to game.
 pub const SAME_MOVES: SectionName = SectionName(*b"LINI", ToRead);
-/// Comments that were added later.
-pub const ADDED: SectionName = SectionName(*b"NOTE", ToRead);
+/// Comments that were added later, and revisions of those in earlier segments.
+pub const ADDED: SectionName = SectionName(*b"NOTS", ToRead);
+/// The same in version 1, without ids and revisions.
+pub const ADDED_WITHOUT_IDS: SectionName = SectionName(*b"NOTE", ToRead);
+/// Index: hashed comment id to offset in the added comments.
+pub const ADDED_BY_ID: SectionName = SectionName(*b"NOTN", ToRead);
 /// Index: position key to offset in the added comments.
 pub const ADDED_BY_KEY: SectionName = SectionName(*b"NOTI", ToRead);
 /// Index: hashed game id to offset in the added comments.
@@ -45,6 +49,22 @@ pub const VALUES: SectionName = SectionName(*b"VALS", ToRead);
 pub const VALUES_BY_KEY: SectionName = SectionName(*b"VALI", ToRead);
 /// The ids of removed games.
 pub const REMOVALS: SectionName = SectionName(*b"GONE", ToRead);
+/// The runs of ids that have no games.
+pub const GAPS: SectionName = SectionName(*b"GAPS", ToRead);
+/// The games of earlier segments that are edited here, and their new rows.
+pub const EDITS: [SectionName; 2] = [SectionName(*b"EDIT", ToRead), SectionName(*b"EDGM", ToRead)];
+/// Index: fingerprint of a game after its edit to the number of that edit.
+pub const EDITED: SectionName = SectionName(*b"EDTI", ToRead);
+/// Index: fingerprint of one of the segment's own games before its edits to that game.
+pub const ORIGINALS: SectionName = SectionName(*b"ORGI", ToRead);
+/// Which properties of each edited game have been changed.
+pub const LOGS: SectionName = SectionName(*b"LOGS", ToRead);
+/// Index: hashed game id to offset in the logs.
+pub const LOGS_BY_GAME: SectionName = SectionName(*b"LOGI", ToRead);
+/// The names of the folders that games were imported from.
+pub const FOLDERS: SectionName = SectionName(*b"FOLD", ToRead);
+/// What each imported file was.
+pub const FILES: SectionName = SectionName(*b"FILE", ToRead);
 /// Blocks of the pattern index.
 pub const PATTERN_BLOCKS: SectionName = SectionName(*b"PATB", Droppable);
 /// Where each of those lies.
@@ -57,4 +77,6 @@ pub const ALL: &[SectionName] = &[
     BOARDS, RUNS[0], RUNS[1], EXTRA_BOARDS, EXTRAS[0], EXTRAS[1], MOVES, GAMES[0], GAMES[1], TREES,
     NAME_TEXT, NAME_BOUNDS, POSITIONS, BUSY_DATA, BUSY_TABLE, COMMENTED, IDENTICAL, SAME_MOVES, ADDED,
     ADDED_BY_KEY, ADDED_BY_GAME, VALUES, VALUES_BY_KEY, REMOVALS, PATTERN_BLOCKS, PATTERN_TABLE, META,
+    ADDED_WITHOUT_IDS, ADDED_BY_ID, GAPS, EDITS[0], EDITS[1], EDITED, ORIGINALS, LOGS, LOGS_BY_GAME, FOLDERS,
+    FILES,
 ];

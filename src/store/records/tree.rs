@@ -189,6 +189,21 @@ impl GameBytes<'_> {
         )
     }
 
+    /// The same moves with the properties of `game`, which is what [`GameBytes::decode`] gave but for those.
+    pub fn with_properties_of(&self, game: &Game) -> GameBytes<'_> {
+        let mut tree = TreeWriter::default();
+        for ((number, node), move_record) in (0..).zip(game.nodes()).zip(self.move_records()) {
+            if let Some(parent) = node.parent().filter(|_| move_record.link() == Link::Variation) {
+                tree.variation(number, parent.index().0);
+            }
+            if node.has_setup() || !node.properties().is_empty() {
+                tree.details(number, node);
+            }
+        }
+        let move_records = Cow::Borrowed(&*self.move_records);
+        GameBytes { size: self.size, move_records, tree: Cow::Owned(tree.finish()) }
+    }
+
     /// The game, whose node indexes are the numbers of its nodes; with `main_line`, without its variations.
     pub fn decode(&self, main_line: bool) -> Option<Game> {
         let tree = Tree::decode(&self.tree)?;

@@ -105,7 +105,7 @@ impl<'a> Worker<'a> {
                 let mut games = Vec::new();
                 for number in range.clone() {
                     let game = segment.game(number)?;
-                    if game.row.size() == Some(query.size) && segment_filter.keeps(game)? {
+                    if game.row.size() == Some(query.size) && segment_filter.kept(game)?.is_some() {
                         let Some(timeline) = Prepared::new(&game.decode(false)?).timeline else {
                             return Err(too_large(game.id()));
                         };
@@ -120,9 +120,16 @@ impl<'a> Worker<'a> {
         let mut lanes: [u32; GROUPS] = std::array::from_fn(|group| ((1_u64 << filled(group)) - 1) as u32);
         for lane in 0..if segment_filter.keeps_all() { 0 } else { block.len() } {
             lanes[lane / GROUP] ^=
-                u32::from(!segment_filter.keeps(segment.game(block.game(lane))?)?) << (lane % GROUP);
+                u32::from(segment_filter.kept(segment.game(block.game(lane))?)?.is_none()) << (lane % GROUP);
         }
-        Ok(Scan { segment, block, placements: self.placements, query, lanes })
+        Ok(Scan {
+            segment,
+            amended: segment_filter.amended,
+            block,
+            placements: self.placements,
+            query,
+            lanes,
+        })
     }
 }
 

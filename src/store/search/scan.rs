@@ -13,7 +13,7 @@ use super::vector::{Portable, Vector};
 use crate::engine::{Result, prefetch};
 use crate::go::{Color, Point};
 use crate::store::records::{Block, GROUP, LANES, LATE, NEVER, Plane};
-use crate::store::segment::Segment;
+use crate::store::segment::{Amended, Segment};
 
 pub(super) const GROUPS: usize = LANES / GROUP;
 /// The points between tests for an early end, which is hard to predict.
@@ -45,6 +45,7 @@ pub(super) struct Next {
 /// A search of one block.
 pub(super) struct Scan<'a> {
     pub segment: &'a Segment,
+    pub amended: Amended<'a>,
     pub block: Block<'a>,
     pub placements: &'a Placements,
     pub query: &'a PatternQuery,

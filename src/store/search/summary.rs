@@ -120,7 +120,8 @@ impl PatternMatches<'_> {
             let seen = match &mut games[hit.lane % LANES] {
                 Some(seen) => seen,
                 unseen => {
-                    let row = scan.segment.game(scan.block.game(hit.lane))?.row;
+                    let game = scan.segment.game(scan.block.game(hit.lane))?;
+                    let row = scan.amended.current(game)?.unwrap_or(game).row;
                     if row.date_code() != 0 {
                         counter.decades[row.date_code() as usize / 100_000 % DECADES] += 1;
                     }

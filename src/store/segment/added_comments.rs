@@ -1,7 +1,7 @@
-//! The comments that were added in a segment.
+//! The rows of added comments in a segment.
 
-use super::Segment;
-use crate::engine::{Index, Result};
+use super::{Segment, end_to_end};
+use crate::engine::Result;
 use crate::store::records::AddedComment;
 
 impl Segment {
@@ -10,33 +10,38 @@ impl Segment {
         self.added_comments.len()
     }
 
-    /// Every comment, oldest first, with its offset. Nothing follows an error.
+    /// Every row with its offset, revisions included. Nothing follows an error.
     pub fn added_comments(&self) -> impl Iterator<Item = Result<(usize, AddedComment<'_>)>> {
-        let mut next = 0;
-        std::iter::from_fn(move || {
-            let offset = Some(std::mem::replace(&mut next, usize::MAX))
-                .filter(|&at| at < self.added_comments.len())?;
-            Some(self.added_comment(offset).map(|(added, end)| {
-                next = end;
-                (offset, added)
-            }))
-        })
+        end_to_end(self.added_comments, |offset| self.added_comment(offset))
     }
 
-    /// The added comments that one of the two indexes nominates for a key, oldest first.
-    pub fn nominated_comments<'a>(
-        &'a self,
-        index: &'a Index,
-        key: u64,
-    ) -> impl Iterator<Item = Result<AddedComment<'a>>> {
-        index.nominees(&self.file, key).map(|offset| Ok(self.added_comment(offset? as usize)?.0))
-    }
-
-    /// The comment at an offset, and where it ends.
+    /// The row at an offset, and where it ends.
     pub fn added_comment(&self, offset: usize) -> Result<(AddedComment<'_>, usize)> {
-        let rest = self.file.rest(self.added_comments, offset)?;
-        let len = u32::from_le_bytes(*self.file.row(rest, 0)?) as usize;
-        let added = AddedComment::decode(self.file.read(rest, 4, len)?);
-        Ok((added.ok_or_else(|| self.file.damaged(rest, 0, "a comment makes no sense"))?, offset + 4 + len))
+        let (record, end) = self.record_at(self.added_comments, offset)?;
+        match AddedComment::decode(record, self.has_comment_ids) {
+            Some(added) => Ok((added, end)),
+            None => Err(self.file.damaged(self.added_comments, offset, "a comment makes no sense")),
+        }
+    }
+
+    /// Whether it revises comments of earlier segments.
+    #[inline]
+    pub fn has_revisions(&self) -> bool {
+        self.meta.comments.is_some_and(|comments| comments.revisions > 0)
+    }
+
+    /// The offsets of the rows in order, which give version 1 comments their ids. They come from the index, so
+    /// that one damaged comment does not hide those after it.
+    pub fn comment_offsets(&self) -> Result<&[u32]> {
+        if let Some(offsets) = self.comment_offsets.get() {
+            return Ok(offsets);
+        }
+        let mut offsets = Vec::new();
+        self.added_by_key.for_each(&self.file, |_, offset| {
+            offsets.push(offset as u32);
+            Ok(())
+        })?;
+        offsets.sort_unstable();
+        Ok(self.comment_offsets.get_or_init(|| offsets))
     }
 }

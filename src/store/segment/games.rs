@@ -6,18 +6,15 @@ use byteorder::{ByteOrder, LittleEndian};
 
 use super::Segment;
 use crate::engine::{Result, StorageError};
-use crate::go::{Game, Size};
-use crate::store::records::{Details, GameBytes, GameRow, Link, NameId, Tree};
-use crate::store::{GameId, Origin};
+use crate::go::{Game, Size, comment_of};
+use crate::store::records::{Details, EditLog, GameBytes, GameRow, Link, NameId, Tree};
+use crate::store::{GameId, NodeId, Origin};
 
 impl Segment {
     #[inline(always)]
     pub fn game(&self, number: u32) -> Result<StoredGame<'_>> {
-        Ok(StoredGame {
-            segment: self,
-            number,
-            row: GameRow(self.file.row(self.games.rows, number as usize)?),
-        })
+        let row = GameRow(self.file.row(self.games.rows, number as usize)?);
+        Ok(StoredGame { segment: self, home: self, number, row })
     }
 
     /// Starts to bring the first columns of a game's row into the cache.
@@ -26,7 +23,7 @@ impl Segment {
         self.file.prefetch(self.games.rows, (number as usize).wrapping_mul(GameRow::LEN).wrapping_add(12));
     }
 
-    /// Every game, dropped ones included.
+    /// Every game that has a row, as it was before any later segment.
     pub fn games(&self) -> impl Iterator<Item = Result<StoredGame<'_>>> {
         (0..self.meta.games).map(|number| self.game(number))
     }
@@ -35,7 +32,7 @@ impl Segment {
     #[inline]
     pub fn game_of(&self, node: u32) -> Result<StoredGame<'_>> {
         let (number, row) = self.games.locate(&self.file, node)?;
-        let game = StoredGame { segment: self, number: number as u32, row: GameRow(row) };
+        let game = StoredGame { segment: self, home: self, number: number as u32, row: GameRow(row) };
         if game.row.nodes().contains(&node) { Ok(game) } else { Err(game.damaged("a node lies in no game")) }
     }
 
@@ -56,6 +53,8 @@ impl Segment {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StoredGame<'a> {
     pub segment: &'a Segment,
+    /// The segment that has its row, names and tree: its own, or a later one that has edited it.
+    pub home: &'a Segment,
     pub number: u32,
     pub row: GameRow<'a>,
 }
@@ -66,6 +65,57 @@ impl<'a> StoredGame<'a> {
         self.segment.game_id(self.number)
     }
 
+    /// The game as an edit in a later segment has it.
+    #[inline]
+    pub fn edited_by(self, home: &'a Segment, edit: usize) -> Result<Self> {
+        let row = home.edited_row(edit)?;
+        if row.has_shape_of(self.row) {
+            Ok(Self { home, row, ..self })
+        } else {
+            Err(home.damaged_edit(edit, "an edit does not fit its game"))
+        }
+    }
+
+    /// The log of its edits, if it has had any.
+    pub fn log(self) -> Result<Option<EditLog>> {
+        if self.home.logs_by_game.is_empty() { Ok(None) } else { self.home.log_of(self.id()) }
+    }
+
+    /// The log of its edits, or an empty one to start from.
+    pub fn log_or_new(self) -> Result<EditLog> {
+        match self.log()? {
+            Some(log) => Ok(log),
+            None => Ok(EditLog::new(self.bytes()?.fingerprint())),
+        }
+    }
+
+    /// Whether it is this game, or was before it was edited.
+    pub fn is_or_was(self, other: &GameBytes<'_>) -> Result<bool> {
+        if self.bytes()? == *other {
+            return Ok(true);
+        }
+        match self.log()? {
+            Some(_) => self.shares_original(other, &EditLog::new(other.fingerprint())),
+            None => Ok(false),
+        }
+    }
+
+    /// Whether it and another game, which has this log, were identical before the edits to either.
+    pub fn shares_original(self, other: &GameBytes<'_>, other_log: &EditLog) -> Result<bool> {
+        let log = self.log_or_new()?;
+        if log.original != other_log.original {
+            return Ok(false);
+        }
+        let Some(mut theirs) = other.decode(false) else { return Ok(false) };
+        let mut ours = self.decode(false)?;
+        for log in [&log, other_log] {
+            log.strip(&mut ours);
+            log.strip(&mut theirs);
+        }
+        Ok(ours == theirs)
+    }
+
+    /// Whether it is the blank row that version 1 keeps for a dropped game.
     #[inline]
     pub fn is_dropped(self) -> bool {
         self.row.size().is_none()
@@ -96,15 +146,16 @@ impl<'a> StoredGame<'a> {
     pub fn origin(self) -> Result<Origin<'a>> {
         let names = self.row.names();
         Ok(Origin {
-            file: self.segment.name(names.file)?,
+            folder: self.home.folder(self.row.folder())?,
+            file: self.home.name(names.file)?,
             index: self.row.index(),
-            source: self.segment.name(names.source)?,
+            source: self.home.name(names.source)?,
         })
     }
 
     /// The source that was given, else the annotator, else the file.
     pub fn source(self) -> Result<Option<&'a str>> {
-        self.segment.name(self.row.names().shown_source())
+        self.home.name(self.row.names().shown_source())
     }
 
     /// The nodes that have setup stones or properties.
@@ -115,6 +166,10 @@ impl<'a> StoredGame<'a> {
 
     pub fn details(self, node: u32) -> Result<Details> {
         self.tree()?.details(node - self.root()).ok_or_else(|| self.damaged_tree())
+    }
+
+    pub fn has_comment(self, node: u32) -> Result<bool> {
+        Ok(comment_of(&self.details(node)?.properties).is_some())
     }
 
     pub fn parent(self, node: u32) -> Result<Option<u32>> {
@@ -152,6 +207,22 @@ impl<'a> StoredGame<'a> {
         self.row.nodes().start
     }
 
+    #[inline]
+    pub fn root_id(self) -> NodeId {
+        self.segment.node_id(self.root())
+    }
+
+    /// For the id of one of its nodes.
+    pub fn is_on_main_line(self, node: NodeId) -> bool {
+        node.0.wrapping_sub(self.root_id().0) < self.row.main_line().len() as u64
+    }
+
+    /// The number of one of its nodes. An id that is not the game's is damage.
+    pub fn node_number(self, node: NodeId) -> Result<u32> {
+        let offset = usize::try_from(node.0.wrapping_sub(self.root_id().0)).unwrap_or(usize::MAX);
+        self.nodes()?.nth(offset).ok_or_else(|| self.damaged("a node lies outside its game"))
+    }
+
     #[cold]
     pub fn damaged(self, cause: &str) -> StorageError {
         self.segment.file.damaged(self.segment.games.rows, self.number as usize * GameRow::LEN, cause)
@@ -159,7 +230,7 @@ impl<'a> StoredGame<'a> {
 
     fn tree_bytes(self) -> Result<&'a [u8]> {
         let (offset, len) = self.row.tree();
-        self.segment.file.read(self.segment.trees, offset, len)
+        self.home.file.read(self.home.trees, offset, len)
     }
 
     fn tree(self) -> Result<Tree<'a>> {
@@ -168,7 +239,7 @@ impl<'a> StoredGame<'a> {
 
     #[cold]
     fn damaged_tree(self) -> StorageError {
-        self.segment.file.damaged(self.segment.trees, self.row.tree().0, "a game's record makes no sense")
+        self.home.file.damaged(self.home.trees, self.row.tree().0, "a game's record makes no sense")
     }
 }
 

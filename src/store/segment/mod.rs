@@ -1,19 +1,28 @@
 //! Reading one segment. Games and nodes have local numbers here, from 0.
 
 mod added_comments;
+mod amendments;
 mod boards;
+mod edits;
+mod files;
 mod games;
 mod move_numbers;
+mod numbering;
 mod patterns;
 mod positions;
 mod shortcuts;
 mod values;
 
+pub(crate) use amendments::{Amended, Amendments, Recount};
 pub(crate) use games::{GameCursor, StoredGame};
 pub(crate) use move_numbers::MoveNumbers;
+pub(crate) use numbering::Numbering;
 pub(crate) use positions::{Busy, Occurrences};
 pub(crate) use values::NewestValues;
 
+use std::sync::OnceLock;
+
+use self::numbering::{GAMES, NODES};
 use self::shortcuts::Shortcuts;
 use super::records::{GameRow, Meta, Pointer, Run, sections};
 use super::{GameId, NodeId};
@@ -23,6 +32,7 @@ use crate::engine::{Container, Index, Intervals, Need, Result, Section, SegmentR
 pub(crate) struct Segment {
     pub file: Container,
     pub meta: Meta,
+    pub numbering: Numbering,
     /// Divides by the stride: see [`Segment::record_of`].
     reciprocal: u64,
     boards: Section,
@@ -37,7 +47,15 @@ pub(crate) struct Segment {
     name_bounds: Section,
     busy_data: Section,
     busy_table: Section,
-    added_comments: Section,
+    pub added_comments: Section,
+    /// Whether the rows of its added comments have ids, as they do from version 2 on.
+    pub has_comment_ids: bool,
+    /// If they have none, the offset of each, from first use.
+    comment_offsets: OnceLock<Vec<u32>>,
+    edits: Section,
+    edited_rows: Section,
+    logs: Section,
+    folders: Section,
     values: Section,
     removals: Section,
     pub positions: Index,
@@ -46,17 +64,34 @@ pub(crate) struct Segment {
     pub same_moves: Index,
     pub added_by_key: Index,
     pub added_by_game: Index,
+    pub added_by_id: Index,
+    pub edited: Index,
+    pub originals: Index,
+    pub logs_by_game: Index,
     pub values_by_key: Index,
     /// What the manifest knows of it, if there is a manifest.
     pub listed: Option<SegmentRef>,
 }
 
 impl Segment {
-    /// Reads the segment's own description, and nothing that grows with its size.
+    /// Reads the segment's own description and its gaps, and nothing that grows with its games.
     pub fn open(file: Container, listed: Option<SegmentRef>) -> Result<Self> {
         file.require_known(sections::ALL, Need::ToRead)?;
         let meta = Self::read_meta(&file)?;
-        Ok(Self { listed, ..Self::with_meta(file, meta)? })
+        let numbering = Self::read_numbering(&file, &meta)?;
+        Ok(Self { listed, ..Self::with_meta(file, meta, numbering)? })
+    }
+
+    pub fn read_numbering(file: &Container, meta: &Meta) -> Result<Numbering> {
+        let numbering = Numbering::read(file)?;
+        let last = numbering.last();
+        if last.skipped == meta.skipped
+            && last.stored[GAMES] <= meta.games
+            && last.stored[NODES] <= meta.nodes
+        {
+            return Ok(numbering);
+        }
+        Err(file.damaged(file.section(sections::GAPS), 0, "the runs of dropped games do not fit the segment"))
     }
 
     pub fn read_meta(file: &Container) -> Result<Meta> {
@@ -71,7 +106,9 @@ impl Segment {
     }
 
     /// A segment whose description is known, and perhaps not yet written.
-    pub fn with_meta(file: Container, meta: Meta) -> Result<Self> {
+    pub fn with_meta(file: Container, meta: Meta, numbering: Numbering) -> Result<Self> {
+        let has_comment_ids = file.section(sections::ADDED_WITHOUT_IDS).is_empty();
+        let added_comments = if has_comment_ids { sections::ADDED } else { sections::ADDED_WITHOUT_IDS };
         Ok(Self {
             reciprocal: (1_u64 << 34).div_ceil(meta.stride.get().into()),
             boards: file.section(sections::BOARDS),
@@ -86,7 +123,13 @@ impl Segment {
             name_bounds: file.section(sections::NAME_BOUNDS),
             busy_data: file.section(sections::BUSY_DATA),
             busy_table: file.section(sections::BUSY_TABLE),
-            added_comments: file.section(sections::ADDED),
+            added_comments: file.section(added_comments),
+            has_comment_ids,
+            comment_offsets: OnceLock::new(),
+            edits: file.section(sections::EDITS[0]),
+            edited_rows: file.section(sections::EDITS[1]),
+            logs: file.section(sections::LOGS),
+            folders: file.section(sections::FOLDERS),
             values: file.section(sections::VALUES),
             removals: file.section(sections::REMOVALS),
             positions: Index::open(&file, sections::POSITIONS)?,
@@ -95,21 +138,47 @@ impl Segment {
             same_moves: Index::open(&file, sections::SAME_MOVES)?,
             added_by_key: Index::open(&file, sections::ADDED_BY_KEY)?,
             added_by_game: Index::open(&file, sections::ADDED_BY_GAME)?,
+            added_by_id: Index::open(&file, sections::ADDED_BY_ID)?,
+            edited: Index::open(&file, sections::EDITED)?,
+            originals: Index::open(&file, sections::ORIGINALS)?,
+            logs_by_game: Index::open(&file, sections::LOGS_BY_GAME)?,
             values_by_key: Index::open(&file, sections::VALUES_BY_KEY)?,
             listed: None,
             meta,
+            numbering,
             file,
         })
     }
 
     #[inline]
     pub fn node_id(&self, node: u32) -> NodeId {
-        NodeId(self.meta.first_node.0 + u64::from(node))
+        NodeId(self.meta.first_node.0 + self.numbering.offset_of(NODES, node))
     }
 
     #[inline]
     pub fn game_id(&self, game: u32) -> GameId {
-        GameId(self.meta.first_game.0 + u64::from(game))
+        GameId(self.meta.first_game.0 + self.numbering.offset_of(GAMES, game))
+    }
+
+    /// The number of a node whose id is among the segment's. If its game has been dropped, the error is the
+    /// first game of that run of dropped ones.
+    #[inline(always)]
+    pub fn node_number(&self, id: NodeId) -> std::result::Result<u32, GameId> {
+        let number = self.numbering.number_at(NODES, id.0 - self.meta.first_node.0);
+        number.map_err(|offset| GameId(self.meta.first_game.0 + offset))
+    }
+
+    /// The number of a game whose id is among the segment's, unless it lies in a gap.
+    #[inline]
+    pub fn game_number(&self, id: GameId) -> Option<u32> {
+        self.numbering.number_at(GAMES, id.0 - self.meta.first_game.0).ok()
+    }
+
+    /// What follows the `u32` length at an offset of a section, and where it ends.
+    fn record_at(&self, section: Section, offset: usize) -> Result<(&[u8], usize)> {
+        let rest = self.file.rest(section, offset)?;
+        let len = u32::from_le_bytes(*self.file.row(rest, 0)?) as usize;
+        Ok((self.file.read(rest, 4, len)?, offset + 4 + len))
     }
 
     /// The node that an entry of an index names.
@@ -132,8 +201,24 @@ impl Segment {
         self.removals.len() / 8
     }
 
-    /// The games that this segment removes, in order. They lie in it or in earlier ones.
+    /// The games that this segment removes, in order. They lie in earlier ones.
     pub fn removals(&self) -> Result<impl Iterator<Item = GameId>> {
         Ok(self.file.whole(self.removals)?.as_chunks().0.iter().map(|&id| GameId(u64::from_le_bytes(id))))
     }
+}
+
+/// The records that lie end to end in a section, each with its offset. `read` gives the one at an offset, and
+/// where it ends. Nothing follows an error.
+fn end_to_end<T>(
+    section: Section,
+    read: impl Fn(usize) -> Result<(T, usize)>,
+) -> impl Iterator<Item = Result<(usize, T)>> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let offset = Some(std::mem::replace(&mut next, usize::MAX)).filter(|&at| at < section.len())?;
+        Some(read(offset).map(|(record, end)| {
+            next = end;
+            (offset, record)
+        }))
+    })
 }

@@ -1,7 +1,7 @@
 //! The nodes of a segment that have a position.
 
 use super::Segment;
-use crate::engine::{Candidates, Result, Section};
+use crate::engine::{Candidates, Result, Section, partition_point};
 use crate::go::{Board, Symmetry, Target};
 use crate::store::records::{BusyHeader, Counts, MOVE_COUNTS, MoveRecord, Occurrence, Pointer};
 
@@ -15,6 +15,7 @@ pub(crate) enum Occurrences {
 /// A busy position whose witness has been checked against the board that was asked for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Busy {
+    pub witness: u32,
     pub counts: Counts,
     /// Turns the witness into the board that was asked for.
     pub symmetry: Symmetry,
@@ -27,6 +28,11 @@ impl Busy {
     #[inline]
     pub fn len(&self) -> usize {
         self.occurrences.len() / Occurrence::LEN
+    }
+
+    /// The same position, as it lies on the witness.
+    pub fn unturned(self) -> Self {
+        Self { symmetry: Symmetry::IDENTITY, ..self }
     }
 
     /// The next moves as they lie on the witness, each with its counts.
@@ -60,15 +66,18 @@ impl Occurrences {
         }
     }
 
-    /// How many of the occurrences come before a node.
-    pub fn count_before(&self, segment: &Segment, node: u32) -> Result<usize> {
-        match self {
-            Self::Few(occurrences) => Ok(occurrences.partition_point(|occurrence| occurrence.node < node)),
-            Self::Busy(busy) => {
-                let bound = node.saturating_mul(16);
-                segment.file.lower_bound::<{ Occurrence::LEN }>(busy.occurrences, 0..self.len(), bound)
-            }
+    /// The first of the occurrences from `start` on that is not before a node. The search starts nearby, so going
+    /// through many nodes in order costs no more than a walk.
+    #[inline]
+    pub fn first_from(&self, segment: &Segment, start: usize, node: u32) -> Result<usize> {
+        let is_before = |at: usize| Ok(at < self.len() && self.get(segment, at)?.node < node);
+        let mut first = start;
+        let mut step = 1;
+        while is_before(first + step - 1)? {
+            first += step;
+            step *= 2;
         }
+        partition_point(first..first + step - 1, is_before)
     }
 }
 
@@ -128,6 +137,6 @@ impl Segment {
             self.file.part(data, BusyHeader::LEN, (header.moves as usize).saturating_mul(MOVE_COUNTS))?;
         let len = (header.occurrences as usize).saturating_mul(Occurrence::LEN);
         let occurrences = self.file.part(data, BusyHeader::LEN + moves.len(), len)?;
-        Ok(Some(Busy { counts: header.counts, symmetry, moves, occurrences }))
+        Ok(Some(Busy { witness, counts: header.counts, symmetry, moves, occurrences }))
     }
 }

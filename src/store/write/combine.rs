@@ -1,52 +1,166 @@
-//! Combining neighbouring segments into one.
+//! Combining neighbouring segments into one, with the amendments to what they hold folded in.
 
-use std::collections::BTreeSet;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engine::NewSegment;
 use crate::store::build::{BATCH, Builder, ValueSupply, for_each_prepared};
-use crate::store::segment::{NewestValues, Segment, StoredGame};
-use crate::store::{GameId, Result, Store};
+use crate::store::records::{AddedComment, FileState};
+use crate::store::segment::{NewestValues, Segment};
+use crate::store::{Filter, GameEntry, Result, Store, Stride};
 
-/// Copies neighbouring segments of `store` into one, leaving out the `dropped` games and their removals.
-pub(super) fn combine_segments(
-    mut builder: Builder,
-    store: &Store,
-    segments: &[Arc<Segment>],
-    dropped: &BTreeSet<GameId>,
-    threads: usize,
-) -> Result<NewSegment> {
-    let nodes: usize = segments.iter().map(|segment| segment.meta.nodes as usize).sum();
-    let games = segments.iter().flat_map(|segment| segment.games()).map(|game| Ok(game?));
-    let wanted = |game: StoredGame<'_>| !game.is_dropped() && !dropped.contains(&game.id());
-    for_each_prepared(games, wanted, false, if nodes > BATCH { threads } else { 1 }, |game, prepared| {
-        let nodes = game.nodes()?;
-        if builder.meta.end_node() != game.segment.node_id(nodes.start) {
-            return Err(game.damaged("a game does not start where the one before it ends").into());
+/// A rewrite of the segments from one on, which may take several new segments.
+///
+/// Each game and comment of those segments is written as it is now, so the rows that amended them can go. The
+/// rows that amend earlier segments are carried over. The store is only right again when all of it is done.
+pub(super) struct Rewrite<'a> {
+    /// The store as it was before.
+    store: &'a Store,
+    from: usize,
+    /// The folders whose files are worth remembering, if others are to be forgotten.
+    live_folders: Option<HashSet<&'a str>>,
+}
+
+impl<'a> Rewrite<'a> {
+    pub fn new(store: &'a Store, from: usize) -> Result<Self> {
+        let forgets = from == 0 && store.segments().iter().any(|segment| segment.removal_count() > 0);
+        Ok(Self { store, from, live_folders: forgets.then(|| live_folders(store)).transpose()? })
+    }
+
+    /// Whether a segment would come out as it is.
+    pub fn leaves_alone(&self, number: usize, stride: Stride) -> Result<bool> {
+        let store = self.store;
+        let segment = &store.segments()[number];
+        let amends = segment.removal_count() > 0 || segment.edit_count() > 0 || segment.has_revisions();
+        let is_amended = segment.meta.dropped_games > 0 || !store.amended(number)?.amendments.is_empty();
+        if amends || is_amended || (segment.meta.stride != stride && segment.meta.nodes > 0) {
+            return Ok(false);
         }
-        match prepared? {
-            Some(prepared) => drop(builder.add_game(&prepared, game.origin()?)?),
-            None => builder.add_dropped(nodes.len() as u32)?,
-        }
-        Ok(())
-    })?;
-    for segment in segments {
-        for added in segment.added_comments() {
-            let (_, added) = added?;
-            if added.place.is_none_or(|(game, _)| !dropped.contains(&game)) {
-                builder.add_comment(&added)?;
+        for row in store.comment_rows(number) {
+            let (_, row) = row?;
+            if store.revision_after(number, row.id)?.is_some() || !self.has_its_game(&row)? {
+                return Ok(false);
             }
         }
-        for game in segment.removals()?.filter(|game| !dropped.contains(game)) {
-            builder.add_removal(game, store.any_game(game)?.row.nodes().len());
+        Ok(true)
+    }
+
+    /// Copies a range of the segments into one.
+    pub fn combine(&self, mut builder: Builder, range: Range<usize>, threads: usize) -> Result<NewSegment> {
+        let segments = &self.store.segments()[range.clone()];
+        for number in range.clone() {
+            self.copy_games(&mut builder, number, threads)?;
+            self.copy_comments(&mut builder, number)?;
+            self.carry_amendments(&mut builder, number)?;
+        }
+        let last = &segments[segments.len() - 1];
+        if !builder.skip_to(last.meta.end_game(), last.meta.end_node()) {
+            return Err(last.damaged("the segment's counts do not agree with its games").into());
+        }
+        builder.comments.end = self.store.first_comment(range.end);
+        builder.meta.covers = [segments[0].meta.covers[0], last.meta.covers[1]];
+        self.copy_files(&mut builder, segments, range.start == 0)?;
+        Ok(builder.finish(ValueSupply {
+            entries: NewestValues::new(segments.iter().map(Arc::as_ref))?,
+            count: segments.iter().map(|segment| segment.values_by_key.len()).sum(),
+            bytes: segments.iter().map(|segment| segment.values_len()).sum(),
+        })?)
+    }
+
+    fn copy_games(&self, builder: &mut Builder, number: usize, threads: usize) -> Result<()> {
+        let segment = &self.store.segments()[number];
+        let amended = self.store.amended(number)?;
+        let games =
+            segment.games().filter_map(|game| game.and_then(|game| amended.current(game)).transpose());
+        let threads = if segment.meta.nodes as usize > BATCH { threads } else { 1 };
+        for_each_prepared(games.map(|game| Ok(game?)), false, threads, |game, prepared| {
+            if !builder.skip_to(game.id(), segment.node_id(game.nodes()?.start)) {
+                return Err(game.damaged("a game does not start where the one before it ends").into());
+            }
+            builder.add_game(&prepared?, game.origin()?, game.log()?.as_ref())?;
+            Ok(())
+        })
+    }
+
+    fn copy_comments(&self, builder: &mut Builder, number: usize) -> Result<()> {
+        let store = self.store;
+        for row in store.comment_rows(number) {
+            let (_, row) = row?;
+            let revision = store.revision_after(number, row.id)?;
+            if row.id >= store.first_comment(number) {
+                let added = revision.unwrap_or(row);
+                if self.has_its_game(&added)? {
+                    builder.comments.add(&added)?;
+                }
+            } else if row.id < store.first_comment(self.from) && revision.is_none() {
+                // Without this row the older one would come back, so if its game is gone only its text goes.
+                builder.comments.add(&if self.has_its_game(&row)? { row } else { row.emptied() })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_its_game(&self, added: &AddedComment<'_>) -> Result<bool> {
+        added.place.map_or(Ok(true), |(game, _)| Ok(self.store.current_game(game)?.is_some()))
+    }
+
+    /// Copies a segment's removals and edits of the games that stay where they are.
+    fn carry_amendments(&self, builder: &mut Builder, number: usize) -> Result<()> {
+        let store = self.store;
+        let segment = &*store.segments()[number];
+        let first_rewritten = store.segments()[self.from].meta.first_game;
+        for id in segment.removals()?.filter(|&id| id < first_rewritten) {
+            if let Some(game) = store.unamended_game(id)? {
+                builder.add_removal(id, game.row.nodes().len());
+            }
+        }
+        for edit in segment.edits()?.filter(|edit| edit.game < first_rewritten) {
+            if let Some(game) = store.current_game(edit.game)?.filter(|game| std::ptr::eq(game.home, segment))
+            {
+                let info = GameEntry::of(game)?.info;
+                builder.add_edit(game, &game.bytes()?, &info, game.origin()?, game.log()?.as_ref())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies the newest record of each file. In the first segment, one that says a file is gone hides nothing.
+    fn copy_files(&self, builder: &mut Builder, segments: &[Arc<Segment>], is_first: bool) -> Result<()> {
+        let records = || segments.iter().flat_map(|segment| segment.file_records()).enumerate();
+        let mut newest: HashMap<&str, HashMap<u64, usize>> = HashMap::new();
+        for (at, record) in records() {
+            let (folder, record) = record?;
+            newest.entry(folder).or_default().insert(record.key, at);
+        }
+        for (at, record) in records() {
+            let (folder, record) = record?;
+            let is_needed = match record.state {
+                FileState::Gone => !is_first,
+                _ => self.live_folders.as_ref().is_none_or(|folders| folders.contains(folder)),
+            };
+            if is_needed && newest[folder][&record.key] == at {
+                builder.add_file(folder, &record)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The folders that still have a game in the store, their own or a borrowed one.
+fn live_folders(store: &Store) -> Result<HashSet<&str>> {
+    let mut folders = HashSet::new();
+    for game in store.kept_games(&Filter::new()) {
+        let game = game?;
+        folders.extend(game.home.folder(game.row.folder())?);
+    }
+    for record in store.segments().iter().flat_map(|segment| segment.file_records()) {
+        let (folder, record) = record?;
+        for borrowed in record.borrowed {
+            if !folders.contains(folder) && store.current_game(borrowed.game)?.is_some() {
+                folders.insert(folder);
+            }
         }
     }
-    if let [first, .., last] | [first @ last] = segments {
-        builder.meta.covers = [first.meta.covers[0], last.meta.covers[1]];
-    }
-    Ok(builder.finish(ValueSupply {
-        entries: NewestValues::new(segments.iter().map(Arc::as_ref))?,
-        count: segments.iter().map(|segment| segment.values_by_key.len()).sum(),
-        bytes: segments.iter().map(|segment| segment.values_len()).sum(),
-    })?)
+    Ok(folders)
 }

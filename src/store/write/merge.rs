@@ -6,8 +6,8 @@ use super::known_comments::KnownComments;
 use super::state::State;
 use super::{Skip, Writer};
 use crate::store::build::{Prepared, for_each_prepared};
-use crate::store::segment::StoredGame;
-use crate::store::{Filter, GameId, NodeId, Result, Store};
+use crate::store::records::{AddedComment, EditLog, History};
+use crate::store::{CommentId, Filter, GameId, NodeId, Origin, Result, Store};
 
 /// What [`Writer::merge`] added, and how ids moved.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,12 @@ pub struct MergeReport {
     pub duplicates: u64,
     /// Comments added, other than those in the games' records.
     pub comments: u64,
+    /// Comments here that have taken on an edit.
+    pub edited_comments: u64,
+    /// Comments here that have been deleted, as they were in the other store.
+    pub deleted_comments: u64,
+    /// Games here that have taken on an edit.
+    pub edited_games: u64,
     /// Explored positions added or replaced.
     #[cfg_attr(feature = "serde", serde(rename = "explored_positions"))]
     pub values: u64,
@@ -92,6 +98,11 @@ impl Writer {
     /// condition on games, though such a comment also meets a condition on its own source. The source's value
     /// wins. Unless `skip` is [`Skip::None`], comments that this store
     /// has are left out, and those added to a duplicate go to the identical game here.
+    ///
+    /// Corrections come too, unless `skip` is [`Skip::None`]. A comment that the source has edited or deleted
+    /// since the two stores last had the same is edited or deleted here, and so is a game's property. What was
+    /// corrected only here stays. A comment that both have edited is kept in both forms, and for a property the
+    /// source wins. No game is removed, and the same merge again changes nothing.
     pub fn merge(&self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
         let mut report = self.change(|state| state.merge(source, filter, skip))?;
         if filter.keeps_all_games() {
@@ -105,58 +116,149 @@ impl Writer {
     }
 }
 
+/// For each game of the source that has added comments, the game here that stands for it.
+type Homes = HashMap<GameId, GameId>;
+
 impl State {
     fn merge(&mut self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
         let mut report = MergeReport::default();
-        // For each game that has added comments, the game here that stands for it.
-        let mut homes = HashMap::new();
-        let threads = self.settings.threads;
-        let add = |game: StoredGame<'_>, prepared: Result<Option<Prepared>>| {
-            let Some(prepared) = prepared? else { return Ok(()) };
-            let has_added = !source.added_to(game.id())?.is_empty();
-            // Added comments need the very same nodes to go to.
-            let skip = if has_added && skip == Skip::SameMoves { Skip::Identical } else { skip };
-            let root = game.segment.node_id(game.root());
-            let home = match self.duplicate_of(&prepared, skip)? {
-                Some(twin) => {
-                    report.duplicates += 1;
-                    twin
-                }
-                None => {
-                    let added = self.add(&prepared, game.origin()?)?;
-                    report.push((game.id(), root), added, prepared.node_count().into());
-                    added.0
-                }
-            };
-            if has_added {
-                homes.insert(game.id(), (home, root));
-            }
-            Ok(())
-        };
-        for_each_prepared(source.kept_games(filter), |_| true, filter.main_line, threads, add)?;
-
+        self.catch_up_with_edits()?;
+        let homes = self.merge_games(source, filter, skip, &mut report)?;
         self.finish_segment()?;
         let before = self.view.clone();
-        let mut known = KnownComments::new(&before);
-        // A game's added comments come with it, whatever their own source.
-        let on_games = Filter::new().main_line(filter.main_line);
-        for added in source.kept_added(&on_games) {
-            let mut added = added?;
-            match added.place {
-                None if source.keeps_added(filter, &added)? => {}
-                None => continue,
-                Some((game, node)) => {
-                    let Some(&(home, old_root)) = homes.get(&game) else { continue };
-                    let stored = before.any_game(home)?;
-                    let offset = node.0.wrapping_sub(old_root.0).min(stored.row.nodes().len() as u64 - 1);
-                    added.place = Some((home, stored.segment.node_id(stored.root() + offset as u32)));
-                }
+        let mut ours = KnownComments::new(&before);
+        let comments = || comments_to_merge(source, filter, &before, &homes);
+        if skip != Skip::None {
+            // Corrections come first, so that no comment is left out for the sake of one that then changes.
+            let mut theirs = KnownComments::new(source);
+            for comment in comments() {
+                let (there, here) = comment?;
+                let Some(id) = outdated_by(&here, &there, &mut ours, &mut theirs)? else { continue };
+                self.revise_comment(&AddedComment { id, ..here })?;
+                let count = if here.is_deleted() {
+                    &mut report.deleted_comments
+                } else {
+                    &mut report.edited_comments
+                };
+                *count += 1;
             }
-            if skip == Skip::None || !known.contains(&added)? {
-                self.add_comment(&added)?;
-                report.comments += 1;
+        }
+        for comment in comments() {
+            let (_, here) = comment?;
+            // What is left of a deleted comment comes too, so that an older copy cannot bring it back.
+            if skip == Skip::None || !(ours.has_seen(&here)? || ours.has_content(&here)?) {
+                self.add_comment(here)?;
+                report.comments += u64::from(!here.is_deleted());
             }
         }
         Ok(report)
     }
+
+    fn merge_games(
+        &mut self,
+        source: &Store,
+        filter: &Filter,
+        skip: Skip,
+        report: &mut MergeReport,
+    ) -> Result<Homes> {
+        let mut homes = Homes::new();
+        let mut edited = Vec::new();
+        let first_new = self.next_game();
+        let threads = self.settings.threads;
+        for_each_prepared(source.kept_games(filter), filter.main_line, threads, |game, prepared| {
+            let prepared = prepared?;
+            let log = game.log()?;
+            let comments = source.all_added_to(game.id())?;
+            let twin =
+                if skip == Skip::None { None } else { self.twin_of(&prepared, log.as_ref(), first_new)? };
+            // Added comments and edits need the very same game to go to.
+            let is_bare =
+                prepared.is_bare() && log.is_none() && comments.iter().all(AddedComment::is_deleted);
+            let home = if let Some(twin) = twin {
+                report.duplicates += 1;
+                edited.extend(log.is_some().then_some((game.id(), twin)));
+                twin
+            } else if skip == Skip::SameMoves && is_bare && self.with_same_moves(&prepared)?.is_some() {
+                report.duplicates += 1;
+                return Ok(());
+            } else {
+                // A folder of the other store's may be on another machine, and no sync here must answer for it.
+                let origin = Origin { folder: None, ..game.origin()? };
+                let added = self.add_with_log(&prepared, origin, log.as_ref())?;
+                report.push((game.id(), game.root_id()), added, prepared.node_count().into());
+                added.0
+            };
+            if !comments.is_empty() {
+                homes.insert(game.id(), home);
+            }
+            Ok(())
+        })?;
+        let is_news = |ours: &History, theirs: &History| !ours.versions().contains(&theirs.newest());
+        for (id, twin) in edited {
+            report.edited_games += u64::from(self.carry_edits(source.live_game(id)?, twin, is_news)?);
+        }
+        Ok(homes)
+    }
+
+    /// The game here that is this one of another store, whatever either has edited.
+    pub fn twin_of(
+        &mut self,
+        game: &Prepared,
+        log: Option<&EditLog>,
+        first_new: GameId,
+    ) -> Result<Option<GameId>> {
+        match self.identical_to(game)? {
+            None => {
+                self.with_same_original(game, log.unwrap_or(&EditLog::new(game.identity_hash)), first_new)
+            }
+            identical => Ok(identical),
+        }
+    }
+}
+
+/// The source's added comments that come with a merge, deleted ones included: each as it is there, and with the
+/// place that it has in `store`.
+fn comments_to_merge<'a>(
+    source: &'a Store,
+    filter: &'a Filter,
+    store: &'a Store,
+    homes: &'a Homes,
+) -> impl Iterator<Item = Result<(AddedComment<'a>, AddedComment<'a>)>> {
+    let takes_positions = filter.split_sources().1.keeps_all_games();
+    let place_here = move |there: AddedComment<'a>| {
+        let Some((id, node)) = there.place else {
+            let comes =
+                if there.is_deleted() { takes_positions } else { source.keeps_added(filter, &there)? };
+            return Ok(comes.then_some((there, there)));
+        };
+        // A game's added comments come with it, whatever their own source.
+        let Some(&home) = homes.get(&id) else { return Ok(None) };
+        let game = source.live_game(id)?;
+        if filter.main_line && !game.is_on_main_line(node) {
+            return Ok(None);
+        }
+        let offset = game.node_number(node)? - game.root();
+        let node = NodeId(store.live_game(home)?.root_id().0 + u64::from(offset));
+        Ok(Some((there, AddedComment { place: Some((home, node)), ..there })))
+    };
+    source.all_added().filter_map(move |placed| placed.and_then(|(_, there)| place_here(there)).transpose())
+}
+
+/// The comment here that is an earlier version of one of the source's, if there is one.
+fn outdated_by(
+    here: &AddedComment<'_>,
+    there: &AddedComment<'_>,
+    ours: &mut KnownComments<'_>,
+    theirs: &mut KnownComments<'_>,
+) -> Result<Option<CommentId>> {
+    if here.versions.len() < 2 || ours.has_seen(here)? {
+        return Ok(None);
+    }
+    for &version in here.versions.iter().rev() {
+        // Equal comments can share a version, and the source may have corrected only some of them.
+        if ours.holders(here, version)? > theirs.holders(there, version)? {
+            return Ok(ours.outdate(here, version));
+        }
+    }
+    Ok(None)
 }

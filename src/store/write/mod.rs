@@ -1,6 +1,10 @@
 //! Changing a store.
 
 mod combine;
+mod comments;
+mod dedupe;
+mod edits;
+mod heir;
 mod known_comments;
 mod memtable;
 mod merge;
@@ -10,9 +14,10 @@ mod state;
 mod values;
 mod writer;
 
+pub use dedupe::DedupeReport;
+pub(crate) use heir::Heir;
 pub use merge::{MergeReport, MovedIds};
 pub use options::Options;
 pub use skip::Skip;
-#[cfg(feature = "sgf")]
 pub(crate) use state::State;
 pub use writer::Writer;

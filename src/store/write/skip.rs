@@ -7,7 +7,8 @@ use super::state::State;
 use crate::go::ParseError;
 use crate::store::build::{Builder, Prepared};
 use crate::store::read::same_main_line;
-use crate::store::records::{Fingerprint, GameBytes};
+use crate::store::records::{EditLog, Fingerprint, GameBytes};
+use crate::store::segment::StoredGame;
 use crate::store::{Error, GameId, Result, Store};
 
 /// What is found behind this many removed copies is remembered, so that they are passed only once.
@@ -20,7 +21,8 @@ const FAR: usize = 16;
 pub enum Skip {
     /// None: every game is stored.
     None,
-    /// Those with the same tree and properties, whatever the layout of the file.
+    /// Those with the same tree and properties, whatever the layout of the file. A game that has been edited
+    /// is still a duplicate of what it was.
     #[default]
     Identical,
     /// Those too that bring no comments or variations, and have the same setup and main line of at least 20
@@ -47,78 +49,141 @@ impl FromStr for Skip {
 }
 
 impl State {
-    /// The first game that makes a new one a duplicate. An identical one wins.
+    /// The first game that makes a new one a duplicate. One that is identical, or was before it was edited, wins.
     pub fn duplicate_of(&mut self, game: &Prepared, skip: Skip) -> Result<Option<GameId>> {
         if skip == Skip::None {
             return Ok(None);
         }
-        let identical = self.confirmed(game, Fingerprint::Identical, |stored| *stored == game.bytes)?;
+        let identical = self.confirmed(Search::Original, game.identity_hash, |stored| match stored {
+            Candidate::Finished(stored) => Ok(stored.is_or_was(&game.bytes)?),
+            Candidate::Unfinished(stored) => Ok(*stored == game.bytes),
+        })?;
         if identical.is_some() || skip == Skip::Identical || !game.is_bare() {
             return Ok(identical);
         }
-        self.confirmed(game, Fingerprint::SameMoves, |stored| {
-            stored.decode(true).zip(game.bytes.decode(true)).is_some_and(|(a, b)| same_main_line(&a, &b))
+        self.with_same_moves(game)
+    }
+
+    /// The first game that is identical to this one as they are now.
+    pub fn identical_to(&mut self, game: &Prepared) -> Result<Option<GameId>> {
+        self.confirmed(Search::Identical, game.identity_hash, |stored| Ok(stored.bytes()? == game.bytes))
+    }
+
+    /// The first game below `end` that was identical to this one, which has this log, before the edits to either.
+    pub fn with_same_original(&self, game: &Prepared, log: &EditLog, end: GameId) -> Result<Option<GameId>> {
+        let mut first = end;
+        for nominees in self.view.nominated_games(Fingerprint::Identical, log.original) {
+            for id in nominees {
+                let id = id?;
+                if id >= first {
+                    break;
+                }
+                if self.is_live(id)? && self.view.live_game(id)?.shares_original(&game.bytes, log)? {
+                    first = id;
+                }
+            }
+        }
+        Ok((first < end).then_some(first))
+    }
+
+    /// The first game with the same setup and main line of at least 20 moves, under some symmetry.
+    pub fn with_same_moves(&mut self, game: &Prepared) -> Result<Option<GameId>> {
+        let Some(hash) = game.fingerprint(Fingerprint::SameMoves) else { return Ok(None) };
+        self.confirmed(Search::SameMoves, hash, |stored| {
+            let lines = stored.bytes()?.decode(true).zip(game.bytes.decode(true));
+            Ok(lines.is_some_and(|(a, b)| same_main_line(&a, &b)))
         })
     }
 
     /// The first game that a fingerprint nominates and whose bytes bear it out.
     fn confirmed(
         &mut self,
-        game: &Prepared,
-        kind: Fingerprint,
-        confirm: impl Fn(&GameBytes<'_>) -> bool,
+        search: Search,
+        hash: u64,
+        confirm: impl Fn(&Candidate<'_>) -> Result<bool>,
     ) -> Result<Option<GameId>> {
-        let Some(hash) = game.fingerprint(kind) else { return Ok(None) };
+        let kind = search.fingerprint();
         let kept_bits = self.settings.key_bits.cut(hash);
         let Self { view, builder, fingerprints, far_duplicates, .. } = self;
-        let known = match far_duplicates.get(&(kind, hash)) {
-            Some(None) => return Ok(None),
-            Some(&first) => first,
-            None => None,
-        };
-        let finished = view.segments().iter().flat_map(|segment| {
-            let index = if kind == Fingerprint::Identical { &segment.identical } else { &segment.same_moves };
-            let game = |payload: u64| segment.game(payload.try_into().unwrap_or(u32::MAX));
-            index.nominees(&segment.file, hash).map(move |payload| Ok::<_, Error>(game(payload?)?.id()))
-        });
-        let unfinished =
-            fingerprints.range((kind, kept_bits, GameId(0))..=(kind, kept_bits, GameId(u64::MAX)));
-        let nominees = known.map(Ok).into_iter().chain(finished).chain(unfinished.map(|&(.., id)| Ok(id)));
         let mut removed = 0;
         let mut has_other_game = false;
-        for id in nominees {
-            let id = id?;
-            match live_bytes(view, builder.as_mut(), id)? {
-                None => removed += 1,
-                Some(stored) if !confirm(&stored) => has_other_game = true,
-                Some(_) => {
-                    if removed >= FAR {
-                        far_duplicates.insert((kind, hash), Some(id));
-                    }
-                    return Ok(Some(id));
+        // The first of some nominees, which are in order, that is confirmed and lies before the best so far.
+        let mut first_of = |nominees: &mut dyn Iterator<Item = Result<GameId>>, best: Option<GameId>| {
+            for id in nominees {
+                let id = id?;
+                if best.is_some_and(|best| best <= id) {
+                    break;
+                }
+                match candidate(view, builder.as_mut(), id)? {
+                    None => removed += 1,
+                    Some(stored) if confirm(&stored)? => return Ok(Some(id)),
+                    Some(_) => has_other_game = true,
                 }
             }
+            Ok::<_, Error>(best)
+        };
+        match far_duplicates.get(&(search, hash)) {
+            Some(None) => return Ok(None),
+            Some(&known) if first_of(&mut known.into_iter().map(Ok), None)?.is_some() => return Ok(known),
+            _ => {}
         }
-        if removed >= FAR && !has_other_game {
-            far_duplicates.insert((kind, hash), None);
+        let mut first = None;
+        for mut nominees in view.nominated_games(kind, hash) {
+            first = first_of(&mut nominees, first)?;
         }
-        Ok(None)
+        let unfinished =
+            fingerprints.range((kind, kept_bits, GameId(0))..=(kind, kept_bits, GameId(u64::MAX)));
+        first = first_of(&mut unfinished.map(|&(.., id)| Ok(id)), first)?;
+        if removed >= FAR && (first.is_some() || !has_other_game) {
+            far_duplicates.insert((search, hash), first);
+        }
+        Ok(first)
     }
 }
 
-/// The bytes of a game, in a finished segment or in the builder, unless it has been removed.
-fn live_bytes<'a>(
+/// The ways to search for a game's like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Search {
+    Identical,
+    /// Identical now, or before it was edited.
+    Original,
+    SameMoves,
+}
+
+impl Search {
+    pub const ALL: [Self; 3] = [Self::Identical, Self::Original, Self::SameMoves];
+
+    pub fn fingerprint(self) -> Fingerprint {
+        if self == Self::SameMoves { Fingerprint::SameMoves } else { Fingerprint::Identical }
+    }
+}
+
+/// A game that has been nominated.
+enum Candidate<'a> {
+    Finished(StoredGame<'a>),
+    Unfinished(GameBytes<'a>),
+}
+
+impl<'a> Candidate<'a> {
+    fn bytes(&self) -> Result<GameBytes<'a>> {
+        match self {
+            Self::Finished(game) => Ok(game.bytes()?),
+            Self::Unfinished(bytes) => Ok(bytes.clone()),
+        }
+    }
+}
+
+/// A game, in a finished segment or in the builder, unless it has been removed.
+fn candidate<'a>(
     view: &'a Store,
     builder: Option<&mut Builder>,
     id: GameId,
-) -> Result<Option<GameBytes<'a>>> {
+) -> Result<Option<Candidate<'a>>> {
     match builder {
-        Some(builder) if builder.removes(id) => return Ok(None),
-        Some(builder) if id >= builder.meta.first_game => return Ok(builder.game_bytes(id)?),
-        _ => {}
-    }
-    match view.live_game(id) {
-        Err(Error::Removed(_)) => Ok(None),
-        game => Ok(Some(game?.bytes()?)),
+        Some(builder) if builder.removes(id) => Ok(None),
+        Some(builder) if id >= builder.meta.first_game => {
+            Ok(builder.game_bytes(id)?.map(Candidate::Unfinished))
+        }
+        _ => Ok(view.current_game(id)?.map(Candidate::Finished)),
     }
 }

@@ -6,18 +6,24 @@ use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::Options;
-use super::combine::combine_segments;
+use super::combine::Rewrite;
 use super::memtable::Memtable;
+use super::skip::Search;
 use crate::engine::{Folder, Need, NewSegment, next_to_combine};
 use crate::store::build::{Builder, Prepared, Settings};
-use crate::store::records::{AddedComment, Fingerprint, MAX_ROWS, sections};
+use crate::store::records::{EditLog, FileRecord, Fingerprint, MAX_ROWS, sections};
 use crate::store::segment::Segment;
-use crate::store::{Error, GameId, NodeId, Origin, Result, Store};
+use crate::store::{Error, Filter, GameId, NodeId, Origin, Result, Store};
 
 /// The most bytes of added comments in a combined segment. A new one is finished at half of this.
 const MAX_ADDED: usize = 1 << 31;
 /// The most bytes of setup and properties in one game.
-const MAX_TREE: usize = 1 << 30;
+pub(super) const MAX_TREE: usize = 1 << 30;
+/// A commit that adds games drops the removed ones once they have one node for this many live ones. So a store
+/// that keeps a window of games keeps its size, and one that only loses games needs no room to do so.
+const LIVE_PER_REMOVED: u64 = 12;
+/// Fewer removed nodes than this are not worth a rewrite.
+const FEW_REMOVED: u64 = 4096;
 
 /// What threads use without waiting for the state.
 ///
@@ -39,7 +45,9 @@ pub(crate) struct State {
     /// The fingerprints of the builder's games.
     pub(super) fingerprints: BTreeSet<(Fingerprint, u64, GameId)>,
     /// By fingerprint, the first game that is still there or that there is none, where many are gone.
-    pub(super) far_duplicates: HashMap<(Fingerprint, u64), Option<GameId>>,
+    pub(super) far_duplicates: HashMap<(Search, u64), Option<GameId>>,
+    /// The id of the first game since the last commit.
+    first_uncommitted: GameId,
     /// Last, since it holds the lock.
     folder: Folder,
 }
@@ -76,6 +84,7 @@ impl State {
         let shared = Arc::new(Shared { memtable, view: RwLock::new(view.clone()) });
         Ok(Self {
             settings,
+            first_uncommitted: view.info().next_game,
             view,
             shared,
             builder: None,
@@ -87,6 +96,16 @@ impl State {
 
     /// Adds a game, and gives its id and its root's.
     pub fn add(&mut self, game: &Prepared, origin: Origin<'_>) -> Result<(GameId, NodeId)> {
+        self.add_with_log(game, origin, None)
+    }
+
+    /// Adds a game from another store, where it may have been edited.
+    pub fn add_with_log(
+        &mut self,
+        game: &Prepared,
+        origin: Origin<'_>,
+        log: Option<&EditLog>,
+    ) -> Result<(GameId, NodeId)> {
         Error::limit("the game's text and setup", game.bytes.tree.len(), MAX_TREE)?;
         let nodes = self.builder.as_ref().map_or(0, |builder| builder.meta.nodes);
         // An entry of the set takes about 48 bytes, and the set gets an eighth of the budget.
@@ -95,24 +114,48 @@ impl State {
         {
             self.finish_segment()?;
         }
+        self.make_room()?;
         let builder = self.builder()?;
         let root = builder.meta.end_node();
-        let id = builder.add_game(game, origin)?;
-        for kind in [Fingerprint::Identical, Fingerprint::SameMoves] {
+        let id = builder.add_game(game, origin, log)?;
+        for search in Search::ALL {
+            let kind = search.fingerprint();
             let Some(hash) = game.fingerprint(kind) else { continue };
             self.fingerprints.insert((kind, self.settings.key_bits.cut(hash), id));
-            if let Some(first) = self.far_duplicates.get_mut(&(kind, hash)) {
+            if let Some(first) = self.far_duplicates.get_mut(&(search, hash)) {
                 first.get_or_insert(id);
             }
+        }
+        if let Some(log) = log {
+            self.far_duplicates.remove(&(Search::Original, log.original));
         }
         Ok((id, root))
     }
 
-    pub fn add_comment(&mut self, added: &AddedComment<'_>) -> Result<()> {
-        if self.builder()?.added_len() > MAX_ADDED / 2 {
+    /// Finishes the segment if it is full of comments and edits.
+    pub(super) fn make_room(&mut self) -> Result<()> {
+        let Some(builder) = &self.builder else { return Ok(()) };
+        // An edit waits in about 200 bytes, and edits and revisions get an eighth of the budget.
+        let waiting = 200 * builder.edit_count() + 16 * builder.comments.revisions();
+        if builder.added_len() > MAX_ADDED / 2 || waiting > (self.settings.memory / 8).max(1 << 12) {
             self.finish_segment()?;
         }
-        Ok(self.builder()?.add_comment(added)?)
+        Ok(())
+    }
+
+    pub fn add_file(&mut self, folder: &str, record: &FileRecord) -> Result<()> {
+        Ok(self.builder()?.add_file(folder, record)?)
+    }
+
+    /// The id that the next game will get.
+    pub fn next_game(&self) -> GameId {
+        self.builder.as_ref().map_or_else(|| self.view.info().next_game, |builder| builder.meta.end_game())
+    }
+
+    /// The games that a filter keeps, those under way included.
+    pub(super) fn matching(&mut self, filter: &Filter) -> Result<Vec<GameId>> {
+        self.finish_segment()?;
+        self.view.kept_games(filter).map(|game| Ok(game?.id())).collect()
     }
 
     pub fn remove(&mut self, id: GameId) -> Result<()> {
@@ -123,6 +166,11 @@ impl State {
         let nodes = self.view.live_game(id)?.row.nodes().len();
         self.builder()?.add_removal(id, nodes);
         Ok(())
+    }
+
+    /// Whether a game of the view is still there.
+    pub fn is_live(&self, id: GameId) -> Result<bool> {
+        Ok(self.view.current_game(id)?.is_some() && self.require_not_removing(id).is_ok())
     }
 
     /// Refuses a game whose removal is too new for the view to know.
@@ -142,36 +190,48 @@ impl State {
             let Some(range) = next_to_combine(&sizes, |range| self.fit_in_one(&segments[range])) else {
                 return Ok(());
             };
-            // A game that is older than the range stays where it is, and so must its removal.
-            let dropped =
-                removals(&segments[range.clone()])?.split_off(&segments[range.start].meta.first_game);
-            self.combine(range, &dropped)?;
+            self.rewrite_from(range.start)?;
         }
     }
 
     pub fn commit(&mut self) -> Result<()> {
-        self.finish_segment()?;
-        Ok(self.folder.commit(&[self.settings.stride.get()])?)
+        self.finish_builder()?;
+        match self.first_to_reclaim()? {
+            Some(number) => self.rewrite_from(number)?,
+            None => self.finish_segment()?,
+        }
+        self.publish()
     }
 
-    /// Rewrites the segments into as few as the caps allow, at the current stride, without removed games.
+    /// Rewrites the segments into as few as the caps allow, at the current stride, with all amendments folded in.
     pub fn compact(&mut self) -> Result<()> {
         self.finish_builder()?;
-        let dropped = removals(self.view.segments())?;
-        let mut start = 0;
-        while let rest @ [first, ..] = &self.view.segments()[start..] {
-            let len = (2..=rest.len()).take_while(|&len| self.fit_in_one(&rest[..len])).last().unwrap_or(1);
-            let loses_games = dropped.range(first.meta.first_game..first.meta.end_game()).next().is_some();
-            let other_stride = first.meta.stride != self.settings.stride && first.meta.nodes > 0;
-            if len > 1 || loses_games || other_stride || first.removal_count() > 0 {
-                self.combine(start..start + len, &dropped)?;
-            }
-            start += 1;
-        }
+        self.rewrite_from(0)?;
+        self.publish()
+    }
+
+    fn publish(&mut self) -> Result<()> {
+        self.first_uncommitted = self.view.info().next_game;
         Ok(self.folder.commit(&[self.settings.stride.get()])?)
     }
 
-    fn builder(&mut self) -> Result<&mut Builder> {
+    /// The first segment with a removed game, if it is time to drop those.
+    fn first_to_reclaim(&self) -> Result<Option<usize>> {
+        let info = self.view.info();
+        let segments = self.view.segments();
+        let removed = segments.iter().map(|segment| u128::from(segment.meta.removed_nodes)).sum::<u128>();
+        let is_due = removed >= (info.nodes / LIVE_PER_REMOVED).max(FEW_REMOVED).into();
+        if is_due && info.next_game > self.first_uncommitted {
+            for number in 0..segments.len() {
+                if self.view.amended(number)?.amendments.removed > 0 {
+                    return Ok(Some(number));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn builder(&mut self) -> Result<&mut Builder> {
         match self.builder {
             Some(ref mut builder) => Ok(builder),
             None => self.take_builder().map(|builder| self.builder.insert(builder)),
@@ -183,7 +243,8 @@ impl State {
             return Ok(builder);
         }
         let info = self.view.info();
-        Ok(Builder::new(self.folder.new_segment()?, info.next_game, info.next_node, &self.settings))
+        let first_ids = (info.next_game, info.next_node, self.view.next_comment());
+        Ok(Builder::new(self.folder.new_segment()?, first_ids, &self.settings))
     }
 
     fn finish_builder(&mut self) -> Result<()> {
@@ -200,13 +261,23 @@ impl State {
         Ok(())
     }
 
-    fn combine(&mut self, range: Range<usize>, dropped: &BTreeSet<GameId>) -> Result<()> {
-        let segments = &self.view.segments()[range.clone()];
-        let first = segments[0].meta;
-        let builder =
-            Builder::new(self.folder.new_segment()?, first.first_game, first.first_node, &self.settings);
-        let new = combine_segments(builder, &self.view, segments, dropped, self.settings.threads)?;
-        self.splice(range, new)
+    /// Rewrites the segments from one on into as few as the caps allow.
+    fn rewrite_from(&mut self, from: usize) -> Result<()> {
+        let before = self.view.clone();
+        let rewrite = Rewrite::new(&before, from)?;
+        let mut start = from;
+        while let rest @ [first, ..] = &before.segments()[start..] {
+            let len = (2..=rest.len()).take_while(|&len| self.fit_in_one(&rest[..len])).last().unwrap_or(1);
+            if len > 1 || !rewrite.leaves_alone(start, self.settings.stride)? {
+                let first_ids = (first.meta.first_game, first.meta.first_node, before.first_comment(start));
+                let builder = Builder::new(self.folder.new_segment()?, first_ids, &self.settings);
+                let new = rewrite.combine(builder, start..start + len, self.settings.threads)?;
+                let place = self.view.segments().len() - rest.len();
+                self.splice(place..place + len, new)?;
+            }
+            start += len;
+        }
+        Ok(())
     }
 
     fn splice(&mut self, replaced: Range<usize>, new: NewSegment) -> Result<()> {
@@ -226,14 +297,6 @@ impl State {
             |count: fn(&Segment) -> usize| segments.iter().map(|segment| count(segment) as u64).sum::<u64>();
         sum(|segment| segment.meta.nodes as usize) <= self.settings.max_nodes.into()
             && sum(|segment| segment.values_by_key.len()) <= MAX_ROWS.into()
-            && sum(Segment::added_len) <= MAX_ADDED as u64
+            && sum(|segment| segment.added_len() + segment.logs_len()) <= MAX_ADDED as u64
     }
-}
-
-fn removals(segments: &[Arc<Segment>]) -> Result<BTreeSet<GameId>> {
-    let mut removed = BTreeSet::new();
-    for segment in segments {
-        removed.extend(segment.removals()?);
-    }
-    Ok(removed)
 }

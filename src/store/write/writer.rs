@@ -8,13 +8,9 @@ use std::sync::{Arc, Mutex};
 use super::Options;
 use super::state::{Shared, State};
 use crate::engine::StagedStore;
-use crate::go::{Board, Game};
+use crate::go::Game;
 use crate::store::build::Prepared;
-use crate::store::records::AddedComment;
-use crate::store::{CommentBody, Error, ErrorKind, Filter, GameId, GameIds, NodeId, Origin, Result};
-
-/// The most bytes in the source of a comment.
-const MAX_SOURCE: usize = 4096;
+use crate::store::{Error, Filter, GameId, GameIds, Origin, Result};
 
 /// Changes a store. There is one at a time, and any number of threads can share it.
 ///
@@ -88,6 +84,7 @@ impl Writer {
     /// Removes a game and the comments on its nodes from every answer. Other ids stay as they are.
     ///
     /// Its bytes stay on disk until its segment is combined with others, or [`Writer::compact`] rewrites it.
+    /// A commit that adds games also drops the removed ones, once those come to a twelfth of the rest.
     pub fn remove(&self, game: GameId) -> Result<()> {
         self.change(|state| state.remove(game))
     }
@@ -95,33 +92,10 @@ impl Writer {
     /// Removes every game that a filter keeps, and gives their ids.
     pub fn remove_matching(&self, filter: &Filter) -> Result<Vec<GameId>> {
         self.change(|state| {
-            state.finish_segment()?;
-            let games: Vec<_> =
-                state.view.kept_games(filter).map(|game| Ok(game?.id())).collect::<Result<_>>()?;
+            let games = state.matching(filter)?;
             games.iter().try_for_each(|&game| state.remove(game))?;
             Ok(games)
         })
-    }
-
-    /// Adds a comment to a node. The source, of up to 4,096 bytes, says who is credited; it may be empty.
-    pub fn comment_on_node(&self, node: NodeId, body: impl Into<CommentBody>, source: &str) -> Result<()> {
-        let body = body.into();
-        self.change(|state| {
-            if node >= state.view.info().next_node {
-                state.finish_segment()?;
-            }
-            let (segment, number) = state.view.locate(node)?;
-            let game = segment.game_of(number)?.id();
-            let board = segment.board(number)?;
-            state.require_not_removing(game)?;
-            state.add_comment(&added(Some((game, node)), board, &body, source)?)
-        })
-    }
-
-    /// Adds a comment to a position, whether or not any game has it.
-    pub fn comment_on_board(&self, board: &Board, body: impl Into<CommentBody>, source: &str) -> Result<()> {
-        let body = body.into();
-        self.change(|state| state.add_comment(&added(None, *board, &body, source)?))
     }
 
     /// Makes all changes so far durable and visible, at once.
@@ -130,7 +104,7 @@ impl Writer {
     }
 
     /// Commits, with the store rewritten into as few segments as can be: at the writer's stride, without
-    /// removed games and without older values. Ids and answers stay as they are.
+    /// removed games, deleted text and older values. Ids and answers stay as they are.
     pub fn compact(&self) -> Result<()> {
         self.change(State::compact)
     }
@@ -155,26 +129,4 @@ impl Writer {
     pub(super) fn require_sound(&self) -> Result<()> {
         if self.failed.load(Relaxed) || self.state.is_poisoned() { Err(Error::WriterFailed) } else { Ok(()) }
     }
-}
-
-fn added<'a>(
-    place: Option<(GameId, NodeId)>,
-    board: Board,
-    body: &'a CommentBody,
-    source: &'a str,
-) -> Result<AddedComment<'a>> {
-    let (tag, body) = match body {
-        CommentBody::Text(text) if text.trim().is_empty() => {
-            return Err(Error::invalid(ErrorKind::Blank, "the comment is blank"));
-        }
-        CommentBody::Data { tag, .. } if tag.is_empty() => {
-            return Err(Error::invalid(ErrorKind::Blank, "the comment's tag is empty"));
-        }
-        CommentBody::Text(text) => ("", text.as_bytes()),
-        CommentBody::Data { tag, bytes } => (tag.as_str(), bytes.as_slice()),
-    };
-    Error::limit("the comment", body.len(), CommentBody::MAX_BYTES)?;
-    Error::limit("the comment's tag", tag.len(), CommentBody::MAX_TAG)?;
-    Error::limit("the comment's source", source.len(), MAX_SOURCE)?;
-    Ok(AddedComment { place, board, tag, source, body })
 }

@@ -10,7 +10,9 @@ use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::get;
-use okonomi::api::{self, GamesRequest, LookupRequest, PositionRequest, SearchRequest, ShowRequest};
+use okonomi::api::{
+    self, CommentsRequest, GamesRequest, LookupRequest, PositionRequest, SearchRequest, ShowRequest,
+};
 use okonomi::{GameId, Store, sgf};
 
 use super::query::{Nothing, Query};
@@ -26,6 +28,7 @@ pub fn routes(served: Arc<Served>) -> Router {
         .route("/v1/lookup", get(lookup))
         .route("/v1/search", get(search))
         .route("/v1/position", get(position))
+        .route("/v1/comments", get(comments))
         .route("/v1/games", get(games))
         .route("/v1/games/{id}", get(game))
         .route("/v1/games/{id}/sgf", get(game_sgf))
@@ -54,6 +57,11 @@ async fn search(State(served): Shared, Query(mut request): Query<SearchRequest>)
 
 async fn position(State(served): Shared, Query(request): Query<PositionRequest>) -> Reply {
     served.answer(&served.others, move |store| json(&api::position(store, &request)?)).await
+}
+
+async fn comments(State(served): Shared, Query(mut request): Query<CommentsRequest>) -> Reply {
+    request.page = request.page.bounded()?;
+    served.answer(&served.others, move |store| json(&api::comments(store, &request)?)).await
 }
 
 async fn games(State(served): Shared, Query(mut request): Query<GamesRequest>) -> Reply {

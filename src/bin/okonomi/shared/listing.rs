@@ -17,8 +17,14 @@ pub fn print_comment(out: &mut Output, comment: &CommentLine, size: Size) -> Com
         Some((game, node)) => format!("in game {game}, node {node}"),
         None => "on the position".to_owned(),
     };
+    print_comment_at(out, comment, &place, size)
+}
+
+/// As [`print_comment`], with these words for where it is.
+pub fn print_comment_at(out: &mut Output, comment: &CommentLine, place: &str, size: Size) -> CommandResult {
+    let id = comment.id.map(|id| format!(" {id}")).unwrap_or_default();
     let source = comment.source.as_deref().map(|source| format!(", from {}", escape(source)));
-    out.text(format_args!("\nComment {place}{}", source.unwrap_or_default()))?;
+    out.text(format_args!("\nComment{id} {place}{}", source.unwrap_or_default()))?;
     if comment.symmetry != 0 {
         out.text("(written for a turned board: points that it names lie elsewhere)")?;
     }

@@ -27,7 +27,7 @@ pub struct PositionArgs {
     sgf: Option<PathBuf>,
     /// The move of --sgf; 0 is the board before the first [default: the end]
     #[arg(long = "move", value_name = "N", conflicts_with_all = ["moves", "board", "node"])]
-    move_number: Option<usize>,
+    pub move_number: Option<usize>,
     /// A node of the store
     #[arg(long, value_name = "ID")]
     node: Option<NodeId>,

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use okonomi::GameEntry;
+
 use crate::output::escape;
 
 /// `1 game`, `2 games`.
@@ -37,4 +39,11 @@ pub fn wins(black: u64, white: u64) -> String {
 /// A stored name on one line, or `?`.
 pub fn name(name: Option<&str>) -> Cow<'_, str> {
     escape(name.unwrap_or("?"))
+}
+
+/// A game's id, players and file, on one line.
+pub fn game_name(game: &GameEntry) -> String {
+    let [black, white, file] =
+        [&game.info.black, &game.info.white, &game.file].map(|text| name(text.as_deref()));
+    format!("game {}, {black} - {white} ({file})", game.id)
 }

@@ -41,13 +41,9 @@ impl<'a> Exporter<'a> {
         for game in self.store.kept_games(self.filter) {
             self.add_game(game?)?;
         }
-        for (number, segment) in self.store.segments().iter().enumerate() {
-            for added in segment.added_comments() {
-                let (offset, added) = added?;
-                if self.store.keeps_added(self.filter, &added)? {
-                    self.add_added_comment(&added, self.states.stand_in(number, offset))?;
-                }
-            }
+        for placed in self.store.kept_added(self.filter) {
+            let ((segment, offset), added) = placed?;
+            self.add_added_comment(&added, self.states.stand_in(segment, offset))?;
         }
         let sharing = |len: usize| self.sizes.iter().filter(|size| size.packed_len() == len).count();
         Ok(ExportReport {
@@ -59,6 +55,7 @@ impl<'a> Exporter<'a> {
                 .copied()
                 .filter(|size| sharing(size.packed_len()) > 1)
                 .collect(),
+            left_out: None,
         })
     }
 
@@ -130,7 +127,7 @@ impl<'a> Exporter<'a> {
     /// Each such comment gets a node of its own, so that joins through `Node` find it.
     fn add_added_comment(&mut self, added: &AddedComment<'_>, stand_in: i64) -> Result<()> {
         let node = match added.place {
-            Some((game, node)) if self.states.exports(self.store.any_game(game)?, node)? => node.0 as i64,
+            Some((game, node)) if self.states.exports(self.store.live_game(game)?, node)? => node.0 as i64,
             _ => {
                 let uid = stand_in;
                 let state = self.states.search(&Target::new(&added.board), stand_in)?;

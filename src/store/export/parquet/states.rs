@@ -37,9 +37,9 @@ impl<'a> States<'a> {
     }
 
     /// Whether a node of a game is exported.
-    pub fn exports(&mut self, game: StoredGame<'_>, node: NodeId) -> Result<bool> {
-        let in_line = !self.filter.main_line || node < game.segment.node_id(game.row.main_line().end);
-        Ok(in_line && self.segment_filters[self.store.segment_of(game.id())?].keeps(game)?)
+    pub fn exports(&mut self, game: StoredGame<'a>, node: NodeId) -> Result<bool> {
+        let in_line = !self.filter.main_line || game.is_on_main_line(node);
+        Ok(in_line && self.segment_filters[self.store.segment_of(game.id())?].kept(game)?.is_some())
     }
 
     /// Starts to bring into the cache what a search for a board will read first.
@@ -105,17 +105,12 @@ impl<'a> States<'a> {
     }
 
     fn first_added(&self, target: &Target<'_>, passed: &mut usize) -> Result<Option<i64>> {
-        for (number, segment) in self.store.segments().iter().enumerate() {
-            let index = &segment.added_by_key;
-            let offsets = index.nominees(&segment.file, target.key());
-            for (offset, added) in offsets.zip(segment.nominated_comments(index, target.key())) {
-                let offset = offset?;
-                let added = added?;
-                if added.board == *target.board && self.store.keeps_added(self.filter, &added)? {
-                    return Ok(Some(self.stand_in(number, offset as usize)));
-                }
-                *passed += 1;
+        for placed in self.store.added_with_key(target.key()) {
+            let ((segment, offset), added) = placed?;
+            if added.board == *target.board && self.store.keeps_added(self.filter, &added)? {
+                return Ok(Some(self.stand_in(segment, offset)));
             }
+            *passed += 1;
         }
         Ok(None)
     }

@@ -1,0 +1,104 @@
+//! `okonomi edit`.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use okonomi::api::{Filters, Given};
+use okonomi::{Edit, Filter, GameId, Options, Size, Writer};
+use serde::Serialize;
+
+use crate::failure::{CommandResult, Failure};
+use crate::output::{Output, note};
+use crate::shared::wording::count;
+
+/// Set and unset the properties of games, such as a name or a result; ids stay as they are
+#[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("change").args(["set", "unset"]).required(true).multiple(true))]
+#[command(after_help = "\
+`games` with the same filters lists what would change. `compact` takes the old text off the disk.
+
+Examples:
+  okonomi edit go.okonomi --game 7 --set RE=W+2.5 --unset GC
+  okonomi edit go.okonomi --black \"Cho Chihun\" --set \"PB=Cho Chikun\"
+  okonomi edit go.okonomi --all --unset US")]
+pub struct Args {
+    /// The store's folder
+    store: PathBuf,
+    /// This game; repeat it, or put commas between ids. If one is unknown, none is edited
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    game: Vec<GameId>,
+    /// Every game
+    #[arg(long)]
+    all: bool,
+    /// Give an SGF property this value: PB and PW are the players, DT the date, RE the result, EV the event
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Take this property off
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    unset: Vec<String>,
+    #[command(flatten)]
+    filters: Filters,
+    /// Played on this board: 19, 9, 9x5
+    #[arg(long, value_name = "N")]
+    size: Option<Size>,
+}
+
+#[derive(Debug, Serialize)]
+struct Edited {
+    games: u64,
+    changed: u64,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected a name, = and a value, such as RE=B+R")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+impl Args {
+    pub fn run(mut self, out: &mut Output) -> CommandResult {
+        let edit = self.edit()?;
+        let filter = self.filters.to_filter().main_line(false).given(self.size, Filter::size);
+        let ways = [!self.game.is_empty(), self.all, filter != Filter::new()];
+        if ways.into_iter().filter(|&is_given| is_given).count() != 1 {
+            return Err(Failure::usage(
+                "choose the games in one way: with --game, with filters, or with --all",
+            ));
+        }
+        let writer = Writer::open(&self.store, Options::new().create(false))?;
+        let (games, changed) = if self.game.is_empty() {
+            writer.edit_matching(&filter, &edit)?
+        } else {
+            self.game.sort_unstable();
+            self.game.dedup();
+            let changed = writer.edit(&self.game, &edit)?;
+            (self.game, changed)
+        };
+        writer.commit()?;
+        for name in edit.not_understood() {
+            note(
+                "warning",
+                format_args!("the value of {name} is stored as written, but filters cannot read it"),
+            );
+        }
+        if games.is_empty() {
+            note("warning", "no game meets the filters");
+        }
+        out.print_with(&Edited { games: games.len() as u64, changed }, |out, edited| {
+            let same = edited.games - changed;
+            let same =
+                if same > 0 { format!("; {} needed no change", count(same, "game")) } else { String::new() };
+            out.text(format_args!("Edited {}{same}", count(changed, "game")))
+        })
+    }
+
+    fn edit(&self) -> CommandResult<Edit> {
+        let unset = self.unset.iter().map(|name| name.trim());
+        let mut named = HashSet::new();
+        let mut names = self.set.iter().map(|(name, _)| name.as_str()).chain(unset.clone());
+        if let Some(name) = names.find(|&name| !named.insert(name)) {
+            return Err(Failure::usage(format_args!("{name} is given twice")));
+        }
+        let edit = self.set.iter().fold(Edit::new(), |edit, (name, value)| edit.set(name, value));
+        Ok(unset.fold(edit, Edit::unset))
+    }
+}

@@ -1,0 +1,99 @@
+//! Recording what each file of a folder was, and which stored games stand for its own.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::walk::FileName;
+use crate::store::records::{Borrowed, FileRecord, FileState};
+use crate::store::{FolderRecords, GameId, Result, State, Store};
+
+pub(super) struct Recorder {
+    /// The store as it was before the import.
+    before: Store,
+    /// Its records of the folders that have been met so far.
+    known: HashMap<Arc<str>, FolderRecords>,
+    /// The records of the files that have games yet to be decided on.
+    drafts: BTreeMap<Arc<FileName>, FileRecord>,
+}
+
+impl Recorder {
+    pub fn new(before: &Store) -> Self {
+        Self { before: before.clone(), known: HashMap::new(), drafts: BTreeMap::new() }
+    }
+
+    pub fn open(&mut self, file: &Arc<FileName>, hash: u64) -> Result<()> {
+        let Some(folder) = &file.folder else { return Ok(()) };
+        if !self.known.contains_key(folder) {
+            let records = self.before.file_records(|other| other == &**folder)?.pop_first();
+            self.known.insert(Arc::clone(folder), records.map(|(_, records)| records).unwrap_or_default());
+        }
+        let record =
+            FileRecord { state: FileState::Read(hash), ..FileRecord::gone(FileRecord::key_of(&file.label)) };
+        self.drafts.insert(Arc::clone(file), record);
+        Ok(())
+    }
+
+    /// Notes that a file was not read whole.
+    pub fn spoil(&mut self, file: &FileName) {
+        if let Some(draft) = self.drafts.get_mut(file) {
+            draft.state = FileState::Unread;
+        }
+    }
+
+    /// Notes that a stored game came from a file, and is labelled with its present place there.
+    pub fn own(&mut self, file: &FileName) {
+        if let Some(draft) = self.drafts.get_mut(file) {
+            draft.own_games = draft.own_games.saturating_add(1);
+        }
+    }
+
+    /// Notes that a stored game stands for the one in a place of a file.
+    pub fn hold(&mut self, file: &FileName, place: u32, id: GameId) -> Result<()> {
+        let is_fuller = self.fuller_record(file, place) == Some(id);
+        let Some(draft) = self.drafts.get_mut(file) else { return Ok(()) };
+        let stored = if id < self.before.info().next_game { self.before.current_game(id)? } else { None };
+        let origin = stored.map(|stored| stored.origin()).transpose()?;
+        if origin.is_some_and(|origin| origin == file.origin(place, origin.source)) {
+            draft.own_games = draft.own_games.saturating_add(1);
+        } else {
+            draft.borrowed.push(Borrowed { place, game: id, is_fuller });
+        }
+        Ok(())
+    }
+
+    /// The game for whose sake a dedupe removed the one in a place of a file, if the file is as it was then.
+    pub fn fuller_record(&self, file: &FileName, place: u32) -> Option<GameId> {
+        let draft = self.drafts.get(file)?;
+        let old = self.known.get(file.folder.as_ref()?)?.get(&draft.key)?;
+        let borrowed = old.borrowed[old.borrowed.binary_search_by_key(&place, |it| it.place).ok()?];
+        let is_unchanged = matches!(old.state, FileState::Read(_)) && old.state == draft.state;
+        (is_unchanged && borrowed.is_fuller).then_some(borrowed.game)
+    }
+
+    /// Notes that the files which relied on some games that have gone must be read again.
+    pub fn reopen_borrowers(&self, state: &mut State, gone: &BTreeSet<GameId>) -> Result<()> {
+        for (folder, records) in self.before.file_records(|_| !gone.is_empty())? {
+            for record in records.into_values() {
+                if record.borrowed.iter().any(|borrowed| gone.contains(&borrowed.game)) {
+                    state.add_file(folder, &FileRecord { state: FileState::Unread, ..record })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the records of the files so far, unless the store has the same.
+    pub fn flush(&mut self, state: &mut State) -> Result<()> {
+        while let Some((file, mut record)) = self.drafts.pop_first() {
+            let Some(folder) = &file.folder else { continue };
+            record.borrowed.sort_unstable();
+            if !record.borrowed.is_empty() {
+                record.path.clone_from(&file.label);
+            }
+            if self.known[folder].get(&record.key) != Some(&record) {
+                state.add_file(folder, &record)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! What an imported file was, so that a sync need neither guess nor parse it again.
+
+use super::NameId;
+use crate::engine::{Fields, Put};
+use crate::go::mix;
+use crate::store::GameId;
+
+/// The games that came from a file name it and its folder in their own rows. This has the rest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct FileRecord {
+    /// A hash of its path below its folder. The newest record with a folder and a key wins.
+    pub key: u64,
+    pub state: FileState,
+    /// How many stored games came from it, each in its present place.
+    pub own_games: u32,
+    /// Its games that were left out for the sake of stored ones, in order of place.
+    pub borrowed: Vec<Borrowed>,
+    /// Its path, if it has borrowed games. Otherwise it is empty, and leaves the store with the file's games.
+    pub path: String,
+}
+
+/// A stored game that stands for one of a file's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Borrowed {
+    /// The place in the file.
+    pub place: u32,
+    pub game: GameId,
+    /// The file's game was removed as a lesser record of this one, and so is no duplicate that an import can see.
+    pub is_fuller: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileState {
+    /// It has left its folder.
+    Gone,
+    /// The store may lack some of what it holds, so a sync must read it.
+    Unread,
+    /// It was read whole, and its bytes had this hash.
+    Read(u64),
+}
+
+impl FileRecord {
+    pub fn key_of(path: &str) -> u64 {
+        path.bytes().fold(path.len() as u64, |key, byte| mix(key.wrapping_add(byte.into())))
+    }
+
+    /// The record that says that a file has left its folder.
+    #[cfg(feature = "sgf")]
+    pub fn gone(key: u64) -> Self {
+        Self { key, state: FileState::Gone, own_games: 0, borrowed: Vec::new(), path: String::new() }
+    }
+
+    pub fn encode(&self, folder: NameId) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(32);
+        bytes.put_count(folder.0 as usize);
+        bytes.put_u64(self.key);
+        match self.state {
+            FileState::Gone => bytes.push(0),
+            FileState::Unread => bytes.push(1),
+            FileState::Read(hash) => {
+                bytes.push(2);
+                bytes.put_u64(hash);
+            }
+        }
+        bytes.put_count(self.own_games as usize);
+        bytes.put_count(self.borrowed.len());
+        for borrowed in &self.borrowed {
+            bytes.put_u32(borrowed.place);
+            bytes.put_u64(borrowed.game.0);
+            bytes.push(borrowed.is_fuller.into());
+        }
+        if !self.borrowed.is_empty() {
+            bytes.put_counted(self.path.as_bytes());
+        }
+        bytes
+    }
+
+    /// Takes a record, and the name of its folder, off the front of some fields.
+    pub fn decode(fields: &mut Fields<'_>) -> Option<(NameId, Self)> {
+        let folder = NameId(fields.count()?.try_into().ok()?);
+        let key = fields.u64()?;
+        let state = match fields.u8()? {
+            0 => FileState::Gone,
+            1 => FileState::Unread,
+            2 => FileState::Read(fields.u64()?),
+            _ => return None,
+        };
+        let own_games = fields.count()?.try_into().ok()?;
+        let mut borrowed = Vec::new();
+        for _ in 0..fields.count()? {
+            borrowed.push(Borrowed {
+                place: fields.u32()?,
+                game: GameId(fields.u64()?),
+                is_fuller: fields.u8()? != 0,
+            });
+        }
+        let path = if borrowed.is_empty() { "" } else { fields.text()? };
+        Some((folder, Self { key, state, own_games, borrowed, path: path.to_owned() }))
+    }
+}

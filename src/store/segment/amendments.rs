@@ -1,0 +1,137 @@
+//! What later segments have done to the games of one segment.
+
+use std::collections::HashMap;
+use std::sync::{Arc, RwLock};
+
+use super::{Segment, StoredGame};
+use crate::engine::Result;
+use crate::go::Move;
+use crate::store::records::{Counts, EditRow};
+
+// A game's fate is a number, so that a table of untouched games is zeroed memory and costs next to nothing.
+const UNTOUCHED: u32 = 0;
+const REMOVED: u32 = 1;
+/// From here on, the place of the game's edit in the list.
+const EDITED: u32 = 2;
+
+/// The removals and the newest edits of a segment's games, in one commit.
+#[derive(Debug, Default)]
+pub(crate) struct Amendments {
+    /// By game. Empty if no game has been touched.
+    fates: Vec<u32>,
+    edits: Vec<Edit>,
+    /// How many of the games have been removed.
+    pub removed: usize,
+    /// The games that the segment's summaries count wrongly, in order: those removed, and those with a new winner.
+    pub miscounted: Vec<u32>,
+    /// The key and the number of each root that has gained a comment, in order.
+    pub newly_commented: Vec<(u64, u32)>,
+    /// The summaries that have been put right so far, by witness.
+    pub recounts: RwLock<HashMap<u32, Arc<Recount>>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Edit {
+    row: EditRow,
+    /// The segment that has it, by its place in the store.
+    home: u32,
+    /// Its place among the edits of that segment.
+    number: u32,
+}
+
+/// The summary of a busy position, with its moves as they lie on the witness.
+#[derive(Debug)]
+pub(crate) struct Recount {
+    pub occurrences: i64,
+    pub counts: Counts,
+    pub moves: Vec<(Move, Counts)>,
+}
+
+impl Amendments {
+    pub fn remove(&mut self, segment: &Segment, game: u32) {
+        *self.fate(segment, game) = REMOVED;
+    }
+
+    /// Takes an edit that is newer than those before it. `home` and `number` say where it lies.
+    pub fn edit(&mut self, segment: &Segment, game: u32, row: EditRow, home: usize, number: usize) {
+        let edited = EDITED + self.edits.len() as u32;
+        let fate = self.fate(segment, game);
+        if *fate != REMOVED {
+            *fate = edited;
+            self.edits.push(Edit { row, home: home as u32, number: number as u32 });
+        }
+    }
+
+    /// Draws up the lists, given every game that has been touched.
+    pub fn finish(&mut self, segment: &Segment, mut touched: Vec<u32>) -> Result<()> {
+        // Each later segment gave its games in order, and this sort makes use of that.
+        touched.sort();
+        touched.dedup();
+        for game in touched {
+            let edit = self.edit_of(game).map(|edit| edit.row);
+            self.removed += usize::from(edit.is_none());
+            if edit.is_none_or(|row| row.changes_winner) {
+                self.miscounted.push(game);
+            }
+            if edit.is_some_and(|row| row.adds_comment) {
+                let root = segment.game(game)?.nodes()?.start;
+                self.newly_commented.push((segment.board(root)?.key(), root));
+            }
+        }
+        self.newly_commented.sort_unstable();
+        Ok(())
+    }
+
+    /// Whether no game has been touched.
+    pub fn is_empty(&self) -> bool {
+        self.fates.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn is_removed(&self, game: u32) -> bool {
+        self.fate_of(game) == REMOVED
+    }
+
+    fn fate(&mut self, segment: &Segment, game: u32) -> &mut u32 {
+        if self.fates.is_empty() {
+            self.fates = vec![UNTOUCHED; segment.meta.games as usize];
+        }
+        &mut self.fates[game as usize]
+    }
+
+    #[inline(always)]
+    fn fate_of(&self, game: u32) -> u32 {
+        self.fates.get(game as usize).copied().unwrap_or(UNTOUCHED)
+    }
+
+    #[inline(always)]
+    fn edit_of(&self, game: u32) -> Option<&Edit> {
+        self.edits.get(self.fate_of(game).checked_sub(EDITED)? as usize)
+    }
+}
+
+/// A segment's amendments, with the segments that they lie in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Amended<'a> {
+    pub amendments: &'a Amendments,
+    /// All those of the store.
+    pub segments: &'a [Arc<Segment>],
+}
+
+impl<'a> Amended<'a> {
+    /// A game of the segment as it is now, unless it is gone.
+    #[inline(always)]
+    pub fn current(self, game: StoredGame<'a>) -> Result<Option<StoredGame<'a>>> {
+        if game.is_dropped() || self.amendments.is_removed(game.number) {
+            return Ok(None);
+        }
+        let Some(edit) = self.amendments.edit_of(game.number) else { return Ok(Some(game)) };
+        game.edited_by(&self.segments[edit.home as usize], edit.number as usize).map(Some)
+    }
+
+    /// The place in the store of the segment that has a game's edit, if it has one.
+    #[inline(always)]
+    pub fn home_of(self, game: u32) -> Option<usize> {
+        self.amendments.edit_of(game).map(|edit| edit.home as usize)
+    }
+}

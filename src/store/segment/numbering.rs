@@ -1,0 +1,121 @@
+//! From a segment's ids to its local numbers and back, across the gaps that dropped games have left.
+
+use crate::engine::{Container, Result};
+use crate::store::records::{Gap, sections};
+
+/// The columns of a [`Gap`].
+pub(super) const GAMES: usize = 0;
+pub(super) const NODES: usize = 1;
+/// About how many gaps a search is left with after its guide.
+const NEAR: usize = 4;
+
+/// Ids are counted from the segment's first here, and called *offsets*.
+#[derive(Debug, Default)]
+pub(crate) struct Numbering {
+    gaps: Vec<Gap>,
+    /// For games and for nodes.
+    by_number: [Guide; 2],
+    by_offset: [Guide; 2],
+}
+
+/// For every `1 << shift` values, how many gaps end before the first of them.
+#[derive(Debug, Default)]
+struct Guide {
+    before: Vec<u32>,
+    shift: u32,
+}
+
+impl Numbering {
+    pub fn read(file: &Container) -> Result<Self> {
+        let section = file.section(sections::GAPS);
+        let gaps: Vec<Gap> = file.whole(section)?.as_chunks().0.iter().map(Gap::decode).collect();
+        let rises = |pair: &[Gap], column: usize| {
+            pair[0].stored[column] < pair[1].stored[column]
+                && pair[0].skipped[column] < pair[1].skipped[column]
+        };
+        let is_sound = gaps.windows(2).all(|pair| rises(pair, GAMES) && rises(pair, NODES))
+            && gaps.iter().flat_map(|gap| gap.skipped).all(|skipped| (1..1 << 62).contains(&skipped));
+        if !is_sound {
+            return Err(file.damaged(section, 0, "the runs of dropped games are out of order"));
+        }
+        Ok(Self {
+            by_number: [GAMES, NODES].map(|column| Guide::new(&gaps, |gap| number_after(gap, column))),
+            by_offset: [GAMES, NODES].map(|column| Guide::new(&gaps, |gap| offset_after(gap, column))),
+            gaps,
+        })
+    }
+
+    pub fn gaps(&self) -> &[Gap] {
+        &self.gaps
+    }
+
+    /// The last gap, or an empty one at the start if there is none.
+    pub fn last(&self) -> Gap {
+        self.gaps.last().copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(super) fn offset_of(&self, column: usize, number: u32) -> u64 {
+        let number = u64::from(number);
+        if self.gaps.is_empty() {
+            return number;
+        }
+        let passed = self.by_number[column].passed(&self.gaps, number, |gap| number_after(gap, column));
+        number + self.skipped_by(passed, column)
+    }
+
+    /// The number at an offset that is within the segment. If the offset lies in a gap, the error is the offset
+    /// of that gap's first game.
+    #[inline(always)]
+    pub(super) fn number_at(&self, column: usize, offset: u64) -> std::result::Result<u32, u64> {
+        if self.gaps.is_empty() {
+            return Ok(offset as u32);
+        }
+        let passed = self.by_offset[column].passed(&self.gaps, offset, |gap| offset_after(gap, column));
+        let number = offset - self.skipped_by(passed, column);
+        match self.gaps.get(passed) {
+            Some(next) if number >= number_after(next, column) => {
+                Err(number_after(next, GAMES) + self.skipped_by(passed, GAMES))
+            }
+            _ => Ok(number as u32),
+        }
+    }
+
+    /// The ids that the first `passed` gaps take.
+    #[inline(always)]
+    fn skipped_by(&self, passed: usize, column: usize) -> u64 {
+        self.gaps.get(passed.wrapping_sub(1)).map_or(0, |gap| gap.skipped[column])
+    }
+}
+
+#[inline(always)]
+fn number_after(gap: &Gap, column: usize) -> u64 {
+    gap.stored[column].into()
+}
+
+#[inline(always)]
+fn offset_after(gap: &Gap, column: usize) -> u64 {
+    number_after(gap, column) + gap.skipped[column]
+}
+
+impl Guide {
+    fn new(gaps: &[Gap], end_of: impl Fn(&Gap) -> u64) -> Self {
+        let Some(last) = gaps.last() else { return Self::default() };
+        let shift = (end_of(last) / gaps.len().div_ceil(NEAR) as u64 + 1).next_power_of_two().ilog2();
+        let mut before = Vec::new();
+        for (passed, gap) in (0..).zip(gaps) {
+            before.resize((end_of(gap) >> shift) as usize + 1, passed);
+        }
+        before.push(gaps.len() as u32);
+        Self { before, shift }
+    }
+
+    /// How many gaps end at or before a value.
+    #[inline(always)]
+    fn passed(&self, gaps: &[Gap], value: u64, end_of: impl Fn(&Gap) -> u64) -> usize {
+        let Some(&[first, end, ..]) = self.before.get((value >> self.shift) as usize..) else {
+            return gaps.len();
+        };
+        first as usize + gaps[first as usize..end as usize].partition_point(|gap| end_of(gap) <= value)
+    }
+}
