@@ -126,7 +126,8 @@ pub(super) fn hand_over(
     let Some(log) = old.log()? else { return Ok(()) };
     for &heir in heirs {
         if is_same_game(old, after.live_game(heir)?)? {
-            return appender.state.hand_over_edits(old, heir);
+            // What the heir has edited itself stays.
+            return appender.state.carry_edits(old, heir, |_, own, _| own.versions().is_empty()).map(drop);
         }
     }
     if is_gone {

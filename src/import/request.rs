@@ -116,7 +116,7 @@ impl<'a> Import<'a> {
     /// assert_eq!(sync()?.games, 36);
     /// assert_eq!(sync()?.unchanged, 36);
     /// writer.commit()?;
-    /// # Ok::<(), okonomi::Error>(())
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn sync(mut self, sync: bool) -> Self {
         self.rules.sync = sync;

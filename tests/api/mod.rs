@@ -46,9 +46,9 @@ fn a_reply_reads_back_the_same() {
         "moves": [{"color": "W", "point": "pass", "games": 1, "black_wins": 0, "white_wins": 1}],
         "values": [{"to_play": "B", "bytes": "00ff", "symmetry": 3}],
         "comments": [
-            {"type": "data", "text": null, "tag": "eval", "bytes": "7f", "source": null, "game": null,
+            {"id": 4, "type": "data", "text": null, "tag": "eval", "bytes": "7f", "source": null, "game": null,
                 "node": null, "symmetry": 0, "marks": []},
-            {"type": "text", "text": "Slow.", "source": "club", "game": 2, "node": 9, "symmetry": 1,
+            {"id": null, "type": "text", "text": "Slow.", "source": "club", "game": 2, "node": 9, "symmetry": 1,
                 "marks": [{"type": "arrow", "point": "aa", "to": "bb"}]},
         ],
     });

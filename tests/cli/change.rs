@@ -7,7 +7,7 @@ use super::room::{Room, assert_has, pluck};
 #[test]
 fn a_comment_on_a_node_is_found_by_its_position_and_its_game() {
     let room = Room::stocked();
-    assert_eq!(room.json("comment s --node 6 --text '- Solid.' --source club"), json!({"node": 6}));
+    assert_eq!(room.json("comment s --node 6 --text '- Solid.' --source club"), json!({"id": 0, "node": 6}));
     let comments = &room.json("lookup s --size 9 --moves G7")["comments"];
     assert_has(
         &comments[0],
@@ -22,11 +22,11 @@ fn a_position_that_was_never_played_takes_text_and_data() {
     let room = Room::stocked();
     assert_eq!(room.feed("comment s --moves K10 --from -", "Bold.\n").status, 0);
     room.write("data", [0, 0xFF]);
-    assert_eq!(room.json("comment s --moves K10 --tag eval --from data"), json!({"node": null}));
+    assert_eq!(room.json("comment s --moves K10 --tag eval --from data"), json!({"id": 1, "node": null}));
     let comments = |flags: &str| room.json(&format!("lookup s --moves K10 {flags}"))["comments"].clone();
     assert_eq!(pluck(&comments(""), "text"), json!(["Bold.\n", null]));
     assert_eq!(pluck(&comments("--text-only"), "type"), json!(["text"]));
-    let data = json!({"type": "data", "text": null, "tag": "eval", "bytes": "00ff", "source": null,
+    let data = json!({"id": 1, "type": "data", "text": null, "tag": "eval", "bytes": "00ff", "source": null,
         "game": null, "node": null, "symmetry": 0, "marks": []});
     assert_eq!(comments("--tag eval"), json!([data]));
 }

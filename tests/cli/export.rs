@@ -12,7 +12,9 @@ fn the_file_and_standard_output_hold_the_games_that_were_imported() {
     let room = Room::stocked();
     let report = room.json("export s --format sgf --out all.sgf");
     let text = fs::read_to_string(room.path("all.sgf")).unwrap();
-    assert_eq!(report, json!({"games": 3, "bytes": text.len()}));
+    let left_out =
+        json!({"comment_sources": 0, "data_comments": 0, "explored_positions": 0, "position_comments": 0});
+    assert_eq!(report, json!({"games": 3, "bytes": text.len(), "left_out": left_out}));
     assert_eq!(sgf::parse(&text), sgf::parse(GAMES.map(|(_, text)| text).concat()));
     assert_eq!(room.text("export s --format sgf --out -"), text);
     assert_eq!(room.json("import s all.sgf")["duplicates"], 3);
@@ -28,7 +30,9 @@ fn added_text_follows_the_nodes_own_comment() {
     room.text("comment s --node 1 --tag eval --text 0.5");
     room.text("comment s --size 9 --moves G7 --text Position");
     let comments = |flags: &str| {
-        let games = sgf::parse(room.text(&format!("export s --out - --winner B {flags}"))).unwrap();
+        let ran = room.run(&format!("export s --out - --winner B {flags}"));
+        assert!(ran.stderr.starts_with("warning: SGF cannot carry 1 data comment;"), "{ran:?}");
+        let games = sgf::parse(ran.stdout).unwrap();
         assert_eq!(games.len(), 1);
         games[0].nodes().map(|node| node.comment().unwrap_or_default()).collect::<Vec<_>>()
     };

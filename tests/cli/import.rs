@@ -15,13 +15,15 @@ fn a_folder_is_counted_and_adds_nothing_the_second_time() {
     room.write("games/notes.txt", "not a game");
     room.write("games/z.MGT", "(;SZ[5];B[cc])");
     let counts = json!({"files": 4, "games": 4, "nodes": 14, "duplicates": 0, "rejected": 0, "warnings": 0,
-        "passed_over": 1, "replaced": 0});
+        "passed_over": 1, "replaced": 0, "removed": 0, "renamed": 0, "unchanged": 0, "copies": 0});
     assert_eq!(room.json("import s games"), counts);
     assert_eq!(
         room.text("import s games"),
         "Added 0 games (0 nodes) from 4 files; 4 duplicates skipped; 1 file passed over as not SGF\n"
     );
-    assert_has(&room.json("import s games --skip none"), json!({"games": 4, "duplicates": 0}));
+    let again = room.run("import s games --skip none --json");
+    assert_has(&again.json(), json!({"games": 4, "duplicates": 0, "copies": 4}));
+    assert!(again.stderr.contains("4 spare records of its games; `okonomi dedupe s --dry-run`"), "{again:?}");
 }
 
 #[test]
@@ -131,8 +133,20 @@ fn replace_says_where_added_comments_went() {
 }
 
 #[test]
-fn replace_warns_of_a_name_that_two_folders_share() {
+fn replace_tells_apart_the_files_of_two_folders_that_share_a_name() {
     let room = Room::stocked();
+    room.write("more/b.sgf", "(;SZ[9]PB[New];B[ee])");
+    room.text("import s more");
+    room.write("more/b.sgf", "(;SZ[9]PB[Newer];B[ee])");
+    room.fails("import s more --replace", 0, "replaced: game 3");
+    assert_eq!(room.column("games s", "id"), json!([0, 1, 2, 4]));
+}
+
+#[test]
+fn replace_warns_of_a_shared_name_if_a_folder_is_not_known() {
+    let room = Room::new();
+    room.text("import first games");
+    room.text("merge s first");
     room.write("more/b.sgf", "(;SZ[9]PB[New];B[ee])");
     room.text("import s more");
     room.fails("import s more --replace", 0, "b.sgf: several files were stored under this name");

@@ -17,7 +17,7 @@ fn the_json_has_counts_moves_comments_and_matches() {
     ]);
     assert_eq!(found["moves"], moves);
     let marks = json!([{"type": "label", "point": "fd", "text": "A"}, {"type": "triangle", "point": "gc"}]);
-    let comment = json!({"type": "text", "text": "Corner.", "source": "Cy", "game": 0, "node": 1, "symmetry": 0, "marks": marks});
+    let comment = json!({"id": null, "type": "text", "text": "Corner.", "source": "Cy", "game": 0, "node": 1, "symmetry": 0, "marks": marks});
     assert_eq!(found["comments"], json!([comment]));
     assert_has(
         &found["matches"][0],

@@ -41,7 +41,8 @@ fn the_small_store_has_some_of_everything_and_is_sound() {
         assert!(files[0].1.len() > 3 * BLOCK);
         let sections = files[..3].iter().flat_map(|(_, file)| frame::sections(file));
         let tags: BTreeSet<_> = sections.map(|(section, _)| section.tag).collect();
-        let wanted = "BRDS RUNS MOVE GAME TREE NAMT POSI BUSD COMI IDNI LINI NOTE NOTG VALS GONE META XBRD";
+        let wanted = "BRDS RUNS MOVE GAME TREE NAMT POSI BUSD COMI IDNI LINI NOTS NOTN NOTG VALS GONE META \
+            XBRD GAPS EDIT EDGM EDTI ORGI LOGS LOGI FOLD FILE";
         for tag in wanted.split(' ').filter(|&tag| tag != "XBRD" || stride > 1) {
             assert!(tags.contains(tag), "{tag} at stride {stride}");
         }
@@ -119,7 +120,9 @@ fn every_file_that_is_cut_short_lengthened_missing_or_swapped_is_reported() {
 fn verify_lists_every_damaged_block_of_every_file() {
     let (mut disk, mut expected) = (small_store(1), Vec::new());
     let (path, mut file) = files(&disk).remove(0);
-    for block in [0, 2] {
+    // Opening a store reads the blocks that say where its ids lie.
+    let gaps = frame::find(&file, "GAPS").unwrap().start / BLOCK;
+    for block in (0..3).filter(|&block| block != gaps) {
         file[block * BLOCK + 100] ^= 1;
         expected.push((path.clone(), Some((block * BLOCK) as u64)));
     }

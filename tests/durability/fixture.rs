@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use okonomi::{
-    Board, Color, CommentBody, Error, Game, GameId, NodeId, NodeIndex, Options, Origin, Point, Position,
-    Size, StorageError, Store, Stride, Writer,
+    Board, Color, CommentBody, CommentId, Edit, Error, Game, GameId, Import, NodeId, NodeIndex, Options,
+    Origin, Point, Position, Size, StorageError, Store, Stride, Writer,
 };
 
 use crate::common::{Rng, Shape, random_game};
@@ -14,6 +14,8 @@ pub const STORE: &str = "store";
 /// The games that [`fill`] removes: one is dropped by a merge, and one stays in its segment.
 pub const DROPPED: GameId = GameId(3);
 pub const REMOVED: GameId = GameId(5);
+/// The comments that its last segment edits and deletes.
+pub const OUTDATED: [&str; 2] = ["Too solw.", "Wrong again."];
 
 /// With a game of this many passes, [`fill`] writes enough nodes to earn a block of the pattern index.
 pub const INDEXED: usize = 700;
@@ -50,7 +52,19 @@ fn rich_game(size: Size, name: &str) -> Game {
     game
 }
 
-/// Writes three segments. The first has every section but removals, several blocks and a busy position.
+/// Imports a folder with a game and a copy of it, and then follows the first file to a new name.
+fn import_folder(writer: &Writer) {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["draft.sgf", "spare.sgf"] {
+        std::fs::write(folder.path().join(name), "(;SZ[4]PB[Bo Lund];B[bb];W[cc])").unwrap();
+    }
+    writer.import_with(Import::new().path(&folder)).unwrap();
+    std::fs::rename(folder.path().join("draft.sgf"), folder.path().join("final.sgf")).unwrap();
+    assert_eq!(writer.import_with(Import::new().path(&folder).sync(true)).unwrap().renamed, 1);
+}
+
+/// Writes three segments. The first has several blocks, a busy position and amendments that were folded in. The
+/// others amend it.
 pub fn fill(path: &Path, options: Options, passes: usize) {
     let (writer, mut rng) = (Writer::open(path, options).unwrap(), Rng::new(6));
     let shape = Shape { sizes: vec![small_size()], length: 3 };
@@ -78,20 +92,30 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
         game.add_move(end, "B[ba]".parse().unwrap()).unwrap();
         writer.add(&game).unwrap();
     }
-    writer.comment_on_node(NodeId(2), "Too slow.", "A reviewer").unwrap();
+    writer.comment_on_node(NodeId(2), "Too solw.", "A reviewer").unwrap();
     writer.comment_on_board(&Board::new(small_size()), "Start in the middle.", "").unwrap();
+    for mistake in ["Wrong.", "Wrong again."] {
+        writer.comment_on_node(NodeId(3), mistake, "").unwrap();
+    }
+    writer.delete_comment(CommentId(2)).unwrap();
+    writer.edit(&[GameId(1), GameId(2)], &Edit::new().set("EV", "Winter Cup").unset("KM")).unwrap();
     put(0..6, "first");
     writer.remove(DROPPED).unwrap();
     writer.compact().unwrap();
 
-    add(6);
+    add(14);
     let data = CommentBody::Data { tag: "visits".into(), bytes: vec![0, 255, 7] };
     writer.comment_on_board(&Board::new(small_size()), data, "An engine").unwrap();
     put(4..9, "second");
+    import_folder(&writer);
+    writer.edit(&[GameId(2), GameId(28)], &Edit::new().set("RE", "B+R")).unwrap();
     writer.commit().unwrap();
 
     writer.remove(REMOVED).unwrap();
     writer.comment_on_node(NodeId(4), "Better.", "").unwrap();
+    writer.edit_comment(CommentId(0), "Too slow.", None).unwrap();
+    writer.delete_comment(CommentId(3)).unwrap();
+    writer.edit(&[GameId(28)], &Edit::new().set("RE", "W+R").set("C", "An empty game.")).unwrap();
     put(8..10, "third");
     writer.commit().unwrap();
 }

@@ -10,7 +10,7 @@ use crate::common::random_games;
 use crate::frame::{self, forged};
 
 /// Sections that hold what a user gave, where a change can be just another game, name, comment or value.
-const ORIGINALS: [&str; 7] = ["GAME", "TREE", "NAMT", "NAMB", "NOTE", "VALS", "GONE"];
+const ORIGINALS: [&str; 9] = ["GAME", "EDGM", "TREE", "NAMT", "NAMB", "NOTS", "LOGS", "VALS", "GONE"];
 
 #[test]
 #[ignore = "long"]

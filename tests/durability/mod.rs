@@ -14,5 +14,6 @@ mod quiz;
 mod salvage;
 mod torn;
 mod unsynced_folders;
+mod version_1;
 mod versions;
 mod workload;

@@ -1,6 +1,9 @@
 //! Every kind of query, with the answers that a sound store gave.
 
-use okonomi::{Board, Error, Filter, GameId, NodeId, Query, Result, StorageError, Store, Symmetry, Winner};
+use okonomi::{
+    Board, CommentId, CommentSearch, Error, Filter, GameId, NodeId, Query, Result, StorageError, Store,
+    Symmetry, Winner,
+};
 
 use super::fixture::{numbered_position, small_size, storage};
 
@@ -65,6 +68,10 @@ impl Quiz {
             quiz.add(format!("game {id}"), move |store| store.game(id));
             quiz.add(format!("entry {id}"), move |store| store.entry(id));
             quiz.add(format!("comments {id}"), move |store| store.comments(id));
+            quiz.add(format!("edits {id}"), move |store| store.edited_properties(id));
+        }
+        for id in (0..8).map(CommentId) {
+            quiz.add(format!("comment {id}"), move |store| store.comment(id));
         }
         quiz.add_lookups(&boards);
         quiz.add("find_many", move |store| store.find_many(&boards));
@@ -88,7 +95,10 @@ impl Quiz {
 
     fn add_scans(&mut self) {
         for filter in [Filter::new(), Filter::new().winner(Winner::Black).event("cup")] {
-            let [a, b] = [(); 2].map(|()| filter.clone());
+            let [a, b, c] = [(); 3].map(|()| filter.clone());
+            let search = CommentSearch::new().filter(filter.clone());
+            self.add("find_comments", move |store| all(store.find_comments(&search)));
+            self.add("copies", move |store| store.copies(&c));
             self.add("games", move |store| all(store.games(&a)));
             self.add("duplicates", move |store| store.duplicates(&b));
             self.add("samples", move |store| {

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use okonomi::{
-    Board, Filter, GameId, Lost, NodeId, Options, Query, SalvageReport, StorageErrorKind, Store, Writer,
-    salvage,
+    Board, CommentBody, Edit, Filter, GameId, Lost, NodeId, NodeIndex, Options, Query, SalvageReport,
+    StorageErrorKind, Store, Writer, salvage,
 };
 
-use super::fixture::{REMOVED, STORE, files, numbered_position, open, small_store, storage};
+use super::fixture::{OUTDATED, REMOVED, STORE, files, numbered_position, open, small_store, storage};
 use crate::common::random_games;
 use crate::frame::{self, BLOCK, FOOTER, HEADER, flipped};
 use crate::simulated::{Disk, Simulated};
@@ -59,20 +59,33 @@ impl Saved {
             };
             found += 1;
             assert!(!is_listed(Lost::Games, entry.id));
-            assert_eq!(self.store.game(id).unwrap(), sound.game(entry.id).unwrap());
+            let edited = sound.edited_properties(entry.id).unwrap();
+            let may_be_outdated =
+                !edited.is_empty() && (self.may_lack(&Lost::Edits) || self.may_lack(&Lost::Ids));
+            let read = |store: &Store, id| {
+                let mut game = store.game(id).unwrap();
+                edited
+                    .iter()
+                    .filter(|_| may_be_outdated)
+                    .for_each(|name| drop(game.remove_property(NodeIndex::ROOT, name)));
+                game
+            };
+            assert_eq!(read(&self.store, id), read(sound, entry.id));
+            assert!(may_be_outdated || self.store.edited_properties(id).unwrap() == edited);
             let copy = self.store.entry(id).unwrap();
             assert_eq!(self.report.copied.node(entry.end), Some(copy.end));
-            assert!(
-                (copy.file, copy.index) == (entry.file, entry.index) || is_listed(Lost::Origins, entry.id)
-            );
+            let may_be_misplaced = is_listed(Lost::Origins, entry.id) || self.may_lack(&Lost::Edits);
+            assert!((copy.file, copy.index) == (entry.file, entry.index) || may_be_misplaced);
             let said = |store: &Store, id, root: NodeId| {
                 let comments = store.comments(id).unwrap().into_iter();
                 comments.map(|comment| (comment.node.unwrap().0 - root.0, comment.body)).collect::<Vec<_>>()
             };
             let (now, then) = (said(&self.store, id, copy.root), said(sound, entry.id, entry.root));
-            assert!(
-                now == then || (self.may_lack(&Lost::Comments) && now.iter().all(|it| then.contains(it)))
-            );
+            let was_said = |said: &(u64, CommentBody)| {
+                then.contains(said) || said.1.text().is_some_and(|text| OUTDATED.contains(&text))
+            };
+            let may_differ = self.may_lack(&Lost::Comments) || may_be_outdated;
+            assert!(now == then || (may_differ && now.iter().all(was_said)), "{now:?} {lost:?}");
         }
         let may_have_more = self.may_lack(&Lost::Removals) || self.may_lack(&Lost::Ids);
         assert!(found == self.store.info().games || may_have_more, "{lost:?}");
@@ -139,7 +152,7 @@ fn damage_to_a_block_loses_only_what_that_block_held() {
                 assert_eq!(copied.comments, whole.comments);
             }
             ("NAMT" | "NAMB", [Lost::Origins(_), ..]) => assert_eq!(*copied, whole),
-            ("NOTE", [Lost::Comments]) => assert!((850..whole.comments).contains(&copied.comments)),
+            ("NOTS", [Lost::Comments]) => assert!((850..whole.comments).contains(&copied.comments)),
             ("VALS", [Lost::Values]) => assert!((800..whole.values).contains(&copied.values)),
             (_, []) => assert_eq!(*copied, whole),
             other => panic!("{other:?}"),
@@ -149,9 +162,35 @@ fn damage_to_a_block_loses_only_what_that_block_held() {
     }
     let harmless = ["BRDS", "POSI"].map(|tag| (tag, true));
     for (tag, is_harmless) in
-        ["MOVE", "GAME", "TREE", "NAMT", "NOTE", "VALS"].map(|tag| (tag, false)).into_iter().chain(harmless)
+        ["MOVE", "GAME", "TREE", "NAMT", "NOTS", "VALS"].map(|tag| (tag, false)).into_iter().chain(harmless)
     {
         assert!(tried.contains(&(tag.to_owned(), is_harmless)), "{tag}: {tried:?}");
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn damage_to_edits_loses_no_game_and_only_some_edits() {
+    let machine = Simulated::on(large_store());
+    let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
+    let edit = (0..20).fold(Edit::new(), |edit, number| edit.set(&"X".repeat(number + 2), "edited"));
+    let games: Vec<_> = (10..130).map(GameId).collect();
+    writer.edit(&games, &edit).unwrap();
+    writer.commit().unwrap();
+    let disk = machine.disk();
+    let sound = open(&disk).unwrap();
+    let (path, file) = files(&disk).into_iter().rfind(|(path, _)| !path.ends_with("manifest")).unwrap();
+    for tag in ["EDGM", "TREE", "LOGS"] {
+        let block = frame::find(&file, tag).unwrap().start.next_multiple_of(BLOCK);
+        let saved = save(&disk.with_file(&path, Some(flipped(&file, block, 1))), &sound);
+        assert_eq!(
+            (saved.lost(), saved.store.info().games),
+            (vec![Lost::Edits], sound.info().games),
+            "{tag}"
+        );
+        let is_edited =
+            |id| !saved.store.edited_properties(saved.report.copied.game(id).unwrap()).unwrap().is_empty();
+        assert!((60..games.len()).contains(&games.iter().filter(|&&id| is_edited(id)).count()), "{tag}");
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
 use okonomi::cards::{self, Deck, Hand, Order, Puzzle};
 use okonomi::{
-    Board, Filter, Game, GameId, Import, Options, Query, Skip, StorageErrorKind, Store, Stride, Writer, sgf,
+    Board, CommentId, CommentPlace, Filter, Game, GameId, Import, NodeIndex, Options, Query, Skip,
+    StorageErrorKind, Store, Stride, Writer, sgf,
 };
 
 use super::fixture::{numbered_position, small_size, storage};
@@ -28,6 +30,14 @@ pub enum Step {
     MergeCopy,
     Put(usize, usize),
     Comment,
+    /// Edits the newest comment, and deletes the oldest.
+    CorrectComments,
+    /// Edits the oldest game and the newest.
+    Edit,
+    /// Adds a copy of the newest game, and dedupes.
+    Dedupe,
+    /// Imports a folder of two files, renames one, deletes the other, and syncs.
+    SyncFolder,
     /// Removes the oldest game.
     Remove,
     Commit,
@@ -49,6 +59,7 @@ pub const WORKLOAD: &[Step] = &[
     Add(1), Put(9, 10), // Never committed.
     Open(4, SCANT), ImportText(2), Put(3, 5), Comment, Commit, WriteDeck(900),
     Open(4, AMPLE), Remove, Commit, Comment, Compact, MergeCopy, Commit, Remove, Add(1), Compact,
+    Comment, Edit, Commit, CorrectComments, SyncFolder, Commit, Dedupe, Edit, CorrectComments, Compact,
 ];
 
 /// What the next program to run does.
@@ -58,11 +69,15 @@ pub const RECOVERY: &[Step] = &[Open(2, AMPLE), Commit, Add(1), Put(1, 2), Commi
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Contents {
     games: BTreeMap<GameId, Game>,
+    /// The games whose file has been renamed.
+    renamed: Vec<GameId>,
     next_game: u64,
     /// The comments on one position.
-    comments: Vec<String>,
+    comments: BTreeMap<CommentId, String>,
     values: BTreeMap<Vec<u8>, Vec<u8>>,
 }
+
+const NEW_NAME: &str = "renamed.sgf";
 
 fn commented_board() -> Board {
     numbered_position(99).board
@@ -72,11 +87,13 @@ impl Contents {
     pub fn of(store: &Store) -> okonomi::Result<Self> {
         let mut contents = Self { next_game: store.info().next_game.0, ..Self::default() };
         for entry in store.games(&Filter::new()) {
-            let id = entry?.id;
-            contents.games.insert(id, store.game(id)?);
+            let entry = entry?;
+            contents.games.insert(entry.id, store.game(entry.id)?);
+            contents.renamed.extend((entry.file.as_deref() == Some(NEW_NAME)).then_some(entry.id));
         }
         for comment in store.lookup(&commented_board(), &Query::new())?.comments() {
-            contents.comments.extend(comment?.body.text().map(str::to_owned));
+            let comment = comment?;
+            contents.comments.extend(comment.id.zip(comment.body.text().map(str::to_owned)));
         }
         for entry in store.values() {
             let (position, value) = entry?;
@@ -271,11 +288,48 @@ impl Run {
             }
             Comment => {
                 let text = format!("Comment {}", working.comments.len());
-                writer.comment_on_board(&commented_board(), text.as_str(), "")?;
-                working.comments.push(text);
+                let id = writer.add_comment(CommentPlace::Board(&commented_board()), text.as_str(), "")?;
+                working.comments.insert(id, text);
             }
+            CorrectComments => {
+                let (&id, text) = working.comments.last_key_value().unwrap();
+                let text = format!("{text}, corrected");
+                writer.edit_comment(id, text.as_str(), None)?;
+                working.comments.insert(id, text);
+                writer.delete_comment(working.comments.pop_first().unwrap().0)?;
+            }
+            Edit => {
+                let result = format!("B+{}", rng.between(1, 99));
+                let ids = [working.games.keys().next(), working.games.keys().last()].map(|id| *id.unwrap());
+                writer.edit(&ids, &okonomi::Edit::new().set("RE", &result))?;
+                for id in ids {
+                    working.games.get_mut(&id).unwrap().set_property(NodeIndex::ROOT, "RE", &result).unwrap();
+                }
+            }
+            Dedupe => {
+                let copy = writer.add(working.games.values().last().unwrap())?;
+                assert_eq!(writer.dedupe(&Filter::new().player("synced"))?.groups[0].others, [copy]);
+                working.next_game += 1;
+            }
+            SyncFolder => sync_folder(writer, working)?,
             _ => writer.remove(working.games.pop_first().unwrap().0)?,
         }
         Ok(())
     }
+}
+
+fn sync_folder(writer: &Writer, working: &mut Contents) -> okonomi::Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let kept = "(;SZ[4]PB[Synced];B[bb])";
+    fs::write(path("a.sgf"), "(;SZ[4]PB[Deleted];B[aa])").unwrap();
+    fs::write(path("b.sgf"), kept).unwrap();
+    writer.import_with(Import::new().path(&folder))?;
+    fs::remove_file(path("a.sgf")).unwrap();
+    fs::rename(path("b.sgf"), path(NEW_NAME)).unwrap();
+    writer.import_with(Import::new().path(&folder).sync(true))?;
+    working.next_game += 1;
+    working.renamed.push(GameId(working.next_game));
+    working.add(sgf::parse(kept).unwrap().remove(0));
+    Ok(())
 }

@@ -22,7 +22,7 @@ fn run_cases(seed: u64, adjust: impl Fn(Setting) -> Setting) -> Vec<Reached> {
         config.rng_seed = RngSeed::Fixed(seed);
     }
     let seed = || any::<u64>().no_shrink();
-    let steps = prop::collection::vec((prop::sample::select(&Operation::MIX[..]), seed()), 0..50);
+    let steps = prop::collection::vec((prop::sample::select(&Operation::MIX[..]), seed()), 0..70);
     let reached = RefCell::new(Vec::new());
     let outcome = TestRunner::new(config).run(&(seed(), steps), |(seed, steps)| {
         let rng = &mut Rng::new(seed);
@@ -47,6 +47,15 @@ fn assert_thorough(runs: &[Reached]) {
         ("removals under summaries", total(|run| run.removals_under_summaries)),
         ("games skipped for their moves", total(|run| run.skipped_for_same_moves)),
         ("games replaced", total(|run| run.replaced as usize)),
+        ("edits under summaries", total(|run| run.edits_under_summaries)),
+        ("comments handed over", total(|run| run.notes_handed_over)),
+        ("edits handed over", total(|run| run.edits_handed_over)),
+        ("comments of copies", total(|run| run.notes_of_copies as usize)),
+        ("comments edited by a merge", total(|run| run.merged_corrections[0] as usize)),
+        ("comments deleted by a merge", total(|run| run.merged_corrections[1] as usize)),
+        ("games edited by a merge", total(|run| run.merged_corrections[2] as usize)),
+        ("files renamed", total(|run| run.renamed as usize)),
+        ("files unchanged", total(|run| run.unchanged as usize)),
     ];
     assert!(counts.iter().all(|&(_, count)| count > 0), "{counts:?}");
     for stride in [1, 2, 7, 16, 64] {

@@ -111,12 +111,11 @@ impl Game {
     /// without one.
     ///
     /// ```
-    /// use okonomi::{Game, Size, Winner};
+    /// use okonomi::{Game, Outcome, Reason, Size, Winner};
     ///
     /// let mut game = Game::new(Size::STANDARD);
-    /// game.set_outcome(Some("W+2.5".parse()?));
-    /// assert_eq!(game.info().outcome.map(|outcome| outcome.winner), Some(Winner::White));
-    /// # Ok::<(), okonomi::ParseError>(())
+    /// game.set_outcome(Some(Outcome { winner: Winner::White, margin: None, reason: Some(Reason::Time) }));
+    /// assert_eq!(game.root().values("RE"), ["W+T"]);
     /// ```
     pub fn set_outcome(&mut self, outcome: Option<Outcome>) {
         let values = Vec::from_iter(outcome.map(|outcome| outcome.to_string()));

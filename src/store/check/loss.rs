@@ -40,8 +40,8 @@ pub enum Lost {
     Games(Range<GameId>),
     /// The files and sources of these games. The games were copied.
     Origins(Range<GameId>),
-    /// The ids of a segment's games. They were copied, even those that were removed and without later edits, but are not among the
-    /// ids that moved.
+    /// The ids of a segment's games. They were copied, even those that were removed and without later edits, but
+    /// are not among the ids that moved.
     Ids,
     /// Some of a segment's added comments. Older versions of them, and deleted ones, may have come back.
     Comments,

@@ -33,6 +33,8 @@ pub(super) struct Survivor {
 struct Slot {
     name: SegmentName,
     covers: [SegmentName; 2],
+    /// What it says of itself, even if the ids of its games cannot be worked out.
+    description: Option<Meta>,
     survivor: Result<Survivor>,
 }
 
@@ -95,10 +97,12 @@ fn is_damage(fault: &StorageError) -> bool {
 
 impl Slot {
     fn open(vfs: &dyn Vfs, folder: &Path, name: SegmentName, listed: Option<SegmentRef>) -> Result<Self> {
+        let mut description = None;
         let survivor = rescue_segment(vfs, name.path(folder), listed).and_then(|file| {
             for need in [Need::ToRead, Need::ToWrite] {
                 file.require_known(sections::ALL, need)?;
             }
+            description = Segment::read_meta(&file).ok();
             let described =
                 Segment::read_meta(&file).and_then(|meta| Ok((meta, Segment::read_numbering(&file, &meta)?)));
             let fault = match described {
@@ -113,17 +117,21 @@ impl Slot {
                 unknown_meta(name, rows(sections::GAMES[0], GameRow::LEN), rows(sections::MOVES, 2));
             meta.skipped = Numbering::read(&file).unwrap_or_default().last().skipped;
             let numbering = Segment::read_numbering(&file, &meta);
-            let has_its_gaps = numbering.is_ok() && Segment::read_meta(&file).is_err();
+            let has_its_gaps = numbering.is_ok() && description.is_none();
             let segment = Segment::with_meta(file, meta, numbering.unwrap_or_default())?;
             Ok(Survivor { segment, unplaced: Some(fault), has_its_gaps })
         });
         match survivor {
             Err(fault) if !is_damage(&fault) => Err(fault),
-            survivor => Ok(Self {
-                name,
-                covers: survivor.as_ref().map_or([name; 2], |it| it.segment.meta.covers),
-                survivor,
-            }),
+            survivor => {
+                let description = description.filter(|_| survivor.is_ok());
+                Ok(Self {
+                    name,
+                    covers: description.map_or([name; 2], |meta| meta.covers),
+                    description,
+                    survivor,
+                })
+            }
         }
     }
 
@@ -227,7 +235,7 @@ fn sound_parts(
     combined: &Slot,
     unlisted: &[SegmentName],
 ) -> Result<Option<Vec<Slot>>> {
-    let Some(whole) = combined.meta() else { return Ok(None) };
+    let Some(whole) = combined.description else { return Ok(None) };
     let older: Vec<_> =
         unlisted.iter().copied().filter(|name| (whole.covers[0]..combined.name).contains(name)).collect();
     if older.is_empty() || combined.is_sound() {

@@ -83,6 +83,11 @@ impl Store {
         GameEntry::of(self.live_game(id)?)
     }
 
+    /// The names of a game's properties that an edit has set or unset, in order.
+    pub fn edited_properties(&self, id: GameId) -> Result<Vec<String>> {
+        Ok(self.live_game(id)?.log()?.into_iter().flat_map(|log| log.properties.into_keys()).collect())
+    }
+
     /// The games that a filter keeps, in order of id.
     pub fn games<'a>(&'a self, filter: &Filter) -> impl Iterator<Item = Result<GameEntry>> + use<'a> {
         self.kept_games(filter).map(|game| GameEntry::of(game?))

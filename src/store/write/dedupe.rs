@@ -82,7 +82,8 @@ impl State {
                 self.revise_comment(&AddedComment { place, ..added })?;
             }
             self.add_recorded_comments(game, &mut fullest, report)?;
-            self.hand_over_edits(game, group.fullest)?;
+            // An edited root comment has come with the others, and must not take the place of the fullest's own.
+            self.carry_edits(game, group.fullest, |name, own, _| name != "C" && own.versions().is_empty())?;
             self.remove(id)?;
         }
         Ok(())

@@ -64,31 +64,26 @@ impl State {
         Ok(changed)
     }
 
-    /// Makes the edits of a game, perhaps of another store, to one here. `takes` is given this game's history of
-    /// each edited property and then the other's, and says whether the other's value wins.
+    /// Makes the edits of a game, perhaps of another store, to one here. `takes` is given the name of each
+    /// edited property, this game's history of it and the other's, and says whether the other's value wins.
     pub fn carry_edits(
         &mut self,
         from: StoredGame<'_>,
         to: GameId,
-        takes: impl Fn(&History, &History) -> bool,
+        takes: impl Fn(&str, &History, &History) -> bool,
     ) -> Result<bool> {
         let Some(theirs) = from.log()? else { return Ok(false) };
         let edited = from.decode(true)?;
         self.amend(to, None, |game, log| {
             for (name, history) in &theirs.properties {
                 let ours = log.properties.get(name).cloned().unwrap_or_default();
-                if takes(&ours, history) {
+                if takes(name, &ours, history) {
                     set(game, name, edited.root().values(name))?;
                     log.properties.insert(name.clone(), ours.joined(history));
                 }
             }
             Ok(())
         })
-    }
-
-    /// Makes a game's edits to another record of it, but for the properties in which that has been edited itself.
-    pub fn hand_over_edits(&mut self, from: StoredGame<'_>, to: GameId) -> Result<()> {
-        self.carry_edits(from, to, |ours, _| ours.versions().is_empty()).map(drop)
     }
 
     /// Says that a game is now in another file, or another place. Its source stays.

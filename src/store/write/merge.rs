@@ -193,7 +193,7 @@ impl State {
             }
             Ok(())
         })?;
-        let is_news = |ours: &History, theirs: &History| !ours.versions().contains(&theirs.newest());
+        let is_news = |_: &str, ours: &History, theirs: &History| !ours.versions().contains(&theirs.newest());
         for (id, twin) in edited {
             report.edited_games += u64::from(self.carry_edits(source.live_game(id)?, twin, is_news)?);
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use okonomi::{CommentBody, CommentKind, GameId, Mark, Move, NodeId, Symmetry, Winner};
+use okonomi::{CommentBody, CommentId, CommentKind, GameId, Mark, Move, NodeId, Symmetry, Winner};
 
 use super::contents::{Contents, Note, turn_move};
 use super::questions::{Conditions, Question};
@@ -22,6 +22,7 @@ pub type Counts = [u64; 3];
 
 #[derive(Debug, PartialEq)]
 pub struct Said {
+    pub id: Option<CommentId>,
     pub body: CommentBody,
     pub source: Option<String>,
     pub game: Option<GameId>,
@@ -119,8 +120,9 @@ impl<'a> Lookup<'a> {
 
     pub fn comments(&self) -> Vec<Said> {
         let (contents, conditions) = (self.contents, &self.question.conditions);
-        let added = contents.notes.iter().filter(|note| contents.keeps_note(conditions, note));
-        let added = added.filter_map(|note| Some(contents.added(note, self.symmetries(&note.board).next()?)));
+        let added = contents.live_notes().filter(|(_, note)| contents.keeps_note(conditions, note));
+        let added =
+            added.filter_map(|(id, note)| Some(contents.added(id, self.symmetries(&note.board).next()?)));
         let recorded = self.matches.iter().filter_map(|&found| contents.recorded(found));
         let is_wanted = |said: &Said| match (&self.question.kind, &said.body) {
             (CommentKind::Data(wanted), CommentBody::Data { tag, .. }) => wanted == tag,
@@ -136,10 +138,38 @@ impl Contents {
         let (mut comments, symmetry) = (Vec::new(), Symmetry::IDENTITY);
         for node in 0..self.games[game].record.nodes.len() {
             comments.extend(self.recorded(Match { game, node, symmetry }));
-            let added = self.notes.iter().filter(|note| note.place == Some((game, node)));
-            comments.extend(added.map(|note| self.added(note, symmetry)));
+            let added = self.live_notes().filter(|(_, note)| note.place == Some((game, node)));
+            comments.extend(added.map(|(id, _)| self.note(id)));
         }
         comments
+    }
+
+    /// A note, with the symmetry that turns its board into its node's.
+    pub fn note(&self, id: usize) -> Said {
+        let Note { place, board, .. } = &self.notes[id];
+        let stones = place.map_or(board, |(game, node)| &self.games[game].record.nodes[node].board);
+        let symmetry = board.size.symmetries().iter().find(|&&it| board.turned(it).cells == stones.cells);
+        self.added(id, *symmetry.unwrap())
+    }
+
+    /// The comments that have a word, each with its move number.
+    pub fn find_comments(&self, conditions: &Conditions, word: Option<&str>) -> Vec<(Said, Option<u32>)> {
+        let added = self.live_notes().filter(|(_, note)| self.keeps_note(conditions, note));
+        let mut comments: Vec<_> = added.map(|(id, _)| self.note(id)).collect();
+        for (game, entry) in self.live().filter(|(_, entry)| conditions.keeps(entry)) {
+            let nodes = (0..entry.record.nodes.len()).filter(|&node| conditions.keeps_node(entry, node));
+            comments.extend(
+                nodes.filter_map(|node| self.recorded(Match { game, node, symmetry: Symmetry::IDENTITY })),
+            );
+        }
+        let has =
+            |said: &Said, word: &str| said.body.text().is_some_and(|text| text.to_lowercase().contains(word));
+        comments.retain(|said| word.is_none_or(|word| has(said, &word.to_lowercase())));
+        let with_move_number = |said: Said| {
+            let place = said.node.and_then(|node| self.locate(node.0 as usize));
+            (said, place.map(|(game, node)| self.games[game].record.nodes[node].move_number))
+        };
+        comments.into_iter().map(with_move_number).collect()
     }
 
     pub fn duplicates(&self, conditions: &Conditions) -> Vec<Vec<GameId>> {
@@ -162,6 +192,7 @@ impl Contents {
         let entry = &self.games[game];
         let (written, size) = (entry.record.node(node), entry.record.game.size());
         Some(Said {
+            id: None,
             body: written.comment()?.into(),
             source: entry.source().map(str::to_owned),
             game: Some(GameId(game as u64)),
@@ -171,10 +202,12 @@ impl Contents {
         })
     }
 
-    fn added(&self, note: &Note, symmetry: Symmetry) -> Said {
+    fn added(&self, id: usize, symmetry: Symmetry) -> Said {
+        let note = &self.notes[id];
         Said {
+            id: Some(CommentId(id as u64)),
             body: note.body.clone(),
-            source: Some(note.source.to_owned()).filter(|source| !source.is_empty()),
+            source: Some(note.source.clone()).filter(|source| !source.is_empty()),
             game: note.place.map(|(game, _)| GameId(game as u64)),
             node: note.place.map(|(game, node)| NodeId((self.games[game].root + node) as u64)),
             symmetry,

@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 use std::fmt::Debug;
 
-use okonomi::{Board, Color, Comment, Error, Filter, GameId, NodeId, Position, Result, Size, Store, Value};
+use okonomi::{
+    Board, Color, Comment, CommentId, CommentSearch, Error, Filter, GameId, NodeId, Position, Result, Size,
+    Store, Value,
+};
 
 use super::answers::{Lookup, Said};
 use super::contents::{Contents, Entry};
@@ -26,8 +29,8 @@ pub fn plain(value: Option<Value<'_>>) -> Option<(Vec<u8>, okonomi::Symmetry)> {
     value.map(|value| (value.bytes.to_vec(), value.symmetry))
 }
 
-fn said(Comment { body, source, game, node, symmetry, marks, .. }: Comment) -> Said {
-    Said { body, source, game, node, symmetry, marks }
+fn said(Comment { id, body, source, game, node, symmetry, marks, .. }: Comment) -> Said {
+    Said { id, body, source, game, node, symmetry, marks }
 }
 
 impl Contents {
@@ -39,8 +42,25 @@ impl Contents {
         }
     }
 
-    pub fn node_error(&self, id: usize) -> Option<Error> {
-        self.locate(id).map_or(Some(Error::UnknownNode(NodeId(id as u64))), |(game, _)| self.game_error(game))
+    pub fn note_error(&self, id: usize) -> Option<Error> {
+        let is_live = self.notes.get(id).is_some_and(|note| self.keeps_note(&Conditions::default(), note));
+        (!is_live).then_some(Error::UnknownComment(CommentId(id as u64)))
+    }
+
+    /// Gives an answer about a node if the node is there, and otherwise checks the error.
+    #[track_caller]
+    pub fn at_node<T: Debug>(&self, id: usize, answer: Result<T>) -> Option<T> {
+        let Some((game, _)) = self.locate(id) else {
+            return unless(answer, Some(Error::UnknownNode(NodeId(id as u64))));
+        };
+        match answer {
+            // Once removed games have been dropped, only the first of each run of them is known.
+            Err(Error::Removed(first)) if first.0 < game as u64 => {
+                assert!(self.games[first.0 as usize..=game].iter().all(|entry| entry.removed));
+                None
+            }
+            answer => unless(answer, self.game_error(game)),
+        }
     }
 
     /// A board that the store has or had, or one close to it, under any symmetry.
@@ -78,9 +98,20 @@ impl Contents {
 
         (0..=self.games.len()).for_each(|id| self.check_game(store, id));
         (0..=self.next_node()).for_each(|id| self.check_node(store, id));
+        for id in 0..=self.notes.len() {
+            if let Some(comment) = unless(store.comment(CommentId(id as u64)), self.note_error(id)) {
+                assert_eq!(said(comment), self.note(id));
+            }
+        }
         let mut filters = vec![Conditions::default(), Conditions::random(rng, sizes)];
         for conditions in &filters {
             assert_eq!(store.duplicates(&conditions.filter()).unwrap(), self.duplicates(conditions));
+            self.check_copies(&store.copies(&conditions.filter()).unwrap(), conditions);
+            self.check_comment_search(
+                store,
+                conditions,
+                rng.maybe(2, |rng| rng.pick(&["GOOD", "again", "黒"])),
+            );
         }
         filters.extend(Conditions::singles(rng, sizes));
         for conditions in filters {
@@ -97,6 +128,15 @@ impl Contents {
         self.live().filter(|(_, entry)| conditions.keeps(entry)).map(|(id, _)| GameId(id as u64)).collect()
     }
 
+    fn check_comment_search(&self, store: &Store, conditions: &Conditions, word: Option<&str>) {
+        let search = word
+            .into_iter()
+            .fold(CommentSearch::new().filter(conditions.filter()), CommentSearch::containing);
+        let found = store.find_comments(&search).map(Result::unwrap);
+        let found: Vec<_> = found.map(|found| (said(found.comment), found.move_number)).collect();
+        assert_eq!(found, self.find_comments(conditions, word), "{search:?}");
+    }
+
     fn check_game(&self, store: &Store, number: usize) {
         let id = GameId(number as u64);
         let game = unless(store.game(id), self.game_error(number));
@@ -104,6 +144,7 @@ impl Contents {
         let Some(found) = unless(store.entry(id), self.game_error(number)) else { return };
         let entry @ Entry { record, from, root, .. } = &self.games[number];
         assert_eq!(game.unwrap(), record.game);
+        assert!(store.edited_properties(id).unwrap().iter().eq(entry.edits.keys()), "game {id}");
         assert_eq!(comments.unwrap().into_iter().map(said).collect::<Vec<_>>(), self.comments(number));
         assert_eq!((found.id, found.size, &found.info), (id, record.game.size(), &record.info));
         assert_eq!(
@@ -118,9 +159,9 @@ impl Contents {
 
     fn check_node(&self, store: &Store, number: usize) {
         let id = NodeId(number as u64);
-        let board = unless(store.board(id), self.node_error(number));
-        let packed = unless(store.packed(id), self.node_error(number));
-        let Some(node) = unless(store.node(id), self.node_error(number)) else { return };
+        let board = self.at_node(number, store.board(id));
+        let packed = self.at_node(number, store.packed(id));
+        let Some(node) = self.at_node(number, store.node(id)) else { return };
         let (game, at) = self.locate(number).unwrap();
         let Entry { record, root, .. } = &self.games[game];
         let (facts, written) = (&record.nodes[at], record.node(at));

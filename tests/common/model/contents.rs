@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use okonomi::{Color, CommentBody, Game, GameInfo, GameNode, Move, NodeIndex, Skip, Symmetry};
 
+use super::amend::History;
 use super::questions::Conditions;
-use crate::common::{NaiveBoard, naive_boards, turn};
+use crate::common::{NaiveBoard, Rng, naive_boards, turn};
 
 /// A game with everything worked out for each node, in the order of ids.
 #[derive(Debug)]
@@ -71,6 +72,13 @@ impl Record {
         game
     }
 
+    /// The same tree with another text at its root.
+    pub fn reworded(&self, rng: &mut Rng) -> Rc<Self> {
+        let mut game = self.game.clone();
+        game.set_property(NodeIndex::ROOT, "GN", &rng.next_u64().to_string()).unwrap();
+        Self::new(game)
+    }
+
     /// Whether both have 20 moves or more, and some symmetry makes the moves and the boards they meet equal.
     pub fn has_same_moves(&self, other: &Self) -> bool {
         let size = self.game.size();
@@ -98,7 +106,7 @@ impl Record {
         course
     }
 
-    fn is_bare(&self) -> bool {
+    pub fn is_bare(&self) -> bool {
         self.main_line == self.nodes.len() && self.game.nodes().all(|node| node.comment().is_none())
     }
 }
@@ -121,9 +129,23 @@ pub struct Entry {
     pub from: Provenance,
     pub root: usize,
     pub removed: bool,
+    /// The record before its first edit.
+    pub original: Rc<Record>,
+    pub edits: BTreeMap<&'static str, History>,
 }
 
 impl Entry {
+    pub fn of(record: &Rc<Record>) -> Self {
+        Self {
+            record: Rc::clone(record),
+            from: Provenance::default(),
+            root: 0,
+            removed: false,
+            original: Rc::clone(record),
+            edits: BTreeMap::new(),
+        }
+    }
+
     pub fn source(&self) -> Option<&str> {
         self.from.source.or(self.record.info.annotator.as_deref()).or(self.from.file)
     }
@@ -136,7 +158,9 @@ pub struct Note {
     pub place: Option<(usize, usize)>,
     pub board: NaiveBoard,
     pub body: CommentBody,
-    pub source: &'static str,
+    pub source: String,
+    pub deleted: bool,
+    pub history: History,
 }
 
 /// A file to import. `None` stands for a game that cannot be read.
@@ -154,6 +178,9 @@ pub struct Changes {
     pub duplicates: u64,
     pub replaced: u64,
     pub comments: u64,
+    pub edited_comments: u64,
+    pub deleted_comments: u64,
+    pub edited_games: u64,
     pub values: u64,
 }
 
@@ -161,6 +188,7 @@ pub struct Changes {
 pub struct Contents {
     /// By id, removed ones included.
     pub games: Vec<Entry>,
+    /// By id, deleted ones included.
     pub notes: Vec<Note>,
     /// By the least of a position's turned boards: the board as it was last put, and its value.
     pub values: BTreeMap<(NaiveBoard, Color), (NaiveBoard, Vec<u8>)>,
@@ -183,7 +211,7 @@ impl Contents {
     }
 
     pub fn add(&mut self, record: &Rc<Record>, from: Provenance, changes: &mut Changes) -> usize {
-        self.games.push(Entry { record: Rc::clone(record), from, root: self.next_node(), removed: false });
+        self.games.push(Entry { from, root: self.next_node(), ..Entry::of(record) });
         changes.games += 1;
         changes.nodes += record.nodes.len() as u64;
         self.games.len() - 1
@@ -199,58 +227,28 @@ impl Contents {
         Some((value.clone(), *symmetry.unwrap()))
     }
 
-    /// The game, among those that `count`, for whose sake a newcomer is skipped.
-    pub fn twin(&self, new: &Record, skip: Skip, counts: impl Fn(usize) -> bool) -> Option<usize> {
-        let first = |alike: &dyn Fn(&Record) -> bool| {
-            self.live().find(|(id, entry)| counts(*id) && alike(&entry.record)).map(|(id, _)| id)
-        };
-        first(&|old| skip != Skip::None && old.game == new.game)
-            .or_else(|| first(&|old| skip == Skip::SameMoves && new.has_same_moves(old) && new.is_bare()))
+    /// The first live game of some kind.
+    pub fn first(&self, is_wanted: impl Fn(usize, &Entry) -> bool) -> Option<usize> {
+        self.live().find(|&(id, entry)| is_wanted(id, entry)).map(|(id, _)| id)
     }
 
-    /// Also gives the new id of each game that was added, by its old one.
-    pub fn merge(
-        &mut self,
-        other: &Self,
-        filter: &Conditions,
-        skip: Skip,
-    ) -> (Changes, BTreeMap<usize, usize>) {
-        let (mut changes, mut homes, mut moved) = (Changes::default(), BTreeMap::new(), BTreeMap::new());
-        for (id, entry) in other.live().filter(|(_, entry)| filter.keeps(entry)) {
-            let mut record = Rc::clone(&entry.record);
-            if filter.main_line {
-                record = Record::new(record.line(record.main_line, Symmetry::IDENTITY, true));
-            }
-            let has_notes = other.notes.iter().any(|note| note.place.is_some_and(|(game, _)| game == id));
-            let skip = if has_notes && skip == Skip::SameMoves { Skip::Identical } else { skip };
-            let twin = self.twin(&record, skip, |_| true);
-            changes.duplicates += u64::from(twin.is_some());
-            let home = twin.unwrap_or_else(|| self.add(&record, entry.from.clone(), &mut changes));
-            homes.insert(id, home);
-            moved.extend(twin.is_none().then_some((id, home)));
-        }
-        let known = self.notes.len();
-        for note in &other.notes {
-            let place = match note.place {
-                None if other.keeps_note(filter, note) => None,
-                Some((game, node))
-                    if homes.contains_key(&game) && filter.keeps_node(&other.games[game], node) =>
-                {
-                    Some((homes[&game], node))
-                }
-                _ => continue,
-            };
-            let note = Note { place, ..note.clone() };
-            if skip == Skip::None || !self.notes[..known].contains(&note) {
-                self.notes.push(note);
-                changes.comments += 1;
-            }
-        }
-        if filter.is_empty() {
-            self.values.extend(other.values.clone());
-            changes.values = other.values.len() as u64;
-        }
-        (changes, moved)
+    /// The game, among those that `count`, for whose sake an import skips a newcomer.
+    pub fn twin(&self, new: &Rc<Record>, skip: Skip, counts: impl Fn(usize) -> bool) -> Option<usize> {
+        let may_have_same_moves = skip == Skip::SameMoves && new.is_bare();
+        self.first(|id, old| counts(id) && skip != Skip::None && old.is_or_was(new)).or_else(|| {
+            self.first(|id, old| counts(id) && may_have_same_moves && new.has_same_moves(&old.record))
+        })
+    }
+
+    /// The notes that can be read, each with its id.
+    pub fn live_notes(&self) -> impl Iterator<Item = (usize, &Note)> {
+        self.notes.iter().enumerate().filter(|(_, note)| self.keeps_note(&Conditions::default(), note))
+    }
+
+    /// The ids of the notes on a game's nodes that are not deleted.
+    pub fn notes_on(&self, game: usize) -> Vec<usize> {
+        let is_on_it = |note: &Note| !note.deleted && note.place.is_some_and(|place| place.0 == game);
+        (0..self.notes.len()).filter(|&id| is_on_it(&self.notes[id])).collect()
     }
 
     /// An added comment goes by its own source, and in all else by its game.
@@ -260,10 +258,13 @@ impl Contents {
             let entry = &self.games[game];
             !entry.removed && rest.keeps(entry) && rest.keeps_node(entry, node)
         };
-        sources.iter().all(|&source| source == note.source) && note.place.map_or(rest.is_empty(), kept)
+        !note.deleted
+            && sources.iter().all(|&source| source == note.source)
+            && note.place.map_or(rest.is_empty(), kept)
     }
 }
 
-fn least(board: &NaiveBoard) -> NaiveBoard {
+/// The same for every turned form of a board.
+pub fn least(board: &NaiveBoard) -> NaiveBoard {
     board.size.symmetries().iter().map(|&symmetry| board.turned(symmetry)).min().unwrap()
 }

@@ -2,19 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use okonomi::{Query, Skip, Store};
+use okonomi::Skip;
 
-use super::contents::{Changes, Contents, File, Note, Provenance};
+use super::contents::{Changes, Contents, File, Provenance};
 
 impl Contents {
-    /// Also gives the notes of the games that were replaced, for [`Contents::follow_notes`].
+    /// The notes and edits of the games that are replaced are left to [`Contents::follow_heirs`].
     pub fn import(
         &mut self,
         files: &[File],
         source: Option<&'static str>,
         skip: Skip,
         replace: bool,
-    ) -> (Changes, Vec<Note>) {
+    ) -> Changes {
         let before = self.clone();
         // The stored games of a name, each with its place.
         let stored = |name: &str| -> BTreeMap<usize, u32> {
@@ -27,7 +27,7 @@ impl Contents {
         };
         let namesakes = |name: &str| {
             let stored = stored(name);
-            let game = |id: usize| &before.games[id].record.game;
+            let game = |id: usize| &before.games[id].original.game;
             let is_new_in = |place: u32, id: usize| {
                 !stored.range(..id).any(|(&earlier, &at)| at == place && game(earlier) == game(id))
             };
@@ -85,13 +85,9 @@ impl Contents {
                 outdated.extend(stored(name).into_keys().filter(|id| !unchanged.contains(id)));
             }
         }
-        let mut orphans = Vec::new();
         for &id in &outdated {
             self.games[id].removed = true;
             changes.replaced += 1;
-            orphans.extend(
-                self.notes.iter().filter(|note| note.place.is_some_and(|(game, _)| game == id)).cloned(),
-            );
         }
         for (record, from, of) in duplicates {
             if outdated.contains(&of) && self.twin(record, skip, |_| true).is_none() {
@@ -100,32 +96,6 @@ impl Contents {
                 changes.duplicates += 1;
             }
         }
-        (changes, orphans)
-    }
-
-    /// Adds the notes of replaced games where the store has put them. Which new game is an old one's heir is the
-    /// store's to judge, but each note must be there, and on the stones that it was written for.
-    pub fn follow_notes(&mut self, orphans: Vec<Note>, store: &Store) {
-        for orphan in orphans {
-            let is_live = |note: &&Note| note.place.is_none_or(|(game, _)| !self.games[game].removed);
-            let has_the_stones = |note: &&Note| {
-                (note.board.size, &note.board.cells) == (orphan.board.size, &orphan.board.cells)
-            };
-            let earlier = self.notes.iter().filter(is_live).filter(has_the_stones).count();
-            let matches = store.lookup(&orphan.board.to_board(), &Query::new().symmetry(false)).unwrap();
-            let comment = matches.comments().nth(earlier).expect("a comment is lost").unwrap();
-            assert_eq!(
-                (&comment.body, comment.source.as_deref().unwrap_or("")),
-                (&orphan.body, orphan.source)
-            );
-            let place = comment.node.map(|node| self.locate(node.0 as usize).unwrap());
-            let (old_game, _) = orphan.place.unwrap();
-            let is_still_stored =
-                self.twin(&self.games[old_game].record, Skip::Identical, |_| true).is_some();
-            assert!(place.is_some() || !is_still_stored, "a comment has left a game that only moved");
-            let board =
-                place.map_or(&orphan.board, |(game, node)| &self.games[game].record.nodes[node].board);
-            self.notes.push(Note { place, board: board.clone(), ..orphan });
-        }
+        changes
     }
 }

@@ -2,10 +2,16 @@
 //!
 //! The model test and the `operations` fuzzer include this beside `common`.
 
+mod amend;
 mod answers;
 mod check;
 mod contents;
+mod copies;
+mod corrections;
+mod folder;
+mod follow;
 mod import;
+mod merge;
 mod questions;
 mod run;
 

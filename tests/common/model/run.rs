@@ -8,19 +8,18 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use okonomi::internals::Vfs;
-use okonomi::{
-    Color, CommentBody, GameId, Import, NodeId, Options, Origin, Position, Skip, Store, Stride, Writer, sgf,
-};
+use okonomi::{Color, GameId, Import, NodeId, Options, Origin, Position, Skip, Store, Stride, Writer, sgf};
 
 use super::answers::Lookup;
 use super::check::{plain, unless};
-use super::contents::{Changes, Contents, File, Note, Provenance, Record};
-use super::questions::{Conditions, FILES, Question, SOURCES, TAGS};
-use crate::common::{NaiveBoard, Rng, Shape, random_game, random_text};
+use super::contents::{Changes, Contents, File, Provenance, Record};
+use super::folder::Folder;
+use super::questions::{Conditions, FILES, Question, SOURCES};
+use crate::common::{NaiveBoard, Rng, Shape, random_game};
 
 /// A position with this many occurrences in a segment has a stored summary.
 const BUSY: usize = 32;
-const SKIPS: [Skip; 3] = [Skip::None, Skip::Identical, Skip::SameMoves];
+pub const SKIPS: [Skip; 3] = [Skip::None, Skip::Identical, Skip::SameMoves];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
@@ -30,6 +29,13 @@ pub enum Operation {
     Remove,
     RemoveMatching,
     Comment,
+    EditComment,
+    DeleteComment,
+    Edit,
+    EditMatching,
+    Dedupe,
+    /// Changes a folder, makes the store follow it, and commits.
+    Sync,
     Put,
     Update,
     Merge,
@@ -42,10 +48,12 @@ pub enum Operation {
 impl Operation {
     /// Each as often as it should be chosen.
     #[rustfmt::skip]
-    pub const MIX: [Self; 22] = [
+    pub const MIX: [Self; 32] = [
         Self::Add, Self::Add, Self::AddMany, Self::Import, Self::Import, Self::Import, Self::Remove, Self::Remove,
         Self::Remove, Self::RemoveMatching, Self::Comment, Self::Comment, Self::Put, Self::Put, Self::Update,
         Self::Merge, Self::Commit, Self::Commit, Self::Commit, Self::Commit, Self::Compact, Self::Reopen,
+        Self::Comment, Self::EditComment, Self::DeleteComment, Self::Edit, Self::Edit, Self::EditMatching,
+        Self::Dedupe, Self::Sync, Self::Sync, Self::Merge,
     ];
 }
 
@@ -82,24 +90,35 @@ pub struct Reached {
     pub skipped_for_same_moves: usize,
     pub replaced: u64,
     pub notes_handed_over: usize,
+    pub edits_handed_over: usize,
+    /// Lookups answered from a stored summary that counts a winner who has been edited since.
+    pub edits_under_summaries: usize,
+    /// Comments that a dedupe moved to a node of the fullest.
+    pub notes_of_copies: u64,
+    /// Comments that a merge edited, those that it deleted, and games that it edited.
+    pub merged_corrections: [u64; 3],
+    /// Files that a sync found renamed, and unchanged.
+    pub renamed: u64,
+    pub unchanged: u64,
 }
 
 /// A store, its model, and the writer.
 pub struct Run {
     pub reached: Reached,
-    setting: Setting,
+    pub(super) setting: Setting,
     vfs: Arc<dyn Vfs>,
     folder: PathBuf,
     /// `None` only while it is being reopened.
     writer: Option<Writer>,
     /// The writer's view, with its stride.
-    working: (Contents, Stride),
+    pub(super) working: (Contents, Stride),
     committed: (Contents, Stride),
     store: Store,
     /// The last segment that was the store's only one, and what it holds.
     base: Option<(OsString, Contents)>,
     /// The files of the last import, to be changed and imported again.
     files: Vec<File>,
+    pub(super) synced: Folder,
     /// How many other stores have been made beside this one.
     others: usize,
 }
@@ -120,6 +139,7 @@ impl Run {
             committed: start,
             base: None,
             files: Vec::new(),
+            synced: Folder::default(),
             others: 0,
         }
     }
@@ -135,6 +155,12 @@ impl Run {
             Operation::Remove => self.remove(rng),
             Operation::RemoveMatching => self.remove_matching(rng),
             Operation::Comment => (0..rng.between(1, 6)).for_each(|_| self.comment(rng)),
+            Operation::EditComment => (0..rng.between(1, 4)).for_each(|_| self.edit_comment(rng)),
+            Operation::DeleteComment => (0..rng.between(1, 2)).for_each(|_| self.delete_comment(rng)),
+            Operation::Edit => (0..rng.between(1, 4)).for_each(|_| self.edit(rng, false)),
+            Operation::EditMatching => self.edit(rng, true),
+            Operation::Dedupe => self.dedupe(rng),
+            Operation::Sync => self.sync(rng),
             Operation::Put => (0..rng.between(1, 12)).for_each(|_| self.put(rng, false)),
             Operation::Update => (0..rng.between(1, 6)).for_each(|_| self.put(rng, true)),
             Operation::Merge => self.merge(rng),
@@ -144,12 +170,12 @@ impl Run {
         }
     }
 
-    fn writer(&self) -> &Writer {
+    pub(super) fn writer(&self) -> &Writer {
         self.writer.as_ref().unwrap()
     }
 
     /// A new game, or one that is a duplicate of a stored one in some sense, or nearly.
-    fn random_record(&self, rng: &mut Rng) -> Rc<Record> {
+    pub(super) fn random_record(&self, rng: &mut Rng) -> Rc<Record> {
         let games = &self.working.0.games;
         if games.is_empty() || !rng.one_in(3) {
             return Record::new(random_game(&mut rng.fork(), &self.setting.shape));
@@ -215,7 +241,9 @@ impl Run {
         }
         let report = self.writer().import_with(import).unwrap();
         let contents = &mut self.working.0;
-        let (expected, orphans) = contents.import(&self.files, source, skip, replace);
+        let mut replaced_games: Vec<_> = contents.live().map(|(id, _)| id).collect();
+        let expected = contents.import(&self.files, source, skip, replace);
+        replaced_games.retain(|&id| contents.games[id].removed);
         let okonomi::ImportReport { games, nodes, duplicates, replaced, .. } = report;
         assert_eq!(Changes { games, nodes, duplicates, replaced, ..Changes::default() }, expected);
         assert_eq!((report.files, report.rejected), (self.files.len() as u64, rejected as u64));
@@ -226,9 +254,10 @@ impl Run {
                 self.reached.skipped_for_same_moves += 1;
             }
         }
-        if !orphans.is_empty() {
-            self.reached.notes_handed_over += orphans.len();
-            self.commit_and_follow(orphans, rng, false);
+        let is_corrected =
+            |&id: &usize| !contents.notes_on(id).is_empty() || !contents.games[id].edits.is_empty();
+        if replaced_games.iter().any(is_corrected) {
+            self.commit_and_follow(rng, false, |_, _| replaced_games);
         }
     }
 
@@ -247,31 +276,8 @@ impl Run {
         removed.iter().for_each(|id| self.working.0.games[id.0 as usize].removed = true);
     }
 
-    fn random_board(&self, rng: &mut Rng) -> NaiveBoard {
+    pub(super) fn random_board(&self, rng: &mut Rng) -> NaiveBoard {
         self.working.0.random_board(rng, &self.setting.shape.sizes)
-    }
-
-    fn comment(&mut self, rng: &mut Rng) {
-        let (contents, source) =
-            (&self.working.0, rng.maybe(2, |rng| rng.pick(&SOURCES)).unwrap_or_default());
-        let body = match rng.below(4) {
-            0 => CommentBody::Text("Again.".into()),
-            1 => CommentBody::Text(random_text(rng) + "."),
-            len => CommentBody::Data { tag: rng.pick(&TAGS).into(), bytes: rng.bytes(len - 2) },
-        };
-        let (place, board) = if rng.one_in(3) {
-            let board = self.random_board(rng);
-            self.writer().comment_on_board(&board.to_board(), body.clone(), source).unwrap();
-            (None, board)
-        } else {
-            let root = contents.games.get(rng.below(contents.games.len() + 1)).map_or(0, |entry| entry.root);
-            let node = if rng.one_in(2) { root + rng.below(3) } else { rng.below(contents.next_node() + 1) };
-            let added = self.writer().comment_on_node(NodeId(node as u64), body.clone(), source);
-            let Some(()) = unless(added, contents.node_error(node)) else { return };
-            let (game, at) = contents.locate(node).unwrap();
-            (Some((game, at)), contents.games[game].record.nodes[at].board.clone())
-        };
-        self.working.0.notes.push(Note { place, board, body, source });
     }
 
     fn put(&mut self, rng: &mut Rng, by_update: bool) {
@@ -304,8 +310,31 @@ impl Run {
         let skip = rng.pick(&SKIPS);
         let report = self.writer().merge(&source, &conditions.filter(), skip).unwrap();
         let (expected, moved) = self.working.0.merge(&contents, &conditions, skip);
-        let okonomi::MergeReport { games, nodes, duplicates, comments, values, .. } = report;
-        assert_eq!(Changes { games, nodes, duplicates, comments, values, replaced: 0 }, expected);
+        let changes = Changes {
+            games: report.games,
+            nodes: report.nodes,
+            duplicates: report.duplicates,
+            replaced: 0,
+            comments: report.comments,
+            edited_comments: report.edited_comments,
+            deleted_comments: report.deleted_comments,
+            edited_games: report.edited_games,
+            values: report.values,
+        };
+        assert_eq!(changes, expected);
+        let corrections = [report.edited_comments, report.deleted_comments, report.edited_games];
+        self.reached.merged_corrections.iter_mut().zip(corrections).for_each(|(sum, count)| *sum += count);
+        if skip != Skip::None {
+            let again = self.writer().merge(&source, &conditions.filter(), skip).unwrap();
+            let changed = [
+                again.games,
+                again.comments,
+                again.edited_comments,
+                again.deleted_comments,
+                again.edited_games,
+            ];
+            assert_eq!(changed, [0; 5], "the same merge again has changed something");
+        }
         for (id, old) in contents.games.iter().enumerate() {
             assert_eq!(report.game(GameId(id as u64)), moved.get(&id).map(|&new| GameId(new as u64)));
             for node in 0..old.record.nodes.len() {
@@ -321,12 +350,18 @@ impl Run {
         let setting = Setting { shape: self.setting.shape.clone(), ..Setting::random(rng) };
         let folder = self.folder.with_extension(self.others.to_string());
         let mut other = Self::new(Arc::clone(&self.vfs), &folder, setting, rng);
+        // A copy that has since been corrected on its own.
+        if rng.one_in(2) && self.committed.0.games.len() < 100 {
+            other.writer().merge(&self.store, &okonomi::Filter::new(), Skip::None).unwrap();
+            other.working.0.merge(&self.committed.0, &Conditions::default(), Skip::None);
+        }
         for record in (0..rng.below(10)).map(|_| self.random_record(rng)) {
             other.writer().add(&record.game).unwrap();
             other.working.0.add(&record, Provenance::default(), &mut Changes::default());
         }
-        for _ in 0..rng.below(8) {
-            let operations = [Operation::Add, Operation::Comment, Operation::Put, Operation::Remove];
+        for _ in 0..rng.below(12) {
+            use Operation::{Add, Comment, DeleteComment, Edit, EditComment, Put, Remove};
+            let operations = [Add, Comment, EditComment, DeleteComment, Edit, Put, Remove];
             other.apply(rng.pick(&operations), rng);
         }
         other.writer().commit().unwrap();
@@ -334,11 +369,16 @@ impl Run {
     }
 
     fn commit(&mut self, rng: &mut Rng, compact: bool) {
-        self.commit_and_follow(Vec::new(), rng, compact);
+        self.commit_and_follow(rng, compact, |_, _| Vec::new());
     }
 
-    /// Commits, and finds out where the notes of replaced games have gone.
-    fn commit_and_follow(&mut self, orphans: Vec<Note>, rng: &mut Rng, compact: bool) {
+    /// Commits, and finds out what has become of the notes and edits of some games, which `old_games` names.
+    pub(super) fn commit_and_follow(
+        &mut self,
+        rng: &mut Rng,
+        compact: bool,
+        old_games: impl FnOnce(&mut Self, &Store) -> Vec<usize>,
+    ) {
         assert_eq!(
             self.store.refresh().unwrap().info(),
             self.store.info(),
@@ -347,7 +387,10 @@ impl Run {
         let (before, old_files) = (self.store.clone(), self.base.as_ref().map(|base| base.0.clone()));
         if compact { self.writer().compact() } else { self.writer().commit() }.unwrap();
         self.store = self.store.refresh().unwrap();
-        self.working.0.follow_notes(orphans, &self.store);
+        let old_games = old_games(self, &self.store.clone());
+        let [notes, edits] = self.working.0.follow_heirs(&old_games, &self.store);
+        self.reached.notes_handed_over += notes;
+        self.reached.edits_handed_over += edits;
         let old = std::mem::replace(&mut self.committed, self.working.clone());
         let (info, files) = (self.store.info(), self.segment_files());
         assert_eq!(info.segments, files.len(), "the folder has {files:?}");
@@ -408,6 +451,10 @@ impl Run {
                 self.reached.summaries += 1;
                 let has_removed = in_base.iter().any(|found| contents.games[found.game].removed);
                 self.reached.removals_under_summaries += usize::from(has_removed);
+                let outcome = |contents: &Contents, game: usize| contents.games[game].record.info.outcome;
+                let has_edited =
+                    in_base.iter().any(|it| outcome(base, it.game) != outcome(contents, it.game));
+                self.reached.edits_under_summaries += usize::from(has_edited);
             }
         }
     }

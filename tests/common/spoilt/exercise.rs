@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use okonomi::{
-    Board, Color, Error, Filter, GameEntry, GameId, NodeId, Options, Pattern, PatternQuery, Position, Query,
-    Result, Sample, Skip, Store, Stride, Writer,
+    Board, Color, CommentId, CommentSearch, Edit, Error, Filter, GameEntry, GameId, NodeId, Options, Pattern,
+    PatternQuery, Position, Query, Result, Sample, Skip, Store, Stride, Writer,
 };
 
 use super::specimen::{FOLDER, Specimen};
@@ -65,6 +65,10 @@ fn change(writer: &Writer, specimen: &Specimen) -> Result<()> {
     writer.update(&Position { board: specimen.boards[1], to_play: Color::Black }, |_| Some([1]))?;
     writer.remove(GameId(7))?;
     let import = okonomi::Import::new().reader("a.sgf", text.as_bytes());
+    writer.edit(&[GameId(6), GameId(10)], &Edit::new().set("RE", "0").unset("PB"))?;
+    writer.edit_comment(CommentId(1), "Changed.", None)?;
+    writer.delete_comment(CommentId(2))?;
+    writer.dedupe(&Filter::new())?;
     writer.import_with(import.skip(Skip::SameMoves).replace(true))?;
     writer.commit()
 }
@@ -88,12 +92,16 @@ impl Answers {
         for id in (0..=info.next_game.0.min(100)).map(GameId) {
             answers.hash("game", store.game(id).map(|game| okonomi::sgf::to_string(&game)));
             answers.note("comments", store.comments(id));
+            answers.hash("edits", store.edited_properties(id));
         }
+        (0..6).for_each(|id| answers.note("comment", store.comment(CommentId(id))));
         let filters =
             [Filter::new(), Filter::new().player("a").since("1853".parse().unwrap()).main_line(true)];
         for filter in &filters {
             answers.list("games", store.games(filter));
             answers.note("duplicates", store.duplicates(filter));
+            answers.note("copies", store.copies(filter));
+            answers.list("comments found", store.find_comments(&CommentSearch::new().filter(filter.clone())));
         }
         let mut samples = [Sample::default(); 8];
         let sampled = store

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use okonomi::{
-    Board, Color, CommentBody, Game, GameId, Move, NodeId, NodeIndex, Options, Origin, Position, Size, Store,
-    Stride, Writer,
+    Board, Color, CommentBody, CommentId, Edit, Game, GameId, Import, Move, NodeId, NodeIndex, Options,
+    Origin, Position, Size, Store, Stride, Writer,
 };
 
 use crate::common::{Rng, Shape, random_game};
@@ -15,9 +15,10 @@ use crate::simulated::{Disk, Simulated};
 pub const FOLDER: &str = "store";
 pub const MANIFEST: &str = "store/manifest";
 /// The kinds of section that the segments of a specimen have between them.
-const SECTIONS: usize = 27;
+const SECTIONS: usize = 37;
 
-/// A store of two segments: the first with a dropped game, the second with removals.
+/// A store of two segments: the first with a dropped game and with amendments folded in, the second with
+/// removals and amendments.
 #[derive(Debug)]
 pub struct Specimen {
     pub disk: Disk,
@@ -66,6 +67,15 @@ impl Specimen {
             let data = CommentBody::Data { tag: "score".into(), bytes: vec![7] };
             writer.comment_on_board(&boards[5], data, "club").unwrap();
             writer.comment_on_node(NodeId(2 * games[0].node_count() as u64), "Empty.", "").unwrap();
+            writer
+                .edit(&[GameId(6), GameId(8 + part as u64)], &Edit::new().set("RE", ["B+R", "W+R"][part]))
+                .unwrap();
+            if part == 1 {
+                writer.edit(&[GameId(9)], &Edit::new().set("C", "Short.")).unwrap();
+                writer.edit_comment(CommentId(1), "Still empty.", None).unwrap();
+                writer.delete_comment(CommentId(0)).unwrap();
+                import_folder(&writer);
+            }
             writer.remove(GameId(4 + part as u64)).unwrap();
             if part == 0 { writer.compact() } else { writer.commit() }.unwrap();
         }
@@ -82,6 +92,15 @@ impl Specimen {
         let games = vec![games[0].clone(), games[3].clone()];
         is_whole.then_some(Self { disk, segments, key_bits, boards, games })
     }
+}
+
+/// Two files, of which the second has a copy of the first's game.
+fn import_folder(writer: &Writer) {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["b.sgf", "c.sgf"] {
+        std::fs::write(folder.path().join(name), "(;SZ[5]GN[Filed];B[cc])").unwrap();
+    }
+    writer.import_with(Import::new().path(&folder)).unwrap();
 }
 
 /// Enough moves to count as a duplicate.

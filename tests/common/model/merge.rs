@@ -1,0 +1,139 @@
+//! What a merge does to the model.
+
+use std::collections::BTreeMap;
+
+use okonomi::{Skip, Symmetry};
+
+use super::contents::{Changes, Contents, Entry, Note, Record};
+use super::questions::Conditions;
+
+/// Ids of the other store's games, each with an id here.
+type Ids = BTreeMap<usize, usize>;
+
+impl Contents {
+    /// Also gives the new id of each game that was added, by its old one.
+    pub fn merge(&mut self, other: &Self, filter: &Conditions, skip: Skip) -> (Changes, Ids) {
+        let mut changes = Changes::default();
+        let first_new = self.games.len();
+        let (homes, moved) = self.merge_games(other, filter, skip, &mut changes);
+        assert!(moved.values().all(|&id| id >= first_new));
+        let notes =
+            other.notes.iter().filter_map(|there| Some((there, other.placed(there, filter, &homes)?)));
+        let notes: Vec<_> = notes.collect();
+        let known = self.notes.len();
+        let mut corrected = Vec::new();
+        if skip != Skip::None {
+            corrected = self.take_corrections(other, &notes, &mut changes);
+        }
+        for (_, note) in notes {
+            let makes_it_needless = |(id, old): (usize, &Note)| {
+                let says_the_same = !corrected.contains(&id)
+                    && !(old.deleted || note.deleted)
+                    && (&old.board, &old.body, &old.source) == (&note.board, &note.body, &note.source);
+                old.place == note.place && (says_the_same || old.history.has_seen(&note.history))
+            };
+            if skip == Skip::None || !self.notes[..known].iter().enumerate().any(makes_it_needless) {
+                changes.comments += u64::from(!note.deleted);
+                self.notes.push(note);
+            }
+        }
+        if filter.is_empty() {
+            self.values.extend(other.values.clone());
+            changes.values = other.values.len() as u64;
+        }
+        (changes, moved)
+    }
+
+    /// Gives the game that stands for each of the other's, and then those of them that were added.
+    fn merge_games(
+        &mut self,
+        other: &Self,
+        filter: &Conditions,
+        skip: Skip,
+        changes: &mut Changes,
+    ) -> (Ids, Ids) {
+        let first_new = self.games.len();
+        let mut homes = Ids::new();
+        let mut moved = Ids::new();
+        for (id, entry) in other.live().filter(|(_, entry)| filter.keeps(entry)) {
+            let mut new = entry.clone();
+            if filter.main_line {
+                new.record = Record::new(new.record.line(new.record.main_line, Symmetry::IDENTITY, true));
+            }
+            if new.edits.is_empty() {
+                new.original = new.record.clone();
+            }
+            let twin = (self.first(|_, old| old.record.game == new.record.game))
+                .or_else(|| self.first(|id, old| id < first_new && old.shares_original(&new)));
+            let is_bare = new.record.is_bare() && new.edits.is_empty() && other.notes_on(id).is_empty();
+            let has_its_moves = |_, old: &Entry| new.record.has_same_moves(&old.record);
+            if let Some(twin) = twin.filter(|_| skip != Skip::None) {
+                changes.duplicates += 1;
+                homes.insert(id, twin);
+            } else if skip == Skip::SameMoves && is_bare && self.first(has_its_moves).is_some() {
+                changes.duplicates += 1;
+            } else {
+                let added = self.add(&new.record, new.from.clone(), changes);
+                self.games[added] = Entry { root: self.games[added].root, ..new };
+                homes.insert(id, added);
+                moved.insert(id, added);
+            }
+        }
+        for (&id, &home) in homes.iter().filter(|(id, _)| !moved.contains_key(id)) {
+            let ours = &mut self.games[home];
+            let mut news = other.games[id].edits.clone();
+            news.retain(|name, theirs| !ours.edits.get(name).is_some_and(|ours| ours.has_seen(theirs)));
+            news.keys().for_each(|name| ours.take_edit(name, &other.games[id]));
+            changes.edited_games += u64::from(!news.is_empty());
+        }
+        (homes, moved)
+    }
+
+    /// One of this store's notes in the place that a merge gives it, if it comes along.
+    fn placed(&self, note: &Note, filter: &Conditions, homes: &Ids) -> Option<Note> {
+        let Some((game, node)) = note.place else {
+            let comes = if note.deleted {
+                filter.split_sources().1.is_empty()
+            } else {
+                self.keeps_note(filter, note)
+            };
+            return comes.then(|| note.clone());
+        };
+        let place = Some((*homes.get(&game)?, node));
+        filter.keeps_node(&self.games[game], node).then(|| Note { place, ..note.clone() })
+    }
+
+    /// Brings notes up to the other store's later versions, and gives their ids.
+    fn take_corrections(
+        &mut self,
+        other: &Self,
+        notes: &[(&Note, Note)],
+        changes: &mut Changes,
+    ) -> Vec<usize> {
+        let mut corrected = Vec::new();
+        for (there, here) in notes.iter().filter(|(there, _)| there.history.0.len() > 1) {
+            if self.notes.iter().any(|old| old.place == here.place && old.history.has_seen(&here.history)) {
+                continue;
+            }
+            let outdated = here.history.0.iter().rev().find_map(|&version| {
+                let mut ours = self.holders(here, version);
+                ours.retain(|id| !corrected.contains(id));
+                ours.last().copied().filter(|_| ours.len() > other.holders(there, version).len())
+            });
+            let Some(id) = outdated else { continue };
+            self.notes[id] = here.clone();
+            corrected.push(id);
+            changes.deleted_comments += u64::from(here.deleted);
+            changes.edited_comments += u64::from(!here.deleted);
+        }
+        corrected
+    }
+
+    /// The notes in the place of this one that are at a version.
+    fn holders(&self, like: &Note, version: u64) -> Vec<usize> {
+        let holds = |note: &Note| {
+            !note.deleted && note.place == like.place && note.history.0.last() == Some(&version)
+        };
+        (0..self.notes.len()).filter(|&id| holds(&self.notes[id])).collect()
+    }
+}

@@ -1,0 +1,162 @@
+//! Stores of format version 1 take every amendment, and keep their ids and answers.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use okonomi::{
+    Comment, CommentId, CommentSearch, Edit, Error, Filter, GameId, Import, NodeIndex, Options, Skip, Store,
+    Writer, salvage, sgf,
+};
+use serde_json::Value;
+
+use super::golden::{STORES, assert_answers, copy_of, store_answers};
+
+fn golden(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/v1").join(name)
+}
+
+fn added(store: &Store) -> Vec<Comment> {
+    store.find_comments(&CommentSearch::new().added_only(true)).map(|found| found.unwrap().comment).collect()
+}
+
+fn texts(store: &Store) -> Vec<(u64, Option<String>)> {
+    added(store).into_iter().map(|it| (it.id.unwrap().0, it.body.text().map(str::to_owned))).collect()
+}
+
+fn some(text: &str) -> Option<String> {
+    Some(text.to_owned())
+}
+
+/// Commits and then compacts. `check` must pass after each, and the compaction must change no answer.
+fn commit_and_compact(writer: &Writer, folder: &Path, check: impl Fn(&Store)) {
+    writer.commit().unwrap();
+    let store = Store::open(folder).unwrap();
+    assert!(store.verify().unwrap().is_sound());
+    assert_eq!(store.info().format_version, 2);
+    check(&store);
+    writer.compact().unwrap();
+    check(&store.refresh().unwrap());
+    assert_answers(folder, &store_answers(&store));
+}
+
+#[test]
+fn comments_have_ids_in_their_order_and_keep_them_through_corrections() {
+    for (name, _) in STORES {
+        let copy = copy_of(&golden(name));
+        let old = Store::open(&copy).unwrap();
+        assert_eq!(old.info().format_version, 1);
+        let expected =
+            [(0, some("Too slow.")), (1, some("Start in the middle.")), (2, None), (3, some("Better."))];
+        assert_eq!(texts(&old), expected);
+
+        let writer = Writer::open(&copy, Options::new()).unwrap();
+        writer.edit_comment(CommentId(0), "Too quick.", None).unwrap();
+        writer.delete_comment(CommentId(1)).unwrap();
+        writer.comment_on_node(added(&old)[0].node.unwrap(), "New.", "").unwrap();
+        commit_and_compact(&writer, copy.path(), |store| {
+            assert_eq!(
+                texts(store),
+                [(0, some("Too quick.")), (2, None), (3, some("Better.")), (4, some("New."))]
+            );
+            assert_eq!(added(store)[1..3], added(&old)[2..]);
+        });
+    }
+}
+
+#[test]
+fn amendments_that_are_taken_back_leave_the_golden_answers() {
+    let answers: Value = serde_json::from_slice(&fs::read(golden("answers.json")).unwrap()).unwrap();
+    for (name, _) in STORES {
+        let copy = copy_of(&golden(name));
+        let old = Store::open(&copy).unwrap();
+        let writer = Writer::open(&copy, Options::new()).unwrap();
+        let (ids, _) = writer.edit_matching(&Filter::new(), &Edit::new().set("RE", "W+9")).unwrap();
+        writer.edit_comment(CommentId(3), "Worse.", None).unwrap();
+        writer.commit().unwrap();
+        let white_wins = Filter::new().winner(okonomi::Winner::White);
+        assert_eq!(old.refresh().unwrap().games(&white_wins).count() as u64, old.info().games);
+
+        for id in ids {
+            let game = old.game(id).unwrap();
+            let undo =
+                game.root().values("RE").iter().fold(Edit::new().unset("RE"), |edit, it| edit.set("RE", it));
+            writer.edit(&[id], &undo).unwrap();
+        }
+        writer.edit_comment(CommentId(3), "Better.", None).unwrap();
+        for commit in [Writer::commit, Writer::compact] {
+            commit(&writer).unwrap();
+            assert_answers(copy.path(), answers["store"].as_array().unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_dedupe_keeps_the_ids_of_the_games_that_stay() {
+    for (name, _) in STORES {
+        let copy = copy_of(&golden(name));
+        let old = Store::open(&copy).unwrap();
+        let writer = Writer::open(&copy, Options::new()).unwrap();
+        let groups = writer.dedupe(&Filter::new()).unwrap().groups;
+        let gone: Vec<_> = groups.into_iter().flat_map(|group| group.others).collect();
+        assert!(gone.len() >= 11, "the store has twelve empty games");
+        commit_and_compact(&writer, copy.path(), |store| {
+            for entry in old.games(&Filter::new()).map(Result::unwrap) {
+                match store.entry(entry.id) {
+                    Err(Error::Removed(id)) => assert!(gone.contains(&id)),
+                    found => assert_eq!(found.unwrap(), entry),
+                }
+            }
+            assert_eq!(store.info().games, old.info().games - gone.len() as u64);
+        });
+    }
+}
+
+#[test]
+fn the_first_sync_knows_the_games_by_their_files_name() {
+    let copy = copy_of(&golden("stride-1"));
+    let writer = Writer::open(&copy, Options::new()).unwrap();
+    // The store has two files of this name, and the second began at game 43.
+    (43..49).for_each(|id| writer.remove(GameId(id)).unwrap());
+    writer.commit().unwrap();
+    let old = Store::open(&copy).unwrap();
+    let in_file: Vec<_> = old.games(&Filter::new().file("club.sgf")).map(|entry| entry.unwrap().id).collect();
+    let mut games: Vec<_> = in_file[1..].iter().map(|&id| old.game(id).unwrap()).collect();
+    games[0].set_property(NodeIndex::ROOT, "GN", "Changed").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("club.sgf"), games.iter().map(sgf::to_string).collect::<String>()).unwrap();
+
+    let sync = || writer.import_with(Import::new().path(&folder).sync(true)).unwrap();
+    let report = sync();
+    assert_eq!((report.games, report.replaced), (1, 2));
+    commit_and_compact(&writer, copy.path(), |store| {
+        assert!(in_file[2..].iter().all(|&id| store.game(id).unwrap() == old.game(id).unwrap()));
+        assert!(in_file[..2].iter().all(|&id| store.game(id).is_err()));
+        assert_eq!(added(store), added(&old));
+    });
+    assert_eq!(sync().unchanged, 1);
+}
+
+#[test]
+fn corrections_reach_another_copy_by_a_merge_and_survive_a_salvage() {
+    let [ours, theirs] = [(); 2].map(|()| copy_of(&golden("stride-16")));
+    let writer = Writer::open(&theirs, Options::new()).unwrap();
+    writer.edit_comment(CommentId(0), "Too quick.", None).unwrap();
+    writer.delete_comment(CommentId(3)).unwrap();
+    writer.edit(&[GameId(0)], &Edit::new().set("PB", "Ada Lake")).unwrap();
+    writer.commit().unwrap();
+    let corrected = Store::open(&theirs).unwrap();
+
+    let writer = Writer::open(&ours, Options::new()).unwrap();
+    let report = writer.merge(&corrected, &Filter::new(), Skip::Identical).unwrap();
+    let counts =
+        [report.games, report.comments, report.edited_comments, report.deleted_comments, report.edited_games];
+    assert_eq!(counts, [0, 0, 1, 1, 1]);
+    writer.commit().unwrap();
+    assert_answers(ours.path(), &store_answers(&corrected));
+
+    let saved = tempfile::tempdir().unwrap();
+    assert!(salvage(&ours, &saved, Options::new()).unwrap().losses.is_empty());
+    let saved = Store::open(&saved).unwrap();
+    assert_eq!(texts(&saved), texts(&corrected));
+    assert_eq!(saved.game(GameId(0)).unwrap(), corrected.game(GameId(0)).unwrap());
+}
