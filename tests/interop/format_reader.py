@@ -16,10 +16,12 @@ PASS, NO_MOVE = 0x3FE, 0x3FF
 WHITES, TAKES, SETUP, FORKS = (1 << bit for bit in range(10, 14))
 FOLLOWS, ROOT, VARIATION = range(3)
 MANIFEST, SEGMENT, DECK = 1, 2, 3
+NEWEST = {MANIFEST: 2, SEGMENT: 2, DECK: 1}
+GAME_ROW = "<4I4B7I2s2s2i2BH2I2Q"
 TAGS = {
     MANIFEST: "CNTR SEGS SETS",
     SEGMENT: "META MOVE BRDS RUNS RUNH XBRD XTRA XTRH GAME GAMH NAMT NAMB TREE POSI BUST BUSD "
-    "COMI NOTE NOTI NOTG IDNI LINI GONE VALS VALI",
+    "COMI NOTE NOTS NOTN NOTI NOTG IDNI LINI GONE VALS VALI GAPS EDIT EDGM EDTI LOGS LOGI ORGI FOLD FILE",
     DECK: "RULE HAND",
 }
 
@@ -60,6 +62,13 @@ class Cursor:
 
     def text(self) -> str:
         return self.take(self.count()).decode()
+
+    def record(self) -> "Cursor":
+        """The contents of a record that has its length in front."""
+        return Cursor(self.take(self.number(4)))
+
+    def history(self) -> list[int]:
+        return [version for (version,) in self.rows("<Q", self.count())]
 
     def board(self, columns: int, rows: int) -> "Board":
         packed = self.number((columns * rows + 3) // 4)
@@ -158,7 +167,8 @@ class Container:
         blocks = (body + 4095) // 4096
         require(len(data) == body + 4 * blocks + 16 * rows + 16, f"{path}: wrong length")
         require(crc32(data[:24] + data[body + 4 * blocks : -4]) == checksum, f"{path}: wrong footer checksum")
-        require(struct.unpack_from("<HHI", data, 8) == (1, kind, 0), f"{path}: wrong version or kind")
+        self.version, *rest = struct.unpack_from("<HHI", data, 8)
+        require(1 <= self.version <= NEWEST[kind] and rest == [kind, 0], f"{path}: wrong version or kind")
         self.id, self.length = Cursor(data, 16).number(8), len(data)
         tail, sections = Cursor(data, body), Cursor(data[:body], 24)
         for start in range(0, body, 4096):
@@ -215,6 +225,7 @@ class Game(NamedTuple):
     margin: int
     has_handicap: int
     handicap: int
+    folder: int
     place: int
     tree_length: int
     tree_offset: int
@@ -235,18 +246,52 @@ class Note(NamedTuple):
     tag: str
     source: str
     body: bytes
+    id: int
+    history: list[int]
+
+    def is_deleted(self) -> bool:
+        return not (self.tag or self.body)
+
+
+class Log(NamedTuple):
+    """A game's key before its first edit, and the history of each edited property."""
+
+    original: int
+    histories: dict[str, list[int]]
+
+
+class File(NamedTuple):
+    state: int
+    hash: int | None
+    own_games: int
+    borrowed: list[tuple[int, int, int]]
+    path: str | None
 
 
 class Segment(Container):
     """Games and nodes have their local numbers here."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, first_comment: int) -> None:
         super().__init__(path, SEGMENT)
-        self.first_game, self.first_node, *_, self.stride = struct.unpack("<QQ4I3QB", self["META"])
+        self.first_game, self.first_node, *_, self.stride = struct.unpack_from("<QQ4I3QB", self["META"])
+        self.gaps = self.table("GAPS", "<IIQQ")
+        self.notes = self.read_notes(first_comment)
+        self.end_comment = first_comment + len(self.notes)
+        if self.version > 1:
+            first, self.end_comment = struct.unpack_from("<QQ", self["META"], 73)
+            require(first == first_comment, f"{path}: the comment ids do not follow on")
+        edits = zip(self.table("EDIT", "<QB"), self.table("EDGM", GAME_ROW), strict=True)
+        self.edits: dict[int, tuple[int, Game]] = {id: (flags, Game(*row)) for (id, flags), row in edits}
         self.moves: list[int] = [record for (record,) in self.table("MOVE", "<H")]
-        self.games = [Game(*row) for row in self.table("GAME", "<4I4B7I2s2s2i2B2x2I2Q")]
+        self.games = [Game(*row) for row in self.table("GAME", GAME_ROW)]
         self.runs, self.extras = self.table("RUNS", "<II6sBB"), self.table("XTRA", "<IQ")
         self.witnesses: dict[int, int] = dict(self.table("BUST", "<IQ"))
+
+    def game_id(self, number: int) -> int:
+        return self.first_game + number + max((ids for stored, _, ids, _ in self.gaps if stored <= number), default=0)
+
+    def node_id(self, number: int) -> int:
+        return self.first_node + number + max((ids for _, stored, _, ids in self.gaps if stored <= number), default=0)
 
     def game_of(self, node: int) -> int:
         return self.interval(self.games, "GAMH", 256, node)
@@ -308,17 +353,48 @@ class Segment(Container):
             return [entry >> 4 for entry, _ in self.busy(nodes[0])[2]]
         return nodes
 
-    def notes(self, index: str, key: int) -> Iterator[Note]:
-        for offset in self.nominees(index, key):
-            outer = Cursor(self["NOTE"], offset)
-            cursor = Cursor(outer.take(outer.number(4)))
+    def read_notes(self, first_id: int) -> dict[int, Note]:
+        """Every row by its offset."""
+        outer = Cursor(self["NOTS" if self.version > 1 else "NOTE"])
+        notes: dict[int, Note] = {}
+        while (offset := outer.at) < len(outer.data):
+            cursor = outer.record()
+            id, history = (cursor.number(8), cursor.history()) if self.version > 1 else (first_id + len(notes), [])
             game, node = (None if id == U64 else id for id in cursor.rows("<QQ", 1)[0])
-            board = cursor.board(*cursor.take(2))
-            yield Note(game, node, board, cursor.text(), cursor.text(), cursor.data[cursor.at :])
+            head = cursor.at
+            board, tag, source = cursor.board(*cursor.take(2)), cursor.text(), cursor.text()
+            body = cursor.data[cursor.at :]
+            history = history or [crc32(cursor.data[head : cursor.at]) << 32 | crc32(body)]
+            notes[offset] = Note(game, node, board, tag, source, body, id, history)
+        return notes
 
-    def identity(self, game: Game) -> int:
+    def log(self, id: int) -> Log | None:
+        for offset in self.nominees("LOGI", mix(id)):
+            cursor = Cursor(self["LOGS"], offset).record()
+            if cursor.number(8) == id:
+                log = Log(cursor.number(8), {})
+                while cursor.at < len(cursor.data):
+                    name = cursor.text()
+                    log.histories[name] = cursor.history()
+                return log
+        return None
+
+    def folder(self, game: Game) -> str | None:
+        return self.name(self.table("FOLD", "<I")[game.folder - 1][0]) if game.folder else None
+
+    def files(self) -> Iterator[tuple[tuple[str | None, int], File]]:
+        """Each record with its folder and key."""
+        cursor = Cursor(self["FILE"])
+        while cursor.at < len(cursor.data):
+            folder, key, state = self.name(cursor.count()), cursor.number(8), cursor.number(1)
+            hash = cursor.number(8) if state == 2 else None
+            own_games, borrowed = cursor.count(), cursor.rows("<IQB", cursor.count())
+            yield (folder, key), File(state, hash, own_games, borrowed, cursor.text() if borrowed else None)
+
+    def identity(self, game: Game, home: "Segment | None" = None) -> int:
+        """A game's key in IDNI. The tree of an edited game is in its home."""
         moves = self["MOVE"][2 * game.root : 2 * (game.root + game.nodes)]
-        return mix(mix(crc32(moves) << 32 | crc32(self.record(game))) ^ game.columns * 256 + game.rows)
+        return mix(mix(crc32(moves) << 32 | crc32((home or self).record(game))) ^ game.columns * 256 + game.rows)
 
     def line_hash(self, game: Game) -> int:
         line, total = range(game.root, game.root + game.main_nodes), 0
@@ -342,31 +418,55 @@ def value_key(board: Board, player: int) -> int:
     return board.key() ^ (U64 if player == WHITE else 0)
 
 
+def file_key(path: str) -> int:
+    key = len(path.encode())
+    for byte in path.encode():
+        key = mix(key + byte)
+    return key
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self.segments: list[Segment] = []
         for number, id, length in Container(folder / "manifest", MANIFEST).table("SEGS", "<3Q"):
-            segment = Segment(folder / f"{number:010}.seg")
+            segment = Segment(folder / f"{number:010}.seg", self.segments[-1].end_comment if self.segments else 0)
             require((segment.id, segment.length) == (id, length), f"{folder}: segment {number} is another file")
             self.segments.append(segment)
         self.gone = {id for segment in self.segments for (id,) in segment.table("GONE", "<Q")}
 
     def games(self) -> dict[int, tuple[Segment, Game]]:
-        """By id, the games that are neither dropped nor removed."""
-        rows = ((id, s, game) for s in self.segments for id, game in enumerate(s.games, s.first_game))
+        """By id, the games that are neither dropped nor removed, as their own segments have them."""
+        rows = ((s.game_id(number), s, game) for s in self.segments for number, game in enumerate(s.games))
         return {id: (s, game) for id, s, game in rows if game.columns and id not in self.gone}
 
     def find(self, board: Board) -> list[tuple[Segment, int]]:
         found = ((segment, node) for segment in self.segments for node in segment.find(board))
-        return [(s, node) for s, node in found if s.first_game + s.game_of(node) not in self.gone]
+        return [(s, node) for s, node in found if s.game_id(s.game_of(node)) not in self.gone]
+
+    def edited(self, id: int) -> tuple[Segment, Game]:
+        """A game's newest row, and its home: the segment with that row's names, tree and log."""
+        edits = [(segment, segment.edits[id][1]) for segment in self.segments if id in segment.edits]
+        return edits[-1] if edits else self.games()[id]
+
+    def files(self) -> dict[tuple[str | None, int], File]:
+        newest = {key: file for segment in self.segments for key, file in segment.files()}
+        return {key: file for key, file in newest.items() if file.state != 0}
+
+    def newest(self, note: Note) -> Note:
+        rows = (s.notes[offset] for s in reversed(self.segments) for offset in s.nominees("NOTN", mix(note.id)))
+        return next((row for row in rows if row.id == note.id), note)
+
+    def notes(self, index: str, key: int) -> list[Note]:
+        """The comments that an index nominates and that are still there, as they are now, in order of id."""
+        rows = (self.newest(s.notes[offset]) for s in self.segments for offset in s.nominees(index, key))
+        notes, games = {note.id: note for note in rows if not note.is_deleted()}, self.games()
+        return [note for _, note in sorted(notes.items()) if note.game is None or note.game in games]
 
     def notes_on_board(self, board: Board) -> list[Note]:
-        notes = (note for segment in self.segments for note in segment.notes("NOTI", board.key()))
-        return [note for note in notes if note.board.onto(board) and note.game not in self.gone]
+        return [note for note in self.notes("NOTI", board.key()) if note.board.onto(board)]
 
     def notes_on_game(self, id: int) -> list[Note]:
-        notes = (note for segment in self.segments for note in segment.notes("NOTG", mix(id)))
-        return [note for note in notes if note.game == id and id not in self.gone]
+        return [note for note in self.notes("NOTG", mix(id)) if note.game == id]
 
     def value(self, board: Board, player: int) -> bytes | None:
         turns = [(board.turned(symmetry), player) for symmetry in board.symmetries()]

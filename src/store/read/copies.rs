@@ -42,6 +42,9 @@ impl Store {
     ///
     /// If they then part, they must not name different winners. If that move is before the 50th, their dates
     /// must not disagree, and unless both name the day their players' names must be alike.
+    ///
+    /// Records are found by their position two thirds of the way through, so two that have some moves in another
+    /// order just there may be missed.
     pub fn copies(&self, filter: &Filter) -> Result<Vec<Copies>> {
         let games = self.kept_games(filter).map(|game| Ok(game?.id())).collect::<Result<Vec<_>>>()?;
         self.group_copies(&games, |id| games.binary_search(&id).is_ok())
@@ -147,7 +150,7 @@ impl Store {
             }
         }
         if kind == Fingerprint::SameMoves {
-            // Every copy shares at least this much of the game.
+            // A copy that has the moves in the same order shares at least this much of the game.
             let board = board_at(game, two_thirds(game.row.moves()))?;
             let target = Target::new(&board);
             for segment in self.segments() {
