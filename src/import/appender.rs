@@ -31,7 +31,13 @@ impl Appender<'_> {
     /// Leaves out the game in a place of a file, for the sake of a stored one.
     pub fn skip(&mut self, file: &FileName, index: u32, stored: GameId) -> Result<()> {
         self.report.duplicates += 1;
-        self.recorder.hold(file, index, stored)
+        // A sync finds a file's own games itself, and may have moved this one to another file.
+        if !self.rules.sync && self.recorder.was_in(file, index, stored)? {
+            self.recorder.own(file);
+        } else {
+            self.recorder.borrow(file, index, stored);
+        }
+        Ok(())
     }
 
     /// The stored game for whose sake this one is to be left out, if there is one.

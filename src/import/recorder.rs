@@ -47,18 +47,19 @@ impl Recorder {
         }
     }
 
-    /// Notes that a stored game stands for the one in a place of a file.
-    pub fn hold(&mut self, file: &FileName, place: u32, id: GameId) -> Result<()> {
+    /// Notes that a stored game stands for the one in a place of a file, and does not belong there itself.
+    pub fn borrow(&mut self, file: &FileName, place: u32, id: GameId) {
         let is_fuller = self.fuller_record(file, place) == Some(id);
-        let Some(draft) = self.drafts.get_mut(file) else { return Ok(()) };
-        let stored = if id < self.before.info().next_game { self.before.current_game(id)? } else { None };
-        let origin = stored.map(|stored| stored.origin()).transpose()?;
-        if origin.is_some_and(|origin| origin == file.origin(place, origin.source)) {
-            draft.own_games = draft.own_games.saturating_add(1);
-        } else {
+        if let Some(draft) = self.drafts.get_mut(file) {
             draft.borrowed.push(Borrowed { place, game: id, is_fuller });
         }
-        Ok(())
+    }
+
+    /// Whether a game was in this place of a file before the import.
+    pub fn was_in(&self, file: &FileName, place: u32, id: GameId) -> Result<bool> {
+        let stored = if id < self.before.info().next_game { self.before.current_game(id)? } else { None };
+        let origin = stored.map(|stored| stored.origin()).transpose()?;
+        Ok(origin.is_some_and(|origin| origin == file.origin(place, origin.source)))
     }
 
     /// The game for whose sake a dedupe removed the one in a place of a file, if the file is as it was then.

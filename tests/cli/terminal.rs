@@ -19,6 +19,9 @@ fn control_characters_are_never_printed_raw() {
         "games s".to_owned(),
         "show s --game 0".to_owned(),
         "lookup s --node 2".to_owned(),
+        "comments s".to_owned(),
+        "dedupe s --dry-run".to_owned(),
+        format!("edit s --all --set {odd}=x"),
     ] {
         for flag in ["", "--json"] {
             let ran = room.run(&format!("{args} {flag}"));

@@ -39,7 +39,7 @@ fn copy_on(disk: &Disk) -> Option<Contents> {
 
 /// Each way to copy, to a missing folder and to an empty one: the disk before, and the machine after.
 fn each_case(check: impl Fn(Copier, &Disk, &Simulated)) {
-    let missing = small_store(1);
+    let missing = small_store(1).after(Cut::KeepAll);
     let machine = Simulated::on(missing.clone());
     machine.create_folder(Path::new("copies")).unwrap();
     machine.create_folder(Path::new(COPY)).unwrap();

@@ -63,7 +63,13 @@ fn verify_finds_every_section_that_is_left_out() {
             let listing = frame::with_segment_len(listing, number, file.len());
             let disk = disk.with_file(path, Some(file)).with_file(manifest, Some(listing));
             let is_sound = open(&disk).is_ok_and(|store| store.verify().unwrap().is_sound());
-            assert_eq!(is_sound, section.need == 2, "{path:?} without {}", section.tag);
+            // Nothing leads to the records of files, and without them a sync only reads its files again.
+            assert_eq!(
+                is_sound,
+                section.need == 2 || section.tag == "FILE",
+                "{path:?} without {}",
+                section.tag
+            );
         }
     }
 }

@@ -31,6 +31,9 @@ fn routes_answer_as_the_commands_do() {
     let page = server.get("/v1/games?winner=W&limit=1").json();
     assert_eq!(page, json!({"games": [site.json("games store --black Cy")], "more": true}));
     assert_eq!(server.get("/v1/games?winner=W&offset=1&limit=1").json()["more"], false);
+    let first = site.json("comments store --limit 1");
+    assert_eq!(server.get("/v1/comments?limit=1").json()["comments"], json!([first]));
+    assert_eq!(server.get("/v1/comments?added").json(), json!({"comments": [], "more": false}));
     let sgf = server.get("/v1/games/0/sgf").body;
     assert_eq!(okonomi::sgf::parse(sgf).unwrap(), okonomi::sgf::parse(GAMES[0]).unwrap()[..1]);
 }

@@ -12,7 +12,7 @@ use crate::simulated::Simulated;
 /// Runs the cases, each with a random setting that `adjust` may change, and says what each reached.
 ///
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer run or another one.
-fn run_cases(seed: u64, adjust: impl Fn(Setting) -> Setting) -> Vec<Reached> {
+fn run_cases(seed: u64, mix: &[Operation], adjust: impl Fn(Setting) -> Setting) -> Vec<Reached> {
     let mut config =
         ProptestConfig { failure_persistence: None, max_shrink_iters: 300, ..Default::default() };
     if std::env::var_os("PROPTEST_CASES").is_none() {
@@ -22,7 +22,7 @@ fn run_cases(seed: u64, adjust: impl Fn(Setting) -> Setting) -> Vec<Reached> {
         config.rng_seed = RngSeed::Fixed(seed);
     }
     let seed = || any::<u64>().no_shrink();
-    let steps = prop::collection::vec((prop::sample::select(&Operation::MIX[..]), seed()), 0..70);
+    let steps = prop::collection::vec((prop::sample::select(mix.to_vec()), seed()), 0..70);
     let reached = RefCell::new(Vec::new());
     let outcome = TestRunner::new(config).run(&(seed(), steps), |(seed, steps)| {
         let rng = &mut Rng::new(seed);
@@ -47,15 +47,6 @@ fn assert_thorough(runs: &[Reached]) {
         ("removals under summaries", total(|run| run.removals_under_summaries)),
         ("games skipped for their moves", total(|run| run.skipped_for_same_moves)),
         ("games replaced", total(|run| run.replaced as usize)),
-        ("edits under summaries", total(|run| run.edits_under_summaries)),
-        ("comments handed over", total(|run| run.notes_handed_over)),
-        ("edits handed over", total(|run| run.edits_handed_over)),
-        ("comments of copies", total(|run| run.notes_of_copies as usize)),
-        ("comments edited by a merge", total(|run| run.merged_corrections[0] as usize)),
-        ("comments deleted by a merge", total(|run| run.merged_corrections[1] as usize)),
-        ("games edited by a merge", total(|run| run.merged_corrections[2] as usize)),
-        ("files renamed", total(|run| run.renamed as usize)),
-        ("files unchanged", total(|run| run.unchanged as usize)),
     ];
     assert!(counts.iter().all(|&(_, count)| count > 0), "{counts:?}");
     for stride in [1, 2, 7, 16, 64] {
@@ -67,24 +58,58 @@ fn assert_thorough(runs: &[Reached]) {
 #[ignore = "long"]
 fn with_the_default_options() {
     let roomy = |setting| Setting { key_bits: 40, memory: 512 << 20, max_nodes: u32::MAX, ..setting };
-    assert_thorough(&run_cases(1, roomy));
+    assert_thorough(&run_cases(1, &Operation::MIX, roomy));
 }
 
 #[test]
 #[ignore = "long"]
 fn with_keys_that_collide_all_the_time() {
-    assert_thorough(&run_cases(2, |setting| Setting { key_bits: 8, max_nodes: u32::MAX, ..setting }));
+    assert_thorough(&run_cases(2, &Operation::MIX, |setting| Setting {
+        key_bits: 8,
+        max_nodes: u32::MAX,
+        ..setting
+    }));
 }
 
 #[test]
 #[ignore = "long"]
 fn with_a_budget_that_makes_everything_spill() {
-    assert_thorough(&run_cases(3, |setting| Setting { memory: 1 << 11, max_nodes: u32::MAX, ..setting }));
+    assert_thorough(&run_cases(3, &Operation::MIX, |setting| Setting {
+        memory: 1 << 11,
+        max_nodes: u32::MAX,
+        ..setting
+    }));
 }
 
 #[test]
 #[ignore = "long"]
 fn with_a_low_cap_on_segments() {
-    let runs = run_cases(4, |setting| Setting { max_nodes: setting.max_nodes.min(300), ..setting });
+    let runs =
+        run_cases(4, &Operation::MIX, |setting| Setting { max_nodes: setting.max_nodes.min(300), ..setting });
     assert!(runs.iter().any(|run| run.merges > 0));
+}
+
+#[test]
+#[ignore = "long"]
+fn with_many_corrections() {
+    use Operation::*;
+    #[rustfmt::skip]
+    let mix = [
+        Add, AddMany, Import, Import, Remove, Comment, Comment, Comment, EditComment, DeleteComment, Edit,
+        EditMatching, EditMatching, Dedupe, Sync, Sync, Sync, Merge, Merge, Merge, Commit, Commit, Compact, Reopen,
+    ];
+    let runs = run_cases(5, &mix, |setting| setting);
+    let total = |count: fn(&Reached) -> u64| runs.iter().map(count).sum::<u64>();
+    let counts = [
+        ("edits under summaries", total(|run| run.edits_under_summaries as u64)),
+        ("comments handed over", total(|run| run.notes_handed_over as u64)),
+        ("edits handed over", total(|run| run.edits_handed_over as u64)),
+        ("comments of copies", total(|run| run.notes_of_copies)),
+        ("comments edited by a merge", total(|run| run.merged_corrections[0])),
+        ("comments deleted by a merge", total(|run| run.merged_corrections[1])),
+        ("games edited by a merge", total(|run| run.merged_corrections[2])),
+        ("files renamed", total(|run| run.renamed)),
+        ("files unchanged", total(|run| run.unchanged)),
+    ];
+    assert!(counts.iter().all(|&(_, count)| count > 0), "{counts:?}");
 }

@@ -1,9 +1,11 @@
 //! The Go store, through its public API.
 
 mod against_model;
+mod amend;
 mod building;
 mod costs;
 mod crafted;
+mod dedupe;
 mod duplicates;
 mod errors;
 mod filters;
@@ -13,4 +15,6 @@ mod replace;
 mod round_trip;
 mod rules;
 mod scratch;
+mod space;
+mod sync;
 mod values;

@@ -40,6 +40,18 @@ impl Store {
         Ok(groups)
     }
 
+    /// Whether two or more games had this fingerprint before any edit.
+    pub(crate) fn has_several_from(&self, original: u64) -> Result<bool> {
+        let mut first = None;
+        for id in self.nominated_games(Fingerprint::Identical, original).flatten() {
+            let Some(game) = self.current_game(id?)? else { continue };
+            if game.log_or_new()?.original == original && *first.get_or_insert(game.id()) != game.id() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The games that may have a fingerprint, or had it before they were edited. They come in several lists,
     /// each in order of id, and may be gone.
     pub(crate) fn nominated_games(

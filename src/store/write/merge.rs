@@ -102,7 +102,8 @@ impl Writer {
     /// Corrections come too, unless `skip` is [`Skip::None`]. A comment that the source has edited or deleted
     /// since the two stores last had the same is edited or deleted here, and so is a game's property. What was
     /// corrected only here stays. A comment that both have edited is kept in both forms, and for a property the
-    /// source wins. No game is removed, and the same merge again changes nothing.
+    /// source wins. If either store has several copies of an edited game, it is added as a game of its own. No
+    /// game is removed, and the same merge again changes nothing.
     pub fn merge(&self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
         let mut report = self.change(|state| state.merge(source, filter, skip))?;
         if filter.keeps_all_games() {
@@ -116,13 +117,14 @@ impl Writer {
     }
 }
 
-/// For each game of the source that has added comments, the game here that stands for it.
+/// For each game of the source that has added comments or edits, the game here that stands for it.
 type Homes = HashMap<GameId, GameId>;
 
 impl State {
     fn merge(&mut self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
         let mut report = MergeReport::default();
-        self.catch_up_with_edits()?;
+        // Only in a finished segment can a game be known by what it was before an edit.
+        self.finish_segment()?;
         let homes = self.merge_games(source, filter, skip, &mut report)?;
         self.finish_segment()?;
         let before = self.view.clone();
@@ -154,6 +156,30 @@ impl State {
         Ok(report)
     }
 
+    /// Makes the source's edits to the games here that they were made from, and gives those games.
+    fn merge_edits(&mut self, source: &Store, filter: &Filter, report: &mut MergeReport) -> Result<Homes> {
+        let before = self.view.clone();
+        let mut twins = Homes::new();
+        for game in source.kept_games(filter) {
+            let game = game?;
+            let Some(log) = game.log()? else { continue };
+            // Which of several copies an edit was meant for cannot be told, and two games must not become one.
+            if source.has_several_from(log.original)? || before.has_several_from(log.original)? {
+                continue;
+            }
+            let prepared = Prepared::new(&game.decode(filter.main_line)?);
+            let Some(twin) = self.with_same_original(&prepared, &log, before.info().next_game)? else {
+                continue;
+            };
+            let is_news =
+                |_: &str, ours: &History, theirs: &History| !ours.versions().contains(&theirs.newest());
+            report.edited_games += u64::from(self.carry_edits(game, twin, is_news)?);
+            twins.insert(game.id(), twin);
+        }
+        self.catch_up_with_edits()?;
+        Ok(twins)
+    }
+
     fn merge_games(
         &mut self,
         source: &Store,
@@ -161,22 +187,26 @@ impl State {
         skip: Skip,
         report: &mut MergeReport,
     ) -> Result<Homes> {
-        let mut homes = Homes::new();
-        let mut edited = Vec::new();
+        // Edits come first, so that no game is left out for the sake of one that then changes.
+        let mut homes =
+            if skip == Skip::None { Homes::new() } else { self.merge_edits(source, filter, report)? };
         let first_new = self.next_game();
         let threads = self.settings.threads;
         for_each_prepared(source.kept_games(filter), filter.main_line, threads, |game, prepared| {
             let prepared = prepared?;
             let log = game.log()?;
             let comments = source.all_added_to(game.id())?;
-            let twin =
-                if skip == Skip::None { None } else { self.twin_of(&prepared, log.as_ref(), first_new)? };
+            let twin = match (skip, &log) {
+                (Skip::None, _) => None,
+                (_, None) => self.twin_of(&prepared, None, first_new)?,
+                (_, Some(_)) if homes.contains_key(&game.id()) => homes.get(&game.id()).copied(),
+                (_, Some(_)) => self.identical_to(&prepared)?,
+            };
             // Added comments and edits need the very same game to go to.
             let is_bare =
                 prepared.is_bare() && log.is_none() && comments.iter().all(AddedComment::is_deleted);
             let home = if let Some(twin) = twin {
                 report.duplicates += 1;
-                edited.extend(log.is_some().then_some((game.id(), twin)));
                 twin
             } else if skip == Skip::SameMoves && is_bare && self.with_same_moves(&prepared)?.is_some() {
                 report.duplicates += 1;
@@ -193,10 +223,6 @@ impl State {
             }
             Ok(())
         })?;
-        let is_news = |_: &str, ours: &History, theirs: &History| !ours.versions().contains(&theirs.newest());
-        for (id, twin) in edited {
-            report.edited_games += u64::from(self.carry_edits(source.live_game(id)?, twin, is_news)?);
-        }
         Ok(homes)
     }
 

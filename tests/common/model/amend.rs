@@ -38,7 +38,7 @@ impl Entry {
         if game == self.record.game {
             return false;
         }
-        self.record = Record::new(game);
+        self.earlier.push(std::mem::replace(&mut self.record, Record::new(game)));
         let history = self.edits.remove(name).unwrap_or_default();
         self.edits.insert(name, history.continued());
         true
@@ -48,7 +48,7 @@ impl Entry {
     pub fn take_edit(&mut self, name: &'static str, from: &Self) {
         let mut game = self.record.game.clone();
         set(&mut game, name, from.record.game.root().values(name));
-        self.record = Record::new(game);
+        self.earlier.push(std::mem::replace(&mut self.record, Record::new(game)));
         let theirs = &from.edits[name].0;
         let ours = &mut self.edits.entry(name).or_default().0;
         ours.retain(|version| !theirs.contains(version));

@@ -131,6 +131,8 @@ pub struct Entry {
     pub removed: bool,
     /// The record before its first edit.
     pub original: Rc<Record>,
+    /// The record before each edit.
+    pub earlier: Vec<Rc<Record>>,
     pub edits: BTreeMap<&'static str, History>,
 }
 
@@ -142,6 +144,7 @@ impl Entry {
             root: 0,
             removed: false,
             original: Rc::clone(record),
+            earlier: Vec::new(),
             edits: BTreeMap::new(),
         }
     }

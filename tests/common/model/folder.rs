@@ -44,6 +44,10 @@ impl Folder {
 }
 
 impl Entry {
+    fn has_ever_been(&self, record: &Record) -> bool {
+        self.earlier.iter().chain([&self.record]).any(|it| it.game == record.game)
+    }
+
     pub fn is_synced(&self) -> bool {
         self.from.file.is_some_and(|name| NAMES.contains(&name))
     }
@@ -111,7 +115,7 @@ impl Run {
             entry.from.index = found.index;
             if self.synced.games.contains(&id) {
                 let record = &self.synced.files[entry.from.file.unwrap()][found.index as usize];
-                assert!(entry.is_or_was(record), "game {id} is not in its file");
+                assert!(entry.has_ever_been(record), "game {id} is not in its file");
             }
         }
         old_games
@@ -135,9 +139,7 @@ impl Run {
         self.synced.gone.extend(old_games.iter().filter(|&&id| games[id].removed));
         for record in self.synced.files.values().flatten() {
             let stands_for_it = |(id, entry): (usize, &Entry)| {
-                let is_like = entry.original.game == record.game
-                    || entry.is_or_was(record)
-                    || record.has_same_moves(&entry.record);
+                let is_like = entry.has_ever_been(record) || record.has_same_moves(&entry.record);
                 is_like && !self.synced.gone.contains(&id)
             };
             assert!(games.iter().enumerate().any(stands_for_it), "a game of the folder is lost");

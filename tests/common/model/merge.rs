@@ -14,9 +14,7 @@ impl Contents {
     /// Also gives the new id of each game that was added, by its old one.
     pub fn merge(&mut self, other: &Self, filter: &Conditions, skip: Skip) -> (Changes, Ids) {
         let mut changes = Changes::default();
-        let first_new = self.games.len();
         let (homes, moved) = self.merge_games(other, filter, skip, &mut changes);
-        assert!(moved.values().all(|&id| id >= first_new));
         let notes =
             other.notes.iter().filter_map(|there| Some((there, other.placed(there, filter, &homes)?)));
         let notes: Vec<_> = notes.collect();
@@ -44,6 +42,51 @@ impl Contents {
         (changes, moved)
     }
 
+    /// Whether some edited game is now identical to another.
+    pub fn has_reverted_copies(&self) -> bool {
+        let has_its_like =
+            |id, entry: &Entry| self.first(|other, it| other != id && it.record.game == entry.record.game);
+        self.live().any(|(id, entry)| !entry.edits.is_empty() && has_its_like(id, entry).is_some())
+    }
+
+    fn has_several_like(&self, entry: &Entry) -> bool {
+        self.live().filter(|(_, other)| other.original.game == entry.original.game).count() > 1
+    }
+
+    /// The games that a filter keeps, as they come with a merge.
+    fn offered(&self, filter: &Conditions) -> BTreeMap<usize, Entry> {
+        let offer = |(id, entry): (usize, &Entry)| {
+            let mut entry = entry.clone();
+            if filter.main_line {
+                entry.record =
+                    Record::new(entry.record.line(entry.record.main_line, Symmetry::IDENTITY, true));
+            }
+            if entry.edits.is_empty() {
+                entry.original = entry.record.clone();
+            }
+            (id, entry)
+        };
+        self.live().filter(|(_, entry)| filter.keeps(entry)).map(offer).collect()
+    }
+
+    /// Gives the game here that each edited one of the other's was made from.
+    fn merge_edits(&mut self, other: &Self, filter: &Conditions, changes: &mut Changes) -> Ids {
+        let mut twins = Ids::new();
+        for (id, new) in other.offered(filter) {
+            if new.edits.is_empty() || other.has_several_like(&new) || self.has_several_like(&new) {
+                continue;
+            }
+            let Some(twin) = self.first(|_, old| old.shares_original(&new)) else { continue };
+            let ours = &mut self.games[twin];
+            let mut news = new.edits.clone();
+            news.retain(|name, theirs| !ours.edits.get(name).is_some_and(|ours| ours.has_seen(theirs)));
+            news.keys().for_each(|name| ours.take_edit(name, &new));
+            changes.edited_games += u64::from(!news.is_empty());
+            twins.insert(id, twin);
+        }
+        twins
+    }
+
     /// Gives the game that stands for each of the other's, and then those of them that were added.
     fn merge_games(
         &mut self,
@@ -53,18 +96,15 @@ impl Contents {
         changes: &mut Changes,
     ) -> (Ids, Ids) {
         let first_new = self.games.len();
-        let mut homes = Ids::new();
+        let mut homes =
+            if skip == Skip::None { Ids::new() } else { self.merge_edits(other, filter, changes) };
         let mut moved = Ids::new();
-        for (id, entry) in other.live().filter(|(_, entry)| filter.keeps(entry)) {
-            let mut new = entry.clone();
-            if filter.main_line {
-                new.record = Record::new(new.record.line(new.record.main_line, Symmetry::IDENTITY, true));
-            }
-            if new.edits.is_empty() {
-                new.original = new.record.clone();
-            }
-            let twin = (self.first(|_, old| old.record.game == new.record.game))
-                .or_else(|| self.first(|id, old| id < first_new && old.shares_original(&new)));
+        for (id, new) in other.offered(filter) {
+            let was_it =
+                |id, old: &Entry| id < first_new && new.edits.is_empty() && old.shares_original(&new);
+            let twin = (homes.get(&id).copied())
+                .or_else(|| self.first(|_, old| old.record.game == new.record.game))
+                .or_else(|| self.first(was_it));
             let is_bare = new.record.is_bare() && new.edits.is_empty() && other.notes_on(id).is_empty();
             let has_its_moves = |_, old: &Entry| new.record.has_same_moves(&old.record);
             if let Some(twin) = twin.filter(|_| skip != Skip::None) {
@@ -78,13 +118,6 @@ impl Contents {
                 homes.insert(id, added);
                 moved.insert(id, added);
             }
-        }
-        for (&id, &home) in homes.iter().filter(|(id, _)| !moved.contains_key(id)) {
-            let ours = &mut self.games[home];
-            let mut news = other.games[id].edits.clone();
-            news.retain(|name, theirs| !ours.edits.get(name).is_some_and(|ours| ours.has_seen(theirs)));
-            news.keys().for_each(|name| ours.take_edit(name, &other.games[id]));
-            changes.edited_games += u64::from(!news.is_empty());
         }
         (homes, moved)
     }

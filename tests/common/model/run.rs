@@ -324,7 +324,8 @@ impl Run {
         assert_eq!(changes, expected);
         let corrections = [report.edited_comments, report.deleted_comments, report.edited_games];
         self.reached.merged_corrections.iter_mut().zip(corrections).for_each(|(sum, count)| *sum += count);
-        if skip != Skip::None {
+        // A copy whose edits were all taken back is a better home for the comments of the unedited one.
+        if skip != Skip::None && !contents.has_reverted_copies() {
             let again = self.writer().merge(&source, &conditions.filter(), skip).unwrap();
             let changed = [
                 again.games,

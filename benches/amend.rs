@@ -1,0 +1,136 @@
+//! Reads before and after 10,000 amendments, and a sync beside an import.
+
+mod support;
+
+use std::cell::LazyCell;
+use std::hint::black_box;
+use std::path::Path;
+
+use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_main};
+use okonomi::{Board, CommentId, Edit, GameId, Import, NodeId, Options, Query, Store, Writer};
+use support::{Rng, USUAL_GAMES, cycle, games_folder, import, random_nodes};
+
+const QUERIES: usize = 1 << 18;
+/// Each round makes one amendment of each of five kinds.
+const ROUNDS: u64 = 2_000;
+const ROUNDS_PER_COMMIT: u64 = 20;
+
+/// Gives the store two comments for each round, so that there are some to correct.
+fn commented(games: &Path, folder: &Path) -> Store {
+    let store = import(games, folder, 1);
+    let writer = Writer::open(folder, Options::new()).unwrap();
+    for node in random_nodes(&store, 2 * ROUNDS as usize, 4) {
+        writer.comment_on_node(node, "The other side was larger.", "").unwrap();
+    }
+    writer.compact().unwrap();
+    store.refresh().unwrap()
+}
+
+/// A copy in which comments are edited and deleted, and games get a new winner, get a new name and are removed.
+fn amended(store: &Store, folder: &Path) -> Store {
+    store.backup(folder).unwrap();
+    let writer = Writer::open(folder, Options::new()).unwrap();
+    for round in 0..ROUNDS {
+        writer.edit_comment(CommentId(2 * round), "This side was larger.", None).unwrap();
+        writer.delete_comment(CommentId(2 * round + 1)).unwrap();
+        if round % ROUNDS_PER_COMMIT == 0 {
+            writer.commit().unwrap();
+        }
+    }
+    let mut rng = Rng::new(5);
+    let mut untouched: Vec<GameId> = (0..store.info().games).map(GameId).collect();
+    let mut draw = || untouched.swap_remove(rng.below(untouched.len()));
+    for round in 0..ROUNDS {
+        writer.edit(&[draw()], &Edit::new().set("RE", "Draw")).unwrap();
+        writer.edit(&[draw()], &Edit::new().set("PB", "Ada Stone")).unwrap();
+        writer.remove(draw()).unwrap();
+        if round % ROUNDS_PER_COMMIT == 0 {
+            writer.commit().unwrap();
+        }
+    }
+    writer.commit().unwrap();
+    Store::open(folder).unwrap()
+}
+
+fn compacted(store: &Store, folder: &Path) -> Store {
+    store.backup(folder).unwrap();
+    Writer::open(folder, Options::new()).unwrap().compact().unwrap();
+    Store::open(folder).unwrap()
+}
+
+/// The counts, the next moves and the first page of comments.
+fn look_up(store: &Store, board: &Board) -> (u64, usize) {
+    let matches = store.lookup(board, &Query::new()).unwrap();
+    (matches.summary().unwrap().games, matches.comments().take(20).count())
+}
+
+fn reads(c: &mut Criterion, games: &Path, scratch: &Path) {
+    let before = LazyCell::new(|| commented(games, &scratch.join("before")));
+    let after = LazyCell::new(|| amended(&before, &scratch.join("amended")));
+    let last = LazyCell::new(|| compacted(&after, &scratch.join("compacted")));
+    let nodes = LazyCell::new(|| -> Vec<NodeId> {
+        random_nodes(&before, QUERIES, 1).into_iter().filter(|&node| after.board(node).is_ok()).collect()
+    });
+    let boards =
+        LazyCell::new(|| -> Vec<Board> { nodes.iter().map(|&node| before.board(node).unwrap()).collect() });
+    let stores: [(&str, &dyn Fn() -> Store); 3] =
+        [("before", &|| before.clone()), ("amended", &|| after.clone()), ("compacted", &|| last.clone())];
+    // The three forms of one read are timed one after another, so that a drift of the machine matters least.
+    for read in ["lookup", "lookup, empty board", "open and lookup, empty board", "find", "board by id"] {
+        let mut group = c.benchmark_group(read);
+        for (name, store) in stores {
+            let store = LazyCell::new(store);
+            match read {
+                "lookup" => cycle(&mut group, name, &boards, 1, |boards| look_up(&store, &boards[0])),
+                "find" => cycle(&mut group, name, &boards, 1, |boards| store.find(&boards[0]).unwrap()),
+                "board by id" => cycle(&mut group, name, &nodes, 1, |nodes| store.board(nodes[0]).unwrap()),
+                "lookup, empty board" => {
+                    group.bench_function(name, |b| {
+                        let store = &*store;
+                        b.iter(|| look_up(store, black_box(&Board::default())));
+                    });
+                }
+                _ => {
+                    group.bench_function(name, |b| {
+                        LazyCell::force(&store);
+                        b.iter(|| look_up(&Store::open(scratch.join(name)).unwrap(), &Board::default()));
+                    });
+                }
+            }
+        }
+    }
+}
+
+fn syncs(c: &mut Criterion, games: &Path) {
+    let mut group = c.benchmark_group("a folder");
+    group.sample_size(10).sampling_mode(SamplingMode::Flat);
+    let read = |store: &Path, sync: bool| {
+        let writer = Writer::open(store, Options::new()).unwrap();
+        let report = writer.import_with(Import::new().path(games).sync(sync)).unwrap();
+        writer.commit().unwrap();
+        report
+    };
+    group.bench_function("import", |b| {
+        b.iter_batched_ref(
+            || tempfile::tempdir().unwrap(),
+            |store| read(store.path(), false),
+            BatchSize::PerIteration,
+        );
+    });
+    let store = tempfile::tempdir().unwrap();
+    let files = LazyCell::new(|| read(store.path(), false).files);
+    group.bench_function("sync, unchanged", |b| {
+        let files = *files;
+        b.iter(|| assert_eq!(read(store.path(), true).unchanged, files));
+    });
+}
+
+fn amendments(c: &mut Criterion) {
+    let scratch = tempfile::tempdir().unwrap();
+    let games = games_folder(scratch.path(), USUAL_GAMES);
+    reads(c, &games, scratch.path());
+    syncs(c, &games);
+}
+
+criterion_group!(benches, amendments);
+criterion_main!(benches);
