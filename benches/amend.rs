@@ -2,15 +2,13 @@
 
 mod support;
 
-use std::cell::LazyCell;
-use std::hint::black_box;
 use std::path::Path;
 
 use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_main};
-use okonomi::{Board, CommentId, Edit, GameId, Import, NodeId, Options, Query, Store, Writer};
-use support::{Rng, USUAL_GAMES, cycle, games_folder, import, random_nodes};
+use okonomi::{Board, CommentId, Edit, GameId, Import, Options, Query, Store, Summary, Writer};
+use support::{Group, Rng, USUAL_GAMES, cycle, games_folder, import, random_nodes};
 
-const QUERIES: usize = 1 << 18;
+const QUERIES: usize = 1 << 20;
 /// Each round makes one amendment of each of five kinds.
 const ROUNDS: u64 = 2_000;
 const ROUNDS_PER_COMMIT: u64 = 20;
@@ -58,47 +56,41 @@ fn compacted(store: &Store, folder: &Path) -> Store {
     Store::open(folder).unwrap()
 }
 
-/// The counts, the next moves and the first page of comments.
-fn look_up(store: &Store, board: &Board) -> (u64, usize) {
+/// The counts and the next moves.
+fn summary(store: &Store, board: &Board) -> Summary {
+    store.lookup(board, &Query::new()).unwrap().summary().unwrap()
+}
+
+/// Those, and the first page of comments.
+fn look_up(store: &Store, board: &Board) -> (Summary, usize) {
     let matches = store.lookup(board, &Query::new()).unwrap();
-    (matches.summary().unwrap().games, matches.comments().take(20).count())
+    (matches.summary().unwrap(), matches.comments().take(20).count())
 }
 
 fn reads(c: &mut Criterion, games: &Path, scratch: &Path) {
-    let before = LazyCell::new(|| commented(games, &scratch.join("before")));
-    let after = LazyCell::new(|| amended(&before, &scratch.join("amended")));
-    let last = LazyCell::new(|| compacted(&after, &scratch.join("compacted")));
-    let nodes = LazyCell::new(|| -> Vec<NodeId> {
-        random_nodes(&before, QUERIES, 1).into_iter().filter(|&node| after.board(node).is_ok()).collect()
-    });
-    let boards =
-        LazyCell::new(|| -> Vec<Board> { nodes.iter().map(|&node| before.board(node).unwrap()).collect() });
-    let stores: [(&str, &dyn Fn() -> Store); 3] =
-        [("before", &|| before.clone()), ("amended", &|| after.clone()), ("compacted", &|| last.clone())];
+    let before = commented(games, &scratch.join("before"));
+    let after = amended(&before, &scratch.join("amended"));
+    let last = compacted(&after, &scratch.join("compacted"));
+    let mut nodes = random_nodes(&before, QUERIES, 1);
+    nodes.retain(|&node| after.board(node).is_ok());
+    let boards: Vec<Board> = nodes.iter().map(|&node| before.board(node).unwrap()).collect();
+    let stores = [("before", before), ("amended", after), ("compacted", last)];
+    let empty = vec![Board::default()];
+
     // The three forms of one read are timed one after another, so that a drift of the machine matters least.
-    for read in ["lookup", "lookup, empty board", "open and lookup, empty board", "find", "board by id"] {
+    let mut compare = |read: &str, time: &dyn Fn(&mut Group<'_>, &str, &Store)| {
         let mut group = c.benchmark_group(read);
-        for (name, store) in stores {
-            let store = LazyCell::new(store);
-            match read {
-                "lookup" => cycle(&mut group, name, &boards, 1, |boards| look_up(&store, &boards[0])),
-                "find" => cycle(&mut group, name, &boards, 1, |boards| store.find(&boards[0]).unwrap()),
-                "board by id" => cycle(&mut group, name, &nodes, 1, |nodes| store.board(nodes[0]).unwrap()),
-                "lookup, empty board" => {
-                    group.bench_function(name, |b| {
-                        let store = &*store;
-                        b.iter(|| look_up(store, black_box(&Board::default())));
-                    });
-                }
-                _ => {
-                    group.bench_function(name, |b| {
-                        LazyCell::force(&store);
-                        b.iter(|| look_up(&Store::open(scratch.join(name)).unwrap(), &Board::default()));
-                    });
-                }
-            }
-        }
-    }
+        stores.iter().for_each(|(name, store)| time(&mut group, name, store));
+    };
+    compare("lookup", &|group, name, store| cycle(group, name, &&boards, 1, |it| look_up(store, &it[0])));
+    compare("find", &|group, name, store| cycle(group, name, &&boards, 1, |it| store.find(&it[0]).unwrap()));
+    compare("board by id", &|group, name, store| {
+        cycle(group, name, &&nodes, 1, |it| store.board(it[0]).unwrap())
+    });
+    compare("empty board", &|group, name, store| cycle(group, name, &&empty, 1, |it| summary(store, &it[0])));
+    compare("empty board, with opening", &|group, name, _| {
+        cycle(group, name, &&empty, 1, |it| summary(&Store::open(scratch.join(name)).unwrap(), &it[0]));
+    });
 }
 
 fn syncs(c: &mut Criterion, games: &Path) {
@@ -118,9 +110,8 @@ fn syncs(c: &mut Criterion, games: &Path) {
         );
     });
     let store = tempfile::tempdir().unwrap();
-    let files = LazyCell::new(|| read(store.path(), false).files);
+    let files = read(store.path(), false).files;
     group.bench_function("sync, unchanged", |b| {
-        let files = *files;
         b.iter(|| assert_eq!(read(store.path(), true).unchanged, files));
     });
 }

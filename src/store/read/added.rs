@@ -129,7 +129,9 @@ impl Store {
     }
 
     fn nominated(&self, index: fn(&Segment) -> &Index, key: u64) -> impl Iterator<Item = Result<Placed<'_>>> {
-        self.segments().iter().enumerate().flat_map(move |(number, segment)| {
+        let segments =
+            self.segments().iter().enumerate().filter(move |(_, segment)| !index(segment).is_empty());
+        segments.flat_map(move |(number, segment)| {
             index(segment).nominees(&segment.file, key).map(move |offset| {
                 let offset = offset? as usize;
                 Ok(((number, offset), self.newest(number, self.comment_row(number, offset)?)?))

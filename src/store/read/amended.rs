@@ -78,9 +78,10 @@ impl Store {
     pub(super) fn removed_game_of(&self, number: usize, node: u32) -> Result<Option<GameId>> {
         let segment = &self.segments()[number];
         let amendments = self.amended(number)?.amendments;
-        if segment.meta.dropped_games == 0 && amendments.removed == 0 {
+        if segment.meta.dropped_games == 0 && amendments.surely_spares(node) {
             return Ok(None);
         }
+        amendments.map_removed(segment)?;
         let game = segment.game_of(node)?;
         Ok((game.is_dropped() || amendments.is_removed(game.number)).then(|| game.id()))
     }

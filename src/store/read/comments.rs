@@ -30,6 +30,7 @@ impl Matches<'_> {
             comment().transpose()
         });
         let segments = 0..if kind.takes("") { store.segments().len() } else { 0 };
+        let segments = segments.filter(|&number| store.segments()[number].meta.games > 0);
         kept.chain(segments.flat_map(move |number| flatten_result(self.recorded_comments(number, key))))
     }
 

@@ -75,7 +75,7 @@ impl Store {
     pub fn lookup(&self, board: &Board, query: &Query) -> Result<Matches<'_>> {
         let target = Target::new(board);
         let mut by_segment = Vec::new();
-        for (number, segment) in self.segments().iter().enumerate() {
+        for (number, segment) in self.segments().iter().enumerate().filter(|(_, it)| it.meta.games > 0) {
             let occurrences = segment.occurrences(&target)?;
             if occurrences.len() > 0 {
                 by_segment.push((number, occurrences));

@@ -56,11 +56,12 @@ impl Store {
     #[inline(always)]
     fn shortcut(&self, id: NodeId) -> Option<&[u8; Size::STANDARD.packed_len()]> {
         let number = self.segment_of_node(id)?;
-        if self.0.has_removed && self.0.amendments.get()?[number].removed > 0 {
+        let segment = &self.segments()[number];
+        let node = segment.node_number(id).ok()?;
+        if self.0.has_removed && !self.0.amendments.get()?[number].surely_spares(node) {
             return None;
         }
-        let segment = &self.segments()[number];
-        segment.shortcut(segment.node_number(id).ok()?)
+        segment.shortcut(node)
     }
 
     /// The packed board of a node, as [`Board::packed`] gives it, in O(1). It is borrowed from the mapped

@@ -1,7 +1,7 @@
 //! What later segments have done to the games of one segment.
 
 use std::collections::HashMap;
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, OnceLock, RwLock};
 
 use super::{Segment, StoredGame};
 use crate::engine::Result;
@@ -14,6 +14,9 @@ const REMOVED: u32 = 1;
 /// From here on, the place of the game's edit in the list.
 const EDITED: u32 = 2;
 
+/// The nodes that one bit stands for. A game has about three such stretches.
+const STRETCH: u32 = 64;
+
 /// The removals and the newest edits of a segment's games, in one commit.
 #[derive(Debug, Default)]
 pub(crate) struct Amendments {
@@ -22,6 +25,8 @@ pub(crate) struct Amendments {
     edits: Vec<Edit>,
     /// How many of the games have been removed.
     pub removed: usize,
+    /// A bit for each stretch of nodes, set if a removed game has any of them. Made when a node is first asked about.
+    removed_stretches: OnceLock<Vec<u8>>,
     /// The games that the segment's summaries count wrongly, in order: those removed, and those with a new winner.
     pub miscounted: Vec<u32>,
     /// The key and the number of each root that has gained a comment, in order.
@@ -90,6 +95,31 @@ impl Amendments {
     #[inline(always)]
     pub fn is_removed(&self, game: u32) -> bool {
         self.fate_of(game) == REMOVED
+    }
+
+    /// Whether a node is known to be in no removed game. This stays in cache, which the games' rows do not.
+    #[inline(always)]
+    pub fn surely_spares(&self, node: u32) -> bool {
+        let stretch = (node / STRETCH) as usize;
+        let is_clear =
+            |bits: &Vec<u8>| bits.get(stretch / 8).is_some_and(|byte| byte >> (stretch % 8) & 1 == 0);
+        self.removed == 0 || self.removed_stretches.get().is_some_and(is_clear)
+    }
+
+    /// Lets [`Amendments::surely_spares`] know most nodes.
+    pub fn map_removed(&self, segment: &Segment) -> Result<()> {
+        if self.removed_stretches.get().is_some() {
+            return Ok(());
+        }
+        let mut bits = vec![0; segment.meta.nodes.div_ceil(8 * STRETCH) as usize];
+        for &game in self.miscounted.iter().filter(|&&game| self.is_removed(game)) {
+            let nodes = segment.game(game)?.nodes()?;
+            for stretch in nodes.start / STRETCH..nodes.end.div_ceil(STRETCH) {
+                bits[stretch as usize / 8] |= 1 << (stretch % 8);
+            }
+        }
+        self.removed_stretches.get_or_init(|| bits);
+        Ok(())
     }
 
     fn fate(&mut self, segment: &Segment, game: u32) -> &mut u32 {

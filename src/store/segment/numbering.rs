@@ -6,8 +6,8 @@ use crate::store::records::{Gap, sections};
 /// The columns of a [`Gap`].
 pub(super) const GAMES: usize = 0;
 pub(super) const NODES: usize = 1;
-/// About how many gaps a search is left with after its guide.
-const NEAR: usize = 4;
+/// The most entries that a guide has for each gap. So few of them span more than one gap.
+const ENTRIES_PER_GAP: u64 = 4;
 
 /// Ids are counted from the segment's first here, and called *offsets*.
 #[derive(Debug, Default)]
@@ -101,7 +101,7 @@ fn offset_after(gap: &Gap, column: usize) -> u64 {
 impl Guide {
     fn new(gaps: &[Gap], end_of: impl Fn(&Gap) -> u64) -> Self {
         let Some(last) = gaps.last() else { return Self::default() };
-        let shift = (end_of(last) / gaps.len().div_ceil(NEAR) as u64 + 1).next_power_of_two().ilog2();
+        let shift = (end_of(last) / (ENTRIES_PER_GAP * gaps.len() as u64) + 1).next_power_of_two().ilog2();
         let mut before = Vec::new();
         for (passed, gap) in (0..).zip(gaps) {
             before.resize((end_of(gap) >> shift) as usize + 1, passed);
@@ -116,6 +116,11 @@ impl Guide {
         let Some(&[first, end, ..]) = self.before.get((value >> self.shift) as usize..) else {
             return gaps.len();
         };
-        first as usize + gaps[first as usize..end as usize].partition_point(|gap| end_of(gap) <= value)
+        let (first, end) = (first as usize, end as usize);
+        if end - first > 1 {
+            return first + gaps[first..end].partition_point(|gap| end_of(gap) <= value);
+        }
+        // No branch here depends on the value, so the read of a board need not wait for the one before it.
+        first + usize::from(end_of(&gaps[first]) <= value)
     }
 }
