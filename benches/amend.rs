@@ -3,12 +3,14 @@
 mod support;
 
 use std::path::Path;
+use std::time::Duration;
 
 use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_main};
 use okonomi::{Board, CommentId, Edit, GameId, Import, Options, Query, Store, Summary, Writer};
 use support::{Group, Rng, USUAL_GAMES, cycle, games_folder, import, random_nodes};
 
 const QUERIES: usize = 1 << 20;
+const TURNS: usize = 9;
 /// Each round makes one amendment of each of five kinds.
 const ROUNDS: u64 = 2_000;
 const ROUNDS_PER_COMMIT: u64 = 20;
@@ -17,7 +19,10 @@ const ROUNDS_PER_COMMIT: u64 = 20;
 fn commented(games: &Path, folder: &Path) -> Store {
     let store = import(games, folder, 1);
     let writer = Writer::open(folder, Options::new()).unwrap();
-    for node in random_nodes(&store, 2 * ROUNDS as usize, 4) {
+    // On a common opening, a deletion would put another comment on the first page, and so change the work.
+    let mut nodes = random_nodes(&store, 4 * ROUNDS as usize, 4);
+    nodes.retain(|&node| store.node(node).unwrap().move_number > 20);
+    for &node in &nodes[..2 * ROUNDS as usize] {
         writer.comment_on_node(node, "The other side was larger.", "").unwrap();
     }
     writer.compact().unwrap();
@@ -77,10 +82,13 @@ fn reads(c: &mut Criterion, games: &Path, scratch: &Path) {
     let stores = [("before", before), ("amended", after), ("compacted", last)];
     let empty = vec![Board::default()];
 
-    // The three forms of one read are timed one after another, so that a drift of the machine matters least.
+    // The three stores take turns, so that a drift of the machine shows and can be averaged out.
     let mut compare = |read: &str, time: &dyn Fn(&mut Group<'_>, &str, &Store)| {
-        let mut group = c.benchmark_group(read);
-        stores.iter().for_each(|(name, store)| time(&mut group, name, store));
+        for turn in 1..=TURNS {
+            let mut group = c.benchmark_group(format!("{read}, turn {turn}"));
+            group.warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
+            stores.iter().for_each(|(name, store)| time(&mut group, name, store));
+        }
     };
     compare("lookup", &|group, name, store| cycle(group, name, &&boards, 1, |it| look_up(store, &it[0])));
     compare("find", &|group, name, store| cycle(group, name, &&boards, 1, |it| store.find(&it[0]).unwrap()));
@@ -89,7 +97,8 @@ fn reads(c: &mut Criterion, games: &Path, scratch: &Path) {
     });
     compare("empty board", &|group, name, store| cycle(group, name, &&empty, 1, |it| summary(store, &it[0])));
     compare("empty board, with opening", &|group, name, _| {
-        cycle(group, name, &&empty, 1, |it| summary(&Store::open(scratch.join(name)).unwrap(), &it[0]));
+        let open = || Store::open(scratch.join(name)).unwrap();
+        cycle(group, name, &&empty, 1, |it| summary(&open(), &it[0]));
     });
 }
 
