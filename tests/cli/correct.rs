@@ -87,6 +87,7 @@ fn a_dry_run_says_what_the_sync_then_does() {
     assert_eq!(room.column("games s", "file"), json!(["sub/a.sgf", "sub/c.sgf", "d.sgf"]));
 
     assert_eq!(room.run("import new games --sync --dry-run").status, 0);
+    room.fails("import new gone --sync --allow-empty", 1, "nothing to import");
     assert!(!room.path("new").exists());
 }
 

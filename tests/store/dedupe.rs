@@ -87,3 +87,17 @@ fn the_fullest_record_gets_the_comments_and_edits_of_the_others() {
     assert_eq!(aside.unwrap().unwrap().body.text(), Some("Aside."));
     assert!(writer.dedupe(&Filter::new()).unwrap().groups.is_empty());
 }
+
+#[test]
+fn a_comment_that_was_added_to_both_records_stays_once_for_each_source() {
+    let scratch = Scratch::new(Options::new());
+    for (root, sources) in [(0, ["Ada", "Bo"]), (61, ["Ada", "Cy"])] {
+        scratch.writer.add(&record("", 60, 60)).unwrap();
+        sources
+            .iter()
+            .for_each(|source| scratch.writer.comment_on_node(NodeId(root + 9), "Slow.", source).unwrap());
+    }
+    scratch.writer.dedupe(&Filter::new()).unwrap();
+    let comments = scratch.commit().comments(GameId(0)).unwrap();
+    assert_eq!(comments.into_iter().map(|it| it.source.unwrap()).collect::<Vec<_>>(), ["Ada", "Bo", "Cy"]);
+}

@@ -93,6 +93,12 @@ fn new_changed_renamed_and_deleted_files_are_followed_and_the_others_are_not_rea
 }
 
 #[test]
+fn a_game_that_leaves_a_collection_with_nothing_in_its_place_counts_as_removed() {
+    let report = Followed::new("f:AB").sync_to("f:A");
+    assert_eq!((report.removed, report.replaced), (1, 0));
+}
+
+#[test]
 fn a_game_that_moves_keeps_its_id() {
     assert_eq!(after(&["f:AB", "f:BA"]), "0A@f1 1B@f0");
     assert_eq!(after(&["f:AB g:C", "f:A g:CB"]), "0A@f0 1B@g1 2C@g0");

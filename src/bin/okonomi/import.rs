@@ -76,7 +76,7 @@ impl Args {
         if self.sync && (self.paths.len() > 1 || is_stdin(&self.paths[0]) || self.paths[0].is_file()) {
             return Err(Failure::usage("--sync follows one folder"));
         }
-        if !self.allow_empty {
+        if !(self.allow_empty && self.store.exists()) {
             self.require_some_input(out)?;
         }
         let imported = self.import()?;
@@ -114,7 +114,7 @@ impl Args {
         imported.report.rejected = errors.len() as u64;
         out.print_with(&imported, |out, imported| self.print(out, &imported.report))?;
         let seems_swapped = self.store.exists() && Store::open(&self.store).is_err();
-        let hint = match (seems_swapped, self.sync) {
+        let hint = match (seems_swapped, self.sync && !self.allow_empty) {
             (true, _) => "; the store comes first, then the games",
             (false, true) => "; nothing is removed without --allow-empty",
             (false, false) => "",
@@ -197,7 +197,9 @@ fn observe(bar: &ProgressBar, event: ImportEvent<'_>, is_dry_run: bool) {
         }
         ImportEvent::Replaced(game) => ("replaced", game_name(game)),
         ImportEvent::Removed(game) => ("removed", game_name(game)),
-        ImportEvent::Renamed { from, to } => ("renamed", format!("{} to {to}", from.unwrap_or("a file"))),
+        ImportEvent::Renamed { from, to } => {
+            ("renamed", format!("{} to {to}", from.unwrap_or("a file without stored games")))
+        }
         ImportEvent::Added { file, games } if is_dry_run => {
             ("added", format!("{} ({file})", count(games, "game")))
         }

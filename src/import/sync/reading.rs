@@ -295,7 +295,8 @@ impl Syncing {
 
     fn report_gone(&self, appender: &mut Appender<'_>, id: GameId) -> Result<()> {
         let entry = self.before.entry(id)?;
-        if self.dropped.contains_key(&id) {
+        let its_file = self.dropped.get(&id).and_then(|label| self.files.get(label));
+        if its_file.is_some_and(|contents| !contents.newcomers.is_empty()) {
             appender.report.replaced += 1;
             (appender.observer)(ImportEvent::Replaced(&entry));
         } else {

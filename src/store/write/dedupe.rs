@@ -48,6 +48,15 @@ struct Fullest {
     heir: Heir,
     /// Each text with the key of its board.
     said: HashSet<(u64, String)>,
+    /// The added comments alone, for which another source makes another comment.
+    added: HashSet<Saying>,
+}
+
+/// The key of a comment's board, its tag, its source and its body.
+type Saying = (u64, String, String, Vec<u8>);
+
+fn saying(added: &AddedComment<'_>) -> Saying {
+    (added.board.key(), added.tag.to_owned(), added.source.to_owned(), added.body.to_vec())
 }
 
 impl Fullest {
@@ -58,7 +67,11 @@ impl Fullest {
                 said.insert((store.board(node)?.key(), text.trim().to_owned()));
             }
         }
-        Ok(Self { heir: Heir::new(store, id)?, said })
+        Ok(Self {
+            heir: Heir::new(store, id)?,
+            said,
+            added: store.added_to(id)?.iter().map(saying).collect(),
+        })
     }
 
     /// Where a comment goes that was written for a board, this many nodes after its game's root.
@@ -76,7 +89,10 @@ impl State {
         let mut fullest = Fullest::new(before, group.fullest)?;
         for &id in &group.others {
             let game = before.live_game(id)?;
-            for added in before.added_to(id)? {
+            let mut comments = before.added_to(id)?;
+            comments.retain(|added| !fullest.added.contains(&saying(added)));
+            fullest.added.extend(comments.iter().map(saying));
+            for added in comments {
                 let node = added.place.map_or(Ok(game.root()), |(_, node)| game.node_number(node))?;
                 let place = fullest.place_for(&added.board, node - game.root(), report);
                 self.revise_comment(&AddedComment { place, ..added })?;

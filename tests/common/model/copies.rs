@@ -82,8 +82,13 @@ impl Contents {
         for group in groups {
             let fullest = group.fullest.0 as usize;
             let mut said = self.texts_on(fullest);
+            let saying = |note: &Note| (position(&note.board), note.body.clone(), note.source.clone());
+            let mut added: Vec<_> =
+                self.notes_on(fullest).into_iter().map(|id| saying(&self.notes[id])).collect();
             for id in group.others.iter().map(|id| id.0 as usize) {
                 let mut moving = self.notes_on(id);
+                moving.retain(|&id| !added.contains(&saying(&self.notes[id])));
+                added.extend(moving.iter().map(|&id| saying(&self.notes[id])));
                 let old = self.games[id].clone();
                 for (node, facts) in old.record.nodes.iter().enumerate() {
                     let Some(text) = old.record.node(node).comment() else { continue };
