@@ -2,7 +2,7 @@
 
 use okonomi::{
     CommentId, CommentPlace, CommentSearch, Edit, EditError, ErrorKind, Filter, Game, GameId, Import,
-    MergeReport, NodeId, NodeIndex, Options, Sample, Size, Skip, Store, Winner, sgf,
+    MergeReport, NodeId, NodeIndex, Options, PatternQuery, Sample, Size, Skip, Store, Winner, sgf,
 };
 
 use super::scratch::{Scratch, game};
@@ -40,7 +40,7 @@ fn set(scratch: &Scratch, id: u64, name: &str, value: &str) {
 }
 
 #[test]
-fn exports_and_samples_follow_an_edit_at_once() {
+fn searches_exports_and_samples_follow_an_edit_at_once() {
     let scratch = stocked();
     let edit = Edit::new().set("RE", "W+0.5").set("KM", "7").unset("GC");
     assert_eq!(scratch.writer.edit(&[GameId(0)], &edit).unwrap(), 1);
@@ -50,6 +50,9 @@ fn exports_and_samples_follow_an_edit_at_once() {
     store.sampler(&Filter::new().winner(Winner::White), 1).unwrap().fill(&mut samples).unwrap();
     assert_eq!(samples[0].outcome.unwrap().to_string(), "W+0.5");
     assert_eq!(samples[0].komi.unwrap().to_string(), "7");
+    let query = PatternQuery::new().size(Size::square(9).unwrap());
+    let found = store.search(&"X".parse().unwrap(), &query).unwrap().summary().unwrap();
+    assert_eq!((found.black_wins, found.white_wins), (0, 1));
     let text = store.to_sgf(&Filter::new()).next().unwrap().unwrap();
     let exported = ";SZ[9]PB[Ada Stnoe]RE[W+0.5]KM[7];B[ee]C[One\n\nTwo];W[cc]";
     assert_eq!(sgf::parse(text).unwrap(), [game(exported)]);

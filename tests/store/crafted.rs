@@ -5,7 +5,7 @@ use std::panic::catch_unwind;
 use okonomi::{Options, Store};
 
 use crate::common::Rng;
-use crate::frame::with_segment_len;
+use crate::frame::{find, forged, with_segment_len};
 use crate::simulated::Simulated;
 use crate::spoilt::{Specimen, try_manifest, try_segment};
 
@@ -42,4 +42,16 @@ fn salvage_gives_up_on_a_segment_that_is_listed_as_too_short_for_a_frame() {
         assert!(Store::open_on(machine.vfs(), "saved").unwrap().verify().unwrap().is_sound(), "{len}");
     }
     try_manifest(b"\x01\x01\x00\xd2\x00\x00\x8c\x9a\x89\x74\xa2\x00\x6c\xa2\x00\x6c");
+}
+
+#[test]
+fn verify_finds_a_date_that_is_no_date() {
+    let disk = &Specimen::pick(&mut Rng::new(1)).disk;
+    let path = &Specimen::pick(&mut Rng::new(1)).segments[1];
+    let file = disk.bytes(path).unwrap();
+    for tag in ["GAME", "EDGM"] {
+        let forged = forged(file, find(file, tag).unwrap().start + 23, 0x40);
+        let store = Store::open_on(Simulated::on(disk.with_file(path, Some(forged))).vfs(), "store").unwrap();
+        assert!(store.verify().unwrap().faults[0].to_string().contains("its date is no date"), "{tag}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::games::check_names_of;
+use super::games::check_facts_of;
 use super::index_sums::{IndexKind, IndexSums};
 use super::side_tables::game_in;
 use crate::engine::Result;
@@ -23,7 +23,7 @@ pub(super) fn check_edits(store: &Store, segment: &Segment, sums: &mut IndexSums
             return Err(segment.damaged_edit(number, "a game is edited out of order, or before it is added"));
         };
         let edited = unedited.edited_by(segment, number)?;
-        check_names_of(edited)?;
+        check_facts_of(edited)?;
         if !fits(edit, unedited, edited)? {
             return Err(segment.damaged_edit(number, "an edit changes more of its game than it says"));
         }

@@ -51,8 +51,11 @@ pub(super) fn check_names(segment: &Segment) -> Result<()> {
     (1..=segment.name_count()).try_for_each(|number| segment.name(NameId(number as u32)).map(drop))
 }
 
-/// Checks that the segment which has a game's row has its names and its folder too.
-pub(super) fn check_names_of(game: StoredGame<'_>) -> Result<()> {
+/// Checks that a game's row has a real date or none, and that the row's segment has its names and its folder.
+pub(super) fn check_facts_of(game: StoredGame<'_>) -> Result<()> {
+    if !game.row.has_real_date() {
+        return Err(game.home.damaged(&format!("game {}: its date is no date", game.id())));
+    }
     let names = game.row.names();
     for name in [names.black, names.white, names.event, names.annotator, names.file, names.source] {
         game.home.name(name)?;
@@ -62,7 +65,7 @@ pub(super) fn check_names_of(game: StoredGame<'_>) -> Result<()> {
 
 /// Checks a game, and gives its part of the pattern index if it can have one.
 ///
-/// The facts in a game's row are left alone: they are what the release that wrote them made of its text.
+/// The facts in a game's row are not read again: they are what the release that wrote them made of its text.
 pub(super) fn check_game(game: StoredGame<'_>, sums: &mut IndexSums<'_>) -> Result<Option<Timeline>> {
     let segment = game.segment;
     let row = game.row;
@@ -87,7 +90,7 @@ pub(super) fn check_game(game: StoredGame<'_>, sums: &mut IndexSums<'_>) -> Resu
     let stored = (row.main_line().len() as u32, row.moves(), row.line_hash());
     let expected = (replayed.main_nodes, replayed.moves, replayed.line_hash);
     require(stored == expected, "its row does not agree with its main line")?;
-    check_names_of(game)?;
+    check_facts_of(game)?;
 
     for (number, node) in (0..).zip(nodes.clone()) {
         let board = segment.board(node)?;

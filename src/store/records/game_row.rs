@@ -238,6 +238,11 @@ impl GameRow<'_> {
         })
     }
 
+    /// Whether filters, which compare the date's code, see the date that [`GameRow::info`] gives.
+    pub fn has_real_date(self) -> bool {
+        self.info().date.map_or(0, date_code) == self.date_code()
+    }
+
     /// Its facts, but for the names.
     pub fn info(self) -> GameInfo {
         let part = |digits: u32| Some((digits % 100) as u8).filter(|&part| part != 0);
