@@ -50,6 +50,7 @@ impl FromStr for Skip {
 
 impl State {
     /// The first game that makes a new one a duplicate. One that is identical, or was before it was edited, wins.
+    #[cfg(feature = "sgf")]
     pub fn duplicate_of(&mut self, game: &Prepared, skip: Skip) -> Result<Option<GameId>> {
         if skip == Skip::None {
             return Ok(None);

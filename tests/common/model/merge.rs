@@ -25,8 +25,7 @@ impl Contents {
         }
         for (_, note) in notes {
             let makes_it_needless = |(id, old): (usize, &Note)| {
-                let says_the_same = !corrected.contains(&id)
-                    && !(old.deleted || note.deleted)
+                let says_the_same = !(corrected.contains(&id) || old.deleted || note.deleted)
                     && (&old.board, &old.body, &old.source) == (&note.board, &note.body, &note.source);
                 old.place == note.place && (says_the_same || old.history.has_seen(&note.history))
             };
