@@ -116,7 +116,8 @@ impl Guide {
         let Some(&[first, end, ..]) = self.before.get((value >> self.shift) as usize..) else {
             return gaps.len();
         };
-        let (first, end) = (first as usize, end as usize);
+        let first = first as usize;
+        let end = end as usize;
         if end - first > 1 {
             return first + gaps[first..end].partition_point(|gap| end_of(gap) <= value);
         }
