@@ -75,9 +75,23 @@ impl<'a> Newcomers<'a> {
     }
 }
 
-/// Whether a game has added comments or edits, which an heir should get.
-pub(super) fn has_corrections(store: &Store, id: GameId) -> Result<bool> {
-    Ok(store.live_game(id)?.log()?.is_some() || !store.added_to(id)?.is_empty())
+/// Those of some games of `before` that have added comments or edits, which an heir should get. If there are any,
+/// the view is brought up to date, so that it has the heirs.
+pub(super) fn corrected_among<'a>(
+    state: &mut State,
+    before: &Store,
+    games: impl IntoIterator<Item = &'a GameId>,
+) -> Result<BTreeSet<GameId>> {
+    let mut corrected = BTreeSet::new();
+    for &id in games {
+        if before.live_game(id)?.log()?.is_some() || !before.added_to(id)?.is_empty() {
+            corrected.insert(id);
+        }
+    }
+    if !corrected.is_empty() {
+        state.finish_segment()?;
+    }
+    Ok(corrected)
 }
 
 /// Removes games of `before`. Their added comments stay, on their positions, until [`hand_over`] finds them nodes.
@@ -107,7 +121,7 @@ pub(super) fn hand_over(
     let takers = takers.collect::<Result<Vec<_>>>()?;
     let mut on_nodes = 0;
     for added in &comments {
-        let offset = added.place.map_or(Ok(old.root()), |(_, node)| old.node_number(node))? - old.root();
+        let offset = added.place.map_or(Ok(0), |(_, node)| old.offset_of(node))?;
         // A turned board will not do, since the points that a comment names would then lie elsewhere.
         let as_written = |(_, board): &(_, Board)| board.same_stones(&added.board);
         let found = takers.iter().find_map(|heir| heir.nodes_with(&added.board, offset).find(as_written));

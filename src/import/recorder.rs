@@ -73,7 +73,10 @@ impl Recorder {
 
     /// Notes that the files which relied on some games that have gone must be read again.
     pub fn reopen_borrowers(&self, state: &mut State, gone: &BTreeSet<GameId>) -> Result<()> {
-        for (folder, records) in self.before.file_records(|_| !gone.is_empty())? {
+        if gone.is_empty() {
+            return Ok(());
+        }
+        for (folder, records) in self.before.file_records(|_| true)? {
             for record in records.into_values() {
                 if record.borrowed.iter().any(|borrowed| gone.contains(&borrowed.game)) {
                     state.add_file(folder, &FileRecord { state: FileState::Unread, ..record })?;

@@ -9,7 +9,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
 use super::appender::Appender;
-use super::heirs::{Newcomers, hand_over, has_corrections, retire};
+use super::heirs::{Newcomers, corrected_among, hand_over, retire};
 use super::stored_file::{FileIndex, StoredFile};
 use super::waiting::{WaitingGame, WaitingGames};
 use super::walk::FileName;
@@ -166,15 +166,7 @@ impl Replacing {
         appender: &mut Appender<'_>,
         outdated: &BTreeMap<GameId, NameKey>,
     ) -> Result<()> {
-        let mut corrected = BTreeSet::new();
-        for &id in outdated.keys() {
-            if has_corrections(&self.before, id)? {
-                corrected.insert(id);
-            }
-        }
-        if !corrected.is_empty() {
-            appender.state.finish_segment()?;
-        }
+        let corrected = corrected_among(appender.state, &self.before, outdated.keys())?;
         let after = appender.state.view.clone();
         let mut newcomers = BTreeMap::new();
         for (&id, key) in outdated {

@@ -181,7 +181,7 @@ pub enum ImportEvent<'a> {
         /// How many are now on their positions, since no new game has those.
         on_positions: u64,
     },
-    /// A sync has removed this game, because its file has gone.
+    /// A sync has removed this game, and its file has gone or has no new game.
     Removed(&'a GameEntry),
     /// A sync has found that a file has another name.
     Renamed {
@@ -220,7 +220,7 @@ pub struct ImportReport {
     pub passed_over: u64,
     /// Games removed because their file has changed.
     pub replaced: u64,
-    /// Games that a sync removed because their file has gone.
+    /// Games that a sync removed, and whose file has gone or has no new game.
     pub removed: u64,
     /// Files that a sync found under another name, and did not parse.
     pub renamed: u64,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::Survey;
 use super::plan::Plan;
 use crate::import::appender::Appender;
-use crate::import::heirs::{Newcomers, hand_over, has_corrections, is_same_game, retire};
+use crate::import::heirs::{Newcomers, corrected_among, hand_over, is_same_game, retire};
 use crate::import::request::Input;
 use crate::import::stored_file::StoredFile;
 use crate::import::waiting::{WaitingGame, WaitingGames};
@@ -207,9 +207,10 @@ impl Syncing {
         appender: &mut Appender<'_>,
         going: &mut BTreeSet<GameId>,
     ) -> Result<()> {
-        for (folder, records) in
-            self.before.file_records(|folder| !going.is_empty() && !self.survey.is_its(folder))?
-        {
+        if going.is_empty() {
+            return Ok(());
+        }
+        for (folder, records) in self.before.file_records(|folder| !self.survey.is_its(folder))? {
             let mut records: Vec<_> =
                 records.into_values().filter(|record| !record.borrowed.is_empty()).collect();
             records.sort_by(|a, b| a.path.cmp(&b.path));
@@ -250,15 +251,7 @@ impl Syncing {
         left_their_files: &BTreeSet<GameId>,
         gone: &BTreeSet<GameId>,
     ) -> Result<()> {
-        let mut corrected = BTreeSet::new();
-        for &id in left_their_files {
-            if has_corrections(&self.before, id)? {
-                corrected.insert(id);
-            }
-        }
-        if !corrected.is_empty() {
-            appender.state.finish_segment()?;
-        }
+        let corrected = corrected_among(appender.state, &self.before, left_their_files)?;
         let after = appender.state.view.clone();
         let mut newcomers = BTreeMap::new();
         for &id in left_their_files {

@@ -102,9 +102,9 @@ impl Slot {
             for need in [Need::ToRead, Need::ToWrite] {
                 file.require_known(sections::ALL, need)?;
             }
-            description = Segment::read_meta(&file).ok();
-            let described =
-                Segment::read_meta(&file).and_then(|meta| Ok((meta, Segment::read_numbering(&file, &meta)?)));
+            let meta = Segment::read_meta(&file);
+            description = meta.as_ref().ok().copied();
+            let described = meta.and_then(|meta| Ok((meta, Segment::read_numbering(&file, &meta)?)));
             let fault = match described {
                 Ok((meta, numbering)) => {
                     let segment = Segment::with_meta(file, meta, numbering)?;

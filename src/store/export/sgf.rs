@@ -9,7 +9,7 @@ use super::staged::StagedExport;
 use super::{ExportReport, LeftOut};
 use crate::go::{Game, NodeIndex};
 use crate::sgf;
-use crate::store::read::GamesOfComments;
+use crate::store::read::NodeFilter;
 use crate::store::segment::StoredGame;
 use crate::store::{Error, Filter, Result, Store};
 
@@ -44,7 +44,7 @@ impl Store {
     /// same filter.
     pub fn left_out_of_sgf(&self, filter: &Filter) -> Result<LeftOut> {
         let mut left_out = LeftOut::default();
-        let mut games = GamesOfComments::new(filter);
+        let mut games = NodeFilter::new(filter);
         for placed in self.all_added() {
             let (_, added) = placed?;
             match added.place {

@@ -6,7 +6,7 @@ use std::collections::btree_map::Entry;
 use super::Store;
 use crate::engine::Index;
 use crate::store::records::AddedComment;
-use crate::store::segment::Segment;
+use crate::store::segment::{Segment, StoredGame};
 use crate::store::segment_filter::SegmentFilter;
 use crate::store::{CommentId, Error, Filter, GameId, NodeId, Result};
 
@@ -167,13 +167,13 @@ fn row_with_id(segment: &Segment, id: CommentId) -> Result<Option<AddedComment<'
 /// A filter as it applies to added comments: the source is the comment's own, and all else is about its game.
 pub(super) struct AddedFilter<'a> {
     sources: Vec<String>,
-    games: GamesOfComments<'a>,
+    games: NodeFilter<'a>,
 }
 
 impl<'a> AddedFilter<'a> {
     pub fn new(filter: &Filter) -> Self {
         let (sources, games) = filter.split_sources();
-        Self { sources, games: GamesOfComments::new(&games) }
+        Self { sources, games: NodeFilter::new(&games) }
     }
 
     pub fn keeps(&mut self, store: &'a Store, added: &AddedComment<'_>) -> Result<bool> {
@@ -187,21 +187,26 @@ impl<'a> AddedFilter<'a> {
     }
 }
 
-/// A filter at work on the nodes that comments name, which come in any order.
-pub(crate) struct GamesOfComments<'a> {
+/// A filter at work on nodes that come in any order, such as those that comments name.
+pub(crate) struct NodeFilter<'a> {
     filter: Filter,
     /// By segment, from first use.
     segment_filters: BTreeMap<usize, SegmentFilter<'a>>,
 }
 
-impl<'a> GamesOfComments<'a> {
+impl<'a> NodeFilter<'a> {
     pub fn new(filter: &Filter) -> Self {
         Self { filter: filter.clone(), segment_filters: BTreeMap::new() }
     }
 
     pub fn keeps(&mut self, store: &'a Store, (id, node): (GameId, NodeId)) -> Result<bool> {
         let Some(game) = store.unamended_game(id)? else { return Ok(false) };
-        let number = store.segment_of(id)?;
+        self.keeps_node_of(store, game, node)
+    }
+
+    /// The same, for a caller that has the node's game at hand.
+    pub fn keeps_node_of(&mut self, store: &'a Store, game: StoredGame<'a>, node: NodeId) -> Result<bool> {
+        let number = store.segment_of(game.id())?;
         let segment_filter = match self.segment_filters.entry(number) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => place.insert(store.segment_filter(number, &self.filter)?),

@@ -17,8 +17,8 @@ mod recount;
 mod snapshot;
 mod values;
 
-#[cfg(feature = "sgf")]
-pub(crate) use added::GamesOfComments;
+#[cfg(any(feature = "sgf", feature = "parquet"))]
+pub(crate) use added::NodeFilter;
 pub use backup::BackupReport;
 pub use comment_search::{CommentSearch, FoundComment};
 pub use copies::Copies;

@@ -64,10 +64,8 @@ impl<'a> AddedComment<'a> {
     /// The record, with its length in front.
     pub fn encode(&self) -> Vec<u8> {
         let mut bytes = vec![0; 4];
-        let history = self.history();
         bytes.put_u64(self.id.0);
-        bytes.put_count(history.versions().len());
-        bytes.extend(history.versions().as_flattened());
+        self.history().encode(&mut bytes);
         bytes.put_u64(self.place.map_or(NOWHERE, |(game, _)| game.0));
         bytes.put_u64(self.place.map_or(NOWHERE, |(_, node)| node.0));
         bytes.extend(self.head());

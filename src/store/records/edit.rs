@@ -67,8 +67,7 @@ impl EditLog {
         fields.put_u64(self.original);
         for (name, history) in &self.properties {
             fields.put_counted(name.as_bytes());
-            fields.put_count(history.versions().len());
-            fields.extend(history.versions().as_flattened());
+            history.encode(&mut fields);
         }
         [&(fields.len() as u32).to_le_bytes()[..], &fields].concat()
     }

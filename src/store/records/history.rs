@@ -1,5 +1,7 @@
 //! The versions that a comment or an edited property has been through.
 
+use crate::engine::Put;
+
 /// The most versions that are remembered. A merge takes an older one for the work of someone else.
 const MAX_VERSIONS: usize = 256;
 
@@ -24,6 +26,12 @@ impl History {
     pub fn joined(&self, later: &Self) -> Self {
         let own = self.0.iter().filter(|version| !later.0.contains(version));
         Self::of(&own.chain(&later.0).copied().collect::<Vec<_>>())
+    }
+
+    /// Appends the count of its versions, and then those.
+    pub fn encode(&self, bytes: &mut Vec<u8>) {
+        bytes.put_count(self.0.len());
+        bytes.extend(self.0.as_flattened());
     }
 
     pub fn versions(&self) -> &[Version] {

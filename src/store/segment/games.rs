@@ -224,6 +224,11 @@ impl<'a> StoredGame<'a> {
         self.nodes()?.nth(offset).ok_or_else(|| self.damaged("a node lies outside its game"))
     }
 
+    /// How many of its nodes come before this one.
+    pub fn offset_of(self, node: NodeId) -> Result<u32> {
+        Ok(self.node_number(node)? - self.root())
+    }
+
     #[cold]
     pub fn damaged(self, cause: &str) -> StorageError {
         self.segment.file.damaged(self.segment.games.rows, self.number as usize * GameRow::LEN, cause)

@@ -93,8 +93,8 @@ impl State {
             comments.retain(|added| !fullest.added.contains(&saying(added)));
             fullest.added.extend(comments.iter().map(saying));
             for added in comments {
-                let node = added.place.map_or(Ok(game.root()), |(_, node)| game.node_number(node))?;
-                let place = fullest.place_for(&added.board, node - game.root(), report);
+                let offset = added.place.map_or(Ok(0), |(_, node)| game.offset_of(node))?;
+                let place = fullest.place_for(&added.board, offset, report);
                 self.revise_comment(&AddedComment { place, ..added })?;
             }
             self.add_recorded_comments(game, &mut fullest, report)?;
@@ -132,6 +132,9 @@ impl State {
 
     /// Records that the files of the removed games are now stood for by the fullest.
     fn lend_fullest_to_files(&mut self, before: &Store, groups: &[Copies]) -> Result<()> {
+        if groups.is_empty() {
+            return Ok(());
+        }
         let mut fullest_of = HashMap::new();
         let mut by_file: BTreeMap<(&str, u64), (&str, Vec<Borrowed>)> = BTreeMap::new();
         for group in groups {
@@ -145,7 +148,7 @@ impl State {
                 }
             }
         }
-        for (folder, records) in before.file_records(|_| !groups.is_empty())? {
+        for (folder, records) in before.file_records(|_| true)? {
             for (key, old) in records {
                 let mut record = old.clone();
                 for borrowed in &mut record.borrowed {

@@ -196,11 +196,11 @@ impl State {
             let prepared = prepared?;
             let log = game.log()?;
             let comments = source.all_added_to(game.id())?;
-            let twin = match (skip, &log) {
-                (Skip::None, _) => None,
-                (_, None) => self.twin_of(&prepared, None, first_new)?,
-                (_, Some(_)) if homes.contains_key(&game.id()) => homes.get(&game.id()).copied(),
-                (_, Some(_)) => self.identical_to(&prepared)?,
+            let twin = match homes.get(&game.id()) {
+                Some(&edited) => Some(edited),
+                None if skip == Skip::None => None,
+                None if log.is_some() => self.identical_to(&prepared)?,
+                None => self.twin_of(&prepared, None, first_new)?,
             };
             // Added comments and edits need the very same game to go to.
             let is_bare =
@@ -263,7 +263,7 @@ fn comments_to_merge<'a>(
         if filter.main_line && !game.is_on_main_line(node) {
             return Ok(None);
         }
-        let offset = game.node_number(node)? - game.root();
+        let offset = game.offset_of(node)?;
         let node = NodeId(store.live_game(home)?.root_id().0 + u64::from(offset));
         Ok(Some((there, AddedComment { place: Some((home, node)), ..there })))
     };

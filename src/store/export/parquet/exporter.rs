@@ -32,7 +32,7 @@ pub(super) struct Exporter<'a> {
 
 impl<'a> Exporter<'a> {
     pub fn new(store: &'a Store, filter: &'a Filter, staged: &'a StagedExport) -> Result<Self> {
-        let states = States::new(store, filter)?;
+        let states = States::new(store, filter);
         let tables = Tables::create(staged)?;
         Ok(Self { store, filter, states, tables, sizes: BTreeSet::new() })
     }

@@ -7,8 +7,8 @@
 use std::collections::HashMap;
 
 use crate::go::{Board, Symmetry, Target};
+use crate::store::read::NodeFilter;
 use crate::store::segment::{GameCursor, StoredGame};
-use crate::store::segment_filter::SegmentFilter;
 use crate::store::{Filter, NodeId, Result, Store};
 
 /// A search that passes over this many nodes or comments is remembered.
@@ -19,27 +19,18 @@ const REMEMBERED: usize = 100_000;
 pub(super) struct States<'a> {
     store: &'a Store,
     filter: &'a Filter,
-    /// One for each segment.
-    segment_filters: Vec<SegmentFilter<'a>>,
+    nodes: NodeFilter<'a>,
     remembered: HashMap<Board, i64>,
 }
 
 impl<'a> States<'a> {
-    pub fn new(store: &'a Store, filter: &'a Filter) -> Result<Self> {
-        let segment_filters =
-            (0..store.segments().len()).map(|segment| store.segment_filter(segment, filter));
-        Ok(Self {
-            store,
-            filter,
-            segment_filters: segment_filters.collect::<Result<_>>()?,
-            remembered: HashMap::new(),
-        })
+    pub fn new(store: &'a Store, filter: &'a Filter) -> Self {
+        Self { store, filter, nodes: NodeFilter::new(filter), remembered: HashMap::new() }
     }
 
     /// Whether a node of a game is exported.
     pub fn exports(&mut self, game: StoredGame<'a>, node: NodeId) -> Result<bool> {
-        let in_line = !self.filter.main_line || game.is_on_main_line(node);
-        Ok(in_line && self.segment_filters[self.store.segment_of(game.id())?].kept(game)?.is_some())
+        self.nodes.keeps_node_of(self.store, game, node)
     }
 
     /// Starts to bring into the cache what a search for a board will read first.
