@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Result, StorageError, Store};
+use crate::{PositionIndex, Result, StorageError, Store};
 
 /// The counts of [`StoreInfo`](crate::StoreInfo) and [`Store::value_count`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -15,6 +15,8 @@ pub struct InfoReply {
     pub segments: usize,
     pub bytes: u64,
     pub stride: u8,
+    pub index: PositionIndex,
+    pub pattern_index: bool,
     pub format_version: u16,
 }
 
@@ -28,6 +30,8 @@ pub fn info(store: &Store) -> Result<InfoReply> {
         segments: info.segments,
         bytes: info.bytes,
         stride: info.stride.get(),
+        index: info.index,
+        pattern_index: info.pattern_index,
         format_version: info.format_version,
     })
 }

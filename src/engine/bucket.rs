@@ -42,6 +42,13 @@ impl Bucket {
         Ok(Self { first_byte, entries: out.close()?, thinned: Vec::new() })
     }
 
+    /// The bits of an entry's key that have been kept.
+    #[inline]
+    pub fn key(&self, entry: Entry) -> u64 {
+        u64::from(self.first_byte) << 56 | u64::from_le_bytes(entry) >> 32 << 24
+    }
+
+    #[inline]
     pub fn payload(entry: Entry) -> u32 {
         u64::from_le_bytes(entry) as u32
     }
@@ -62,7 +69,7 @@ impl Bucket {
         Ok(())
     }
 
-    pub(super) fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[Entry] {
         self.entries.as_chunks().0
     }
 
@@ -71,8 +78,7 @@ impl Bucket {
         let mut write = |entries: &[Entry]| {
             entries.chunks(BATCH).try_for_each(|batch| {
                 for &entry in batch {
-                    let key = u64::from(self.first_byte) << 56 | u64::from_le_bytes(entry) >> 32 << 24;
-                    index.push(key, Self::payload(entry).into());
+                    index.push(self.key(entry), Self::payload(entry).into());
                 }
                 index.flush(|bytes| out.write(bytes))
             })

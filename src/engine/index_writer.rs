@@ -5,17 +5,22 @@ use super::{ContainerWriter, Put, Result, SectionName};
 
 /// Buckets hold up to about 2 to the power of this many entries.
 const BUCKET_ORDER: u8 = 8;
+/// The fewest bits of a lean index's remainder. With fewer, its directory would outgrow what they save.
+const LEAN_REMAINDER: u8 = 8;
+/// A lean index tells apart 2 to the power of this many times as many keys as it has entries, or more.
+const LEAN_MARGIN: u8 = 3;
 
 /// How many leading bits of a key are kept: 40, unless a test wants collisions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct KeyBits(u8);
 
 impl KeyBits {
     pub const FULL: Self = Self(40);
 
-    #[cfg(any(test, feature = "internals"))]
-    pub fn new(bits: u8) -> Self {
-        Self(bits.clamp(1, Self::FULL.0))
+    /// From 1 to 40.
+    pub const fn new(bits: u8) -> Self {
+        assert!(bits >= 1 && bits <= Self::FULL.0);
+        Self(bits)
     }
 
     #[inline]
@@ -37,10 +42,23 @@ pub(crate) struct IndexWriter {
 impl IndexWriter {
     /// For at most `entries` entries, fewer than 2^32, whose payloads are below `payload_end`.
     pub fn new(entries: usize, payload_end: u64, key_bits: KeyBits) -> Self {
-        let order = |count: u64| (u64::BITS - count.saturating_sub(1).leading_zeros()) as u8;
         let bucket = order(entries as u64).saturating_sub(BUCKET_ORDER).min(key_bits.0 - 1);
         let payload = order(payload_end).max(1);
         let shape = Shape { bucket, remainder: (key_bits.0 - bucket).min(64 - payload), payload };
+        Self::of_shape(shape)
+    }
+
+    /// As [`IndexWriter::new`], with entries as narrow as will do if one search in ten or twenty may get a
+    /// nominee of another key.
+    pub fn lean(entries: usize, payload_end: u64, key_bits: KeyBits) -> Self {
+        let payload = order(payload_end).max(1);
+        let remainder = (payload + LEAN_REMAINDER).next_multiple_of(8) - payload;
+        let bucket_order = (remainder - LEAN_MARGIN).min(BUCKET_ORDER);
+        let bucket = order(entries as u64).saturating_sub(bucket_order).min(key_bits.0 - 1);
+        Self::of_shape(Shape { bucket, remainder: remainder.min(key_bits.0 - bucket), payload })
+    }
+
+    fn of_shape(shape: Shape) -> Self {
         Self { shape, count: 0, pending: Vec::new(), directory: Vec::new() }
     }
 
@@ -82,4 +100,9 @@ impl IndexWriter {
             self.directory.put_u32(self.count);
         }
     }
+}
+
+/// The bits that it takes to number this many things.
+fn order(count: u64) -> u8 {
+    (u64::BITS - count.saturating_sub(1).leading_zeros()) as u8
 }

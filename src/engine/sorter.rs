@@ -54,6 +54,10 @@ impl Sorter {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
     /// Adds an entry. No payload may be below an earlier one.
     #[inline]
     pub fn push(&mut self, key: u64, payload: u32) -> Result<()> {
@@ -100,7 +104,7 @@ impl Sorter {
     /// As [`Sorter::finish`]. `thin` may [thin](Bucket::thin) each sorted bucket, on any thread; `collect` is
     /// given its results in order.
     pub fn finish_with<T: Send>(
-        mut self,
+        self,
         out: &mut ContainerWriter,
         name: SectionName,
         payload_end: u64,
@@ -109,19 +113,28 @@ impl Sorter {
         mut collect: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let mut index = IndexWriter::new(self.len, payload_end, self.key_bits);
-        let key_mask = index.key_mask();
-        let sort = |gathered: Gathered| {
-            let mut bucket = match gathered {
-                Gathered::Unsorted(first_byte, entries) => Bucket::sorted(first_byte, entries, key_mask),
-                Gathered::Sorted(bucket) => bucket,
-            };
-            thin(&mut bucket).map(|taken| (bucket, taken))
-        };
-        let mut write = |sorted: Result<(Bucket, T)>| {
-            let (bucket, taken) = sorted?;
+        let work = |mut bucket: Bucket| thin(&mut bucket).map(|taken| (bucket, taken));
+        self.for_each_bucket(index.key_mask(), threads, work, |(bucket, taken)| {
             bucket.write(&mut index, out)?;
             collect(taken)
+        })?;
+        index.finish(out, name)
+    }
+
+    /// Sorts by the bits of `key_mask`. `work` gets each bucket, on any thread, and
+    /// `collect` its results in order.
+    pub fn for_each_bucket<T: Send>(
+        mut self,
+        key_mask: u64,
+        threads: usize,
+        work: impl Fn(Bucket) -> Result<T> + Sync,
+        mut collect: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let sort = |gathered: Gathered| match gathered {
+            Gathered::Unsorted(first_byte, entries) => work(Bucket::sorted(first_byte, entries, key_mask)),
+            Gathered::Sorted(bucket) => work(bucket),
         };
+        let mut write = |done: Result<T>| collect(done?);
         let threads = if self.len < FEW { 1 } else { threads };
         pipeline(threads, sort, &mut write, |pipeline| {
             for first_byte in 0..=u8::MAX {
@@ -133,8 +146,7 @@ impl Sorter {
                 }
             }
             Ok(())
-        })?;
-        index.finish(out, name)
+        })
     }
 
     /// Where a bucket's spilled entries lie, oldest first.

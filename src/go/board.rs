@@ -190,7 +190,8 @@ impl Board {
         }
     }
 
-    fn words(&self) -> impl Iterator<Item = u64> + '_ {
+    #[inline(always)]
+    pub(super) fn words(&self) -> impl Iterator<Item = u64> + '_ {
         self.cells.as_chunks::<8>().0.iter().map(|&bytes| u64::from_le_bytes(bytes))
     }
 }

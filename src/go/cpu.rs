@@ -6,7 +6,7 @@
 pub(crate) fn with_vectors<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
-        #[target_feature(enable = "avx2,bmi1,bmi2")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn wide<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -14,6 +14,7 @@ pub(crate) fn with_vectors<R>(work: impl FnOnce() -> R) -> R {
         if is_x86_feature_detected!("avx2")
             & is_x86_feature_detected!("bmi1")
             & is_x86_feature_detected!("bmi2")
+            & is_x86_feature_detected!("popcnt")
         {
             // SAFETY: the processor has every feature that the function asks for.
             return unsafe { wide(work) };

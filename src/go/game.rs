@@ -492,10 +492,6 @@ impl<'a> GameNode<'a> {
         self.extras().is_some_and(|extras| !extras.setup.is_empty())
     }
 
-    pub(crate) fn has_comment(self) -> bool {
-        comment_values(self.properties()).is_some()
-    }
-
     pub(crate) fn apply_setup(self, board: &mut Board) {
         if self.has_setup() {
             board.clear_ko();
@@ -533,10 +529,11 @@ impl fmt::Debug for GameNode<'_> {
 
 /// The comment among a node's properties.
 pub(crate) fn comment_of(properties: &[Property]) -> Option<String> {
-    comment_values(properties).map(|values| values.join("\n"))
+    let values = properties.iter().find(|property| property.name() == "C")?.values();
+    values.iter().any(|value| !is_blank(value)).then(|| values.join("\n"))
 }
 
-fn comment_values(properties: &[Property]) -> Option<&[String]> {
-    let values = properties.iter().find(|property| property.name() == "C")?.values();
-    values.iter().any(|value| !value.trim().is_empty()).then_some(values)
+/// Whether a value of `C` is too empty to make a comment.
+pub(crate) fn is_blank(value: &str) -> bool {
+    value.trim().is_empty()
 }

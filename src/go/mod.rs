@@ -19,14 +19,15 @@ mod size;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod thin;
 mod turn;
 
 pub use board::Board;
 pub use color::Color;
 pub(crate) use cpu::with_vectors;
 pub use error::{EditError, IllegalMove, ParseError, Violation};
-pub(crate) use game::comment_of;
 pub use game::{Game, GameNode, NodeIndex};
+pub(crate) use game::{comment_of, is_blank};
 pub use info::{Date, GameInfo, Outcome, Points, Rank, Reason, Winner};
 pub(crate) use key::{KeySums, Weights, mix};
 pub use mark::Mark;
@@ -41,4 +42,5 @@ pub(crate) use property::is_structural;
 pub(crate) use region::{Region, read_point};
 pub use size::Size;
 pub use symmetry::Symmetry;
+pub(crate) use thin::ThinKey;
 pub(crate) use turn::Target;

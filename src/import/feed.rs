@@ -22,7 +22,7 @@ const NODE: usize = 6;
 const LISTED_AHEAD: usize = 16_384;
 
 pub(super) struct Feed<'a, 'p> {
-    pipeline: &'a mut Pipeline<'p, Vec<Piece>, (Vec<Item>, Vec<Piece>), Error>,
+    pipeline: &'a mut Pipeline<'p, Vec<Piece>, Vec<Item>, Error>,
     #[cfg_attr(not(feature = "archives"), expect(dead_code))]
     pub rules: &'a Rules,
     job: Vec<Piece>,
@@ -30,10 +30,7 @@ pub(super) struct Feed<'a, 'p> {
 }
 
 impl<'a, 'p> Feed<'a, 'p> {
-    pub fn new(
-        pipeline: &'a mut Pipeline<'p, Vec<Piece>, (Vec<Item>, Vec<Piece>), Error>,
-        rules: &'a Rules,
-    ) -> Self {
+    pub fn new(pipeline: &'a mut Pipeline<'p, Vec<Piece>, Vec<Item>, Error>, rules: &'a Rules) -> Self {
         Self { pipeline, rules, job: Vec::new(), bytes: 0 }
     }
 
@@ -140,7 +137,7 @@ impl<'a, 'p> Feed<'a, 'p> {
             }
             contents => {
                 let weight = contents.as_ref().map_or(0, Vec::len);
-                self.push(Piece::Contents(name, contents, 0), weight)
+                self.push(Piece::Contents(name, contents), weight)
             }
         }
     }

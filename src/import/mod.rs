@@ -21,6 +21,7 @@ pub use request::{Import, ImportEvent, ImportReport, Problem};
 
 use self::appender::Appender;
 use self::feed::Feed;
+use self::parse::Item;
 use self::recorder::Recorder;
 use self::replace::Replacing;
 use self::sink::{Mode, Sink};
@@ -63,13 +64,7 @@ impl Writer {
             };
             let mut sink = Sink { appender, mode };
             let work = |job| parse::run(job, rules.strict);
-            let mut append = |(mut items, mut rest): (Vec<_>, Vec<_>)| loop {
-                items.into_iter().try_for_each(|item| sink.take(item))?;
-                if rest.is_empty() {
-                    return Ok(());
-                }
-                (items, rest) = work(rest);
-            };
+            let mut append = |items: Vec<Item>| items.into_iter().try_for_each(|item| sink.take(item));
             pipeline(threads, work, &mut append, |pipeline| Feed::new(pipeline, &rules).run(inputs))?;
             sink.finish()
         })

@@ -12,16 +12,12 @@ use super::walk::FileName;
 use crate::sgf::{self, Extent, Reader, Record};
 use crate::store::build::Prepared;
 
-/// About the most bytes that a job's result takes. Usual games come to 25 times their SGF, but tiny ones to
-/// hundreds of times.
-const MAX_RESULT: usize = 8 << 20;
-
 /// Part of a job.
 pub(super) enum Piece {
     /// A small file, with its length.
     File(Arc<FileName>, PathBuf, usize),
-    /// A small file's bytes, and how many of its games have been done.
-    Contents(Arc<FileName>, io::Result<Vec<u8>>, usize),
+    /// A small file's bytes.
+    Contents(Arc<FileName>, io::Result<Vec<u8>>),
     /// One game of a large file, with its place.
     Game(Arc<FileName>, usize, Result<Record, sgf::Error>),
     /// Needs no work, only its turn.
@@ -65,17 +61,14 @@ pub(super) fn hash_of(bytes: &[u8]) -> u64 {
     XxHash64::oneshot(0, bytes)
 }
 
-/// Gives a job's result, and the rest of the job if the result grew too large.
-pub(super) fn run(job: Vec<Piece>, strict: bool) -> (Vec<Item>, Vec<Piece>) {
-    let mut items = Vec::with_capacity(2 * job.len());
-    let mut result_bytes = 0;
-    let mut pieces = job.into_iter();
-    while let Some(piece) = pieces.next() {
-        let (file, contents, done) = match piece {
+pub(super) fn run(job: Vec<Piece>, strict: bool) -> Vec<Item> {
+    let mut items = Vec::with_capacity(3 * job.len());
+    for piece in job {
+        let (file, contents) = match piece {
             Piece::File(file, path, len) => {
-                (file, File::open(path).and_then(|file| read_limited(file, len as u64)), 0)
+                (file, File::open(path).and_then(|file| read_limited(file, len as u64)))
             }
-            Piece::Contents(file, contents, done) => (file, contents, done),
+            Piece::Contents(file, contents) => (file, contents),
             Piece::Game(file, index, read) => {
                 items.push(replay(file, index, read, strict));
                 continue;
@@ -93,24 +86,13 @@ pub(super) fn run(job: Vec<Piece>, strict: bool) -> (Vec<Item>, Vec<Piece>) {
                 continue;
             }
         };
-        if done == 0 {
-            items.push(Item::opened(&file, &bytes));
-        }
-        for (index, read) in Reader::new(&bytes).enumerate().skip(done) {
-            // A file's first game is always done, so that the file is opened only once.
-            if result_bytes > MAX_RESULT && index > 0 {
-                let rest = Piece::Contents(file, Ok(bytes), index);
-                return (items, std::iter::once(rest).chain(pieces).collect());
-            }
-            let item = replay(Arc::clone(&file), index, read, strict);
-            if let Item::Game { game, .. } = &item {
-                result_bytes += game.memory();
-            }
-            items.push(item);
+        items.push(Item::opened(&file, &bytes));
+        for (index, read) in Reader::new(&bytes).enumerate() {
+            items.push(replay(Arc::clone(&file), index, read, strict));
         }
         items.push(Item::EndOfFile);
     }
-    (items, Vec::new())
+    items
 }
 
 fn replay(file: Arc<FileName>, index: usize, read: Result<Record, sgf::Error>, strict: bool) -> Item {

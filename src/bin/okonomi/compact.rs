@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
-use okonomi::{Store, StoreInfo, Writer};
+use okonomi::{PositionIndex, Store, StoreInfo, Writer};
 use serde::Serialize;
 
 use crate::failure::CommandResult;
@@ -16,7 +16,8 @@ use crate::shared::writing::WritingArgs;
 #[command(after_help = "\
 Examples:
   okonomi compact go.okonomi
-  okonomi compact go.okonomi --stride 16")]
+  okonomi compact go.okonomi --small
+  okonomi compact go.okonomi --stride 16 --index full --pattern-index no")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,
@@ -31,6 +32,8 @@ struct Compacted {
     segments: usize,
     bytes: u64,
     stride: u8,
+    index: PositionIndex,
+    pattern_index: bool,
 }
 
 impl Args {
@@ -45,6 +48,8 @@ impl Args {
             segments: after.segments,
             bytes: after.bytes,
             stride: after.stride.get(),
+            index: after.index,
+            pattern_index: after.pattern_index,
         };
         out.print_with(&compacted, |out, _| {
             out.text(format_args!(

@@ -22,7 +22,7 @@ Examples:
   okonomi import go.okonomi week12.zip reviews.tar.gz --source club --skip same-moves
   okonomi import go.okonomi reviews --sync --dry-run
   okonomi import go.okonomi reviews --replace
-  okonomi import small.okonomi games --stride 16
+  okonomi import small.okonomi games --small
   okonomi import go.okonomi - < game.sgf")]
 pub struct Args {
     /// The store's folder; it is created if it is missing or empty

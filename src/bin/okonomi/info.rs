@@ -28,6 +28,8 @@ impl Args {
             out.text(format_args!("segments            {}", info.segments))?;
             out.text(format_args!("size                {}", HumanBytes(info.bytes)))?;
             out.text(format_args!("stride              {}", info.stride))?;
+            out.text(format_args!("index               {}", info.index))?;
+            out.text(format_args!("pattern index       {}", if info.pattern_index { "yes" } else { "no" }))?;
             out.text(format_args!("format version      {}", info.format_version))
         })
     }

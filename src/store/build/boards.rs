@@ -1,6 +1,7 @@
-//! Choosing and writing the packed boards of a segment.
+//! Writing the packed boards of a segment.
 
-use super::{Prepared, Settings};
+use super::Settings;
+use super::derived::Derived;
 use crate::engine::{ContainerWriter, IntervalsWriter, Result, Spool};
 use crate::go::Size;
 use crate::store::records::{Pointer, Run, sections};
@@ -9,8 +10,8 @@ use crate::store::records::{Pointer, Run, sections};
 #[derive(Debug)]
 pub(super) struct BoardsWriter {
     stride: u32,
-    /// The size of the run's boards, and the node at which a game would continue it.
-    run: Option<(Size, u32)>,
+    /// The size of the run's boards.
+    run: Option<Size>,
     runs: IntervalsWriter<{ Run::LEN }, { Run::STEP }>,
     extra_boards: Spool,
     extras: IntervalsWriter<{ Pointer::LEN }, { Pointer::STEP }>,
@@ -19,7 +20,7 @@ pub(super) struct BoardsWriter {
 impl BoardsWriter {
     pub fn new(settings: &Settings) -> Self {
         Self {
-            stride: settings.stride.get().into(),
+            stride: settings.layout.stride.get().into(),
             run: None,
             runs: IntervalsWriter::new(settings.spool()),
             extra_boards: settings.spool(),
@@ -27,23 +28,18 @@ impl BoardsWriter {
         }
     }
 
-    /// Adds a game whose root is the node `first_node`.
-    pub fn add(&mut self, out: &mut ContainerWriter, game: &Prepared, first_node: u32) -> Result<()> {
-        let size = game.bytes.size;
-        let first_record = first_node.div_ceil(self.stride);
-        if self.run.replace((size, first_node + game.node_count())) != Some((size, first_node)) {
+    pub fn add(&mut self, out: &mut ContainerWriter, game: &Derived) -> Result<()> {
+        let size = game.size;
+        let first_node = game.nodes.start;
+        if self.run.replace(size) != Some(size) {
+            let first_record = first_node.div_ceil(self.stride);
             self.runs.push(&Run { first_node, first_record, offset: out.offset(), size }.encode())?;
         }
-        for node in (first_record * self.stride - first_node..game.node_count()).step_by(self.stride as usize)
-        {
-            out.write(game.packed(node))?;
+        for (&node, packed) in game.extra_nodes.iter().zip(game.extra_boards.chunks(size.packed_len())) {
+            self.extras.push(&Pointer { node, offset: self.extra_boards.len() }.encode())?;
+            self.extra_boards.write(packed)?;
         }
-        for &node in game.restarts.iter().filter(|&node| !(first_node + node).is_multiple_of(self.stride)) {
-            self.extras
-                .push(&Pointer { node: first_node + node, offset: self.extra_boards.len() }.encode())?;
-            self.extra_boards.write(game.packed(node))?;
-        }
-        Ok(())
+        out.write(&game.boards)
     }
 
     pub fn finish(self, out: &mut ContainerWriter, nodes: u32) -> Result<()> {

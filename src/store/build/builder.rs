@@ -4,12 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::boards::BoardsWriter;
-use super::busy::write_positions;
 use super::comments::CommentsWriter;
 use super::edits::EditsWriter;
 use super::names::NamesWriter;
-use super::patterns::PatternsWriter;
+use super::positions::write_positions;
 use super::{Prepared, Settings, ValueSupply};
 use crate::engine::{IntervalsWriter, NewSegment, Result, Sorter, Spool};
 use crate::go::GameInfo;
@@ -17,22 +15,20 @@ use crate::store::records::{
     EditLog, EditRow, FileRecord, Fingerprint, GameBytes, GameFields, GameRow, Gap, Meta, Names, ValueEntry,
     sections,
 };
-use crate::store::segment::{Numbering, Segment, StoredGame};
+use crate::store::segment::StoredGame;
 use crate::store::{CommentId, GameId, NodeId, Origin};
 
+/// It keeps the moves, text and facts of the games that it is given. Boards and indexes of positions are worked out
+/// from those when it is finished.
 #[derive(Debug)]
 pub(crate) struct Builder {
     pub meta: Meta,
     settings: Settings,
     new: NewSegment,
-    boards: BoardsWriter,
     move_records: Spool,
     games: IntervalsWriter<{ GameRow::LEN }, { GameRow::STEP }>,
     trees: Spool,
     names: NamesWriter,
-    patterns: PatternsWriter,
-    positions: Sorter,
-    commented: Sorter,
     identical: Sorter,
     same_moves: Sorter,
     pub comments: CommentsWriter,
@@ -55,20 +51,16 @@ impl Builder {
                 dropped_nodes: 0,
                 removed_nodes: 0,
                 covers: [new.name; 2],
-                stride: settings.stride,
+                layout: settings.layout,
                 skipped: [0; 2],
                 comments: None,
             },
             settings: settings.clone(),
             new,
-            boards: BoardsWriter::new(settings),
             move_records: settings.spool(),
             games: IntervalsWriter::new(settings.spool()),
             trees: settings.spool(),
             names: NamesWriter::new(settings),
-            patterns: PatternsWriter::new(settings),
-            positions: settings.sorter(4),
-            commented: settings.sorter(128),
             identical: settings.sorter(128),
             same_moves: settings.sorter(128),
             comments: CommentsWriter::new(first_comment, settings),
@@ -85,13 +77,7 @@ impl Builder {
         let number = self.meta.games;
         let root = self.meta.nodes;
         let nodes = root..root + game.node_count();
-        self.boards.add(&mut self.new.out, game, root)?;
         self.move_records.write(&game.bytes.move_records)?;
-        self.patterns.add(number, game)?;
-        self.positions.extend(&game.keys, root)?;
-        for &node in &game.commented {
-            self.commented.push(game.keys[node as usize], root + node)?;
-        }
         self.identical.push(game.identity_hash, number)?;
         if let Some(hash) = game.fingerprint(Fingerprint::SameMoves) {
             self.same_moves.push(hash, number)?;
@@ -226,7 +212,6 @@ impl Builder {
         let Self { mut meta, settings, mut new, .. } = self;
         let out = &mut new.out;
         let threads = settings.threads;
-        self.boards.finish(out, meta.nodes)?;
         // These lie far from the description, so that a salvage seldom loses both.
         self.gaps.iter().try_for_each(|gap| out.write(&gap.encode()))?;
         out.end_section(sections::GAPS);
@@ -234,13 +219,9 @@ impl Builder {
         self.games.finish(out, sections::GAMES, meta.nodes)?;
         self.trees.finish(out, sections::TREES)?;
         self.names.finish(out)?;
-        self.patterns.finish(out)?;
         if meta.nodes > 0 {
-            // Summaries go by local numbers, so the gaps do not matter to them.
-            let written = Segment::with_meta(out.preview()?, meta, Numbering::default())?;
-            write_positions(out, self.positions, &written, &settings)?;
+            write_positions(out, meta, &settings)?;
         }
-        self.commented.finish(out, sections::COMMENTED, meta.nodes.into(), threads)?;
         self.identical.finish(out, sections::IDENTICAL, meta.games.into(), threads)?;
         self.same_moves.finish(out, sections::SAME_MOVES, meta.games.into(), threads)?;
         meta.comments = Some(self.comments.finish(out, threads)?);

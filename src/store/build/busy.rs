@@ -1,4 +1,4 @@
-//! Writing the index of positions, in which a busy position has one entry and a summary.
+//! Writing the index of exact keys, in which a busy position has one entry and a summary.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ use crate::store::tally::Tally;
 const AHEAD: usize = 8;
 
 /// Writes the index and the summaries. `segment` has the boards, moves and games that are already written.
-pub(super) fn write_positions(
+pub(super) fn write_exact_keys(
     out: &mut ContainerWriter,
     positions: Sorter,
     segment: &Segment,

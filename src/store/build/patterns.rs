@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Prepared, Settings};
+use super::Settings;
+use super::derived::Derived;
 use crate::engine::{ContainerWriter, Result, Spool};
 use crate::go::Size;
 use crate::store::records::{Block, BlockRow, LANES, Timeline, sections};
@@ -32,14 +33,14 @@ impl PatternsWriter {
         Self { open, held: 0, limit, allowed: 0, blocks, rows: Vec::new() }
     }
 
-    pub fn add(&mut self, number: u32, game: &Prepared) -> Result<()> {
-        let size = game.bytes.size;
-        self.allowed += ALLOWANCE * game.node_count() as usize;
+    pub fn add(&mut self, number: u32, game: Derived) -> Result<()> {
+        let size = game.size;
+        self.allowed += ALLOWANCE * game.nodes.len();
         // A block has every game of its size within its range, so it ends before one that it cannot have.
-        let Some(timeline) = &game.timeline else { return self.close(size) };
+        let Some(timeline) = game.timeline else { return self.close(size) };
         let games = self.open.entry(size).or_default();
-        games.push((number, timeline.clone()));
         self.held += timeline.bytes();
+        games.push((number, timeline));
         if games.len() == LANES {
             self.close(size)?;
         }

@@ -1,12 +1,13 @@
-//! Replaying a game into all that a segment stores of it. This is the work that runs on every core.
+//! Turning a game into its stored form, by playing it through under the rules. This work runs on every core.
 
 use std::borrow::Cow;
 
-use super::timeline::timeline;
 use crate::go::{
-    Board, Color, Game, GameInfo, GameNode, IllegalMove, KeySums, NodeIndex, Weights, mix, with_vectors,
+    Board, Color, Game, GameInfo, GameNode, IllegalMove, KeySums, NodeIndex, Size, Weights, mix, with_vectors,
 };
-use crate::store::records::{Fingerprint, GameBytes, Link, MoveRecord, Timeline, TreeWriter};
+use crate::store::records::{Fingerprint, GameBytes, Link, MoveRecord, TreeWriter};
+use crate::store::segment::StoredGame;
+use crate::store::{GameEntry, Result};
 
 /// The most illegal moves that are listed for one game.
 const MAX_ILLEGAL: usize = 20;
@@ -16,14 +17,6 @@ const MAX_ILLEGAL: usize = 20;
 pub(crate) struct Prepared {
     pub bytes: GameBytes<'static>,
     pub info: GameInfo,
-    /// Every node's packed board. Which of them are stored depends on where the game lands.
-    pub boards: Vec<u8>,
-    pub keys: Vec<u64>,
-    /// The nodes for which [`MoveRecord::needs_board`] holds.
-    pub restarts: Vec<u32>,
-    pub commented: Vec<u32>,
-    /// `None` if the game is too large for the pattern index.
-    pub timeline: Option<Timeline>,
     pub main_nodes: u32,
     pub moves: u32,
     pub line_hash: u64,
@@ -36,28 +29,43 @@ impl Prepared {
     pub fn new(game: &Game) -> Self {
         with_vectors(
             #[inline(always)]
-            || Self::replay(game),
+            || match game.size() {
+                // With the size known to the compiler, a point's place is cheaper to work out.
+                Size::STANDARD => Self::play(game, Size::STANDARD),
+                size => Self::play(game, size),
+            },
         )
     }
 
+    /// A stored game as it is. Nothing is parsed or played again.
+    pub fn copy_of(game: StoredGame<'_>) -> Result<Self> {
+        if !game.tree()?.is_ordered() {
+            return Err(game.damaged_tree().into());
+        }
+        let bytes = game.bytes()?.into_owned();
+        Ok(Self {
+            identity_hash: bytes.fingerprint(),
+            bytes,
+            info: GameEntry::of(game)?.info,
+            main_nodes: game.row.main_line().len() as u32,
+            moves: game.row.moves(),
+            line_hash: game.row.line_hash(),
+            illegal: Vec::new(),
+        })
+    }
+
     #[inline(always)]
-    fn replay(game: &Game) -> Self {
-        let size = game.size();
+    fn play(game: &Game, size: Size) -> Self {
         let count = game.node_count();
         let weights = Weights::of(size);
-        let packed_len = size.packed_len();
         let mut move_records = Vec::with_capacity(count);
-        let mut keys = Vec::with_capacity(count);
-        let mut boards = Vec::with_capacity(count * packed_len + Board::SLACK);
-        let mut restarts = Vec::new();
-        let mut commented = Vec::new();
         let mut illegal = Vec::new();
         let mut tree = TreeWriter::default();
-        let mut main_nodes = count;
+        let mut line = MainLine::default();
         let mut board = Board::new(size);
         let mut sums = KeySums::default();
-        // Variations still to come, each with its parent's number.
-        let mut waiting: Vec<(GameNode<'_>, u32)> = Vec::new();
+        // Variations still to come, each with its parent's number and board.
+        let mut waiting: Vec<(GameNode<'_>, u32, Board)> = Vec::new();
         let mut node = game.root();
         let mut link = Link::Root;
         let mut may_have_ko = false;
@@ -84,34 +92,28 @@ impl Prepared {
             }
             if has_setup || !node.properties().is_empty() {
                 tree.details(number, node);
-                if node.has_comment() {
-                    commented.push(number);
-                }
             }
             let child = node.first_child();
             let second = child.and_then(GameNode::next_sibling);
             let move_record =
                 MoveRecord::new(node.played(), link).with_flags(removes, has_setup, second.is_some());
-            if move_record.needs_board() {
-                restarts.push(number);
-            }
             move_records.push(move_record.to_bytes());
-            keys.push(sums.key(size));
-            board.append_packed(&mut boards);
+            if line.nodes == number && link != Link::Variation {
+                line.push(move_record, sums.key(size));
+            }
 
             if let Some(second) = second {
-                waiting.push((second, number));
+                waiting.push((second, number, board));
             }
             if let Some(child) = child {
                 node = child;
                 link = Link::Follows;
-            } else if let Some((variation, parent)) = waiting.pop() {
-                main_nodes = main_nodes.min(number as usize + 1);
+            } else if let Some((variation, parent, parent_board)) = waiting.pop() {
                 if let Some(next) = variation.next_sibling() {
-                    waiting.push((next, parent));
+                    waiting.push((next, parent, parent_board));
                 }
                 tree.variation(number + 1, parent);
-                board = Board::from_record(size, &boards[parent as usize * packed_len..][..packed_len]);
+                board = parent_board;
                 node = variation;
                 link = Link::Variation;
                 sums = KeySums::of(&board);
@@ -119,49 +121,21 @@ impl Prepared {
             }
         }
 
-        let (moves, line_hash) = main_line_hash(&move_records[..main_nodes], &keys[..main_nodes]);
-        let bytes = GameBytes {
-            size,
-            move_records: Cow::Owned(move_records.into_flattened()),
-            tree: Cow::Owned(tree.finish()),
-        };
-        let info = game.info();
-        let identity_hash = bytes.fingerprint();
-        let main_nodes = main_nodes as u32;
+        let move_records = Cow::Owned(move_records.into_flattened());
+        let bytes = GameBytes { size, move_records, tree: Cow::Owned(tree.finish()) };
         Self {
-            timeline: timeline(&bytes, &boards),
+            identity_hash: bytes.fingerprint(),
             bytes,
-            info,
-            boards,
-            keys,
-            restarts,
-            commented,
-            main_nodes,
-            moves,
-            line_hash,
-            identity_hash,
+            info: game.info(),
+            main_nodes: line.nodes,
+            moves: line.moves,
+            line_hash: line.hash(),
             illegal,
         }
     }
 
     pub fn node_count(&self) -> u32 {
-        self.keys.len() as u32
-    }
-
-    pub fn packed(&self, node: u32) -> &[u8] {
-        let len = self.bytes.size.packed_len();
-        &self.boards[node as usize * len..][..len]
-    }
-
-    /// About how many bytes it holds.
-    #[cfg(feature = "sgf")]
-    pub fn memory(&self) -> usize {
-        let timeline = self.timeline.as_ref().map_or(0, Timeline::bytes);
-        size_of::<Self>()
-            + self.boards.capacity()
-            + size_of_val(&self.keys[..])
-            + self.bytes.tree.len()
-            + timeline
+        self.bytes.move_records().len() as u32
     }
 
     /// The key under which the game is indexed, if it is.
@@ -174,24 +148,34 @@ impl Prepared {
 
     /// Whether it has no comments and no variations.
     pub fn is_bare(&self) -> bool {
-        self.commented.is_empty() && self.main_nodes == self.node_count()
+        self.main_nodes == self.node_count() && self.bytes.tree().commented_nodes().next().is_none()
     }
 }
 
-/// The number of moves, and a hash of the key and the colour at each and of the last key. Since keys are the
-/// same under every symmetry, so is this.
-fn main_line_hash(move_records: &[[u8; 2]], keys: &[u64]) -> (u32, u64) {
-    let mut moves = 0;
-    let mut hash = 0_u64;
-    for (move_record, &key) in move_records
-        .iter()
-        .copied()
-        .map(MoveRecord::from_bytes)
-        .zip(keys)
-        .filter(|(move_record, _)| move_record.has_move())
-    {
-        moves += 1;
-        hash = hash.rotate_left(7).wrapping_add(if move_record.color() == Color::White { !key } else { key });
+/// Counts and hashes the nodes of a main line.
+#[derive(Default)]
+struct MainLine {
+    nodes: u32,
+    moves: u32,
+    of_moves: u64,
+    last_key: u64,
+}
+
+impl MainLine {
+    #[inline(always)]
+    fn push(&mut self, move_record: MoveRecord, key: u64) {
+        self.nodes += 1;
+        self.last_key = key;
+        if move_record.has_move() {
+            self.moves += 1;
+            let with_color = if move_record.color() == Color::White { !key } else { key };
+            self.of_moves = self.of_moves.rotate_left(7).wrapping_add(with_color);
+        }
     }
-    (moves, mix(hash ^ keys.last().copied().map_or(0, mix)))
+
+    /// A hash of the key and the colour at each move, and of the last key. Since keys are the same under every
+    /// symmetry, so is this.
+    fn hash(&self) -> u64 {
+        mix(self.of_moves ^ mix(self.last_key))
+    }
 }

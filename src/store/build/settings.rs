@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::engine::{FileMaker, KeyBits, Sorter, Spool};
-use crate::store::Stride;
+use crate::store::Layout;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub file_maker: Arc<FileMaker>,
-    pub stride: Stride,
+    pub layout: Layout,
     /// The writer's whole budget, in bytes. A builder takes about half.
     pub memory: usize,
     pub threads: usize,

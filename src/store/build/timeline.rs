@@ -1,75 +1,114 @@
 //! A game's history of each point, for the pattern index.
 
-use crate::go::{Board, Color, Point};
+use super::replay::{self, Replay, Step};
+use crate::go::{Color, Point, Size, with_vectors};
 use crate::store::records::{Change, GameBytes, LATE, Link, NEVER, Timeline};
 
 /// The most stones that may come and go in a game that can be searched.
 pub(crate) const MAX_CHANGES: usize = 16 << 20;
 
-/// From a game and the packed boards of all its nodes. `None` past [`MAX_CHANGES`].
-pub(super) fn timeline(game: &GameBytes<'_>, boards: &[u8]) -> Option<Timeline> {
-    let size = game.size;
-    let nodes = game.move_records().len();
-    let mut timeline = Timeline {
-        points: vec![[NEVER, 0]; size.area()],
-        changes: Vec::with_capacity(nodes + 64),
-        is_plain: true,
-    };
-    let empty = Board::new(size);
-    let mut before = empty.packed();
-    for ((node, move_record), after) in
-        (0..).zip(game.move_records()).zip(boards.chunks_exact(size.packed_len()))
-    {
-        timeline.is_plain &= move_record.has_move() == (node > 0) && move_record.link() != Link::Variation;
-        let played = move_record.point(size);
-        let late = node >= u32::from(LATE);
-        let mut record = |point: Point, color: Color, goes: bool, dirty: bool| {
-            let [time, flags] = &mut timeline.points[size.index(point)];
-            *time = (*time).min(node.min(LATE.into()) as u8);
-            *flags |= color.cell() | if dirty { Timeline::DIRTY } else { 0 };
-            timeline.changes.push(Change::new(node, point, color, goes));
-        };
-        if move_record.is_simple() {
-            if let Some(point) = played {
-                record(point, move_record.color(), false, late);
+/// A game's timeline. `None` past [`MAX_CHANGES`].
+pub(crate) fn timeline(game: &GameBytes<'_>) -> Option<Timeline> {
+    with_vectors(
+        #[inline(always)]
+        || {
+            let mut writer = TimelineWriter::new(game);
+            let mut replay = Replay::new(game);
+            while let Some(step) = replay.advance() {
+                writer.follow(step, &replay);
             }
-        } else {
-            let mut is_accounted_for = false;
-            for (index, old, new) in differences(before, after) {
-                let point = size.point(index);
-                let is_move = played == Some(point) && (old, new) == (None, Some(move_record.color()));
-                if let Some(color) = old {
-                    record(point, color, true, true);
-                }
-                if let Some(color) = new {
-                    record(point, color, false, late || !is_move);
-                }
-                is_accounted_for |= is_move;
-            }
-            // A move that left no trace is a continuation all the same, so times must not vouch for its point.
-            if let Some(point) = played.filter(|_| !is_accounted_for) {
-                let [time, flags] = &mut timeline.points[size.index(point)];
-                *time = (*time).min(node.min(LATE.into()) as u8);
-                *flags |= Timeline::DIRTY;
-            }
-            if timeline.changes.len() > MAX_CHANGES {
-                return None;
-            }
+            writer.finish()
+        },
+    )
+}
+
+/// Follows a replay.
+#[derive(Debug)]
+pub(crate) struct TimelineWriter {
+    size: Size,
+    /// So far with the changes of clean points too.
+    timeline: Timeline,
+}
+
+impl TimelineWriter {
+    pub fn new(game: &GameBytes<'_>) -> Self {
+        let points = vec![[NEVER, 0]; game.size.area()];
+        let changes = Vec::with_capacity(game.move_records().len() + 64);
+        Self { size: game.size, timeline: Timeline { points, changes, is_plain: true } }
+    }
+
+    #[inline(always)]
+    pub fn follow(&mut self, step: Step, replay: &Replay<'_>) {
+        let Step { node, move_record, change } = step;
+        self.timeline.is_plain &=
+            move_record.has_move() == (node > 0) && move_record.link() != Link::Variation;
+        match change {
+            replay::Change::Nothing => {}
+            replay::Change::OneMore(point, color) => self.comes(node, point, color, true),
+            replay::Change::Other => self.compare(step, replay),
         }
-        before = after;
     }
-    // Without a branch, which could not be predicted.
-    let Timeline { points, changes, .. } = &mut timeline;
-    let mut kept = 0;
-    for at in 0..changes.len() {
-        changes[kept] = changes[at];
-        kept += usize::from(points[size.index(changes[at].point())][1] & Timeline::DIRTY != 0);
+
+    /// `None` past [`MAX_CHANGES`].
+    #[inline(always)]
+    pub fn finish(mut self) -> Option<Timeline> {
+        let Timeline { points, changes, .. } = &mut self.timeline;
+        if changes.len() > MAX_CHANGES {
+            return None;
+        }
+        // Without a branch, which could not be predicted.
+        let mut kept = 0;
+        for at in 0..changes.len() {
+            changes[kept] = changes[at];
+            kept += usize::from(points[self.size.index(changes[at].point())][1] & Timeline::DIRTY != 0);
+        }
+        changes.truncate(kept);
+        Some(self.timeline)
     }
-    changes.truncate(kept);
-    Some(timeline)
+
+    #[inline(always)]
+    fn compare(&mut self, step: Step, replay: &Replay<'_>) {
+        if self.timeline.changes.len() > MAX_CHANGES {
+            return;
+        }
+        let Step { node, move_record, .. } = step;
+        let played = move_record.point(self.size);
+        let mut is_accounted_for = false;
+        for (index, old, new) in differences(replay.before().packed(), replay.board().packed()) {
+            let point = self.size.point(index);
+            let is_move = played == Some(point) && (old, new) == (None, Some(move_record.color()));
+            if let Some(color) = old {
+                self.touch(node, point, color.cell() | Timeline::DIRTY);
+                self.timeline.changes.push(Change::new(node, point, color, true));
+            }
+            if let Some(color) = new {
+                self.comes(node, point, color, is_move);
+            }
+            is_accounted_for |= is_move;
+        }
+        // A move that left no trace is a continuation all the same, so times must not vouch for its point.
+        if let Some(point) = played.filter(|_| !is_accounted_for) {
+            self.touch(node, point, Timeline::DIRTY);
+        }
+    }
+
+    #[inline(always)]
+    fn comes(&mut self, node: u32, point: Point, color: Color, is_move: bool) {
+        let is_clean = is_move && node < u32::from(LATE);
+        self.touch(node, point, color.cell() | if is_clean { 0 } else { Timeline::DIRTY });
+        self.timeline.changes.push(Change::new(node, point, color, false));
+    }
+
+    #[inline(always)]
+    fn touch(&mut self, node: u32, point: Point, new_flags: u8) {
+        let [time, flags] = &mut self.timeline.points[self.size.index(point)];
+        *time = (*time).min(node.min(LATE.into()) as u8);
+        *flags |= new_flags;
+    }
 }
 
 /// The points at which two packed boards have other stones, with both stones.
+#[inline(always)]
 fn differences<'a>(
     before: &'a [u8],
     after: &'a [u8],

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::index_sums::{IndexKind, IndexSums};
 use crate::engine::Result;
-use crate::store::build::Prepared;
-use crate::store::records::{Fingerprint, GameFields, MoveRecord, NameId, Timeline};
+use crate::store::build::{Prepared, Replay, Stretches, TimelineWriter};
+use crate::store::records::{Fingerprint, GameBytes, GameFields, MoveRecord, NameId, Timeline};
 use crate::store::segment::{Segment, StoredGame};
 
 /// About how many nodes go to a thread at once.
@@ -92,24 +92,48 @@ pub(super) fn check_game(game: StoredGame<'_>, sums: &mut IndexSums<'_>) -> Resu
     require(stored == expected, "its row does not agree with its main line")?;
     check_facts_of(game)?;
 
-    for (number, node) in (0..).zip(nodes.clone()) {
-        let board = segment.board(node)?;
-        let expected = replayed.packed(number);
-        let agrees = board.size() == replayed.bytes.size
-            && board.packed() == expected
-            && segment.packed(node)?.is_none_or(|record| record == expected);
-        if !agrees {
-            let cause = format!("the board of node {} does not follow from its moves", segment.node_id(node));
-            require(false, &cause)?;
-        }
-        sums.expect(IndexKind::Positions, replayed.keys[number as usize], node.into());
-    }
-    for &number in &replayed.commented {
-        sums.expect(IndexKind::Commented, replayed.keys[number as usize], (nodes.start + number).into());
-    }
     sums.expect(IndexKind::Identical, replayed.identity_hash, game.number.into());
     if let Some(hash) = replayed.fingerprint(Fingerprint::SameMoves) {
         sums.expect(IndexKind::SameMoves, hash, game.number.into());
     }
-    Ok(replayed.timeline)
+    check_nodes(game, &replayed.bytes, sums)
+}
+
+/// Checks the boards of a game whose move records are right, and enters its nodes in the indexes' sums.
+fn check_nodes(
+    game: StoredGame<'_>,
+    bytes: &GameBytes<'_>,
+    sums: &mut IndexSums<'_>,
+) -> Result<Option<Timeline>> {
+    let segment = game.segment;
+    let mut commented = bytes.tree().commented_nodes().peekable();
+    let mut stretches = (!segment.thin.is_empty()).then(|| Stretches::new(bytes.size, game.root()));
+    let mut is_in_thin = false;
+    let mut timeline = TimelineWriter::new(bytes);
+    let mut replay = Replay::new(bytes);
+    while let Some(step) = replay.advance() {
+        let node = game.root() + step.node;
+        let board = replay.board();
+        if segment.board(node)? != *board
+            || segment.packed(node)?.is_some_and(|record| record != board.packed())
+        {
+            let id = segment.node_id(node);
+            let cause = format!("game {}: the board of node {id} does not follow from its moves", game.id());
+            return Err(game.damaged(&cause));
+        }
+        if let Some(stretch) = stretches.as_mut().and_then(|stretches| stretches.follow(step, board)) {
+            is_in_thin = segment.thin.candidates(&segment.file, stretch.key)?.next().is_some();
+            if is_in_thin {
+                sums.expect(IndexKind::Thin, stretch.key, stretch.payload().into());
+            }
+        }
+        if !is_in_thin {
+            sums.expect(IndexKind::Positions, board.key(), node.into());
+        }
+        if commented.next_if_eq(&step.node).is_some() {
+            sums.expect(IndexKind::Commented, board.key(), node.into());
+        }
+        timeline.follow(step, &replay);
+    }
+    Ok(timeline.finish())
 }

@@ -2,11 +2,13 @@
 
 use crate::engine::{Index, Result, StorageError};
 use crate::go::mix;
+use crate::store::records::MAX_STRETCHES;
 use crate::store::segment::Segment;
 
 /// One of a segment's indexes.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum IndexKind {
+    Thin,
     Positions,
     Commented,
     Identical,
@@ -21,7 +23,8 @@ pub(super) enum IndexKind {
 }
 
 impl IndexKind {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
+        Self::Thin,
         Self::Positions,
         Self::Commented,
         Self::Identical,
@@ -38,6 +41,7 @@ impl IndexKind {
     #[inline]
     fn index(self, segment: &Segment) -> (&Index, &'static str) {
         match self {
+            Self::Thin => (&segment.thin, "thin keys"),
             Self::Positions => (&segment.positions, "positions"),
             Self::Commented => (&segment.commented, "commented nodes"),
             Self::Identical => (&segment.identical, "identical games"),
@@ -81,7 +85,14 @@ impl<'a> IndexSums<'a> {
     /// Enters all the entries of an index, which must be in order.
     pub fn read_index(&mut self, kind: IndexKind) -> Result<()> {
         let segment = self.segment;
-        kind.index(segment).0.for_each(&segment.file, |key, payload| {
+        let index = kind.index(segment).0;
+        let mut last_key = None;
+        let mut same_key = 0;
+        index.for_each(&segment.file, |key, payload| {
+            same_key = if last_key.replace(key) == Some(key) { same_key + 1 } else { 1 };
+            if matches!(kind, IndexKind::Thin) && same_key > MAX_STRETCHES {
+                return Err(index.damaged(&segment.file, "the thin index has a crowded key"));
+            }
             self.find(kind, key, payload);
             Ok(())
         })

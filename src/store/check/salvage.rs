@@ -10,15 +10,15 @@ use super::side_tables::is_well_formed;
 use super::survivors::{Survivor, Survivors};
 use super::{Lost, SalvageReport};
 use crate::engine::{StagedStore, StorageError};
-use crate::store::build::for_each_prepared;
+use crate::store::build::{Prepared, for_each_game};
 use crate::store::records::{Borrowed, sections};
-use crate::store::segment::Segment;
+use crate::store::segment::{Segment, StoredGame};
 use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 
 /// Copies all that is intact in a damaged store into a new one, and lists what is lost.
 ///
 /// `from` is only read, and need not open: its manifest or some segments may be gone. `to` must be missing or
-/// an empty folder. It is written as one commit, at the stride of `from` unless `options` give one. The new
+/// an empty folder. It is written as one commit, in the layout of `from` unless `options` give one. The new
 /// store appears only when it is whole, and a failure leaves nothing in the way of another try.
 ///
 /// A game needs only its row, moves and properties, all of which must pass their checksums. Boards and indexes
@@ -35,10 +35,11 @@ use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>, options: Options) -> Result<SalvageReport> {
     let from = from.as_ref();
     let mut report = SalvageReport::default();
-    let Survivors { survivors, stride } = Survivors::open(&*options.vfs, from, &mut report)?;
+    let Survivors { survivors, layout } = Survivors::open(&*options.vfs, from, &mut report)?;
     let staged = StagedStore::new(&options.vfs, from, to.as_ref())?;
-    let stride = options.stride.unwrap_or(stride);
-    let report = copy(survivors, &staged, &options.stride(stride), report).map_err(|error| match error {
+    let copied =
+        Writer::staged(&staged, layout, &options).and_then(|writer| copy(survivors, &writer, report));
+    let report = copied.map_err(|error| match error {
         Error::Storage(fault) => staged.explain(fault).into(),
         other => other,
     })?;
@@ -46,14 +47,8 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>, options: Options) -
     Ok(report)
 }
 
-fn copy(
-    survivors: Vec<Survivor>,
-    staged: &StagedStore,
-    options: &Options,
-    report: SalvageReport,
-) -> Result<SalvageReport> {
-    let writer = Writer::staged(staged, options)?;
-    let mut copier = Copier { writer: &writer, removed: BTreeSet::new(), report };
+fn copy(survivors: Vec<Survivor>, writer: &Writer, report: SalvageReport) -> Result<SalvageReport> {
+    let mut copier = Copier { writer, removed: BTreeSet::new(), report };
     let (segments, unplaced): (Vec<_>, Vec<_>) =
         survivors.into_iter().map(|Survivor { segment, unplaced, .. }| (segment, unplaced)).unzip();
     segments.iter().for_each(|segment| copier.read_removals(segment));
@@ -110,15 +105,16 @@ impl Copier<'_> {
         for game in kept().filter_map(|number| segment.game(number).ok()).filter(|game| !game.is_dropped()) {
             games.push(if is_placed { edits.newest(game, report) } else { game });
         }
+        // Nothing that follows from a game's moves and text is taken on trust.
+        let prepare = |game: StoredGame<'_>| game.decode(false).map(|game| Prepared::new(&game));
         writer.change(|state| {
-            for_each_prepared(games.into_iter().map(Ok), false, state.settings.threads, |game, prepared| {
+            for_each_game(games.into_iter().map(Ok), state.settings.threads, prepare, |game, prepared| {
                 let prepared = match prepared {
                     Ok(prepared) => prepared,
-                    Err(Error::Storage(fault)) => {
+                    Err(fault) => {
                         lose(report, Lost::Games, game.id(), fault);
                         return Ok(());
                     }
-                    other => return other.map(drop),
                 };
                 let origin = game.origin().unwrap_or_else(|fault| {
                     lose(report, Lost::Origins, game.id(), fault);

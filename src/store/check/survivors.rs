@@ -5,19 +5,19 @@ use std::path::Path;
 
 use super::{Lost, SalvageReport};
 use crate::engine::{
-    Manifest, Need, Result, SegmentName, SegmentRef, StorageError, StorageErrorKind, Vfs, rescue_segment,
-    segment_names,
+    Fields, Manifest, Need, Result, SegmentName, SegmentRef, StorageError, StorageErrorKind, Vfs,
+    rescue_segment, segment_names,
 };
 use crate::store::records::{GameRow, MAX_ROWS, Meta, sections};
 use crate::store::segment::{Numbering, Segment};
-use crate::store::{GameId, NodeId, Stride};
+use crate::store::{GameId, Layout, NodeId};
 
 /// What can still be opened of a store.
 #[derive(Debug)]
 pub(super) struct Survivors {
     /// Oldest first.
     pub survivors: Vec<Survivor>,
-    pub stride: Stride,
+    pub layout: Layout,
 }
 
 #[derive(Debug)]
@@ -41,7 +41,7 @@ struct Slot {
 impl Survivors {
     pub fn open(vfs: &dyn Vfs, folder: &Path, report: &mut SalvageReport) -> Result<Self> {
         let read_manifest = || Manifest::read(vfs, folder, Need::ToWrite);
-        let (mut slots, stride) = loop {
+        let (mut slots, layout) = loop {
             match read_manifest() {
                 Ok(manifest) => {
                     let open = |&listed: &SegmentRef| Slot::open(vfs, folder, listed.name, Some(listed));
@@ -50,7 +50,7 @@ impl Survivors {
                     let is_whole = slots.iter().all(|slot| slot.survivor.is_ok());
                     if is_whole || !read_manifest().is_ok_and(|latest| latest != manifest) {
                         use_unlisted(vfs, folder, &mut slots, report)?;
-                        break (slots, manifest.settings.first().copied().and_then(Stride::new));
+                        break (slots, Layout::decode(&mut Fields(&manifest.settings)));
                     }
                 }
                 Err(fault) => {
@@ -63,7 +63,7 @@ impl Survivors {
                 }
             }
         };
-        let newest = slots.iter().rev().find_map(Slot::meta).map(|meta| meta.stride);
+        let newest = slots.iter().rev().find_map(Slot::meta).map(|meta| meta.layout);
         place(&mut slots);
 
         let mut survivors = Vec::new();
@@ -85,7 +85,7 @@ impl Survivors {
                 Err(fault) => report.lose(Lost::Segment, fault),
             }
         }
-        Ok(Self { survivors, stride: stride.or(newest).unwrap_or_default() })
+        Ok(Self { survivors, layout: layout.or(newest).unwrap_or_default() })
     }
 }
 
@@ -157,7 +157,7 @@ impl Slot {
     }
 }
 
-/// Enough to read games by. The stride does not matter, since no board is read.
+/// Enough to read games by. The layout does not matter, since no board is read.
 fn unknown_meta(name: SegmentName, games: u32, nodes: u32) -> Meta {
     Meta {
         first_game: GameId(0),
@@ -168,7 +168,7 @@ fn unknown_meta(name: SegmentName, games: u32, nodes: u32) -> Meta {
         dropped_nodes: 0,
         removed_nodes: 0,
         covers: [name; 2],
-        stride: Stride::ONE,
+        layout: Layout::default(),
         skipped: [0; 2],
         comments: None,
     }

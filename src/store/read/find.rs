@@ -3,6 +3,7 @@
 use super::{Query, Store};
 use crate::engine::Seek;
 use crate::go::{Board, Symmetry, Target, with_vectors};
+use crate::store::segment::Probe;
 use crate::store::{NodeId, Result};
 
 /// How many searches go side by side, so that their waits for memory overlap.
@@ -29,11 +30,10 @@ impl Store {
 
     #[inline(always)]
     fn find_one(&self, board: &Board) -> Result<Option<Found>> {
-        let target = Target::new(board);
-        let key = target.key();
+        let mut probe = Probe::new(Target::new(board));
         for (number, segment) in self.segments().iter().enumerate() {
-            let candidates = segment.positions.candidates(&segment.file, key)?;
-            if let Some(found) = segment.first_match(&target, candidates)? {
+            let nominees = segment.nominees(&mut probe)?;
+            if let Some(found) = segment.first_match(&probe.target, nominees)? {
                 return self.first_live(number, found, board);
             }
         }
@@ -56,30 +56,28 @@ impl Store {
         let mut resolved = Vec::with_capacity(BATCH);
         for (boards, results) in boards.chunks(BATCH).zip(results.chunks_mut(BATCH)) {
             open.clear();
-            for (place, target) in boards.iter().map(Target::new).enumerate() {
-                let key = target.key();
+            for (place, board) in boards.iter().enumerate() {
+                let mut probe = Probe::new(Target::new(board));
                 if let Some(segment) = self.segments().first() {
-                    segment.positions.prefetch(&segment.file, key);
+                    segment.prefetch_position(&mut probe);
                 }
-                open.push((place, target, key, Seek::default()));
+                open.push((place, probe, Seek::default()));
             }
             for (number, segment) in self.segments().iter().enumerate() {
-                let index = &segment.positions;
-                let file = &segment.file;
-                for (_, _, key, seek) in &mut open {
-                    *seek = index.seek(file, *key)?;
+                for (_, probe, seek) in &mut open {
+                    *seek = segment.seek_position(probe)?;
                 }
-                for &(.., seek) in &open {
-                    let candidates = index.resolve(file, seek)?;
-                    if let Some(payload) = candidates.clone().next() {
-                        segment.prefetch_board(segment.indexed_node(index, payload?)?)?;
+                for (_, probe, seek) in &mut open {
+                    let nominees = segment.resolve_position(probe, *seek)?;
+                    if let Some(node) = nominees.clone().next() {
+                        segment.prefetch_board(node?)?;
                     }
-                    resolved.push(candidates);
+                    resolved.push(nominees);
                 }
                 let mut still_open = 0;
-                for (at, candidates) in resolved.drain(..).enumerate() {
-                    let (place, target, ..) = &open[at];
-                    match segment.first_match(target, candidates)? {
+                for (at, nominees) in resolved.drain(..).enumerate() {
+                    let (place, Probe { target, .. }, _) = &open[at];
+                    match segment.first_match(target, nominees)? {
                         Some(found) => results[*place] = self.first_live(number, found, target.board)?,
                         None => {
                             open[still_open] = open[at];

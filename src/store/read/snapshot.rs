@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::engine::{Manifest, OsVfs, SegmentRef, StorageError, Vfs, open_segment, open_snapshot};
+use crate::engine::{Fields, Manifest, OsVfs, SegmentRef, StorageError, Vfs, open_segment, open_snapshot};
 use crate::store::segment::{Amendments, Segment};
-use crate::store::{CommentId, Error, GameId, NodeId, Result, Stride};
+use crate::store::{CommentId, Error, GameId, Layout, NodeId, PositionIndex, Result, Stride};
 
 /// One commit of a store, for reading.
 ///
@@ -28,7 +28,7 @@ pub(super) struct Snapshot {
     /// For each segment the first id of its added comments, and last the next id.
     pub comment_starts: Vec<CommentId>,
     pub value_count: OnceLock<u64>,
-    stride: Stride,
+    layout: Layout,
     pub manifest: Manifest,
     vfs: Arc<dyn Vfs>,
     pub folder: PathBuf,
@@ -52,6 +52,10 @@ pub struct StoreInfo {
     pub bytes: u64,
     /// The stride for new segments. Older ones keep theirs until they are rewritten.
     pub stride: Stride,
+    /// How new segments find positions.
+    pub index: PositionIndex,
+    /// Whether new segments get a pattern index.
+    pub pattern_index: bool,
     /// The version of the file format that the last commit was written in.
     pub format_version: u16,
     /// The number of commits that have changed the store.
@@ -98,7 +102,9 @@ impl Store {
             next_node,
             segments: self.segments().len(),
             bytes: self.0.manifest.file.len() as u64 + sum(|segment| segment.file.file_len()),
-            stride: self.0.stride,
+            stride: self.0.layout.stride,
+            index: self.0.layout.index,
+            pattern_index: self.0.layout.pattern_index,
             format_version: self.0.manifest.version(),
             commits: self.0.manifest.generation,
         }
@@ -121,6 +127,11 @@ impl Store {
         Self::assemble(vfs, folder.to_owned(), manifest.clone(), segments)
     }
 
+    /// The layout for new segments.
+    pub(crate) fn layout(&self) -> Layout {
+        self.0.layout
+    }
+
     pub(crate) fn vfs(&self) -> &Arc<dyn Vfs> {
         &self.0.vfs
     }
@@ -137,7 +148,7 @@ impl Store {
         manifest: Manifest,
         segments: Vec<Arc<Segment>>,
     ) -> Result<Self> {
-        let Some(stride) = manifest.settings.first().copied().and_then(Stride::new) else {
+        let Some(layout) = Layout::decode(&mut Fields(&manifest.settings)) else {
             return Err(StorageError::damaged(&Manifest::path(&folder), 0, "it has no stride").into());
         };
         let mut comment_starts = vec![CommentId(0)];
@@ -161,7 +172,7 @@ impl Store {
             amendments,
             comment_starts,
             value_count,
-            stride,
+            layout,
             manifest,
             vfs,
             folder,

@@ -1,7 +1,7 @@
 //! What a segment says of itself.
 
 use crate::engine::{Fields, Put, SegmentName};
-use crate::store::{CommentId, GameId, NodeId, Stride};
+use crate::store::{CommentId, GameId, Layout, NodeId};
 
 /// The most nodes, games or values in one segment.
 pub(crate) const MAX_ROWS: u32 = 1 << 28;
@@ -21,7 +21,7 @@ pub(crate) struct Meta {
     /// The first and last of the original segments whose contents this one holds. They let a store be pieced
     /// together without its manifest.
     pub covers: [SegmentName; 2],
-    pub stride: Stride,
+    pub layout: Layout,
     /// The game ids and the node ids that lie in its gaps.
     pub skipped: [u64; 2],
     /// `None` in version 1, whose comments get their ids from their order.
@@ -59,7 +59,7 @@ impl Meta {
         for number in [self.removed_nodes, self.covers[0].0, self.covers[1].0] {
             bytes.put_u64(number);
         }
-        bytes.push(self.stride.get());
+        bytes.extend(self.layout.encode());
         if let Some(CommentIds { first, end, revisions }) = self.comments {
             for number in [self.skipped[0], self.skipped[1], first.0, end.0] {
                 bytes.put_u64(number);
@@ -81,7 +81,7 @@ impl Meta {
             dropped_nodes: fields.u32()?,
             removed_nodes: large(fields)?,
             covers: [SegmentName(fields.u64()?), SegmentName(fields.u64()?)],
-            stride: Stride::new(fields.u8()?)?,
+            layout: Layout::decode(fields)?,
             skipped: [0; 2],
             comments: None,
         };

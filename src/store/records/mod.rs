@@ -13,6 +13,7 @@ mod move_record;
 mod pattern_block;
 mod run;
 pub(crate) mod sections;
+mod stretch;
 mod tree;
 mod value;
 
@@ -30,5 +31,6 @@ pub(crate) use pattern_block::{
     Block, BlockRow, Change, GROUP, LANES, LATE, NEVER, Plane, Timeline, lanes_with,
 };
 pub(crate) use run::{Pointer, Run};
+pub(crate) use stretch::{MAX_STRETCHES, Stretch};
 pub(crate) use tree::{Details, GameBytes, Tree, TreeWriter};
 pub(crate) use value::{ValueEntry, value_key};

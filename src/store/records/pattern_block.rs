@@ -77,7 +77,7 @@ impl Timeline {
     pub const DIRTY: u8 = 4;
 
     pub fn bytes(&self) -> usize {
-        2 * self.points.len() + 4 * self.changes.len()
+        2 * self.points.len() + 4 * self.changes.capacity()
     }
 }
 

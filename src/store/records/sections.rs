@@ -21,7 +21,9 @@ pub const TREES: SectionName = SectionName(*b"TREE", ToRead);
 pub const NAME_TEXT: SectionName = SectionName(*b"NAMT", ToRead);
 /// Where each name lies.
 pub const NAME_BOUNDS: SectionName = SectionName(*b"NAMB", ToRead);
-/// Index: position key to node.
+/// Index: thin key to stretch of nodes.
+pub const THIN: SectionName = SectionName(*b"THIN", ToRead);
+/// Index: position key to node, for each node that the thin index lacks.
 pub const POSITIONS: SectionName = SectionName(*b"POSI", ToRead);
 /// The summary and the occurrences of each busy position.
 pub const BUSY_DATA: SectionName = SectionName(*b"BUSD", ToRead);
@@ -69,7 +71,7 @@ pub const FILES: SectionName = SectionName(*b"FILE", ToRead);
 pub const PATTERN_BLOCKS: SectionName = SectionName(*b"PATB", Droppable);
 /// Where each of those lies.
 pub const PATTERN_TABLE: SectionName = SectionName(*b"PATT", Droppable);
-/// First ids, counts and the stride.
+/// First ids, counts and the layout.
 pub const META: SectionName = SectionName(*b"META", ToRead);
 
 #[rustfmt::skip]
@@ -78,5 +80,5 @@ pub const ALL: &[SectionName] = &[
     NAME_TEXT, NAME_BOUNDS, POSITIONS, BUSY_DATA, BUSY_TABLE, COMMENTED, IDENTICAL, SAME_MOVES, ADDED,
     ADDED_BY_KEY, ADDED_BY_GAME, VALUES, VALUES_BY_KEY, REMOVALS, PATTERN_BLOCKS, PATTERN_TABLE, META,
     ADDED_WITHOUT_IDS, ADDED_BY_ID, GAPS, EDITS[0], EDITS[1], EDITED, ORIGINALS, LOGS, LOGS_BY_GAME, FOLDERS,
-    FILES,
+    FILES, THIN,
 ];

@@ -8,7 +8,7 @@ use byteorder::{ByteOrder, LittleEndian};
 
 use super::{Link, MoveRecord};
 use crate::engine::{Fields, Put};
-use crate::go::{Color, Game, GameNode, NodeIndex, Point, Property, Size, mix};
+use crate::go::{Color, Game, GameNode, NodeIndex, Point, Property, Size, is_blank, mix};
 
 /// Two `u32`s. Tables of them are sorted.
 type Pair = [u8; 8];
@@ -89,7 +89,7 @@ pub(crate) struct Details {
 }
 
 /// A stored tree record. `None` from any call means that it makes no sense.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tree<'a> {
     parents: &'a [Pair],
     children: &'a [Pair],
@@ -131,27 +131,65 @@ impl<'a> Tree<'a> {
     }
 
     pub fn details(&self, node: u32) -> Option<Details> {
-        let at = first_with(self.detailed, node);
-        let Some((_, end)) = self.detailed.get(at).map(halves).filter(|pair| pair.0 == node) else {
-            return Some(Details::default());
-        };
-        let start = at.checked_sub(1).map_or(0, |before| halves(&self.detailed[before]).1);
-        let mut fields = Fields(self.details.get(start as usize..end as usize)?);
-        let mut details = Details::default();
-        for _ in 0..fields.count()? {
-            let bits = fields.u16()?;
-            let point = Point::new((bits & 31) as u8, (bits >> 5 & 31) as u8)?;
-            details.setup.push((point, Color::from_cell((bits >> 10) as u8)));
-        }
+        let (setup, mut fields) = self.raw_details(node)?;
+        let mut properties = Vec::new();
         while !fields.is_empty() {
             let mut property = Property::new(fields.text()?).ok()?;
             for _ in 0..fields.count().filter(|&values| values > 0)? {
                 property.push(fields.text()?);
             }
-            details.properties.push(property);
+            properties.push(property);
         }
-        Some(details)
+        Some(Details { setup: setup.iter().map(setup_point).collect::<Option<_>>()?, properties })
     }
+
+    /// The points that a node sets, as far as they make sense.
+    pub fn setup(&self, node: u32) -> impl Iterator<Item = (Point, Option<Color>)> + use<'a> {
+        self.raw_details(node).into_iter().flat_map(|(setup, _)| setup).filter_map(setup_point)
+    }
+
+    /// The nodes that have a comment.
+    pub fn commented_nodes(self) -> impl Iterator<Item = u32> + use<'a> {
+        self.detailed_nodes().filter(move |&node| self.has_comment(node) == Some(true))
+    }
+
+    pub fn has_comment(&self, node: u32) -> Option<bool> {
+        let (_, mut fields) = self.raw_details(node)?;
+        while !fields.is_empty() {
+            let name = fields.counted()?;
+            // The names are in order.
+            if name > b"C".as_slice() {
+                break;
+            }
+            for _ in 0..fields.count()? {
+                if !is_blank(fields.text()?) && name == b"C" {
+                    return Some(true);
+                }
+            }
+        }
+        Some(false)
+    }
+
+    /// A node's setup points and its properties, neither of them decoded.
+    fn raw_details(&self, node: u32) -> Option<(&'a [[u8; 2]], Fields<'a>)> {
+        let at = first_with(self.detailed, node);
+        let Some((_, end)) = self.detailed.get(at).map(halves).filter(|pair| pair.0 == node) else {
+            return Some((&[], Fields(&[])));
+        };
+        let start = at.checked_sub(1).map_or(0, |before| halves(&self.detailed[before]).1);
+        let mut fields = Fields(self.details.get(start as usize..end as usize)?);
+        Some((fields.rows()?, fields))
+    }
+
+    /// Whether the details are in order and their ends never go back, so that no bytes belong to two nodes.
+    pub fn is_ordered(&self) -> bool {
+        self.detailed.iter().map(halves).is_sorted_by(|a, b| a.0 < b.0 && a.1 < b.1)
+    }
+}
+
+fn setup_point(bytes: &[u8; 2]) -> Option<(Point, Option<Color>)> {
+    let bits = u16::from_le_bytes(*bytes);
+    Some((Point::new((bits & 31) as u8, (bits >> 5 & 31) as u8)?, Color::from_cell((bits >> 10) as u8)))
 }
 
 /// The stored bytes that make up a game.
@@ -166,6 +204,16 @@ impl GameBytes<'_> {
     #[inline]
     pub fn move_records(&self) -> impl ExactSizeIterator<Item = MoveRecord> {
         self.move_records.as_chunks().0.iter().copied().map(MoveRecord::from_bytes)
+    }
+
+    /// Its tree record, or an empty one in place of one that makes no sense.
+    pub fn tree(&self) -> Tree<'_> {
+        Tree::decode(&self.tree).unwrap_or_default()
+    }
+
+    pub fn into_owned(self) -> GameBytes<'static> {
+        let move_records = Cow::Owned(self.move_records.into_owned());
+        GameBytes { size: self.size, move_records, tree: Cow::Owned(self.tree.into_owned()) }
     }
 
     /// The move of each node, in stored order.
@@ -221,11 +269,7 @@ impl GameBytes<'_> {
             let added = game.add_node(NodeIndex(parent)).ok()?;
             game.set_move(added, move_record.played(self.size)).ok()?;
         }
-        // In order, and with ends that never go back, no bytes are decoded twice.
-        let ordered = |pairs: &[Pair]| {
-            halves(&pairs[0]).0 < halves(&pairs[1]).0 && halves(&pairs[0]).1 < halves(&pairs[1]).1
-        };
-        tree.detailed.windows(2).all(ordered).then_some(())?;
+        tree.is_ordered().then_some(())?;
         let count = game.node_count() as u32;
         for node in tree.detailed_nodes().take_while(|&node| !main_line || node < count) {
             let Details { setup, properties } = tree.details(node)?;

@@ -4,7 +4,7 @@ use super::PatternQuery;
 use super::placements::Placements;
 use super::scan::{GROUPS, Scan};
 use crate::go::Size;
-use crate::store::build::{MAX_CHANGES, Prepared};
+use crate::store::build::{MAX_CHANGES, timeline};
 use crate::store::records::{Block, BlockRow, GROUP, LANES};
 use crate::store::segment::Segment;
 use crate::store::segment_filter::SegmentFilter;
@@ -106,7 +106,7 @@ impl<'a> Worker<'a> {
                 for number in range.clone() {
                     let game = segment.game(number)?;
                     if game.row.size() == Some(query.size) && segment_filter.kept(game)?.is_some() {
-                        let Some(timeline) = Prepared::new(&game.decode(false)?).timeline else {
+                        let Some(timeline) = timeline(&game.bytes()?) else {
                             return Err(too_large(game.id()));
                         };
                         games.push((number, timeline));

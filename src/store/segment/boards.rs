@@ -45,7 +45,7 @@ impl Segment {
         let run = self.run(node)?;
         let (record, anchor) = self.record_of(node);
         self.prefetch_record(&run, record);
-        if self.meta.stride.get() > 1 {
+        if self.meta.layout.stride.get() > 1 {
             self.file.prefetch(self.move_records, 2 * anchor as usize);
             self.prefetch_move(node);
         }
@@ -81,7 +81,7 @@ impl Segment {
     fn record_of(&self, node: u32) -> (u32, u32) {
         // Exact while the node times the stride is at most 2^34.
         let record = (u64::from(node).wrapping_mul(self.reciprocal) >> 34) as u32;
-        (record, record.wrapping_mul(self.meta.stride.get().into()))
+        (record, record.wrapping_mul(self.meta.layout.stride.get().into()))
     }
 
     #[inline(always)]

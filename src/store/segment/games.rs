@@ -6,7 +6,7 @@ use byteorder::{ByteOrder, LittleEndian};
 
 use super::Segment;
 use crate::engine::{Result, StorageError};
-use crate::go::{Game, Size, comment_of};
+use crate::go::{Game, Size};
 use crate::store::records::{Details, EditLog, GameBytes, GameRow, Link, NameId, Tree};
 use crate::store::{GameId, NodeId, Origin};
 
@@ -170,7 +170,7 @@ impl<'a> StoredGame<'a> {
     }
 
     pub fn has_comment(self, node: u32) -> Result<bool> {
-        Ok(comment_of(&self.details(node)?.properties).is_some())
+        self.tree()?.has_comment(node - self.root()).ok_or_else(|| self.damaged_tree())
     }
 
     pub fn parent(self, node: u32) -> Result<Option<u32>> {
@@ -239,12 +239,12 @@ impl<'a> StoredGame<'a> {
         self.home.file.read(self.home.trees, offset, len)
     }
 
-    fn tree(self) -> Result<Tree<'a>> {
+    pub fn tree(self) -> Result<Tree<'a>> {
         Tree::decode(self.tree_bytes()?).ok_or_else(|| self.damaged_tree())
     }
 
     #[cold]
-    fn damaged_tree(self) -> StorageError {
+    pub fn damaged_tree(self) -> StorageError {
         self.home.file.damaged(self.home.trees, self.row.tree().0, "a game's record makes no sense")
     }
 }

@@ -7,6 +7,7 @@ mod edits;
 mod files;
 mod games;
 mod move_numbers;
+mod nominees;
 mod numbering;
 mod patterns;
 mod positions;
@@ -16,6 +17,7 @@ mod values;
 pub(crate) use amendments::{Amended, Amendments, Recount};
 pub(crate) use games::{GameCursor, StoredGame};
 pub(crate) use move_numbers::MoveNumbers;
+pub(crate) use nominees::{Nominees, Probe};
 pub(crate) use numbering::Numbering;
 pub(crate) use positions::{Busy, Occurrences};
 pub(crate) use values::NewestValues;
@@ -58,6 +60,7 @@ pub(crate) struct Segment {
     folders: Section,
     values: Section,
     removals: Section,
+    pub thin: Index,
     pub positions: Index,
     pub commented: Index,
     pub identical: Index,
@@ -110,7 +113,7 @@ impl Segment {
         let has_comment_ids = file.section(sections::ADDED_WITHOUT_IDS).is_empty();
         let added_comments = if has_comment_ids { sections::ADDED } else { sections::ADDED_WITHOUT_IDS };
         Ok(Self {
-            reciprocal: (1_u64 << 34).div_ceil(meta.stride.get().into()),
+            reciprocal: (1_u64 << 34).div_ceil(meta.layout.stride.get().into()),
             boards: file.section(sections::BOARDS),
             runs: Intervals::open(&file, sections::RUNS),
             shortcuts: Shortcuts::default(),
@@ -132,6 +135,7 @@ impl Segment {
             folders: file.section(sections::FOLDERS),
             values: file.section(sections::VALUES),
             removals: file.section(sections::REMOVALS),
+            thin: Index::open(&file, sections::THIN)?,
             positions: Index::open(&file, sections::POSITIONS)?,
             commented: Index::open(&file, sections::COMMENTED)?,
             identical: Index::open(&file, sections::IDENTICAL)?,

@@ -1,7 +1,7 @@
 //! The nodes of a segment that have a position.
 
-use super::Segment;
-use crate::engine::{Candidates, Result, Section, partition_point};
+use super::{Nominees, Probe, Segment};
+use crate::engine::{Result, Section, partition_point};
 use crate::go::{Board, Symmetry, Target};
 use crate::store::records::{BusyHeader, Counts, MOVE_COUNTS, MoveRecord, Occurrence, Pointer};
 
@@ -82,15 +82,15 @@ impl Occurrences {
 }
 
 impl Segment {
-    /// The first of the candidates whose board is the target's, and the symmetry that turns it so.
+    /// The first of the nominees whose board is the target's, and the symmetry that turns it so.
     #[inline(always)]
     pub fn first_match(
         &self,
         target: &Target<'_>,
-        candidates: Candidates<'_>,
+        nominees: Nominees<'_>,
     ) -> Result<Option<(u32, Symmetry)>> {
-        for payload in candidates {
-            let node = self.indexed_node(&self.positions, payload?)?;
+        for node in nominees {
+            let node = node?;
             let mut board = Board::default();
             self.read_board(node, &mut board)?;
             if let Some(symmetry) = target.symmetry_from(&board) {
@@ -101,15 +101,15 @@ impl Segment {
     }
 
     pub fn occurrences(&self, target: &Target<'_>) -> Result<Occurrences> {
-        let candidates = self.positions.candidates(&self.file, target.key())?;
-        for payload in candidates.clone() {
-            let node = self.indexed_node(&self.positions, payload?)?;
+        let nominees = self.nominees(&mut Probe::new(*target))?;
+        for node in nominees.clone() {
+            let node = node?;
             self.prefetch_board(node)?;
             self.prefetch_move(node);
         }
         let mut found = Vec::new();
-        for payload in candidates {
-            let node = self.indexed_node(&self.positions, payload?)?;
+        for node in nominees {
+            let node = node?;
             let Some(occurrence) = self.occurrence(target, node, &self.board(node)?)? else { continue };
             if found.is_empty()
                 && let Some(busy) = self.busy(node, occurrence.symmetry)?

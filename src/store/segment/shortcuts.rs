@@ -33,7 +33,7 @@ impl Segment {
     /// Makes the shortcut for a node's span, if it can have one yet.
     #[inline]
     pub fn learn_shortcut(&self, node: u32) {
-        if self.meta.stride == Stride::ONE
+        if self.meta.layout.stride == Stride::ONE
             && self.meta.dropped_games == 0
             && let Some(sound) = self.sound_span(node / SPAN * SPAN)
         {

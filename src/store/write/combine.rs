@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engine::NewSegment;
-use crate::store::build::{BATCH, Builder, ValueSupply, for_each_prepared};
+use crate::store::build::{Builder, Prepared, ValueSupply, for_each_game};
 use crate::store::records::{AddedComment, FileState};
 use crate::store::segment::{NewestValues, Segment};
-use crate::store::{Filter, GameEntry, Result, Store, Stride};
+use crate::store::{Filter, GameEntry, Layout, Result, Store};
 
 /// A rewrite of the segments from one on, which may take several new segments.
 ///
@@ -29,12 +29,12 @@ impl<'a> Rewrite<'a> {
     }
 
     /// Whether a segment would come out as it is.
-    pub fn leaves_alone(&self, number: usize, stride: Stride) -> Result<bool> {
+    pub fn leaves_alone(&self, number: usize, layout: Layout) -> Result<bool> {
         let store = self.store;
         let segment = &store.segments()[number];
         let amends = segment.removal_count() > 0 || segment.edit_count() > 0 || segment.has_revisions();
         let is_amended = segment.meta.dropped_games > 0 || !store.amended(number)?.amendments.is_empty();
-        if amends || is_amended || (segment.meta.stride != stride && segment.meta.nodes > 0) {
+        if amends || is_amended || (segment.meta.layout != layout && segment.meta.nodes > 0) {
             return Ok(false);
         }
         for row in store.comment_rows(number) {
@@ -73,8 +73,7 @@ impl<'a> Rewrite<'a> {
         let amended = self.store.amended(number)?;
         let games =
             segment.games().filter_map(|game| game.and_then(|game| amended.current(game)).transpose());
-        let threads = if segment.meta.nodes as usize > BATCH { threads } else { 1 };
-        for_each_prepared(games.map(|game| Ok(game?)), false, threads, |game, prepared| {
+        for_each_game(games.map(|game| Ok(game?)), threads, Prepared::copy_of, |game, prepared| {
             if !builder.skip_to(game.id(), segment.node_id(game.nodes()?.start)) {
                 return Err(game.damaged("a game does not start where the one before it ends").into());
             }

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use super::known_comments::KnownComments;
 use super::state::State;
 use super::{Skip, Writer};
-use crate::store::build::{Prepared, for_each_prepared};
+use crate::store::build::{Prepared, for_each_game};
 use crate::store::records::{AddedComment, EditLog, History};
+use crate::store::segment::StoredGame;
 use crate::store::{CommentId, Filter, GameId, NodeId, Origin, Result, Store};
 
 /// What [`Writer::merge`] added, and how ids moved.
@@ -167,7 +168,7 @@ impl State {
             if source.has_several_from(log.original)? || before.has_several_from(log.original)? {
                 continue;
             }
-            let prepared = Prepared::new(&game.decode(filter.main_line)?);
+            let prepared = prepare(game, filter)?;
             let Some(twin) = self.with_same_original(&prepared, &log, before.info().next_game)? else {
                 continue;
             };
@@ -192,7 +193,8 @@ impl State {
             if skip == Skip::None { Homes::new() } else { self.merge_edits(source, filter, report)? };
         let first_new = self.next_game();
         let threads = self.settings.threads;
-        for_each_prepared(source.kept_games(filter), filter.main_line, threads, |game, prepared| {
+        let prepare = |game: StoredGame<'_>| prepare(game, filter);
+        for_each_game(source.kept_games(filter), threads, prepare, |game, prepared| {
             let prepared = prepared?;
             let log = game.log()?;
             let comments = source.all_added_to(game.id())?;
@@ -239,6 +241,15 @@ impl State {
             }
             identical => Ok(identical),
         }
+    }
+}
+
+/// As much of a game as a filter keeps.
+fn prepare(game: StoredGame<'_>, filter: &Filter) -> Result<Prepared> {
+    if filter.main_line && game.row.main_line() != game.row.nodes() {
+        Ok(Prepared::new(&game.decode(true)?))
+    } else {
+        Prepared::copy_of(game)
     }
 }
 

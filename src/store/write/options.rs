@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::engine::{KeyBits, OsVfs, Vfs, available_threads};
-use crate::store::Stride;
 use crate::store::records::MAX_ROWS;
+use crate::store::{Layout, PositionIndex, Stride};
 
 const MAX_THREADS: usize = 256;
 /// The budget that each thread needs. The games that it has under way take about half of this.
@@ -14,7 +14,9 @@ const BUDGET_PER_THREAD: usize = 16 << 20;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {
-    pub(crate) stride: Option<Stride>,
+    stride: Option<Stride>,
+    index: Option<PositionIndex>,
+    pattern_index: Option<bool>,
     pub(super) memory: usize,
     pub(super) threads: usize,
     pub(super) create: bool,
@@ -26,15 +28,49 @@ pub struct Options {
 impl Options {
     /// The defaults.
     pub fn new() -> Self {
-        let key_bits = KeyBits::FULL;
-        let max_nodes = MAX_ROWS;
-        let vfs = Arc::new(OsVfs);
-        Self { stride: None, memory: 512 << 20, threads: 0, create: true, key_bits, max_nodes, vfs }
+        Self {
+            stride: None,
+            index: None,
+            pattern_index: None,
+            memory: 512 << 20,
+            threads: 0,
+            create: true,
+            key_bits: KeyBits::FULL,
+            max_nodes: MAX_ROWS,
+            vfs: Arc::new(OsVfs),
+        }
     }
 
     /// The stride of the segments written from now on. The store remembers it; a new store has stride 1.
     pub fn stride(self, stride: Stride) -> Self {
         Self { stride: Some(stride), ..self }
+    }
+
+    /// How the segments written from now on find positions. The store remembers it; a new store has the full index.
+    pub fn index(self, index: PositionIndex) -> Self {
+        Self { index: Some(index), ..self }
+    }
+
+    /// Whether the segments written from now on have the index that speeds up [`Store::search`](crate::Store::search).
+    /// It takes about three bytes a position. The store remembers the choice; a new store has the index.
+    pub fn pattern_index(self, wanted: bool) -> Self {
+        Self { pattern_index: Some(wanted), ..self }
+    }
+
+    /// The largest stride and the thin index: a tenth of the default's size, with the same answers.
+    ///
+    /// ```
+    /// use okonomi::{Options, PositionIndex, Store, Writer};
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    ///
+    /// Writer::open(folder, Options::new().small())?.compact()?;
+    /// let info = Store::open(folder)?.info();
+    /// assert_eq!((info.stride.get(), info.index), (64, PositionIndex::Thin));
+    /// # Ok::<(), okonomi::Error>(())
+    /// ```
+    pub fn small(self) -> Self {
+        self.stride(Stride::MAX).index(PositionIndex::Thin)
     }
 
     /// About how many bytes the writer may hold, 512 MiB by default. The rest goes to files in the store.
@@ -57,6 +93,15 @@ impl Options {
         Self { create, ..self }
     }
 
+    /// The layout that was asked for, and another's where nothing was.
+    pub(crate) fn layout_or(&self, other: Layout) -> Layout {
+        Layout {
+            stride: self.stride.unwrap_or(other.stride),
+            index: self.index.unwrap_or(other.index),
+            pattern_index: self.pattern_index.unwrap_or(other.pattern_index),
+        }
+    }
+
     /// The threads that were asked for, as far as the budget has room for their work.
     pub(super) fn affordable_threads(&self) -> usize {
         let wanted = if self.threads == 0 { available_threads() } else { self.threads };
@@ -74,7 +119,7 @@ impl Options {
 
     /// Keeps only this many bits of every key, so that keys collide. Use the same for a store's whole life.
     pub fn key_bits(self, bits: u8) -> Self {
-        Self { key_bits: KeyBits::new(bits), ..self }
+        Self { key_bits: KeyBits::new(bits.clamp(1, 40)), ..self }
     }
 
     /// Lowers the cap on the nodes in a segment.

@@ -13,7 +13,7 @@ use crate::engine::{Folder, Need, NewSegment, next_to_combine};
 use crate::store::build::{Builder, Prepared, Settings};
 use crate::store::records::{EditLog, FileRecord, Fingerprint, MAX_ROWS, sections};
 use crate::store::segment::Segment;
-use crate::store::{Error, Filter, GameId, NodeId, Origin, Result, Store};
+use crate::store::{Error, Filter, GameId, Layout, NodeId, Origin, Result, Store};
 
 /// The most bytes of added comments in a combined segment. A new one is finished at half of this.
 const MAX_ADDED: usize = 1 << 31;
@@ -54,7 +54,7 @@ pub(crate) struct State {
 
 impl State {
     pub fn open(path: &Path, options: &Options) -> Result<Self> {
-        let fresh = [options.stride.unwrap_or_default().get()];
+        let fresh = options.layout_or(Layout::default()).encode();
         let folder = Folder::open(Arc::clone(&options.vfs), path, options.create.then_some(&fresh))?;
         let mut state = Self::new(folder, options)?;
         let segments = state.view.segments();
@@ -74,7 +74,7 @@ impl State {
         }
         let settings = Settings {
             file_maker: Arc::clone(folder.file_maker()),
-            stride: options.stride.unwrap_or(view.info().stride),
+            layout: options.layout_or(view.layout()),
             memory: options.memory,
             threads: options.affordable_threads(),
             key_bits: options.key_bits,
@@ -203,7 +203,7 @@ impl State {
         self.publish()
     }
 
-    /// Rewrites the segments into as few as the caps allow, at the current stride, with all amendments folded in.
+    /// Rewrites the segments into as few as the caps allow, in the current layout, with all amendments folded in.
     pub fn compact(&mut self) -> Result<()> {
         self.finish_builder()?;
         self.rewrite_from(0)?;
@@ -212,7 +212,7 @@ impl State {
 
     fn publish(&mut self) -> Result<()> {
         self.first_uncommitted = self.view.info().next_game;
-        Ok(self.folder.commit(&[self.settings.stride.get()])?)
+        Ok(self.folder.commit(&self.settings.layout.encode())?)
     }
 
     /// The first segment with a removed game, if it is time to drop those.
@@ -268,7 +268,7 @@ impl State {
         let mut start = from;
         while let rest @ [first, ..] = &before.segments()[start..] {
             let len = (2..=rest.len()).take_while(|&len| self.fit_in_one(&rest[..len])).last().unwrap_or(1);
-            if len > 1 || !rewrite.leaves_alone(start, self.settings.stride)? {
+            if len > 1 || !rewrite.leaves_alone(start, self.settings.layout)? {
                 let first_ids = (first.meta.first_game, first.meta.first_node, before.first_comment(start));
                 let builder = Builder::new(self.folder.new_segment()?, first_ids, &self.settings);
                 let new = rewrite.combine(builder, start..start + len, self.settings.threads)?;

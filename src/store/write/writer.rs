@@ -10,7 +10,7 @@ use super::state::{Shared, State};
 use crate::engine::StagedStore;
 use crate::go::Game;
 use crate::store::build::Prepared;
-use crate::store::{Error, Filter, GameId, GameIds, Origin, Result};
+use crate::store::{Error, Filter, GameId, GameIds, Layout, Origin, Result};
 
 /// Changes a store. There is one at a time, and any number of threads can share it.
 ///
@@ -34,9 +34,10 @@ impl Writer {
         State::open(path.as_ref(), &options).map(Self::of)
     }
 
-    /// A writer for a new store, which has no manifest before its first commit.
-    pub(crate) fn staged(staged: &StagedStore, options: &Options) -> Result<Self> {
-        let folder = staged.folder(&[options.stride.unwrap_or_default().get()]);
+    /// A writer for a new store, which has no manifest before its first commit. It has `layout`, as far as the
+    /// options do not say otherwise.
+    pub(crate) fn staged(staged: &StagedStore, layout: Layout, options: &Options) -> Result<Self> {
+        let folder = staged.folder(&layout.encode());
         State::new(folder, options).map(Self::of)
     }
 
@@ -103,7 +104,7 @@ impl Writer {
         self.change(State::commit)
     }
 
-    /// Commits, with the store rewritten into as few segments as can be: at the writer's stride, without
+    /// Commits, with the store rewritten into as few segments as can be: in the writer's layout, without
     /// removed games, deleted text and older values. Ids and answers stay as they are.
     pub fn compact(&self) -> Result<()> {
         self.change(State::compact)

@@ -1,14 +1,24 @@
 //! The options of commands that write much.
 
+use clap::builder::BoolishValueParser;
 use okonomi::api::Given;
-use okonomi::{Options, Stride};
+use okonomi::{Options, PositionIndex, Stride};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Writing")]
 pub struct WritingArgs {
+    /// A tenth of the size, with the same answers: the same as --stride 64 --index thin
+    #[arg(long, conflicts_with_all = ["stride", "index"])]
+    small: bool,
     /// Store one board in N, from 1 to 64: smaller, but slower to read [default: the store's, at first 1]
     #[arg(long, value_name = "N")]
     stride: Option<Stride>,
+    /// How positions are found; thin is smaller, but slower [default: the store's, at first full]
+    #[arg(long, value_name = "full|thin")]
+    index: Option<PositionIndex>,
+    /// Whether to keep the index that makes `search` fast [default: the store's, at first yes]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pattern_index: Option<bool>,
     /// How many threads work; ids never depend on it [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -19,8 +29,11 @@ pub struct WritingArgs {
 
 impl WritingArgs {
     pub fn options(&self) -> Options {
-        Options::new()
+        let options = if self.small { Options::new().small() } else { Options::new() };
+        options
             .given(self.stride, Options::stride)
+            .given(self.index, Options::index)
+            .given(self.pattern_index, Options::pattern_index)
             .given(self.threads, Options::threads)
             .given(self.memory, Options::memory_budget)
     }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use crate::go::{Board, Symmetry, Target};
 use crate::store::read::NodeFilter;
-use crate::store::segment::{GameCursor, StoredGame};
+use crate::store::segment::{GameCursor, Probe, StoredGame};
 use crate::store::{Filter, NodeId, Result, Store};
 
 /// A search that passes over this many nodes or comments is remembered.
@@ -36,7 +36,7 @@ impl<'a> States<'a> {
     /// Starts to bring into the cache what a search for a board will read first.
     pub fn prefetch(&self, target: &Target<'_>) -> Result<()> {
         for segment in self.store.segments() {
-            segment.positions.seek(&segment.file, target.key())?;
+            segment.seek_position(&mut Probe::new(*target))?;
         }
         Ok(())
     }
@@ -44,11 +44,11 @@ impl<'a> States<'a> {
     /// The id of the board of an exported node.
     pub fn of_node(&mut self, target: &Target<'_>, node: NodeId) -> Result<i64> {
         for segment in self.store.segments() {
-            let Some(first) = segment.positions.candidates(&segment.file, target.key())?.next() else {
+            let Some(first) = segment.nominees(&mut Probe::new(*target))?.next() else {
                 continue;
             };
             // Nine nodes in ten are the first with their key.
-            if segment.node_id(segment.indexed_node(&segment.positions, first?)?) == node {
+            if segment.node_id(first?) == node {
                 return Ok(node.0 as i64);
             }
             break;
