@@ -93,6 +93,6 @@ fn info_counts_the_store_and_its_files() {
     let size = |name: &String| room.path("s").join(name).metadata().unwrap().len();
     let bytes: u64 = room.names("s").iter().map(size).sum();
     let info = json!({"games": 3, "nodes": 12, "explored_positions": 0, "segments": 1, "bytes": bytes,
-        "stride": 1, "format_version": 2});
+        "stride": 1, "index": "full", "pattern_index": true, "format_version": 2});
     assert_eq!(room.json("info s"), info);
 }

@@ -20,6 +20,8 @@ use crate::common::random_games;
 use crate::frame;
 
 pub const STORES: [(&str, u8); 2] = [("stride-1", 1), ("stride-16", 16)];
+/// A store with the thin index, which sets have from version 2 on.
+const SMALL: &str = "small";
 
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
@@ -131,6 +133,8 @@ fn write_set(set: &Path) {
         fill(&set.join(name), Options::new().stride(Stride::new(stride).unwrap()), INDEXED);
         fs::remove_file(set.join(name).join("lock")).unwrap();
     }
+    fill(&set.join(SMALL), Options::new().small(), INDEXED);
+    fs::remove_file(set.join(SMALL).join("lock")).unwrap();
     let deck = Deck::build(Puzzle::default(), Order::Sorted, 1..=6).unwrap();
     deck.write(set.join("deck")).unwrap();
     let lines: Vec<_> =
@@ -195,7 +199,8 @@ fn the_files_of_every_format_version_give_their_answers_and_can_be_written_on() 
         let answers = fs::read(set.join("answers.json")).unwrap_or_else(|error| panic!("{set:?}: {error}"));
         let answers: Value = serde_json::from_slice(&answers).unwrap();
         assert_eq!(deck_answers(&Deck::open(set.join("deck")).unwrap()), answers["deck"]);
-        for (name, _) in STORES {
+        let small = Some(SMALL).filter(|_| set != set_of(1));
+        for name in STORES.iter().map(|&(name, _)| name).chain(small) {
             check_store(&set.join(name), answers["store"].as_array().unwrap());
         }
     }
@@ -205,7 +210,8 @@ fn the_files_of_every_format_version_give_their_answers_and_can_be_written_on() 
 fn a_new_golden_set_has_every_section() {
     let set = tempfile::tempdir().unwrap();
     write_set(set.path());
-    let segments = entries(&set.path().join(STORES[1].0)).filter(|path| !path.ends_with("manifest"));
+    let stores = [STORES[1].0, SMALL].map(|name| set.path().join(name));
+    let segments = stores.iter().flat_map(|store| entries(store)).filter(|path| !path.ends_with("manifest"));
     let sections = segments.flat_map(|path| frame::sections(&fs::read(path).unwrap()));
     let tags: Vec<_> = sections.map(|(section, _)| section.tag).collect();
     let declared = include_str!("../../src/store/records/sections.rs").split("SectionName(*b\"").skip(1);

@@ -94,9 +94,13 @@ impl Saved {
 
 /// A store whose first segment has many blocks in each section that matters.
 fn large_store() -> Disk {
+    store_of(300)
+}
+
+fn store_of(games: usize) -> Disk {
     let machine = Simulated::default();
     let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
-    for (index, game) in (0..).zip(&random_games(3, 300)) {
+    for (index, game) in (0..).zip(&random_games(3, games)) {
         let file = format!("a folder with a long name/a game from the year {index}.sgf");
         writer.add_from(game, okonomi::Origin::new().file(&file, 0)).unwrap();
     }
@@ -207,7 +211,7 @@ fn a_comment_whose_game_is_lost_stays_with_its_position() {
 
 #[test]
 fn a_segment_that_has_lost_its_description_or_its_first_block_keeps_its_games() {
-    let disk = large_store();
+    let disk = store_of(800);
     let (sound, (path, file)) = (open(&disk).unwrap(), files(&disk).remove(0));
     let wiped = [&[0; BLOCK][..], &file[BLOCK..]].concat();
     for bytes in [flipped(&file, frame::find(&file, "META").unwrap().start, 1), wiped] {

@@ -215,6 +215,9 @@ impl Builder {
         // These lie far from the description, so that a salvage seldom loses both.
         self.gaps.iter().try_for_each(|gap| out.write(&gap.encode()))?;
         out.end_section(sections::GAPS);
+        // A file's start is the part that is most often overwritten, and a salvage can do without these two.
+        self.identical.finish(out, sections::IDENTICAL, meta.games.into(), threads)?;
+        self.same_moves.finish(out, sections::SAME_MOVES, meta.games.into(), threads)?;
         self.move_records.finish(out, sections::MOVES)?;
         self.games.finish(out, sections::GAMES, meta.nodes)?;
         self.trees.finish(out, sections::TREES)?;
@@ -222,8 +225,6 @@ impl Builder {
         if meta.nodes > 0 {
             write_positions(out, meta, &settings)?;
         }
-        self.identical.finish(out, sections::IDENTICAL, meta.games.into(), threads)?;
-        self.same_moves.finish(out, sections::SAME_MOVES, meta.games.into(), threads)?;
         meta.comments = Some(self.comments.finish(out, threads)?);
         self.edits.finish(out, meta.games, threads)?;
         self.files.finish(out, sections::FILES)?;

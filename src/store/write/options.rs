@@ -67,7 +67,7 @@ impl Options {
     /// Writer::open(folder, Options::new().small())?.compact()?;
     /// let info = Store::open(folder)?.info();
     /// assert_eq!((info.stride.get(), info.index), (64, PositionIndex::Thin));
-    /// # Ok::<(), okonomi::Error>(())
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn small(self) -> Self {
         self.stride(Stride::MAX).index(PositionIndex::Thin)
