@@ -10,7 +10,7 @@ use super::forms::{flag, number};
 use super::page::Pager;
 use super::{Anchor, Filters, Given, MatchLine, Page, PositionRequest};
 use crate::{
-    Color, Decade, Error, ErrorKind, Hit, Move, Pattern, PatternHit, PatternQuery, PatternSummary, Point,
+    Cancel, Color, Decade, Error, ErrorKind, Hit, Move, Pattern, PatternHit, PatternQuery, PatternSummary, Point,
     Result, Size, Store,
 };
 
@@ -156,8 +156,13 @@ pub struct HitLine {
 
 /// Finds a local pattern, and what was played there next.
 pub fn search(store: &Store, request: &SearchRequest) -> Result<SearchReply> {
+    search_until(store, request, &Cancel::new())
+}
+
+/// As [`search`], unless another thread cancels it first.
+pub fn search_until(store: &Store, request: &SearchRequest, cancel: &Cancel) -> Result<SearchReply> {
     let (pattern, size) = request.resolve(store)?;
-    let found = store.search(&pattern, &request.query(size))?;
+    let found = store.search(&pattern, &request.query(size).cancelled_by(cancel))?;
     let summary = found.summary()?;
     let line = |hit: PatternHit| {
         let PatternHit { game, node, move_number, symmetry, top_left, bottom_right, swapped, continuation } =

@@ -95,27 +95,32 @@ impl Bucket {
 
 /// Entries arrive in order of payload, so a stable sort on the key is enough: a radix sort, 11 bits at a time.
 fn sort(entries: &mut Vec<Entry>, key_mask: u64) {
+    const DIGITS: usize = 2048;
+    const SHIFTS: [u32; 3] = [32, 43, 54];
     let mask = key_mask << 8 | u64::from(u32::MAX);
+    let digit = |entry: Entry, shift: u32| (u64::from_le_bytes(entry) >> shift) as usize % DIGITS;
     for entry in entries.iter_mut() {
         *entry = (u64::from_le_bytes(*entry) & mask).to_le_bytes();
     }
     if entries.len() < 1024 {
         return entries.sort_unstable_by_key(|&entry| u64::from_le_bytes(entry));
     }
-    let mut scratch = vec![[0; 8]; entries.len()];
-    for shift in [32, 43, 54] {
-        let digit = |entry: Entry| (u64::from_le_bytes(entry) >> shift) as usize % 2048;
-        let mut starts = [0_u32; 2048];
-        for &entry in entries.iter() {
-            starts[digit(entry)] += 1;
+    let mut counts = [[0_u32; DIGITS]; SHIFTS.len()];
+    for &entry in entries.iter() {
+        for (counts, shift) in counts.iter_mut().zip(SHIFTS) {
+            counts[digit(entry, shift)] += 1;
         }
+    }
+    let mut scratch = vec![[0; 8]; entries.len()];
+    for (starts, shift) in counts.iter_mut().zip(SHIFTS) {
         let mut start = 0;
-        for count in &mut starts {
+        for count in starts.iter_mut() {
             start += std::mem::replace(count, start);
         }
         for &entry in entries.iter() {
-            scratch[starts[digit(entry)] as usize] = entry;
-            starts[digit(entry)] += 1;
+            let place = &mut starts[digit(entry, shift)];
+            scratch[*place as usize] = entry;
+            *place += 1;
         }
         std::mem::swap(entries, &mut scratch);
     }

@@ -25,6 +25,10 @@ impl Checked {
         Self { blocks, passed: bits(), paired: bits(), long_range: AtomicU64::new(0) }
     }
 
+    pub fn blocks(&self) -> usize {
+        self.blocks
+    }
+
     pub fn has_passed(&self, block: usize) -> bool {
         is_set(&self.passed, block)
     }

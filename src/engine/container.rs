@@ -1,14 +1,15 @@
 //! Reading a file of sections. No byte of a section is handed out before its block's checksum has passed.
 
 use std::num::NonZeroUsize;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use byteorder::{ByteOrder, LittleEndian};
 
 use super::checked::Checked;
 use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, MAGIC};
-use super::{FORMAT_VERSION, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, map};
+use super::read_ahead::ReadAhead;
+use super::{FORMAT_VERSION, FileBytes, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, map};
 
 /// A range of a container's bytes. A section that the file lacks is an empty one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,14 +53,25 @@ pub(super) struct Listed {
 pub(crate) struct Container<B = Map> {
     bytes: B,
     checked: Checked,
+    read_ahead: ReadAhead,
     body: usize,
     directory: Vec<Listed>,
     path: PathBuf,
 }
 
-impl<B: Deref<Target = [u8]>> Container<B> {
+impl Container {
+    /// Brings the whole file into memory, and checks every block that has not passed yet.
+    pub fn warm(&self) -> Result<()> {
+        self.expect_bulk_reads();
+        self.bytes.use_huge_pages();
+        self.check_blocks(Section { start: 0, len: self.body })
+    }
+}
+
+impl<B: FileBytes> Container<B> {
     /// Checks the header, the directory and the footer, and reads nothing else. `path` is for messages.
     pub fn open(bytes: B, path: PathBuf, kind: Kind) -> Result<Self> {
+        let read_ahead = ReadAhead::off(&bytes);
         let frame = checked_frame(&bytes, &path, kind)?;
         let directory =
             parse_directory(&bytes[frame.directory..frame.footer], frame.body).ok_or_else(|| {
@@ -67,6 +79,7 @@ impl<B: Deref<Target = [u8]>> Container<B> {
             })?;
         Ok(Self {
             checked: Checked::new(frame.body.div_ceil(BLOCK), false),
+            read_ahead,
             bytes,
             body: frame.body,
             directory,
@@ -87,13 +100,14 @@ impl<B: Deref<Target = [u8]>> Container<B> {
         if crc32fast::hash(&first) == LittleEndian::read_u32(&bytes[body..]) {
             checked.pass(0);
         }
-        Self { checked, bytes, body, directory, path }
+        Self { checked, read_ahead: ReadAhead::on(), bytes, body, directory, path }
     }
 
     /// A view of the sections written so far to a file that has no checksums yet.
     pub(super) fn unfinished(bytes: B, path: PathBuf, directory: Vec<Listed>) -> Self {
         Self {
             checked: Checked::new(bytes.len().div_ceil(BLOCK), true),
+            read_ahead: ReadAhead::on(),
             body: bytes.len(),
             bytes,
             directory,
@@ -214,6 +228,11 @@ impl<B: Deref<Target = [u8]>> Container<B> {
         map::prefetch(&self.bytes, section.start.wrapping_add(offset));
     }
 
+    /// Says that much of the file will be read, without waiting for the reads to show it.
+    pub fn expect_bulk_reads(&self) {
+        self.read_ahead.turn_on(&self.bytes);
+    }
+
     /// An error for contents that make no sense.
     #[cold]
     pub fn damaged(&self, section: Section, offset: usize, cause: &str) -> StorageError {
@@ -222,11 +241,13 @@ impl<B: Deref<Target = [u8]>> Container<B> {
 
     /// The fault of each block whose checksum is wrong, whether or not it passed before.
     pub fn damaged_blocks(&self) -> impl Iterator<Item = StorageError> {
+        self.expect_bulk_reads();
         (0..self.body.div_ceil(BLOCK)).filter_map(|block| self.check_block(block).err())
     }
 
     /// The whole segment in pieces of `len` bytes, a multiple of a block. Each is checked anew as it is given out.
     pub(super) fn checked_chunks(&self, len: usize) -> impl Iterator<Item = Result<&[u8]>> {
+        self.expect_bulk_reads();
         self.bytes.chunks(len).zip((0..).step_by(len)).map(|(chunk, start): (&[u8], usize)| {
             let end = start + chunk.len();
             for block in start / BLOCK..end.min(self.body).div_ceil(BLOCK) {
@@ -246,6 +267,7 @@ impl<B: Deref<Target = [u8]>> Container<B> {
             return Ok(());
         }
         for block in blocks.clone().filter(|&block| !self.checked.has_passed(block)) {
+            self.read_ahead.note(&self.bytes, &self.checked, block);
             self.check_block(block)?;
             self.checked.pass(block);
         }

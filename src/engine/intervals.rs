@@ -27,6 +27,16 @@ impl<const N: usize, const STEP: u32> Intervals<N, STEP> {
         }
         Ok((number, file.row(self.rows, number)?))
     }
+
+    /// Starts to bring into the cache the rows among which [`Intervals::locate`] will mostly choose.
+    #[inline(always)]
+    pub fn prefetch(&self, file: &Container, value: u32) -> Result<()> {
+        let first = u32::from_le_bytes(*file.row(self.hints, (value / STEP) as usize)?) as usize;
+        for row in 0..3 {
+            file.prefetch(self.rows, first.wrapping_add(row).wrapping_mul(N));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Debug)]

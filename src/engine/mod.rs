@@ -16,6 +16,7 @@ mod layout;
 mod manifest;
 mod map;
 mod parallel;
+mod read_ahead;
 mod rescue;
 mod sorter;
 mod spool;
@@ -43,7 +44,7 @@ pub use layout::mend_checksums;
 pub(crate) use layout::{FORMAT_VERSION, Kind, Need, SectionName};
 pub(crate) use manifest::{Manifest, SegmentRef, open_segment, open_snapshot, segment_names};
 pub use map::Map;
-pub(crate) use map::prefetch;
+pub(crate) use map::{FileBytes, prefetch};
 #[cfg(feature = "sgf")]
 pub(crate) use parallel::Pipeline;
 pub(crate) use parallel::{available_threads, pipeline, share_out};

@@ -11,6 +11,10 @@ use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 
+/// The usual jobs that may be under way for each thread. They must last while the caller's thread, which has no core
+/// of its own, waits its turn to add more.
+const JOBS_PER_THREAD: usize = 16;
+
 /// The number of threads that the machine can run at once.
 pub(crate) fn available_threads() -> usize {
     static THREADS: OnceLock<usize> = OnceLock::new();
@@ -83,7 +87,7 @@ pub(crate) fn pipeline<J: Send, R: Send, E>(
         let workers = workers.count();
         drop(queue);
         let jobs = (workers > 0).then_some(jobs);
-        let mut pipeline = Pipeline { work, sink, jobs, pending: VecDeque::new(), room: 4 * workers };
+        let mut pipeline = Pipeline { work, sink, jobs, pending: VecDeque::new(), room: JOBS_PER_THREAD * workers };
         feed(&mut pipeline)?;
         while pipeline.sink_oldest()?.is_some() {}
         Ok(())

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
-    Bucket, ContainerWriter, Entry, FileMaker, IndexWriter, KeyBits, Result, SectionName, Spool, pipeline,
+    Bucket, ContainerWriter, Entry, FileMaker, IndexWriter, KeyBits, Result, SectionName, Spool, pipeline, prefetch,
 };
 
 const BUCKETS: usize = 256;
@@ -65,7 +65,10 @@ impl Sorter {
             self.spill()?;
         }
         let key = self.key_bits.cut(key);
-        self.buckets[(key >> 56) as usize].push((key << 8 | u64::from(payload)).to_le_bytes());
+        let bucket = &mut self.buckets[(key >> 56) as usize];
+        // The processor does not follow this many streams of writes on its own.
+        prefetch(bucket, bucket.len() + 16);
+        bucket.push((key << 8 | u64::from(payload)).to_le_bytes());
         self.len += 1;
         self.room -= 1;
         Ok(())
@@ -74,6 +77,12 @@ impl Sorter {
     /// Adds an entry for each key, with payloads that count up from `first`.
     pub fn extend(&mut self, keys: &[u64], first: u32) -> Result<()> {
         keys.iter().zip(first..).try_for_each(|(&key, payload)| self.push(key, payload))
+    }
+
+    /// Makes room for this many entries in all, as far as the limit allows, so that no bucket has to move.
+    pub fn reserve(&mut self, entries: usize) {
+        let each = entries.min(self.capacity) / BUCKETS;
+        self.buckets.iter_mut().for_each(|bucket| bucket.reserve_exact(each + each / 8));
     }
 
     #[cold]
@@ -98,21 +107,21 @@ impl Sorter {
         payload_end: u64,
         threads: usize,
     ) -> Result<()> {
-        self.finish_with(out, name, payload_end, threads, |_| Ok(()), |()| Ok(()))
+        let index = IndexWriter::new(self.len, payload_end, self.key_bits);
+        self.finish_with(out, name, index, threads, |_| Ok(()), |()| Ok(()))
     }
 
-    /// As [`Sorter::finish`]. `thin` may [thin](Bucket::thin) each sorted bucket, on any thread; `collect` is
+    /// As [`Sorter::finish`], through a writer that is made for these entries. `thin` may [thin](Bucket::thin) each sorted bucket, on any thread; `collect` is
     /// given its results in order.
     pub fn finish_with<T: Send>(
         self,
         out: &mut ContainerWriter,
         name: SectionName,
-        payload_end: u64,
+        mut index: IndexWriter,
         threads: usize,
         thin: impl Fn(&mut Bucket) -> Result<T> + Sync,
         mut collect: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let mut index = IndexWriter::new(self.len, payload_end, self.key_bits);
         let work = |mut bucket: Bucket| thin(&mut bucket).map(|taken| (bucket, taken));
         self.for_each_bucket(index.key_mask(), threads, work, |(bucket, taken)| {
             bucket.write(&mut index, out)?;

@@ -135,9 +135,10 @@ impl KeySums {
 
     #[inline(always)]
     fn accumulate(&mut self, weights: &[i16; 8], value: i16) {
-        for (sum, weight) in self.0.iter_mut().zip(weights) {
-            *sum = sum.wrapping_add(weight.wrapping_mul(value));
-        }
+        // All are read before any is written, or the compiler could not make one vector operation of it.
+        let sums = self.0;
+        let weights = *weights;
+        self.0 = std::array::from_fn(|at| sums[at].wrapping_add(weights[at].wrapping_mul(value)));
     }
 
     #[inline(always)]
@@ -165,6 +166,16 @@ impl KeySums {
             .iter()
             .fold(0, |bits, symmetry| bits | u8::from(is_possible(symmetry)) << symmetry.number());
         all & u8::MAX >> (8 - other.size.symmetries().len())
+    }
+
+    /// The key of each. That is several times as quick as one at a time between other work.
+    #[inline(always)]
+    pub fn keys(all: &[Self], size: Size) -> Vec<u64> {
+        let mut keys = vec![0; all.len()];
+        for (key, sums) in keys.iter_mut().zip(all) {
+            *key = sums.key(size);
+        }
+        keys
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ mod pattern;
 mod point;
 mod position;
 mod property;
+mod quiet;
 mod region;
 mod rules;
 mod size;
@@ -38,8 +39,10 @@ pub use point::{Move, Point};
 pub use position::Position;
 pub use property::Property;
 pub(crate) use property::is_structural;
+pub(crate) use quiet::Tiles;
 #[cfg(feature = "sgf")]
 pub(crate) use region::{Region, read_point};
+pub(crate) use rules::Effect;
 pub use size::Size;
 pub use symmetry::Symmetry;
 pub(crate) use thin::ThinKey;

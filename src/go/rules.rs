@@ -16,23 +16,10 @@ impl Board {
     ///
     /// The move's point must be on the board.
     #[inline(always)]
-    pub(crate) fn execute(&mut self, played: Move, removed: impl FnMut(Point, Color)) -> Effect {
-        self.execute_knowing(true, played, removed)
-    }
-
-    /// As [`Board::execute`], and quicker if the caller knows that there is no ko mark to clear.
-    #[inline(always)]
-    pub(crate) fn execute_knowing(
-        &mut self,
-        may_have_ko: bool,
-        played: Move,
-        mut removed: impl FnMut(Point, Color),
-    ) -> Effect {
+    pub(crate) fn execute(&mut self, played: Move, mut removed: impl FnMut(Point, Color)) -> Effect {
         let mut effect = Effect::default();
         let before = played.point.map(|point| self.cell(point));
-        if may_have_ko {
-            self.clear_ko();
-        }
+        self.clear_ko();
         let Some((point, before)) = played.point.zip(before) else { return effect };
         let own = played.color.cell();
         let opponent = played.color.opponent().cell();

@@ -6,10 +6,11 @@ use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::sync::Arc;
 
+use flate2::bufread::DeflateDecoder;
 use flate2::read::MultiGzDecoder;
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive};
 
-use super::feed::Feed;
+use super::feed::{Feed, LARGE};
 use super::parse::read_limited;
 use super::walk::{FileName, is_sgf_name, label};
 use crate::store::{Error, Result};
@@ -123,13 +124,19 @@ impl Feed<'_, '_> {
         self.listed(members.len() as u64, passed_over)?;
         let within = within(name);
         for (label, number, size) in members {
-            // One byte more than was declared reaches the end, where the checksum is tested.
-            let member = archive.by_index(number).map_err(io::Error::other);
-            let contents = member.and_then(|member| read_limited(member.take(size.saturating_add(1)), size));
-            self.contents(
-                FileName { label, within: Arc::clone(&within), folder: None },
-                contents.and_then(|bytes| exactly(bytes, size)),
-            )?;
+            let name = FileName { label, within: Arc::clone(&within), folder: None };
+            let mut member = archive.by_index_raw(number).map_err(io::Error::other)?;
+            let is_small = size.max(member.compressed_size()) <= LARGE as u64;
+            if is_small && member.compression() == CompressionMethod::Deflated && !member.encrypted() {
+                let checksum = member.crc32();
+                let packed_size = member.compressed_size();
+                let packed = read_limited(&mut member, packed_size);
+                self.small_file(name, size.max(packed_size) as usize, move || inflate(&packed?, size, checksum))?;
+            } else {
+                drop(member);
+                let member = archive.by_index(number).map_err(io::Error::other);
+                self.contents(name, member.and_then(|member| read_member(member, size)))?;
+            }
         }
         Ok(())
     }
@@ -177,6 +184,17 @@ fn within(archive: &FileName) -> Arc<str> {
 fn member_label(name: &[u8]) -> String {
     let parts = name.split(|&byte| byte == b'/').filter(|part| !matches!(part, [] | [b'.']));
     parts.map(label).collect::<Vec<_>>().join("/")
+}
+
+/// One byte more than was declared reaches the end of a zip's member, where its checksum is tested.
+fn read_member(member: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    exactly(read_limited(member.take(size.saturating_add(1)), size)?, size)
+}
+
+/// Unpacks a zip's member away from its archive, which only one thread can read.
+fn inflate(packed: &[u8], size: u64, checksum: u32) -> io::Result<Vec<u8>> {
+    let bytes = read_member(DeflateDecoder::new(packed), size)?;
+    if crc32fast::hash(&bytes) == checksum { Ok(bytes) } else { Err(io::Error::other("Invalid checksum")) }
 }
 
 /// A member that is cut short must not pass for a cut-off game.

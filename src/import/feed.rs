@@ -9,15 +9,13 @@ use super::parse::{Item, Piece, read_limited, too_large};
 use super::request::{Input, Rules};
 use super::walk::{FileName, Visit, folder_label, path_label, walk};
 use crate::engine::{Pipeline, parent_of};
-use crate::sgf::{self, Reader};
+use crate::sgf::{self, Cursor, Source};
 use crate::store::{Error, Result};
 
-/// The bytes of SGF in a usual job. Its boards then fit in the processor's cache.
+/// The bytes of SGF in a usual job.
 const JOB: usize = 64 << 10;
-/// A file over this is parsed here, a game at a time, so that its games spread over all threads.
-const LARGE: usize = 4 * JOB;
-/// The bytes that a node usually takes in a file.
-const NODE: usize = 6;
+/// A file over this is cut into its games here, so that they spread over all threads.
+pub(super) const LARGE: usize = 4 * JOB;
 /// How many files are counted before any of them is read, so that progress has a total.
 const LISTED_AHEAD: usize = 16_384;
 
@@ -81,7 +79,8 @@ impl<'a, 'p> Feed<'a, 'p> {
             Ok(found) if !found.is_file() => self.contents(name, Err(io::Error::other("not a regular file"))),
             Ok(found) if found.len() > sgf::MAX_BYTES as u64 => self.contents(name, Err(too_large())),
             Ok(found) if found.len() <= LARGE as u64 => {
-                self.push(Piece::File(Arc::new(name), path, found.len() as usize), found.len() as usize)
+                let len = found.len();
+                self.small_file(name, len as usize, move || read_limited(File::open(path)?, len))
             }
             found => {
                 self.contents(name, found.and_then(|found| read_limited(File::open(path)?, found.len())))
@@ -125,21 +124,33 @@ impl<'a, 'p> Feed<'a, 'p> {
     }
 
     pub fn contents(&mut self, name: FileName, contents: io::Result<Vec<u8>>) -> Result<()> {
-        let name = Arc::new(name);
         match contents {
-            Ok(bytes) if bytes.len() > LARGE => {
-                self.push(Piece::Done(Item::opened(&name, &bytes)), 0)?;
-                for (index, read) in Reader::new(&bytes).enumerate() {
-                    let weight = read.as_ref().map_or(0, |record| NODE * record.game.node_count());
-                    self.push(Piece::Game(Arc::clone(&name), index, read), weight)?;
-                }
-                self.push(Piece::Done(Item::EndOfFile), bytes.len().min(JOB))
-            }
-            contents => {
-                let weight = contents.as_ref().map_or(0, Vec::len);
-                self.push(Piece::Contents(name, contents), weight)
-            }
+            Ok(bytes) if bytes.len() > LARGE => self.collection(&Arc::new(name), bytes),
+            contents => self.small_file(name, contents.as_ref().map_or(0, Vec::len), || contents),
         }
+    }
+
+    /// Adds a file of about `len` bytes, which `read` gets on another thread.
+    pub fn small_file(
+        &mut self,
+        name: FileName,
+        len: usize,
+        read: impl FnOnce() -> io::Result<Vec<u8>> + Send + 'static,
+    ) -> Result<()> {
+        self.push(Piece::File(Arc::new(name), Box::new(read)), len)
+    }
+
+    fn collection(&mut self, name: &Arc<FileName>, bytes: Vec<u8>) -> Result<()> {
+        self.push(Piece::Done(Item::opened(name, &bytes)), 0)?;
+        let source = Arc::new(Source::new(&bytes).into_owned());
+        drop(bytes);
+        let mut cursor = Cursor::new(&source);
+        loop {
+            let start = cursor.clone();
+            let Some(len) = cursor.skip(&source) else { break };
+            self.push(Piece::Game(Arc::clone(name), Arc::clone(&source), start), len)?;
+        }
+        self.push(Piece::Done(Item::EndOfFile), 0)
     }
 
     fn push(&mut self, piece: Piece, bytes: usize) -> Result<()> {

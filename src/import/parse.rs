@@ -1,25 +1,21 @@
 //! The work on one job: reading, parsing and replaying. This runs on every core.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use twox_hash::XxHash64;
 
 use super::Problem;
 use super::walk::FileName;
-use crate::sgf::{self, Extent, Reader, Record};
+use crate::sgf::{self, Cursor, Extent, Reader, Record, Source};
 use crate::store::build::Prepared;
 
 /// Part of a job.
 pub(super) enum Piece {
-    /// A small file, with its length.
-    File(Arc<FileName>, PathBuf, usize),
-    /// A small file's bytes.
-    Contents(Arc<FileName>, io::Result<Vec<u8>>),
-    /// One game of a large file, with its place.
-    Game(Arc<FileName>, usize, Result<Record, sgf::Error>),
+    /// A small file, and how to get its bytes.
+    File(Arc<FileName>, Box<dyn FnOnce() -> io::Result<Vec<u8>> + Send>),
+    /// One game of a large file.
+    Game(Arc<FileName>, Arc<Source<'static>>, Cursor),
     /// Needs no work, only its turn.
     Done(Item),
 }
@@ -65,12 +61,10 @@ pub(super) fn run(job: Vec<Piece>, strict: bool) -> Vec<Item> {
     let mut items = Vec::with_capacity(3 * job.len());
     for piece in job {
         let (file, contents) = match piece {
-            Piece::File(file, path, len) => {
-                (file, File::open(path).and_then(|file| read_limited(file, len as u64)))
-            }
-            Piece::Contents(file, contents) => (file, contents),
-            Piece::Game(file, index, read) => {
-                items.push(replay(file, index, read, strict));
+            Piece::File(file, read) => (file, read()),
+            Piece::Game(file, source, mut cursor) => {
+                let index = cursor.index();
+                items.extend(cursor.read(&source).map(|read| replay(file, index, read, strict)));
                 continue;
             }
             Piece::Done(item) => {

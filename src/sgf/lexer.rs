@@ -69,6 +69,25 @@ impl<'a> Lexer<'a> {
         (start, token)
     }
 
+    /// The next token and its offset, if it is a value.
+    #[inline]
+    pub fn next_value(&mut self) -> Option<(usize, &'a str, Ending)> {
+        self.rest().trim_ascii_start().first().filter(|&&byte| byte == b'[')?;
+        let (at, Token::Value(value, ending)) = self.next() else { return None };
+        Some((at, value, ending))
+    }
+
+    /// After a `;`, passes over moves like `B[pd];`, which are nearly all of a game.
+    pub fn skip_plain_moves(&mut self) {
+        let mut rest = self.rest();
+        while let [b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z', b']', after @ ..] = rest
+            && let [b';', next @ ..] | [b'\n', b';', next @ ..] | [b'\r', b'\n', b';', next @ ..] = after
+        {
+            rest = next;
+        }
+        self.at = self.text.len() - rest.len();
+    }
+
     fn word(&mut self) -> Token<'a> {
         let start = self.at;
         let rest = self.rest();

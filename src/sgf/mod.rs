@@ -13,6 +13,7 @@
 //! ```
 
 mod charset;
+mod cursor;
 mod decode;
 mod lexer;
 mod node;
@@ -25,6 +26,7 @@ mod tests;
 mod tree;
 mod writer;
 
+pub(crate) use cursor::{Cursor, Source};
 pub(crate) use reader::Extent;
 pub use reader::{Reader, Record};
 pub use report::{Error, Warning};

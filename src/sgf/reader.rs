@@ -1,13 +1,10 @@
 //! The games of a file, one at a time.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::decode::{Guess, decode};
-use super::report::{Error, Lines, Repairs, Warning};
-use super::tree::{Progress, Tree};
-use super::{MAX_BYTES, outside};
+use super::cursor::{Cursor, Source};
+use super::report::{Error, Warning};
 use crate::go::{Game, NodeIndex};
 
 /// A game as it was read.
@@ -21,7 +18,7 @@ pub struct Record {
     pub warnings: Vec<Warning>,
     pub(crate) extent: Extent,
     /// Nodes in order, each with its line. A node that is left out is on the line of the one before it.
-    lines: Vec<(NodeIndex, u32)>,
+    pub(super) lines: Vec<(NodeIndex, u32)>,
 }
 
 /// Whether a game, or the text next to it, shows that part of the file is missing or cannot be read.
@@ -58,53 +55,15 @@ impl Record {
 /// # Ok::<(), okonomi::sgf::Error>(())
 /// ```
 pub struct Reader<'a> {
-    text: Cow<'a, str>,
-    /// What was guessed about the encoding of the text not yet read, last first.
-    guesses: Vec<Guess>,
-    too_large: bool,
-    index: usize,
-    next_game: Option<usize>,
-    progress: Progress,
+    source: Source<'a>,
+    cursor: Cursor,
 }
 
 impl<'a> Reader<'a> {
     /// Starts on the bytes of a file. UTF-8 is read in place; other encodings are converted here.
     pub fn new(bytes: &'a [u8]) -> Self {
-        let too_large = bytes.len() > MAX_BYTES;
-        let (text, mut guesses) = decode(if too_large { &[] } else { bytes });
-        guesses.reverse();
-        let progress = Progress::new(&text);
-        let next_game = outside::next_game(&text, 0);
-        Self { text, guesses, next_game, too_large, index: 0, progress }
-    }
-
-    fn read_game(&mut self, start: usize) -> Result<Record, Error> {
-        let mut repairs = Repairs::default();
-        let read = Tree::read(&self.text, start, &mut self.progress, &mut repairs);
-        let end = self.progress.at;
-        self.next_game = outside::next_game(&self.text, end);
-        let before = if self.index == 0 { 0..start } else { 0..0 };
-        let mut has_remains = self.next_game.is_none() && outside::is_cut_off(&self.text[end..]);
-        for outside in [before, end..self.next_game.unwrap_or(self.text.len())] {
-            if let Some(at) = outside::stray_move(&self.text[outside.clone()]) {
-                repairs.note(outside.start + at, "skipped moves that are outside any game");
-                has_remains = true;
-            }
-        }
-        let extent = match (self.progress.is_cut_off, has_remains) {
-            (true, _) => Extent::CutOff,
-            (false, true) => Extent::BesideRemains,
-            (false, false) => Extent::Whole,
-        };
-        let lines: &mut Lines = &mut self.progress.lines;
-        let (game, node_lines) =
-            read.map_err(|fault| Error::new(lines.seek(&self.text, fault.at), fault.cause))?;
-        while self.guesses.pop_if(|guess| guess.span.end <= start).is_some() {}
-        for guess in self.guesses.iter().rev().take_while(|guess| guess.span.start < end) {
-            repairs.note(guess.span.start.max(start), &guess.cause);
-        }
-        let warnings = repairs.into_warnings(&self.text, lines);
-        Ok(Record { game, index: self.index, warnings, extent, lines: node_lines })
+        let source = Source::new(bytes);
+        Self { cursor: Cursor::new(&source), source }
     }
 }
 
@@ -112,14 +71,7 @@ impl Iterator for Reader<'_> {
     type Item = Result<Record, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let item = match self.next_game {
-            Some(start) => self.read_game(start),
-            None if self.index > 0 => return None,
-            None if self.too_large => Err(Error::new(1, format!("the file is over {} MiB", MAX_BYTES >> 20))),
-            None => Err(Error::new(1, outside::why_no_game(&self.text))),
-        };
-        self.index += 1;
-        Some(item)
+        self.cursor.read(&self.source)
     }
 }
 
@@ -127,6 +79,6 @@ impl FusedIterator for Reader<'_> {}
 
 impl fmt::Debug for Reader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("index", &self.index).finish_non_exhaustive()
+        f.debug_struct("Reader").field("index", &self.cursor.index()).finish_non_exhaustive()
     }
 }

@@ -105,7 +105,7 @@ impl fmt::Display for Shown<'_> {
 }
 
 /// Turns offsets into line numbers, at the cost of the distance from the last offset.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Lines {
     offset: usize,
     breaks: usize,

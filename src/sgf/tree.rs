@@ -15,6 +15,7 @@ const SETUP_ALLOWANCE: usize = 1_000_000;
 const SETUP_PER_BYTE: usize = 8;
 
 /// What carries over from one game of a file to the next.
+#[derive(Clone)]
 pub(super) struct Progress {
     /// Where the last game ended.
     pub at: usize,
@@ -38,6 +39,31 @@ impl Progress {
             unbalanced: false,
             setup_points: 0,
         }
+    }
+
+    /// Moves to the end of the game at `start` by its brackets alone. False, with nothing changed, if reading the
+    /// game could end elsewhere or bear on later ones.
+    pub fn skim(&mut self, text: &str, start: usize) -> bool {
+        let mut lexer = Lexer::new(text, start, self.last_bracket);
+        if lexer.next().1 != Token::Open {
+            return false;
+        }
+        let mut depth = 1;
+        while depth > 0 {
+            match lexer.next().1 {
+                Token::Node => lexer.skip_plain_moves(),
+                Token::Name(name) if skim_values(&mut lexer, name) => {}
+                Token::Open if !outside::is_root(lexer.rest()) => depth += 1,
+                Token::Close => depth -= 1,
+                _ => return false,
+            }
+        }
+        if early_close(lexer.rest()).is_some() {
+            return false;
+        }
+        self.at = lexer.at;
+        self.lines.seek(text, self.at);
+        true
     }
 }
 
@@ -175,13 +201,9 @@ impl<'a, 'r> Tree<'a, 'r> {
 
     /// Moves on to the node that follows the brackets that seem to close the game, if one does.
     fn skip_early_close(&mut self) -> bool {
-        let gap = run(self.lexer.rest(), |byte| byte == b')' || is_space(byte));
-        let next = &self.lexer.rest()[gap..];
-        let is_node =
-            matches!(next, [b';', name @ ..] if name_length(name).is_some() && name[0].is_ascii_uppercase());
-        let goes_on = is_node && !outside::is_root(next);
-        self.lexer.at += if goes_on { gap } else { 0 };
-        goes_on
+        let gap = early_close(self.lexer.rest());
+        self.lexer.at += gap.unwrap_or(0);
+        gap.is_some()
     }
 
     /// Passes over the rest of a game that cannot be read.
@@ -294,8 +316,7 @@ impl<'a, 'r> Tree<'a, 'r> {
         if role == Role::Unusable {
             self.repairs.note(at, format_args!("skipped {}, which is not a property name", Shown(written)));
         }
-        while self.lexer.rest().trim_ascii_start().first() == Some(&b'[') {
-            let (at, Token::Value(value, ending)) = self.lexer.next() else { break };
+        while let Some((at, value, ending)) = self.lexer.next_value() {
             match ending {
                 Ending::Plain => {}
                 Ending::Later => {
@@ -333,6 +354,25 @@ impl<'a, 'r> Tree<'a, 'r> {
         }
         self.contents.add_value(at, role, value)
     }
+}
+
+/// Passes over a property's values. False for a move that has several, since where those end depends on how the
+/// move was read, and for a rectangle of setup stones, which counts against the whole file's allowance.
+fn skim_values(lexer: &mut Lexer<'_>, name: &str) -> bool {
+    let mut values = std::iter::from_fn(|| lexer.next_value());
+    match &*plain_name(name) {
+        "B" | "W" => values.count() == 1,
+        "AB" | "AW" | "AE" => values.all(|(_, value, _)| !value.contains(':')),
+        _ => values.count() > 0,
+    }
+}
+
+/// Given the text after the bracket that seems to close a game: the distance to the game's next node, if it goes on.
+fn early_close(rest: &[u8]) -> Option<usize> {
+    let gap = run(rest, |byte| byte == b')' || is_space(byte));
+    let next = &rest[gap..];
+    let is_node = matches!(next, [b';', name @ ..] if name_length(name).is_some() && name[0].is_ascii_uppercase());
+    (is_node && !outside::is_root(next)).then_some(gap)
 }
 
 /// Whether `depth` open brackets are all closed in the rest of the text.

@@ -32,6 +32,8 @@ pub enum Error {
     UnknownComment(CommentId),
     /// A sync was refused, and has changed nothing.
     Sync(SyncRefusal),
+    /// A search was stopped by its [`Cancel`](crate::Cancel).
+    Cancelled,
 }
 
 /// Why a store was not made to follow a folder.
@@ -107,6 +109,8 @@ pub enum ErrorKind {
     WrongProperty,
     /// [`Error::Sync`].
     Sync,
+    /// [`Error::Cancelled`].
+    Cancelled,
 }
 
 /// [`Error::Invalid`] has room for nothing but its text, so its kind is that of the first phrase here that the text
@@ -138,6 +142,7 @@ impl Error {
             Self::Storage(error) => ErrorKind::Storage(error.kind()),
             Self::UnknownNode(_) | Self::UnknownGame(_) | Self::UnknownComment(_) => ErrorKind::UnknownId,
             Self::Sync(_) => ErrorKind::Sync,
+            Self::Cancelled => ErrorKind::Cancelled,
             Self::Removed(_) => ErrorKind::Removed,
             Self::NothingToSample => ErrorKind::NothingToSample,
             Self::WriterFailed => ErrorKind::WriterFailed,
@@ -173,6 +178,7 @@ impl fmt::Display for Error {
             Self::UnknownGame(game) => write!(f, "the store has no game {game}"),
             Self::UnknownComment(comment) => write!(f, "the store has no added comment {comment}"),
             Self::Sync(refusal) => refusal.fmt(f),
+            Self::Cancelled => f.write_str("the search was cancelled"),
             Self::Removed(game) => write!(f, "game {game} has been removed"),
             Self::Invalid(cause) => f.write_str(cause),
             Self::NothingToSample => {

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::Settings;
-use crate::engine::{Bucket, ContainerWriter, Entry, Result, Sorter, Spool, Spooled};
+use crate::engine::{Bucket, ContainerWriter, Entry, IndexWriter, Result, Sorter, Spool, Spooled};
 use crate::go::{Board, Target};
+use crate::store::PositionIndex;
 use crate::store::records::{BUSY, BusyHeader, Link, MoveRecord, Occurrence, Pointer, sections};
 use crate::store::segment::{GameCursor, Segment};
 use crate::store::tally::Tally;
@@ -27,7 +28,11 @@ pub(super) fn write_exact_keys(
     };
     let thin = |bucket: &mut Bucket| take_busy(bucket, segment, settings);
     let nodes = segment.meta.nodes.into();
-    positions.finish_with(out, sections::POSITIONS, nodes, settings.threads, thin, collect)?;
+    let index = match settings.layout.index {
+        PositionIndex::Full => IndexWriter::new(positions.len(), nodes, settings.key_bits),
+        PositionIndex::Thin => IndexWriter::lean(positions.len(), nodes, settings.key_bits),
+    };
+    positions.finish_with(out, sections::POSITIONS, index, settings.threads, thin, collect)?;
     data.finish(out, sections::BUSY_DATA)?;
     table.sort_unstable();
     table.iter().try_for_each(|row| out.write(&row.encode()))?;
@@ -114,7 +119,10 @@ fn summary(segment: &Segment, witness: &Board, occurrences: &[[u8; Occurrence::L
     let folds: Vec<_> = Target::new(witness).symmetries_from(witness).collect();
     let mut tally = Tally::new(witness.size(), &folds, false);
     let mut games = GameCursor::new(segment);
-    for occurrence in occurrences.iter().map(Occurrence::decode) {
+    for (at, occurrence) in occurrences.iter().map(Occurrence::decode).enumerate() {
+        if let Some(ahead) = occurrences.get(at + AHEAD) {
+            segment.prefetch_game_of(Occurrence::decode(ahead).node)?;
+        }
         tally.count(games.game_of(occurrence.node)?, occurrence, 1)?;
     }
     let moves = tally.moves();

@@ -59,13 +59,14 @@ impl Derived {
             ),
             extra_nodes: Vec::new(),
             extra_boards: Vec::new(),
-            keys: Vec::with_capacity(if is_thin { 0 } else { nodes.len() }),
+            keys: Vec::new(),
             stretches: Vec::with_capacity(if is_thin { nodes.len() / 2 } else { 0 }),
             commented: Vec::new(),
             timeline: None,
         };
         let weights = Weights::of(size);
         let mut sums = KeySums::default();
+        let mut all_sums = Vec::with_capacity(if is_thin { 0 } else { nodes.len() });
         let mut stretches = is_thin.then(|| Stretches::new(size, nodes.start));
         let mut timeline = layout.pattern_index.then(|| TimelineWriter::new(bytes));
         let mut commented = bytes.tree().commented_nodes();
@@ -91,7 +92,7 @@ impl Derived {
                     Change::OneMore(point, color) => sums.add_stone(weights, point, color),
                     Change::Other => sums = KeySums::of(board),
                 }
-                derived.keys.push(sums.key(size));
+                all_sums.push(sums);
             }
             if next_commented == Some(step.node) {
                 derived.commented.push((board.key(), node));
@@ -101,6 +102,7 @@ impl Derived {
                 timeline.follow(step, &replay);
             }
         }
+        derived.keys = KeySums::keys(&all_sums, size);
         derived.timeline = timeline.and_then(TimelineWriter::finish);
         derived
     }

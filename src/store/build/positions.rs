@@ -20,6 +20,9 @@ pub(super) fn write_positions(out: &mut ContainerWriter, meta: Meta, settings: &
     let mut thin = ThinWriter::new(settings);
     let mut exact = settings.sorter(4);
     let mut commented = settings.sorter(128);
+    if meta.layout.index == PositionIndex::Full {
+        exact.reserve(meta.nodes as usize);
+    }
 
     let games = written(out)?;
     for_each_game(games.games(), settings.threads, Derived::of, |game, derived| {

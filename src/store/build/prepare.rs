@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::go::{
-    Board, Color, Game, GameInfo, GameNode, IllegalMove, KeySums, NodeIndex, Size, Weights, mix, with_vectors,
+    Board, Color, Effect, Game, GameInfo, GameNode, IllegalMove, KeySums, Move, NodeIndex, Tiles, Size, Weights, mix, with_vectors,
 };
 use crate::store::records::{Fingerprint, GameBytes, Link, MoveRecord, TreeWriter};
 use crate::store::segment::StoredGame;
@@ -57,35 +57,26 @@ impl Prepared {
     #[inline(always)]
     fn play(game: &Game, size: Size) -> Self {
         let count = game.node_count();
-        let weights = Weights::of(size);
         let mut move_records = Vec::with_capacity(count);
         let mut illegal = Vec::new();
         let mut tree = TreeWriter::default();
-        let mut line = MainLine::default();
-        let mut board = Board::new(size);
-        let mut sums = KeySums::default();
+        let mut main_sums = Vec::with_capacity(count);
+        let mut table = Table::of(Board::new(size));
         // Variations still to come, each with its parent's number and board.
-        let mut waiting: Vec<(GameNode<'_>, u32, Board)> = Vec::new();
+        let mut waiting: Vec<(GameNode<'_>, u32, Table)> = Vec::new();
         let mut node = game.root();
         let mut link = Link::Root;
-        let mut may_have_ko = false;
 
         for number in 0..count as u32 {
             let has_setup = node.has_setup();
             if has_setup {
-                node.apply_setup(&mut board);
-                sums = KeySums::of(&board);
+                node.apply_setup(&mut table.board);
+                table = Table::of(table.board);
             }
             let mut removes = false;
             if let Some(played) = node.played() {
-                let effect = board.execute_knowing(may_have_ko, played, |point, color| {
-                    sums.remove_stone(weights, point, color)
-                });
-                if let Some(point) = played.point {
-                    sums.add_stone(weights, point, played.color);
-                }
+                let effect = table.execute(played);
                 removes = effect.removed_stones;
-                may_have_ko = effect.removed_stones;
                 if let Some(violation) = effect.violation.filter(|_| illegal.len() < MAX_ILLEGAL) {
                     illegal.push((node.index(), IllegalMove { played, size, violation }));
                 }
@@ -98,29 +89,31 @@ impl Prepared {
             let move_record =
                 MoveRecord::new(node.played(), link).with_flags(removes, has_setup, second.is_some());
             move_records.push(move_record.to_bytes());
-            if line.nodes == number && link != Link::Variation {
-                line.push(move_record, sums.key(size));
+            if main_sums.len() == number as usize && link != Link::Variation {
+                main_sums.push(table.sums);
             }
 
             if let Some(second) = second {
-                waiting.push((second, number, board));
+                waiting.push((second, number, table));
             }
             if let Some(child) = child {
                 node = child;
                 link = Link::Follows;
-            } else if let Some((variation, parent, parent_board)) = waiting.pop() {
+            } else if let Some((variation, parent, parent_table)) = waiting.pop() {
                 if let Some(next) = variation.next_sibling() {
-                    waiting.push((next, parent, parent_board));
+                    waiting.push((next, parent, parent_table));
                 }
                 tree.variation(number + 1, parent);
-                board = parent_board;
+                table = parent_table;
                 node = variation;
                 link = Link::Variation;
-                sums = KeySums::of(&board);
-                may_have_ko = true;
             }
         }
 
+        let mut line = MainLine::default();
+        for (&move_record, key) in move_records.iter().zip(KeySums::keys(&main_sums, size)) {
+            line.push(MoveRecord::from_bytes(move_record), key);
+        }
         let move_records = Cow::Owned(move_records.into_flattened());
         let bytes = GameBytes { size, move_records, tree: Cow::Owned(tree.finish()) };
         Self {
@@ -149,6 +142,48 @@ impl Prepared {
     /// Whether it has no comments and no variations.
     pub fn is_bare(&self) -> bool {
         self.main_nodes == self.node_count() && self.bytes.tree().commented_nodes().next().is_none()
+    }
+}
+
+/// A board, with what is kept up to date beside it.
+#[derive(Clone, Copy)]
+struct Table {
+    board: Board,
+    may_have_ko: bool,
+    tiles: Tiles,
+    sums: KeySums,
+    weights: &'static Weights,
+}
+
+impl Table {
+    #[inline(always)]
+    fn of(board: Board) -> Self {
+        let weights = Weights::of(board.size());
+        Self { board, may_have_ko: true, tiles: Tiles::of(&board), sums: KeySums::of(&board), weights }
+    }
+
+    #[inline(always)]
+    fn execute(&mut self, played: Move) -> Effect {
+        let Self { board, tiles, sums, weights, .. } = self;
+        let effect = match played.point {
+            Some(point) if tiles.is_surely_quiet(point, played.color) => {
+                if self.may_have_ko {
+                    board.clear_ko();
+                }
+                board.set_cell(point, played.color.cell());
+                Effect::default()
+            }
+            _ => board.execute(played, |point, color| {
+                tiles.flip(point, color);
+                sums.remove_stone(weights, point, color);
+            }),
+        };
+        if let Some(point) = played.point {
+            tiles.flip(point, played.color);
+            sums.add_stone(weights, point, played.color);
+        }
+        self.may_have_ko = effect.removed_stones;
+        effect
     }
 }
 

@@ -195,6 +195,10 @@ fn are_one_game(a: StoredGame<'_>, b: StoredGame<'_>) -> Result<bool> {
 /// The board after a move of the main line, from 1.
 fn board_at(game: StoredGame<'_>, number: u32) -> Result<Board> {
     let main_line = game.nodes()?.start..game.row.main_line().end;
+    let has_only_moves = main_line.len() == game.row.moves() as usize + 1;
+    if has_only_moves && !game.segment.move_record(main_line.start)?.has_move() {
+        return Ok(game.segment.board(main_line.start + number)?);
+    }
     let records = game.segment.move_records(main_line.clone())?.iter().zip(main_line);
     let mut moves = records.filter(|&(&record, _)| MoveRecord::from_bytes(record).has_move());
     let Some((_, node)) = moves.nth(number as usize - 1) else {

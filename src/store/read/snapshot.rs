@@ -82,6 +82,30 @@ impl Store {
         Ok(if latest.0.manifest == self.0.manifest { self.clone() } else { latest })
     }
 
+    /// Loads the whole store into memory for bulk work, and checks its checksums, so that no later read waits for
+    /// either. On Linux it also asks for huge pages, which a store has when it is written and loses when it is read
+    /// back from disk. Without this call a read touches only the pages that it needs.
+    ///
+    /// It takes about as long as reading the files, and is of no use if they do not fit in memory.
+    ///
+    /// ```
+    /// use okonomi::{Board, Options, Store, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # Writer::open(&folder, Options::new())?.commit()?;
+    ///
+    /// let store = Store::open(&folder)?;
+    /// store.warm()?;
+    /// let found = store.find_many(&[Board::default(); 100])?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn warm(&self) -> Result<()> {
+        for segment in self.segments() {
+            segment.file.warm()?;
+            segment.learn_all_shortcuts();
+        }
+        Ok(())
+    }
+
     /// The latest commit, with every file opened anew.
     pub(crate) fn reopen(&self) -> Result<Self> {
         Self::load(Arc::clone(&self.0.vfs), &self.0.folder, &[])

@@ -1,8 +1,8 @@
 //! Cutting a search into blocks of games, stored or made on the spot.
 
-use super::PatternQuery;
 use super::placements::Placements;
 use super::scan::{GROUPS, Scan};
+use super::{Cancel, PatternQuery};
 use crate::go::Size;
 use crate::store::build::{MAX_CHANGES, timeline};
 use crate::store::records::{Block, BlockRow, GROUP, LANES};
@@ -94,6 +94,9 @@ impl<'a> Worker<'a> {
     pub fn scan(&mut self, job: &Job) -> Result<Scan<'_>> {
         let segment = &*self.store.segments()[job.segment];
         let query = self.query;
+        if query.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+            return Err(Error::Cancelled);
+        }
         let segment_filter = match self.segment_filter.take().filter(|&(number, _)| number == job.segment) {
             Some((_, segment_filter)) => segment_filter,
             None => self.store.segment_filter(job.segment, &query.filter)?,

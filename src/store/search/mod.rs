@@ -1,5 +1,6 @@
 //! Searching for local patterns.
 
+mod cancel;
 mod exact;
 mod jobs;
 mod matches;
@@ -9,6 +10,7 @@ mod scan;
 mod summary;
 mod vector;
 
+pub use cancel::Cancel;
 pub use matches::{PatternHit, PatternMatches};
 pub use query::PatternQuery;
 pub use summary::{Continuation, Decade, PatternSummary};

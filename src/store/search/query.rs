@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::Cancel;
 use crate::go::{Color, Size};
 use crate::store::Filter;
 
@@ -18,6 +19,7 @@ pub struct PatternQuery {
     pub(super) next: Option<Color>,
     pub(super) max_move: Option<u32>,
     pub(super) threads: usize,
+    pub(super) cancel: Option<Cancel>,
     pub(super) portable: bool,
 }
 
@@ -61,6 +63,11 @@ impl PatternQuery {
     /// How many threads count. 0, the default, is one for each core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
+    }
+
+    /// Lets another thread stop the search.
+    pub fn cancelled_by(self, cancel: &Cancel) -> Self {
+        Self { cancel: Some(cancel.clone()), ..self }
     }
 
     /// Uses no vector instructions, whatever the processor has.

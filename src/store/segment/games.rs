@@ -23,6 +23,12 @@ impl Segment {
         self.file.prefetch(self.games.rows, (number as usize).wrapping_mul(GameRow::LEN).wrapping_add(12));
     }
 
+    /// Starts to bring into the cache the rows that [`Segment::game_of`] will read.
+    #[inline(always)]
+    pub fn prefetch_game_of(&self, node: u32) -> Result<()> {
+        self.games.prefetch(&self.file, node)
+    }
+
     /// Every game that has a row, as it was before any later segment.
     pub fn games(&self) -> impl Iterator<Item = Result<StoredGame<'_>>> {
         (0..self.meta.games).map(|number| self.game(number))

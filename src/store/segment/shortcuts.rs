@@ -45,6 +45,10 @@ impl Segment {
         }
     }
 
+    pub fn learn_all_shortcuts(&self) {
+        (0..self.meta.nodes).step_by(SPAN as usize).for_each(|node| self.learn_shortcut(node));
+    }
+
     fn sound_span(&self, first: u32) -> Option<SoundSection> {
         let count = SPAN.min(self.meta.nodes - first);
         let run = self

@@ -13,7 +13,7 @@ use axum::routing::get;
 use okonomi::api::{
     self, CommentsRequest, GamesRequest, LookupRequest, PositionRequest, SearchRequest, ShowRequest,
 };
-use okonomi::{GameId, Store, sgf};
+use okonomi::{Cancel, GameId, Store, sgf};
 
 use super::query::{Nothing, Query};
 use super::reply::{Content, Refusal, Reply, json};
@@ -52,7 +52,18 @@ async fn search(State(served): Shared, Query(mut request): Query<SearchRequest>)
     // A request that names no pattern is refused before it waits behind searches.
     let store = served.store();
     let request = served.others.run(move || Ok(request.resolve(&store).map(|_| request)?)).await?;
-    served.answer(&served.searches, move |store| json(&api::search(store, &request)?)).await
+    let cancel = Cancel::new();
+    let _unless_answered = CancelOnDrop(cancel.clone());
+    served.answer(&served.searches, move |store| json(&api::search_until(store, &request, &cancel)?)).await
+}
+
+/// A handler is dropped when its client leaves, and this with it.
+struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
 }
 
 async fn position(State(served): Shared, Query(request): Query<PositionRequest>) -> Reply {

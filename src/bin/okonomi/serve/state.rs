@@ -134,7 +134,7 @@ impl Places {
         let Ok(Ok(place)) = timeout(PATIENCE, Arc::clone(&self.free).acquire_owned()).await else {
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, &self.refusal));
         };
-        // The work keeps its place even if the client leaves.
+        // If the client leaves, the work keeps its place until it has stopped.
         let done = tokio::task::spawn_blocking(move || (work(), place).0);
         done.await.map_err(Refusal::internal)?
     }
