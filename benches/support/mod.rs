@@ -59,12 +59,18 @@ pub fn playout(seed: u64) -> Game {
 /// Writes generated games into a new folder, this many to a file.
 pub fn write_games(folder: &Path, games: usize, per_file: usize) {
     std::fs::create_dir_all(folder).unwrap();
-    for first in (0..games).step_by(per_file) {
+    let write = |first: usize| {
         let mut out = BufWriter::new(File::create(folder.join(format!("{first:07}.sgf"))).unwrap());
         (first..games.min(first + per_file))
             .for_each(|seed| sgf::write(&playout(seed as u64), &mut out).unwrap());
         out.flush().unwrap();
-    }
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        for thread in 0..threads {
+            scope.spawn(move || (thread * per_file..games).step_by(threads * per_file).for_each(write));
+        }
+    });
 }
 
 /// The SGF files that `OKONOMI_GAMES` names, or else this many generated games in `scratch`.
@@ -77,8 +83,12 @@ pub fn games_folder(scratch: &Path, generated: usize) -> PathBuf {
 
 /// Imports every game into a new store, and commits.
 pub fn import(games: &Path, store: &Path, stride: u8) -> Store {
-    let writer = Writer::open(store, Options::new().stride(Stride::new(stride).unwrap())).unwrap();
-    assert!(writer.import_with(Import::new().path(games).skip(Skip::None)).unwrap().games > 0);
+    import_as(games, store, Options::new().stride(Stride::new(stride).unwrap()), Skip::None)
+}
+
+pub fn import_as(games: &Path, store: &Path, options: Options, skip: Skip) -> Store {
+    let writer = Writer::open(store, options).unwrap();
+    assert!(writer.import_with(Import::new().path(games).skip(skip)).unwrap().games > 0);
     writer.commit().unwrap();
     Store::open(store).unwrap()
 }

@@ -10,8 +10,8 @@ use super::forms::{flag, number};
 use super::page::Pager;
 use super::{Anchor, Filters, Given, MatchLine, Page, PositionRequest};
 use crate::{
-    Cancel, Color, Decade, Error, ErrorKind, Hit, Move, Pattern, PatternHit, PatternQuery, PatternSummary, Point,
-    Result, Size, Store,
+    Cancel, Color, Decade, Error, ErrorKind, Hit, Move, Pattern, PatternHit, PatternQuery, PatternSummary,
+    Point, Result, Size, Store,
 };
 
 /// The request of [`search`]: a pattern and the position's `size`, or a rectangle of the position.

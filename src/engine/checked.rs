@@ -33,6 +33,16 @@ impl Checked {
         is_set(&self.passed, block)
     }
 
+    /// Whether all of these have passed. It looks at 64 at a time.
+    pub fn have_passed(&self, blocks: Range<usize>) -> bool {
+        (blocks.start / 64..blocks.end.div_ceil(64)).all(|word| {
+            let before = blocks.start.saturating_sub(64 * word);
+            let after = (64 * word + 64).saturating_sub(blocks.end);
+            let wanted = (u64::MAX << before) & (u64::MAX >> after);
+            self.passed.get(word).is_some_and(|bits| bits.load(Relaxed) & wanted == wanted)
+        })
+    }
+
     #[inline(always)]
     pub fn has_passed_with_next(&self, block: usize) -> bool {
         is_set(&self.paired, block)

@@ -9,7 +9,9 @@ use byteorder::{ByteOrder, LittleEndian};
 use super::checked::Checked;
 use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, MAGIC};
 use super::read_ahead::ReadAhead;
-use super::{FORMAT_VERSION, FileBytes, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, map};
+use super::{
+    FORMAT_VERSION, FileBytes, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, map,
+};
 
 /// A range of a container's bytes. A section that the file lacks is an empty one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -180,10 +182,8 @@ impl<B: FileBytes> Container<B> {
 
     /// The section as a sound one, if all its blocks have passed already. This checks none.
     pub fn sound_section(&self, section: Section) -> Option<SoundSection> {
-        let mut blocks = section.start / BLOCK..(section.start + section.len).div_ceil(BLOCK);
-        NonZeroUsize::new(section.start)
-            .filter(|_| blocks.all(|block| self.checked.has_passed(block)))
-            .map(SoundSection)
+        let blocks = section.start / BLOCK..(section.start + section.len).div_ceil(BLOCK);
+        NonZeroUsize::new(section.start).filter(|_| self.checked.have_passed(blocks)).map(SoundSection)
     }
 
     /// Bytes at an offset within a sound section, with no look at the checksums.
@@ -266,10 +266,12 @@ impl<B: FileBytes> Container<B> {
         if self.checked.is_last_long_range(&blocks) {
             return Ok(());
         }
-        for block in blocks.clone().filter(|&block| !self.checked.has_passed(block)) {
-            self.read_ahead.note(&self.bytes, &self.checked, block);
-            self.check_block(block)?;
-            self.checked.pass(block);
+        if !self.checked.have_passed(blocks.clone()) {
+            for block in blocks.clone().filter(|&block| !self.checked.has_passed(block)) {
+                self.read_ahead.note(&self.bytes, &self.checked, block);
+                self.check_block(block)?;
+                self.checked.pass(block);
+            }
         }
         self.checked.remember_if_long(blocks);
         Ok(())

@@ -87,7 +87,8 @@ pub(crate) fn pipeline<J: Send, R: Send, E>(
         let workers = workers.count();
         drop(queue);
         let jobs = (workers > 0).then_some(jobs);
-        let mut pipeline = Pipeline { work, sink, jobs, pending: VecDeque::new(), room: JOBS_PER_THREAD * workers };
+        let mut pipeline =
+            Pipeline { work, sink, jobs, pending: VecDeque::new(), room: JOBS_PER_THREAD * workers };
         feed(&mut pipeline)?;
         while pipeline.sink_oldest()?.is_some() {}
         Ok(())

@@ -45,7 +45,7 @@ impl ReadAhead {
         if self.is_on.load(Relaxed) {
             return;
         }
-        let is_scan = block >= IN_A_ROW && (block - IN_A_ROW..block).all(|block| checked.has_passed(block));
+        let is_scan = block >= IN_A_ROW && checked.have_passed(block - IN_A_ROW..block);
         if is_scan || self.blocks_read.fetch_add(1, Relaxed) >= (checked.blocks() / SHARE).max(FEW) {
             self.turn_on(bytes);
         }

@@ -8,7 +8,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
-    Bucket, ContainerWriter, Entry, FileMaker, IndexWriter, KeyBits, Result, SectionName, Spool, pipeline, prefetch,
+    Bucket, ContainerWriter, Entry, FileMaker, IndexWriter, KeyBits, Result, SectionName, Spool, pipeline,
+    prefetch,
 };
 
 const BUCKETS: usize = 256;

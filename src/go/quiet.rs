@@ -75,7 +75,9 @@ impl Tiles {
         let empty = self.in_columns[column] & self.in_rows[row] & !(own | opponents);
         let by_liberty = spread(empty & !played);
         let alive = |stones: u64| (0..REACH).fold(stones & by_liberty, |alive, _| stones & spread(alive));
-        empty & played != 0 && opponents & spread(played) & !alive(opponents) == 0 && alive(own | played) & played != 0
+        empty & played != 0
+            && opponents & spread(played) & !alive(opponents) == 0
+            && alive(own | played) & played != 0
     }
 }
 

@@ -131,7 +131,9 @@ impl Feed<'_, '_> {
                 let checksum = member.crc32();
                 let packed_size = member.compressed_size();
                 let packed = read_limited(&mut member, packed_size);
-                self.small_file(name, size.max(packed_size) as usize, move || inflate(&packed?, size, checksum))?;
+                self.small_file(name, size.max(packed_size) as usize, move || {
+                    inflate(&packed?, size, checksum)
+                })?;
             } else {
                 drop(member);
                 let member = archive.by_index(number).map_err(io::Error::other);

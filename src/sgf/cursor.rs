@@ -55,7 +55,9 @@ impl Cursor {
         let item = match self.next_game {
             Some(start) => self.read_game(source, start),
             None if self.index > 0 => return None,
-            None if source.too_large => Err(Error::new(1, format!("the file is over {} MiB", MAX_BYTES >> 20))),
+            None if source.too_large => {
+                Err(Error::new(1, format!("the file is over {} MiB", MAX_BYTES >> 20)))
+            }
             None => Err(Error::new(1, outside::why_no_game(&source.text))),
         };
         self.index += 1;

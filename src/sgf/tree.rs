@@ -371,7 +371,8 @@ fn skim_values(lexer: &mut Lexer<'_>, name: &str) -> bool {
 fn early_close(rest: &[u8]) -> Option<usize> {
     let gap = run(rest, |byte| byte == b')' || is_space(byte));
     let next = &rest[gap..];
-    let is_node = matches!(next, [b';', name @ ..] if name_length(name).is_some() && name[0].is_ascii_uppercase());
+    let is_node =
+        matches!(next, [b';', name @ ..] if name_length(name).is_some() && name[0].is_ascii_uppercase());
     (is_node && !outside::is_root(next)).then_some(gap)
 }
 

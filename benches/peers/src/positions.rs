@@ -4,80 +4,83 @@
 //! load time and size, while it may answer a find from either layout. It holds each distinct position once,
 //! and no moves, names or counts.
 
-use std::cell::{LazyCell, RefCell};
-use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs;
 use std::hint::black_box;
-use std::io::{Read, Seek, SeekFrom};
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use criterion::{BatchSize, Criterion};
+use criterion::Criterion;
 use okonomi::*;
 
-use crate::groups::{Lazy, is_wanted, lazy, slow};
+use crate::groups::{Lazy, is_wanted, lazy};
+use crate::report::Figures;
 use crate::support::*;
 use crate::tables::{Get, Lmdb, Peer, Redb, Rows, Sqlite, Visit};
+use crate::{floors, system};
 
-/// Bytes per position without a pattern index and in one, by the name of a group.
-pub type Sizes = RefCell<BTreeMap<String, [f64; 2]>>;
+pub const OURS: [&str; 3] = ["stride 1", "stride 16", "small"];
+pub const BATCH: usize = 256;
 
 const BOARDS: usize = 0;
 const IDS_BY_KEY: usize = 1;
 const BOARDS_BY_KEY: usize = 2;
 const QUERIES: usize = 1 << 20;
-pub const BATCH: usize = 256;
 
-struct Workload<'a> {
-    store: &'a (dyn Deref<Target = Store> + 'a),
-    nodes: Lazy<'a, Vec<NodeId>>,
-    hits: Lazy<'a, Vec<Board>>,
-    /// Hits that need no turning.
-    as_stored: Lazy<'a, Vec<Board>>,
-    misses: Lazy<'a, Vec<Board>>,
+pub struct Workload {
+    positions: f64,
+    pub nodes: Vec<NodeId>,
+    pub hits: Vec<Board>,
+    pub misses: Vec<Board>,
 }
 
-pub fn run(c: &mut Criterion, games: &Lazy<'_, PathBuf>, sizes: &Sizes) {
+pub fn run(c: &mut Criterion, games: &Lazy<'_, PathBuf>, figures: &mut Figures) {
+    if !OURS.iter().chain(&[floors::NAME, Lmdb::NAME, Redb::NAME, Sqlite::NAME]).any(|name| is_wanted(name)) {
+        return;
+    }
     let scratch = tempfile::tempdir().unwrap();
-    let store = lazy(|| import(games, &scratch.path().join("1"), 1));
+    let folders = OURS.map(|name| scratch.path().join(name));
+    let layouts = [Options::new(), Options::new().stride(Stride::new(16).unwrap()), Options::new().small()];
+    // Generating the games, or reading them from disk, is no part of any import.
+    drop(Writer::open(scratch.path().join("dry"), Options::new()).unwrap().import(&**games).unwrap());
+    for ((name, folder), options) in OURS.iter().zip(&folders).zip(layouts) {
+        figures.time(name, "load", || import_as(games, folder, options, Skip::default()));
+    }
+
+    let store = Store::open(&folders[0]).unwrap();
     let work = Workload {
-        store: &store,
-        nodes: lazy(|| random_nodes(&store, 4 * QUERIES, 1)),
-        hits: lazy(|| stored_boards(&store, QUERIES, 2)),
-        as_stored: lazy(|| {
-            random_nodes(&store, QUERIES, 4).into_iter().map(|node| store.board(node).unwrap()).collect()
-        }),
-        misses: lazy(|| absent_boards(&store, QUERIES, 3)),
+        positions: store.info().nodes as f64,
+        nodes: random_nodes(&store, 4 * QUERIES, 1),
+        hits: stored_boards(&store, QUERIES, 2),
+        misses: absent_boards(&store, QUERIES, 3),
     };
-    ours(c, &work, &store, games, 1, sizes);
-    ours(c, &work, &lazy(|| import(games, &scratch.path().join("16"), 16)), games, 16, sizes);
+    if is_wanted(floors::NAME) {
+        floors::run(c, &work, &store, &folders[0]);
+    }
+    drop(store);
+    for (name, folder) in OURS.into_iter().zip(&folders).filter(|(name, _)| is_wanted(name)) {
+        figures.note(name, "bytes", folder_bytes(folder) / work.positions);
+        freshly_written(c, name, &work, &Store::open(folder).unwrap(), figures);
+        after_eviction(c, name, &work, folder);
+    }
+
+    let store = Store::open(&folders[0]).unwrap();
     let tables = lazy(|| tables(&store));
-    theirs::<Lmdb>(c, &work, &tables, sizes);
-    theirs::<Redb>(c, &work, &tables, sizes);
-    theirs::<Sqlite>(c, &work, &tables, sizes);
+    theirs::<Lmdb>(c, &work, &store, &tables, figures);
+    if std::env::var_os("OKONOMI_ALL_PEERS").is_some() {
+        theirs::<Redb>(c, &work, &store, &tables, figures);
+        theirs::<Sqlite>(c, &work, &store, &tables, figures);
+    }
 }
 
-fn ours(
-    c: &mut Criterion,
-    work: &Workload<'_>,
-    store: &Lazy<'_, Store>,
-    games: &Lazy<'_, PathBuf>,
-    stride: u8,
-    sizes: &Sizes,
-) {
-    let name = format!("stride {stride}");
-    let mut group = c.benchmark_group(&name);
-    // The board is handed to `black_box` by reference on both sides, which spares both a copy.
-    cycle(&mut group, "board", &work.nodes, 1, |nodes| black_box(&store.board(nodes[0])).is_ok());
-    cycle(&mut group, "hit", &work.hits, 1, |boards| store.find(&boards[0]).unwrap().unwrap());
-    cycle(&mut group, "miss", &work.misses, 1, |boards| assert!(store.find(&boards[0]).unwrap().is_none()));
-    cycle(&mut group, "batch", &work.hits, BATCH, |boards| store.find_many(boards).unwrap());
-    cycle(&mut group, "hit as stored", &work.as_stored, 1, |boards| store.find(&boards[0]).unwrap().unwrap());
-    cycle(&mut group, "batch as stored", &work.as_stored, BATCH, |boards| store.find_many(boards).unwrap());
+fn freshly_written(c: &mut Criterion, name: &str, work: &Workload, store: &Store, figures: &mut Figures) {
+    let mut group = c.benchmark_group(name);
+    boards_and_hits(&mut group, "", work, store);
+    cycle(&mut group, "miss", &&work.misses, 1, |boards| assert!(store.find(&boards[0]).unwrap().is_none()));
+    cycle(&mut group, "batch", &&work.hits, BATCH, |boards| store.find_many(boards).unwrap());
+    figures.note(name, "slow hit", slowest_percent(&work.hits, |board| store.find(board).unwrap()));
     // Each iteration is a sixteenth of the queries on every thread.
     for threads in [1, 2] {
-        cycle(&mut group, &format!("readers {threads}"), &work.hits, threads * QUERIES / 16, |boards| {
-            let store: &Store = store;
+        cycle(&mut group, &format!("readers {threads}"), &&work.hits, threads * QUERIES / 16, |boards| {
             std::thread::scope(|scope| {
                 for boards in boards.chunks(QUERIES / 16) {
                     scope.spawn(move || {
@@ -87,65 +90,68 @@ fn ours(
             });
         });
     }
-    let name_of_a_player =
-        lazy(|| store.games(&Filter::new()).find_map(|game| game.unwrap().info.black).unwrap_or_default());
+    let player = store.games(&Filter::new()).find_map(|game| game.unwrap().info.black).unwrap_or_default();
     for (what, filter) in [
-        ("empty board", lazy(Filter::new)),
-        ("empty board by player", lazy(|| Filter::new().player(&name_of_a_player))),
-        ("empty board by date", lazy(|| Filter::new().since("1990".parse().unwrap()))),
+        ("empty board", Filter::new()),
+        ("empty board by player", Filter::new().player(&player)),
+        ("empty board by date", Filter::new().since("1990".parse().unwrap())),
     ] {
+        let query = Query::new().filter(filter);
         group.bench_function(what, |b| {
-            let (store, query): (&Store, _) = (store, Query::new().filter(filter.clone()));
             b.iter(|| store.lookup(black_box(&Board::default()), &query).unwrap().summary().unwrap());
         });
     }
-    group.finish();
-    time_load(c, &name, games, work, sizes, |games, folder| drop(import(games, folder, stride)));
 }
 
-fn theirs<P: Peer>(c: &mut Criterion, work: &Workload<'_>, tables: &Lazy<'_, [Rows; 3]>, sizes: &Sizes) {
-    time_load(c, P::NAME, tables, work, sizes, |tables, folder| P::load(folder, &tables[..2]));
-    if is_wanted(P::NAME) {
-        let home = tempfile::tempdir().unwrap();
-        P::load(home.path(), &**tables);
-        P::read(home.path(), 3, Reads { group: c.benchmark_group(P::NAME), work });
-    }
+/// The store as the queries themselves read it back from disk, and then after [`Store::warm`].
+fn after_eviction(c: &mut Criterion, name: &str, work: &Workload, folder: &Path) {
+    let mut group = c.benchmark_group(name);
+    system::evict(folder);
+    let store = Store::open(folder).unwrap();
+    boards_and_hits(&mut group, ", read back", work, &store);
+    store.warm().unwrap();
+    boards_and_hits(&mut group, ", warmed", work, &store);
 }
 
-fn time_load<T>(
-    c: &mut Criterion,
-    name: &str,
-    input: &Lazy<'_, T>,
-    work: &Workload<'_>,
-    sizes: &Sizes,
-    load: impl Fn(&T, &Path),
-) {
-    slow(c, name).bench_function("load", |b| {
-        let (input, nodes) = (LazyCell::force(input), work.store.info().nodes);
-        let load = |home: tempfile::TempDir| {
-            load(input, home.path());
-            let files = std::fs::read_dir(home.path()).unwrap();
-            let parts = files
-                .map(|file| file.unwrap().path())
-                .map(|path| [path.metadata().unwrap().len(), pattern_bytes(&path)]);
-            let bytes = parts.fold([0, 0], |sums, parts| [sums[0] + parts[0] - parts[1], sums[1] + parts[1]]);
-            sizes.borrow_mut().insert(name.to_owned(), bytes.map(|bytes| bytes as f64 / nodes as f64));
-            home
-        };
-        b.iter_batched(|| tempfile::tempdir().unwrap(), load, BatchSize::PerIteration);
+fn boards_and_hits(group: &mut Group<'_>, state: &str, work: &Workload, store: &Store) {
+    // The board is handed to `black_box` by reference on every side, which spares all a copy.
+    cycle(group, &format!("board{state}"), &&work.nodes, 1, |nodes| {
+        black_box(&store.board(nodes[0])).is_ok()
     });
+    cycle(group, &format!("hit{state}"), &&work.hits, 1, |boards| store.find(&boards[0]).unwrap().unwrap());
 }
 
-/// The length of a segment's pattern index, from the directory at its end.
-fn pattern_bytes(path: &Path) -> u64 {
-    let (mut file, mut tail) = (File::open(path).unwrap(), [0; 512]);
-    if path.extension().is_none_or(|extension| extension != "seg") {
-        return 0;
+/// The 99th percentile in nanoseconds, of queries that are timed one by one.
+fn slowest_percent<R>(queries: &[Board], ask: impl Fn(&Board) -> R) -> f64 {
+    let time = |query| {
+        let start = Instant::now();
+        black_box(ask(query));
+        start.elapsed()
+    };
+    let mut times: Vec<_> = queries.iter().map(time).collect();
+    times.select_nth_unstable(queries.len() * 99 / 100).1.as_nanos() as f64
+}
+
+fn theirs<P: Peer>(
+    c: &mut Criterion,
+    work: &Workload,
+    store: &Store,
+    tables: &Lazy<'_, [Rows; 3]>,
+    figures: &mut Figures,
+) {
+    if !is_wanted(P::NAME) {
+        return;
     }
-    file.seek(SeekFrom::End(-512)).and_then(|_| file.read_exact(&mut tail)).unwrap();
-    let rows =
-        tail.as_chunks::<16>().0.iter().filter(|row| row.starts_with(b"PATB") || row.starts_with(b"PATT"));
-    rows.map(|row| u64::from_le_bytes(*row.last_chunk().unwrap())).sum()
+    let home = tempfile::tempdir().unwrap();
+    let tables = &**tables;
+    figures.time(P::NAME, "load", || P::load(home.path(), 0, &tables[..BOARDS_BY_KEY]));
+    figures.note(P::NAME, "bytes", folder_bytes(home.path()) / work.positions);
+    P::load(home.path(), BOARDS_BY_KEY, &tables[BOARDS_BY_KEY..]);
+    P::read(home.path(), tables.len(), Reads { name: P::NAME, c, work, store, figures });
+}
+
+fn folder_bytes(folder: &Path) -> f64 {
+    fs::read_dir(folder).unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() as f64
 }
 
 fn tables(store: &Store) -> [Rows; 3] {
@@ -178,14 +184,18 @@ fn id(bytes: &[u8]) -> NodeId {
     NodeId(u32::from_le_bytes(*bytes.first_chunk().unwrap()).into())
 }
 
-struct Reads<'a, 'w> {
-    group: Group<'a>,
-    work: &'a Workload<'w>,
+struct Reads<'a> {
+    name: &'a str,
+    c: &'a mut Criterion,
+    work: &'a Workload,
+    store: &'a Store,
+    figures: &'a mut Figures,
 }
 
-impl Visit for Reads<'_, '_> {
-    fn visit(mut self, peer: &impl Get) {
-        let Workload { store, nodes, hits, as_stored, misses } = self.work;
+impl Visit for Reads<'_> {
+    fn visit(self, peer: &impl Get) {
+        let Self { name, store, .. } = self;
+        let Workload { nodes, hits, misses, .. } = self.work;
         let board = |node: NodeId| peer.get(BOARDS, node.0, unpack).unwrap();
         let direct = |query: &Board| {
             peer.get(BOARDS_BY_KEY, key(query), |bytes| {
@@ -204,16 +214,12 @@ impl Visit for Reads<'_, '_> {
             assert_eq!([direct(query), indirect(query)], [found; 2]);
         }
 
-        let group = &mut self.group;
-        let nodes = Box::new(nodes[..QUERIES].to_vec());
-        cycle(group, "board", &nodes, 1, |nodes| black_box(&board(nodes[0])).size());
-        cycle(group, "hit", hits, 1, |boards| direct(&boards[0]).unwrap());
-        cycle(group, "hit through ids", hits, 1, |boards| indirect(&boards[0]).unwrap());
-        cycle(group, "miss", misses, 1, |boards| assert!(indirect(&boards[0]).is_none()));
-        cycle(group, "hit as stored", as_stored, 1, |boards| direct(&boards[0]).unwrap());
-        cycle(group, "batch as stored", as_stored, BATCH, |boards| {
-            boards.iter().map(direct).collect::<Vec<_>>()
-        });
-        cycle(group, "batch", hits, BATCH, |boards| boards.iter().map(direct).collect::<Vec<_>>());
+        let group = &mut self.c.benchmark_group(name);
+        cycle(group, "board", &&nodes[..QUERIES].to_vec(), 1, |nodes| black_box(&board(nodes[0])).size());
+        cycle(group, "hit", &hits, 1, |boards| direct(&boards[0]).unwrap());
+        cycle(group, "hit through ids", &hits, 1, |boards| indirect(&boards[0]).unwrap());
+        cycle(group, "miss", &misses, 1, |boards| assert!(indirect(&boards[0]).is_none()));
+        cycle(group, "batch", &hits, BATCH, |boards| boards.iter().map(direct).collect::<Vec<_>>());
+        self.figures.note(name, "slow hit", slowest_percent(hits, direct));
     }
 }

@@ -1,24 +1,21 @@
-//! 70,000 and 700,000 generated games at stride 16: import time, peak memory, find, and a find from disk.
-//! It reads `/proc` and calls GNU `dd`, so it runs on Linux only.
+//! Generated games in the small layout: import time, peak memory, size, find, and a find from disk.
+//!
+//! It compares 70,000 games with ten times as many, or with the number that is given as an argument. 4,810,000 make a
+//! billion positions, and need 25 GB of disk. It runs on Linux only.
 
 #[path = "../../support/mod.rs"]
 mod support;
+mod system;
 
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use okonomi::*;
 use support::*;
+use system::{counter, evict};
 
 const COLD_FINDS: usize = 20;
-
-/// The number after a name in a file of this process.
-fn counter(file: &str, name: &str) -> u64 {
-    let text = std::fs::read_to_string(Path::new("/proc/self").join(file)).unwrap();
-    text.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok()).unwrap()
-}
 
 /// How long the work takes, and the most MiB of memory that the process holds meanwhile, mapped files aside.
 fn watched(work: impl FnOnce()) -> (Duration, u64) {
@@ -36,40 +33,26 @@ fn watched(work: impl FnOnce()) -> (Duration, u64) {
     })
 }
 
-/// Takes the files of a store that nobody has open out of the page cache.
-fn evict(store: &Path) {
-    for file in std::fs::read_dir(store).unwrap() {
-        let input = format!("if={}", file.unwrap().path().display());
-        let status = std::process::Command::new("dd")
-            .args([&input, "iflag=nocache", "count=0", "status=none"])
-            .status();
-        assert!(status.unwrap().success());
-    }
-}
-
 fn main() {
+    let many = std::env::args().nth(1).map_or(10 * USUAL_GAMES, |games| games.parse().unwrap());
     let scratch = tempfile::tempdir().unwrap();
-    let homes = [USUAL_GAMES, 10 * USUAL_GAMES].map(|count| {
+    let homes = [USUAL_GAMES, many].map(|count| {
         let [games, home] = ["games", "store"].map(|name| scratch.path().join(format!("{name} {count}")));
         write_games(&games, count, 20);
         assert!(std::process::Command::new("sync").status().unwrap().success());
-        let mut runs: [_; 3] = std::array::from_fn(|_| {
-            let _ = std::fs::remove_dir_all(&home);
-            watched(|| drop(import(&games, &home, 16)))
-        });
-        runs.sort();
-        Writer::open(&home, Options::new()).unwrap().compact().unwrap();
-        let (time, memory) = (runs[1].0, runs.iter().map(|run| run.1).max().unwrap());
-        println!(
-            "{count} games: import {time:.2?} (median of 3), peak {memory} MiB, {:?}",
-            Store::open(&home).unwrap().info()
-        );
+        let (time, memory) =
+            watched(|| drop(import_as(&games, &home, Options::new().small(), Skip::default())));
+        std::fs::remove_dir_all(games).unwrap();
+        let info = Store::open(&home).unwrap().info();
+        let each = time.as_nanos() / u128::from(info.nodes);
+        println!("{count} games: import {time:.2?}, {each} ns a position, peak {memory} MiB, {info:?}");
         (count, home)
     });
 
     let mut criterion = criterion::Criterion::default().sample_size(20).output_directory(scratch.path());
     for (count, home) in &homes {
         let store = Store::open(home).unwrap();
+        store.warm().unwrap();
         let hits = Box::new(stored_boards(&store, 1 << 21, 1));
         let find = |boards: &[Board]| store.find(&boards[0]).unwrap().unwrap();
         cycle(&mut criterion.benchmark_group(format!("{count} games")), "find", &hits, 1, find);

@@ -44,8 +44,8 @@ pub trait Visit {
 
 pub trait Peer {
     const NAME: &str;
-    /// Writes the tables into an empty folder in one transaction, and syncs.
-    fn load(folder: &Path, tables: &[Rows]);
+    /// Writes new tables, numbered from `first`, in one transaction, and syncs.
+    fn load(folder: &Path, first: usize, tables: &[Rows]);
     fn read(folder: &Path, tables: usize, visitor: impl Visit);
 }
 
@@ -79,9 +79,9 @@ impl Get for (heed::RoTxn<'_, heed::WithTls>, Vec<LmdbTable<'_>>) {
 impl Peer for Lmdb {
     const NAME: &str = "LMDB";
 
-    fn load(folder: &Path, tables: &[Rows]) {
+    fn load(folder: &Path, first: usize, tables: &[Rows]) {
         let env = Self::open(folder);
-        let opened: Vec<_> = (0..tables.len()).map(|number| Self::table(&env, number)).collect();
+        let opened: Vec<_> = (first..first + tables.len()).map(|number| Self::table(&env, number)).collect();
         let mut txn = env.write_txn().unwrap();
         for (table, rows) in opened.iter().zip(tables) {
             rows.iter().for_each(|(key, value)| {
@@ -119,10 +119,10 @@ impl Get for Vec<redb::ReadOnlyTable<u64, &'static [u8]>> {
 impl Peer for Redb {
     const NAME: &str = "redb";
 
-    fn load(folder: &Path, tables: &[Rows]) {
+    fn load(folder: &Path, first: usize, tables: &[Rows]) {
         let database = Self::open(folder, 1 << 30);
         let txn = database.begin_write().unwrap();
-        for (definition, rows) in Self::TABLES.into_iter().zip(tables) {
+        for (definition, rows) in Self::TABLES.into_iter().skip(first).zip(tables) {
             let mut table = txn.open_table(definition).unwrap();
             let mut end = table.upper_bound_mut(Bound::<u64>::Unbounded).unwrap();
             rows.iter().for_each(|(key, value)| end.insert_before(key, value).unwrap());
@@ -169,8 +169,8 @@ impl Get for Vec<std::cell::RefCell<rusqlite::Statement<'_>>> {
 impl Peer for Sqlite {
     const NAME: &str = "SQLite";
 
-    fn load(folder: &Path, tables: &[Rows]) {
-        for (number, rows) in tables.iter().enumerate() {
+    fn load(folder: &Path, first: usize, tables: &[Rows]) {
+        for (number, rows) in (first..).zip(tables) {
             let connection = Self::open(folder, number);
             let mut insert = connection.prepare("insert into t values (?, ?)").unwrap();
             rows.iter().for_each(|(key, value)| assert_eq!(insert.execute((key as i64, value)).unwrap(), 1));

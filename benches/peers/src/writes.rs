@@ -1,19 +1,20 @@
-//! Small commits and explored positions, beside LMDB. Both sync at every commit.
+//! Small commits and explored positions, beside LMDB and the LSM store fjall. All sync at every commit.
 
 use std::time::{Duration, Instant};
 
 use criterion::Criterion;
+use fjall::{Database, KeyspaceCreateOptions, PersistMode};
 use okonomi::*;
 
 use crate::groups::{is_wanted, slow};
 use crate::positions::key;
 use crate::support::*;
-use crate::tables::{Lmdb, LmdbTable};
+use crate::tables::Lmdb;
 
-pub const COMMITS: usize = 10_000;
-pub const VALUES: usize = 10_000_000;
+pub const COMMITS: usize = 500;
+pub const VALUES: usize = 1_000_000;
 const PUTS_PER_COMMIT: usize = 100_000;
-const QUERIES: usize = 1 << 21;
+const QUERIES: usize = 1 << 20;
 
 /// Times one long run as criterion's ten samples, a tenth each, so that their mean has every merge in it.
 /// `tenth` does one part and says how long its timed work took.
@@ -103,14 +104,17 @@ fn value_key(position: &Position) -> u64 {
     position.board.key() ^ position.to_play as u64
 }
 
-/// LMDB keeps the board beside the value and checks it, as okonomi does. It is spared the handling of keys
+/// A peer keeps the board beside the value and checks it, as okonomi does. It is spared the handling of keys
 /// that collide.
-fn lmdb_get<'t>(
-    table: &LmdbTable<'_>,
-    txn: &'t heed::RoTxn<'_>,
-    position: &Position,
-) -> Option<(&'t [u8], Symmetry)> {
-    let (value, packed) = table.get(txn, &value_key(position)).unwrap()?.split_at(16);
+fn row(position: &Position, value: [u8; 16]) -> [u8; 16 + 91] {
+    let mut row = [0; 16 + 91];
+    row[..16].copy_from_slice(&value);
+    row[16..].copy_from_slice(position.board.packed());
+    row
+}
+
+fn checked(row: &[u8], position: &Position) -> Option<([u8; 16], Symmetry)> {
+    let (&value, packed) = row.split_first_chunk()?;
     Some((value, Board::unpack(Size::STANDARD, packed).unwrap().symmetry_to(&position.board)?))
 }
 
@@ -139,18 +143,35 @@ pub fn values(c: &mut Criterion) {
     in_tenths(c, "values", "LMDB put", |part| {
         timed(|| {
             for first in numbered(part) {
-                let (mut txn, mut row) = (env.write_txn().unwrap(), [0; 16 + 91]);
+                let mut txn = env.write_txn().unwrap();
                 for (position, value) in batch(first) {
-                    row[..16].copy_from_slice(&value);
-                    row[16..].copy_from_slice(position.board.packed());
-                    table.put(&mut txn, &value_key(position), &row).unwrap();
+                    table.put(&mut txn, &value_key(position), &row(position, value)).unwrap();
                 }
                 txn.commit().unwrap();
             }
         })
     });
+    let lsm_home = tempfile::tempdir().unwrap();
+    let lsm = Database::builder(&lsm_home).cache_size(1 << 30).manual_journal_persist(true).open().unwrap();
+    let keyspace =
+        lsm.keyspace("values", || KeyspaceCreateOptions::default().manual_journal_persist(true)).unwrap();
+    in_tenths(c, "values", "fjall put", |part| {
+        timed(|| {
+            for first in numbered(part) {
+                for (position, value) in batch(first) {
+                    keyspace.insert(value_key(position).to_be_bytes(), row(position, value)).unwrap();
+                }
+                lsm.persist(PersistMode::SyncData).unwrap();
+            }
+        })
+    });
+    let fjall_get =
+        |position: &Position| checked(&keyspace.get(value_key(position).to_be_bytes()).unwrap()?, position);
+    let txn = env.read_txn().unwrap();
+    let lmdb_get = |position: &Position| checked(table.get(&txn, &value_key(position)).unwrap()?, position);
 
-    let (store, txn, mut rng) = (Store::open(ours.path()).unwrap(), env.read_txn().unwrap(), Rng::new(2));
+    let store = Store::open(ours.path()).unwrap();
+    let mut rng = Rng::new(2);
     println!("explored positions lie in {} segments\n", store.info().segments);
     let hits = Box::new(
         (0..QUERIES)
@@ -160,15 +181,14 @@ pub fn values(c: &mut Criterion) {
     let mut misses = Box::new(explored(3, QUERIES));
     misses.retain(|position| store.get(position).unwrap().is_none());
     for position in hits.iter().chain(misses.iter()).step_by(16) {
-        let found = store.get(position).unwrap();
-        assert_eq!(
-            found.as_ref().map(|value| (&*value.bytes, value.symmetry)),
-            lmdb_get(&table, &txn, position)
-        );
+        let found =
+            store.get(position).unwrap().map(|value| (value.bytes[..].try_into().unwrap(), value.symmetry));
+        assert_eq!([lmdb_get(position), fjall_get(position)], [found; 2]);
     }
     let mut group = c.benchmark_group("values");
     for (name, queries) in [("get", &hits), ("miss", &misses)] {
         cycle(&mut group, &format!("okonomi {name}"), queries, 1, |queries| store.get(&queries[0]).unwrap());
-        cycle(&mut group, &format!("LMDB {name}"), queries, 1, |queries| lmdb_get(&table, &txn, &queries[0]));
+        cycle(&mut group, &format!("LMDB {name}"), queries, 1, |queries| lmdb_get(&queries[0]));
+        cycle(&mut group, &format!("fjall {name}"), queries, 1, |queries| fjall_get(&queries[0]));
     }
 }

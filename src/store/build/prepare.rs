@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use crate::go::{
-    Board, Color, Effect, Game, GameInfo, GameNode, IllegalMove, KeySums, Move, NodeIndex, Tiles, Size, Weights, mix, with_vectors,
+    Board, Color, Effect, Game, GameInfo, GameNode, IllegalMove, KeySums, Move, NodeIndex, Size, Tiles,
+    Weights, mix, with_vectors,
 };
 use crate::store::records::{Fingerprint, GameBytes, Link, MoveRecord, TreeWriter};
 use crate::store::segment::StoredGame;

@@ -217,8 +217,9 @@ impl<'a> Block<'a> {
     #[inline(always)]
     pub fn prefetch_changes(&self, lane: usize) {
         let start = self.ends.get(lane.wrapping_sub(1)).map_or(0, |&end| u32::from_le_bytes(end) as usize);
-        prefetch(self.changes, start);
-        prefetch(self.changes, start.wrapping_add(16));
+        for line in 0..3 {
+            prefetch(self.changes, start.wrapping_add(16 * line));
+        }
     }
 
     /// By point: the times of one group's lanes.
@@ -227,11 +228,13 @@ impl<'a> Block<'a> {
         &self.times[group * self.dirty.len()..][..self.dirty.len()]
     }
 
+    /// The changes from a lane's first to the block's last, and how many of them are the lane's.
     #[inline]
-    pub fn changes(&self, lane: usize) -> Option<impl Iterator<Item = Change> + use<'a>> {
+    pub fn changes(&self, lane: usize) -> Option<(&'a [[u8; 4]], usize)> {
         let end = |lane: usize| u32::from_le_bytes(self.ends[lane]) as usize;
-        let changes = self.changes.get(lane.checked_sub(1).map_or(0, end)..end(lane))?;
-        Some(changes.iter().map(|&change| Change(u32::from_le_bytes(change))))
+        let start = lane.checked_sub(1).map_or(0, end);
+        let count = self.changes.get(start..end(lane))?.len();
+        Some((&self.changes[start..], count))
     }
 }
 

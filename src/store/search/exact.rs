@@ -1,48 +1,63 @@
 //! The exact check of one placement in one game, for what times alone cannot decide.
 
-use super::scan::{Next, RawHit, Scan, Site, bits};
+use super::scan::{Next, Queues, RawHit, Scan, View, bits, each};
+use super::vector::Vector;
 use crate::engine::Result;
-use crate::go::{Color, Point};
-use crate::store::records::{GROUP, Link, MoveRecord, NEVER, Plane};
+use crate::go::{Color, Point, Size};
+use crate::store::records::{Change, GROUP, Link, MoveRecord, NEVER, Plane};
 use crate::store::segment::{MoveNumbers, StoredGame};
 
 impl<'a> Scan<'a> {
     #[inline(always)]
-    pub(super) fn game(&self, site: &Site<'_>, lane: usize) -> Result<StoredGame<'a>> {
-        self.segment.game(self.block.game(site.group * GROUP + lane))
+    fn game(&self, hit: RawHit) -> Result<StoredGame<'a>> {
+        self.segment.game(self.block.game(hit.lane.into()))
     }
 
-    /// Follows the count of dirty points that fail the pattern through a game's changes. At `earliest` and
-    /// after, the clean points that need a stone have it; at `earliest` no clean point has one too many.
+    /// Moves the real hits among the doubtful ones to those that lack a continuation.
     #[inline(always)]
-    pub(super) fn search_exactly(
-        &self,
-        site: &Site<'_>,
-        lane: usize,
-        earliest: u32,
-        found: &mut impl FnMut(RawHit) -> Result<()>,
-    ) -> Result<()> {
-        let Site { variant, placement, group, times, ever, dirty, .. } = *site;
+    pub(super) fn check_exactly<V: Vector>(&self, zero: V, queues: &mut Queues) -> Result<()> {
+        for &doubt in &queues.doubtful {
+            self.check_one(zero, doubt, &mut queues.open)?;
+        }
+        Ok(())
+    }
+
+    /// Follows the count of dirty points that fail the pattern through a game's changes. At the doubt's node and
+    /// after, the clean points that need a stone have it; at that node no clean point has one too many.
+    #[inline(always)]
+    fn check_one<V: Vector>(&self, zero: V, doubt: RawHit, found: &mut Vec<RawHit>) -> Result<()> {
+        let group = usize::from(doubt.lane) / GROUP;
+        let lane = usize::from(doubt.lane) % GROUP;
+        let View { variant, placement, times, ever, dirty } = self.view(doubt.placement, group);
         let has = |plane: &Plane| bits(plane, group) >> lane & 1 != 0;
         let mut failing = variant.stones.iter().filter(|&&(offset, _)| has(&dirty[offset])).count() as i64;
-        let mut changes =
-            self.block.changes(group * GROUP + lane).ok_or_else(|| self.segment.damaged_block(0))?;
+        let (changes, count) =
+            self.block.changes(doubt.lane.into()).ok_or_else(|| self.segment.damaged_block(0))?;
+        let mut changes = ChangesInside {
+            zero,
+            origin: placement.origin,
+            size: variant.size,
+            changes,
+            count,
+            chunk: &[],
+            left: 0,
+        };
         // The first node that is still in question; no change read so far is later.
-        let mut node = earliest;
+        let mut node = doubt.node;
         let mut move_numbers = MoveNumbers::default();
         loop {
             let change = changes.next();
             let steady_until = change.map_or(u32::MAX, |change| change.node());
-            while failing == 0 && node < steady_until {
+            while (failing == 0) & (node < steady_until) {
                 let is_spoilt = |&(offset, color): &(usize, Option<Color>)| {
                     let time = times[offset][lane];
                     let is_banned = color.is_none_or(|color| has(&ever[offset][color as usize]));
                     (time != NEVER) & (u32::from(time) <= node) & !has(&dirty[offset]) & is_banned
                 };
-                if node > earliest && variant.bans.iter().any(is_spoilt) {
+                if node > doubt.node && variant.bans.iter().any(is_spoilt) {
                     return Ok(());
                 }
-                let game = self.game(site, lane)?;
+                let game = self.game(doubt)?;
                 let is_plain = has(self.block.plain);
                 let searched = if self.query.filter.main_line { game.row.main_line() } else { game.nodes()? };
                 if node as usize >= searched.len() {
@@ -55,8 +70,7 @@ impl<'a> Scan<'a> {
                     None => true,
                 };
                 if is_in_time {
-                    let next = self.next_from_moves(site, game, node)?;
-                    found(RawHit { lane: group * GROUP + lane, node, placement: site.number, next })?;
+                    found.push(RawHit { node, ..doubt });
                 }
                 if is_plain {
                     return Ok(());
@@ -70,16 +84,27 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// The continuation of a hit, from the move records.
+    /// Gives the open hits their continuations.
     #[inline(always)]
-    pub(super) fn next_from_moves(
-        &self,
-        site: &Site<'_>,
-        game: StoredGame<'_>,
-        node: u32,
-    ) -> Result<Option<Next>> {
-        let origin = site.placement.origin;
-        let size = site.variant.size;
+    pub(super) fn close_hits(&self, queues: &mut Queues) -> Result<()> {
+        for &hit in &queues.open {
+            let node = self.game(hit)?.root().wrapping_add(hit.node);
+            self.segment.prefetch_move(node);
+            self.segment.prefetch_move(node.wrapping_add(32));
+        }
+        for &hit in &queues.open {
+            queues.hits.push(RawHit { next: self.next_from_moves(hit)?, ..hit });
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn next_from_moves(&self, hit: RawHit) -> Result<Option<Next>> {
+        let placement = &self.placements.all[usize::from(hit.placement)];
+        let origin = placement.origin;
+        let size = self.placements.variants[placement.variant].size;
+        let game = self.game(hit)?;
+        let node = hit.node;
         let nodes = game.row.nodes();
         let move_records =
             self.segment.move_records(nodes.start.saturating_add(node + 1).min(nodes.end)..nodes.end)?;
@@ -109,5 +134,41 @@ impl<'a> Scan<'a> {
                 .iter()
                 .any(|&move_record| MoveRecord::from_bytes(move_record).has_move()),
         }))
+    }
+}
+
+/// The changes of a game that lie in a rectangle, which are few. They are picked out 32 at a time.
+struct ChangesInside<'a, V> {
+    zero: V,
+    origin: Point,
+    size: Size,
+    /// The game has the first `count` of these.
+    changes: &'a [[u8; 4]],
+    count: usize,
+    /// A bit for each of the chunk's changes that is still to be given.
+    left: u32,
+    chunk: &'a [[u8; 4]],
+}
+
+impl<V: Vector> ChangesInside<'_, V> {
+    #[inline(always)]
+    fn next(&mut self) -> Option<Change> {
+        while self.left == 0 {
+            if self.count == 0 {
+                return None;
+            }
+            let len = self.count.min(GROUP);
+            // At the very end of a block all are given, which does no harm.
+            let inside = match self.changes.first_chunk() {
+                Some(chunk) => self.zero.inside(chunk, self.origin, self.size),
+                None => u32::MAX,
+            };
+            self.left = inside & u32::MAX >> (GROUP - len);
+            (self.chunk, self.changes) = self.changes.split_at(len);
+            self.count -= len;
+        }
+        let at = each(self.left).next()?;
+        self.left &= self.left - 1;
+        Some(Change(u32::from_le_bytes(self.chunk[at])))
     }
 }

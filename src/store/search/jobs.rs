@@ -90,6 +90,19 @@ impl<'a> Worker<'a> {
         Self { store, placements, query, segment_filter: None, bytes: Vec::new() }
     }
 
+    /// Starts to bring into the cache the first planes that a job will read.
+    pub fn prefetch(&self, job: &Job) {
+        if let Games::Indexed(row) = &job.games
+            && self.placements.is_sparse()
+        {
+            let points = self.placements.all.iter().flat_map(|placement| {
+                let stones = &self.placements.variants[placement.variant].stones;
+                stones.iter().map(|&(offset, _)| placement.base + offset)
+            });
+            self.store.segments()[job.segment].prefetch_planes(row, points);
+        }
+    }
+
     /// The search of a job's games, as far as the filter keeps them.
     pub fn scan(&mut self, job: &Job) -> Result<Scan<'_>> {
         let segment = &*self.store.segments()[job.segment];

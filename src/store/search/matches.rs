@@ -3,7 +3,7 @@
 use super::PatternQuery;
 use super::jobs::{Job, Worker, jobs};
 use super::placements::Placements;
-use super::scan::{Next, RawHit, Scan};
+use super::scan::{Next, Queues, RawHit, Scan};
 use crate::engine::flatten_result;
 use crate::go::{Move, Pattern, Point, Size, Symmetry};
 use crate::store::segment::MoveNumbers;
@@ -65,7 +65,7 @@ impl PatternMatches<'_> {
                 let mut move_numbers = MoveNumbers::default();
                 hits.into_iter().map(move |(number, hit)| {
                     let game = segment.game(number)?;
-                    let placement = &self.placements.all[hit.placement];
+                    let placement = &self.placements.all[usize::from(hit.placement)];
                     let node =
                         game.nodes()?.nth(hit.node as usize).ok_or_else(|| segment.damaged_block(0))?;
                     let origin = placement.origin;
@@ -96,8 +96,8 @@ impl PatternMatches<'_> {
     /// The hits of one block, each with the number of its game.
     fn sorted_hits(&self, scan: &Scan<'_>) -> Result<Vec<(u32, RawHit)>> {
         let mut hits = Vec::new();
-        scan.run(&mut |hit| {
-            hits.push((scan.block.game(hit.lane), hit));
+        scan.run(&mut Queues::default(), &mut |found| {
+            hits.extend(found.iter().map(|&hit| (scan.block.game(hit.lane.into()), hit)));
             Ok(())
         })?;
         hits.sort_unstable();

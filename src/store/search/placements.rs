@@ -7,6 +7,9 @@ use crate::go::{Color, Pattern, Point, Size, Symmetry, Wanted};
 use crate::store::records::Change;
 use crate::store::{Error, ErrorKind, Result};
 
+/// The bans between tests for an early end, which is hard to predict.
+pub(super) const BANS_AT_ONCE: usize = 8;
+
 /// The pattern turned one way, in one colouring. Offsets count points of the board from its top left.
 #[derive(Debug)]
 pub(super) struct Variant {
@@ -33,6 +36,17 @@ pub(super) struct Placement {
     /// Turns the pattern as drawn into this placement.
     pub symmetry: Symmetry,
     pub swapped: bool,
+    /// The index in the pattern as drawn of the rectangle's top left, and what a step right and a step down add.
+    to_drawn: [isize; 3],
+}
+
+impl Placement {
+    /// The index in the pattern as drawn of a point that is counted from the rectangle's top left.
+    #[inline]
+    pub fn drawn_index(&self, offset: Point) -> usize {
+        let [first, right, down] = self.to_drawn;
+        (first + right * isize::from(offset.x()) + down * isize::from(offset.y())) as usize
+    }
 }
 
 #[derive(Debug)]
@@ -66,12 +80,18 @@ impl Placements {
                 if variant == variants.len() {
                     variants.push(Variant::new(turned, board));
                 }
+                let size = variants[variant].size;
+                let index = |x: u8, y: u8| {
+                    let point = Point::at(x.min(size.columns() - 1), y.min(size.rows() - 1));
+                    drawn.index(symmetry.inverse().turn_point(point, size)) as isize
+                };
+                let to_drawn = [index(0, 0), index(1, 0) - index(0, 0), index(0, 1) - index(0, 0)];
                 let mut is_own = variant == 0 && !swapped;
                 for origin in anchors().map(|anchor| origin_of(anchor, symmetry)) {
                     is_own &= columns.contains(&origin.x()) && rows.contains(&origin.y());
                     let base = board.index(origin);
                     if !std::mem::replace(&mut variants[variant].used[base], true) {
-                        all.push(Placement { variant, origin, base, symmetry, swapped });
+                        all.push(Placement { variant, origin, base, symmetry, swapped, to_drawn });
                     }
                 }
                 if is_own {
@@ -82,9 +102,20 @@ impl Placements {
         let fold = |point: Point| own.iter().map(|own| own.turn_point(point, drawn)).min().unwrap_or(point);
         Ok(Self { variants, all, folded: drawn.points().map(fold).collect() })
     }
+
+    /// Whether they read so little of a block that it pays to ask for each part ahead.
+    #[inline]
+    pub fn is_sparse(&self) -> bool {
+        self.all.len() <= 64
+    }
 }
 
 impl Variant {
+    #[inline]
+    pub fn first_bans(&self) -> &[(usize, Option<Color>)] {
+        &self.bans[..self.bans.len().min(BANS_AT_ONCE)]
+    }
+
     fn new(pattern: Pattern, board: Size) -> Self {
         let size = pattern.size();
         let mut effects = Box::new([0; Change::KINDS]);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::PatternMatches;
-use super::scan::{RawHit, Scan};
+use super::scan::{Queues, RawHit, Scan};
 use crate::engine::{available_threads, share_out};
 use crate::go::{Color, Point, Winner};
 use crate::store::Result;
@@ -81,19 +81,30 @@ struct Counter {
 #[derive(Clone, Copy)]
 struct Seen {
     main_nodes: u32,
-    winner: Option<Color>,
-    /// Its first hit: the node and the placement.
-    first: (u32, usize),
+    /// The column for its result, without and with exchanged colours.
+    wins: [u8; 2],
+    /// Its first hit: the node, and below that 16 bits for the placement.
+    first: u64,
 }
 
 impl Seen {
     /// The column for a hit's result.
     #[inline(always)]
     fn wins(&self, node: u32, swapped: bool) -> usize {
-        WINS + self
-            .winner
-            .filter(|_| node < self.main_nodes)
-            .map_or(2, |winner| winner as usize ^ usize::from(swapped))
+        WINS + usize::from(if node < self.main_nodes { self.wins[usize::from(swapped)] } else { 2 })
+    }
+}
+
+impl Counter {
+    #[inline(always)]
+    fn see_game(&mut self, scan: &Scan<'_>, hit: &RawHit) -> crate::engine::Result<Seen> {
+        let game = scan.segment.game(scan.block.game(hit.lane.into()))?;
+        let row = scan.amended.current(game)?.unwrap_or(game).row;
+        self.decades[row.date_code() as usize / 100_000 % DECADES] += u64::from(row.date_code() != 0);
+        let won = |winner: Winner| u8::from(row.winner() == Some(winner));
+        let [black, white] = [won(Winner::Black), won(Winner::White)];
+        let wins = [2 - 2 * black - white, 2 - 2 * white - black];
+        Ok(Seen { main_nodes: row.main_line().len() as u32, wins, first: u64::MAX })
     }
 }
 
@@ -106,51 +117,48 @@ impl PatternMatches<'_> {
             let mut counter =
                 Counter { hits: 0, games: Counts::default(), continuations, decades: vec![0; DECADES] };
             let mut worker = self.worker();
-            for job in jobs {
-                self.count(&worker.scan(job)?, &mut counter)?;
+            let mut queues = Queues::default();
+            let mut jobs = jobs.peekable();
+            while let Some(job) = jobs.next() {
+                if let Some(next) = jobs.peek() {
+                    worker.prefetch(next);
+                }
+                self.count(&worker.scan(job)?, &mut queues, &mut counter)?;
             }
             Ok(counter)
         });
         Ok(self.sum(&counters.into_iter().collect::<Result<Vec<_>>>()?))
     }
 
-    fn count(&self, scan: &Scan<'_>, counter: &mut Counter) -> Result<()> {
-        let mut games: [Option<Seen>; LANES] = [None; LANES];
-        scan.run(&mut |hit: RawHit| {
-            let seen = match &mut games[hit.lane % LANES] {
-                Some(seen) => seen,
-                unseen => {
-                    let game = scan.segment.game(scan.block.game(hit.lane))?;
-                    let row = scan.amended.current(game)?.unwrap_or(game).row;
-                    if row.date_code() != 0 {
-                        counter.decades[row.date_code() as usize / 100_000 % DECADES] += 1;
-                    }
-                    let winner = row.winner().filter(|&winner| winner != Winner::Draw);
-                    let winner = winner.map(|winner| Color::white_if(winner == Winner::White));
-                    unseen.insert(Seen {
-                        main_nodes: row.main_line().len() as u32,
-                        winner,
-                        first: (u32::MAX, 0),
-                    })
+    fn count(&self, scan: &Scan<'_>, queues: &mut Queues, counter: &mut Counter) -> Result<()> {
+        // The games with a hit, and for each lane its place among them, from 1.
+        let mut games: Vec<Seen> = Vec::new();
+        let mut places = [0_u16; LANES];
+        scan.run(queues, &mut |hits| {
+            counter.hits += hits.len() as u64;
+            for hit in hits {
+                let place = &mut places[usize::from(hit.lane)];
+                if *place == 0 {
+                    games.push(counter.see_game(scan, hit)?);
+                    *place = games.len() as u16;
                 }
-            };
-            seen.first = seen.first.min((hit.node, hit.placement));
-            counter.hits += 1;
-            if let Some(next) = hit.next {
-                let placement = &self.placements.all[hit.placement];
-                let turned = self.placements.variants[placement.variant].size;
-                let point = placement.symmetry.inverse().turn_point(next.offset, turned);
-                let color = next.color as usize ^ usize::from(placement.swapped);
-                let counts = &mut counter.continuations[self.drawn.index(point)][color];
-                counts[COUNT] += 1;
-                counts[ELSEWHERE] += u64::from(next.after_elsewhere);
-                counts[seen.wins(hit.node, placement.swapped)] += 1;
+                let seen = &mut games[usize::from(*place - 1)];
+                seen.first = seen.first.min(u64::from(hit.node) << 16 | u64::from(hit.placement));
+                if let Some(next) = hit.next {
+                    let placement = &self.placements.all[usize::from(hit.placement)];
+                    let color = next.color as usize ^ usize::from(placement.swapped);
+                    let counts = &mut counter.continuations[placement.drawn_index(next.offset)][color];
+                    counts[COUNT] += 1;
+                    counts[ELSEWHERE] += u64::from(next.after_elsewhere);
+                    counts[seen.wins(hit.node, placement.swapped)] += 1;
+                }
             }
             Ok(())
         })?;
-        for seen in games.iter().flatten() {
+        for seen in games {
+            let placement = &self.placements.all[usize::from(seen.first as u16)];
             counter.games[COUNT] += 1;
-            counter.games[seen.wins(seen.first.0, self.placements.all[seen.first.1].swapped)] += 1;
+            counter.games[seen.wins((seen.first >> 16) as u32, placement.swapped)] += 1;
         }
         Ok(())
     }

@@ -20,7 +20,9 @@ impl Segment {
     /// Starts to bring the first columns of a game's row into the cache.
     #[inline(always)]
     pub fn prefetch_game(&self, number: u32) {
-        self.file.prefetch(self.games.rows, (number as usize).wrapping_mul(GameRow::LEN).wrapping_add(12));
+        let start = (number as usize).wrapping_mul(GameRow::LEN);
+        self.file.prefetch(self.games.rows, start);
+        self.file.prefetch(self.games.rows, start.wrapping_add(23));
     }
 
     /// Starts to bring into the cache the rows that [`Segment::game_of`] will read.

@@ -2,7 +2,7 @@
 
 use super::Segment;
 use crate::engine::{Result, StorageError};
-use crate::store::records::{Block, BlockRow, sections};
+use crate::store::records::{Block, BlockRow, Plane, sections};
 
 impl Segment {
     /// The stored blocks. Those of one size are in order of game.
@@ -19,6 +19,16 @@ impl Segment {
     pub fn block(&self, row: &BlockRow) -> Result<Block<'_>> {
         Block::decode(row.size, row.games, self.block_bytes(row)?)
             .ok_or_else(|| self.damaged_block(row.offset))
+    }
+
+    /// Starts to bring into the cache a block's planes of some points, and its plane of plain games.
+    pub fn prefetch_planes(&self, row: &BlockRow, points: impl Iterator<Item = usize>) {
+        let blocks = self.file.section(sections::PATTERN_BLOCKS);
+        let prefetch =
+            |plane: usize| self.file.prefetch(blocks, row.offset.wrapping_add(plane * size_of::<Plane>()));
+        let area = row.size.area();
+        points.flat_map(|point| [2 * point, 2 * point + 2, 2 * area + point]).for_each(prefetch);
+        prefetch(3 * area);
     }
 
     #[cold]

@@ -4,6 +4,7 @@ mod combine;
 mod comments;
 mod dedupe;
 mod edits;
+mod fingerprints;
 mod heir;
 mod known_comments;
 mod memtable;

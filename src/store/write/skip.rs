@@ -104,7 +104,7 @@ impl State {
         confirm: impl Fn(&Candidate<'_>) -> Result<bool>,
     ) -> Result<Option<GameId>> {
         let kind = search.fingerprint();
-        let kept_bits = self.settings.key_bits.cut(hash);
+        let first_unfinished = self.builder.as_ref().map_or(0, |builder| builder.meta.first_game.0);
         let Self { view, builder, fingerprints, far_duplicates, .. } = self;
         let mut removed = 0;
         let mut has_other_game = false;
@@ -132,9 +132,9 @@ impl State {
         for mut nominees in view.nominated_games(kind, hash) {
             first = first_of(&mut nominees, first)?;
         }
-        let unfinished =
-            fingerprints.range((kind, kept_bits, GameId(0))..=(kind, kept_bits, GameId(u64::MAX)));
-        first = first_of(&mut unfinished.map(|&(.., id)| Ok(id)), first)?;
+        let unfinished = fingerprints.nominees(kind, hash);
+        first =
+            first_of(&mut unfinished.map(|number| Ok(GameId(first_unfinished + u64::from(number)))), first)?;
         if removed >= FAR && (first.is_some() || !has_other_game) {
             far_duplicates.insert((search, hash), first);
         }

@@ -1,17 +1,18 @@
 //! What a writer has under way: the segment being built, and the segments of the next commit.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::Options;
 use super::combine::Rewrite;
+use super::fingerprints::Fingerprints;
 use super::memtable::Memtable;
 use super::skip::Search;
 use crate::engine::{Folder, Need, NewSegment, next_to_combine};
 use crate::store::build::{Builder, Prepared, Settings};
-use crate::store::records::{EditLog, FileRecord, Fingerprint, MAX_ROWS, sections};
+use crate::store::records::{EditLog, FileRecord, MAX_ROWS, sections};
 use crate::store::segment::Segment;
 use crate::store::{Error, Filter, GameId, Layout, NodeId, Origin, Result, Store};
 
@@ -43,7 +44,7 @@ pub(crate) struct State {
     pub(super) shared: Arc<Shared>,
     pub(super) builder: Option<Builder>,
     /// The fingerprints of the builder's games.
-    pub(super) fingerprints: BTreeSet<(Fingerprint, u64, GameId)>,
+    pub(super) fingerprints: Fingerprints,
     /// By fingerprint, the first game that is still there or that there is none, where many are gone.
     pub(super) far_duplicates: HashMap<(Search, u64), Option<GameId>>,
     /// The id of the first game since the last commit.
@@ -88,7 +89,7 @@ impl State {
             view,
             shared,
             builder: None,
-            fingerprints: BTreeSet::new(),
+            fingerprints: Fingerprints::new(options.key_bits),
             far_duplicates: HashMap::new(),
             folder,
         })
@@ -108,20 +109,21 @@ impl State {
     ) -> Result<(GameId, NodeId)> {
         Error::limit("the game's text and setup", game.bytes.tree.len(), MAX_TREE)?;
         let nodes = self.builder.as_ref().map_or(0, |builder| builder.meta.nodes);
-        // An entry of the set takes about 48 bytes, and the set gets an eighth of the budget.
+        // The fingerprints are gone before the sorting starts, so both can have the same share of the budget.
         if nodes + game.node_count() > self.settings.max_nodes
-            || self.fingerprints.len() > self.settings.memory / 384
+            || !self.fingerprints.has_room(self.settings.memory / 4)
         {
             self.finish_segment()?;
         }
         self.make_room()?;
         let builder = self.builder()?;
         let root = builder.meta.end_node();
+        let number = builder.meta.games;
         let id = builder.add_game(game, origin, log)?;
         for search in Search::ALL {
             let kind = search.fingerprint();
             let Some(hash) = game.fingerprint(kind) else { continue };
-            self.fingerprints.insert((kind, self.settings.key_bits.cut(hash), id));
+            self.fingerprints.insert(kind, hash, number);
             if let Some(first) = self.far_duplicates.get_mut(&(search, hash)) {
                 first.get_or_insert(id);
             }
@@ -252,10 +254,10 @@ impl State {
         // Held until the view has the values, so that no thread can miss one in between.
         let mut values = shared.memtable.lock_all();
         if self.builder.is_some() || !values.is_empty() {
+            self.fingerprints.clear();
             let new = self.take_builder()?.finish(values.supply())?;
             let end = self.view.segments().len();
             self.splice(end..end, new)?;
-            self.fingerprints.clear();
             values.clear();
         }
         Ok(())
