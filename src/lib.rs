@@ -134,5 +134,5 @@ pub use store::*;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::engine::{Map, NewFile, OsVfs, Vfs, mend_checksums};
+    pub use crate::engine::{Map, NewFile, OsVfs, Vfs, mend_checksums, probes_on_this_thread};
 }

@@ -129,14 +129,14 @@ impl Index {
     pub fn resolve<'a>(&'a self, file: &'a Container, seek: Seek) -> Result<Candidates<'a>> {
         let Seek { entry, bucket_start, bucket_end, window } = seek;
         let mut unsure = bucket_start..bucket_end;
-        if unsure.len() >= WINDOW {
-            let bytes =
-                file.read(self.entries, window.saturating_mul(self.width), WINDOW * self.width + 7)?;
+        let count = unsure.len().min(WINDOW);
+        if count > 0 {
+            let bytes = file.read(self.entries, window.saturating_mul(self.width), count * self.width + 7)?;
             // Without branches, so that the processor can go on to the next query while this one waits.
             let mut below = 0;
             for step in [16, 8, 4, 2, 1] {
-                let probed = self.decode(&bytes[(below + step - 1) * self.width..]);
-                below += select_unpredictable(probed < entry, step, 0);
+                let probed = self.decode(&bytes[((below + step).min(count) - 1) * self.width..]);
+                below += select_unpredictable((probed < entry) & (below + step <= count), step, 0);
             }
             unsure = match below {
                 0 => bucket_start..window,
@@ -207,8 +207,8 @@ impl Index {
 
     #[inline(always)]
     fn decode(&self, bytes: &[u8]) -> u64 {
-        #[cfg(test)]
-        super::tests::count_probe();
+        #[cfg(any(test, feature = "internals"))]
+        super::probes::count_probe();
         LittleEndian::read_u64(bytes) & self.entry_mask
     }
 }

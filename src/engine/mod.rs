@@ -16,6 +16,8 @@ mod layout;
 mod manifest;
 mod map;
 mod parallel;
+#[cfg(any(test, feature = "internals"))]
+mod probes;
 mod read_ahead;
 mod rescue;
 mod sorter;
@@ -48,6 +50,8 @@ pub(crate) use map::{FileBytes, prefetch};
 #[cfg(feature = "sgf")]
 pub(crate) use parallel::Pipeline;
 pub(crate) use parallel::{available_threads, pipeline, share_out};
+#[cfg(any(test, feature = "internals"))]
+pub use probes::probes_on_this_thread;
 pub(crate) use rescue::rescue_segment;
 pub(crate) use sorter::Sorter;
 pub(crate) use spool::{Spool, Spooled};

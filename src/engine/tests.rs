@@ -1,18 +1,11 @@
 //! The engine on its own.
 
-use std::cell::Cell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use super::*;
 
 const NAME: SectionName = SectionName(*b"TEST", Need::ToRead);
-
-thread_local!(static PROBES: Cell<u32> = const { Cell::new(0) });
-
-pub(super) fn count_probe() {
-    PROBES.set(PROBES.get() + 1);
-}
 
 fn hash(number: u32) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(number)
@@ -39,6 +32,7 @@ fn indexed(count: u32, key: impl Fn(u32) -> u64) -> (Container, Index) {
 }
 
 #[test]
+#[cfg_attr(not(debug_assertions), ignore = "probes are not counted")]
 fn index_probes_stay_logarithmic_however_the_keys_lie() {
     let uniform: fn(u32) -> u64 = hash;
     let in_one_bucket: fn(u32) -> u64 = |number| u64::from(number) << 24;
@@ -48,12 +42,13 @@ fn index_probes_stay_logarithmic_however_the_keys_lie() {
             let mut total = 0;
             let mut queries = 0;
             for number in (0..2 * count).step_by(1 + count as usize / 5_000) {
-                PROBES.set(0);
+                let before = probes_on_this_thread();
                 let mut candidates = index.candidates(&file, key(number)).unwrap();
                 let found = candidates.any(|payload| payload.unwrap() == u64::from(number));
                 assert_eq!(found, number < count);
-                assert!(PROBES.get() <= count.ilog2() + 8, "{} probes among {count}", PROBES.get());
-                total += PROBES.get();
+                let probes = (probes_on_this_thread() - before) as u32;
+                assert!(probes <= count.ilog2() + 8, "{probes} probes among {count}");
+                total += probes;
                 queries += 1;
             }
             assert!(total > queries && f64::from(total) / f64::from(queries) <= mean_limit);
@@ -137,4 +132,37 @@ fn an_unknown_section_is_refused_only_as_far_as_it_is_needed() {
     let file = segment(|_, out| out.section(SectionName(*b"NEWS", Need::ToWrite), b"x"));
     assert!(file.require_known(&[], Need::ToRead).is_ok());
     assert_eq!(file.require_known(&[], Need::ToWrite).unwrap_err().kind(), StorageErrorKind::NewerFormat);
+}
+
+/// Bytes that remember what they were last told about reading ahead.
+struct Advised<'a>(&'a [u8], &'a std::cell::Cell<bool>);
+
+impl std::ops::Deref for Advised<'_> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.0
+    }
+}
+
+impl FileBytes for Advised<'_> {
+    fn read_ahead(&self, wanted: bool) {
+        self.1.set(wanted);
+    }
+}
+
+#[test]
+fn a_file_is_read_ahead_only_after_a_scan_or_many_scattered_reads() {
+    let file = segment(|_, out| out.section(NAME, &vec![7; 1000 * layout::BLOCK]));
+    let bytes = file.checked_chunks(layout::BLOCK).collect::<Result<Vec<_>>>().unwrap().concat();
+    // The number of reads, each this many blocks after the last, at which it starts.
+    let starts_after = |step: usize| {
+        let is_on = std::cell::Cell::new(true);
+        let file = Container::open(Advised(&bytes, &is_on), "file".into(), Kind::SEGMENT).unwrap();
+        (0..1000 / step).position(|number| {
+            file.read(file.section(NAME), number * step * layout::BLOCK, 1).unwrap();
+            is_on.get()
+        })
+    };
+    assert_eq!([1, 2, 10].map(starts_after), [Some(8), Some(256), None]);
 }

@@ -91,3 +91,36 @@ fn no_two_openings_of_two_stones_share_the_stored_part_of_a_key() {
         }
     }
 }
+
+#[test]
+fn a_move_that_is_surely_quiet_is_so_by_the_rules() {
+    let mut counts = [0; 2];
+    for (seed, fill) in [(1, 2), (2, 3)] {
+        for board in every_size(seed, fill).step_by(4) {
+            let tiles = Tiles::of(&board);
+            for point in board.size().points() {
+                let color = Color::white_if(mix(board.size().index(point) as u64) & 1 == 0);
+                let is_quiet = { board }.execute(Move::new(color, point), |_, _| {}) == Effect::default();
+                let is_sure = tiles.is_surely_quiet(point, color);
+                assert!(is_quiet || !is_sure, "{color} on {point:?}\n{board}");
+                counts[0] += usize::from(is_quiet);
+                counts[1] += usize::from(is_sure);
+            }
+        }
+    }
+    assert!(
+        counts[1] > counts[0] * 3 / 4,
+        "only {} of {} quiet moves are known as such",
+        counts[1],
+        counts[0]
+    );
+}
+
+#[test]
+fn a_thin_key_is_the_same_under_every_symmetry() {
+    for board in (1..=4).flat_map(|fill| every_size(fill, fill)).step_by(3) {
+        for &symmetry in board.size().symmetries() {
+            assert_eq!(ThinKey::of(&board.turned(symmetry)).key(), ThinKey::of(&board).key());
+        }
+    }
+}

@@ -225,6 +225,43 @@ fn ids_and_answers_do_not_depend_on_threads_memory_or_stride() {
     assert_eq!(answers("b", "--threads 5"), expected);
     assert_eq!(answers("c", "--threads 3 --memory 1M --stride 16"), expected);
     assert_eq!(room.json("info c")["stride"], 16);
+    assert_eq!(answers("d", "--small --pattern-index no"), expected);
+    assert_has(&room.json("info d"), json!({"stride": 64, "index": "thin", "pattern_index": false}));
+}
+
+#[test]
+fn a_large_collection_gives_the_games_and_problems_of_its_parts_on_any_number_of_threads() {
+    let room = Room::new();
+    let game = |number: usize| match number % 100 {
+        7 => "(;GM[2])\n".to_owned(),
+        8 => format!("(;GN[{number}];B[aa]);W[bb])\n"),
+        _ => format!("{}\n", long_game(number, &format!("GC[{}]", "x".repeat(1000))).replace('\n', "")),
+    };
+    room.write("all.sgf", (0..300).map(game).collect::<String>());
+    for threads in [1, 3] {
+        let ran = room.run(&format!("import s{threads} all.sgf --threads {threads} --json"));
+        assert_has(&ran.json(), json!({"games": 297, "rejected": 3, "warnings": 6}));
+        for problem in ["all.sgf:208: GM[2] is another game", "all.sgf:209: skipped a closing bracket"] {
+            assert!(ran.stderr.contains(problem), "{}", ran.stderr);
+        }
+    }
+    assert_eq!(room.lines("games s1 --final"), room.lines("games s3 --final"));
+}
+
+#[test]
+fn a_member_of_a_zip_that_fails_its_checksum_is_rejected_alone() {
+    let room = Room::new();
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in GAMES {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    let mut bytes = zip.finish().unwrap().into_inner();
+    let first_in_directory = bytes.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
+    bytes[first_in_directory + 16] ^= 1;
+    room.write("g.zip", bytes);
+    room.fails("import s g.zip", 1, "g.zip/a.sgf: cannot read: Invalid checksum");
+    assert_eq!(room.json("info s")["games"], 2);
 }
 
 #[test]

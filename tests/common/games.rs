@@ -219,3 +219,26 @@ fn add_info(rng: &mut Rng, game: &mut Game) {
         }
     }
 }
+
+/// A 19x19 game whose boards all have one thin key, though they differ from those of nearly every other such game.
+///
+/// It has from 24 to 47 stones, and none on a point that such a key looks at.
+pub fn crowding_game(rng: &mut Rng, moves: usize) -> Game {
+    let is_overlooked = |point: &Point| {
+        let [across, down] = [point.x(), point.y()].map(|at| at.min(18 - at));
+        (across.max(down) * (across.max(down) + 1) / 2 + across.min(down)) % 2 == 0
+    };
+    let mut free: Vec<Point> = Size::STANDARD.points().filter(is_overlooked).collect();
+    let mut game = Game::new(Size::STANDARD);
+    let mut node = NodeIndex::ROOT;
+    for number in 0..24 + moves.min(23) {
+        let point = free.swap_remove(rng.below(free.len()));
+        let color = [Color::Black, Color::White][number % 2];
+        if number < 24 {
+            game.set_stone(node, point, Some(color)).unwrap();
+        } else {
+            node = game.add_move(node, Move::new(color, point)).unwrap();
+        }
+    }
+    game
+}

@@ -3,11 +3,13 @@
 #![allow(dead_code, unused_imports, reason = "each program that includes this module uses a part of it")]
 
 mod games;
+mod layout;
 mod naive;
 mod reference;
 mod rng;
 
-pub use games::{Shape, random_game, random_games, random_size, random_text};
+pub use games::{Shape, crowding_game, random_game, random_games, random_size, random_text};
+pub use layout::{INDEXES, Layout, STRIDES};
 pub use naive::{NaiveBoard, naive_boards, turn};
 pub use reference::{PlainHit, PlainPattern, PlainPlacement};
 pub use rng::Rng;

@@ -34,7 +34,7 @@ fn examine(disk: &Disk, path: &Path, quiz: &Quiz, case: usize) -> (usize, Storag
 
 #[test]
 fn the_small_store_has_some_of_everything_and_is_sound() {
-    for stride in [1, 16] {
+    for stride in [1, 16, 64] {
         let disk = small_store(stride);
         let (store, files) = (open(&disk).unwrap(), files(&disk));
         assert_eq!(store.info().segments, 3);
@@ -46,6 +46,7 @@ fn the_small_store_has_some_of_everything_and_is_sound() {
         for tag in wanted.split(' ').filter(|&tag| tag != "XBRD" || stride > 1) {
             assert!(tags.contains(tag), "{tag} at stride {stride}");
         }
+        assert_eq!(tags.contains("THIN"), stride == 64);
         assert!(
             store.lookup(&Board::new(small_size()), &Query::new()).unwrap().summary().unwrap().games > 32
         );
@@ -74,7 +75,7 @@ fn flip(disk: &Disk, quiz: &Quiz, path: &Path, offsets: impl Iterator<Item = usi
 #[test]
 #[ignore = "long"]
 fn no_flipped_byte_gives_a_wrong_answer() {
-    for (stride, step) in [(1, 1), (16, 13)] {
+    for (stride, step) in [(1, 1), (16, 13), (64, 5)] {
         let disk = small_store(stride);
         let (quiz, mut flips, mut right) = (Quiz::new(&open(&disk).unwrap()), 0, 0);
         for (path, file) in files(&disk) {

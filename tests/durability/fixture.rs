@@ -120,14 +120,16 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
     writer.commit().unwrap();
 }
 
-/// A disk that holds what [`fill`] writes.
+/// A disk that holds what [`fill`] writes. The largest stride comes with the thin index.
 pub fn small_store(stride: u8) -> Disk {
     store_with_passes(stride, 0)
 }
 
 pub fn store_with_passes(stride: u8, passes: usize) -> Disk {
     let machine = Simulated::default();
-    fill(Path::new(STORE), Options::new().vfs(machine.vfs()).stride(Stride::new(stride).unwrap()), passes);
+    let stride = Stride::new(stride).unwrap();
+    let options = if stride == Stride::MAX { Options::new().small() } else { Options::new().stride(stride) };
+    fill(Path::new(STORE), options.vfs(machine.vfs()), passes);
     machine.disk()
 }
 

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use okonomi::PositionIndex::{Full, Thin};
 use okonomi::{Options, Store, Stride, Writer};
 
 use super::fixture::{files, open, small_store};
 use super::quiz::Quiz;
 use crate::common::random_games;
 use crate::frame::{self, forged};
+use crate::simulated::Disk;
 
 /// Sections that hold what a user gave, where a change can be just another game, name, comment or value.
 const ORIGINALS: [&str; 9] = ["GAME", "EDGM", "TREE", "NAMT", "NAMB", "NOTS", "LOGS", "VALS", "GONE"];
@@ -16,7 +18,7 @@ const ORIGINALS: [&str; 9] = ["GAME", "EDGM", "TREE", "NAMT", "NAMB", "NOTS", "L
 #[ignore = "long"]
 fn verify_finds_every_forgery_of_derived_data_that_changes_an_answer() {
     let (mut forgeries, mut found, mut found_in) = (0, 0, BTreeSet::new());
-    for stride in [1, 16] {
+    for stride in [1, 16, 64] {
         let disk = small_store(stride);
         let quiz = Quiz::new(&open(&disk).unwrap());
         for (path, file) in &files(&disk)[..3] {
@@ -54,8 +56,11 @@ fn verify_finds_every_forgery_of_the_pattern_index() {
 #[test]
 #[ignore = "long"]
 fn verify_finds_every_section_that_is_left_out() {
-    let disk = small_store(16);
-    let files = files(&disk);
+    [16, 64].map(small_store).iter().for_each(leave_out_each_section);
+}
+
+fn leave_out_each_section(disk: &Disk) {
+    let files = files(disk);
     let (manifest, listing) = &files[3];
     for (number, (path, file)) in files[..3].iter().enumerate() {
         for (at, (section, _)) in frame::sections(file).into_iter().enumerate() {
@@ -77,9 +82,9 @@ fn verify_finds_every_section_that_is_left_out() {
 #[test]
 #[ignore = "long"]
 fn large_stores_with_colliding_keys_are_sound() {
-    for (stride, key_bits) in [(1, 40), (7, 9)] {
+    for (stride, key_bits, index) in [(1, 40, Full), (7, 9, Full), (64, 40, Thin), (7, 9, Thin)] {
         let folder = tempfile::tempdir().unwrap();
-        let options = Options::new().stride(Stride::new(stride).unwrap()).key_bits(key_bits);
+        let options = Options::new().stride(Stride::new(stride).unwrap()).key_bits(key_bits).index(index);
         let writer = Writer::open(folder.path(), options).unwrap();
         for (number, game) in random_games(1, 1500).iter().enumerate() {
             writer.add(game).unwrap();

@@ -9,7 +9,7 @@ use okonomi::{
 };
 
 use super::fixture::{OUTDATED, REMOVED, STORE, files, numbered_position, open, small_store, storage};
-use crate::common::random_games;
+use crate::common::{Layout, random_games};
 use crate::frame::{self, BLOCK, FOOTER, HEADER, flipped};
 use crate::simulated::{Disk, Simulated};
 
@@ -134,6 +134,26 @@ fn a_sound_store_is_copied_whole_at_its_stride() {
         [2, 3, 4, 5, 6].map(|id| report.copied.game(GameId(id)).map(|id| id.0)),
         [Some(2), None, Some(3), None, Some(4)]
     );
+}
+
+#[test]
+#[ignore = "long"]
+fn damage_to_the_thin_index_loses_nothing_and_the_layout_stays() {
+    let machine = Simulated::on(large_store());
+    Writer::open(STORE, Options::new().vfs(machine.vfs()).small().pattern_index(false))
+        .unwrap()
+        .compact()
+        .unwrap();
+    let disk = machine.disk();
+    let sound = open(&disk).unwrap();
+    let (path, file) = files(&disk).remove(0);
+    let block = frame::find(&file, "THIN").unwrap().start.next_multiple_of(BLOCK);
+    assert!(frame::find(&file, "THIN").unwrap().contains(&(block + BLOCK)));
+    let damaged = disk.with_file(&path, Some(flipped(&file, block, 1)));
+    assert!(!open(&damaged).unwrap().verify().unwrap().is_sound());
+    let saved = save(&damaged, &sound);
+    assert_eq!((saved.lost(), &saved.report.copied), (vec![], &save(&disk, &sound).report.copied));
+    assert_eq!(Layout::of(&saved.store.info()), Layout::of(&sound.info()));
 }
 
 #[test]

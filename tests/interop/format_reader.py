@@ -20,7 +20,7 @@ NEWEST = {MANIFEST: 2, SEGMENT: 2, DECK: 1}
 GAME_ROW = "<4I4B7I2s2s2i2BH2I2Q"
 TAGS = {
     MANIFEST: "CNTR SEGS SETS",
-    SEGMENT: "META MOVE BRDS RUNS RUNH XBRD XTRA XTRH GAME GAMH NAMT NAMB TREE POSI BUST BUSD "
+    SEGMENT: "META MOVE BRDS RUNS RUNH XBRD XTRA XTRH GAME GAMH NAMT NAMB TREE THIN POSI BUST BUSD "
     "COMI NOTE NOTS NOTN NOTI NOTG IDNI LINI GONE VALS VALI GAPS EDIT EDGM EDTI LOGS LOGI ORGI FOLD FILE",
     DECK: "RULE HAND",
 }
@@ -116,6 +116,20 @@ class Board(NamedTuple):
             spread = lane * GOLDEN & U64
             total += spread ^ spread >> 29
         return mix(total)
+
+    def stone_count(self) -> int:
+        return sum(cell in (BLACK, WHITE) for cell in self.cells)
+
+    def orbit(self, index: int) -> int:
+        y, x = divmod(index, self.columns)
+        a, b = sorted([min(x, self.columns - 1 - x), min(y, self.rows - 1 - y)])
+        return b * (b + 1) // 2 + a + 1
+
+    def thin_key(self) -> int:
+        stones = self.stone_count()
+        level = sum(threshold <= stones for threshold in (24, 48, 96, 192))
+        cells = (EMPTY if self.orbit(index) % 2**level else cell for index, cell in enumerate(self.cells))
+        return self._replace(cells=tuple(cells)).key() ^ mix(level)
 
     def index(self, record: int) -> int:
         return (record >> 5 & 31) * self.columns + (record & 31)
@@ -278,7 +292,7 @@ class Segment(Container):
         self.notes = self.read_notes(first_comment)
         self.end_comment = first_comment + len(self.notes)
         if self.version > 1:
-            first, self.end_comment = struct.unpack_from("<QQ", self["META"], 73)
+            first, self.end_comment = struct.unpack_from("<QQ", self["META"], 74)
             require(first == first_comment, f"{path}: the comment ids do not follow on")
         edits = zip(self.table("EDIT", "<QB"), self.table("EDGM", GAME_ROW), strict=True)
         self.edits: dict[int, tuple[int, Game]] = {id: (flags, Game(*row)) for (id, flags), row in edits}
@@ -348,6 +362,10 @@ class Segment(Container):
         return [node for node in self.nominees(index, board.key()) if self.board(node).onto(board)]
 
     def find(self, board: Board) -> list[int]:
+        if payloads := self.nominees("THIN", board.thin_key()):
+            numbers = (payload + board.stone_count() - 625 for payload in payloads)
+            boards = ((node, self.board(node)) for node in numbers if 0 <= node < len(self.moves))
+            return [node for node, stored in boards if stored.onto(board)]
         nodes = self.matches(board, "POSI")
         if nodes and nodes[0] in self.witnesses:
             return [entry >> 4 for entry, _ in self.busy(nodes[0])[2]]

@@ -4,7 +4,7 @@ mod refusals;
 
 use std::collections::BTreeMap;
 
-use crate::common::{NaiveBoard, PlainPattern, Rng, Shape, naive_boards, random_game, turn};
+use crate::common::{Layout, NaiveBoard, PlainPattern, Rng, Shape, naive_boards, random_game, turn};
 use okonomi::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -154,8 +154,11 @@ fn compare(
 /// a pattern index.
 fn search_at_random(rng: &mut Rng, games: &[Game], searches: usize) -> bool {
     let home = tempfile::tempdir().unwrap();
-    let writer =
-        Writer::open(home.path(), Options::new().stride(Stride::new(rng.pick(&[1, 16])).unwrap())).unwrap();
+    let writer = Writer::open(
+        home.path(),
+        Layout { pattern_index: !rng.one_in(5), ..Layout::random(rng) }.apply(Options::new()),
+    )
+    .unwrap();
     for (number, game) in games.iter().enumerate() {
         writer.add(game).unwrap();
         if number == games.len() * 9 / 10 {

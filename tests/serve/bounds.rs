@@ -121,3 +121,34 @@ fn a_client_that_closes_its_side_still_gets_its_reply() {
         assert!(reply.contains(r#""games":2"#), "{reply:?}");
     }
 }
+
+/// A store in which a search for an empty point takes many seconds.
+fn site_with_slow_searches() -> Site {
+    let site = Site::new(GAMES[0]);
+    site.import(
+        "many.sgf",
+        &(0..40_000).map(|number| format!("(;SZ[25]GN[{number}];B[aa])")).collect::<String>(),
+    );
+    site
+}
+
+#[test]
+#[ignore = "long"]
+fn a_search_stops_when_its_client_leaves_and_not_when_it_only_closes_its_side() {
+    let site = site_with_slow_searches();
+    let server = site.serve("--max-searches 1");
+    let quick = "/v1/search?size=9&pattern=X";
+    // With exchanged colours and no symmetry of its own, this fits in ten thousand places on every empty board.
+    let slow = "/v1/search?size=25&pattern=xo%0A.*&swap_colors=true";
+
+    let waiting = start_request(&server, slow);
+    while server.get(quick).status == 200 {}
+    drop(waiting);
+    assert_eq!(server.get(quick).status, 200);
+
+    let mut patient = start_request(&server, &format!("{slow}&anchor=0,1,0,9"));
+    patient.shutdown(Shutdown::Write).unwrap();
+    let mut reply = String::new();
+    patient.read_to_string(&mut reply).unwrap();
+    assert!(reply.starts_with("HTTP/1.1 200 OK\r\n") && reply.contains(r#""games":40000"#), "{reply:.200}");
+}

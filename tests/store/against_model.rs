@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
-use crate::common::Rng;
+use crate::common::{INDEXES, Layout, Rng, STRIDES};
 use crate::model::{Operation, Reached, Run, Setting};
 use crate::simulated::Simulated;
 
@@ -49,8 +49,25 @@ fn assert_thorough(runs: &[Reached]) {
         ("games replaced", total(|run| run.replaced as usize)),
     ];
     assert!(counts.iter().all(|&(_, count)| count > 0), "{counts:?}");
-    for stride in [1, 2, 7, 16, 64] {
-        assert!(runs.iter().any(|run| run.strides.contains(&stride)), "no run had stride {stride}");
+    let layouts = || runs.iter().flat_map(|run| &run.layouts);
+    assert!(STRIDES.iter().all(|&stride| layouts().any(|layout| layout.stride == stride)));
+    assert!(INDEXES.iter().all(|&index| layouts().any(|layout| layout.index == index)));
+}
+
+#[test]
+#[ignore = "long"]
+fn in_every_layout_with_whole_keys_and_short_ones_and_games_that_crowd() {
+    for (number, layout) in Layout::all(&STRIDES).into_iter().enumerate() {
+        for key_bits in [40, 8] {
+            let rng = &mut Rng::new(100 * number as u64 + u64::from(key_bits));
+            let setting = Setting { key_bits, crowds: true, ..Setting::random(rng) };
+            let mut run = Run::in_layout(Simulated::default().vfs(), "store".as_ref(), setting, layout, rng);
+            use Operation::*;
+            for operation in [AddMany, Comment, Commit, Import, Remove, Edit, Merge, Commit, Compact] {
+                run.apply(operation, rng);
+            }
+            assert_eq!(run.reached.layouts, [layout; 3]);
+        }
     }
 }
 

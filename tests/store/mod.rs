@@ -3,12 +3,15 @@
 mod against_model;
 mod amend;
 mod building;
+#[cfg(target_os = "linux")]
+mod cold;
 mod costs;
 mod crafted;
 mod dedupe;
 mod duplicates;
 mod errors;
 mod filters;
+mod layouts;
 mod limits;
 mod lived_in_folder;
 mod replace;

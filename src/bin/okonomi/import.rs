@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use okonomi::api::Given;
-use okonomi::{Error, Import, ImportEvent, ImportReport, Skip, Store, SyncRefusal, Writer};
+use okonomi::{
+    Error, Import, ImportEvent, ImportReport, PositionIndex, Skip, Store, Stride, SyncRefusal, Writer,
+};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -66,7 +68,13 @@ struct Imported {
     report: ImportReport,
     /// How many records `dedupe` would remove from among the new games and their like; `None` in a dry run.
     copies: Option<u64>,
+    /// The store's bytes and what it would take with `--small`, if that is worth saying.
+    #[serde(skip)]
+    saving: Option<[u64; 2]>,
 }
+
+/// From this many bytes on, an import says what `--small` would take.
+const LARGE_STORE: u64 = 1 << 30;
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
@@ -86,6 +94,13 @@ impl Args {
             note(
                 "note",
                 format_args!("the store has {} of its games; {advice}", count(copies, "spare record")),
+            );
+        }
+        if let Some([now, small]) = imported.saving.map(|sizes| sizes.map(HumanBytes)) {
+            let advice = format!("`okonomi compact {} --small` would make that", self.store.display());
+            note(
+                "note",
+                format_args!("the store takes {now}; {advice} about {small}, with the same answers"),
             );
         }
         let ImportReport { games, duplicates, rejected, unchanged, renamed, .. } = imported.report;
@@ -147,12 +162,14 @@ impl Args {
         });
         let report = writer.import_with(import).map_err(with_remedy)?;
         if self.dry_run {
-            return Ok(Imported { report, copies: None });
+            return Ok(Imported { report, ..Imported::default() });
         }
         bar.set_message("read; writing the index");
         writer.commit()?;
-        let groups = Store::open(folder)?.copies_since(first_new)?;
-        Ok(Imported { report, copies: Some(groups.iter().map(|group| group.others.len() as u64).sum()) })
+        let store = Store::open(folder)?;
+        let copies = store.copies_since(first_new)?.iter().map(|group| group.others.len() as u64).sum();
+        let saving = if report.games > 0 { saving(&store)? } else { None };
+        Ok(Imported { report, copies: Some(copies), saving })
     }
 
     fn print(&self, out: &mut Output, report: &ImportReport) -> CommandResult {
@@ -174,6 +191,14 @@ impl Args {
         out.text(format_args!("{verb} {games} ({nodes}) from {}{others}", count(report.files, "file")))?;
         if self.dry_run { out.text("This was a dry run, so nothing has changed") } else { Ok(()) }
     }
+}
+
+fn saving(store: &Store) -> okonomi::Result<Option<[u64; 2]>> {
+    let info = store.info();
+    if info.bytes <= LARGE_STORE || (info.stride, info.index) == (Stride::MAX, PositionIndex::Thin) {
+        return Ok(None);
+    }
+    Ok(Some([info.bytes, store.bytes_if_small()?]).filter(|[now, small]| small < now))
 }
 
 /// Says which option gets past a refusal to sync.

@@ -3,6 +3,7 @@
 mod encodings;
 mod limits;
 mod repairs;
+mod skipping;
 
 use super::{Reader, Record};
 

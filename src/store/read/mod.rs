@@ -14,6 +14,7 @@ mod lookup;
 mod nodes;
 mod query;
 mod recount;
+mod small;
 mod snapshot;
 mod values;
 

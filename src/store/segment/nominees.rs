@@ -65,6 +65,7 @@ impl Segment {
         if self.thin.is_empty() {
             self.positions.seek(&self.file, probe.exact)
         } else {
+            self.positions.prefetch(&self.file, probe.exact);
             self.thin.seek(&self.file, probe.thin().0)
         }
     }
@@ -79,6 +80,14 @@ impl Segment {
             seek = self.positions.seek(&self.file, probe.exact)?;
         }
         Ok(Nominees { segment: self, candidates: self.positions.resolve(&self.file, seek)?, stones: None })
+    }
+}
+
+impl Nominees<'_> {
+    /// Whether nominees that are not the position are common.
+    #[inline(always)]
+    pub fn are_thin(&self) -> bool {
+        self.stones.is_some()
     }
 }
 

@@ -5,6 +5,9 @@ use crate::engine::{Result, Section, partition_point};
 use crate::go::{Board, Symmetry, Target};
 use crate::store::records::{BusyHeader, Counts, MOVE_COUNTS, MoveRecord, Occurrence, Pointer};
 
+/// How many of its moves a doubtful nominee is tried by.
+const LAST_MOVES: u32 = 3;
+
 /// All the occurrences of one position in one segment.
 #[derive(Clone, Debug)]
 pub(crate) enum Occurrences {
@@ -89,8 +92,15 @@ impl Segment {
         target: &Target<'_>,
         nominees: Nominees<'_>,
     ) -> Result<Option<(u32, Symmetry)>> {
+        let are_thin = nominees.are_thin();
         for node in nominees {
             let node = node?;
+            if are_thin {
+                self.prefetch_board(node)?;
+                if !self.last_moves_fit(node, target.board)? {
+                    continue;
+                }
+            }
             let mut board = Board::default();
             self.read_board(node, &mut board)?;
             if let Some(symmetry) = target.symmetry_from(&board) {
@@ -98,6 +108,25 @@ impl Segment {
             }
         }
         Ok(None)
+    }
+
+    /// Whether some symmetry puts the stones of a node's last few moves on a board. If none does, the node does not
+    /// have that position, and no replay is needed to say so.
+    #[inline(always)]
+    fn last_moves_fit(&self, node: u32, board: &Board) -> Result<bool> {
+        let size = board.size();
+        let mut fitting = u8::MAX;
+        for &record in self.move_records(node.saturating_sub(LAST_MOVES - 1)..node + 1)?.iter().rev() {
+            let record = MoveRecord::from_bytes(record);
+            let Some(point) = record.point(size).filter(|_| record.is_simple()) else { break };
+            let mut has_stone = 0;
+            for symmetry in size.symmetries() {
+                let is_there = board.cell(symmetry.turn_point(point, size)) == record.color().cell();
+                has_stone |= u8::from(is_there) << symmetry.number();
+            }
+            fitting &= has_stone;
+        }
+        Ok(fitting != 0)
     }
 
     pub fn occurrences(&self, target: &Target<'_>) -> Result<Occurrences> {

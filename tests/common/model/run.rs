@@ -1,6 +1,5 @@
 //! Operations on a real store and on the model, side by side.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -8,14 +7,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use okonomi::internals::Vfs;
-use okonomi::{Color, GameId, Import, NodeId, Options, Origin, Position, Skip, Store, Stride, Writer, sgf};
+use okonomi::{Color, GameId, Import, NodeId, Options, Origin, Position, Skip, Store, Writer, sgf};
 
 use super::answers::Lookup;
 use super::check::{plain, unless};
 use super::contents::{Changes, Contents, File, Provenance, Record};
 use super::folder::Folder;
 use super::questions::{Conditions, FILES, Question, SOURCES};
-use crate::common::{NaiveBoard, Rng, Shape, random_game};
+use crate::common::{Layout, NaiveBoard, Rng, Shape, crowding_game, random_game};
 
 /// A position with this many occurrences in a segment has a stored summary.
 const BUSY: usize = 32;
@@ -64,6 +63,8 @@ pub struct Setting {
     pub key_bits: u8,
     pub memory: usize,
     pub max_nodes: u32,
+    /// Whether half of the new games are made to share one thin key.
+    pub crowds: bool,
 }
 
 impl Setting {
@@ -72,6 +73,7 @@ impl Setting {
             key_bits: rng.pick(&[40, 8]),
             memory: rng.pick(&[1 << 26, 1 << 26, 1 << 15, 1 << 11]),
             max_nodes: rng.pick(&[u32::MAX, u32::MAX, 1000, 100]),
+            crowds: rng.one_in(8),
             shape: Shape::random(rng),
         }
     }
@@ -80,7 +82,7 @@ impl Setting {
 /// How often a run came to the places that are hard to reach.
 #[derive(Clone, Debug, Default)]
 pub struct Reached {
-    pub strides: BTreeSet<u8>,
+    pub layouts: Vec<Layout>,
     /// Commits that merged away a segment of an earlier one.
     pub merges: usize,
     /// Lookups answered from a stored summary.
@@ -110,9 +112,9 @@ pub struct Run {
     folder: PathBuf,
     /// `None` only while it is being reopened.
     writer: Option<Writer>,
-    /// The writer's view, with its stride.
-    pub(super) working: (Contents, Stride),
-    committed: (Contents, Stride),
+    /// The writer's view, with its layout.
+    pub(super) working: (Contents, Layout),
+    committed: (Contents, Layout),
     store: Store,
     /// The last segment that was the store's only one, and what it holds.
     base: Option<(OsString, Contents)>,
@@ -126,8 +128,18 @@ pub struct Run {
 impl Run {
     /// Creates a store in a new folder. Stores to merge are made beside it.
     pub fn new(vfs: Arc<dyn Vfs>, folder: &Path, setting: Setting, rng: &mut Rng) -> Self {
-        let start = (Contents::default(), random_stride(rng));
-        let writer = Writer::open(folder, options(&vfs, &setting, rng).stride(start.1)).unwrap();
+        Self::in_layout(vfs, folder, setting, Layout::random(rng), rng)
+    }
+
+    pub fn in_layout(
+        vfs: Arc<dyn Vfs>,
+        folder: &Path,
+        setting: Setting,
+        layout: Layout,
+        rng: &mut Rng,
+    ) -> Self {
+        let start = (Contents::default(), layout);
+        let writer = Writer::open(folder, start.1.apply(options(&vfs, &setting, rng))).unwrap();
         Self {
             reached: Reached::default(),
             store: Store::open_on(Arc::clone(&vfs), folder).unwrap(),
@@ -178,7 +190,13 @@ impl Run {
     pub(super) fn random_record(&self, rng: &mut Rng) -> Rc<Record> {
         let games = &self.working.0.games;
         if games.is_empty() || !rng.one_in(3) {
-            return Record::new(random_game(&mut rng.fork(), &self.setting.shape));
+            let rng = &mut rng.fork();
+            let is_crowding = self.setting.crowds && rng.one_in(2);
+            return Record::new(if is_crowding {
+                crowding_game(rng, 8)
+            } else {
+                random_game(rng, &self.setting.shape)
+            });
         }
         let [one, other] = [(); 2].map(|()| &games[rng.below(games.len())].record);
         // Only long games can have the same moves.
@@ -417,10 +435,13 @@ impl Run {
         let store = Store::open_on(Arc::clone(&self.vfs), &self.folder).unwrap();
         assert_eq!((store.info(), self.segment_files().len()), (self.store.info(), store.info().segments));
         self.store = store;
-        let stride = rng.maybe(2, random_stride);
-        let options = stride.into_iter().fold(options(&self.vfs, &self.setting, rng), Options::stride);
+        let layout = rng.maybe(2, Layout::random);
+        let mut options = options(&self.vfs, &self.setting, rng);
+        if let Some(layout) = layout {
+            options = layout.apply(options);
+        }
         self.writer = Some(Writer::open(&self.folder, options.create(false)).unwrap());
-        self.working = (self.committed.0.clone(), stride.unwrap_or(self.committed.1));
+        self.working = (self.committed.0.clone(), layout.unwrap_or(self.committed.1));
     }
 
     /// Everything in the folder but the manifest and the lock.
@@ -430,9 +451,9 @@ impl Run {
     }
 
     fn check(&mut self, rng: &mut Rng) {
-        let ((contents, stride), store, sizes) = (&self.committed, &self.store, &self.setting.shape.sizes);
-        assert_eq!(store.info().stride, *stride);
-        self.reached.strides.insert(stride.get());
+        let ((contents, layout), store, sizes) = (&self.committed, &self.store, &self.setting.shape.sizes);
+        assert_eq!(Layout::of(&store.info()), *layout);
+        self.reached.layouts.push(*layout);
         let report = store.verify().unwrap();
         assert!(report.is_sound(), "{report:?}");
         contents.check_records(store, rng, sizes);
@@ -459,10 +480,6 @@ impl Run {
             }
         }
     }
-}
-
-fn random_stride(rng: &mut Rng) -> Stride {
-    Stride::new(rng.pick(&[1, 2, 7, 16, 64])).unwrap()
 }
 
 fn options(vfs: &Arc<dyn Vfs>, setting: &Setting, rng: &mut Rng) -> Options {

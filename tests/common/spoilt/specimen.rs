@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+use okonomi::PositionIndex::{self, Full, Thin};
 use okonomi::{
     Board, Color, CommentBody, CommentId, Edit, Game, GameId, Import, Move, NodeId, NodeIndex, Options,
     Origin, Position, Size, Store, Stride, Writer,
@@ -14,7 +15,7 @@ use crate::simulated::{Disk, Simulated};
 
 pub const FOLDER: &str = "store";
 pub const MANIFEST: &str = "store/manifest";
-/// The kinds of section that the segments of a specimen have between them.
+/// The kinds of section that the segments of a specimen have between them, the thin index aside.
 const SECTIONS: usize = 37;
 
 /// A store of two segments: the first with a dropped game and with amendments folded in, the second with
@@ -33,20 +34,20 @@ pub struct Specimen {
 
 impl Specimen {
     pub fn pick(rng: &mut Rng) -> &'static Self {
-        static ALL: OnceLock<[Specimen; 2]> = OnceLock::new();
-        let smallest = |(stride, key_bits)| {
-            let whole = (100..2000).step_by(50).find_map(|passes| Self::new(stride, key_bits, passes));
+        static ALL: OnceLock<[Specimen; 3]> = OnceLock::new();
+        let smallest = |(stride, key_bits, index)| {
+            let whole = (100..2000).step_by(50).find_map(|passes| Self::new(stride, key_bits, index, passes));
             whole.expect("some kind of section is never written")
         };
-        &ALL.get_or_init(|| [(1, 40), (7, 8)].map(smallest))[rng.below(2)]
+        &ALL.get_or_init(|| [(1, 40, Full), (7, 8, Full), (64, 40, Thin)].map(smallest))[rng.below(3)]
     }
 
     /// `None` if it lacks some kind of section, as it does until it is large enough for a pattern index.
-    fn new(stride: u8, key_bits: u8, passes: usize) -> Option<Self> {
+    fn new(stride: u8, key_bits: u8, index: PositionIndex, passes: usize) -> Option<Self> {
         let (machine, rng) = (Simulated::default(), &mut Rng::new(stride.into()));
         let options =
             Options::new().vfs(machine.vfs()).stride(Stride::new(stride).unwrap()).key_bits(key_bits);
-        let writer = Writer::open(FOLDER, options).unwrap();
+        let writer = Writer::open(FOLDER, options.index(index)).unwrap();
         let shape = Shape { sizes: vec![Size::new(4, 3).unwrap()], length: 2 };
         let mut games = vec![long_game(shape.sizes[0], passes); 2];
         games.extend((0..34).map(|_| random_game(rng, &shape)));
@@ -75,6 +76,8 @@ impl Specimen {
                 writer.edit_comment(CommentId(1), "Still empty.", None).unwrap();
                 writer.delete_comment(CommentId(0)).unwrap();
                 import_folder(&writer);
+                // The import ended a segment. This makes the next one large enough to be combined with it.
+                writer.put(&Position::new(square.sizes[0]), &[stride; 600]).unwrap();
             }
             writer.remove(GameId(4 + part as u64)).unwrap();
             if part == 0 { writer.compact() } else { writer.commit() }.unwrap();
@@ -88,7 +91,8 @@ impl Specimen {
         let sections = segments.iter().flat_map(|path| frame::sections(disk.bytes(path).unwrap()));
         let tags: BTreeSet<String> = sections.map(|(section, _)| section.tag).collect();
         // At stride 1 there are no extra boards, which take three sections.
-        let is_whole = segments.len() == 2 && tags.len() >= SECTIONS - 3 * usize::from(stride == 1);
+        let wanted = SECTIONS - 3 * usize::from(stride == 1) + usize::from(index == Thin);
+        let is_whole = segments.len() == 2 && tags.len() >= wanted;
         let games = vec![games[0].clone(), games[3].clone()];
         is_whole.then_some(Self { disk, segments, key_bits, boards, games })
     }
