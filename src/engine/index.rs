@@ -129,15 +129,13 @@ impl Index {
     pub fn resolve<'a>(&'a self, file: &'a Container, seek: Seek) -> Result<Candidates<'a>> {
         let Seek { entry, bucket_start, bucket_end, window } = seek;
         let mut unsure = bucket_start..bucket_end;
-        let count = unsure.len().min(WINDOW);
-        if count > 0 {
-            let bytes = file.read(self.entries, window.saturating_mul(self.width), count * self.width + 7)?;
-            // Without branches, so that the processor can go on to the next query while this one waits.
-            let mut below = 0;
-            for step in [16, 8, 4, 2, 1] {
-                let probed = self.decode(&bytes[((below + step).min(count) - 1) * self.width..]);
-                below += select_unpredictable((probed < entry) & (below + step <= count), step, 0);
-            }
+        if !unsure.is_empty() {
+            // Most buckets fill the window, and with that known the compiler can leave out the tests for its end.
+            let below = if unsure.len() >= WINDOW {
+                self.count_below(file, window, WINDOW, entry)?
+            } else {
+                self.count_below(file, window, unsure.len(), entry)?
+            };
             unsure = match below {
                 0 => bucket_start..window,
                 31 => window + 31..bucket_end,
@@ -146,6 +144,19 @@ impl Index {
         }
         let first = if unsure.is_empty() { unsure.start } else { self.search(file, unsure, entry)? };
         Ok(Candidates { index: self, file, entry, left: first..bucket_end })
+    }
+
+    /// How many of the `count` entries from number `first` on are less than `entry`. It has no branches, so that the
+    /// processor can go on to the next query while this one waits.
+    #[inline(always)]
+    fn count_below(&self, file: &Container, first: usize, count: usize, entry: u64) -> Result<usize> {
+        let bytes = file.read(self.entries, first.saturating_mul(self.width), count * self.width + 7)?;
+        let mut below = 0;
+        for step in [16, 8, 4, 2, 1] {
+            let probed = self.decode(&bytes[((below + step).min(count) - 1) * self.width..]);
+            below += select_unpredictable((probed < entry) & (below + step <= count), step, 0);
+        }
+        Ok(below)
     }
 
     /// The payloads of the entries that may be for this key, lowest first.

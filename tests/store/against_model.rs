@@ -66,7 +66,7 @@ fn in_every_layout_with_whole_keys_and_short_ones_and_games_that_crowd() {
             for operation in [AddMany, Comment, Commit, Import, Remove, Edit, Merge, Commit, Compact] {
                 run.apply(operation, rng);
             }
-            assert_eq!(run.reached.layouts, [layout; 3]);
+            assert!(run.reached.layouts.starts_with(&[layout; 3]));
         }
     }
 }

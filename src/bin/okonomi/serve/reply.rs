@@ -48,6 +48,8 @@ impl From<Error> for Refusal {
             Error::UnknownNode(_) | Error::UnknownGame(_) => Self::new(StatusCode::NOT_FOUND, error),
             Error::Removed(_) => Self::new(StatusCode::GONE, error),
             Error::Invalid(cause) => Self::bad(cause),
+            // The client has left, which is no fault to log.
+            Error::Cancelled => Self::new(StatusCode::REQUEST_TIMEOUT, error),
             _ => Self::internal(error),
         }
     }
