@@ -10,8 +10,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use super::FileBytes;
 use super::checked::Checked;
 
-/// A block that follows this many that have been read is part of a scan.
-const IN_A_ROW: usize = 8;
+/// A block that follows this many that have been read is part of a scan. The games that one lookup lists can have
+/// their names in a dozen neighbouring blocks.
+const IN_A_ROW: usize = 32;
 /// Reading one block in this many on its own takes about a quarter as long as reading all of them ahead.
 const SHARE: usize = 64;
 /// However small the file, this many blocks are read on their own.

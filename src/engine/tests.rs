@@ -164,5 +164,5 @@ fn a_file_is_read_ahead_only_after_a_scan_or_many_scattered_reads() {
             is_on.get()
         })
     };
-    assert_eq!([1, 2, 10].map(starts_after), [Some(8), Some(256), None]);
+    assert_eq!([1, 2, 10].map(starts_after), [Some(32), Some(256), None]);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::replay::{Change, Replay};
+use super::replay::Replay;
 use super::stretches::Stretches;
 use super::timeline::TimelineWriter;
 use crate::engine::Result;
@@ -87,11 +87,7 @@ impl Derived {
             if let Some(stretches) = &mut stretches {
                 derived.stretches.extend(stretches.follow(step, board));
             } else {
-                match step.change {
-                    Change::Nothing => {}
-                    Change::OneMore(point, color) => sums.add_stone(weights, point, color),
-                    Change::Other => sums = KeySums::of(board),
-                }
+                step.change.update(&mut sums, weights, board);
                 all_sums.push(sums);
             }
             if next_commented == Some(step.node) {

@@ -2,7 +2,7 @@
 //!
 //! The move records say which moves take stones off the board, so only those few are put to the rules.
 
-use crate::go::{Board, Color, Point};
+use crate::go::{Board, Color, KeySums, Point, Weights};
 use crate::store::records::{GameBytes, Link, MoveRecord, Tree};
 
 /// One board that becomes that of each node in turn. Records that make no sense give some board, and no error.
@@ -34,6 +34,18 @@ pub(crate) enum Change {
     Nothing,
     OneMore(Point, Color),
     Other,
+}
+
+impl Change {
+    /// Makes the key sums of the node before into those of `board`.
+    #[inline(always)]
+    pub fn update(self, sums: &mut KeySums, weights: &Weights, board: &Board) {
+        match self {
+            Self::Nothing => {}
+            Self::OneMore(point, color) => sums.add_stone(weights, point, color),
+            Self::Other => *sums = KeySums::of(board),
+        }
+    }
 }
 
 impl<'a> Replay<'a> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::index_sums::{IndexKind, IndexSums};
 use crate::engine::Result;
+use crate::go::{KeySums, Weights};
 use crate::store::build::{Prepared, Replay, Stretches, TimelineWriter};
 use crate::store::records::{Fingerprint, GameBytes, GameFields, MoveRecord, NameId, Timeline};
 use crate::store::segment::{Segment, StoredGame};
@@ -109,6 +110,8 @@ fn check_nodes(
     let mut commented = bytes.tree().commented_nodes().peekable();
     let mut stretches = (!segment.thin.is_empty()).then(|| Stretches::new(bytes.size, game.root()));
     let mut is_in_thin = false;
+    let weights = Weights::of(bytes.size);
+    let mut key_sums = KeySums::default();
     let mut timeline = TimelineWriter::new(bytes);
     let mut replay = Replay::new(bytes);
     while let Some(step) = replay.advance() {
@@ -127,8 +130,9 @@ fn check_nodes(
                 sums.expect(IndexKind::Thin, stretch.key, stretch.payload().into());
             }
         }
+        step.change.update(&mut key_sums, weights, board);
         if !is_in_thin {
-            sums.expect(IndexKind::Positions, board.key(), node.into());
+            sums.expect(IndexKind::Positions, key_sums.key(bytes.size), node.into());
         }
         if commented.next_if_eq(&step.node).is_some() {
             sums.expect(IndexKind::Commented, board.key(), node.into());

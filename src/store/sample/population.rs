@@ -34,6 +34,7 @@ pub(super) struct Population {
 
 impl Population {
     pub fn gather(store: &Store, filter: &Filter) -> Result<Self> {
+        store.segments().iter().for_each(|segment| segment.file.expect_bulk_reads());
         let mut stretches = Vec::new();
         for game in store.kept_games(filter) {
             let game = game?;

@@ -30,6 +30,7 @@ enum Games {
 pub(super) fn jobs(store: &Store, size: Size) -> Result<Vec<Job>> {
     let mut jobs = Vec::new();
     for (number, segment) in store.segments().iter().enumerate() {
+        segment.file.expect_bulk_reads();
         let mut push = |games| jobs.push(Job { segment: number, games });
         let mut next = 0;
         for row in segment.block_rows()? {
