@@ -90,8 +90,9 @@
 //! - **Memory.** A writer keeps to a [budget](Options::memory_budget). A reader holds a byte or two for each 4 KiB of the
 //!   store, and four for each game while removals or edits await a compaction. It leaves the rest to the operating
 //!   system's cache.
-//! - **Size.** By default each node has its own board, 91 bytes on 19x19. A larger [`Stride`] stores fewer boards
-//!   and replays the others.
+//! - **Size.** By default each node has its own board, 91 bytes on 19x19. [`Options::small`] takes a tenth of that
+//!   space, and gives the same answers.
+//! - **Cold stores.** A lookup reads only the pages that it needs. [`Store::warm`] loads a store for bulk work.
 //! - **Stability.** Ids, keys, packed boards and the draws for a seed never change, and a later release opens what
 //!   an earlier one stored.
 //!

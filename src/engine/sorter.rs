@@ -112,8 +112,8 @@ impl Sorter {
         self.finish_with(out, name, index, threads, |_| Ok(()), |()| Ok(()))
     }
 
-    /// As [`Sorter::finish`], through a writer that is made for these entries. `thin` may [thin](Bucket::thin) each sorted bucket, on any thread; `collect` is
-    /// given its results in order.
+    /// As [`Sorter::finish`], through a writer that is made for these entries. `thin` may [thin](Bucket::thin)
+    /// each sorted bucket, on any thread; `collect` is given its results in order.
     pub fn finish_with<T: Send>(
         self,
         out: &mut ContainerWriter,

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::parse::{Item, Piece, read_limited, too_large};
+use super::parse::{Item, Items, Piece, read_limited, too_large};
 use super::request::{Input, Rules};
 use super::walk::{FileName, Visit, folder_label, path_label, walk};
 use crate::engine::{Pipeline, parent_of};
@@ -20,7 +20,7 @@ pub(super) const LARGE: usize = 4 * JOB;
 const LISTED_AHEAD: usize = 16_384;
 
 pub(super) struct Feed<'a, 'p> {
-    pipeline: &'a mut Pipeline<'p, Vec<Piece>, Vec<Item>, Error>,
+    pipeline: &'a mut Pipeline<'p, Vec<Piece>, Items, Error>,
     #[cfg_attr(not(feature = "archives"), expect(dead_code))]
     pub rules: &'a Rules,
     job: Vec<Piece>,
@@ -28,7 +28,7 @@ pub(super) struct Feed<'a, 'p> {
 }
 
 impl<'a, 'p> Feed<'a, 'p> {
-    pub fn new(pipeline: &'a mut Pipeline<'p, Vec<Piece>, Vec<Item>, Error>, rules: &'a Rules) -> Self {
+    pub fn new(pipeline: &'a mut Pipeline<'p, Vec<Piece>, Items, Error>, rules: &'a Rules) -> Self {
         Self { pipeline, rules, job: Vec::new(), bytes: 0 }
     }
 

@@ -21,7 +21,7 @@ pub use request::{Import, ImportEvent, ImportReport, Problem};
 
 use self::appender::Appender;
 use self::feed::Feed;
-use self::parse::Item;
+use self::parse::Items;
 use self::recorder::Recorder;
 use self::replace::Replacing;
 use self::sink::{Mode, Sink};
@@ -64,7 +64,7 @@ impl Writer {
             };
             let mut sink = Sink { appender, mode };
             let work = |job| parse::run(job, rules.strict);
-            let mut append = |items: Vec<Item>| items.into_iter().try_for_each(|item| sink.take(item));
+            let mut append = |mut items: Items| items.try_for_each(|item| sink.take(item));
             pipeline(threads, work, &mut append, |pipeline| Feed::new(pipeline, &rules).run(inputs))?;
             sink.finish()
         })

@@ -1,14 +1,21 @@
 //! The work on one job: reading, parsing and replaying. This runs on every core.
 
 use std::io::{self, Read};
+use std::iter::{from_fn, once};
 use std::sync::Arc;
 
 use twox_hash::XxHash64;
 
 use super::Problem;
 use super::walk::FileName;
-use crate::sgf::{self, Cursor, Extent, Reader, Record, Source};
+use crate::sgf::{self, Cursor, Extent, Record, Source};
 use crate::store::build::Prepared;
+
+/// The most items of a job that wait in memory. A usual job has a tenth as many, but a game can be three bytes long.
+const MAX_ITEMS: usize = 2048;
+
+/// A job's result.
+pub(super) type Items = Box<dyn Iterator<Item = Item> + Send>;
 
 /// Part of a job.
 pub(super) enum Piece {
@@ -57,36 +64,39 @@ pub(super) fn hash_of(bytes: &[u8]) -> u64 {
     XxHash64::oneshot(0, bytes)
 }
 
-pub(super) fn run(job: Vec<Piece>, strict: bool) -> Vec<Item> {
-    let mut items = Vec::with_capacity(3 * job.len());
-    for piece in job {
-        let (file, contents) = match piece {
-            Piece::File(file, read) => (file, read()),
-            Piece::Game(file, source, mut cursor) => {
+/// Does a job, or as much of it as [`MAX_ITEMS`] allows. The rest is done by whoever takes the items, one at a time.
+pub(super) fn run(job: Vec<Piece>, strict: bool) -> Items {
+    let mut rest = job.into_iter().flat_map(move |piece| piece.into_items(strict));
+    let done: Vec<Item> = rest.by_ref().take(MAX_ITEMS).collect();
+    Box::new(done.into_iter().chain(rest))
+}
+
+impl Piece {
+    fn into_items(self, strict: bool) -> Items {
+        match self {
+            Self::File(file, read) => match read() {
+                Ok(bytes) => file_items(file, &bytes, strict),
+                Err(error) => {
+                    let problem = problem(&file, None, format!("cannot read: {error}"), true);
+                    Box::new([Item::Rejected { file, problem }, Item::EndOfFile].into_iter())
+                }
+            },
+            Self::Game(file, source, mut cursor) => {
                 let index = cursor.index();
-                items.extend(cursor.read(&source).map(|read| replay(file, index, read, strict)));
-                continue;
+                Box::new(cursor.read(&source).map(|read| replay(file, index, read, strict)).into_iter())
             }
-            Piece::Done(item) => {
-                items.push(item);
-                continue;
-            }
-        };
-        let bytes = match contents {
-            Ok(bytes) => bytes,
-            Err(error) => {
-                let problem = problem(&file, None, format!("cannot read: {error}"), true);
-                items.extend([Item::Rejected { file, problem }, Item::EndOfFile]);
-                continue;
-            }
-        };
-        items.push(Item::opened(&file, &bytes));
-        for (index, read) in Reader::new(&bytes).enumerate() {
-            items.push(replay(Arc::clone(&file), index, read, strict));
+            Self::Done(item) => Box::new(once(item)),
         }
-        items.push(Item::EndOfFile);
     }
-    items
+}
+
+fn file_items(file: Arc<FileName>, bytes: &[u8], strict: bool) -> Items {
+    let opened = Item::opened(&file, bytes);
+    let source = Source::new(bytes).into_owned();
+    let mut cursor = Cursor::new(&source);
+    let reads = from_fn(move || cursor.read(&source)).enumerate();
+    let games = reads.map(move |(index, read)| replay(Arc::clone(&file), index, read, strict));
+    Box::new(once(opened).chain(games).chain(once(Item::EndOfFile)))
 }
 
 fn replay(file: Arc<FileName>, index: usize, read: Result<Record, sgf::Error>, strict: bool) -> Item {
