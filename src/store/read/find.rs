@@ -31,8 +31,17 @@ impl Store {
     #[inline(always)]
     fn find_one(&self, board: &Board) -> Result<Option<Found>> {
         let mut probe = Probe::new(Target::new(board));
+        // The searches of later segments start early, so that their waits for memory overlap.
+        for segment in self.segments().iter().skip(1) {
+            segment.prefetch_position(&mut probe);
+        }
         for (number, segment) in self.segments().iter().enumerate() {
-            let nominees = segment.nominees(&mut probe)?;
+            let seek = segment.seek_position(&mut probe)?;
+            if let Some(next) = self.segments().get(number + 1) {
+                // Damage there is reported if the search gets that far.
+                let _ = next.seek_position(&mut probe);
+            }
+            let nominees = segment.resolve_position(&mut probe, seek)?;
             if let Some(found) = segment.first_match(&probe.target, nominees)? {
                 return self.first_live(number, found, board);
             }

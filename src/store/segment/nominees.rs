@@ -52,9 +52,8 @@ impl Segment {
     /// Starts to bring into the cache what [`Segment::seek_position`] reads.
     #[inline(always)]
     pub fn prefetch_position(&self, probe: &mut Probe<'_>) {
-        if self.thin.is_empty() {
-            self.positions.prefetch(&self.file, probe.exact);
-        } else {
+        self.positions.prefetch(&self.file, probe.exact);
+        if !self.thin.is_empty() {
             self.thin.prefetch(&self.file, probe.thin().0);
         }
     }
