@@ -122,27 +122,23 @@ fn a_client_that_closes_its_side_still_gets_its_reply() {
     }
 }
 
-/// A store in which a search for an empty point takes many seconds.
-fn site_with_slow_searches() -> Site {
-    let site = Site::new(GAMES[0]);
-    site.import(
-        "many.sgf",
-        &(0..40_000).map(|number| format!("(;SZ[25]GN[{number}];B[aa])")).collect::<String>(),
-    );
-    site
-}
-
 #[test]
 #[ignore = "long"]
 fn a_search_stops_when_its_client_leaves_and_not_when_it_only_closes_its_side() {
-    let site = site_with_slow_searches();
+    // Each core gets games for several times as long as a second search waits for its place.
+    let games = 150_000 * std::thread::available_parallelism().unwrap().get();
+    let site = Site::new(GAMES[0]);
+    site.import(
+        "many.sgf",
+        &(0..games).map(|number| format!("(;SZ[25]GN[{number}];B[aa])")).collect::<String>(),
+    );
     let server = site.serve("--max-searches 1");
     let quick = "/v1/search?size=9&pattern=X";
     // With exchanged colours and no symmetry of its own, this fits in ten thousand places on every empty board.
     let slow = "/v1/search?size=25&pattern=xo%0A.*&swap_colors=true";
 
     let waiting = start_request(&server, slow);
-    while server.get(quick).status == 200 {}
+    assert!((0..1000).any(|_| server.get(quick).status == 429), "the slow search never held its place");
     drop(waiting);
     assert_eq!(server.get(quick).status, 200);
 
@@ -150,5 +146,6 @@ fn a_search_stops_when_its_client_leaves_and_not_when_it_only_closes_its_side() 
     patient.shutdown(Shutdown::Write).unwrap();
     let mut reply = String::new();
     patient.read_to_string(&mut reply).unwrap();
-    assert!(reply.starts_with("HTTP/1.1 200 OK\r\n") && reply.contains(r#""games":40000"#), "{reply:.200}");
+    assert!(reply.starts_with("HTTP/1.1 200 OK\r\n"), "{reply:.200}");
+    assert!(reply.contains(&format!(r#""games":{games}"#)), "{reply:.200}");
 }
