@@ -90,6 +90,8 @@ pub enum EditError {
     PropertyName(String),
     /// The root cannot be removed.
     Root,
+    /// This many bytes are more than [`Game::MAX_DATA`].
+    TooMuchData(usize),
 }
 
 impl fmt::Display for EditError {
@@ -100,6 +102,9 @@ impl fmt::Display for EditError {
             Self::TooManyNodes => write!(f, "the game has more than {} nodes", Game::MAX_NODES),
             Self::PropertyName(name) => write!(f, "{name:?} cannot be the name of a property"),
             Self::Root => f.write_str("the root cannot be removed"),
+            Self::TooMuchData(len) => {
+                write!(f, "the node's data has {len} bytes, over the limit of {}", Game::MAX_DATA)
+            }
         }
     }
 }

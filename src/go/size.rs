@@ -72,7 +72,28 @@ impl Size {
         if self.columns == self.rows { &Symmetry::ALL } else { &Symmetry::ALL[..4] }
     }
 
-    /// The point's place in the order of [`Size::points`].
+    /// A point's place in the order of [`Size::points`], which is `y * columns + x`, if it is on the board.
+    ///
+    /// ```
+    /// use okonomi::{Point, Size};
+    ///
+    /// let point = Point::parse("Q16", Size::STANDARD)?;
+    /// assert_eq!(Size::STANDARD.index_of(point), Some(72));
+    /// assert_eq!(Size::STANDARD.point_at(72), Some(point));
+    /// # Ok::<(), okonomi::ParseError>(())
+    /// ```
+    #[inline]
+    pub const fn index_of(self, point: Point) -> Option<usize> {
+        if self.contains(point) { Some(self.index(point)) } else { None }
+    }
+
+    /// The point at a place in the order of [`Size::points`], if the board has that many.
+    #[inline]
+    pub const fn point_at(self, index: usize) -> Option<Point> {
+        if index < self.area() { Some(self.point(index)) } else { None }
+    }
+
+    /// As [`Size::index_of`], for a point that is known to be on the board.
     #[inline]
     pub(crate) const fn index(self, point: Point) -> usize {
         point.y() as usize * self.columns as usize + point.x() as usize

@@ -31,6 +31,7 @@ proptest! {
             prop_assert_eq!(board.packed().len(), (board.size().area() * 2).div_ceil(8));
             prop_assert_eq!(Board::unpack(board.size(), board.packed()), Ok(board));
             prop_assert_eq!(board.to_string().parse(), Ok(board));
+            prop_assert_eq!(Board::from_dense(board.size(), &board.to_dense()), Ok(board));
         }
     }
 
@@ -45,6 +46,17 @@ proptest! {
                 prop_assert_eq!(board.turned(symmetry), expected);
                 prop_assert_eq!(turn::turned(&board, symmetry), expected);
             }
+        }
+    }
+
+    #[test]
+    fn vector_and_portable_liberties_and_legal_moves_agree(seed: u64, fill in 1..=4_u64) {
+        for board in every_size(seed, fill).step_by(3) {
+            let position = Position { board, to_play: Color::white_if(seed & 2 == 0) };
+            prop_assert_eq!(position.legal_moves(), liberties::legal_moves(&position));
+            let mut counts = vec![0; board.size().area()];
+            liberties::count_liberties(&board, &mut counts);
+            prop_assert_eq!(board.liberty_counts(), counts);
         }
     }
 

@@ -167,7 +167,7 @@ fn spread_turned(board: &Board, size: Size, symmetry: Symmetry, rows: &mut Rows)
 }
 
 #[inline(always)]
-fn spread(board: &Board, size: Size, backwards: bool, rows: &mut Rows) {
+pub(super) fn spread(board: &Board, size: Size, backwards: bool, rows: &mut Rows) {
     let row_bits = 2 * usize::from(size.columns());
     let height = usize::from(size.rows());
     let (mut place, step) = if backwards { (height - 1, usize::MAX) } else { (0, 1) };

@@ -6,7 +6,7 @@ use crate::engine::Spool;
 use crate::go::Size;
 use crate::store::Result;
 use crate::store::build::Prepared;
-use crate::store::records::GameBytes;
+use crate::store::records::{GameBytes, GameData};
 
 pub(super) struct WaitingGames(pub Spool);
 
@@ -20,6 +20,7 @@ pub(super) struct WaitingGame {
 }
 
 impl WaitingGames {
+    /// Takes a game from a file, whose nodes have no data.
     pub fn put(&mut self, game: &GameBytes<'_>) -> Result<WaitingGame> {
         let offset = self.0.len();
         self.0.write(&game.move_records)?;
@@ -35,7 +36,8 @@ impl WaitingGames {
     pub fn get(&mut self, game: WaitingGame) -> Result<Prepared> {
         let move_records = Cow::Owned(self.0.read(game.offset, game.moves_len)?);
         let tree = Cow::Owned(self.0.read(game.offset + game.moves_len, game.tree_len)?);
-        let decoded = GameBytes { size: game.size, move_records, tree }.decode(false);
+        let decoded =
+            GameBytes { size: game.size, move_records, tree, data: GameData::default() }.decode(false);
         Ok(Prepared::new(&decoded.ok_or_else(|| self.0.garbled(game.offset))?))
     }
 }

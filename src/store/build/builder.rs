@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::comments::CommentsWriter;
 use super::edits::EditsWriter;
 use super::names::NamesWriter;
+use super::node_data::DataWriter;
 use super::positions::write_positions;
 use super::{Prepared, Settings, ValueSupply};
 use crate::engine::{IntervalsWriter, NewSegment, Result, Sorter, Spool};
@@ -28,6 +29,7 @@ pub(crate) struct Builder {
     move_records: Spool,
     games: IntervalsWriter<{ GameRow::LEN }, { GameRow::STEP }>,
     trees: Spool,
+    data: DataWriter,
     names: NamesWriter,
     identical: Sorter,
     same_moves: Sorter,
@@ -61,6 +63,7 @@ impl Builder {
             move_records: settings.spool(),
             games: IntervalsWriter::new(settings.spool()),
             trees: settings.spool(),
+            data: DataWriter::new(settings),
             names: NamesWriter::new(settings),
             identical: settings.sorter(128),
             same_moves: settings.sorter(128),
@@ -80,6 +83,7 @@ impl Builder {
         let root = self.meta.nodes;
         let nodes = root..root + game.node_count();
         self.move_records.write(&game.bytes.move_records)?;
+        self.data.add(root, &game.bytes.data)?;
         self.identical.push(game.identity_hash, number)?;
         if let Some(hash) = game.fingerprint(Fingerprint::SameMoves) {
             self.same_moves.push(hash, number)?;
@@ -196,7 +200,8 @@ impl Builder {
         let Some(size) = row.size() else { return Ok(None) };
         let move_records =
             Cow::Owned(self.move_records.read(2 * row.nodes().start as usize, 2 * row.nodes().len())?);
-        Ok(Some(GameBytes { size, move_records, tree: Cow::Owned(self.trees.read(offset, len)?) }))
+        let tree = Cow::Owned(self.trees.read(offset, len)?);
+        Ok(Some(GameBytes { size, move_records, tree, data: self.data.read(row.nodes())? }))
     }
 
     /// Removes a game of an earlier segment, which has this many nodes.
@@ -231,6 +236,7 @@ impl Builder {
         if meta.nodes > 0 {
             write_positions(out, meta, &settings)?;
         }
+        self.data.finish(out, meta.nodes)?;
         meta.comments = Some(self.comments.finish(out, threads)?);
         self.edits.finish(out, meta.games, threads)?;
         self.files.finish(out, sections::FILES)?;

@@ -33,7 +33,7 @@ pub(super) struct Derived {
 
 impl Derived {
     pub fn of(game: StoredGame<'_>) -> Result<Self> {
-        let bytes = game.bytes()?;
+        let bytes = game.bytes_without_data()?;
         Ok(with_vectors(
             #[inline(always)]
             || match bytes.size {

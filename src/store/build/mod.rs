@@ -8,6 +8,7 @@ mod comments;
 mod derived;
 mod edits;
 mod names;
+mod node_data;
 mod patterns;
 mod positions;
 mod prepare;

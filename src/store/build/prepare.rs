@@ -6,7 +6,7 @@ use crate::go::{
     Board, Color, Effect, Game, GameInfo, GameNode, IllegalMove, KeySums, Move, NodeIndex, Size, Tiles,
     Weights, mix, with_vectors,
 };
-use crate::store::records::{Fingerprint, GameBytes, Link, MoveRecord, TreeWriter};
+use crate::store::records::{Fingerprint, GameBytes, GameData, Link, MoveRecord, TreeWriter};
 use crate::store::segment::StoredGame;
 use crate::store::{GameEntry, Result};
 
@@ -120,7 +120,8 @@ impl Prepared {
             line.push(MoveRecord::from_bytes(move_record), key);
         }
         let move_records = Cow::Owned(move_records.into_flattened());
-        let bytes = GameBytes { size, move_records, tree: Cow::Owned(tree.finish()) };
+        let bytes =
+            GameBytes { size, move_records, tree: Cow::Owned(tree.finish()), data: GameData::of(game) };
         Self {
             identity_hash: bytes.fingerprint(),
             bytes,
@@ -144,9 +145,11 @@ impl Prepared {
         }
     }
 
-    /// Whether it has no comments and no variations.
+    /// Whether it has no comments, no data and no variations.
     pub fn is_bare(&self) -> bool {
-        self.main_nodes == self.node_count() && self.bytes.tree().commented_nodes().next().is_none()
+        self.main_nodes == self.node_count()
+            && self.bytes.data.is_empty()
+            && self.bytes.tree().commented_nodes().next().is_none()
     }
 }
 

@@ -90,7 +90,7 @@ fn uncrowded(bucket: &Bucket, key_mask: u64, crowded: &NodeSet) -> Vec<(u64, u32
 fn exact_keys(game: StoredGame<'_>, crowded: &NodeSet) -> Result<Vec<(u64, u32)>> {
     let mut keys = Vec::new();
     let Some(last) = crowded.last_in(game.row.nodes()) else { return Ok(keys) };
-    let bytes = game.bytes()?;
+    let bytes = game.bytes_without_data()?;
     with_vectors(
         #[inline(always)]
         || {

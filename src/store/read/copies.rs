@@ -42,6 +42,9 @@ impl Store {
     /// If they then part, they must not name different winners. If that move is before the 50th, their dates
     /// must not disagree, and unless both name the day their players' names must be alike.
     ///
+    /// A game whose nodes have [data](crate::Game::set_data) is a copy only of identical ones, since an engine may
+    /// well play the same moves twice.
+    ///
     /// Records are found by their position two thirds of the way through, so two that have some moves in another
     /// order just there may be missed.
     pub fn copies(&self, filter: &Filter) -> Result<Vec<Copies>> {
@@ -177,6 +180,9 @@ fn are_one_game(a: StoredGame<'_>, b: StoredGame<'_>) -> Result<bool> {
     let longer = a.row.moves().max(b.row.moves());
     if a.bytes()? == b.bytes()? {
         return Ok(true);
+    }
+    if !(a.data()?.is_empty() && b.data()?.is_empty()) {
+        return Ok(false);
     }
     let earliest = two_thirds(longer).max(shorter - MAX_DIFFERENT.min(shorter / 8));
     for shared in (earliest..=shorter).rev().take_while(|&moves| Fingerprint::covers_line(moves)) {

@@ -85,6 +85,28 @@ impl Store {
         Ok(segment.move_record(node)?.played(segment.game_of(node)?.size()?))
     }
 
+    /// The [data](crate::Game::set_data) that a node had when its game was added, in O(1). It is borrowed from the
+    /// mapped file, and is empty for a node without any.
+    ///
+    /// ```
+    /// use okonomi::{Game, NodeIndex, Options, Origin, Size, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    ///
+    /// let mut game = Game::new(Size::STANDARD);
+    /// let first = game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
+    /// game.set_data(first, b"a policy")?;
+    ///
+    /// let writer = Writer::open(&folder, Options::new())?;
+    /// let node = writer.add_with_ids(&game, Origin::new())?.node(first).unwrap();
+    /// assert_eq!(writer.snapshot()?.data(node)?, b"a policy");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn data(&self, id: NodeId) -> Result<&[u8]> {
+        let (segment, node) = self.locate(id)?;
+        Ok(segment.data(node)?)
+    }
+
     /// A node's move, properties and neighbours.
     pub fn node(&self, id: NodeId) -> Result<Node> {
         let (segment, node) = self.locate(id)?;

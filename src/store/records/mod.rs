@@ -11,6 +11,7 @@ mod gap;
 mod history;
 mod meta;
 mod move_record;
+mod node_data;
 mod pattern_block;
 mod run;
 pub(crate) mod sections;
@@ -29,6 +30,7 @@ pub(crate) use gap::Gap;
 pub(crate) use history::{History, Version};
 pub(crate) use meta::{CommentIds, MAX_ROWS, Meta};
 pub(crate) use move_record::{Link, MoveRecord};
+pub(crate) use node_data::{DataPage, GameData};
 pub(crate) use pattern_block::{
     Block, BlockRow, Change, GROUP, LANES, LATE, NEVER, Plane, Timeline, lanes_with,
 };

@@ -17,6 +17,12 @@ pub const MOVES: SectionName = SectionName(*b"MOVE", ToRead);
 pub const GAMES: [SectionName; 2] = [SectionName(*b"GAME", ToRead), SectionName(*b"GAMH", ToRead)];
 /// Each game's branches, setup and properties.
 pub const TREES: SectionName = SectionName(*b"TREE", ToRead);
+/// What an application keeps on the nodes, end to end.
+pub const DATA: SectionName = SectionName(*b"DATA", ToRead);
+/// Where each node's data lies within its page.
+pub const DATA_BOUNDS: SectionName = SectionName(*b"DATB", ToRead);
+/// Where the data and the bounds of each page of nodes start.
+pub const DATA_PAGES: SectionName = SectionName(*b"DATP", ToRead);
 /// The text of names.
 pub const NAME_TEXT: SectionName = SectionName(*b"NAMT", ToRead);
 /// Where each name lies.
@@ -49,6 +55,8 @@ pub const ADDED_BY_GAME: SectionName = SectionName(*b"NOTG", ToRead);
 pub const VALUES: SectionName = SectionName(*b"VALS", ToRead);
 /// Index: value key to offset in the values.
 pub const VALUES_BY_KEY: SectionName = SectionName(*b"VALI", ToRead);
+/// The counts of a segment that holds nothing but values.
+pub const VALUE_COUNTS: SectionName = SectionName(*b"VALN", ToRead);
 /// The ids of removed games.
 pub const REMOVALS: SectionName = SectionName(*b"GONE", ToRead);
 /// The runs of ids that have no games.
@@ -82,5 +90,5 @@ pub const ALL: &[SectionName] = &[
     NAME_TEXT, NAME_BOUNDS, POSITIONS, BUSY_DATA, BUSY_TABLE, COMMENTED, IDENTICAL, SAME_MOVES, ADDED,
     ADDED_BY_KEY, ADDED_BY_GAME, VALUES, VALUES_BY_KEY, REMOVALS, PATTERN_BLOCKS, PATTERN_TABLE, META,
     ADDED_WITHOUT_IDS, ADDED_BY_ID, GAPS, EDITS[0], EDITS[1], EDITED, ORIGINALS, LOGS, LOGS_BY_GAME, FOLDERS,
-    FILES, THIN, ALIASES,
+    FILES, THIN, ALIASES, DATA, DATA_BOUNDS, DATA_PAGES, VALUE_COUNTS,
 ];

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::{Link, MoveRecord};
+use super::{GameData, Link, MoveRecord};
 use crate::engine::{Fields, Put};
 use crate::go::{Color, Game, GameNode, NodeIndex, Point, Property, Size, is_blank, mix};
 
@@ -213,6 +213,7 @@ pub(crate) struct GameBytes<'a> {
     pub size: Size,
     pub move_records: Cow<'a, [u8]>,
     pub tree: Cow<'a, [u8]>,
+    pub data: GameData<'a>,
 }
 
 impl GameBytes<'_> {
@@ -228,7 +229,8 @@ impl GameBytes<'_> {
 
     pub fn into_owned(self) -> GameBytes<'static> {
         let move_records = Cow::Owned(self.move_records.into_owned());
-        GameBytes { size: self.size, move_records, tree: Cow::Owned(self.tree.into_owned()) }
+        let tree = Cow::Owned(self.tree.into_owned());
+        GameBytes { size: self.size, move_records, tree, data: self.data.into_owned() }
     }
 
     /// The move of each node, in stored order.
@@ -246,13 +248,12 @@ impl GameBytes<'_> {
     /// The same for identical games.
     pub fn fingerprint(&self) -> u64 {
         let size = u64::from(self.size.columns()) << 8 | u64::from(self.size.rows());
-        mix(
-            mix(u64::from(crc32fast::hash(&self.move_records)) << 32 | u64::from(crc32fast::hash(&self.tree)))
-                ^ size,
-        )
+        let sums =
+            u64::from(crc32fast::hash(&self.move_records)) << 32 | u64::from(crc32fast::hash(&self.tree));
+        mix(mix(sums) ^ size) ^ self.data.fingerprint()
     }
 
-    /// The same moves with the properties of `game`, which is what [`GameBytes::decode`] gave but for those.
+    /// The same moves and data with the properties of `game`, which is what [`GameBytes::decode`] gave but for those.
     pub fn with_properties_of(&self, game: &Game) -> GameBytes<'_> {
         let mut tree = TreeWriter::default();
         for ((number, node), move_record) in (0..).zip(game.nodes()).zip(self.move_records()) {
@@ -264,7 +265,7 @@ impl GameBytes<'_> {
             }
         }
         let move_records = Cow::Borrowed(&*self.move_records);
-        GameBytes { size: self.size, move_records, tree: Cow::Owned(tree.finish()) }
+        GameBytes { size: self.size, move_records, tree: Cow::Owned(tree.finish()), data: self.data.clone() }
     }
 
     /// The game, whose node indexes are the numbers of its nodes; with `main_line`, without its variations.
@@ -292,6 +293,9 @@ impl GameBytes<'_> {
                 game.set_stone(NodeIndex(node), point, stone).ok()?;
             }
             game.set_properties(NodeIndex(node), properties)?;
+        }
+        for (node, data) in (0..count).zip(self.data.pieces()) {
+            game.set_data(NodeIndex(node), data).ok()?;
         }
         Some(game)
     }

@@ -135,7 +135,7 @@ impl<'a> Worker<'a> {
                 for number in range.clone().filter(|&number| is_wanted(number)) {
                     let game = segment.game(number)?;
                     if game.row.size() == Some(query.board()) && segment_filter.kept(game)?.is_some() {
-                        let Some(timeline) = timeline(&game.bytes()?) else {
+                        let Some(timeline) = timeline(&game.bytes_without_data()?) else {
                             return Err(too_large(game.id()));
                         };
                         games.push((number, timeline));

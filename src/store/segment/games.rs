@@ -7,7 +7,7 @@ use byteorder::{ByteOrder, LittleEndian};
 use super::Segment;
 use crate::engine::{Result, StorageError};
 use crate::go::{Game, Rank, Size, is_blank, is_game_information};
-use crate::store::records::{Details, EditLog, GameBytes, GameRow, Link, NameId, Tree};
+use crate::store::records::{Details, EditLog, GameBytes, GameData, GameRow, Link, NameId, Tree};
 use crate::store::{GameId, NodeId, Origin};
 
 impl Segment {
@@ -143,8 +143,14 @@ impl<'a> StoredGame<'a> {
     }
 
     pub fn bytes(self) -> Result<GameBytes<'a>> {
+        Ok(GameBytes { data: self.data()?, ..self.bytes_without_data()? })
+    }
+
+    /// All that a replay needs.
+    pub fn bytes_without_data(self) -> Result<GameBytes<'a>> {
         let move_records = Cow::Borrowed(self.segment.move_records(self.nodes()?)?.as_flattened());
-        Ok(GameBytes { size: self.size()?, move_records, tree: Cow::Borrowed(self.tree_bytes()?) })
+        let tree = Cow::Borrowed(self.tree_bytes()?);
+        Ok(GameBytes { size: self.size()?, move_records, tree, data: GameData::default() })
     }
 
     /// The whole game, or only its main line.

@@ -8,6 +8,7 @@ mod edits;
 mod files;
 mod games;
 mod move_numbers;
+mod node_data;
 mod nominees;
 mod numbering;
 mod patterns;
@@ -46,6 +47,9 @@ pub(crate) struct Segment {
     move_records: Section,
     games: Intervals<{ GameRow::LEN }, { GameRow::STEP }>,
     trees: Section,
+    data: Section,
+    data_bounds: Section,
+    data_pages: Section,
     name_text: Section,
     name_bounds: Section,
     busy_data: Section,
@@ -123,6 +127,9 @@ impl Segment {
             move_records: file.section(sections::MOVES),
             games: Intervals::open(&file, sections::GAMES),
             trees: file.section(sections::TREES),
+            data: file.section(sections::DATA),
+            data_bounds: file.section(sections::DATA_BOUNDS),
+            data_pages: file.section(sections::DATA_PAGES),
             name_text: file.section(sections::NAME_TEXT),
             name_bounds: file.section(sections::NAME_BOUNDS),
             busy_data: file.section(sections::BUSY_DATA),

@@ -18,7 +18,7 @@ pub(crate) struct Heir {
 impl Heir {
     pub fn new(store: &Store, id: GameId) -> Result<Self> {
         let stored = store.live_game(id)?;
-        let bytes = stored.bytes()?;
+        let bytes = stored.bytes_without_data()?;
         let mut boards = Vec::new();
         let mut nodes = Vec::new();
         let mut replay = Replay::new(&bytes);

@@ -21,11 +21,11 @@ const FAR: usize = 16;
 pub enum Skip {
     /// None: every game is stored.
     None,
-    /// Those with the same tree and properties, whatever the layout of the file. A game that has been edited
+    /// Those with the same tree, properties and data, whatever the layout of the file. A game that has been edited
     /// is still a duplicate of what it was.
     #[default]
     Identical,
-    /// Those too that bring no comments or variations, and have the same setup and main line of at least 20
+    /// Those too that bring no comments, data or variations, and have the same setup and main line of at least 20
     /// moves under some symmetry.
     SameMoves,
 }

@@ -19,7 +19,7 @@ use crate::store::{Error, Filter, GameId, Layout, NodeId, Origin, Result, Store}
 
 /// The most bytes of added comments in a combined segment. A new one is finished at half of this.
 const MAX_ADDED: usize = 1 << 31;
-/// The most bytes of setup and properties in one game.
+/// The most bytes of setup and properties in one game, and the most bytes of data.
 pub(super) const MAX_TREE: usize = 1 << 30;
 /// A commit that adds games drops the removed ones once they have one node for this many live ones. So a store
 /// that keeps a window of games keeps its size, and one that only loses games needs no room to do so.
@@ -112,6 +112,7 @@ impl State {
         log: Option<&EditLog>,
     ) -> Result<(GameId, NodeId)> {
         Error::limit("the game's text and setup", game.bytes.tree.len(), MAX_TREE)?;
+        Error::limit("the data of the game's nodes", game.bytes.data.bytes.len(), MAX_TREE)?;
         let nodes = self.builder.as_ref().map_or(0, |builder| builder.meta.nodes);
         // The fingerprints are gone before the sorting starts, so both can have the same share of the budget.
         if nodes + game.node_count() > self.settings.max_nodes

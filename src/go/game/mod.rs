@@ -1,6 +1,11 @@
 //! A game record: a tree of nodes with moves, setup stones and properties.
 
+mod node;
+
 use std::fmt;
+
+pub use node::GameNode;
+pub(crate) use node::{comment_of, is_blank};
 
 use super::{Board, Color, EditError, Move, Point, Property, Size};
 
@@ -52,7 +57,7 @@ struct Extras {
 /// A game record: a tree of nodes, as in SGF.
 ///
 /// A node's board is the one after its setup stones and its move. A move is always executed, legal or
-/// not. Two games are equal if their trees and properties are.
+/// not. Two games are equal if their trees, properties and data are.
 ///
 /// ```
 /// use okonomi::{Game, NodeIndex, Size};
@@ -71,6 +76,8 @@ pub struct Game {
     size: Size,
     slots: Vec<Slot>,
     extras: Vec<Extras>,
+    /// By node index, as far as the last node that has been given data.
+    data: Vec<Box<[u8]>>,
     /// How many slots are those of removed nodes.
     removed: usize,
 }
@@ -78,10 +85,12 @@ pub struct Game {
 impl Game {
     /// The most nodes that a game can have.
     pub const MAX_NODES: usize = 1_000_000;
+    /// The most bytes of [data](Game::set_data) that a node can have.
+    pub const MAX_DATA: usize = 64 << 10;
 
     /// A game of one empty root node.
     pub fn new(size: Size) -> Self {
-        Self { size, slots: vec![Slot::new(NONE, None)], extras: Vec::new(), removed: 0 }
+        Self { size, slots: vec![Slot::new(NONE, None)], extras: Vec::new(), data: Vec::new(), removed: 0 }
     }
 
     /// Makes room for this many more nodes.
@@ -240,6 +249,38 @@ impl Game {
         self.add_property(node, name, value)
     }
 
+    /// Gives a node up to 64 KiB of your own, in place of any that it had: the policy and the value of the search
+    /// that chose its move, for example. No bytes are the same as no data.
+    ///
+    /// A store keeps them with the game, and gives them [by node](crate::Store::data) and
+    /// [in samples](crate::Sampler::data). SGF has no place for them.
+    ///
+    /// ```
+    /// use okonomi::{Game, NodeIndex, Size};
+    ///
+    /// let mut game = Game::new(Size::STANDARD);
+    /// let first = game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
+    /// game.set_data(first, &0.47_f32.to_le_bytes())?;
+    /// assert_eq!(game.node(first).unwrap().data(), 0.47_f32.to_le_bytes());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_data(&mut self, node: NodeIndex, data: &[u8]) -> Result<(), EditError> {
+        self.slot_mut(node)?;
+        if data.len() > Self::MAX_DATA {
+            return Err(EditError::TooMuchData(data.len()));
+        }
+        if self.data.len() <= node.get() {
+            self.data.resize_with(node.get() + 1, Box::default);
+        }
+        self.data[node.get()] = data.into();
+        Ok(())
+    }
+
+    /// False only if no node has data.
+    pub(crate) fn may_have_data(&self) -> bool {
+        !self.data.is_empty()
+    }
+
     /// Gives a node all its properties, if they are in order of name.
     pub(crate) fn set_properties(&mut self, node: NodeIndex, properties: Vec<Property>) -> Option<()> {
         properties.is_sorted_by(|a, b| a.name() < b.name()).then_some(())?;
@@ -395,6 +436,7 @@ impl PartialEq for Game {
                     && a.played() == b.played()
                     && a.setup().eq(b.setup())
                     && a.properties() == b.properties()
+                    && a.data() == b.data()
             })
     }
 }
@@ -406,134 +448,4 @@ impl fmt::Debug for Game {
         write!(f, "Game {} ", self.size)?;
         f.debug_list().entries(self.nodes()).finish()
     }
-}
-
-/// A node of a [`Game`].
-#[derive(Clone, Copy)]
-pub struct GameNode<'a> {
-    game: &'a Game,
-    index: u32,
-}
-
-impl<'a> GameNode<'a> {
-    /// Its name within the game.
-    pub fn index(self) -> NodeIndex {
-        NodeIndex(self.index)
-    }
-
-    /// Its move, if it has one.
-    #[inline]
-    pub fn played(self) -> Option<Move> {
-        self.slot().played
-    }
-
-    /// The points that it sets before its move, row by row; `None` clears a point.
-    #[inline]
-    pub fn setup(self) -> impl Iterator<Item = (Point, Option<Color>)> + 'a {
-        self.extras().into_iter().flat_map(|extras| extras.setup.iter().copied())
-    }
-
-    /// Its other properties, by name.
-    #[inline]
-    pub fn properties(self) -> &'a [Property] {
-        self.extras().map_or(&[], |extras| &extras.properties)
-    }
-
-    /// The values of one property; none if the node does not have it.
-    pub fn values(self, name: &str) -> &'a [String] {
-        self.properties().iter().find(|property| property.name() == name).map_or(&[], Property::values)
-    }
-
-    /// The text of its comment, `C`. Several values are joined by line breaks; a blank one is no comment.
-    pub fn comment(self) -> Option<String> {
-        comment_of(self.properties())
-    }
-
-    /// The node before it.
-    #[inline]
-    pub fn parent(self) -> Option<Self> {
-        self.game.linked(self.slot().parent)
-    }
-
-    /// The nodes after it, the one that continues its line first.
-    pub fn children(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(self.first_child(), |child| child.next_sibling())
-    }
-
-    /// The board after its setup stones and its move, replayed from the root.
-    pub fn board(self) -> Board {
-        let path: Vec<Self> = self.ancestry().collect();
-        let mut board = Board::new(self.game.size);
-        for node in path.into_iter().rev() {
-            node.apply_setup(&mut board);
-            if let Some(played) = node.played() {
-                board.execute(played, |_, _| {});
-            }
-        }
-        board
-    }
-
-    pub(crate) fn size(self) -> Size {
-        self.game.size
-    }
-
-    #[inline]
-    pub(crate) fn first_child(self) -> Option<Self> {
-        self.game.linked(self.slot().first_child)
-    }
-
-    #[inline]
-    pub(crate) fn next_sibling(self) -> Option<Self> {
-        self.game.linked(self.slot().next_sibling)
-    }
-
-    #[inline]
-    pub(crate) fn has_setup(self) -> bool {
-        self.extras().is_some_and(|extras| !extras.setup.is_empty())
-    }
-
-    pub(crate) fn apply_setup(self, board: &mut Board) {
-        if self.has_setup() {
-            board.clear_ko();
-            self.setup().for_each(|(point, stone)| board.set_cell(point, stone.map_or(0, Color::cell)));
-        }
-    }
-
-    /// This node, its parent, and so on to the root.
-    pub(super) fn ancestry(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |node| node.parent())
-    }
-
-    #[inline]
-    fn slot(self) -> &'a Slot {
-        &self.game.slots[self.index as usize]
-    }
-
-    #[inline]
-    fn extras(self) -> Option<&'a Extras> {
-        self.game.extras.get(self.slot().extras as usize)
-    }
-}
-
-impl fmt::Debug for GameNode<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{}", self.index)?;
-        self.parent().map_or(Ok(()), |parent| write!(f, " after #{}", parent.index))?;
-        self.played().map_or(Ok(()), |played| write!(f, " {played}"))?;
-        self.setup().try_for_each(|(point, stone)| write!(f, " {point}={stone:?}"))?;
-        self.properties()
-            .iter()
-            .try_for_each(|property| write!(f, " {}{:?}", property.name(), property.values()))
-    }
-}
-
-/// The comment among a node's properties.
-pub(crate) fn comment_of(properties: &[Property]) -> Option<String> {
-    let values = properties.iter().find(|property| property.name() == "C")?.values();
-    values.iter().any(|value| !is_blank(value)).then(|| values.join("\n"))
-}
-
-/// Whether a value of `C` is too empty to make a comment.
-pub(crate) fn is_blank(value: &str) -> bool {
-    value.trim().is_empty()
 }
