@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{PositionIndex, Result, StorageError, Store};
 
-/// The counts of [`StoreInfo`](crate::StoreInfo) and [`Store::value_count`].
+/// The counts of [`StoreInfo`](crate::StoreInfo) and [`Store::explored_count`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]
@@ -26,7 +26,7 @@ pub fn info(store: &Store) -> Result<InfoReply> {
     Ok(InfoReply {
         games: info.games,
         nodes: info.nodes,
-        explored_positions: store.value_count()?,
+        explored_positions: store.explored_count()?,
         segments: info.segments,
         bytes: info.bytes,
         stride: info.stride.get(),

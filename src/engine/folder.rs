@@ -3,7 +3,6 @@
 use std::any::Any;
 use std::ffi::OsString;
 use std::io::ErrorKind;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -27,6 +26,13 @@ pub(crate) struct NewSegment {
     pub out: ContainerWriter,
 }
 
+impl NewSegment {
+    pub fn new(file_maker: &FileMaker) -> Result<Self> {
+        let (name, file) = file_maker.segment()?;
+        Ok(Self { name, out: ContainerWriter::new(file, Kind::SEGMENT, random_id()) })
+    }
+}
+
 /// A locked folder. After any error it must be dropped: what is on disk is then no longer known.
 #[derive(Debug)]
 pub(crate) struct Folder {
@@ -34,8 +40,8 @@ pub(crate) struct Folder {
     committed: Manifest,
     /// Whether the folder has a manifest yet.
     is_published: bool,
-    /// The segments of the next commit, each with its open file until it has been committed.
-    working: Vec<(SegmentRef, Option<UnfinishedFile>)>,
+    /// The segments that have been finished for the next commit.
+    uncommitted: Vec<(SegmentRef, UnfinishedFile)>,
     /// Files that no manifest lists and that are still to be deleted.
     obsolete: Vec<OsString>,
     /// Last, so that uncommitted files are gone before another writer can start.
@@ -84,10 +90,16 @@ impl Folder {
     }
 
     fn new(vfs: Arc<dyn Vfs>, path: &Path, committed: Manifest, lock: Lock) -> Self {
-        let working = committed.segments.iter().map(|&segment| (segment, None)).collect();
         let file_maker =
             Arc::new(FileMaker { vfs, folder: path.to_owned(), next: committed.next_name.0.into() });
-        Self { file_maker, committed, is_published: true, working, obsolete: Vec::new(), _lock: lock }
+        Self {
+            file_maker,
+            committed,
+            is_published: true,
+            uncommitted: Vec::new(),
+            obsolete: Vec::new(),
+            _lock: lock,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -103,23 +115,34 @@ impl Folder {
         &self.file_maker
     }
 
-    pub fn new_segment(&self) -> Result<NewSegment> {
-        let (name, file) = self.file_maker.segment()?;
-        Ok(NewSegment { name, out: ContainerWriter::new(file, Kind::SEGMENT, random_id()) })
-    }
-
-    /// Finishes a segment and puts it in place of a range, perhaps empty, of the next commit's segments.
-    pub fn splice(&mut self, replaced: Range<usize>, new: NewSegment) -> Result<(SegmentRef, Container)> {
+    /// Finishes a segment, which the next commit must list unless it has been discarded.
+    pub fn add(&mut self, new: NewSegment) -> Result<(SegmentRef, Container)> {
         let unfinished = new.out.finish()?;
         let file = Container::open(unfinished.map()?, unfinished.path().to_owned(), Kind::SEGMENT)?;
         let listed = SegmentRef { name: new.name, id: file.id(), len: file.file_len() };
-        self.working.splice(replaced, [(listed, Some(unfinished))]);
+        self.uncommitted.push((listed, unfinished));
         Ok((listed, file))
     }
 
-    /// Makes the spliced segments and these settings durable and visible, all at once.
-    pub fn commit(&mut self, settings: &[u8]) -> Result<()> {
-        let segments: Vec<_> = self.working.iter().map(|&(segment, _)| segment).collect();
+    /// Deletes those of these segments that no commit lists.
+    pub fn discard(&mut self, segments: &[SegmentRef]) {
+        self.uncommitted.retain(|(listed, _)| !segments.contains(listed));
+    }
+
+    /// The last commit with other segments and settings. It has no file.
+    pub fn draft(&self, segments: Vec<SegmentRef>, settings: &[u8]) -> Manifest {
+        Manifest {
+            generation: self.committed.generation,
+            next_name: SegmentName(self.file_maker.next.load(Relaxed)),
+            segments,
+            settings: settings.to_vec(),
+            store_id: self.committed.store_id,
+            file: Vec::new(),
+        }
+    }
+
+    /// Makes these segments and settings durable and visible, all at once.
+    pub fn commit(&mut self, segments: Vec<SegmentRef>, settings: &[u8]) -> Result<()> {
         if self.is_published && segments == self.committed.segments && settings == self.committed.settings {
             return Ok(());
         }
@@ -127,11 +150,7 @@ impl Folder {
         let replaced: Vec<_> = replaced.map(|segment| segment.name.path(Path::new("")).into()).collect();
         self.publish(Manifest {
             generation: self.committed.generation + 1,
-            next_name: SegmentName(self.file_maker.next.load(Relaxed)),
-            segments,
-            settings: settings.to_vec(),
-            store_id: self.committed.store_id,
-            file: Vec::new(),
+            ..self.draft(segments, settings)
         })?;
         self.obsolete.extend(replaced);
         self.delete_obsolete();
@@ -144,16 +163,13 @@ impl Folder {
             vfs.remove(&folder.join(NEXT_MANIFEST)).context(&folder.join(NEXT_MANIFEST), "delete")?;
             self.obsolete.retain(|name| name != NEXT_MANIFEST);
         }
-        let file = UnfinishedFile::create(vfs, folder.join(NEXT_MANIFEST))?;
-        let mut out = ContainerWriter::new(file, Kind::MANIFEST, manifest.store_id);
-        manifest.write(&mut out)?;
         // Everything is written before anything is synced, so that a journal can commit it in one go.
-        let mut next = out.finish()?;
-        self.working.iter_mut().filter_map(|(_, file)| file.as_mut()).try_for_each(UnfinishedFile::sync)?;
+        let mut next = manifest.write(UnfinishedFile::create(vfs, folder.join(NEXT_MANIFEST))?)?;
+        self.uncommitted.iter_mut().try_for_each(|(_, file)| file.sync())?;
         next.sync()?;
         self.sync()?;
         // From here the new manifest may be the one that survives, whatever the calls below report.
-        self.working.iter_mut().filter_map(|(_, file)| file.take()).for_each(UnfinishedFile::keep);
+        self.uncommitted.drain(..).for_each(|(_, file)| file.keep());
         next.rename(&Manifest::path(folder))?;
         self.sync()?;
         self.committed = manifest;

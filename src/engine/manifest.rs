@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::Context;
 use super::file_names::{MANIFEST, SEGMENT, SegmentName, UNFINISHED};
+use super::unfinished_file::UnfinishedFile;
 use super::{
     Container, ContainerWriter, FORMAT_VERSION, Fields, Kind, Need, Put, Result, SectionName, StorageError,
     StorageErrorKind, Vfs,
@@ -38,7 +39,7 @@ pub(crate) struct Manifest {
     pub segments: Vec<SegmentRef>,
     /// Bytes whose meaning belongs to the engine's user.
     pub settings: Vec<u8>,
-    /// The file that it was read from, with any sections that this release does not know.
+    /// The file that it was read from, with any sections that this release does not know. A draft has none.
     pub file: Vec<u8>,
 }
 
@@ -87,7 +88,9 @@ impl Manifest {
         folder.join(MANIFEST)
     }
 
-    pub(super) fn write(&self, out: &mut ContainerWriter) -> Result<()> {
+    /// Fills an empty file. Nothing is synced.
+    pub(super) fn write(&self, file: UnfinishedFile) -> Result<UnfinishedFile> {
+        let mut out = ContainerWriter::new(file, Kind::MANIFEST, self.store_id);
         let mut counters = Vec::new();
         let mut rows = Vec::new();
         counters.put_u64(self.generation);
@@ -97,7 +100,8 @@ impl Manifest {
         }
         out.section(COUNTERS, &counters)?;
         out.section(SEGMENTS, &rows)?;
-        out.section(SETTINGS, &self.settings)
+        out.section(SETTINGS, &self.settings)?;
+        out.finish()
     }
 }
 

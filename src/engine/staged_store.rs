@@ -72,7 +72,12 @@ impl StagedStore {
     }
 
     /// Copies a commit byte for byte, given the segments that its manifest lists. Every checksum is tested.
-    pub fn copy<'a>(&self, manifest: &Manifest, segments: impl Iterator<Item = &'a Container>) -> Result<()> {
+    /// Gives the bytes that were written.
+    pub fn copy<'a>(
+        &self,
+        manifest: &Manifest,
+        segments: impl Iterator<Item = &'a Container>,
+    ) -> Result<u64> {
         for (listed, segment) in manifest.segments.iter().zip(segments) {
             let mut copy = UnfinishedFile::create(&self.vfs, listed.name.path(&self.path))?;
             for bytes in segment.checked_chunks(BUFFER) {
@@ -83,11 +88,17 @@ impl StagedStore {
             copy.keep();
         }
         let mut copy = UnfinishedFile::create(&self.vfs, self.path.join(NEXT_MANIFEST))?;
-        copy.append(&manifest.file)?;
+        if manifest.file.is_empty() {
+            copy = manifest.write(copy)?;
+        } else {
+            copy.append(&manifest.file)?;
+        }
+        let bytes = copy.len() + manifest.segments.iter().map(|listed| listed.len).sum::<u64>();
         copy.sync()?;
         self.sync(&self.path)?;
         copy.rename(&Manifest::path(&self.path))?;
-        self.sync(&self.path)
+        self.sync(&self.path)?;
+        Ok(bytes)
     }
 
     /// Puts the store, which has its manifest by now, under the destination's name.

@@ -15,9 +15,9 @@ fn hash(number: u32) -> u64 {
 fn segment(fill: impl FnOnce(&Arc<FileMaker>, &mut ContainerWriter) -> Result<()>) -> Container {
     let home = tempfile::tempdir().unwrap();
     let mut folder = Folder::open(Arc::new(OsVfs), home.path(), Some(&[])).unwrap();
-    let mut new = folder.new_segment().unwrap();
+    let mut new = NewSegment::new(folder.file_maker()).unwrap();
     fill(folder.file_maker(), &mut new.out).unwrap();
-    folder.splice(0..0, new).unwrap().1
+    folder.add(new).unwrap().1
 }
 
 /// An index from `key(n)` to `n`, sorted in too little memory.

@@ -16,6 +16,7 @@ pub(crate) struct UnfinishedFile {
     // Fields drop in this order, and some systems delete only files that are closed.
     file: Box<dyn NewFile>,
     name: DeleteOnDrop,
+    len: u64,
 }
 
 #[derive(Debug)]
@@ -37,14 +38,19 @@ impl Drop for DeleteOnDrop {
 impl UnfinishedFile {
     pub(super) fn create(vfs: &Arc<dyn Vfs>, path: PathBuf) -> Result<Self> {
         let file = vfs.create(&path).context(&path, "create")?;
-        Ok(Self { file, name: DeleteOnDrop { vfs: Arc::clone(vfs), path, kept: false } })
+        Ok(Self { file, name: DeleteOnDrop { vfs: Arc::clone(vfs), path, kept: false }, len: 0 })
     }
 
     pub(super) fn path(&self) -> &Path {
         &self.name.path
     }
 
+    pub(super) fn len(&self) -> u64 {
+        self.len
+    }
+
     pub(super) fn append(&mut self, mut bytes: &[u8]) -> Result<()> {
+        self.len += bytes.len() as u64;
         while !bytes.is_empty() {
             match self.file.append(bytes) {
                 Ok(0) => return Err(ErrorKind::WriteZero.into()).context(self.path(), "write"),
@@ -77,7 +83,7 @@ impl UnfinishedFile {
     }
 
     pub(super) fn rename(self, to: &Path) -> Result<()> {
-        let Self { file, mut name } = self;
+        let Self { file, mut name, .. } = self;
         drop(file);
         name.vfs.rename(&name.path, to).context(to, "replace")?;
         name.kept = true;

@@ -34,6 +34,8 @@ pub enum Error {
     Sync(SyncRefusal),
     /// A search was stopped by its [`Cancel`](crate::Cancel).
     Cancelled,
+    /// A value was written from within [`Writer::update`](crate::Writer::update), which may only read its writer.
+    WriteInUpdate,
 }
 
 /// Why a store was not made to follow a folder.
@@ -91,7 +93,8 @@ pub enum ErrorKind {
     OverLimit,
     /// A comment or its tag is empty.
     Blank,
-    /// A share is not from 0 to 1, or a game has no move of that number.
+    /// A share is not from 0 to 1, a game has no move of that number, a banned point is off the board, or an epoch
+    /// has no such shard.
     OutOfRange,
     /// A pattern has no place on the board.
     NoPlacement,
@@ -111,6 +114,8 @@ pub enum ErrorKind {
     Sync,
     /// [`Error::Cancelled`].
     Cancelled,
+    /// [`Error::WriteInUpdate`].
+    WriteInUpdate,
 }
 
 /// [`Error::Invalid`] has room for nothing but its text, so its kind is that of the first phrase here that the text
@@ -120,7 +125,7 @@ const PHRASES: [(ErrorKind, &[&str]); 8] = [
     (ErrorKind::WrongRectangle, &["the rectangle: "]),
     (ErrorKind::OverLimit, &["over the limit of", "is too large"]),
     (ErrorKind::Blank, &["is blank", "is empty"]),
-    (ErrorKind::OutOfRange, &["not from 0 to 1", "has no move"]),
+    (ErrorKind::OutOfRange, &["not from 0 to 1", "has no move", "the banned point", "there is no shard"]),
     (ErrorKind::NoPlacement, &["does not fit on", "borders on opposite sides", "leaves no placement"]),
     (ErrorKind::MixedSizes, &["holds one board size"]),
     (ErrorKind::Conflict, &["give only one of", "give either", "unknown parameter", "is only for"]),
@@ -143,6 +148,7 @@ impl Error {
             Self::UnknownNode(_) | Self::UnknownGame(_) | Self::UnknownComment(_) => ErrorKind::UnknownId,
             Self::Sync(_) => ErrorKind::Sync,
             Self::Cancelled => ErrorKind::Cancelled,
+            Self::WriteInUpdate => ErrorKind::WriteInUpdate,
             Self::Removed(_) => ErrorKind::Removed,
             Self::NothingToSample => ErrorKind::NothingToSample,
             Self::WriterFailed => ErrorKind::WriterFailed,
@@ -179,6 +185,9 @@ impl fmt::Display for Error {
             Self::UnknownComment(comment) => write!(f, "the store has no added comment {comment}"),
             Self::Sync(refusal) => refusal.fmt(f),
             Self::Cancelled => f.write_str("the search was cancelled"),
+            Self::WriteInUpdate => {
+                f.write_str("the closure of an update may read values, but not write them")
+            }
             Self::Removed(game) => write!(f, "game {game} has been removed"),
             Self::Invalid(cause) => f.write_str(cause),
             Self::NothingToSample => {

@@ -119,6 +119,7 @@ fn warn_of(left_out: LeftOut) {
         (left_out.position_comments, "", "comment", " on positions"),
         (left_out.data_comments, "", "data comment", ""),
         (left_out.comment_sources, "the sources of ", "added comment", ""),
+        (left_out.games_with_data, "the data on the moves of ", "game", ""),
         (left_out.explored_positions, "", "explored position", ""),
     ];
     let present = kinds.into_iter().filter(|&(number, ..)| number > 0);

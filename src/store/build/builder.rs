@@ -9,12 +9,12 @@ use super::edits::EditsWriter;
 use super::names::NamesWriter;
 use super::node_data::DataWriter;
 use super::positions::write_positions;
-use super::{Prepared, Settings, ValueSupply};
+use super::{Prepared, Settings};
 use crate::engine::{IntervalsWriter, NewSegment, Result, Sorter, Spool};
 use crate::go::GameInfo;
 use crate::store::records::{
     AliasRow, EditLog, EditRow, FileRecord, Fingerprint, GameBytes, GameFields, GameRow, Gap, Meta, Names,
-    ValueEntry, sections,
+    sections,
 };
 use crate::store::segment::StoredGame;
 use crate::store::{CommentId, GameId, NodeId, Origin};
@@ -45,19 +45,7 @@ impl Builder {
     pub fn new(new: NewSegment, first_ids: (GameId, NodeId, CommentId), settings: &Settings) -> Self {
         let (first_game, first_node, first_comment) = first_ids;
         Self {
-            meta: Meta {
-                first_game,
-                first_node,
-                games: 0,
-                nodes: 0,
-                dropped_games: 0,
-                dropped_nodes: 0,
-                removed_nodes: 0,
-                covers: [new.name; 2],
-                layout: settings.layout,
-                skipped: [0; 2],
-                comments: None,
-            },
+            meta: Meta { first_game, first_node, ..Meta::empty(new.name, settings.layout) },
             settings: settings.clone(),
             new,
             move_records: settings.spool(),
@@ -215,11 +203,8 @@ impl Builder {
         self.removals.contains(&game)
     }
 
-    /// Writes everything that was waiting, and these values.
-    pub fn finish<'a>(
-        self,
-        values: ValueSupply<impl Iterator<Item = Result<ValueEntry<'a>>>>,
-    ) -> Result<NewSegment> {
+    /// Writes everything that was waiting.
+    pub fn finish(self) -> Result<NewSegment> {
         let Self { mut meta, settings, mut new, .. } = self;
         let out = &mut new.out;
         let threads = settings.threads;
@@ -241,7 +226,6 @@ impl Builder {
         self.edits.finish(out, meta.games, threads)?;
         self.files.finish(out, sections::FILES)?;
         self.aliases.finish(out, sections::ALIASES)?;
-        values.write(out, &settings)?;
         self.removals.iter().try_for_each(|game| out.write(&game.0.to_le_bytes()))?;
         out.end_section(sections::REMOVALS);
         out.section(sections::META, &meta.encode())?;

@@ -45,7 +45,7 @@ pub enum Lost {
     Ids,
     /// Some of a segment's added comments. Older versions of them, and deleted ones, may have come back.
     Comments,
-    /// Some of a segment's values. Older values of the same positions may have come back.
+    /// Some of a segment's values. Older values of the same positions, and deleted ones, may have come back.
     Values,
     /// Some of a segment's removals. Those games may have come back.
     Removals,
@@ -55,6 +55,8 @@ pub enum Lost {
     Files,
     /// A segment's aliases. Those that it undid may have come back.
     Aliases,
+    /// The data on some nodes of these games. The games were copied, with the data that could be read.
+    Data(Range<GameId>),
 }
 
 impl SalvageReport {
@@ -64,6 +66,7 @@ impl SalvageReport {
         match (last.map(|last| &mut last.what), what) {
             (Some(Lost::Games(last)), Lost::Games(next))
             | (Some(Lost::Origins(last)), Lost::Origins(next))
+            | (Some(Lost::Data(last)), Lost::Data(next))
                 if last.end == next.start =>
             {
                 last.end = next.end;
@@ -85,6 +88,7 @@ impl fmt::Display for Lost {
             Self::Segment => f.write_str("all or part of what a segment held"),
             Self::Games(ids) => f.write_str(&games(ids)),
             Self::Origins(ids) => write!(f, "the file name and source of {}", games(ids)),
+            Self::Data(ids) => write!(f, "the data on some nodes of {}", games(ids)),
             Self::Ids => f.write_str("the old ids of a segment's games, so removed ones may have come back"),
             Self::Comments => f.write_str("some added comments"),
             Self::Values => f.write_str("some values, so older ones may have come back"),

@@ -4,6 +4,7 @@ mod edits;
 mod games;
 mod index_sums;
 mod loss;
+mod node_data;
 mod patterns;
 mod positions;
 mod readable;
@@ -12,6 +13,7 @@ mod salvage_comments;
 mod salvage_edits;
 mod side_tables;
 mod survivors;
+mod values;
 mod verify;
 
 pub use loss::{Loss, Lost, SalvageReport};

@@ -6,13 +6,14 @@ use std::path::Path;
 use super::readable::records;
 use super::salvage_comments::copy_comments;
 use super::salvage_edits::Edits;
-use super::side_tables::is_well_formed;
 use super::survivors::{Survivor, Survivors};
+use super::values::well_formed_entry;
 use super::{Lost, SalvageReport};
 use crate::engine::{StagedStore, StorageError};
+use crate::go::{Game, NodeIndex};
 use crate::store::aliases::Aliases;
 use crate::store::build::{Prepared, for_each_game};
-use crate::store::records::{Borrowed, sections};
+use crate::store::records::{Borrowed, MAX_TREE, sections};
 use crate::store::segment::{Segment, StoredGame};
 use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 
@@ -23,7 +24,7 @@ use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 /// store appears only when it is whole, and a failure leaves nothing in the way of another try.
 ///
 /// A game needs only its row, moves and properties, all of which must pass their checksums. Boards and indexes
-/// are made anew, so damage to them loses nothing. Removed games stay out, and ids close up. An added comment
+/// are made anew, so damage to them loses nothing, and damage to a node's data loses only that. Removed games stay out, and ids close up. An added comment
 /// whose game is lost is kept as a comment on its position. Edits and deletions hold, and comments get new ids.
 ///
 /// ```no_run
@@ -36,10 +37,10 @@ use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>, options: Options) -> Result<SalvageReport> {
     let from = from.as_ref();
     let mut report = SalvageReport::default();
-    let Survivors { survivors, layout } = Survivors::open(&*options.vfs, from, &mut report)?;
+    let survivors = Survivors::open(&*options.vfs, from, &mut report)?;
     let staged = StagedStore::new(&options.vfs, from, to.as_ref())?;
-    let copied =
-        Writer::staged(&staged, layout, &options).and_then(|writer| copy(survivors, &writer, report));
+    let copied = Writer::staged(&staged, survivors.layout, &options)
+        .and_then(|writer| copy(survivors, &writer, report));
     let report = copied.map_err(|error| match error {
         Error::Storage(fault) => staged.explain(fault).into(),
         other => other,
@@ -48,21 +49,21 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>, options: Options) -
     Ok(report)
 }
 
-fn copy(survivors: Vec<Survivor>, writer: &Writer, report: SalvageReport) -> Result<SalvageReport> {
+fn copy(survivors: Survivors, writer: &Writer, report: SalvageReport) -> Result<SalvageReport> {
     let mut copier = Copier { writer, removed: BTreeSet::new(), report };
     let (segments, unplaced): (Vec<_>, Vec<_>) =
-        survivors.into_iter().map(|Survivor { segment, unplaced, .. }| (segment, unplaced)).unzip();
+        survivors.of_games.into_iter().map(|Survivor { segment, unplaced, .. }| (segment, unplaced)).unzip();
     segments.iter().for_each(|segment| copier.read_removals(segment));
     let edits = Edits::read(&segments, &mut copier.report);
     for (segment, unplaced) in segments.iter().zip(unplaced) {
         copier.copy_games(segment, unplaced, &edits)?;
     }
     writer.change(|state| copy_comments(state, &segments, &copier.removed, &mut copier.report))?;
-    segments.iter().try_for_each(|segment| copier.copy_values(segment))?;
+    segments.iter().chain(&survivors.of_values).try_for_each(|segment| copier.copy_values(segment))?;
     copier.copy_aliases(&segments)?;
     copier.copy_files(&segments)?;
     writer.commit()?;
-    copier.report.copied.values = writer.change(|state| state.view.value_count())?;
+    copier.report.copied.values = writer.snapshot()?.explored_count()?;
     Ok(copier.report)
 }
 
@@ -108,16 +109,23 @@ impl Copier<'_> {
             games.push(if is_placed { edits.newest(game, report) } else { game });
         }
         // Nothing that follows from a game's moves and text is taken on trust.
-        let prepare = |game: StoredGame<'_>| game.decode(false).map(|game| Prepared::new(&game));
+        let prepare = |stored: StoredGame<'_>| {
+            let mut game = stored.decode_without_data(false)?;
+            let lost_data = rescue_data(stored, &mut game);
+            Ok((Prepared::new(&game), lost_data))
+        };
         writer.change(|state| {
             for_each_game(games.into_iter().map(Ok), state.settings.threads, prepare, |game, prepared| {
-                let prepared = match prepared {
+                let (prepared, lost_data) = match prepared {
                     Ok(prepared) => prepared,
                     Err(fault) => {
                         lose(report, Lost::Games, game.id(), fault);
                         return Ok(());
                     }
                 };
+                if let Some(fault) = lost_data {
+                    lose(report, Lost::Data, game.id(), fault);
+                }
                 let origin = game.origin().unwrap_or_else(|fault| {
                     lose(report, Lost::Origins, game.id(), fault);
                     Origin::new()
@@ -156,7 +164,8 @@ impl Copier<'_> {
         if let Some(fault) = records().find_map(|record| record.err()) {
             report.lose(Lost::Files, fault);
         }
-        let is_harmless = |lost: &Lost| matches!(lost, Lost::Comments | Lost::Values | Lost::Aliases);
+        let is_harmless =
+            |lost: &Lost| matches!(lost, Lost::Comments | Lost::Values | Lost::Aliases | Lost::Data(_));
         if !report.losses.iter().all(|loss| is_harmless(&loss.what)) {
             return Ok(());
         }
@@ -172,19 +181,33 @@ impl Copier<'_> {
     }
 
     fn copy_values(&mut self, segment: &Segment) -> Result<()> {
-        let read = |offset| match segment.value_entry(offset)? {
-            entry if is_well_formed(entry) => Ok((entry, offset + entry.bytes.len())),
-            _ => {
-                let values = segment.file.section(sections::VALUES);
-                Err(segment.file.damaged(values, offset, "an explored position makes no sense"))
-            }
-        };
+        let read =
+            |offset| well_formed_entry(segment, offset).map(|(entry, _)| (entry, offset + entry.bytes.len()));
         for entry in records(segment, segment.values_len(), [&segment.values_by_key], read) {
-            match entry {
-                Ok(entry) => self.writer.put(&entry.position(), entry.value())?,
+            match entry.map(|entry| (entry.position(), entry.context(), entry.value())) {
+                Ok((position, context, Some(value))) => self.writer.put_in(&position, &context, value)?,
+                Ok((position, context, None)) => drop(self.writer.delete_in(&position, &context)?),
                 Err(fault) => self.report.lose(Lost::Values, fault),
             }
         }
         Ok(())
     }
+}
+
+/// Gives a game's nodes the data that can still be read, and returns the first fault.
+fn rescue_data(stored: StoredGame<'_>, game: &mut Game) -> Option<StorageError> {
+    let mut first_fault = None;
+    let mut room = MAX_TREE;
+    for (index, node) in (0..).zip(stored.row.nodes()) {
+        let fault = match stored.segment.data(node) {
+            Ok(data) if data.len() <= room && game.set_data(NodeIndex(index), data).is_ok() => {
+                room -= data.len();
+                continue;
+            }
+            Ok(_) => stored.damaged("the data of a game's nodes makes no sense"),
+            Err(fault) => fault,
+        };
+        first_fault.get_or_insert(fault);
+    }
+    first_fault
 }

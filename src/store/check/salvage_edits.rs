@@ -44,7 +44,8 @@ impl<'a> Edits<'a> {
         'a: 'g,
     {
         for &(home, number) in self.edits.get(&game.id()).into_iter().flatten().rev() {
-            let readable = |edited: StoredGame<'g>| -> Result<_> { edited.decode(false).map(|_| edited) };
+            let readable =
+                |edited: StoredGame<'g>| -> Result<_> { edited.decode_without_data(false).map(|_| edited) };
             match game.edited_by(home, number).and_then(readable) {
                 Ok(edited) => return edited,
                 // The fault may be in the moves, and is then the game's own.

@@ -1,13 +1,12 @@
-//! Checking added comments, removals and explored positions.
+//! Checking added comments and removals.
 
 use std::collections::HashSet;
 
 use super::index_sums::{IndexKind, IndexSums};
 use crate::engine::Result;
-use crate::go::Board;
-use crate::store::records::{AddedComment, ValueEntry, sections, value_key};
-use crate::store::segment::{NewestValues, Segment, StoredGame};
-use crate::store::{Error, GameId, Store, Value};
+use crate::store::records::{AddedComment, sections};
+use crate::store::segment::StoredGame;
+use crate::store::{Error, GameId, Store};
 
 /// A game as its own segment has it, if the store has a row for it.
 pub(super) fn game_in(store: &Store, id: GameId) -> Result<Option<StoredGame<'_>>> {
@@ -91,44 +90,6 @@ pub(super) fn check_removals(store: &Store) -> Result<()> {
         if nodes != segment.meta.removed_nodes {
             return Err(segment.damaged("the count of removed nodes does not agree with the removals"));
         }
-    }
-    Ok(())
-}
-
-/// Whether an entry is just what putting its position and value gives, its key aside.
-pub(super) fn is_well_formed(entry: ValueEntry<'_>) -> bool {
-    let position = entry.position();
-    let mut again = Vec::with_capacity(entry.bytes.len());
-    ValueEntry::encode(entry.key(), &position, entry.value(), &mut again);
-    again == entry.bytes
-        && entry.value().len() <= Value::MAX_BYTES
-        && Board::unpack(position.board.size(), position.board.packed()).is_ok()
-}
-
-pub(super) fn check_values(segment: &Segment, sums: &mut IndexSums<'_>) -> Result<()> {
-    let damaged = |offset, cause| segment.file.damaged(segment.file.section(sections::VALUES), offset, cause);
-    let mut offset = 0;
-    let mut count = 0_usize;
-    while offset < segment.values_len() {
-        let entry = segment.value_entry(offset)?;
-        if !is_well_formed(entry) {
-            return Err(damaged(offset, "an explored position makes no sense"));
-        }
-        let position = entry.position();
-        let key = value_key(position.board.key(), position.to_play);
-        // The entry has the key's leading bits, and no fewer than the index.
-        let stored_bits = u64::MAX.checked_shl(entry.key().trailing_zeros()).unwrap_or(0);
-        if entry.key() != key & (stored_bits | segment.values_by_key.key_mask()) {
-            return Err(damaged(offset, "an explored position has the wrong key"));
-        }
-        sums.expect(IndexKind::Values, key, offset as u64);
-        offset += entry.bytes.len();
-        count += 1;
-    }
-    // This stream refuses entries that are out of order, and leaves out those that repeat a position.
-    let mut distinct = NewestValues::new(std::iter::once(segment))?;
-    if distinct.try_fold(0, |distinct, entry| entry.map(|_| distinct + 1))? != count {
-        return Err(damaged(0, "an explored position is stored twice"));
     }
     Ok(())
 }

@@ -12,11 +12,11 @@ use crate::store::records::{GameRow, MAX_ROWS, Meta, sections};
 use crate::store::segment::{Numbering, Segment};
 use crate::store::{GameId, Layout, NodeId};
 
-/// What can still be opened of a store.
+/// What can still be opened of a store, oldest first.
 #[derive(Debug)]
 pub(super) struct Survivors {
-    /// Oldest first.
-    pub survivors: Vec<Survivor>,
+    pub of_games: Vec<Survivor>,
+    pub of_values: Vec<Segment>,
     pub layout: Layout,
 }
 
@@ -38,18 +38,26 @@ struct Slot {
     survivor: Result<Survivor>,
 }
 
+/// The segments of games follow each other, and so do those of values. Neither chain says anything of the other.
+#[derive(Clone, Copy)]
+struct Chain<'a> {
+    vfs: &'a dyn Vfs,
+    folder: &'a Path,
+    is_of_values: bool,
+}
+
 impl Survivors {
     pub fn open(vfs: &dyn Vfs, folder: &Path, report: &mut SalvageReport) -> Result<Self> {
+        let chains = [false, true].map(|is_of_values| Chain { vfs, folder, is_of_values });
         let read_manifest = || Manifest::read(vfs, folder, Need::ToWrite);
-        let (mut slots, layout) = loop {
+        let ([mut slots, value_slots], layout) = loop {
             match read_manifest() {
                 Ok(manifest) => {
-                    let open = |&listed: &SegmentRef| Slot::open(vfs, folder, listed.name, Some(listed));
-                    let mut slots = manifest.segments.iter().map(open).collect::<Result<Vec<_>>>()?;
+                    let mut slots = [chains[0].listed(&manifest)?, chains[1].listed(&manifest)?];
                     // A writer may have combined a segment with others in the meantime.
-                    let is_whole = slots.iter().all(|slot| slot.survivor.is_ok());
+                    let is_whole = slots.iter().flatten().all(|slot| slot.survivor.is_ok());
                     if is_whole || !read_manifest().is_ok_and(|latest| latest != manifest) {
-                        use_unlisted(vfs, folder, &mut slots, report)?;
+                        use_unlisted(chains, &mut slots, report)?;
                         break (slots, Layout::decode(&mut Fields(&manifest.settings)));
                     }
                 }
@@ -59,12 +67,15 @@ impl Survivors {
                         return Err(fault);
                     }
                     report.lose(Lost::Manifest, fault);
-                    break (choose(vfs, folder, &names)?, None);
+                    break ([chains[0].choose(&names)?, chains[1].choose(&names)?], None);
                 }
             }
         };
-        let newest = slots.iter().rev().find_map(Slot::meta).map(|meta| meta.layout);
+        let newest =
+            slots.iter().chain(&value_slots).filter_map(|slot| Some((slot.name, slot.meta()?.layout)));
+        let newest = newest.max_by_key(|&(name, _)| name).map(|(_, layout)| layout);
         place(&mut slots);
+        let among_games: Vec<_> = slots.iter().map(|slot| slot.name).collect();
 
         let mut survivors = Vec::new();
         let mut next = Some(GameId(0));
@@ -85,7 +96,14 @@ impl Survivors {
                 Err(fault) => report.lose(Lost::Segment, fault),
             }
         }
-        Ok(Self { survivors, layout: layout.or(newest).unwrap_or_default() })
+        let mut of_values = Vec::new();
+        for slot in value_slots.into_iter().filter(|slot| !among_games.contains(&slot.name)) {
+            match slot.survivor {
+                Ok(survivor) => of_values.push(survivor.segment),
+                Err(fault) => report.lose(Lost::Values, fault),
+            }
+        }
+        Ok(Self { of_games: survivors, of_values, layout: layout.or(newest).unwrap_or_default() })
     }
 }
 
@@ -159,63 +177,39 @@ impl Slot {
 
 /// Enough to read games by. The layout does not matter, since no board is read.
 fn unknown_meta(name: SegmentName, games: u32, nodes: u32) -> Meta {
-    Meta {
-        first_game: GameId(0),
-        first_node: NodeId(0),
-        games,
-        nodes,
-        dropped_games: 0,
-        dropped_nodes: 0,
-        removed_nodes: 0,
-        covers: [name; 2],
-        layout: Layout::default(),
-        skipped: [0; 2],
-        comments: None,
-    }
-}
-
-/// Chooses segments without a manifest. A combined segment has a higher name than its parts, and so has one that
-/// took the place of abandoned work: of two that clash, the higher name wins.
-fn choose(vfs: &dyn Vfs, folder: &Path, names: &[SegmentName]) -> Result<Vec<Slot>> {
-    let mut slots: Vec<Slot> = Vec::new();
-    for &name in names.iter().rev() {
-        let slot = Slot::open(vfs, folder, name, None)?;
-        if !slots.iter().any(|chosen| chosen.clashes_with(&slot)) {
-            slots.push(slot);
-        }
-    }
-    slots.sort_by_key(|slot| slot.covers);
-    Ok(slots)
+    Meta { games, nodes, comments: None, ..Meta::empty(name, Layout::default()) }
 }
 
 /// Brings in unlisted segments for listed ones that are damaged or do not open. A copy that was made during a commit
 /// has such segments: the parts of a combined one, or a later one that its own went into.
 fn use_unlisted(
-    vfs: &dyn Vfs,
-    folder: &Path,
-    slots: &mut Vec<Slot>,
+    chains: [Chain<'_>; 2],
+    slots: &mut [Vec<Slot>; 2],
     report: &mut SalvageReport,
 ) -> Result<()> {
-    let listed: Vec<_> = slots.iter().map(|slot| slot.name).collect();
+    let Chain { vfs, folder, .. } = chains[0];
+    let listed: Vec<_> = slots.iter().flatten().map(|slot| slot.name).collect();
     let mut unlisted = segment_names(vfs, folder)?;
     unlisted.retain(|name| !listed.contains(name));
-    for slot in std::mem::take(slots) {
-        slots.extend(sound_parts(vfs, folder, &slot, &unlisted)?.unwrap_or(vec![slot]));
+    for (chain, slots) in chains.iter().zip(slots.iter_mut()) {
+        for slot in std::mem::take(slots) {
+            slots.extend(chain.sound_parts(&slot, &unlisted)?.unwrap_or(vec![slot]));
+        }
+        let gaps = bound_gaps(slots);
+        chain.fill_gaps(slots, &unlisted, &gaps)?;
     }
-    let gaps = bound_gaps(slots);
-    fill_gaps(vfs, folder, slots, &unlisted, &gaps)?;
     // A stand-in that is newer than all that is listed shows that the manifest is old, so what follows counts too.
-    if slots.iter().any(|slot| listed.iter().all(|&name| name < slot.name)) {
-        let end = slots.iter().map(|slot| slot.covers[1].0).max().unwrap_or(0);
-        fill_gaps(
-            vfs,
-            folder,
-            slots,
-            &unlisted,
-            &[[SegmentName(end.saturating_add(1)), SegmentName(u64::MAX)]],
-        )?;
+    if slots.iter().flatten().any(|slot| listed.iter().all(|&name| name < slot.name)) {
+        for (chain, slots) in chains.iter().zip(slots.iter_mut()) {
+            let end = slots.iter().map(|slot| slot.covers[1].0).max().unwrap_or(0);
+            chain.fill_gaps(
+                slots,
+                &unlisted,
+                &[[SegmentName(end.saturating_add(1)), SegmentName(u64::MAX)]],
+            )?;
+        }
     }
-    let used = slots.iter().filter(|slot| unlisted.contains(&slot.name));
+    let used = slots.iter().flatten().filter(|slot| unlisted.contains(&slot.name));
     let used: Vec<_> = used.map(|slot| slot.name.path(Path::new("")).display().to_string()).collect();
     if !used.is_empty() {
         let cause =
@@ -228,55 +222,86 @@ fn use_unlisted(
     Ok(())
 }
 
-/// The segments that a damaged one was combined from, if they are all there and sound.
-fn sound_parts(
-    vfs: &dyn Vfs,
-    folder: &Path,
-    combined: &Slot,
-    unlisted: &[SegmentName],
-) -> Result<Option<Vec<Slot>>> {
-    let Some(whole) = combined.description else { return Ok(None) };
-    let older: Vec<_> =
-        unlisted.iter().copied().filter(|name| (whole.covers[0]..combined.name).contains(name)).collect();
-    if older.is_empty() || combined.is_sound() {
-        return Ok(None);
+impl Chain<'_> {
+    /// Whether a slot is known to belong to the other chain. One that does not open may belong to either.
+    fn excludes(&self, slot: &Slot) -> bool {
+        slot.survivor.as_ref().is_ok_and(|survivor| survivor.segment.is_of_values() != self.is_of_values)
     }
-    let mut parts = choose(vfs, folder, &older)?;
-    parts.retain(|part| part.is_sound() && part.covers[1] <= whole.covers[1]);
-    let ids = |meta: Meta| meta.end_game().0 - meta.first_game.0;
-    let ends = parts.first().zip(parts.last()).map(|(first, last)| [first.covers[0], last.covers[1]]);
-    let is_complete =
-        ends == Some(whole.covers) && parts.iter().filter_map(Slot::meta).map(ids).sum::<u64>() == ids(whole);
-    Ok(is_complete.then_some(parts))
-}
 
-/// Adds the unlisted segments that cover part of a gap.
-fn fill_gaps(
-    vfs: &dyn Vfs,
-    folder: &Path,
-    slots: &mut Vec<Slot>,
-    unlisted: &[SegmentName],
-    gaps: &[[SegmentName; 2]],
-) -> Result<()> {
-    if gaps.is_empty() {
-        return Ok(());
+    /// Its part of a manifest, which lists the segments of games first.
+    fn listed(&self, manifest: &Manifest) -> Result<Vec<Slot>> {
+        let open = |&listed: &SegmentRef| Slot::open(self.vfs, self.folder, listed.name, Some(listed));
+        let all = manifest.segments.iter().map(open).collect::<Result<Vec<_>>>()?;
+        let own = if self.is_of_values {
+            all.iter().rposition(|slot| self.excludes(slot)).unwrap_or(0)..all.len()
+        } else {
+            0..all.iter().position(|slot| self.excludes(slot)).unwrap_or(all.len())
+        };
+        let belongs = |(at, slot): &(usize, Slot)| {
+            if slot.survivor.is_ok() { !self.excludes(slot) } else { own.contains(at) }
+        };
+        Ok(all.into_iter().enumerate().filter(belongs).map(|(_, slot)| slot).collect())
     }
-    for &name in unlisted.iter().rev() {
-        let slot = Slot::open(vfs, folder, name, None)?;
-        let [first, last] = slot.covers;
-        let is_rival = |other: &Slot| other.survivor.is_ok() && other.clashes_with(&slot);
-        // As without a manifest, the higher name wins. But nothing that opens gives way to damage.
-        let prevails = |rival: &Slot| rival.name < name && slot.is_sound();
-        if slot.meta().is_some()
-            && gaps.iter().any(|gap| first <= gap[1] && gap[0] <= last)
-            && slots.iter().filter(|other| is_rival(other)).all(prevails)
-        {
-            slots.retain(|other| !is_rival(other));
-            slots.push(slot);
+
+    /// Chooses segments without a manifest. A combined segment has a higher name than its parts, and so has one that
+    /// took the place of abandoned work: of two that clash, the higher name wins.
+    fn choose(&self, names: &[SegmentName]) -> Result<Vec<Slot>> {
+        let mut slots: Vec<Slot> = Vec::new();
+        for &name in names.iter().rev() {
+            let slot = Slot::open(self.vfs, self.folder, name, None)?;
+            if !self.excludes(&slot) && !slots.iter().any(|chosen| chosen.clashes_with(&slot)) {
+                slots.push(slot);
+            }
         }
+        slots.sort_by_key(|slot| slot.covers);
+        Ok(slots)
     }
-    slots.sort_by_key(|slot| slot.covers[0]);
-    Ok(())
+
+    /// The segments that a damaged one was combined from, if they are all there and sound.
+    fn sound_parts(&self, combined: &Slot, unlisted: &[SegmentName]) -> Result<Option<Vec<Slot>>> {
+        let Some(whole) = combined.description else { return Ok(None) };
+        let older: Vec<_> =
+            unlisted.iter().copied().filter(|name| (whole.covers[0]..combined.name).contains(name)).collect();
+        if older.is_empty() || combined.is_sound() {
+            return Ok(None);
+        }
+        let mut parts = self.choose(&older)?;
+        parts.retain(|part| part.is_sound() && part.covers[1] <= whole.covers[1]);
+        let ids = |meta: Meta| meta.end_game().0 - meta.first_game.0;
+        let ends = parts.first().zip(parts.last()).map(|(first, last)| [first.covers[0], last.covers[1]]);
+        let is_complete = ends == Some(whole.covers)
+            && parts.iter().filter_map(Slot::meta).map(ids).sum::<u64>() == ids(whole);
+        Ok(is_complete.then_some(parts))
+    }
+
+    /// Adds the unlisted segments that cover part of a gap.
+    fn fill_gaps(
+        &self,
+        slots: &mut Vec<Slot>,
+        unlisted: &[SegmentName],
+        gaps: &[[SegmentName; 2]],
+    ) -> Result<()> {
+        if gaps.is_empty() {
+            return Ok(());
+        }
+        for &name in unlisted.iter().rev() {
+            let slot = Slot::open(self.vfs, self.folder, name, None)?;
+            let [first, last] = slot.covers;
+            let is_rival = |other: &Slot| other.survivor.is_ok() && other.clashes_with(&slot);
+            // As without a manifest, the higher name wins. But nothing that opens gives way to damage.
+            let prevails = |rival: &Slot| rival.name < name && slot.is_sound();
+            if slot.meta().is_some()
+                && !self.excludes(&slot)
+                && gaps.iter().any(|gap| first <= gap[1] && gap[0] <= last)
+                && slots.iter().filter(|other| is_rival(other)).all(prevails)
+            {
+                slots.retain(|other| !is_rival(other));
+                slots.push(slot);
+            }
+        }
+        slots.sort_by_key(|slot| slot.covers[0]);
+        Ok(())
+    }
 }
 
 /// Gives each listed segment that does not open the most that it can have covered, as its neighbours tell.

@@ -1,13 +1,16 @@
 //! Checking a whole store.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use super::edits::{check_edits, check_files};
 use super::games::{batches, check_game, check_names};
 use super::index_sums::{IndexKind, IndexSums};
+use super::node_data::check_data;
 use super::patterns::{Blocks, check_block};
 use super::positions::{busy_count, check_busy};
-use super::side_tables::{check_added, check_removals, check_values};
+use super::side_tables::{check_added, check_removals};
+use super::values::{check_segment_of_values, check_values};
 use crate::engine::{self, StorageError, StorageErrorKind, available_threads, pipeline};
 use crate::store::records::BlockRow;
 use crate::store::segment::Segment;
@@ -55,7 +58,7 @@ impl Store {
     /// Reads every byte of the store, on all cores, and lists what is wrong.
     ///
     /// It checks every checksum, even those that have passed before. Then it replays every game, and checks
-    /// that boards, indexes, summaries, counts, comments, edits, removals and values agree with the moves.
+    /// that boards, indexes, summaries, counts, comments, edits, removals, data and values agree with the moves.
     ///
     /// Damage goes in the report; an error means that the check could not be made. Damage that keeps a store
     /// from opening is an error of [`Store::open`].
@@ -75,20 +78,11 @@ impl Store {
             Err(Error::Storage(fault)) if fault.kind() != StorageErrorKind::Io => report.add([fault]),
             Err(error) => return Err(error),
         }
-        let mut covered = None;
-        for (number, segment) in self.segments().iter().enumerate() {
-            let [first, last] = segment.meta.covers;
-            let is_later = segment.listed.is_some_and(|listed| listed.name < last);
-            if covered.replace(last) >= Some(first) || first > last || is_later {
-                report.add([segment.damaged("the segments that it was combined from are out of order")]);
-            }
-            let mut damaged = segment.file.damaged_blocks().peekable();
-            if damaged.peek().is_some() {
-                report.add(damaged);
-            } else {
-                self.check_contents(number, &mut report);
-            }
-        }
+        check_chain(self.segments(), &mut report, |number, report| self.check_contents(number, report));
+        let of_values = self.value_layers().segments_of_values();
+        check_chain(of_values, &mut report, |number, report| {
+            report.add(check_segment_of_values(&of_values[number]).err());
+        });
         report.add(check_removals(self).err());
         Ok(report)
     }
@@ -104,7 +98,8 @@ impl Store {
             Blocks::default()
         });
         let mut audit = Audit { segment, sums: IndexSums::new(segment), is_sound: true, report };
-        let records = [Job::Names, Job::AddedComments, Job::Edits, Job::Files, Job::Aliases, Job::Values];
+        let records =
+            [Job::Names, Job::AddedComments, Job::Edits, Job::Files, Job::Aliases, Job::Data, Job::Values];
         let tables = IndexKind::ALL.map(Job::Index).into_iter().chain(records);
         let games = blocks.rows().map(Job::Block).chain(batches.into_iter().map(Job::Games));
         audit.run(tables.chain(games), |job, sums| match job {
@@ -114,6 +109,7 @@ impl Store {
             Job::Edits => faults([check_edits(self, segment, sums)]),
             Job::Files => faults([check_files(self, segment)]),
             Job::Aliases => faults([segment.alias_rows().map(drop)]),
+            Job::Data => faults([check_data(segment)]),
             Job::Values => faults([check_values(segment, sums)]),
             Job::Block(row) => check_block(segment, row, sums),
             Job::Games(games) => faults(games.map(|number| {
@@ -134,6 +130,28 @@ impl Store {
     }
 }
 
+/// Checks the order and the checksums of segments that follow each other, and the contents of those that pass.
+fn check_chain(
+    segments: &[Arc<Segment>],
+    report: &mut VerifyReport,
+    check_contents: impl Fn(usize, &mut VerifyReport),
+) {
+    let mut covered = None;
+    for (number, segment) in segments.iter().enumerate() {
+        let [first, last] = segment.meta.covers;
+        let is_later = segment.listed.is_some_and(|listed| listed.name < last);
+        if covered.replace(last) >= Some(first) || first > last || is_later {
+            report.add([segment.damaged("the segments that it was combined from are out of order")]);
+        }
+        let mut damaged = segment.file.damaged_blocks().peekable();
+        if damaged.peek().is_some() {
+            report.add(damaged);
+        } else {
+            check_contents(number, report);
+        }
+    }
+}
+
 enum Job {
     Index(IndexKind),
     Names,
@@ -141,6 +159,7 @@ enum Job {
     Edits,
     Files,
     Aliases,
+    Data,
     Values,
     Block(BlockRow),
     /// Those that are in no block.

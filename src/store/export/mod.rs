@@ -42,4 +42,6 @@ pub struct LeftOut {
     pub comment_sources: u64,
     /// Explored positions.
     pub explored_positions: u64,
+    /// Games with [data](crate::Game::set_data) on their nodes. The games are carried, but not the data.
+    pub games_with_data: u64,
 }

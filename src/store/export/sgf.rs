@@ -51,7 +51,7 @@ impl Store {
     /// Each game that a filter keeps as FF\[4\] text, in order of id. Joined, they are one collection.
     ///
     /// Text comments that were added to a node follow its own comment, each after an empty line. SGF has no
-    /// place for ids, files, sources, data comments, comments on positions or explored positions.
+    /// place for ids, files, sources, the data of nodes, data comments, comments on positions or explored positions.
     pub fn to_sgf<'a>(&'a self, filter: &Filter) -> impl Iterator<Item = Result<String>> + use<'a> {
         let main_line = filter.main_line;
         self.kept_games(filter).map(move |game| Ok(sgf::to_string(&self.annotated(game?, main_line)?)))
@@ -74,14 +74,19 @@ impl Store {
                 Some(_) => left_out.data_comments += 1,
             }
         }
+        if self.segments().iter().any(|segment| segment.has_data()) {
+            for game in self.kept_games(filter) {
+                left_out.games_with_data += u64::from(game?.has_data(filter.main_line)?);
+            }
+        }
         if filter.keeps_all_games() {
-            left_out.explored_positions = self.value_count()?;
+            left_out.explored_positions = self.explored_count()?;
         }
         Ok(left_out)
     }
 
     fn annotated(&self, stored: StoredGame<'_>, main_line: bool) -> Result<Game> {
-        let mut game = stored.decode(main_line)?;
+        let mut game = stored.decode_without_data(main_line)?;
         let root = stored.root_id();
         let mut comments: BTreeMap<NodeIndex, Vec<String>> = BTreeMap::new();
         for added in self.added_to(stored.id())?.iter().filter(|added| added.tag.is_empty()) {

@@ -39,10 +39,9 @@ impl Store {
     /// ```
     pub fn backup(&self, destination: impl AsRef<Path>) -> Result<BackupReport> {
         let staged = StagedStore::new(self.vfs(), &self.0.folder, destination.as_ref())?;
-        let files = self.segments().iter().map(|segment| &segment.file);
-        staged.copy(&self.0.manifest, files).map_err(|error| staged.explain(error))?;
+        let files = self.all_segments().map(|segment| &segment.file);
+        let bytes = staged.copy(&self.0.manifest, files).map_err(|error| staged.explain(error))?;
         staged.finish()?;
-        let info = self.info();
-        Ok(BackupReport { games: info.games, bytes: info.bytes })
+        Ok(BackupReport { games: self.info().games, bytes })
     }
 }

@@ -40,4 +40,4 @@ pub use query::Query;
 pub use snapshot::{Store, StoreInfo};
 pub(crate) use spoken::{Said, Spoken};
 pub use summary::{NextMove, Summary};
-pub use values::Value;
+pub use values::{Explored, Value};

@@ -12,7 +12,7 @@ impl Store {
     /// About how many bytes the store would take after a compaction with [`Options::small`](crate::Options::small).
     /// It reads every move, and counts removed games as if they stayed.
     pub fn bytes_if_small(&self) -> Result<u64> {
-        self.segments().iter().map(|segment| bytes_if_small(segment)).sum()
+        self.all_segments().map(|segment| bytes_if_small(segment)).sum()
     }
 }
 

@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 use super::Spoken;
 use crate::engine::{Fields, Manifest, OsVfs, SegmentRef, StorageError, Vfs, open_segment, open_snapshot};
 use crate::store::aliases::Aliases;
-use crate::store::segment::{Amendments, Segment};
+use crate::store::records::ValueCounts;
+use crate::store::segment::{Amendments, Segment, ValueLayers};
 use crate::store::{CommentId, Error, GameId, Layout, NodeId, PositionIndex, Result, Stride};
 
 /// One commit of a store, for reading.
@@ -21,15 +22,16 @@ pub struct Store(pub(super) Arc<Snapshot>);
 
 #[derive(Debug)]
 pub(super) struct Snapshot {
-    /// Oldest first.
+    /// The segments of games, oldest first.
     pub segments: Vec<Arc<Segment>>,
+    pub values: ValueLayers,
     /// Whether some games are gone that still have rows.
     pub has_removed: bool,
     /// For each segment, what later ones have done to its games.
     pub amendments: OnceLock<Vec<Amendments>>,
     /// For each segment the first id of its added comments, and last the next id.
     pub comment_starts: Vec<CommentId>,
-    pub value_count: OnceLock<u64>,
+    pub value_counts: OnceLock<ValueCounts>,
     pub aliases: OnceLock<Aliases>,
     pub spoken: OnceLock<Spoken>,
     layout: Layout,
@@ -82,7 +84,8 @@ impl Store {
 
     /// The latest commit of the same store. Segments that both have are shared, so this is cheap.
     pub fn refresh(&self) -> Result<Self> {
-        let latest = Self::load(Arc::clone(&self.0.vfs), &self.0.folder, self.segments())?;
+        let latest =
+            Self::load(Arc::clone(&self.0.vfs), &self.0.folder, &Vec::from_iter(self.all_segments()))?;
         Ok(if latest.0.manifest == self.0.manifest { self.clone() } else { latest })
     }
 
@@ -103,7 +106,7 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn warm(&self) -> Result<()> {
-        for segment in self.segments() {
+        for segment in self.all_segments() {
             segment.file.warm()?;
             segment.learn_all_shortcuts();
         }
@@ -118,7 +121,7 @@ impl Store {
     /// Counts and sizes.
     pub fn info(&self) -> StoreInfo {
         let sum = |count: fn(&Segment) -> u64| {
-            self.segments().iter().fold(0, |sum: u64, segment| sum.saturating_add(count(segment)))
+            self.all_segments().fold(0, |sum: u64, segment| sum.saturating_add(count(segment)))
         };
         let (next_game, next_node) = next_ids(self.segments());
         let games = sum(|segment| u64::from(segment.meta.games - segment.meta.dropped_games));
@@ -128,7 +131,7 @@ impl Store {
             nodes: nodes.saturating_sub(sum(|segment| segment.meta.removed_nodes)),
             next_game,
             next_node,
-            segments: self.segments().len(),
+            segments: self.all_segments().count(),
             bytes: self.0.manifest.file.len() as u64 + sum(|segment| segment.file.file_len()),
             stride: self.0.layout.stride,
             index: self.0.layout.index,
@@ -139,7 +142,7 @@ impl Store {
     }
 
     /// Opens the last commit, taking the segments that are `known` as they are.
-    pub(crate) fn load(vfs: Arc<dyn Vfs>, folder: &Path, known: &[Arc<Segment>]) -> Result<Self> {
+    pub(crate) fn load(vfs: Arc<dyn Vfs>, folder: &Path, known: &[&Arc<Segment>]) -> Result<Self> {
         let load = |listed: SegmentRef| match known.iter().find(|segment| segment.listed == Some(listed)) {
             Some(segment) => Ok(Arc::clone(segment)),
             None => open_listed(&*vfs, folder, listed),
@@ -170,15 +173,27 @@ impl Store {
         Self::assemble(Arc::clone(vfs), folder.clone(), manifest.clone(), segments)
     }
 
+    /// The same store as a commit of this manifest would leave it, given the segments that it lists.
+    pub(crate) fn with_manifest(&self, manifest: Manifest, segments: Vec<Arc<Segment>>) -> Result<Self> {
+        Self::assemble(Arc::clone(&self.0.vfs), self.0.folder.clone(), manifest, segments)
+    }
+
     fn assemble(
         vfs: Arc<dyn Vfs>,
         folder: PathBuf,
         manifest: Manifest,
-        segments: Vec<Arc<Segment>>,
+        mut segments: Vec<Arc<Segment>>,
     ) -> Result<Self> {
         let Some(layout) = Layout::decode(&mut Fields(&manifest.settings)) else {
             return Err(StorageError::damaged(&Manifest::path(&folder), 0, "it has no stride").into());
         };
+        let of_games = segments.iter().take_while(|segment| !segment.is_of_values()).count();
+        let of_values = segments.split_off(of_games);
+        if let Some(segment) = of_values.iter().find(|segment| !segment.is_of_values()) {
+            return Err(segment.damaged("it has games, but follows a segment of values").into());
+        }
+        let with_values = segments.iter().filter(|segment| segment.values_len() > 0);
+        let values = ValueLayers(with_values.cloned().chain(of_values).collect());
         let mut comment_starts = vec![CommentId(0)];
         for (number, segment) in segments.iter().enumerate() {
             let first = comment_starts[number];
@@ -195,10 +210,11 @@ impl Store {
             segments.iter().any(|segment| segment.meta.dropped_games > 0 || segment.removal_count() > 0);
         Ok(Self(Arc::new(Snapshot {
             segments,
+            values,
             has_removed,
             amendments: OnceLock::new(),
             comment_starts,
-            value_count: OnceLock::new(),
+            value_counts: OnceLock::new(),
             aliases: OnceLock::new(),
             spoken: OnceLock::new(),
             layout,
@@ -208,9 +224,19 @@ impl Store {
         })))
     }
 
+    /// The segments of games, which also have all that is said of games and positions.
     #[inline(always)]
     pub(crate) fn segments(&self) -> &[Arc<Segment>] {
         &self.0.segments
+    }
+
+    pub(crate) fn value_layers(&self) -> &ValueLayers {
+        &self.0.values
+    }
+
+    /// The segments of games and then those of values, as the manifest lists them.
+    pub(crate) fn all_segments(&self) -> impl Iterator<Item = &Arc<Segment>> {
+        self.segments().iter().chain(self.0.values.segments_of_values())
     }
 
     /// The segment of a node whose game is still there, and the node's number in it.

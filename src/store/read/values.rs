@@ -1,18 +1,12 @@
 //! Reading the values of explored positions.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use super::Store;
-use crate::engine::Seek;
 use crate::engine::flatten_result;
-use crate::go::{Color, Position, Symmetry, Target};
-use crate::store::Result;
-use crate::store::records::value_key;
-use crate::store::segment::NewestValues;
-
-/// How many segments are searched side by side, so that their waits for memory overlap.
-const TOGETHER: usize = 8;
+use crate::go::{Position, Symmetry};
+use crate::store::records::{Subject, ValueCounts, ValueEntry};
+use crate::store::{Context, Result};
 
 /// The value of an explored position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,54 +28,80 @@ impl Value<'_> {
     }
 }
 
+impl<'a> Value<'a> {
+    /// What a search for a subject's entry comes to.
+    #[inline]
+    pub(crate) fn of((entry, symmetry): (ValueEntry<'a>, Symmetry)) -> Option<Self> {
+        Some(Self { bytes: Cow::Borrowed(entry.value()?), symmetry })
+    }
+}
+
+/// An explored position as it was last put.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explored<'a> {
+    /// The position.
+    pub position: Position,
+    /// Its context.
+    pub context: Context<'a>,
+    /// Its value.
+    pub value: &'a [u8],
+}
+
+impl<'a> Explored<'a> {
+    /// What an entry says, unless it is a deletion.
+    pub(crate) fn of(entry: ValueEntry<'a>) -> Option<Self> {
+        Some(Self { value: entry.value()?, position: entry.position(), context: entry.context() })
+    }
+}
+
 impl Store {
     /// The newest value of a position, in O(log n). The ko mark and who plays next must agree; symmetric
     /// positions are one.
     pub fn get(&self, position: &Position) -> Result<Option<Value<'_>>> {
-        let target = Target::new(&position.board);
-        self.value(&target, value_key(target.key(), position.to_play), position.to_play)
+        self.value(&Subject::new(position))
     }
 
-    /// Every explored position as it was last put, with its value, in no useful order.
+    /// The newest value of a position in a [`Context`].
+    pub fn get_in(&self, position: &Position, context: &Context<'_>) -> Result<Option<Value<'_>>> {
+        context.require_fit(position.board.size())?;
+        self.value(&Subject::in_context(position, context))
+    }
+
+    /// Every explored position of the empty context as it was last put, with its value, in no useful order.
     pub fn values(&self) -> impl Iterator<Item = Result<(Position, &[u8])>> {
-        flatten_result(
-            self.newest_values().map(|entries| {
-                entries.map(|entry| Ok(entry.map(|entry| (entry.position(), entry.value()))?))
-            }),
-        )
+        self.explored().filter_map(|explored| match explored {
+            Ok(Explored { position, context, value }) => context.is_empty().then_some(Ok((position, value))),
+            Err(error) => Some(Err(error)),
+        })
     }
 
-    /// The number of explored positions. If several segments have some, the first call reads them all.
+    /// Every explored position of every context, in no useful order.
+    pub fn explored(&self) -> impl Iterator<Item = Result<Explored<'_>>> {
+        let entries = flatten_result(self.0.values.newest());
+        entries.filter_map(|entry| entry.map(Explored::of).map_err(Into::into).transpose())
+    }
+
+    /// How many [`Store::values`] gives. If several segments have some, the first call reads them all.
     pub fn value_count(&self) -> Result<u64> {
-        if let Some(&count) = self.0.value_count.get() {
-            return Ok(count);
+        Ok(self.value_counts()?.without_context)
+    }
+
+    /// How many [`Store::explored`] gives, at the same cost.
+    pub fn explored_count(&self) -> Result<u64> {
+        Ok(self.value_counts()?.total())
+    }
+
+    fn value_counts(&self) -> Result<ValueCounts> {
+        if let Some(&counts) = self.0.value_counts.get() {
+            return Ok(counts);
         }
-        let mut counts =
-            self.segments().iter().map(|segment| segment.values_by_key.len()).filter(|&len| len > 0);
-        let count = match (counts.next(), counts.next()) {
-            (only, None) => only.unwrap_or(0) as u64,
-            _ => self.newest_values()?.try_fold(0, |count, entry| entry.map(|_| count + 1))?,
-        };
-        Ok(*self.0.value_count.get_or_init(|| count))
+        let counts = self.0.values.counts()?;
+        Ok(*self.0.value_counts.get_or_init(|| counts))
     }
 
     #[inline]
-    pub(crate) fn value(&self, target: &Target<'_>, key: u64, to_play: Color) -> Result<Option<Value<'_>>> {
-        let mut seeks = [Seek::default(); TOGETHER];
-        for segments in self.segments().rchunks(TOGETHER) {
-            for (segment, seek) in segments.iter().zip(&mut seeks) {
-                *seek = segment.values_by_key.seek(&segment.file, key)?;
-            }
-            for (segment, &seek) in segments.iter().zip(&seeks).rev() {
-                if let Some((bytes, symmetry)) = segment.value(seek, target, to_play)? {
-                    return Ok(Some(Value { bytes: Cow::Borrowed(bytes), symmetry }));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    fn newest_values(&self) -> Result<NewestValues<'_>> {
-        Ok(NewestValues::new(self.segments().iter().map(Arc::as_ref))?)
+    fn value(&self, subject: &Subject<'_>) -> Result<Option<Value<'_>>> {
+        Ok(self.0.values.find(subject)?.and_then(Value::of))
     }
 }

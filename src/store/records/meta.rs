@@ -39,6 +39,23 @@ pub(crate) struct CommentIds {
 }
 
 impl Meta {
+    /// That of a segment without games or ids, which covers only itself.
+    pub fn empty(name: SegmentName, layout: Layout) -> Self {
+        Self {
+            first_game: GameId(0),
+            first_node: NodeId(0),
+            games: 0,
+            nodes: 0,
+            dropped_games: 0,
+            dropped_nodes: 0,
+            removed_nodes: 0,
+            covers: [name; 2],
+            layout,
+            skipped: [0; 2],
+            comments: Some(CommentIds { first: CommentId(0), end: CommentId(0), revisions: 0 }),
+        }
+    }
+
     /// Whether it describes a segment of version 1.
     pub fn is_version_1(&self) -> bool {
         self.comments.is_none()

@@ -36,5 +36,5 @@ pub(crate) use pattern_block::{
 };
 pub(crate) use run::{Pointer, Run};
 pub(crate) use stretch::{MAX_STRETCHES, Stretch};
-pub(crate) use tree::{Details, GameBytes, Tree, TreeWriter};
-pub(crate) use value::{ValueEntry, value_key};
+pub(crate) use tree::{Details, GameBytes, MAX_TREE, Tree, TreeWriter};
+pub(crate) use value::{Subject, ValueCounts, ValueEntry};

@@ -10,6 +10,9 @@ use super::{GameData, Link, MoveRecord};
 use crate::engine::{Fields, Put};
 use crate::go::{Color, Game, GameNode, NodeIndex, Point, Property, Size, is_blank, mix};
 
+/// The most bytes of setup and properties in one game, and the most bytes of data.
+pub(crate) const MAX_TREE: usize = 1 << 30;
+
 /// Two `u32`s. Tables of them are sorted.
 type Pair = [u8; 8];
 

@@ -2,72 +2,221 @@
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use crate::go::{Board, Color, Position, Size, Symmetry, Target};
+use crate::go::{Board, Color, Position, Size, Symmetry, Target, mix};
+use crate::store::Context;
 
-/// The key of a position, from the key of its board.
-#[inline]
-pub(crate) fn value_key(board_key: u64, to_play: Color) -> u64 {
-    if to_play == Color::White { !board_key } else { board_key }
+/// The bits of an entry's eighth byte.
+const TO_PLAY: u8 = 3;
+const DELETED: u8 = 4;
+const HAS_BANNED: u8 = 8;
+const HAS_BYTES: u8 = 16;
+
+/// A position in a context: what a value is stored under.
+pub(crate) struct Subject<'a> {
+    pub key: u64,
+    target: Target<'a>,
+    to_play: Color,
+    bytes: &'a [u8],
+    /// A board with a black stone on each banned point, if there is one.
+    banned: Option<Board>,
 }
 
-/// The bytes of an entry: the top five bytes of its key, columns, rows, who plays next, the value's length
-/// in three bytes, the packed board, the value.
+impl<'a> Subject<'a> {
+    /// A position in the empty context.
+    #[inline]
+    pub fn new(position: &'a Position) -> Self {
+        let target = Target::new(&position.board);
+        let key = if position.to_play == Color::White { !target.key() } else { target.key() };
+        Self { key, target, to_play: position.to_play, bytes: &[], banned: None }
+    }
+
+    /// The context must [fit](Context::require_fit).
+    pub fn in_context(position: &'a Position, context: &Context<'a>) -> Self {
+        let mut subject = Self::new(position);
+        if !context.bytes().is_empty() {
+            subject.bytes = context.bytes();
+            subject.key ^=
+                mix((subject.bytes.len() as u64) << 32 | u64::from(crc32fast::hash(subject.bytes)));
+        }
+        if !context.banned().is_empty() {
+            let mut banned = Board::new(position.board.size());
+            context.banned().iter().for_each(|point| banned.set_cell(point, Color::Black.cell()));
+            subject.key ^= mix(banned.key());
+            subject.banned = Some(banned);
+        }
+        subject
+    }
+}
+
+/// The bytes of an entry: the top five bytes of its key, columns, rows, a byte of flags, the length of all that
+/// follows the board in three bytes, the packed board, any banned points, any bytes of context, the value.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ValueEntry<'a> {
     pub bytes: &'a [u8],
     size: Size,
+    value_start: u32,
 }
 
 impl<'a> ValueEntry<'a> {
     pub const HEADER: usize = 11;
 
+    /// Appends the entry that gives a subject this value, or with `None` deletes it.
     #[inline]
-    pub fn encode(key: u64, position: &Position, value: &[u8], out: &mut Vec<u8>) {
-        let size = position.board.size();
-        let mut header = [0; Self::HEADER];
-        LittleEndian::write_u64(&mut header, key >> 24);
-        header[5..8].copy_from_slice(&[size.columns(), size.rows(), position.to_play.cell()]);
-        LittleEndian::write_u24(&mut header[8..], value.len() as u32);
-        out.extend_from_slice(&header);
-        out.extend_from_slice(position.board.packed());
-        out.extend_from_slice(value);
+    pub fn encode(key: u64, subject: &Subject<'_>, value: Option<&[u8]>, out: &mut Vec<u8>) {
+        let board = subject.target.board;
+        let start = out.len();
+        out.extend_from_slice(&[0; Self::HEADER]);
+        out.extend_from_slice(board.packed());
+        let board_end = out.len();
+        let mut flags = subject.to_play.cell();
+        if let Some(banned) = &subject.banned {
+            flags |= HAS_BANNED;
+            out.extend_from_slice(banned.packed());
+        }
+        if !subject.bytes.is_empty() {
+            flags |= HAS_BYTES;
+            out.push(subject.bytes.len() as u8);
+            out.extend_from_slice(subject.bytes);
+        }
+        match value {
+            Some(value) => out.extend_from_slice(value),
+            None => flags |= DELETED,
+        }
+        let rest = out.len() - board_end;
+        let header = &mut out[start..][..Self::HEADER];
+        LittleEndian::write_u64(header, key >> 24);
+        header[5..8].copy_from_slice(&[board.size().columns(), board.size().rows(), flags]);
+        LittleEndian::write_u24(&mut header[8..], rest as u32);
     }
 
     /// The length of the entry that starts with this header.
+    #[inline]
     pub fn len_of(header: &[u8; ValueEntry::HEADER]) -> Option<usize> {
-        let value = LittleEndian::read_u32(&header[7..]) as usize >> 8;
-        Some(Self::HEADER + Size::new(header[5], header[6])?.packed_len() + value)
+        let rest = LittleEndian::read_u32(&header[7..]) as usize >> 8;
+        Some(Self::HEADER + Size::new(header[5], header[6])?.packed_len() + rest)
     }
 
     /// The entry at the start of these bytes.
+    #[inline]
     pub fn decode(bytes: &'a [u8]) -> Option<Self> {
         let header = bytes.first_chunk()?;
-        Some(Self { bytes: bytes.get(..Self::len_of(header)?)?, size: Size::new(header[5], header[6])? })
+        let bytes = bytes.get(..Self::len_of(header)?)?;
+        let size = Size::new(header[5], header[6])?;
+        let mut value_start = Self::HEADER + size.packed_len();
+        if header[7] & HAS_BANNED != 0 {
+            value_start += size.packed_len();
+        }
+        if header[7] & HAS_BYTES != 0 {
+            value_start += 1 + usize::from(*bytes.get(value_start)?);
+        }
+        (value_start <= bytes.len()).then_some(Self { bytes, size, value_start: value_start as u32 })
     }
 
     /// The stored bits of its key.
+    #[inline]
     pub fn key(self) -> u64 {
         LittleEndian::read_u64(self.bytes) << 24
     }
 
+    #[inline]
     pub fn position(self) -> Position {
-        let board = Board::from_record(self.size, &self.bytes[Self::HEADER..][..self.size.packed_len()]);
-        Position { board, to_play: Color::white_if(self.bytes[7] == Color::White.cell()) }
+        Position { board: self.board(0), to_play: self.to_play() }
     }
 
-    pub fn value(self) -> &'a [u8] {
-        &self.bytes[Self::HEADER + self.size.packed_len()..]
+    #[inline]
+    pub fn has_context(self) -> bool {
+        self.has(HAS_BANNED | HAS_BYTES)
     }
 
-    /// The symmetry that turns this entry's position into the one given, if they are the same position.
-    pub fn symmetry_to(self, target: &Target<'_>, to_play: Color) -> Option<Symmetry> {
-        let Position { board, to_play: stored } = &self.position();
-        if *stored != to_play {
-            None
-        } else if board == target.board {
+    pub fn context(self) -> Context<'a> {
+        let context = Context::new(self.context_bytes());
+        if self.has(HAS_BANNED) {
+            context.banning(self.board(1).stones().map(|(point, _)| point))
+        } else {
+            context
+        }
+    }
+
+    /// Its value, unless it deletes the position.
+    #[inline]
+    pub fn value(self) -> Option<&'a [u8]> {
+        if self.has(DELETED) { None } else { Some(&self.bytes[self.value_start as usize..]) }
+    }
+
+    /// The symmetry that turns this entry's position and context into the subject's, if they are the same.
+    #[inline]
+    pub fn symmetry_to(self, subject: &Subject<'_>) -> Option<Symmetry> {
+        if self.to_play() != subject.to_play
+            || self.has(HAS_BANNED) != subject.banned.is_some()
+            || self.context_bytes() != subject.bytes
+        {
+            return None;
+        }
+        let board = &self.board(0);
+        let bans_alike = |symmetry: &Symmetry| {
+            subject.banned.as_ref().is_none_or(|banned| self.board(1).turned(*symmetry) == *banned)
+        };
+        if board == subject.target.board && bans_alike(&Symmetry::IDENTITY) {
             Some(Symmetry::IDENTITY)
         } else {
-            target.exact_symmetries_from(board).next()
+            subject.target.exact_symmetries_from(board).find(bans_alike)
         }
+    }
+
+    #[inline]
+    fn has(self, flags: u8) -> bool {
+        self.bytes[7] & flags != 0
+    }
+
+    #[inline]
+    fn to_play(self) -> Color {
+        Color::white_if(self.bytes[7] & TO_PLAY == Color::White.cell())
+    }
+
+    /// Board 0 has the position, and board 1 the banned points.
+    #[inline]
+    fn board(self, number: usize) -> Board {
+        let len = self.size.packed_len();
+        Board::from_record(self.size, &self.bytes[Self::HEADER + number * len..][..len])
+    }
+
+    #[inline]
+    fn context_bytes(self) -> &'a [u8] {
+        if !self.has(HAS_BYTES) {
+            return &[];
+        }
+        let boards = 1 + usize::from(self.has(HAS_BANNED));
+        &self.bytes[Self::HEADER + boards * self.size.packed_len() + 1..self.value_start as usize]
+    }
+}
+
+/// How many of some entries have a value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ValueCounts {
+    pub without_context: u64,
+    pub with_context: u64,
+}
+
+impl ValueCounts {
+    pub const LEN: usize = 16;
+
+    #[inline]
+    pub fn add(&mut self, entry: ValueEntry<'_>) {
+        let count = if entry.has_context() { &mut self.with_context } else { &mut self.without_context };
+        *count += u64::from(entry.value().is_some());
+    }
+
+    pub fn total(self) -> u64 {
+        self.without_context.saturating_add(self.with_context)
+    }
+
+    pub fn encode(self) -> [u8; Self::LEN] {
+        let mut row = [0; Self::LEN];
+        LittleEndian::write_u64_into(&[self.without_context, self.with_context], &mut row);
+        row
+    }
+
+    pub fn decode(row: &[u8; Self::LEN]) -> Self {
+        Self { without_context: LittleEndian::read_u64(row), with_context: LittleEndian::read_u64(&row[8..]) }
     }
 }

@@ -158,6 +158,10 @@ impl<'a> StoredGame<'a> {
         self.bytes()?.decode(main_line).ok_or_else(|| self.damaged_tree())
     }
 
+    pub fn decode_without_data(self, main_line: bool) -> Result<Game> {
+        self.bytes_without_data()?.decode(main_line).ok_or_else(|| self.damaged_tree())
+    }
+
     pub fn origin(self) -> Result<Origin<'a>> {
         let names = self.row.names();
         Ok(Origin {

@@ -14,6 +14,7 @@ mod numbering;
 mod patterns;
 mod positions;
 mod shortcuts;
+mod value_layers;
 mod values;
 
 pub(crate) use amendments::{Amended, Amendments, Recount};
@@ -22,6 +23,7 @@ pub(crate) use move_numbers::MoveNumbers;
 pub(crate) use nominees::{Nominees, Probe};
 pub(crate) use numbering::Numbering;
 pub(crate) use positions::{Busy, Occurrences};
+pub(crate) use value_layers::ValueLayers;
 pub(crate) use values::NewestValues;
 
 use std::sync::OnceLock;

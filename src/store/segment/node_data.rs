@@ -16,9 +16,9 @@ impl Segment {
         self.file.read(self.data, span.start, span.len())
     }
 
-    /// The bytes of data that all its nodes have.
-    pub fn data_len(&self) -> usize {
-        self.data.len()
+    /// Whether some node has data.
+    pub fn has_data(&self) -> bool {
+        !self.data_pages.is_empty()
     }
 
     /// Where the data of a node lies. It is `0..0` for a node on a page that has none.
@@ -46,10 +46,21 @@ impl Segment {
 }
 
 impl<'a> StoredGame<'a> {
+    /// Whether some node has data, or some node of its main line.
+    #[cfg(feature = "sgf")]
+    pub fn has_data(self, main_line: bool) -> Result<bool> {
+        for node in if main_line { self.row.main_line() } else { self.nodes()? } {
+            if !self.segment.data_span(node)?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The data of all its nodes.
     pub fn data(self) -> Result<GameData<'a>> {
         let segment = self.segment;
-        if segment.data_pages.is_empty() {
+        if !segment.has_data() {
             return Ok(GameData::default());
         }
         let mut whole: Option<Range<usize>> = None;

@@ -2,34 +2,44 @@
 
 use super::Segment;
 use crate::engine::{Result, Seek};
-use crate::go::{Color, Symmetry, Target};
-use crate::store::records::ValueEntry;
+use crate::go::Symmetry;
+use crate::store::records::{Subject, ValueCounts, ValueEntry, sections};
 
 impl Segment {
+    /// Whether it is a segment of values, which holds nothing else. In version 1, values lie beside games.
+    pub fn is_of_values(&self) -> bool {
+        !self.file.section(sections::VALUE_COUNTS).is_empty()
+    }
+
     /// The bytes that its values take.
     pub fn values_len(&self) -> usize {
         self.values.len()
     }
 
-    /// Finishes a search for a position's value.
-    pub fn value(
-        &self,
-        seek: Seek,
-        target: &Target<'_>,
-        to_play: Color,
-    ) -> Result<Option<(&[u8], Symmetry)>> {
+    pub fn value_counts(&self) -> Result<ValueCounts> {
+        if self.is_of_values() {
+            self.file.row(self.file.section(sections::VALUE_COUNTS), 0).map(ValueCounts::decode)
+        } else {
+            Ok(ValueCounts { without_context: self.values_by_key.len() as u64, with_context: 0 })
+        }
+    }
+
+    /// Finishes a search for a subject's entry.
+    #[inline]
+    pub fn value(&self, seek: Seek, subject: &Subject<'_>) -> Result<Option<(ValueEntry<'_>, Symmetry)>> {
         for offset in self.values_by_key.resolve(&self.file, seek)? {
             let offset = offset? as usize;
             self.file.prefetch(self.values, offset.wrapping_add(64));
             self.file.prefetch(self.values, offset.wrapping_add(112));
             let entry = self.value_entry(offset)?;
-            if let Some(symmetry) = entry.symmetry_to(target, to_play) {
-                return Ok(Some((entry.value(), symmetry)));
+            if let Some(symmetry) = entry.symmetry_to(subject) {
+                return Ok(Some((entry, symmetry)));
             }
         }
         Ok(None)
     }
 
+    #[inline]
     pub fn value_entry(&self, offset: usize) -> Result<ValueEntry<'_>> {
         let rest = self.file.rest(self.values, offset)?;
         let len = ValueEntry::len_of(self.file.row(rest, 0)?).unwrap_or(0);
@@ -46,7 +56,7 @@ struct Cursor<'a> {
     end: usize,
 }
 
-/// The newest entry for each position in some segments, in order of key. Nothing follows an error.
+/// The newest entry for each subject in some segments, in order of key and with deletions. Nothing follows an error.
 #[derive(Debug)]
 pub(crate) struct NewestValues<'a> {
     /// Newest first; a segment leaves when it is spent.
@@ -98,8 +108,8 @@ impl<'a> NewestValues<'a> {
 
 fn is_among(entry: ValueEntry<'_>, newer: &[ValueEntry<'_>]) -> bool {
     let position = entry.position();
-    let target = Target::new(&position.board);
-    newer.iter().any(|newer| newer.symmetry_to(&target, position.to_play).is_some())
+    let subject = Subject::in_context(&position, &entry.context());
+    newer.iter().any(|newer| newer.symmetry_to(&subject).is_some())
 }
 
 impl<'a> Iterator for NewestValues<'a> {

@@ -6,15 +6,16 @@ use std::sync::Arc;
 
 use crate::engine::NewSegment;
 use crate::store::aliases::Aliases;
-use crate::store::build::{Builder, Prepared, ValueSupply, for_each_game};
+use crate::store::build::{Builder, Prepared, for_each_game};
 use crate::store::records::{AddedComment, FileState};
-use crate::store::segment::{NewestValues, Segment};
+use crate::store::segment::Segment;
 use crate::store::{Filter, GameEntry, Layout, Result, Store};
 
 /// A rewrite of the segments from one on, which may take several new segments.
 ///
 /// Each game and comment of those segments is written as it is now, so the rows that amended them can go. The
 /// rows that amend earlier segments are carried over. The store is only right again when all of it is done.
+/// Any values of those segments are left out, so the writer must have copied them.
 pub(super) struct Rewrite<'a> {
     /// The store as it was before.
     store: &'a Store,
@@ -35,7 +36,8 @@ impl<'a> Rewrite<'a> {
         let segment = &store.segments()[number];
         let amends = segment.removal_count() > 0 || segment.edit_count() > 0 || segment.has_revisions();
         let is_amended = segment.meta.dropped_games > 0 || !store.amended(number)?.amendments.is_empty();
-        if amends || is_amended || (segment.meta.layout != layout && segment.meta.nodes > 0) {
+        let has_other_layout = segment.meta.layout != layout && segment.meta.nodes > 0;
+        if amends || is_amended || has_other_layout || segment.values_len() > 0 {
             return Ok(false);
         }
         for row in store.comment_rows(number) {
@@ -63,11 +65,7 @@ impl<'a> Rewrite<'a> {
         builder.meta.covers = [segments[0].meta.covers[0], last.meta.covers[1]];
         self.copy_files(&mut builder, segments, range.start == 0)?;
         Aliases::read(segments)?.rows().try_for_each(|row| builder.add_alias(row))?;
-        Ok(builder.finish(ValueSupply {
-            entries: NewestValues::new(segments.iter().map(Arc::as_ref))?,
-            count: segments.iter().map(|segment| segment.values_by_key.len()).sum(),
-            bytes: segments.iter().map(|segment| segment.values_len()).sum(),
-        })?)
+        Ok(builder.finish()?)
     }
 
     fn copy_games(&self, builder: &mut Builder, number: usize, threads: usize) -> Result<()> {

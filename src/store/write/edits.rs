@@ -1,9 +1,9 @@
 //! Editing the properties of stored games.
 
 use super::Writer;
-use super::state::{MAX_TREE, State};
+use super::state::State;
 use crate::go::Game;
-use crate::store::records::{EditLog, History};
+use crate::store::records::{EditLog, History, MAX_TREE};
 use crate::store::segment::StoredGame;
 use crate::store::{Edit, Error, Filter, GameId, Origin, Result};
 
@@ -73,7 +73,7 @@ impl State {
         takes: impl Fn(&str, &History, &History) -> bool,
     ) -> Result<bool> {
         let Some(theirs) = from.log()? else { return Ok(false) };
-        let edited = from.decode(true)?;
+        let edited = from.decode_without_data(true)?;
         self.amend(to, None, |game, log| {
             for (name, history) in &theirs.properties {
                 let ours = log.properties.get(name).cloned().unwrap_or_default();
@@ -107,7 +107,7 @@ impl State {
         let origin = origin.map_or(old_origin, |origin| Origin { source: old_origin.source, ..origin });
         let old_log = stored.log_or_new()?;
         let mut log = old_log.clone();
-        let mut game = stored.decode(false)?;
+        let mut game = stored.decode_without_data(false)?;
         change(&mut game, &mut log)?;
         if log == old_log && origin == old_origin {
             return Ok(false);

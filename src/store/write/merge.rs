@@ -1,5 +1,6 @@
 //! Adding the contents of another store.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::known_comments::KnownComments;
@@ -8,7 +9,7 @@ use super::{Skip, Writer};
 use crate::store::build::{Prepared, for_each_game};
 use crate::store::records::{AddedComment, EditLog, History};
 use crate::store::segment::StoredGame;
-use crate::store::{CommentId, Filter, GameId, NodeId, Origin, Result, Store};
+use crate::store::{CommentId, Explored, Filter, GameId, NodeId, Origin, Result, Store, Value};
 
 /// What [`Writer::merge`] added, and how ids moved.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -99,7 +100,7 @@ impl Writer {
     ///
     /// Comments on positions and explored positions belong to no game, and come only if the filter has no
     /// condition on games, though such a comment also meets a condition on its own source. The source's value
-    /// wins. Unless `skip` is [`Skip::None`], comments that this store
+    /// wins, and one that it has deleted stays here. Unless `skip` is [`Skip::None`], comments that this store
     /// has are left out, and those added to a duplicate go to the identical game here.
     ///
     /// Corrections come too, unless `skip` is [`Skip::None`]. A comment that the source has edited or deleted
@@ -110,11 +111,59 @@ impl Writer {
     ///
     /// The source's aliases come whatever the filter, but for a name that is or was an alias here.
     pub fn merge(&self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
+        self.merge_values_by(source, filter, skip, |theirs| {
+            self.put_in(&theirs.position, &theirs.context, theirs.value)
+        })
+    }
+
+    /// As [`Writer::merge`], but where both stores have a value for a position in a context, it becomes what
+    /// `combine` makes of the source's and ours.
+    ///
+    /// The result belongs to the position as the source has it, and our value's symmetry turns our moves that way.
+    /// `combine` runs as the closure of [`Writer::update`] does. The same merge again combines again.
+    ///
+    /// ```
+    /// use okonomi::{Filter, Options, Position, Skip, Writer};
+    /// # let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
+    ///
+    /// let main = Writer::open(&folders[0], Options::new())?;
+    /// let worker = Writer::open(&folders[1], Options::new())?;
+    /// main.put(&Position::default(), &[30])?;
+    /// worker.put(&Position::default(), &[12])?;
+    ///
+    /// let visits = worker.snapshot()?;
+    /// main.merge_with(&visits, &Filter::new(), Skip::Identical, |theirs, ours| [theirs.value[0] + ours.bytes[0]])?;
+    /// assert_eq!(*main.get(&Position::default())?.unwrap().bytes, [42]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn merge_with<V: AsRef<[u8]>>(
+        &self,
+        source: &Store,
+        filter: &Filter,
+        skip: Skip,
+        mut combine: impl FnMut(&Explored<'_>, Value<'_>) -> V,
+    ) -> Result<MergeReport> {
+        self.merge_values_by(source, filter, skip, |theirs| {
+            self.update_in(&theirs.position, &theirs.context, |ours| match ours {
+                Some(ours) => Some(Cow::Owned(combine(theirs, ours).as_ref().to_vec())),
+                None => Some(Cow::Borrowed(theirs.value)),
+            })
+        })
+    }
+
+    fn merge_values_by(
+        &self,
+        source: &Store,
+        filter: &Filter,
+        skip: Skip,
+        mut take: impl FnMut(&Explored<'_>) -> Result<()>,
+    ) -> Result<MergeReport> {
+        self.require_writable()?;
         let mut report = self.change(|state| state.merge(source, filter, skip))?;
         if filter.keeps_all_games() {
-            for entry in source.values() {
-                let (position, value) = entry.inspect_err(|_| self.fail())?;
-                self.put(&position, value)?;
+            for theirs in source.explored() {
+                // Half a merge must not be committed, since the rest could not be had without combining twice.
+                theirs.and_then(|theirs| take(&theirs)).inspect_err(|_| self.fail())?;
                 report.values += 1;
             }
         }

@@ -83,7 +83,8 @@ impl Options {
 
     /// How many threads replay games. 0, the default, is one for each core. Ids never depend on it.
     ///
-    /// Past two, at most one thread is used for each 16 MiB of the [budget](Options::memory_budget).
+    /// Past two, at most one thread is used for each 16 MiB of the [budget](Options::memory_budget). Values that
+    /// outgrow the budget are written by two more threads, or with 1 by the caller's own.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }

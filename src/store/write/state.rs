@@ -3,46 +3,35 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use super::Options;
 use super::combine::Rewrite;
 use super::fingerprints::Fingerprints;
-use super::memtable::Memtable;
+use super::shared_folder::{SharedFolder, listed};
 use super::skip::Search;
+use super::values::{Keeper, Settle};
 use crate::engine::{Folder, Need, NewSegment, next_to_combine};
 use crate::store::aliases::Aliases;
 use crate::store::build::{Builder, Prepared, Settings};
-use crate::store::records::{EditLog, FileRecord, MAX_ROWS, sections};
+use crate::store::records::{EditLog, FileRecord, MAX_TREE, sections};
 use crate::store::segment::Segment;
-use crate::store::{Error, Filter, GameId, Layout, NodeId, Origin, Result, Store};
+use crate::store::{CommentId, Error, Filter, GameId, Layout, NodeId, Origin, Result, Store};
 
 /// The most bytes of added comments in a combined segment. A new one is finished at half of this.
 const MAX_ADDED: usize = 1 << 31;
-/// The most bytes of setup and properties in one game, and the most bytes of data.
-pub(super) const MAX_TREE: usize = 1 << 30;
 /// A commit that adds games drops the removed ones once they have one node for this many live ones. So a store
 /// that keeps a window of games keeps its size, and one that only loses games needs no room to do so.
 const LIVE_PER_REMOVED: u64 = 12;
 /// Fewer removed nodes than this are not worth a rewrite.
 const FEW_REMOVED: u64 = 4096;
 
-/// What threads use without waiting for the state.
-///
-/// Locks are taken in this order: the state, the memtable's shards, the view.
-#[derive(Debug)]
-pub(super) struct Shared {
-    pub memtable: Memtable,
-    /// Every finished segment, committed or not.
-    pub view: RwLock<Store>,
-}
-
 #[derive(Debug)]
 pub(crate) struct State {
     pub settings: Settings,
-    /// The same as the shared view.
+    /// Every finished segment of games, committed or not.
     pub view: Store,
-    pub(super) shared: Arc<Shared>,
+    pub(super) values: Arc<Keeper>,
     pub(super) builder: Option<Builder>,
     /// The fingerprints of the builder's games.
     pub(super) fingerprints: Fingerprints,
@@ -53,29 +42,36 @@ pub(crate) struct State {
     /// The id of the first game since the last commit.
     first_uncommitted: GameId,
     /// Last, since it holds the lock.
-    folder: Folder,
+    folder: SharedFolder,
 }
 
 impl State {
     pub fn open(path: &Path, options: &Options) -> Result<Self> {
         let fresh = options.layout_or(Layout::default()).encode();
-        let folder = Folder::open(Arc::clone(&options.vfs), path, options.create.then_some(&fresh))?;
-        let mut state = Self::new(folder, options)?;
-        let segments = state.view.segments();
-        let check_listed = || match segments.iter().find_map(|segment| segment.file.damaged_blocks().next()) {
-            Some(fault) => Err(fault),
-            None => Ok(()),
-        };
-        state.folder.sweep(check_listed)?;
-        Ok(state)
+        let mut folder = Folder::open(Arc::clone(&options.vfs), path, options.create.then_some(&fresh))?;
+        let committed = Self::writable(&folder, options)?;
+        let mut faults = committed.all_segments().flat_map(|segment| segment.file.damaged_blocks());
+        folder.sweep(|| faults.next().map_or(Ok(()), Err))?;
+        Self::with(folder, &committed, options)
+    }
+
+    /// For a locked folder that needs no sweeping.
+    pub fn new(folder: Folder, options: &Options) -> Result<Self> {
+        let committed = Self::writable(&folder, options)?;
+        Self::with(folder, &committed, options)
     }
 
     /// Opens every segment that a locked folder's manifest lists.
-    pub fn new(folder: Folder, options: &Options) -> Result<Self> {
-        let view = Store::listed_in(Arc::clone(&options.vfs), folder.path(), folder.manifest())?;
-        for segment in view.segments() {
+    fn writable(folder: &Folder, options: &Options) -> Result<Store> {
+        let committed = Store::listed_in(Arc::clone(&options.vfs), folder.path(), folder.manifest())?;
+        for segment in committed.all_segments() {
             segment.file.require_known(sections::ALL, Need::ToWrite)?;
         }
+        Ok(committed)
+    }
+
+    fn with(folder: Folder, committed: &Store, options: &Options) -> Result<Self> {
+        let view = committed.with_segments(committed.segments().to_vec())?;
         let settings = Settings {
             file_maker: Arc::clone(folder.file_maker()),
             layout: options.layout_or(view.layout()),
@@ -84,13 +80,14 @@ impl State {
             key_bits: options.key_bits,
             max_nodes: options.max_nodes,
         };
-        let memtable = Memtable::new(options.memory / 3, options.key_bits);
-        let shared = Arc::new(Shared { memtable, view: RwLock::new(view.clone()) });
+        let folder = SharedFolder::new(folder);
+        let layers = committed.value_layers().clone();
+        let values = Arc::new(Keeper::new(layers, &settings, folder.clone(), options.threads != 1));
         Ok(Self {
             settings,
             first_uncommitted: view.info().next_game,
             view,
-            shared,
+            values,
             builder: None,
             fingerprints: Fingerprints::new(options.key_bits),
             far_duplicates: HashMap::new(),
@@ -188,7 +185,7 @@ impl State {
         }
     }
 
-    /// Finishes a segment of all that is under way, so that the view has it, and combines segments as needed.
+    /// Finishes a segment of all that is under way but values, so that the view has it, and combines segments as needed.
     pub fn finish_segment(&mut self) -> Result<()> {
         self.finish_builder()?;
         loop {
@@ -207,19 +204,31 @@ impl State {
             Some(number) => self.rewrite_from(number)?,
             None => self.finish_segment()?,
         }
-        self.publish()
+        self.publish(Settle::Combine)
     }
 
     /// Rewrites the segments into as few as the caps allow, in the current layout, with all amendments folded in.
     pub fn compact(&mut self) -> Result<()> {
         self.finish_builder()?;
         self.rewrite_from(0)?;
-        self.publish()
+        self.publish(Settle::Compact)
     }
 
-    fn publish(&mut self) -> Result<()> {
+    pub fn snapshot(&mut self) -> Result<Store> {
+        self.finish_segment()?;
+        self.values.settled(Settle::Combine, |layers| {
+            let segments = [self.view.segments(), layers.segments_of_values()].concat();
+            let manifest = self.folder.lock()?.draft(listed(&segments), &self.settings.layout.encode());
+            self.view.with_manifest(manifest, segments)
+        })
+    }
+
+    fn publish(&mut self, values: Settle<'_>) -> Result<()> {
         self.first_uncommitted = self.view.info().next_game;
-        Ok(self.folder.commit(&self.settings.layout.encode())?)
+        self.values.settled(values, |layers| {
+            let segments = [self.view.segments(), layers.segments_of_values()].concat();
+            Ok(self.folder.lock()?.commit(listed(&segments), &self.settings.layout.encode())?)
+        })
     }
 
     /// The first segment with a removed game, if it is time to drop those.
@@ -241,43 +250,38 @@ impl State {
     pub(super) fn builder(&mut self) -> Result<&mut Builder> {
         match self.builder {
             Some(ref mut builder) => Ok(builder),
-            None => self.take_builder().map(|builder| self.builder.insert(builder)),
+            None => {
+                let info = self.view.info();
+                let builder = self.new_builder((info.next_game, info.next_node, self.view.next_comment()))?;
+                Ok(self.builder.insert(builder))
+            }
         }
     }
 
-    fn take_builder(&mut self) -> Result<Builder> {
-        if let Some(builder) = self.builder.take() {
-            return Ok(builder);
-        }
-        let info = self.view.info();
-        let first_ids = (info.next_game, info.next_node, self.view.next_comment());
-        Ok(Builder::new(self.folder.new_segment()?, first_ids, &self.settings))
+    fn new_builder(&self, first_ids: (GameId, NodeId, CommentId)) -> Result<Builder> {
+        Ok(Builder::new(NewSegment::new(&self.settings.file_maker)?, first_ids, &self.settings))
     }
 
     fn finish_builder(&mut self) -> Result<()> {
-        let shared = Arc::clone(&self.shared);
-        // Held until the view has the values, so that no thread can miss one in between.
-        let mut values = shared.memtable.lock_all();
-        if self.builder.is_some() || !values.is_empty() {
-            self.fingerprints.clear();
-            let new = self.take_builder()?.finish(values.supply())?;
-            let end = self.view.segments().len();
-            self.splice(end..end, new)?;
-            values.clear();
-        }
-        Ok(())
+        let Some(builder) = self.builder.take() else { return Ok(()) };
+        self.fingerprints.clear();
+        let end = self.view.segments().len();
+        self.splice(end..end, builder.finish()?)
     }
 
     /// Rewrites the segments from one on into as few as the caps allow.
     fn rewrite_from(&mut self, from: usize) -> Result<()> {
         let before = self.view.clone();
+        if before.segments()[from..].iter().any(|segment| segment.values_len() > 0) {
+            self.values.settled(Settle::TakeOver(&before.segments()[from..]), |_| Ok(()))?;
+        }
         let rewrite = Rewrite::new(&before, from)?;
         let mut start = from;
         while let rest @ [first, ..] = &before.segments()[start..] {
             let len = (2..=rest.len()).take_while(|&len| self.fit_in_one(&rest[..len])).last().unwrap_or(1);
             if len > 1 || !rewrite.leaves_alone(start, self.settings.layout)? {
                 let first_ids = (first.meta.first_game, first.meta.first_node, before.first_comment(start));
-                let builder = Builder::new(self.folder.new_segment()?, first_ids, &self.settings);
+                let builder = self.new_builder(first_ids)?;
                 let new = rewrite.combine(builder, start..start + len, self.settings.threads)?;
                 let place = self.view.segments().len() - rest.len();
                 self.splice(place..place + len, new)?;
@@ -288,22 +292,17 @@ impl State {
     }
 
     fn splice(&mut self, replaced: Range<usize>, new: NewSegment) -> Result<()> {
-        let (listed, file) = self.folder.splice(replaced.clone(), new)?;
         let mut segments = self.view.segments().to_vec();
-        segments.splice(replaced, [Arc::new(Segment::open(file, Some(listed))?)]);
+        let segment = self.folder.add(new)?;
+        let old: Vec<_> = segments.splice(replaced, [segment]).collect();
         self.view = self.view.with_segments(segments)?;
-        let mut shared = self.shared.view.write().unwrap_or_else(PoisonError::into_inner);
-        // Unmapping the old segments takes time, and need not keep other threads waiting.
-        let _old = std::mem::replace(&mut *shared, self.view.clone());
-        drop(shared);
-        Ok(())
+        self.folder.discard(&old)
     }
 
     fn fit_in_one(&self, segments: &[Arc<Segment>]) -> bool {
         let sum =
             |count: fn(&Segment) -> usize| segments.iter().map(|segment| count(segment) as u64).sum::<u64>();
         sum(|segment| segment.meta.nodes as usize) <= self.settings.max_nodes.into()
-            && sum(|segment| segment.values_by_key.len()) <= MAX_ROWS.into()
             && sum(|segment| segment.added_len() + segment.logs_len()) <= MAX_ADDED as u64
     }
 }

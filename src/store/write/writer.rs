@@ -1,16 +1,18 @@
 //! The one writer of a store.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use super::Options;
-use super::state::{Shared, State};
+use super::state::State;
+use super::values::Keeper;
 use crate::engine::StagedStore;
 use crate::go::Game;
 use crate::store::build::Prepared;
-use crate::store::{Error, Filter, GameId, GameIds, Layout, Origin, Result};
+use crate::store::{Error, Filter, GameId, GameIds, Layout, Origin, Result, Store};
 
 /// Changes a store. There is one at a time, and any number of threads can share it.
 ///
@@ -19,10 +21,14 @@ use crate::store::{Error, Filter, GameId, GameIds, Layout, Origin, Result};
 /// last commit, or the one that was under way in full.
 #[derive(Debug)]
 pub struct Writer {
-    pub(super) shared: Arc<Shared>,
+    pub(super) values: Arc<Keeper>,
     state: Mutex<State>,
     failed: AtomicBool,
 }
+
+// After a panic in its work, a writer refuses all further work.
+impl UnwindSafe for Writer {}
+impl RefUnwindSafe for Writer {}
 
 impl Writer {
     /// Opens the store in a folder, and creates it if the folder is missing or empty.
@@ -42,7 +48,7 @@ impl Writer {
     }
 
     fn of(state: State) -> Self {
-        Self { shared: Arc::clone(&state.shared), state: Mutex::new(state), failed: AtomicBool::new(false) }
+        Self { values: Arc::clone(&state.values), state: Mutex::new(state), failed: AtomicBool::new(false) }
     }
 
     /// Adds a game, even if the store has one like it. [`Writer::add_with_ids`] also gives the ids of its nodes.
@@ -99,13 +105,32 @@ impl Writer {
         })
     }
 
+    /// The store as a commit would leave it now, without making anything durable or visible to other readers.
+    ///
+    /// Like any [`Store`], the snapshot never changes, and it outlives the writer. It costs what a commit does but
+    /// for the waits on the disk, so take one for a batch of games and not for each move.
+    ///
+    /// ```
+    /// use okonomi::{Game, Options, Size, Store, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    ///
+    /// let writer = Writer::open(&folder, Options::new())?;
+    /// writer.add(&Game::new(Size::STANDARD))?;
+    /// assert_eq!(writer.snapshot()?.info().games, 1);
+    /// assert_eq!(Store::open(&folder)?.info().games, 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn snapshot(&self) -> Result<Store> {
+        self.change(State::snapshot)
+    }
+
     /// Makes all changes so far durable and visible, at once.
     pub fn commit(&self) -> Result<()> {
         self.change(State::commit)
     }
 
     /// Commits, with the store rewritten into as few segments as can be: in the writer's layout, without
-    /// removed games, deleted text and older values. Ids and answers stay as they are.
+    /// removed games, deleted text, and deleted or older values. Ids and answers stay as they are.
     pub fn compact(&self) -> Result<()> {
         self.change(State::compact)
     }
@@ -115,7 +140,7 @@ impl Writer {
         let mut state = self.state.lock().map_err(|_| Error::WriterFailed)?;
         self.require_sound()?;
         let result = work(&mut state);
-        if let Err(Error::Storage(_)) = result {
+        if let Err(Error::Storage(_) | Error::WriterFailed) = result {
             self.fail();
         }
         result
