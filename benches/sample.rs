@@ -8,7 +8,7 @@ use std::path::Path;
 
 use common::{Rng, Shape, random_game};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use okonomi::{Filter, Options, Sample, Size, Store, Writer};
+use okonomi::{Batch, Epoch, Filter, Options, Sample, Size, Store, Writer};
 
 /// About two million positions, whose boards are too many for a processor's caches.
 const GENERATED_GAMES: usize = 10_000;
@@ -50,7 +50,26 @@ fn sample(c: &mut Criterion) {
         group.throughput(Throughput::Elements(len as u64));
         group.bench_function(name, |b| b.iter(|| sampler.fill(black_box(&mut buffer[..len])).unwrap()));
     }
+    let sampler = store.sampler(&Filter::new().size(Size::STANDARD), 1).unwrap();
+    group.throughput(Throughput::Elements(256));
+    let mut epoch = sampler.epoch(0);
+    group.bench_function("an epoch", |b| {
+        b.iter(|| rewound(&mut epoch).fill(black_box(&mut buffer)).unwrap());
+    });
+    let mut epoch = sampler.random_symmetry(true).history(8).liberties(true).legal_moves(true).epoch(1);
+    let mut batch = Batch::default();
+    group.bench_function("an epoch, turned, with 8 boards, liberties and legal moves", |b| {
+        b.iter(|| rewound(&mut epoch).fill_batch(black_box(&mut batch), 256).unwrap());
+    });
     group.finish();
+}
+
+/// An epoch that has a whole batch left.
+fn rewound(epoch: &mut Epoch) -> &mut Epoch {
+    if epoch.remaining() < 256 {
+        *epoch = epoch.clone().starting_at(0);
+    }
+    epoch
 }
 
 criterion_group!(benches, sample);

@@ -46,11 +46,10 @@ fn playout(random: &mut u64) -> (Vec<(Position, Point)>, Color) {
     let (mut position, mut line) = (Position::new(SIZE), Vec::new());
     for _ in 0..MAX_MOVES {
         *random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        let points = SIZE.points().cycle().skip((*random >> 33) as usize % SIZE.area());
-        let before = position;
-        let legal = points.take(SIZE.area()).find(|&at| position.play(Move::new(before.to_play, at)).is_ok());
-        let Some(point) = legal else { break };
-        line.push((before, point));
+        let legal = position.legal_moves();
+        let Some(point) = legal.iter().nth((*random >> 33) as usize % legal.len().max(1)) else { break };
+        line.push((position, point));
+        position.play(Move::new(position.to_play, point)).expect("it is a legal move");
     }
     let stones = |color: Color| position.board.stones().filter(|&(_, stone)| stone == color).count();
     (line, if stones(Color::Black) > stones(Color::White) { Color::Black } else { Color::White })

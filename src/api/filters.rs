@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::PropertyPart;
-use super::forms::{flag, number, repeatable};
+use super::forms::{flag, number, ranges, repeatable};
+use super::{GameRanges, PropertyPart};
 use crate::{Date, Filter, GameId, Points, Rank, Size, Winner};
 
 /// The filters that every query takes. A game must meet them all.
@@ -62,6 +62,14 @@ pub struct Filters {
     #[cfg_attr(feature = "cli", arg(long = "where", value_name = "PROPERTY=TEXT"))]
     #[serde(rename = "where", with = "repeatable")]
     pub properties: Vec<PropertyPart>,
+    /// These game ids: 3,7,100-199,500-
+    #[cfg_attr(feature = "cli", arg(long, value_name = "IDS"))]
+    #[serde(deserialize_with = "ranges")]
+    pub ids: Option<GameRanges>,
+    /// Among the store's last N games
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    #[serde(deserialize_with = "number")]
+    pub last: Option<u64>,
     /// Leave out variations
     #[cfg_attr(feature = "cli", arg(long))]
     #[serde(with = "flag")]
@@ -89,6 +97,8 @@ impl Filters {
             .given(self.min_rank, Filter::min_rank)
             .given(self.handicap, Filter::handicap)
             .given(self.komi, Filter::komi)
+            .given(self.ids.clone().map(|ids| ids.ranges), Filter::game_ranges)
+            .given(self.last, Filter::last)
     }
 }
 

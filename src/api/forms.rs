@@ -7,7 +7,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Anchor, PropertyPart};
+use super::{Anchor, GameRanges, PropertyPart};
 use crate::{
     Area, Board, Color, Date, GameId, Move, Outcome, Pattern, Point, Points, Rank, Size, Sort, Winner,
 };
@@ -28,7 +28,21 @@ macro_rules! as_text {
     )*};
 }
 
-as_text!(Anchor, Board, Color, Date, Pattern, Point, Points, PropertyPart, Rank, Size, Sort, Winner);
+as_text!(
+    Anchor,
+    Board,
+    Color,
+    Date,
+    GameRanges,
+    Pattern,
+    Point,
+    Points,
+    PropertyPart,
+    Rank,
+    Size,
+    Sort,
+    Winner
+);
 
 impl Serialize for Area {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -92,6 +106,15 @@ fn texts_of(value: Value) -> Vec<String> {
 pub(super) fn ids<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<GameId>, D::Error> {
     let texts = texts_of(Value::deserialize(from)?);
     texts.iter().flat_map(|text| text.split(',')).map(|id| id.parse().map_err(D::Error::custom)).collect()
+}
+
+/// Reads ids and ranges of them, as one text or as a list.
+pub(super) fn ranges<'de, D: Deserializer<'de>>(from: D) -> Result<Option<GameRanges>, D::Error> {
+    match Value::deserialize(from)? {
+        Value::Null => Ok(None),
+        Value::Array(items) if items.is_empty() => Ok(Some(GameRanges { ranges: Vec::new() })),
+        value => texts_of(value).join(",").parse().map(Some).map_err(D::Error::custom),
+    }
 }
 
 /// An option that can be repeated. Unless it is, it needs no list, which not every writer of query strings has.

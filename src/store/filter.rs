@@ -1,8 +1,9 @@
 //! Choosing games by their facts.
 
-use std::sync::Arc;
+use std::ops::RangeBounds;
 
 use super::GameId;
+use super::id_ranges::IdRanges;
 use super::records::date_code;
 use crate::go::{Date, Points, Rank, Size, Winner, fold, plain_letters};
 
@@ -36,8 +37,12 @@ pub struct Filter {
     pub(super) handicap: Option<u8>,
     pub(super) komi: Option<Points>,
     pub(super) size: Option<Size>,
-    /// The only games that can be kept, in order.
-    pub(super) games: Option<Arc<[GameId]>>,
+    /// The only games that can be kept.
+    pub(super) games: Option<IdRanges>,
+    /// Only this many of the store's newest games can be kept.
+    pub(super) last: Option<u64>,
+    /// This many of its newest games are left out.
+    pub(super) except_last: u64,
     /// Games that are left out, in order.
     pub(super) except: Vec<GameId>,
     /// Whether two conditions want different values of one fact.
@@ -179,10 +184,40 @@ impl Filter {
 
     /// One of the games with these ids.
     pub fn games(self, ids: impl IntoIterator<Item = GameId>) -> Self {
-        let mut ids: Vec<GameId> = ids.into_iter().filter(|&id| self.allows_id(id)).collect();
-        ids.sort_unstable();
-        ids.dedup();
-        Self { games: Some(ids.into()), ..self }
+        self.game_ranges(ids.into_iter().map(|id| id..=id))
+    }
+
+    /// One of the games whose ids are in this range.
+    ///
+    /// ```
+    /// use okonomi::{Filter, GameId};
+    ///
+    /// let since_the_new_network = Filter::new().game_range(GameId(40_000)..);
+    /// ```
+    pub fn game_range(self, ids: impl RangeBounds<GameId>) -> Self {
+        self.game_ranges([ids])
+    }
+
+    /// One of the games whose ids are in any of these ranges.
+    pub fn game_ranges(self, ranges: impl IntoIterator<Item = impl RangeBounds<GameId>>) -> Self {
+        let mut games = IdRanges::union(ranges);
+        if let Some(before) = &self.games {
+            games = games.intersection(before);
+        }
+        Self { games: Some(games), ..self }
+    }
+
+    /// One of the store's last `count` games: those with the highest ids, removed ones aside.
+    ///
+    /// They are counted before any other condition applies, so `.last(100).winner(Winner::Black)` keeps those of the
+    /// last hundred that Black won.
+    pub fn last(self, count: u64) -> Self {
+        Self { last: Some(self.last.map_or(count, |last| last.min(count))), ..self }
+    }
+
+    /// None of the store's [last](Filter::last) `count` games. To remove what this keeps leaves a window of games.
+    pub fn except_last(self, count: u64) -> Self {
+        Self { except_last: self.except_last.max(count), ..self }
     }
 
     /// None of the games with these ids.
@@ -221,8 +256,7 @@ impl Filter {
 
     /// Whether an id meets the conditions on ids.
     pub(super) fn allows_id(&self, id: GameId) -> bool {
-        self.games.as_ref().is_none_or(|games| games.binary_search(&id).is_ok())
-            && self.except.binary_search(&id).is_err()
+        self.games.as_ref().is_none_or(|games| games.contains(id)) && self.except.binary_search(&id).is_err()
     }
 
     /// The sources asked for, and the filter without them.

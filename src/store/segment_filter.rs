@@ -1,5 +1,7 @@
 //! A filter at work on one segment.
 
+use std::ops::Range;
+
 use super::Filter;
 use super::aliases::Aliases;
 use super::filter::{NameField, first_day};
@@ -20,6 +22,8 @@ pub(crate) struct SegmentFilter<'a> {
 #[derive(Debug)]
 struct Judge<'a> {
     filter: Filter,
+    /// The numbers outside which it keeps no game.
+    window: Range<u32>,
     /// Whether there are conditions on ids, ranks or properties, which take longer than the others.
     has_slow_conditions: bool,
     aliases: Option<&'a Aliases>,
@@ -35,11 +39,17 @@ const REFUSED: u8 = 1;
 const ACCEPTED: u8 = 2;
 
 impl<'a> SegmentFilter<'a> {
-    /// `aliases` may be `None` if the filter names no player.
-    pub fn new(filter: &Filter, amended: Amended<'a>, aliases: Option<&'a Aliases>) -> Self {
+    /// `window` has the numbers of the games that may be kept. `aliases` may be `None` if the filter names no player.
+    pub fn new(
+        filter: &Filter,
+        window: Range<u32>,
+        amended: Amended<'a>,
+        aliases: Option<&'a Aliases>,
+    ) -> Self {
         let judge = (!filter.keeps_all_games()).then(|| {
             Box::new(Judge {
                 filter: filter.clone(),
+                window,
                 has_slow_conditions: filter.games.is_some()
                     || !filter.except.is_empty()
                     || filter.min_rank.is_some()
@@ -55,6 +65,11 @@ impl<'a> SegmentFilter<'a> {
     /// Whether it leaves out only dropped games.
     pub fn keeps_all(&self) -> bool {
         self.judge.is_none() && self.amended.amendments.removed == 0
+    }
+
+    /// The numbers that are worth asking about, among those of a segment with this many games.
+    pub fn window(&self, games: u32) -> Range<u32> {
+        self.judge.as_ref().map_or(0..games, |judge| judge.window.clone())
     }
 
     /// A game of the segment as it is now, if it is still there and meets the conditions.
@@ -114,6 +129,7 @@ impl Judge<'_> {
         let row = game.row;
         let date = row.date_code();
         !filter.is_contradictory
+            && self.window.contains(&game.number)
             && filter.since.is_none_or(|since| first_day(date) >= since)
             && filter.until.is_none_or(|until| date != 0 && first_day(date) <= until)
             && filter.winner.is_none_or(|winner| row.winner() == Some(winner))

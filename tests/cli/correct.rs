@@ -117,8 +117,7 @@ fn an_export_says_what_sgf_cannot_carry() {
     room.text("comment s --node 1 --tag eval --text 0.5");
     room.text("comment s --moves K10 --text Bold.");
     let ran = room.run("export s --out all.sgf --json");
-    let left_out =
-        json!({"comment_sources": 1, "data_comments": 1, "position_comments": 1, "explored_positions": 0});
+    let left_out = json!({"comment_sources": 1, "data_comments": 1, "position_comments": 1, "explored_positions": 0, "games_with_data": 0});
     assert_eq!(ran.json()["left_out"], left_out);
     assert!(ran.stderr.starts_with("warning: SGF cannot carry"), "{ran:?}");
 }

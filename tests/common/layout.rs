@@ -38,3 +38,8 @@ impl Layout {
         options.stride(Stride::new(self.stride).unwrap()).index(self.index).pattern_index(self.pattern_index)
     }
 }
+
+/// Whether a file is a segment of values, as the directory at its end says.
+pub fn has_values(file: &[u8]) -> bool {
+    file[file.len().saturating_sub(100)..].windows(4).any(|tag| tag == b"VALN")
+}

@@ -9,7 +9,7 @@ mod reference;
 mod rng;
 
 pub use games::{Shape, crowding_game, random_game, random_games, random_size, random_text};
-pub use layout::{INDEXES, Layout, STRIDES};
+pub use layout::{INDEXES, Layout, STRIDES, has_values};
 pub use naive::{NaiveBoard, naive_boards, turn};
 pub use reference::{PlainHit, PlainPattern, PlainPlacement};
 pub use rng::Rng;

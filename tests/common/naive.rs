@@ -60,6 +60,17 @@ impl NaiveBoard {
         }
     }
 
+    /// Whether a move is legal for the player whose turn it is.
+    pub fn allows(&self, played: Move) -> bool {
+        let Some(point) = played.point else { return true };
+        let mut after = self.clone();
+        after.play(played);
+        let opponents =
+            |board: &Self| board.cells.iter().filter(|&&it| it == Some(played.color.opponent())).count();
+        let retakes = self.ko == Some(point) && opponents(&after) < opponents(self);
+        self.stone(point).is_none() && after.stone(point).is_some() && !retakes
+    }
+
     /// The board turned by one of its own size's symmetries.
     pub fn turned(&self, symmetry: Symmetry) -> Self {
         let mut turned = Self::new(self.size);

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use okonomi::{
-    Board, Color, CommentBody, CommentId, Edit, Error, Game, GameId, Import, NodeId, NodeIndex, Options,
-    Origin, Point, Position, Size, StorageError, Store, Stride, Writer,
+    Board, Color, CommentBody, CommentId, Context, Edit, Error, Game, GameId, Import, NodeId, NodeIndex,
+    Options, Origin, Point, Position, Size, StorageError, Store, Stride, Writer,
 };
 
-use crate::common::{Rng, Shape, random_game};
+use crate::common::{Rng, Shape, has_values, random_game};
 use crate::simulated::{Disk, Simulated};
 
 pub const STORE: &str = "store";
@@ -16,6 +16,9 @@ pub const DROPPED: GameId = GameId(3);
 pub const REMOVED: GameId = GameId(5);
 /// The comments that its last segment edits and deletes.
 pub const OUTDATED: [&str; 2] = ["Too solw.", "Wrong again."];
+
+/// How many segments [`fill`] writes.
+pub const SEGMENTS: usize = 5;
 
 /// With a game of this many passes, [`fill`] writes enough nodes to earn a block of the pattern index.
 pub const INDEXED: usize = 700;
@@ -52,6 +55,22 @@ fn rich_game(size: Size, name: &str) -> Game {
     game
 }
 
+/// A game with data on its root, on two moves of its main line and in a variation.
+fn game_with_data() -> Game {
+    let mut game = rich_game(small_size(), "An engine");
+    let nodes: Vec<_> = game.nodes().map(|node| node.index()).collect();
+    for (at, data) in [(0, &b"net 7"[..]), (1, &[0, 200, 55]), (24, &[255]), (25, b"resign?")] {
+        game.set_data(nodes[at], data).unwrap();
+    }
+    game
+}
+
+/// Bytes alone, banned points alone, and both.
+pub fn contexts() -> [Context<'static>; 3] {
+    let banned = ["bb", "fc"].map(|point| point.parse().unwrap());
+    [Context::new(b"net 7"), Context::EMPTY.banning(banned), Context::new(b"net 8").banning([banned[0]])]
+}
+
 /// Imports a folder with a game and a copy of it, and then follows the first file to a new name.
 fn import_folder(writer: &Writer) {
     let folder = tempfile::tempdir().unwrap();
@@ -63,8 +82,8 @@ fn import_folder(writer: &Writer) {
     assert_eq!(writer.import_with(Import::new().path(&folder).sync(true)).unwrap().renamed, 1);
 }
 
-/// Writes three segments. The first has several blocks, a busy position and amendments that were folded in. The
-/// others amend it.
+/// Writes three segments of games. The first has several blocks, a busy position and amendments that were folded in.
+/// The others amend it. Of its two segments of values, the second replaces and deletes some of the first's.
 pub fn fill(path: &Path, options: Options, passes: usize) {
     let (writer, mut rng) = (Writer::open(path, options).unwrap(), Rng::new(6));
     let shape = Shape { sizes: vec![small_size()], length: 3 };
@@ -77,7 +96,8 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
         numbers.for_each(|number| writer.put(&numbered_position(number), value.as_bytes()).unwrap());
     };
     writer.add_from(&rich_game(Size::default(), "Ada Stone"), Origin::new().source("A book")).unwrap();
-    add(27);
+    add(26);
+    writer.add(&game_with_data()).unwrap();
     // These make sure that the empty board is busy.
     for _ in 0..12 {
         writer.add(&Game::new(small_size())).unwrap();
@@ -101,6 +121,10 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
     writer.edit(&[GameId(1), GameId(2)], &Edit::new().set("EV", "Winter Cup").unset("KM")).unwrap();
     writer.alias("Kim Dol", &["Dol of Jeju", "Ada Stone"]).unwrap();
     put(0..6, "first");
+    put(20..21, &"long ".repeat(250));
+    for (number, context) in contexts().iter().enumerate() {
+        writer.put_in(&numbered_position(1), context, &[number as u8]).unwrap();
+    }
     writer.remove(DROPPED).unwrap();
     writer.compact().unwrap();
 
@@ -120,6 +144,9 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
     writer.unalias("Ada Stone").unwrap();
     writer.alias("Ada Stone", &["ada lake"]).unwrap();
     put(8..10, "third");
+    writer.delete(&numbered_position(2)).unwrap();
+    writer.delete_in(&numbered_position(1), &contexts()[0]).unwrap();
+    writer.put_in(&numbered_position(3), &contexts()[0], b"").unwrap();
     writer.commit().unwrap();
 }
 
@@ -140,11 +167,13 @@ pub fn open(disk: &Disk) -> okonomi::Result<Store> {
     Store::open_on(Simulated::on(disk.clone()).vfs(), STORE)
 }
 
-/// The store's segments in order of name, then its manifest.
+/// The store's segments of games and then those of values, each in order of name, and last its manifest.
 pub fn files(disk: &Disk) -> Vec<(PathBuf, Vec<u8>)> {
     let paths =
         disk.names(STORE).into_iter().filter(|name| name != "lock").map(|name| Path::new(STORE).join(name));
-    paths.map(|path| (path.clone(), disk.bytes(path).unwrap().to_vec())).collect()
+    let mut files: Vec<_> = paths.map(|path| (path.clone(), disk.bytes(path).unwrap().to_vec())).collect();
+    files.sort_by_key(|(path, file)| (path.ends_with("manifest"), has_values(file)));
+    files
 }
 
 #[track_caller]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use okonomi::PositionIndex::{Full, Thin};
 use okonomi::{Options, Store, Stride, Writer};
 
-use super::fixture::{files, open, small_store};
+use super::fixture::{SEGMENTS, files, open, small_store};
 use super::quiz::Quiz;
 use crate::common::random_games;
 use crate::frame::{self, forged};
@@ -22,7 +22,7 @@ fn verify_finds_every_forgery_of_derived_data_that_changes_an_answer() {
     for stride in [1, 16, 64] {
         let disk = small_store(stride);
         let quiz = Quiz::new(&open(&disk).unwrap());
-        for (path, file) in &files(&disk)[..3] {
+        for (path, file) in &files(&disk)[..SEGMENTS] {
             for (section, range) in frame::sections(file) {
                 for offset in range.clone().step_by((range.len() / 20) | 1) {
                     let disk = disk.with_file(path, Some(forged(file, offset, 1 << (offset % 8))));
@@ -62,8 +62,8 @@ fn verify_finds_every_section_that_is_left_out() {
 
 fn leave_out_each_section(disk: &Disk) {
     let files = files(disk);
-    let (manifest, listing) = &files[3];
-    for (number, (path, file)) in files[..3].iter().enumerate() {
+    let (manifest, listing) = &files[SEGMENTS];
+    for (number, (path, file)) in files[..SEGMENTS].iter().enumerate() {
         for (at, (section, _)) in frame::sections(file).into_iter().enumerate() {
             let file = frame::rebuilt(file, |sections| drop(sections.remove(at)));
             let listing = frame::with_segment_len(listing, number, file.len());

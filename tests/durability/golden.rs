@@ -9,8 +9,8 @@ use std::{env, fs};
 
 use okonomi::cards::{Deck, Order, Puzzle};
 use okonomi::{
-    Board, Comment, CommentBody, Filter, GameEntry, NodeId, Options, PatternQuery, Query, Size, Store,
-    Stride, Symmetry, Writer,
+    Board, Comment, CommentBody, Explored, Filter, GameEntry, NodeId, Options, PatternQuery, Query, Size,
+    Store, Stride, Symmetry, Writer,
 };
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -119,9 +119,33 @@ pub fn store_answers(store: &Store) -> Vec<Value> {
     }
     values.sort();
     answers.push(json!({ "values": values }));
+    answers.extend(values_in_contexts(store));
+    for id in (0..info.next_node.0).map(NodeId) {
+        let data = store.data(id).ok().filter(|data| !data.is_empty());
+        answers.extend(data.map(|data| json!({ "data": [id.0, hex(data)] })));
+    }
     let aliases = store.aliases().unwrap().into_iter();
     answers.extend(aliases.map(|player| json!({ "player": player.name, "aliases": player.aliases })));
     answers
+}
+
+fn values_in_contexts(store: &Store) -> Vec<Value> {
+    let mut values = Vec::new();
+    for Explored { position, context, value, .. } in store.explored().map(Result::unwrap) {
+        let turned = context.turned(Symmetry::ALL[1], position.board.size());
+        assert_eq!(store.get_in(&position.turned(Symmetry::ALL[1]), &turned).unwrap().unwrap().bytes, value);
+        let banned: String = context.banned().iter().map(|point| point.to_string()).collect();
+        let row = [
+            hex(position.board.packed()),
+            position.to_play.to_string(),
+            hex(context.bytes()),
+            banned,
+            hex(value),
+        ];
+        values.extend((!context.is_empty()).then_some(row));
+    }
+    values.sort();
+    values.into_iter().map(|row| json!({ "in_context": row })).collect()
 }
 
 fn deck_answers(deck: &Deck<'_>) -> Value {
@@ -197,7 +221,7 @@ fn the_files_of_every_format_version_give_their_answers_and_can_be_written_on() 
     if env::var_os("OKONOMI_WRITE_GOLDEN").is_some() && !set_of(newest).exists() {
         write_set(&set_of(newest));
     }
-    for set in (1..=newest).map(set_of).filter(|set| set.exists() || *set != set_of(newest)) {
+    for set in (1..=newest).map(set_of) {
         let answers = fs::read(set.join("answers.json")).unwrap_or_else(|error| panic!("{set:?}: {error}"));
         let answers: Value = serde_json::from_slice(&answers).unwrap();
         assert_eq!(deck_answers(&Deck::open(set.join("deck")).unwrap()), answers["deck"]);

@@ -183,13 +183,13 @@ fn fifty_backups_during_commits_and_compactions_all_verify() {
 fn a_reader_starts_again_if_a_merge_overtakes_it_at_any_point() {
     let disk = small_store(1);
     let quiz = Quiz::new(&open(&disk).unwrap());
-    // The manifest is read, and then three segments are mapped.
-    for operation in 0..4 {
+    // The manifest is read, and then the segments are mapped.
+    for operation in 0..=super::fixture::SEGMENTS {
         let machine = Simulated::on(disk.clone());
         let options = Options::new().vfs(machine.vfs());
         machine.before(operation, move || Writer::open(STORE, options).unwrap().compact().unwrap());
         let store = Store::open_on(machine.vfs(), STORE).unwrap();
-        assert_eq!((store.info().segments, quiz.mark(&store).right), (1, quiz.len()));
+        assert_eq!((store.info().segments, quiz.mark(&store).right), (2, quiz.len()));
     }
 }
 

@@ -5,7 +5,7 @@ use okonomi::{
     StorageError, Store, Symmetry, TreeQuery, Winner,
 };
 
-use super::fixture::{numbered_position, small_size, storage};
+use super::fixture::{contexts, numbered_position, small_size, storage};
 
 /// Says whether a store's answer is right.
 type Question = Box<dyn Fn(&Store) -> Result<bool> + Send + Sync>;
@@ -55,7 +55,8 @@ impl Quiz {
         let mut boards = vec![Board::new(small_size()), numbered_position(77).board];
         for id in (0..=info.next_node.0).map(NodeId) {
             quiz.add(format!("board {id}"), move |store| store.board(id));
-            if id.0 % 10 == 2 {
+            if id.0 % 10 == 2 || sound.data(id).is_ok_and(|data| !data.is_empty()) {
+                quiz.add(format!("data {id}"), move |store| Ok(store.data(id)?.to_vec()));
                 quiz.add(format!("packed {id}"), move |store| Ok(store.packed(id)?.into_owned()));
                 quiz.add(format!("node {id}"), move |store| store.node(id));
             }
@@ -96,6 +97,15 @@ impl Quiz {
 
     fn add_scans(&mut self) {
         self.add("aliases", Store::aliases);
+        self.add("book", |store| {
+            store.lookup_position(&Position::new(small_size()), &Query::new())?.summary()
+        });
+        self.add("last", |store| store.count_games(&Filter::new().last(40).winner(Winner::Black)));
+        self.add("batch", |store| {
+            let sampler = store.sampler(&Filter::new().player("engine"), 1)?.history(3).data(true);
+            let mut batch = okonomi::Batch::default();
+            sampler.epoch(0).fill_batch(&mut batch, 24).map(|_| batch)
+        });
         self.add("players", |store| store.players("", &Filter::new().property("RE", "+")));
         self.add("newest", |store| all(store.sorted_games(&Filter::new().player("jeju"), Sort::Newest)));
         self.add("tree", |store| store.tree(&Position::new(small_size()), &TreeQuery::new().max_nodes(4)));
@@ -118,7 +128,12 @@ impl Quiz {
             let position = numbered_position(number);
             self.add(format!("get {number}"), move |store| Ok(store.get(&position)?.map(|v| v.into_owned())));
         }
+        for (context, number) in contexts().into_iter().flat_map(|context| [(context, 1), (context, 3)]) {
+            let position = numbered_position(number);
+            self.add("get_in", move |store| Ok(store.get_in(&position, &context)?.map(|it| it.into_owned())));
+        }
         self.add("value_count", Store::value_count);
+        self.add("explored_count", Store::explored_count);
         self.add("values", |store| all(store.values().map(|entry| entry.map(|(at, v)| (at, v.to_vec())))));
     }
 

@@ -29,9 +29,8 @@ fn save(damaged: &Disk, sound: &Store) -> Saved {
     let saved = Saved { report, store };
     saved.compare_games(sound);
     assert!(saved.store.aliases().unwrap() == sound.aliases().unwrap() || saved.may_lack(&Lost::Aliases));
-    for entry in sound.values().filter(|_| !saved.may_lack(&Lost::Values)) {
-        let (position, value) = entry.unwrap();
-        assert_eq!(saved.store.get(&position).unwrap().unwrap().bytes, value);
+    if !saved.may_lack(&Lost::Values) {
+        assert!(saved.store.explored().map(Result::unwrap).eq(sound.explored().map(Result::unwrap)));
     }
     saved
 }
@@ -49,7 +48,9 @@ impl Saved {
         let (lost, mut found) = (self.lost(), 0);
         let is_listed = |kind: fn(Range<GameId>) -> Lost, id: GameId| {
             lost.iter().any(|lost| match lost {
-                Lost::Games(ids) | Lost::Origins(ids) => ids.contains(&id) && *lost == kind(ids.clone()),
+                Lost::Games(ids) | Lost::Origins(ids) | Lost::Data(ids) => {
+                    ids.contains(&id) && *lost == kind(ids.clone())
+                }
                 _ => false,
             })
         };
@@ -71,7 +72,12 @@ impl Saved {
                     .for_each(|name| drop(game.remove_property(NodeIndex::ROOT, name)));
                 game
             };
-            assert_eq!(read(&self.store, id), read(sound, entry.id));
+            let (copy, mut original) = (read(&self.store, id), read(sound, entry.id));
+            for node in copy.nodes().filter(|node| node.data().is_empty() && is_listed(Lost::Data, entry.id))
+            {
+                original.set_data(node.index(), &[]).unwrap();
+            }
+            assert_eq!(copy, original);
             assert!(may_be_outdated || self.store.edited_properties(id).unwrap() == edited);
             let copy = self.store.entry(id).unwrap();
             assert_eq!(self.report.copied.node(entry.end), Some(copy.end));
@@ -101,7 +107,8 @@ fn large_store() -> Disk {
 fn store_of(games: usize) -> Disk {
     let machine = Simulated::default();
     let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
-    for (index, game) in (0..).zip(&random_games(3, games)) {
+    for (index, game) in (0..).zip(&mut random_games(3, games)) {
+        game.set_data(NodeIndex::ROOT, &[index as u8; 50]).unwrap();
         let file = format!("a folder with a long name/a game from the year {index}.sgf");
         writer.add_from(game, okonomi::Origin::new().file(&file, 0)).unwrap();
     }
@@ -129,7 +136,7 @@ fn a_sound_store_is_copied_whole_at_its_stride() {
     let sound = open(&disk).unwrap();
     let Saved { report, store } = save(&disk, &sound);
     assert!(report.losses.is_empty());
-    assert_eq!((report.copied.comments, report.copied.values), (4, 10));
+    assert_eq!((report.copied.comments, report.copied.values), (4, 13));
     assert_eq!((store.info().stride, store.info().games), (sound.info().stride, sound.info().games));
     assert_eq!(
         [2, 3, 4, 5, 6].map(|id| report.copied.game(GameId(id)).map(|id| id.0)),
@@ -161,15 +168,17 @@ fn damage_to_the_thin_index_loses_nothing_and_the_layout_stays() {
 #[ignore = "long"]
 fn damage_to_a_block_loses_only_what_that_block_held() {
     let disk = large_store();
-    let (sound, (path, file)) = (open(&disk).unwrap(), files(&disk).remove(0));
+    let (sound, files) = (open(&disk).unwrap(), files(&disk));
     let whole = save(&disk, &sound).report.copied;
     let mut tried = Vec::new();
-    for (section, range) in frame::sections(&file) {
+    let sections =
+        files.iter().flat_map(|it| frame::sections(&it.1).into_iter().map(move |section| (it, section)));
+    for ((path, file), (section, range)) in sections {
         let block = range.start.next_multiple_of(BLOCK);
         if block + BLOCK > range.end {
             continue;
         }
-        let saved = save(&disk.with_file(&path, Some(flipped(&file, block, 1))), &sound);
+        let saved = save(&disk.with_file(path, Some(flipped(file, block, 1))), &sound);
         let (copied, lost) = (&saved.report.copied, saved.lost());
         match (section.tag.as_str(), &lost[..]) {
             ("MOVE" | "GAME" | "TREE", [Lost::Games(_), ..]) => {
@@ -177,6 +186,9 @@ fn damage_to_a_block_loses_only_what_that_block_held() {
                 assert_eq!(copied.comments, whole.comments);
             }
             ("NAMT" | "NAMB", [Lost::Origins(_), ..]) => assert_eq!(*copied, whole),
+            ("DATA" | "DATB", [Lost::Data(ids)]) => {
+                assert!(*copied == whole && ids.end.0 - ids.start.0 < 100)
+            }
             ("NOTS", [Lost::Comments]) => assert!((850..whole.comments).contains(&copied.comments)),
             ("VALS", [Lost::Values]) => assert!((800..whole.values).contains(&copied.values)),
             (_, []) => assert_eq!(*copied, whole),
@@ -186,8 +198,10 @@ fn damage_to_a_block_loses_only_what_that_block_held() {
         tried.push((section.tag, lost.is_empty()));
     }
     let harmless = ["BRDS", "POSI"].map(|tag| (tag, true));
-    for (tag, is_harmless) in
-        ["MOVE", "GAME", "TREE", "NAMT", "NOTS", "VALS"].map(|tag| (tag, false)).into_iter().chain(harmless)
+    for (tag, is_harmless) in ["MOVE", "GAME", "TREE", "NAMT", "NOTS", "VALS", "DATA", "DATB"]
+        .map(|tag| (tag, false))
+        .into_iter()
+        .chain(harmless)
     {
         assert!(tried.contains(&(tag.to_owned(), is_harmless)), "{tag}: {tried:?}");
     }
@@ -204,7 +218,8 @@ fn damage_to_edits_loses_no_game_and_only_some_edits() {
     writer.commit().unwrap();
     let disk = machine.disk();
     let sound = open(&disk).unwrap();
-    let (path, file) = files(&disk).into_iter().rfind(|(path, _)| !path.ends_with("manifest")).unwrap();
+    let (path, file) =
+        files(&disk).into_iter().rfind(|(_, file)| frame::find(file, "EDGM").is_some()).unwrap();
     for tag in ["EDGM", "TREE", "LOGS"] {
         let block = frame::find(&file, tag).unwrap().start.next_multiple_of(BLOCK);
         let saved = save(&disk.with_file(&path, Some(flipped(&file, block, 1))), &sound);
@@ -265,7 +280,7 @@ fn games_whose_ids_cannot_be_worked_out_are_still_copied() {
         for game in random_games(seed, count) {
             writer.add(&game).unwrap();
         }
-        (0..1000).for_each(|number| writer.put(&numbered_position(number), b"").unwrap());
+        (0..200).for_each(|node| writer.comment_on_node(NodeId(node), "This is all padding.", "").unwrap());
         writer.commit().unwrap();
     }
     let (disk, files) = (machine.disk(), files(&machine.disk()));
@@ -336,6 +351,17 @@ fn without_a_manifest_merged_segments_win_over_their_parts_and_over_abandoned_wo
         let saved = save(&without(&littered, manifest()), &open(&machine.disk()).unwrap());
         assert!(saved.report.losses[0].to_string().contains("uncommitted work may have come back"));
         assert_eq!(saved.store.game(GameId(saved.report.copied.games - 1)).unwrap(), games[1]);
+    }
+}
+
+#[test]
+fn a_segment_of_values_that_is_gone_loses_no_game() {
+    let disk = small_store(1);
+    let (sound, files) = (open(&disk).unwrap(), files(&disk));
+    // What lay between the games and the values cannot be told, but what follows other values can.
+    for (number, lost) in [(3, Lost::Segment), (4, Lost::Values)] {
+        let saved = save(&without(&disk, &files[number].0), &sound);
+        assert_eq!((saved.lost(), saved.store.info().games), (vec![lost], sound.info().games));
     }
 }
 

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use okonomi::{Filter, Game, Lost, Options, StorageErrorKind, Store, Writer, salvage};
 
-use super::fixture::{STORE, files, storage};
+use super::fixture::{STORE, files, numbered_position, storage};
 use crate::common::random_games;
 use crate::simulated::{Disk, Simulated};
 
 type Files = Vec<(PathBuf, Vec<u8>)>;
 
-/// The games of a store that gains some with each commit, and its files after each: segments, then the manifest.
+/// The games of a store that gains some with each commit, and a value for each, and its files after each: segments, then the manifest.
 fn history() -> (Vec<Game>, Vec<(usize, Files)>) {
     let machine = Simulated::default();
     let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
@@ -18,8 +18,9 @@ fn history() -> (Vec<Game>, Vec<(usize, Files)>) {
     let mut commits = Vec::new();
     let mut count = 0;
     for more in [60, 3, 3, 1, 8, 15] {
-        for game in &games[count..count + more] {
+        for (number, game) in games.iter().enumerate().skip(count).take(more) {
             writer.add(game).unwrap();
+            writer.put(&numbered_position(number), &[0; 100]).unwrap();
         }
         count += more;
         if count == games.len() { writer.compact() } else { writer.commit() }.unwrap();
@@ -34,8 +35,9 @@ fn disk_with(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Disk {
     files.into_iter().fold(machine.disk(), |disk, (path, bytes)| disk.with_file(path, Some(bytes)))
 }
 
-/// A writer must refuse the copy and delete nothing. Gives what salvage saves.
-fn refused_and_salvaged(disk: &Disk) -> (Vec<Game>, Vec<Lost>) {
+/// A writer must refuse the copy and delete nothing. Gives the games that salvage saves, the number of values,
+/// and what is lost.
+fn refused_and_salvaged(disk: &Disk) -> (Vec<Game>, usize, Vec<Lost>) {
     let machine = Simulated::on(disk.clone());
     let options = Options::new().vfs(machine.vfs());
     assert_eq!(storage(Writer::open(STORE, options.clone()).unwrap_err()).kind(), StorageErrorKind::Damaged);
@@ -43,7 +45,7 @@ fn refused_and_salvaged(disk: &Disk) -> (Vec<Game>, Vec<Lost>) {
     let report = salvage(STORE, "saved", options).unwrap();
     let saved = Store::open_on(machine.vfs(), "saved").unwrap();
     let games = saved.games(&Filter::new()).map(|entry| saved.game(entry.unwrap().id).unwrap());
-    (games.collect(), report.losses.into_iter().map(|loss| loss.what).collect())
+    (games.collect(), saved.values().count(), report.losses.into_iter().map(|loss| loss.what).collect())
 }
 
 #[test]
@@ -56,9 +58,10 @@ fn segments_of_one_commit_under_the_manifest_of_another_are_all_salvaged() {
             if Store::open_on(Simulated::on(disk.clone()).vfs(), STORE).is_ok() {
                 continue;
             }
-            let (saved, lost) = refused_and_salvaged(&disk);
+            let (saved, values, lost) = refused_and_salvaged(&disk);
+            assert_eq!(values, *count);
             assert!(saved == games[..*count], "{} of {count}: {lost:?}", saved.len());
-            assert!(lost.contains(&Lost::Segment));
+            assert!(lost.contains(&Lost::Segment) || lost.contains(&Lost::Values));
             torn += 1;
         }
     }
@@ -69,11 +72,12 @@ fn segments_of_one_commit_under_the_manifest_of_another_are_all_salvaged() {
 fn old_segments_are_kept_beside_a_combined_one_that_was_copied_in_part() {
     let (games, commits) = history();
     let [.., (count, old), (_, new)] = &commits[..] else { unreachable!() };
-    let [(path, combined), manifest] = &new[..] else { panic!("not compacted") };
-    let with_combined =
-        |bytes: Vec<u8>| disk_with(old.iter().cloned().chain([(path.clone(), bytes), manifest.clone()]));
+    let [(path, combined), values, manifest] = &new[..] else { panic!("not compacted") };
+    let with_combined = |bytes: Vec<u8>| {
+        disk_with(old.iter().cloned().chain([(path.clone(), bytes), values.clone(), manifest.clone()]))
+    };
 
-    let (saved, lost) = refused_and_salvaged(&with_combined(combined[..combined.len() / 2].to_vec()));
+    let (saved, _, lost) = refused_and_salvaged(&with_combined(combined[..combined.len() / 2].to_vec()));
     assert!(saved == games[..*count] && lost.contains(&Lost::Manifest), "{lost:?}");
 
     // A download may reserve the whole file, and fill it in any order.
@@ -98,6 +102,6 @@ fn a_combined_segment_with_a_hole_gives_way_to_its_parts() {
     let combined = &mut compacted[0].1;
     let hole = 4096..combined.len() - 8192;
     combined[hole].fill(0);
-    let (saved, lost) = refused_and_salvaged(&disk_with(parts.into_iter().chain(compacted)));
+    let (saved, _, lost) = refused_and_salvaged(&disk_with(parts.into_iter().chain(compacted)));
     assert!(saved == games[1..] && lost == [Lost::Manifest], "{lost:?}");
 }

@@ -10,6 +10,7 @@ use okonomi::{
 use serde_json::Value;
 
 use super::golden::{STORES, assert_answers, copy_of, store_answers};
+use crate::common::random_games;
 
 fn golden(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/v1").join(name)
@@ -87,6 +88,37 @@ fn amendments_that_are_taken_back_leave_the_golden_answers() {
             commit(&writer).unwrap();
             assert_answers(copy.path(), answers["store"].as_array().unwrap());
         }
+    }
+}
+
+#[test]
+fn values_that_lie_beside_games_can_be_deleted_and_move_to_segments_of_their_own() {
+    // How many games are added before the commit decides which of the old segments it rewrites.
+    for games in [0, 1, 10, 200] {
+        let copy = copy_of(&golden("stride-1"));
+        let old = Store::open(&copy).unwrap();
+        let writer = Writer::open(&copy, Options::new()).unwrap();
+        let is_kept = |value: &[u8]| value != b"second";
+        let deleted = writer.retain(|explored| is_kept(explored.value)).unwrap();
+        assert_eq!(deleted, 4);
+        for game in random_games(1, games) {
+            writer.add(&game).unwrap();
+        }
+        commit_and_compact(&writer, copy.path(), |store| {
+            let kept = old.values().map(Result::unwrap).filter(|(_, value)| is_kept(value));
+            assert!(store.values().map(Result::unwrap).eq(kept));
+        });
+        assert_eq!(old.refresh().unwrap().info().segments, 2);
+    }
+}
+
+#[test]
+fn the_last_games_are_counted_without_those_that_were_dropped() {
+    let old = Store::open(copy_of(&golden("stride-1")).path()).unwrap();
+    let ids = |filter: Filter| old.games(&filter).map(|entry| entry.unwrap().id).collect::<Vec<_>>();
+    let all = ids(Filter::new());
+    for count in 0..=all.len() {
+        assert_eq!(ids(Filter::new().last(count as u64)), all[all.len() - count..]);
     }
 }
 

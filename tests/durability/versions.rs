@@ -4,7 +4,7 @@ use std::path::Path;
 
 use okonomi::{Options, StorageErrorKind, Writer, salvage};
 
-use super::fixture::{STORE, files, open, small_store, storage};
+use super::fixture::{SEGMENTS, STORE, files, open, small_store, storage};
 use super::quiz::Quiz;
 use crate::frame::{self, Section, forged};
 use crate::simulated::{Disk, Simulated};
@@ -13,7 +13,7 @@ use crate::simulated::{Disk, Simulated};
 fn with_unknown_section(number: usize, need: u8) -> Disk {
     let disk = small_store(1);
     let files = files(&disk);
-    let ((path, file), (manifest, listing)) = (&files[number], &files[3]);
+    let ((path, file), (manifest, listing)) = (&files[number], &files[SEGMENTS]);
     let section = Section { tag: "NEW!".into(), need, shape: [1, 2, 3], bytes: b"of the future".to_vec() };
     let file = frame::rebuilt(file, |sections| sections.insert(1, section));
     let listing = (path != manifest).then(|| frame::with_segment_len(listing, number, file.len()));
@@ -50,7 +50,7 @@ fn a_newer_format_version_is_refused_untouched() {
 #[test]
 fn an_unknown_section_is_treated_as_its_need_says() {
     let quiz = Quiz::new(&open(&small_store(1)).unwrap());
-    for (number, need) in (0..4).flat_map(|number| [0, 1, 2, 200].map(|need| (number, need))) {
+    for (number, need) in (0..=SEGMENTS).flat_map(|number| [0, 1, 2, 200].map(|need| (number, need))) {
         let disk = with_unknown_section(number, need);
         let path = files(&disk).remove(number).0;
         if matches!(need, 1 | 2) {

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use okonomi::cards::{self, Deck, Hand, Order, Puzzle};
 use okonomi::{
-    Board, CommentId, CommentPlace, Filter, Game, GameId, Import, NodeIndex, Options, Query, Skip,
-    StorageErrorKind, Store, Stride, Writer, sgf,
+    Board, CommentId, CommentPlace, Context, Explored, Filter, Game, GameId, Import, NodeIndex, Options,
+    Query, Skip, StorageErrorKind, Store, Stride, Writer, sgf,
 };
 
 use super::fixture::{numbered_position, small_size, storage};
@@ -29,6 +29,12 @@ pub enum Step {
     /// Adds the games of a copy of the store's last commit.
     MergeCopy,
     Put(usize, usize),
+    /// Deletes the first value.
+    Delete,
+    /// Keeps the values that have no context.
+    Retain,
+    /// Finishes segments, and commits none.
+    Snapshot,
     Comment,
     /// Edits the newest comment, and deletes the oldest.
     CorrectComments,
@@ -58,9 +64,9 @@ const SCANT: usize = 1 << 14;
 pub const WORKLOAD: &[Step] = &[
     Open(1, AMPLE), ImportText(4), Put(0, 3), Commit, WriteDeck(100),
     Add(1), Comment, Alias, Commit, Remove, Put(2, 4), Alias, Commit, Add(3), Commit,
-    Add(1), Put(9, 10), // Never committed.
-    Open(4, SCANT), ImportText(2), Put(3, 5), Comment, Commit, WriteDeck(900),
-    Open(4, AMPLE), Remove, Commit, Comment, Compact, MergeCopy, Commit, Remove, Add(1), Compact,
+    Add(1), Put(9, 10), Snapshot, // Never committed.
+    Open(4, SCANT), ImportText(2), Put(3, 5), Delete, Comment, Commit, WriteDeck(900),
+    Open(4, AMPLE), Remove, Retain, Commit, Comment, Compact, MergeCopy, Commit, Remove, Add(1), Compact,
     Comment, Edit, Commit, CorrectComments, Alias, SyncFolder, Commit, Dedupe, Edit, CorrectComments, Compact,
 ];
 
@@ -76,7 +82,8 @@ pub struct Contents {
     next_game: u64,
     /// The comments on one position.
     comments: BTreeMap<CommentId, String>,
-    values: BTreeMap<Vec<u8>, Vec<u8>>,
+    /// By board and context.
+    values: BTreeMap<(Vec<u8>, Vec<u8>), Vec<u8>>,
     /// The aliases of one player.
     aliases: Vec<String>,
 }
@@ -99,9 +106,11 @@ impl Contents {
             let comment = comment?;
             contents.comments.extend(comment.id.zip(comment.body.text().map(str::to_owned)));
         }
-        for entry in store.values() {
-            let (position, value) = entry?;
-            contents.values.insert(position.board.packed().to_vec(), value.to_vec());
+        for explored in store.explored() {
+            let Explored { position, context, value, .. } = explored?;
+            contents
+                .values
+                .insert((position.board.packed().to_vec(), context.bytes().to_vec()), value.to_vec());
         }
         contents.aliases.extend(store.aliases()?.into_iter().flat_map(|player| player.aliases));
         Ok(contents)
@@ -266,7 +275,9 @@ impl Run {
         let (writer, shape) = (writer.as_ref().unwrap(), Shape { sizes: vec![small_size()], length: 6 });
         match step {
             Add(count) => {
-                for game in (0..count).map(|_| random_game(rng, &shape)) {
+                for number in 0..count {
+                    let mut game = random_game(rng, &shape);
+                    game.set_data(NodeIndex::ROOT, &rng.bytes(3 * (1 - number % 2))).unwrap();
                     writer.add(&game)?;
                     working.add(game);
                 }
@@ -285,12 +296,22 @@ impl Run {
                 }
             }
             Put(first, end) => {
-                for position in (first..end).map(numbered_position) {
-                    let value = rng.bytes(5);
-                    writer.put(&position, &value)?;
-                    working.values.insert(position.board.packed().to_vec(), value);
+                for number in first..end {
+                    let (position, value) = (numbered_position(number), rng.bytes(5));
+                    let context = vec![7; number % 2];
+                    writer.put_in(&position, &Context::new(&context), &value)?;
+                    working.values.insert((position.board.packed().to_vec(), context), value);
                 }
             }
+            Delete => {
+                assert!(writer.delete(&numbered_position(0))?);
+                working.values.remove(&(numbered_position(0).board.packed().to_vec(), Vec::new()));
+            }
+            Retain => {
+                writer.retain(|explored| explored.context.is_empty())?;
+                working.values.retain(|(_, context), _| context.is_empty());
+            }
+            Snapshot => assert_eq!(Contents::of(&writer.snapshot()?)?, *working),
             Comment => {
                 let text = format!("Comment {}", working.comments.len());
                 let id = writer.add_comment(CommentPlace::Board(&commented_board()), text.as_str(), "")?;

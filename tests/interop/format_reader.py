@@ -22,7 +22,8 @@ GAME_ROW = "<4I4B7I2s2s2i2BH2I2Q"
 TAGS = {
     MANIFEST: "CNTR SEGS SETS",
     SEGMENT: "META MOVE BRDS RUNS RUNH XBRD XTRA XTRH GAME GAMH NAMT NAMB TREE THIN POSI BUST BUSD "
-    "COMI NOTE NOTS NOTN NOTI NOTG IDNI LINI GONE VALS VALI GAPS EDIT EDGM EDTI LOGS LOGI ORGI FOLD FILE ALIA",
+    "COMI NOTE NOTS NOTN NOTI NOTG IDNI LINI GONE VALS VALI GAPS EDIT EDGM EDTI LOGS LOGI ORGI FOLD FILE ALIA "
+    "DATA DATP DATB VALN",
     DECK: "RULE HAND",
 }
 
@@ -283,6 +284,23 @@ class File(NamedTuple):
     path: str | None
 
 
+class Subject(NamedTuple):
+    """What a value is stored under. The banned points are black stones."""
+
+    board: Board
+    player: int
+    context: bytes = b""
+    banned: Board | None = None
+
+    def turned(self, symmetry: int) -> "Subject":
+        return self._replace(board=self.board.turned(symmetry), banned=self.banned and self.banned.turned(symmetry))
+
+    def key(self) -> int:
+        key = self.board.key() ^ (U64 if self.player == WHITE else 0)
+        key ^= mix(len(self.context) << 32 | crc32(self.context)) if self.context else 0
+        return key ^ (mix(self.banned.key()) if self.banned else 0)
+
+
 class Segment(Container):
     """Games and nodes have their local numbers here."""
 
@@ -294,7 +312,7 @@ class Segment(Container):
         self.end_comment = first_comment + len(self.notes)
         if self.version > 1:
             first, self.end_comment = struct.unpack_from("<QQ", self["META"], 74)
-            require(first == first_comment, f"{path}: the comment ids do not follow on")
+            require(first == (0 if self["VALN"] else first_comment), f"{path}: the comment ids do not follow on")
         edits = zip(self.table("EDIT", "<QB"), self.table("EDGM", GAME_ROW), strict=True)
         self.edits: dict[int, tuple[int, Game]] = {id: (flags, Game(*row)) for (id, flags), row in edits}
         self.moves: list[int] = [record for (record,) in self.table("MOVE", "<H")]
@@ -352,6 +370,14 @@ class Segment(Container):
             parent = game.root + parents.get(node, node - 1) if node else None
             nodes[game.root + node] = parent, details
         return nodes
+
+    def data(self, node: int) -> bytes:
+        pages, (page, place) = self.table("DATP", "<QI"), divmod(node, 1024)
+        offset, first = pages[page] if page < len(pages) else (0, 2**32 - 1)
+        if first == 2**32 - 1:
+            return b""
+        start, end = struct.unpack_from("<II", self["DATB"], 4 * (first + place))
+        return self["DATA"][offset + start : offset + end]
 
     def busy(self, witness: int) -> tuple[list[int], list[Any], list[Any]]:
         """The games and wins, the next moves and the occurrences of a busy position."""
@@ -413,7 +439,10 @@ class Segment(Container):
     def identity(self, game: Game, home: "Segment | None" = None) -> int:
         """A game's key in IDNI. The tree of an edited game is in its home."""
         moves = self["MOVE"][2 * game.root : 2 * (game.root + game.nodes)]
-        return mix(mix(crc32(moves) << 32 | crc32((home or self).record(game))) ^ game.columns * 256 + game.rows)
+        key = mix(mix(crc32(moves) << 32 | crc32((home or self).record(game))) ^ game.columns * 256 + game.rows)
+        data = [self.data(node) for node in range(game.root, game.root + game.nodes)]
+        lengths = struct.pack(f"<{len(data)}I", *map(len, data))
+        return key ^ (mix(crc32(lengths) << 32 | crc32(b"".join(data))) if any(data) else 0)
 
     def line_hash(self, game: Game) -> int:
         line, total = range(game.root, game.root + game.main_nodes), 0
@@ -423,18 +452,16 @@ class Segment(Container):
                 total = (total << 7 | total >> 57) + key & U64
         return mix(total ^ mix(self.board(line[-1]).key()))
 
-    def values(self, offset: int = 0) -> Iterator[tuple[Board, int, bytes]]:
-        """The board, next player and value of each entry from an offset on."""
+    def values(self, offset: int = 0) -> Iterator[tuple[Subject, bytes | None]]:
+        """The subject and value of each entry from an offset on. A deletion has no value."""
         cursor = Cursor(self["VALS"], offset)
         while cursor.at < len(cursor.data):
-            top, (columns, rows, player), length = cursor.number(5), cursor.take(3), cursor.number(3)
-            board = cursor.board(columns, rows)
-            require(top == value_key(board, player) >> 24, "VALS: wrong key")
-            yield board, player, cursor.take(length)
-
-
-def value_key(board: Board, player: int) -> int:
-    return board.key() ^ (U64 if player == WHITE else 0)
+            top, (columns, rows, flags), length = cursor.number(5), cursor.take(3), cursor.number(3)
+            board, rest = cursor.board(columns, rows), Cursor(cursor.take(length))
+            banned = rest.board(columns, rows) if flags & 8 else None
+            subject = Subject(board, flags & 3, rest.take(rest.number(1)) if flags & 16 else b"", banned)
+            require(top == subject.key() >> 24, "VALS: wrong key")
+            yield subject, None if flags & 4 else rest.data[rest.at :]
 
 
 def file_key(path: str) -> int:
@@ -453,10 +480,11 @@ def plain_name(name: str) -> str:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.segments: list[Segment] = []
+        self.of_values: list[Segment] = []
         for number, id, length in Container(folder / "manifest", MANIFEST).table("SEGS", "<3Q"):
             segment = Segment(folder / f"{number:010}.seg", self.segments[-1].end_comment if self.segments else 0)
             require((segment.id, segment.length) == (id, length), f"{folder}: segment {number} is another file")
-            self.segments.append(segment)
+            (self.of_values if segment["VALN"] else self.segments).append(segment)
         self.gone = {id for segment in self.segments for (id,) in segment.table("GONE", "<Q")}
 
     def games(self) -> dict[int, tuple[Segment, Game]]:
@@ -503,13 +531,13 @@ class Store:
     def notes_on_game(self, id: int) -> list[Note]:
         return [note for note in self.notes("NOTG", mix(id)) if note.game == id]
 
-    def value(self, board: Board, player: int) -> bytes | None:
-        turns = [(board.turned(symmetry), player) for symmetry in board.symmetries()]
-        for segment in reversed(self.segments):
-            for offset in segment.nominees("VALI", value_key(board, player)):
-                entry = next(segment.values(offset))
-                if entry[:2] in turns:
-                    return entry[2]
+    def value(self, subject: Subject) -> bytes | None:
+        turns = [subject.turned(symmetry) for symmetry in subject.board.symmetries()]
+        for segment in reversed(self.segments + self.of_values):
+            for offset in segment.nominees("VALI", subject.key()):
+                stored, value = next(segment.values(offset))
+                if stored in turns:
+                    return value
         return None
 
 

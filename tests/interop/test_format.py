@@ -179,10 +179,10 @@ class EveryBoardStored(unittest.TestCase):
         self.assertEqual([ids for ids in groups.values() if len(ids) > 1], answers("duplicates")[0]["duplicates"])
 
     def test_the_newest_value_of_each_position_wins(self):
-        positions = {entry[:2] for segment in self.store.segments for entry in segment.values()}
+        positions = {subject for segment in self.store.segments for subject, _ in segment.values()}
         values = [
-            [board.packed().hex(), " BW"[player], self.store.value(board.turned(1), player).hex()]
-            for board, player in positions
+            [subject.board.packed().hex(), " BW"[subject.player], self.store.value(subject.turned(1)).hex()]
+            for subject in positions
         ]
         self.assertEqual(sorted(values), answers("values")[0]["values"])
 

@@ -34,6 +34,7 @@ class NumPyTest(StoreTest):
             "game": ("int64", lambda line: line["game"]),
             "node": ("int64", lambda line: line["node"]),
             "symmetry": ("uint8", lambda line: line["symmetry"]),
+            "move_number": ("int32", lambda line: line["move_number"]),
         }
         self.assertCountEqual([file.stem for file in (self.folder / "arrays").iterdir()], expected)
         for name, (kind, value) in expected.items():

@@ -47,6 +47,8 @@ fn assert_thorough(runs: &[Reached]) {
         ("removals under summaries", total(|run| run.removals_under_summaries)),
         ("games skipped for their moves", total(|run| run.skipped_for_same_moves)),
         ("games replaced", total(|run| run.replaced as usize)),
+        ("values deleted", total(|run| run.deleted_values as usize)),
+        ("values combined", total(|run| run.combined_values as usize)),
         ("nodes of opening trees", total(|run| run.tree_nodes[0] as usize)),
         ("nodes of corner trees", total(|run| run.tree_nodes[1] as usize)),
         ("comments near patterns", total(|run| run.pattern_comments as usize)),

@@ -1,9 +1,9 @@
 //! The rules of replay, the packing and the keys, all of which are part of the file format.
 
-use okonomi::{Board, Import, Options, Size, Stride};
+use okonomi::{Board, Color, Import, Move, Options, Position, Size, Stride};
 
 use super::scratch::{Scratch, game};
-use crate::common::{Rng, Shape, naive_boards, random_game};
+use crate::common::{NaiveBoard, Rng, Shape, naive_boards, random_game};
 
 /// White's stone at `bb` can be taken at `cb`, in a ko.
 const KO: &str = ";SZ[4:3]AB[ba][ab][bc]AW[ca][bb][db][cc]";
@@ -115,4 +115,107 @@ fn random_games_replay_as_the_naive_rules_say() {
         }
     }
     assert!(kos > 100, "only {kos} kos");
+}
+
+/// Holds groups, liberties, legal moves, indexes and dense cells to the naive board. Gives how many empty points are
+/// illegal for somebody.
+fn check_board(naive: &NaiveBoard) -> usize {
+    let (board, size) = (naive.to_board(), naive.size);
+    let (counts, dense) = (board.liberty_counts(), board.to_dense());
+    assert_eq!(Board::from_dense(size, &dense).unwrap(), board);
+    let packed = naive.packed();
+    let mut checked = std::collections::BTreeMap::new();
+    for (index, point) in size.points().enumerate() {
+        assert_eq!((size.index_of(point), size.point_at(index)), (Some(index), Some(point)));
+        assert_eq!(dense[index], packed[index / 4] >> (index % 4 * 2) & 3);
+        if !checked.contains_key(&point) {
+            let (stones, liberties) = naive.stone(point).map(|_| naive.group(point)).unwrap_or_default();
+            assert_eq!(stones, board.group(point).iter().collect(), "{board:?}");
+            assert_eq!(liberties, board.liberties(point).iter().collect(), "{board:?}");
+            checked.extend(stones.into_iter().map(|stone| (stone, liberties.len().min(255) as u8)));
+        }
+        assert_eq!(counts[index], checked.get(&point).copied().unwrap_or(0), "{point} of {board:?}");
+    }
+    assert_eq!(size.point_at(size.area()), None);
+    let mut illegal = 0;
+    for to_play in [Color::Black, Color::White] {
+        let position = Position { board, to_play };
+        let legal = position.legal_moves();
+        for (point, played) in size.points().map(|point| (point, Move::new(to_play, point))) {
+            // A stone beside an empty point has a liberty, which spares the slow rules most points.
+            let is_open = naive.neighbours(point).iter().any(|&next| naive.stone(next).is_none());
+            let is_empty = naive.stone(point).is_none();
+            let expected = is_empty && ((is_open && naive.ko != Some(point)) || naive.allows(played));
+            assert_eq!(legal.contains(point), expected, "{played} on {board:?}");
+            assert_eq!({ position }.play(played).is_ok(), expected);
+            illegal += usize::from(is_empty && !expected);
+        }
+        assert!(legal.iter().all(|point| size.contains(point)));
+    }
+    illegal
+}
+
+/// A board that play has reached, with a ko if there was one, or else stones set at random, dead ones included.
+fn crowded_board(size: Size, rng: &mut Rng) -> NaiveBoard {
+    let points: Vec<_> = size.points().collect();
+    let mut board = NaiveBoard::new(size);
+    if rng.one_in(2) {
+        let (empty, white) = (rng.pick(&[2, 4, 9]), rng.pick(&[2, 2, 30]));
+        for &point in &points {
+            board.set(
+                point,
+                (!rng.one_in(empty)).then(|| if rng.one_in(white) { Color::White } else { Color::Black }),
+            );
+        }
+        board.ko = Some(rng.pick(&points)).filter(|&point| board.stone(point).is_none());
+        return board;
+    }
+    let mut position = Position::new(size);
+    for turn in 0..rng.between(1, 6 * size.area()) {
+        let is_played = position.play(Move::new(position.to_play, rng.pick(&points))).is_ok();
+        if is_played && turn > size.area() && position.board.ko().is_some() {
+            break;
+        }
+    }
+    NaiveBoard::of(&position.board)
+}
+
+#[test]
+#[ignore = "long"]
+fn liberties_and_legal_moves_are_those_of_the_naive_rules_at_every_size() {
+    let (mut rng, mut illegal, mut kos) = (Rng::new(1), 0, 0);
+    for (columns, rows) in (1..=25).flat_map(|columns| (1..=25).map(move |rows| (columns, rows))) {
+        for board in (0..8).map(|_| crowded_board(Size::new(columns, rows).unwrap(), &mut rng)) {
+            illegal += check_board(&board);
+            kos += usize::from(board.ko.is_some());
+        }
+    }
+    assert!(illegal > 8000 && kos > 800, "{illegal} illegal moves, {kos} kos");
+}
+
+#[test]
+fn a_group_may_have_more_liberties_than_a_byte_counts() {
+    let mut comb = NaiveBoard::new(Size::square(25).unwrap());
+    for point in comb.size.points().filter(|point| point.y() == 0 || point.x() % 3 == 1) {
+        comb.set(point, Some(Color::White));
+    }
+    check_board(&comb);
+    assert_eq!(comb.to_board().liberties("aa".parse().unwrap()).len(), 16 * 24 + 1);
+}
+
+#[test]
+fn a_book_never_offers_a_move_that_the_ko_forbids() {
+    let scratch = Scratch::new(Options::new());
+    // The same stones three times: with the ko retaken at once, without the ko mark, and with Black to play.
+    for rest in [";B[cb];W[bb]", ";B[cb];AE[aa];W[bb]", ";B[cb];B[bb]", ";B[cb];W[]"] {
+        scratch.writer.add(&game(&format!("{KO}{rest}"))).unwrap();
+    }
+    let store = scratch.commit();
+    let board = store.board(okonomi::NodeId(1)).unwrap();
+    let moves = |to_play| {
+        let found = store.lookup_position(&Position { board, to_play }, &okonomi::Query::new()).unwrap();
+        found.summary().unwrap().moves.iter().map(|next| next.played).collect::<Vec<_>>()
+    };
+    assert_eq!(moves(Color::White), [Move::pass(Color::White)]);
+    assert_eq!(moves(Color::Black), ["B[bb]".parse().unwrap()]);
 }

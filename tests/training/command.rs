@@ -40,6 +40,22 @@ fn sample_prints_the_librarys_draws() {
 }
 
 #[test]
+fn the_shards_of_an_epoch_have_each_position_of_the_chosen_games_once() {
+    let (folder, _) = store_of(&vec![line("9", "B[aa] W[bb] B[cc]"); 9]);
+    let nodes = |options: &str| -> Vec<u64> {
+        let (_, lines, _) = run(folder.path(), &format!("sample store --json --seed 1 --epoch 2 {options}"));
+        lines
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap()["node"].as_u64().unwrap())
+            .collect()
+    };
+    let mut both = [0, 1].map(|shard| nodes(&format!("--ids 0,3-4,7- --last 6 --shard {shard}/2"))).concat();
+    both.sort_unstable();
+    assert_eq!(both, [12, 13, 14, 16, 17, 18, 28, 29, 30, 32, 33, 34]);
+    assert_eq!(nodes("--offset 20 -n 100"), nodes("-n 27")[20..]);
+}
+
+#[test]
 fn sample_without_a_seed_says_which_it_chose() {
     let (folder, _) = store_of(&random_games(2, 20));
     let (_, first, note) = run(folder.path(), "sample store -n 5");
@@ -59,6 +75,10 @@ fn sample_refuses_bad_input_and_writes_nothing() {
         ("--split test --test-share 2", 2, "from 0 to 1"),
         ("--test-share 0.5", 2, "--split"),
         ("--size 9 --out -", 2, "--json"),
+        ("--size 9 --history 513 --out arrays", 1, "limit of 512"),
+        ("--liberties", 2, "--out"),
+        ("--seed 1 --epoch 0 --shard 2/2", 2, "0/4"),
+        ("--ids 5-3", 2, "5-3"),
     ] {
         let (status, results, error) = run(folder.path(), &format!("sample store {options}"));
         assert!(status == expected && results.is_empty() && error.contains(cause), "{options}: {error}");

@@ -1,7 +1,9 @@
 //! Sampling, and the export to Parquet.
 
+mod batches;
 #[cfg(feature = "cli")]
 mod command;
+mod epochs;
 mod npy;
 #[cfg(feature = "parquet")]
 mod parquet;

@@ -12,6 +12,7 @@ mod report;
 mod support;
 mod system;
 mod tables;
+mod values;
 mod writes;
 
 use std::time::Duration;
@@ -31,7 +32,7 @@ fn main() {
     let games = lazy(|| support::games_folder(scratch.path(), support::USUAL_GAMES));
     positions::run(&mut criterion, &games, &mut figures);
     writes::commits(&mut criterion);
-    writes::values(&mut criterion);
+    values::values(&mut criterion);
     report::print(&figures);
     println!("\nThis run wrote {:.1} GB.", system::counter("io", "write_bytes:") as f64 / 1e9);
 }

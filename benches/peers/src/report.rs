@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use crate::floors;
 use crate::positions::{BATCH, OURS};
-use crate::writes::{COMMITS, VALUES};
+use crate::values::VALUES;
+use crate::writes::COMMITS;
 
 const PEERS: [&str; 3] = ["LMDB", "redb", "SQLite"];
 

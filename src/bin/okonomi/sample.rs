@@ -20,13 +20,20 @@ const BATCH: u64 = 256;
 Examples:
   okonomi sample go.okonomi
   okonomi sample go.okonomi -n 1000 --seed 7 --winner W --json
-  okonomi sample go.okonomi -n 1000000 --seed 7 --split train --random-symmetry --out train")]
+  okonomi sample go.okonomi -n 1000000 --seed 7 --split train --random-symmetry --out train
+  okonomi sample go.okonomi --epoch 0 --shard 0/4 --seed 7 --history 8 --liberties --legal --out part0")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,
-    /// How many positions; they may repeat
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 1)]
-    count: u64,
+    /// How many positions; without --epoch they may repeat [default: 1, or the whole epoch]
+    #[arg(short = 'n', long, value_name = "N")]
+    count: Option<u64>,
+    /// Draw each position once, in the order of the epoch with this number
+    #[arg(long, value_name = "N")]
+    epoch: Option<u64>,
+    /// Take one of several parts of the epoch, counted from 0: 0/4 to 3/4
+    #[arg(long, value_name = "I/N", requires_all = ["epoch", "seed"], value_parser = shard)]
+    shard: Option<(u64, u64)>,
     /// The same seed gives the same positions [default: a random one, shown on standard error]
     #[arg(long)]
     seed: Option<u64>,
@@ -45,6 +52,18 @@ pub struct Args {
     /// Write NumPy .npy arrays to this new folder; they hold one --size, by default 19
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
+    /// Also write this many boards for each position, newest first
+    #[arg(long, value_name = "N", requires = "out")]
+    history: Option<usize>,
+    /// Also write the liberties of each stone's group
+    #[arg(long, requires = "out")]
+    liberties: bool,
+    /// Also write the legal moves
+    #[arg(long, requires = "out")]
+    legal: bool,
+    /// Also write the data that was stored with each next move
+    #[arg(long, requires = "out")]
+    data: bool,
     #[command(flatten)]
     filters: GameFilters,
 }
@@ -57,6 +76,11 @@ enum Side {
 
 fn share(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
+}
+
+fn shard(text: &str) -> Result<(u64, u64), &'static str> {
+    let parts = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    parts.filter(|(index, count)| index < count).ok_or("expected a part from 0 and the number of parts: 0/4")
 }
 
 #[derive(Debug, Serialize)]
@@ -72,6 +96,7 @@ struct SampleLine {
     winner: Option<Winner>,
     result: Option<Outcome>,
     komi: Option<f64>,
+    move_number: u32,
 }
 
 #[derive(Debug, Serialize)]
@@ -93,9 +118,22 @@ impl Args {
         if self.seed.is_none() {
             note("seed", seed);
         }
-        let Some(path) = &self.out else { return print_samples(out, &mut sampler, self.count) };
-        sampler.write_npy(self.count, path)?;
-        let written = Written { samples: self.count, positions: sampler.positions(), seed };
+        let (index, shards) = self.shard.unwrap_or((0, 1));
+        let epoch = self.epoch.map(|number| sampler.epoch(number).shard(index, shards)).transpose()?;
+        let epoch = epoch.map(|epoch| epoch.starting_at(self.offset));
+        let samples = match &epoch {
+            Some(epoch) => epoch.remaining().min(self.count.unwrap_or(u64::MAX)),
+            None => self.count.unwrap_or(1),
+        };
+        match (&self.out, epoch) {
+            (None, Some(mut epoch)) => {
+                return print_samples(out, samples, |buffer| epoch.fill(buffer).map(drop));
+            }
+            (None, None) => return print_samples(out, samples, |buffer| sampler.fill(buffer)),
+            (Some(path), Some(mut epoch)) => epoch.write_npy(samples, path).map(drop)?,
+            (Some(path), None) => sampler.write_npy(samples, path)?,
+        }
+        let written = Written { samples, positions: sampler.positions(), seed };
         out.print_with(&written, |out, written| {
             let samples = count(written.samples, "sample");
             out.text(format_args!("Wrote {samples}, drawn from {}", count(written.positions, "position")))
@@ -117,15 +155,25 @@ impl Args {
             Some(Side::Test) => sampler.test_set(self.test_share)?,
             None => sampler,
         };
-        Ok(sampler.random_symmetry(self.random_symmetry).starting_at(self.offset))
+        Ok(sampler
+            .random_symmetry(self.random_symmetry)
+            .starting_at(self.offset)
+            .given(self.history, Sampler::history)
+            .liberties(self.liberties)
+            .legal_moves(self.legal)
+            .data(self.data))
     }
 }
 
-fn print_samples(out: &mut Output, sampler: &mut Sampler, count: u64) -> CommandResult {
+fn print_samples(
+    out: &mut Output,
+    count: u64,
+    mut fill: impl FnMut(&mut [Sample]) -> okonomi::Result<()>,
+) -> CommandResult {
     let mut buffer = vec![Sample::default(); BATCH as usize];
     for first in (0..count).step_by(buffer.len()) {
         let batch = &mut buffer[..(count - first).min(BATCH) as usize];
-        sampler.fill(batch)?;
+        fill(batch)?;
         for sample in batch {
             if out.is_json() { out.json(&SampleLine::of(sample)) } else { print(out, sample) }?;
         }
@@ -161,6 +209,7 @@ impl SampleLine {
             winner: sample.outcome.map(|outcome| outcome.winner),
             result: sample.outcome,
             komi: sample.komi.map(Points::to_f64),
+            move_number: sample.move_number,
         }
     }
 }

@@ -55,7 +55,8 @@ impl Store {
     pub(crate) fn segment_filter(&self, segment: usize, filter: &Filter) -> Result<SegmentFilter<'_>> {
         let names_player = filter.names.iter().any(|(field, _)| field.is_person());
         let aliases = names_player.then(|| self.alias_table()).transpose()?;
-        Ok(SegmentFilter::new(filter, self.amended(segment)?, aliases.filter(|aliases| !aliases.is_empty())))
+        let aliases = aliases.filter(|aliases| !aliases.is_empty());
+        Ok(SegmentFilter::new(filter, self.window(segment, filter)?, self.amended(segment)?, aliases))
     }
 
     /// A game as its own segment has it, unless its id lies in a gap.

@@ -18,7 +18,8 @@ impl Matches<'_> {
     ///
     /// They have their own index, so the first ones cost the same however often the position occurs.
     pub fn comments(&self) -> impl Iterator<Item = Result<Comment>> {
-        let swapped = self.swapped.iter().flat_map(|swapped| self.comments_on(swapped));
+        let swapped =
+            self.swapped.iter().filter(|_| !self.is_own_swap).flat_map(|swapped| self.comments_on(swapped));
         let swapped = swapped.map(|comment| Ok(Comment { swapped: true, ..comment? }));
         self.comments_on(&self.sought).chain(swapped)
     }

@@ -178,7 +178,7 @@ impl Store {
     ) -> Result<()> {
         for (number, segment) in self.segments().iter().enumerate() {
             let mut segment_filter = self.segment_filter(number, filter)?;
-            for game in 0..segment.meta.games {
+            for game in segment_filter.window(segment.meta.games) {
                 let mut game = segment.game(game)?;
                 if segment_filter.keeps(&mut game)? {
                     visit(&game, segment_filter.amended.home_of(game.number).unwrap_or(number))?;
@@ -195,8 +195,12 @@ impl Store {
         let filter = filter.clone();
         self.segments().iter().enumerate().flat_map(move |(number, segment)| {
             flatten_result(self.segment_filter(number, &filter).map(|mut segment_filter| {
-                segment.games().filter_map(move |game| {
-                    game.and_then(|game| segment_filter.kept(game)).map_err(Into::into).transpose()
+                segment_filter.window(segment.meta.games).filter_map(move |game| {
+                    segment
+                        .game(game)
+                        .and_then(|game| segment_filter.kept(game))
+                        .map_err(Into::into)
+                        .transpose()
                 })
             }))
         })

@@ -1,9 +1,9 @@
 //! The nodes that match a board.
 
-use super::walk::{Sought, Walk};
+use super::walk::Sought;
 use super::{Query, Store};
 use crate::engine::flatten_result;
-use crate::go::{Board, Symmetry};
+use crate::go::{Board, Move, Position, Symmetry};
 use crate::store::segment::{MoveNumbers, StoredGame};
 use crate::store::sort::in_order;
 use crate::store::tally::Sighting;
@@ -15,8 +15,10 @@ pub struct Matches<'a> {
     pub(super) store: &'a Store,
     pub(super) query: Query,
     pub(super) sought: Sought,
-    /// The board with its colours exchanged, if that is asked for and is not itself a match. No node has both.
+    /// The board with its colours exchanged, if that is asked for and may bring other nodes.
     pub(super) swapped: Option<Box<Sought>>,
+    /// Whether the board with its colours exchanged is itself a match, so that only the turn tells the two apart.
+    pub(super) is_own_swap: bool,
 }
 
 /// A matching node.
@@ -39,15 +41,65 @@ impl Store {
     /// Finds every node that matches a board, in O(log n).
     pub fn lookup(&self, board: &Board, query: &Query) -> Result<Matches<'_>> {
         let sought = Sought::find(self, board)?;
+        let is_own_swap = query.swap_colors && sought.symmetry_from(&board.swapped(), query).is_some();
         let mut swapped = None;
-        if query.swap_colors && sought.symmetry_from(&board.swapped(), query).is_none() {
+        if query.swap_colors && (query.match_turn || !is_own_swap) {
             swapped = Some(Box::new(Sought::find(self, &board.swapped())?));
         }
-        Ok(Matches { store: self, query: query.clone(), sought, swapped })
+        Ok(Matches { store: self, query: query.clone(), sought, swapped, is_own_swap })
+    }
+
+    /// Finds the nodes that have a position: its stones, its ko mark and its turn. Every move in the summary is one
+    /// that [`Position::play`] accepts, so this is the lookup for an opening book.
+    ///
+    /// It is a player's turn at a node if that player makes the next move, in any variation that the filter keeps. If
+    /// nobody does, it is the turn of the player who did not make the node's own move. Comments go by the board and
+    /// the ko mark alone. The query's own [`match_ko`](Query::match_ko) and [`to_play`](Query::to_play) are ignored.
+    ///
+    /// ```
+    /// use okonomi::{Game, NodeIndex, Options, Position, Query, Size, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let writer = Writer::open(&folder, Options::new())?;
+    /// # let mut game = Game::new(Size::STANDARD);
+    /// # game.add_move(NodeIndex::ROOT, "B[dp]".parse()?)?;
+    /// # writer.add(&game)?;
+    /// # let book = writer.snapshot()?;
+    ///
+    /// let found = book.lookup_position(&Position::default(), &Query::new())?;
+    /// let best = found.summary()?.moves[0].played;
+    /// assert_eq!(best, "B[pd]".parse()?);
+    /// // On an empty board, the four star points are one entry.
+    /// assert_eq!(found.unfold(best).len(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn lookup_position(&self, position: &Position, query: &Query) -> Result<Matches<'_>> {
+        let query = Query { match_turn: true, ..query.clone() };
+        self.lookup(&position.board, &query.match_ko(true).to_play(position.to_play))
     }
 }
 
 impl Matches<'_> {
+    /// All the moves that one entry of the summary stands for, in order: those that the board's own symmetry makes
+    /// equal to it.
+    pub fn unfold(&self, played: Move) -> Vec<Move> {
+        let size = self.sought.board.size();
+        let mut moves = vec![played];
+        moves.extend(self.folds().into_iter().map(|symmetry| symmetry.turn_move(played, size)));
+        moves.sort_unstable();
+        moves.dedup();
+        moves
+    }
+
+    /// The symmetries under which moves are one entry.
+    pub(super) fn folds(&self) -> Vec<Symmetry> {
+        let board = &self.sought.board;
+        let mut folds = if self.query.as_drawn { Vec::new() } else { self.sought.own.clone() };
+        if let Some(ko) = board.ko().filter(|_| self.query.match_ko) {
+            folds.retain(|symmetry| symmetry.turn_point(ko, board.size()) == ko);
+        }
+        folds
+    }
+
     /// The matching nodes, in order of id unless the query has another [order](Query::sort).
     ///
     /// In any other order the first hit takes a walk over them all, and 16 bytes for each.
@@ -104,10 +156,6 @@ impl Matches<'_> {
         (0..self.store.segments().len()).filter(move |&number| {
             has(&self.sought, number) || self.swapped.as_ref().is_some_and(|swapped| has(swapped, number))
         })
-    }
-
-    pub(super) fn walk(&self, number: usize) -> Result<Walk<'_>> {
-        Walk::new(self.store, number, &self.query, &self.sought, self.swapped.as_deref())
     }
 }
 

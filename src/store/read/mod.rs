@@ -21,6 +21,7 @@ mod spoken;
 mod summary;
 mod values;
 mod walk;
+mod window;
 
 #[cfg(any(feature = "sgf", feature = "parquet"))]
 pub(crate) use added::NodeFilter;

@@ -13,6 +13,8 @@ pub struct Query {
     pub(super) as_drawn: bool,
     pub(super) match_ko: bool,
     pub(super) to_play: Option<Color>,
+    /// Whether a node matches only if it is the turn of `to_play`.
+    pub(super) match_turn: bool,
     pub(super) comments: CommentKind,
     pub(super) swap_colors: bool,
     pub(super) sort: Sort,

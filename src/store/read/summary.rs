@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::recount::recount;
 use super::{Matches, Query};
-use crate::go::Move;
+use crate::go::{Move, Position};
 use crate::store::breakdown::{Dates, PlayerResults, YearCounts};
 use crate::store::segment::Occurrences;
 use crate::store::tally::Tally;
@@ -83,12 +83,9 @@ impl Matches<'_> {
     }
 
     fn summarise(&self, mut dates: Option<&mut Dates>) -> Result<Summary> {
-        let Query { filter, as_drawn, match_ko, to_play, by_year, .. } = &self.query;
+        let Query { filter, to_play, match_turn, by_year, .. } = &self.query;
         let size = self.sought.board.size();
-        let mut folds = if *as_drawn { Vec::new() } else { self.sought.own.clone() };
-        if let Some(ko) = self.sought.board.ko().filter(|_| *match_ko) {
-            folds.retain(|symmetry| symmetry.turn_point(ko, size) == ko);
-        }
+        let folds = self.folds();
         let mut tally = Tally::new(size, &folds, filter.main_line);
         // By the tally's places.
         let mut breakdowns = Vec::new();
@@ -114,6 +111,11 @@ impl Matches<'_> {
         };
         let mut moves = tally.moves();
         moves.retain(|(played, _)| to_play.is_none_or(|color| played.color == color));
+        if let Some(to_play) = to_play.filter(|_| *match_turn) {
+            // Records have illegal moves too.
+            let legal = Position { board: self.sought.board, to_play }.legal_moves();
+            moves.retain(|(played, _)| played.point.is_none_or(|point| legal.contains(point)));
+        }
         summary.moves.extend(moves.into_iter().map(|(played, counts)| {
             let player = has_player.then(|| breakdown(tally.place_of(played)).player);
             NextMove {

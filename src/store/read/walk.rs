@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Query, Store};
-use crate::go::{Board, KeySums, Symmetry, Target};
+use super::{Matches, Query, Store};
+use crate::go::{Board, Color, KeySums, Symmetry, Target};
 use crate::store::Result;
 use crate::store::records::Occurrence;
 use crate::store::segment::{GameCursor, Occurrences, Segment};
@@ -88,33 +88,32 @@ pub(super) struct Walk<'a> {
     segment: &'a Segment,
     own: Source<'a>,
     swapped: Option<Source<'a>>,
+    is_own_swap: bool,
     /// Whether a match must have a ko mark, or must not; `None` if that is ignored.
     wants_ko: Option<bool>,
     games: GameCursor<'a>,
     segment_filter: SegmentFilter<'a>,
 }
 
-impl<'a> Walk<'a> {
-    /// A walk over the segment with this number. `swapped` is the board with its colours exchanged.
-    pub fn new(
-        store: &'a Store,
-        number: usize,
-        query: &'a Query,
-        sought: &'a Sought,
-        swapped: Option<&'a Sought>,
-    ) -> Result<Self> {
+impl Matches<'_> {
+    /// A walk over the segment with this number.
+    pub(super) fn walk(&self, number: usize) -> Result<Walk<'_>> {
+        let Self { store, query, sought, swapped, is_own_swap } = self;
         let segment = &*store.segments()[number];
-        Ok(Self {
+        Ok(Walk {
             query,
             segment,
             own: Source::new(sought, number, query),
-            swapped: swapped.map(|swapped| Source::new(swapped, number, query)),
+            swapped: swapped.as_ref().map(|swapped| Source::new(swapped, number, query)),
+            is_own_swap: *is_own_swap,
             wants_ko: query.match_ko.then(|| sought.board.ko().is_some()),
             games: GameCursor::new(segment),
             segment_filter: store.segment_filter(number, &query.filter)?,
         })
     }
+}
 
+impl<'a> Walk<'a> {
     /// Visits the occurrences that are left, with the filter that has kept them.
     #[inline(always)]
     pub fn for_each(
@@ -162,9 +161,38 @@ impl<'a> Walk<'a> {
         let game = self.games.game_of(found.node)?;
         let mut seen = Sighting { game, occurrence: Occurrence { symmetry, ..found }, swapped, weight: 1 };
         let in_line = !self.query.filter.main_line || game.row.main_line().contains(&found.node);
-        if in_line && self.segment_filter.keeps(&mut seen.game)? {
+        if in_line
+            && self.segment_filter.keeps(&mut seen.game)?
+            && (!self.query.match_turn || self.has_the_turn(&seen)?)
+        {
             visit(&seen, &mut self.segment_filter)?;
         }
         Ok(true)
+    }
+
+    /// Whether it is the turn of the query's player. A node that matches in both colours counts in its own.
+    fn has_the_turn(&self, seen: &Sighting<'_>) -> Result<bool> {
+        let Some(color) = self.query.to_play else { return Ok(true) };
+        if !seen.swapped {
+            return self.is_turn_of(color, seen);
+        }
+        Ok(self.is_turn_of(color.opponent(), seen)? && !(self.is_own_swap && self.is_turn_of(color, seen)?))
+    }
+
+    fn is_turn_of(&self, color: Color, seen: &Sighting<'_>) -> Result<bool> {
+        let Occurrence { node, outlook, .. } = seen.occurrence;
+        let mut next_moves = [false; 2];
+        next_moves[outlook.color() as usize] = outlook.has_move();
+        if outlook.branches() && !self.query.filter.main_line {
+            for child in seen.game.later_children(node)? {
+                let move_record = self.segment.move_record(child)?;
+                next_moves[move_record.color() as usize] |= move_record.has_move();
+            }
+        }
+        if next_moves.contains(&true) {
+            return Ok(next_moves[color as usize]);
+        }
+        let own = self.segment.move_record(node)?;
+        Ok(!own.has_move() || own.color() != color)
     }
 }

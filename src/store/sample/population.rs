@@ -1,8 +1,8 @@
 //! The positions that can be drawn, numbered from 0 in order of node, and the way from a number to its node.
 
-use crate::go::{Outcome, Points};
+use crate::go::{Outcome, Points, Size};
 use crate::store::records::MoveRecord;
-use crate::store::{Error, Filter, Result, Store};
+use crate::store::{Error, ErrorKind, Filter, Result, Store};
 
 /// Neighbouring nodes of one main line, each followed by a move. Nearly every game is one stretch.
 ///
@@ -13,12 +13,15 @@ pub(super) struct Stretch {
     start: u64,
     len: u32,
     first_node: u32,
+    /// The move number of its first node.
+    first_move: u32,
     pub segment: u32,
     pub game: u32,
     /// The leading bits of the hash of the game's main line, which decide its side of a split.
     pub lot: u32,
     pub outcome: Option<Outcome>,
     pub komi: Option<Points>,
+    size: Size,
 }
 
 /// Never empty.
@@ -30,6 +33,8 @@ pub(super) struct Population {
     guide: Vec<usize>,
     shift: u32,
     len: u64,
+    /// The size of its first board, and the first size that differs.
+    sizes: (Size, Option<Size>),
 }
 
 impl Population {
@@ -44,11 +49,13 @@ impl Population {
                 start: 0,
                 len: 0,
                 first_node: root,
+                first_move: game.segment.move_record(root)?.has_move().into(),
                 segment: store.segment_of(game.id())? as u32,
                 game: game.number,
                 lot: (row.line_hash() >> 32) as u32,
                 outcome: row.outcome(),
                 komi: row.komi(),
+                size: game.size()?,
             };
             let following = game.segment.move_records(root + 1..row.main_line().end)?;
             let mut add = |moves: &[[u8; 2]]| {
@@ -57,6 +64,9 @@ impl Population {
                     stretches.push(stretch);
                 }
                 stretch.first_node += stretch.len + 1;
+                let interruption = following.get((stretch.first_node - root - 1) as usize);
+                let is_a_move = interruption.is_some_and(|&record| MoveRecord::from_bytes(record).has_move());
+                stretch.first_move += stretch.len + u32::from(is_a_move);
             };
             // A fold with no early exit becomes vector code.
             if following.iter().fold(false, |any, move_record| any | interrupts(move_record)) {
@@ -83,11 +93,20 @@ impl Population {
         for (number, stretch) in stretches.iter().enumerate() {
             guide.resize((stretch.start + u64::from(stretch.len)).div_ceil(1 << shift) as usize, number);
         }
-        Ok(Self { stretches, guide, shift, len })
+        let size = stretches[0].size;
+        let sizes = (size, stretches.iter().map(|stretch| stretch.size).find(|&other| other != size));
+        Ok(Self { stretches, guide, shift, len, sizes })
     }
 
-    pub fn stretches(&self) -> &[Stretch] {
-        &self.stretches
+    /// The size of every board. If there are several sizes, that is an error.
+    pub fn only_size(&self) -> Result<Size> {
+        match self.sizes {
+            (only, None) => Ok(only),
+            (first, Some(other)) => {
+                let cause = format!("an array holds one board size, and the games have {first} and {other}");
+                Err(Error::invalid(ErrorKind::MixedSizes, cause))
+            }
+        }
     }
 
     pub fn len(&self) -> u64 {
@@ -112,6 +131,11 @@ impl Population {
 }
 
 impl Stretch {
+    /// The number of moves from the root to one of its nodes.
+    pub fn move_number(&self, node: u32) -> u32 {
+        self.first_move + (node - self.first_node)
+    }
+
     /// For a position that is not before it.
     fn has(&self, position: u64) -> bool {
         position - self.start < u64::from(self.len)

@@ -8,7 +8,7 @@ const GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
 /// The random word of one draw. It depends on the seed and the draw's number alone, so draws can be made in
 /// batches of any length, and from any place on.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct RandomWord(u64);
+pub(super) struct RandomWord(pub u64);
 
 impl RandomWord {
     pub fn new(seed: u64, draw: u64) -> Self {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::batch::Features;
 use super::population::Population;
 use super::random::RandomWord;
-use crate::go::{Color, Move, Outcome, Points, Position, Size, Symmetry};
+use crate::go::{Color, Move, Outcome, Points, Position, Symmetry};
 use crate::store::{Error, ErrorKind, Filter, GameId, NodeId, Result, Store};
 
 /// How many draws go side by side, so that their waits for memory overlap.
-const BATCH: usize = 32;
+const TOGETHER: usize = 32;
 
 /// A position from a game, with the move that was played from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub struct Sample {
     pub node: NodeId,
     /// How the node's board was turned: not at all, unless [`Sampler::random_symmetry`] is on.
     pub symmetry: Symmetry,
+    /// The number of moves that were played before `next_move`.
+    pub move_number: u32,
 }
 
 impl Default for Sample {
@@ -41,13 +44,15 @@ impl Default for Sample {
             game: GameId(0),
             node: NodeId(0),
             symmetry: Symmetry::IDENTITY,
+            move_number: 0,
         }
     }
 }
 
 /// An endless series of random positions, from [`Store::sampler`].
 ///
-/// Each draw is uniform over the positions and independent of the others, so positions repeat. Draw number
+/// Each draw is uniform over the positions and independent of the others, so positions repeat; in an
+/// [`Epoch`](crate::Epoch) they do not. Draw number
 /// `n` depends only on `n`, the seed and the games that are kept: not on the stride, on compaction, on the
 /// lengths of the buffers or on the release. The generator is not cryptographic.
 ///
@@ -69,10 +74,11 @@ impl Default for Sample {
 #[must_use = "a sampler does nothing until it fills a buffer"]
 pub struct Sampler {
     pub(super) store: Store,
-    population: Arc<Population>,
-    seed: u64,
-    next_draw: u64,
-    turns: bool,
+    pub(super) population: Arc<Population>,
+    pub(super) seed: u64,
+    pub(super) next_draw: u64,
+    pub(super) turns: bool,
+    pub(super) features: Features,
 }
 
 impl Store {
@@ -82,10 +88,17 @@ impl Store {
     /// game of 200 moves has 200 positions: the board before the first move is one, and the final board is
     /// not. If there are none the error is [`Error::NothingToSample`].
     ///
-    /// The sampler takes about 70 bytes a game, and a draw costs O(1).
+    /// The sampler takes about 80 bytes a game, and a draw costs O(1).
     pub fn sampler(&self, filter: &Filter, seed: u64) -> Result<Sampler> {
         let population = Arc::new(Population::gather(self, filter)?);
-        Ok(Sampler { store: self.clone(), population, seed, next_draw: 0, turns: false })
+        Ok(Sampler {
+            store: self.clone(),
+            population,
+            seed,
+            next_draw: 0,
+            turns: false,
+            features: Features::default(),
+        })
     }
 }
 
@@ -122,26 +135,32 @@ impl Sampler {
     /// Overwrites the buffer with the next draws. From a few dozen at a time, it is several times faster
     /// than one by one. After an error the buffer is partly filled, and the sampler has not moved on.
     pub fn fill(&mut self, buffer: &mut [Sample]) -> Result<()> {
-        let mut draw = self.next_draw;
-        for batch in buffer.chunks_mut(BATCH) {
-            self.fill_batch(draw, batch)?;
-            draw = draw.wrapping_add(batch.len() as u64);
-        }
-        self.next_draw = draw;
+        self.draw(buffer, |offset| self.choice(offset))?;
+        self.next_draw = self.next_draw.wrapping_add(buffer.len() as u64);
         Ok(())
     }
 
-    /// The size of every board that can be drawn. If there are several sizes, that is an error.
-    pub(super) fn only_size(&self) -> Result<Size> {
-        let mut only = None;
-        for stretch in self.population.stretches() {
-            let size = self.store.segments()[stretch.segment as usize].game(stretch.game)?.size()?;
-            if let Some(other) = only.replace(size).filter(|&other| other != size) {
-                let cause = format!("an array holds one board size, and the games have {other} and {size}");
-                return Err(Error::invalid(ErrorKind::MixedSizes, cause));
-            }
+    /// The position of the draw that is this far ahead, and the word that turns it.
+    #[inline]
+    pub(super) fn choice(&self, offset: u64) -> (u64, RandomWord) {
+        let word = RandomWord::new(self.seed, self.next_draw.wrapping_add(offset));
+        (word.below(self.population.len()), word)
+    }
+
+    /// Fills each place of a buffer with the position that `choose` gives for it.
+    #[inline]
+    pub(super) fn draw(
+        &self,
+        buffer: &mut [Sample],
+        choose: impl Fn(u64) -> (u64, RandomWord),
+    ) -> Result<()> {
+        let mut choices = [(0, RandomWord::default()); TOGETHER];
+        for (samples, first) in buffer.chunks_mut(TOGETHER).zip((0..).step_by(TOGETHER)) {
+            let choices = &mut choices[..samples.len()];
+            choices.iter_mut().zip(first..).for_each(|(choice, offset)| *choice = choose(offset));
+            self.read_together(choices, samples)?;
         }
-        only.ok_or(Error::NothingToSample)
+        Ok(())
     }
 
     fn side(&self, test_share: f64, held_out: bool) -> Result<Self> {
@@ -154,24 +173,22 @@ impl Sampler {
         Ok(Self { population: Arc::new(population), ..self.clone() })
     }
 
-    fn fill_batch(&self, first_draw: u64, batch: &mut [Sample]) -> Result<()> {
+    fn read_together(&self, choices: &[(u64, RandomWord)], samples: &mut [Sample]) -> Result<()> {
         let population = &*self.population;
         let segments = self.store.segments();
-        let mut searches = [(RandomWord::default(), 0, 0); BATCH];
-        for (search, offset) in searches[..batch.len()].iter_mut().zip(0..) {
-            let word = RandomWord::new(self.seed, first_draw.wrapping_add(offset));
-            let position = word.below(population.len());
-            *search = (word, position, population.approach(position));
+        let mut near = [0; TOGETHER];
+        for (near, &(position, _)) in near.iter_mut().zip(choices) {
+            *near = population.approach(position);
         }
-        let mut found = [None; BATCH];
-        for (found, &(word, position, near)) in found.iter_mut().zip(&searches[..batch.len()]) {
+        let mut found = [None; TOGETHER];
+        for ((found, &(position, word)), &near) in found.iter_mut().zip(choices).zip(&near) {
             let (stretch, node) = population.locate(position, near);
             let segment = &*segments[stretch.segment as usize];
             segment.prefetch_board(node)?;
             segment.prefetch_move(node + 1);
             *found = Some((word, stretch, segment, node));
         }
-        for (sample, &(word, stretch, segment, node)) in batch.iter_mut().zip(found.iter().flatten()) {
+        for (sample, &(word, stretch, segment, node)) in samples.iter_mut().zip(found.iter().flatten()) {
             let move_record = segment.move_record(node + 1)?;
             let board = &mut sample.position.board;
             segment.read_board(node, board)?;
@@ -187,6 +204,7 @@ impl Sampler {
             sample.komi = stretch.komi;
             sample.game = segment.game_id(stretch.game);
             sample.node = segment.node_id(node);
+            sample.move_number = stretch.move_number(node);
         }
         Ok(())
     }

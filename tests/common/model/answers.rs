@@ -1,11 +1,11 @@
 //! The model's answers, each found by looking at everything.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use okonomi::{CommentBody, CommentId, CommentKind, GameId, Mark, Move, NodeId, Symmetry};
+use okonomi::{Color, CommentBody, CommentId, CommentKind, GameId, Mark, Move, NodeId, Symmetry};
 
-use super::contents::{Contents, Note, turn_move};
+use super::contents::{Contents, Entry, Note, turn_move};
 use super::counts::Match;
 use super::questions::{Conditions, Question};
 use crate::common::{NaiveBoard, turn};
@@ -45,7 +45,9 @@ impl<'a> Lookup<'a> {
         let mut lookup = Self { contents, question, board, sources, matches: Vec::new() };
         for (game, entry) in contents.kept(conditions) {
             for (node, facts) in entry.record.nodes.iter().enumerate() {
-                let fit = lookup.fit(&facts.board).filter(|_| conditions.keeps_node(entry, node));
+                let has_turn = |swapped| lookup.has_turn(entry, node, swapped);
+                let fit =
+                    lookup.fit_if(&facts.board, has_turn).filter(|_| conditions.keeps_node(entry, node));
                 lookup.matches.extend(fit.map(|(symmetry, swapped)| Match { game, node, symmetry, swapped }));
             }
         }
@@ -54,16 +56,38 @@ impl<'a> Lookup<'a> {
 
     /// How a stored board matches, and whether that takes exchanged colours.
     fn fit(&self, stored: &NaiveBoard) -> Option<(Symmetry, bool)> {
+        self.fit_if(stored, |_| true)
+    }
+
+    /// The same, where `may` says which way round the colours may be.
+    fn fit_if(&self, stored: &NaiveBoard, may: impl Fn(bool) -> bool) -> Option<(Symmetry, bool)> {
         let as_it_is = self.symmetries(stored).next().map(|symmetry| (symmetry, false));
         let swapped = || self.symmetries(&stored.swapped()).next().map(|symmetry| (symmetry, true));
-        as_it_is.or_else(|| self.question.swap_colors.then(swapped).flatten())
+        let as_it_is = as_it_is.filter(|_| may(false));
+        as_it_is.or_else(|| self.question.swap_colors.then(swapped).flatten().filter(|_| may(true)))
+    }
+
+    fn has_turn(&self, entry: &Entry, node: usize, swapped: bool) -> bool {
+        let Some(wanted) = self.question.turn else { return true };
+        let wanted = if swapped { wanted.opponent() } else { wanted };
+        let nodes = &entry.record.nodes;
+        let children =
+            nodes[node].children.iter().filter(|&&it| self.question.conditions.keeps_node(entry, it));
+        let movers: Vec<Color> = children.filter_map(|&child| Some(nodes[child].played?.color)).collect();
+        movers.contains(&wanted)
+            || (movers.is_empty() && nodes[node].played.is_none_or(|own| own.color != wanted))
+    }
+
+    /// The moves that the board's own symmetry makes equal to one.
+    pub fn equal_moves(&self, played: Move) -> BTreeSet<Move> {
+        self.symmetries(self.board).map(|own| turn_move(played, own, self.board.size)).collect()
     }
 
     fn symmetries(&self, stored: &NaiveBoard) -> impl Iterator<Item = Symmetry> {
         let fits = move |source: &NaiveBoard| {
             source.size == stored.size
                 && source.cells == stored.cells
-                && (!self.question.match_ko || source.ko == stored.ko)
+                && (!(self.question.match_ko || self.question.turn.is_some()) || source.ko == stored.ko)
         };
         self.sources.iter().filter(move |(_, source)| fits(source)).map(|(symmetry, _)| *symmetry)
     }
@@ -71,17 +95,17 @@ impl<'a> Lookup<'a> {
     /// Each next move with the nodes that have it, most played first.
     pub fn next_moves(&self) -> Vec<(Move, Vec<Match>)> {
         let (size, mut played_at) = (self.board.size, BTreeMap::<Move, Vec<Match>>::new());
-        let own: Vec<Symmetry> = self.symmetries(self.board).collect();
         for found in &self.matches {
             let entry = &self.contents.games[found.game];
             for &child in &entry.record.nodes[found.node].children {
                 let Some(played) = entry.record.nodes[child].played else { continue };
                 let played = Move { color: found.color(played.color), ..played };
+                let played = turn_move(played, found.symmetry, size);
                 if self.question.conditions.keeps_node(entry, child)
-                    && self.question.to_play.is_none_or(|color| color == played.color)
+                    && self.question.turn.or(self.question.to_play).is_none_or(|color| color == played.color)
+                    && (self.question.turn.is_none() || self.board.allows(played))
                 {
-                    let equal =
-                        own.iter().map(|&own| turn_move(turn_move(played, found.symmetry, size), own, size));
+                    let equal = self.equal_moves(played).into_iter();
                     let shown =
                         equal.max_by_key(|shown| shown.point.map(|point| (point.x(), Reverse(point.y()))));
                     played_at.entry(shown.unwrap()).or_default().push(Match { node: child, ..*found });
@@ -100,7 +124,11 @@ impl<'a> Lookup<'a> {
             let (symmetry, swapped) = self.fit(&note.board)?;
             Some(Said { swapped, ..contents.added(id, symmetry) })
         });
-        let recorded = self.matches.iter().filter_map(|&found| contents.recorded(found));
+        // Comments go by the board alone, whoever is to play.
+        let any_turn = Question { turn: None, match_ko: true, ..self.question.clone() };
+        let any_turn = self.question.turn.map(|_| Lookup::new(contents, self.board, &any_turn).matches);
+        let matches = any_turn.as_ref().unwrap_or(&self.matches);
+        let recorded = matches.iter().filter_map(|&found| contents.recorded(found));
         let is_wanted = |said: &Said| match (&self.question.kind, &said.body) {
             (CommentKind::Data(wanted), CommentBody::Data { tag, .. }) => wanted == tag,
             (CommentKind::All, _) | (CommentKind::Text, CommentBody::Text(_)) => true,

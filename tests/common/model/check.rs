@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use okonomi::{
     Board, Color, Comment, CommentId, CommentSearch, Error, Filter, GameId, Move, NextMove, NodeId, Position,
-    Result, Size, Store, Value,
+    Result, Size, Store,
 };
 
 use super::answers::{Lookup, Said};
@@ -24,10 +24,6 @@ pub fn unless<T: Debug>(result: Result<T>, expected: Option<Error>) -> Option<T>
             None
         }
     }
-}
-
-pub fn plain(value: Option<Value<'_>>) -> Option<(Vec<u8>, okonomi::Symmetry)> {
-    value.map(|value| (value.bytes.to_vec(), value.symmetry))
 }
 
 fn said(Comment { id, body, source, game, node, symmetry, swapped, marks, .. }: Comment) -> Said {
@@ -74,8 +70,8 @@ impl Contents {
         let mut board = NaiveBoard::new(rng.pick(sizes));
         match rng.below(8) {
             0 if !self.notes.is_empty() => board = self.notes[rng.below(self.notes.len())].board.clone(),
-            1 if !self.values.is_empty() => {
-                board = self.values.keys().nth(rng.below(self.values.len())).unwrap().0.clone();
+            1 if !self.values.0.is_empty() => {
+                board = self.values.0.keys().nth(rng.below(self.values.0.len())).unwrap().board.clone();
             }
             kind if !self.games.is_empty() => {
                 let nodes = &self.games[rng.below(self.games.len())].record.nodes;
@@ -173,6 +169,7 @@ impl Contents {
         let id = NodeId(number as u64);
         let board = self.at_node(number, store.board(id));
         let packed = self.at_node(number, store.packed(id));
+        let data = self.at_node(number, store.data(id));
         let Some(node) = self.at_node(number, store.node(id)) else { return };
         let (game, at) = self.locate(number).unwrap();
         let Entry { record, root, .. } = &self.games[game];
@@ -184,33 +181,12 @@ impl Contents {
             (id, game as u64, facts.move_number, at < record.main_line, facts.played)
         );
         assert_eq!((node.setup, &node.properties[..]), (written.setup().collect(), written.properties()));
+        assert_eq!(data, Some(written.data()));
         let id_of = |&at: &usize| NodeId((root + at) as u64);
         let family = facts.parent.iter().flat_map(|&parent| &record.nodes[parent].children);
         assert_eq!(node.parent, facts.parent.as_ref().map(id_of));
         assert_eq!(node.children, facts.children.iter().map(id_of).collect::<Vec<_>>());
         assert_eq!(node.siblings, family.filter(|&&other| other != at).map(id_of).collect::<Vec<_>>());
-    }
-
-    fn check_values(&self, store: &Store, rng: &mut Rng, sizes: &[Size]) {
-        let mut found: Vec<_> = (store.values().map(Result::unwrap))
-            .map(|(position, value)| (NaiveBoard::of(&position.board), position.to_play, value))
-            .collect();
-        let mut expected: Vec<_> = self
-            .values
-            .iter()
-            .map(|((_, to_play), (board, value))| (board.clone(), *to_play, &value[..]))
-            .collect();
-        found.sort();
-        expected.sort();
-        assert_eq!(found, expected);
-        assert_eq!(store.value_count().unwrap(), expected.len() as u64);
-        let mut boards: Vec<_> = (0..8).map(|_| self.random_board(rng, sizes)).collect();
-        boards.extend(expected.iter().map(|(board, ..)| board.turned(rng.pick(board.size.symmetries()))));
-        for (board, to_play) in boards.iter().flat_map(|board| [(board, Color::Black), (board, Color::White)])
-        {
-            let found = store.get(&Position { board: board.to_board(), to_play }).unwrap();
-            assert_eq!(plain(found), self.get(board, to_play), "{board:?}");
-        }
     }
 
     pub fn check_finds(&self, store: &Store, boards: &[NaiveBoard]) {
@@ -228,7 +204,11 @@ impl Contents {
 
     pub fn check_lookup(&self, store: &Store, board: &NaiveBoard, question: &Question) {
         let (expected, board) = (Lookup::new(self, board, question), board.to_board());
-        let found = store.lookup(&board, &question.query()).unwrap();
+        let found = match question.turn {
+            Some(to_play) => store.lookup_position(&Position { board, to_play }, &question.query()),
+            None => store.lookup(&board, &question.query()),
+        };
+        let found = found.unwrap();
 
         let hits = found.hits().map(Result::unwrap);
         let hits = hits.map(|hit| (hit.game.0, hit.node, hit.move_number, hit.symmetry, hit.swapped));
@@ -256,6 +236,9 @@ impl Contents {
             ),
             "{question:?} {board:?}"
         );
+        for (played, _) in &moves {
+            assert!(found.unfold(*played).into_iter().eq(expected.equal_moves(*played)));
+        }
         if question.by_year {
             let size = board.size();
             assert_eq!(plain_years(&summary.years), self.every_year(conditions, size, &expected.matches));

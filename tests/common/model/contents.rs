@@ -10,6 +10,7 @@ use okonomi::{
 use super::aliases::Aliases;
 use super::amend::History;
 use super::questions::Conditions;
+use super::values::Values;
 use crate::common::{NaiveBoard, Rng, naive_boards, turn};
 
 /// A game with everything worked out for each node, in the order of ids.
@@ -110,7 +111,20 @@ impl Record {
     }
 
     pub fn is_bare(&self) -> bool {
-        self.main_line == self.nodes.len() && self.game.nodes().all(|node| node.comment().is_none())
+        self.main_line == self.nodes.len()
+            && !self.has_data()
+            && self.game.nodes().all(|node| node.comment().is_none())
+    }
+
+    pub fn has_data(&self) -> bool {
+        self.game.nodes().any(|node| !node.data().is_empty())
+    }
+
+    /// The same game with what `data` gives on each node.
+    pub fn with_data(&self, mut data: impl FnMut() -> Vec<u8>) -> Rc<Self> {
+        let mut game = self.game.clone();
+        self.nodes.iter().for_each(|node| game.set_data(node.index, &data()).unwrap());
+        Self::new(game)
     }
 }
 
@@ -216,8 +230,7 @@ pub struct Contents {
     pub games: Vec<Entry>,
     /// By id, deleted ones included.
     pub notes: Vec<Note>,
-    /// By the least of a position's turned boards: the board as it was last put, and its value.
-    pub values: BTreeMap<(NaiveBoard, Color), (NaiveBoard, Vec<u8>)>,
+    pub values: Values,
     pub aliases: Aliases,
 }
 
@@ -251,16 +264,6 @@ impl Contents {
         changes.games += 1;
         changes.nodes += record.nodes.len() as u64;
         self.games.len() - 1
-    }
-
-    pub fn put(&mut self, board: &NaiveBoard, to_play: Color, value: &[u8]) {
-        self.values.insert((least(board), to_play), (board.clone(), value.to_vec()));
-    }
-
-    pub fn get(&self, board: &NaiveBoard, to_play: Color) -> Option<(Vec<u8>, Symmetry)> {
-        let (put, value) = self.values.get(&(least(board), to_play))?;
-        let symmetry = board.size.symmetries().iter().find(|&&symmetry| put.turned(symmetry) == *board);
-        Some((value.clone(), *symmetry.unwrap()))
     }
 
     /// The first live game of some kind.

@@ -25,6 +25,9 @@ impl Record {
 
     /// The rule of `Store::copies`.
     fn is_copy_of(&self, other: &Self) -> bool {
+        if self.has_data() || other.has_data() {
+            return self.game == other.game;
+        }
         let shorter = self.moves().min(other.moves());
         let longer = self.moves().max(other.moves());
         let is_late = |&at: &u32| shorter - at <= 10 && 8 * (shorter - at) <= shorter && 3 * at >= 2 * longer;

@@ -35,8 +35,8 @@ impl Contents {
             }
         }
         if filter.is_empty() {
-            self.values.extend(other.values.clone());
-            changes.values = other.values.len() as u64;
+            self.values.0.extend(other.values.0.clone());
+            changes.values = other.values.0.len() as u64;
         }
         changes.aliases = self.aliases.merge(&other.aliases);
         (changes, moved)

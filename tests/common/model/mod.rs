@@ -19,5 +19,6 @@ mod questions;
 mod run;
 mod shapes;
 mod study;
+mod values;
 
 pub use run::{Operation, Reached, Run, Setting};

@@ -12,7 +12,7 @@ pub const TAGS: [&str; 2] = ["score", "policy"];
 pub const SORTS: [Sort; 4] = [Sort::Id, Sort::Newest, Sort::Oldest, Sort::Strongest];
 /// Parts of names, and whole ones.
 pub const PARTS: [&str; 9] = ["ADA", "stone", "öST", "花", "", "nobody", "Kim Dol", "ada-stone", "bjornost"];
-const KINDS: usize = 17;
+const KINDS: usize = 20;
 
 #[derive(Clone, Copy, Debug)]
 enum Condition {
@@ -34,6 +34,10 @@ enum Condition {
     /// The ids below 64 whose bits are set.
     Games(u64),
     Except(u64),
+    /// The first id, and the one after the last.
+    Range(u64, u64),
+    Last(u64),
+    ExceptLast(u64),
 }
 
 impl Condition {
@@ -62,6 +66,9 @@ impl Condition {
             Self::Size(rng.pick(sizes)),
             Self::Games(rng.next_u64()),
             Self::Except(rng.next_u64() | 1),
+            Self::Range(rng.below(12) as u64, rng.below(80) as u64),
+            Self::Last(rng.pick(&[0, 1, 3, 10, 40])),
+            Self::ExceptLast(rng.pick(&[1, 3, 10, 40])),
         ]
     }
 
@@ -82,6 +89,9 @@ impl Condition {
             }
             Self::Games(bits) => ids(bits).contains(&GameId(judge.id as u64)),
             Self::Except(bits) => !ids(bits).contains(&GameId(judge.id as u64)),
+            Self::Range(start, end) => (start..end).contains(&(judge.id as u64)),
+            Self::Last(count) => judge.later_games() < count,
+            Self::ExceptLast(count) => judge.later_games() >= count,
             Self::Source(source) => entry.source() == Some(source),
             Self::File(file) => entry.from.file == Some(file),
             Self::Since(since) => info.date.is_some_and(|date| day(date, 1, 1) >= day(since, 1, 1)),
@@ -118,6 +128,10 @@ struct Judge<'a> {
 impl<'a> Judge<'a> {
     fn entry(self) -> &'a Entry {
         &self.contents.games[self.id]
+    }
+
+    fn later_games(self) -> u64 {
+        self.contents.live().filter(|&(id, _)| id > self.id).count() as u64
     }
 
     fn is_named(self, side: Color, part: &str) -> bool {
@@ -177,6 +191,9 @@ impl Conditions {
             Condition::Property(name, part) => filter.property(name, part),
             Condition::Games(bits) => filter.games(ids(bits)),
             Condition::Except(bits) => filter.except(ids(bits)),
+            Condition::Range(start, end) => filter.game_range(GameId(start)..GameId(end)),
+            Condition::Last(count) => filter.last(count),
+            Condition::ExceptLast(count) => filter.except_last(count),
             Condition::Source(source) => filter.source(source),
             Condition::File(file) => filter.file(file),
             Condition::Since(date) => filter.since(date),
@@ -241,6 +258,8 @@ pub struct Question {
     pub as_drawn: bool,
     pub match_ko: bool,
     pub to_play: Option<Color>,
+    /// Whose turn it is, if the question is about a position.
+    pub turn: Option<Color>,
     pub kind: CommentKind,
     pub swap_colors: bool,
     pub sort: Sort,
@@ -255,6 +274,7 @@ impl Question {
             as_drawn: rng.one_in(3),
             match_ko: rng.one_in(3),
             to_play: rng.maybe(4, |rng| rng.pick(&[Color::Black, Color::White])),
+            turn: rng.maybe(3, |rng| rng.pick(&[Color::Black, Color::White])),
             kind: rng.pick(&[CommentKind::All, CommentKind::All, CommentKind::Text, data]),
             swap_colors: rng.one_in(3),
             sort: rng.pick(&SORTS),

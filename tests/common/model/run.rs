@@ -7,14 +7,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use okonomi::internals::Vfs;
-use okonomi::{Color, GameId, Import, NodeId, Options, Origin, Position, Skip, Store, Writer, sgf};
+use okonomi::{Explored, GameId, Import, NodeId, Options, Origin, Skip, Store, Value, Writer, sgf};
 
 use super::answers::Lookup;
-use super::check::{plain, unless};
+use super::check::unless;
 use super::contents::{Changes, Contents, File, Provenance, Record};
 use super::folder::Folder;
 use super::questions::{Conditions, FILES, Question, SOURCES};
-use crate::common::{Layout, NaiveBoard, Rng, Shape, crowding_game, random_game};
+use super::values::combine;
+use crate::common::{Layout, NaiveBoard, Rng, Shape, crowding_game, has_values, random_game};
 
 /// A position with this many occurrences in a segment has a stored summary.
 const BUSY: usize = 32;
@@ -39,6 +40,10 @@ pub enum Operation {
     Sync,
     Put,
     Update,
+    Delete,
+    Retain,
+    /// Holds the writer's uncommitted work to the model.
+    Snapshot,
     Merge,
     Commit,
     Compact,
@@ -49,12 +54,13 @@ pub enum Operation {
 impl Operation {
     /// Each as often as it should be chosen.
     #[rustfmt::skip]
-    pub const MIX: [Self; 34] = [
+    pub const MIX: [Self; 38] = [
         Self::Add, Self::Add, Self::AddMany, Self::Import, Self::Import, Self::Import, Self::Remove, Self::Remove,
         Self::Remove, Self::RemoveMatching, Self::Comment, Self::Comment, Self::Put, Self::Put, Self::Update,
         Self::Merge, Self::Commit, Self::Commit, Self::Commit, Self::Commit, Self::Compact, Self::Reopen,
         Self::Comment, Self::EditComment, Self::DeleteComment, Self::Edit, Self::Edit, Self::EditMatching,
         Self::Dedupe, Self::Sync, Self::Sync, Self::Merge, Self::Alias, Self::Alias,
+        Self::Put, Self::Delete, Self::Retain, Self::Snapshot,
     ];
 }
 
@@ -109,6 +115,8 @@ pub struct Reached {
     pub tree_nodes: [u64; 2],
     /// Comments that searches listed.
     pub pattern_comments: u64,
+    pub deleted_values: u64,
+    pub combined_values: u64,
 }
 
 /// A store, its model, and the writer.
@@ -181,8 +189,11 @@ impl Run {
             Operation::Dedupe => self.dedupe(rng),
             Operation::Alias => (0..rng.between(1, 3)).for_each(|_| self.alias(rng)),
             Operation::Sync => self.sync(rng),
-            Operation::Put => (0..rng.between(1, 12)).for_each(|_| self.put(rng, false)),
-            Operation::Update => (0..rng.between(1, 6)).for_each(|_| self.put(rng, true)),
+            Operation::Put => (0..rng.between(1, 12)).for_each(|_| self.put(rng)),
+            Operation::Update => (0..rng.between(1, 6)).for_each(|_| self.update(rng)),
+            Operation::Delete => (0..rng.between(1, 6)).for_each(|_| self.delete(rng)),
+            Operation::Retain => self.retain(rng),
+            Operation::Snapshot => self.snapshot(rng),
             Operation::Merge => self.merge(rng),
             Operation::Commit => self.commit(rng, false),
             Operation::Compact => self.commit(rng, true),
@@ -210,14 +221,27 @@ impl Run {
         // Only long games can have the same moves.
         let old = if one.moves() >= 20 { one } else { other };
         if rng.one_in(3) {
-            return Rc::clone(old);
+            return if old.has_data() { old.with_data(Vec::new) } else { Rc::clone(old) };
         }
         let len = old.main_line - usize::from(rng.one_in(5));
         Record::new(old.line(len, rng.pick(old.game.size().symmetries()), rng.one_in(2)))
     }
 
+    /// The same for a game that need not pass through SGF, and so may have data on its nodes.
+    fn record_to_add(&self, rng: &mut Rng) -> Rc<Record> {
+        let games = &self.working.0.games;
+        match rng.below(12) {
+            0 if !games.is_empty() => Rc::clone(&games[rng.below(games.len())].record),
+            1 => self.random_record(rng).with_data(|| vec![7; 3]),
+            2 | 3 => {
+                self.random_record(rng).with_data(|| vec![rng.below(256) as u8; rng.pick(&[0, 0, 1, 40])])
+            }
+            _ => self.random_record(rng),
+        }
+    }
+
     fn add(&mut self, rng: &mut Rng) {
-        let record = self.random_record(rng);
+        let record = self.record_to_add(rng);
         let file = rng.maybe(4, |rng| (rng.pick(&FILES), rng.below(4) as u32));
         let source = rng.maybe(4, |rng| rng.pick(&SOURCES));
         let origin = file.map_or(Origin::new(), |(file, index)| Origin::new().file(file, index));
@@ -306,22 +330,12 @@ impl Run {
         self.working.0.random_board(rng, &self.setting.shape.sizes)
     }
 
-    fn put(&mut self, rng: &mut Rng, by_update: bool) {
-        let (board, to_play) = (self.random_board(rng), rng.pick(&[Color::Black, Color::White]));
-        let (position, len) = (Position { board: board.to_board(), to_play }, rng.pick(&[0, 4, 4, 300]));
-        let (old, mut new) = (self.working.0.get(&board, to_play), Some(rng.fork().bytes(len)));
-        assert_eq!(plain(self.writer().get(&position).unwrap()), old);
-        if by_update {
-            new = new.filter(|_| !rng.one_in(3));
-            let change = |seen: Option<okonomi::Value<'_>>| {
-                assert_eq!(plain(seen), old);
-                new.as_ref()
-            };
-            self.writer().update(&position, change).unwrap();
-        } else {
-            self.writer().put(&position, new.as_ref().unwrap()).unwrap();
-        }
-        new.inspect(|value| self.working.0.put(&board, to_play, value));
+    fn snapshot(&self, rng: &mut Rng) {
+        let (contents, sizes) = (&self.working.0, &self.setting.shape.sizes);
+        let snapshot = self.writer().snapshot().unwrap();
+        contents.check_records(&snapshot, rng, sizes);
+        contents.check_lookup(&snapshot, &self.random_board(rng), &Question::random(rng, sizes));
+        assert_eq!(snapshot.refresh().unwrap().info(), self.store.info());
     }
 
     /// Merges a store that is made for the purpose, or this store's own last commit.
@@ -364,6 +378,14 @@ impl Run {
             ];
             assert_eq!(changed, [0; 5], "the same merge again has changed something");
         }
+        if skip != Skip::None && !contents.has_reverted_copies() && conditions.is_empty() && rng.one_in(2) {
+            (0..3).for_each(|_| self.put(rng));
+            let combine =
+                |theirs: &Explored<'_>, ours: Value<'_>| combine(theirs.value, &ours.bytes, ours.symmetry);
+            let again = self.writer().merge_with(&source, &conditions.filter(), skip, combine).unwrap();
+            self.working.0.values = self.working.0.values.combined_with(&contents.values);
+            self.reached.combined_values += again.values;
+        }
         for (id, old) in contents.games.iter().enumerate() {
             assert_eq!(report.game(GameId(id as u64)), moved.get(&id).map(|&new| GameId(new as u64)));
             for node in 0..old.record.nodes.len() {
@@ -384,13 +406,13 @@ impl Run {
             other.writer().merge(&self.store, &okonomi::Filter::new(), Skip::None).unwrap();
             other.working.0.merge(&self.committed.0, &Conditions::default(), Skip::None);
         }
-        for record in (0..rng.below(10)).map(|_| self.random_record(rng)) {
+        for record in (0..rng.below(10)).map(|_| self.record_to_add(rng)) {
             other.writer().add(&record.game).unwrap();
             other.working.0.add(&record, Provenance::default(), &mut Changes::default());
         }
         for _ in 0..rng.below(12) {
-            use Operation::{Add, Alias, Comment, DeleteComment, Edit, EditComment, Put, Remove};
-            let operations = [Add, Alias, Comment, EditComment, DeleteComment, Edit, Put, Remove];
+            use Operation::{Add, Alias, Comment, Delete, DeleteComment, Edit, EditComment, Put, Remove};
+            let operations = [Add, Alias, Comment, EditComment, DeleteComment, Edit, Put, Delete, Remove];
             other.apply(rng.pick(&operations), rng);
         }
         other.writer().commit().unwrap();
@@ -425,12 +447,15 @@ impl Run {
         assert_eq!(info.segments, files.len(), "the folder has {files:?}");
         assert!(info.commits - before.info().commits <= 1);
         self.reached.merges += usize::from(!compact && old_files.is_some_and(|base| !files.contains(&base)));
+        let mut files = files;
+        files.retain(|name| !has_values(&self.vfs.read(&self.folder.join(name), u64::MAX).unwrap()));
         self.base = match &files[..] {
             [only] => Some((only.clone(), self.committed.0.clone())),
             _ => self.base.take().filter(|base| files.contains(&base.0)),
         };
         if compact && self.committed.0.next_node() <= self.setting.max_nodes as usize {
-            assert!(info.segments <= 1);
+            assert!(files.len() <= 1);
+            assert_eq!(info.segments - files.len(), self.committed.0.values.0.len().min(1));
         }
 
         let rng = &mut rng.fork();

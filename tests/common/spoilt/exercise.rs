@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use okonomi::{
-    Board, Color, CommentId, CommentSearch, Edit, Error, Filter, GameEntry, GameId, NodeId, Options, Pattern,
-    PatternQuery, Position, Query, Result, Sample, Skip, Sort, Store, Stride, TreeQuery, Writer,
+    Batch, Board, Color, CommentId, CommentSearch, Edit, Error, Filter, GameEntry, GameId, NodeId, Options,
+    Pattern, PatternQuery, Position, Query, Result, Sample, Skip, Sort, Store, Stride, TreeQuery, Writer,
 };
 
 use super::specimen::{FOLDER, Specimen};
@@ -63,6 +63,7 @@ fn change(writer: &Writer, specimen: &Specimen) -> Result<()> {
     let text: String = specimen.games.iter().map(okonomi::sgf::to_string).collect();
     writer.comment_on_node(NodeId(5), "Later.", "")?;
     writer.update(&Position { board: specimen.boards[1], to_play: Color::Black }, |_| Some([1]))?;
+    writer.retain(|explored| explored.context.is_empty())?;
     writer.remove(GameId(7))?;
     let import = okonomi::Import::new().reader("a.sgf", text.as_bytes());
     writer.edit(&[GameId(6), GameId(10)], &Edit::new().set("RE", "0").unset("PB"))?;
@@ -84,6 +85,7 @@ impl Answers {
         for id in (0..=info.next_node.0.min(2000)).map(NodeId) {
             answers.hash("board", store.board(id));
             answers.hash("packed", store.packed(id));
+            answers.hash("data", store.data(id));
             let node = store.node(id);
             answers.hash(
                 "node",
@@ -115,9 +117,23 @@ impl Answers {
             .and_then(|sampler| sampler.random_symmetry(true).fill(&mut samples));
         answers.note("samples", sampled.map(|()| samples));
 
+        let mut batch = Batch::default();
+        let filled =
+            store.sampler(&Filter::new().size(specimen.boards[4].size()).last(9), 1).and_then(|sampler| {
+                sampler
+                    .history(4)
+                    .liberties(true)
+                    .legal_moves(true)
+                    .data(true)
+                    .epoch(0)
+                    .fill_batch(&mut batch, 8)
+            });
+        answers.note("batch", filled.map(|_| batch));
+        answers.note("book", store.lookup_position(&start, &Query::new()).and_then(|found| found.summary()));
+
         answers.note("find_many", store.find_many(&specimen.boards));
         specimen.boards.iter().for_each(|board| answers.look_up(store, board, &filters[1]));
-        let mut values: Vec<_> = store.values().collect();
+        let mut values: Vec<_> = store.explored().collect();
         values.sort_by_cached_key(|value| format!("{value:?}"));
         answers.list("values", values.into_iter());
         answers.note("value_count", store.value_count());

@@ -27,7 +27,7 @@ impl Specimen {
 /// Lets some bytes choose a store, a segment and the edits to it.
 pub fn try_segment(input: &[u8]) {
     let rng = &mut Rng::from_bytes(input);
-    Specimen::pick(rng).try_with_segment(rng.below(2), |segment| spoilt(segment, rng));
+    Specimen::pick(rng).try_with_segment(rng.below(4), |segment| spoilt(segment, rng));
 }
 
 /// Lets some bytes choose a store and the edits to its manifest.

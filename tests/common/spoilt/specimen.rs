@@ -5,25 +5,25 @@ use std::sync::OnceLock;
 
 use okonomi::PositionIndex::{self, Full, Thin};
 use okonomi::{
-    Board, Color, CommentBody, CommentId, Edit, Game, GameId, Import, Move, NodeId, NodeIndex, Options,
-    Origin, Position, Size, Store, Stride, Writer,
+    Board, Color, CommentBody, CommentId, Context, Edit, Game, GameId, Import, Move, NodeId, NodeIndex,
+    Options, Origin, Position, Size, Store, Stride, Writer,
 };
 
-use crate::common::{Rng, Shape, random_game};
+use crate::common::{Rng, Shape, has_values, random_game};
 use crate::frame;
 use crate::simulated::{Disk, Simulated};
 
 pub const FOLDER: &str = "store";
 pub const MANIFEST: &str = "store/manifest";
 /// The kinds of section that the segments of a specimen have between them, the thin index aside.
-const SECTIONS: usize = 38;
+const SECTIONS: usize = 42;
 
-/// A store of two segments: the first with a dropped game and with amendments folded in, the second with
-/// removals and amendments.
+/// A store with two segments of games: the first with a dropped game and with amendments folded in, the second with
+/// removals and amendments. Of its two segments of values, the second has a deletion.
 #[derive(Debug)]
 pub struct Specimen {
     pub disk: Disk,
-    /// The paths of the segments, oldest first.
+    /// The paths of the segments, as the manifest lists them.
     pub segments: Vec<String>,
     pub key_bits: u8,
     /// Boards with games, comments and values.
@@ -53,6 +53,7 @@ impl Specimen {
         games.extend((0..34).map(|_| random_game(rng, &shape)));
         let square = Shape { sizes: vec![Size::square(5).unwrap()], length: 12 };
         games.extend((0..4).map(|_| random_game(rng, &square)));
+        games[36].set_data(NodeIndex::ROOT, &[stride; 3]).unwrap();
         let ends = [0, 3, 20, 36, 39].map(|game| games[game].main_line().last().unwrap().board());
         let ko =
             games.iter().flat_map(Game::nodes).map(|node| node.board()).find(|board| board.ko().is_some());
@@ -62,7 +63,9 @@ impl Specimen {
             for number in range {
                 writer.add_from(&games[number], Origin::new().file("a.sgf", number as u32)).unwrap();
             }
-            for board in &boards[part..] {
+            let context = Context::new(b"net").banning(["bb".parse().unwrap()]);
+            writer.put_in(&Position::new(shape.sizes[0]), &context, &[stride; 800][800 * part..]).unwrap();
+            for board in &boards[3 * part..] {
                 writer.put(&Position { board: *board, to_play: Color::Black }, &[stride; 3][part..]).unwrap();
             }
             let data = CommentBody::Data { tag: "score".into(), bytes: vec![7] };
@@ -79,7 +82,8 @@ impl Specimen {
                 writer.delete_comment(CommentId(0)).unwrap();
                 import_folder(&writer);
                 // The import ended a segment. This makes the next one large enough to be combined with it.
-                writer.put(&Position::new(square.sizes[0]), &[stride; 600]).unwrap();
+                writer.comment_on_board(&Board::new(square.sizes[0]), "Pad. ".repeat(120), "").unwrap();
+                writer.delete(&Position { board: boards[0], to_play: Color::Black }).unwrap();
             }
             writer.remove(GameId(4 + part as u64)).unwrap();
             if part == 0 { writer.compact() } else { writer.commit() }.unwrap();
@@ -89,12 +93,13 @@ impl Specimen {
         assert!(Store::open_on(machine.vfs(), FOLDER).unwrap().verify().unwrap().is_sound());
         let disk = machine.disk();
         let names = disk.names(FOLDER).into_iter().filter(|name| name.ends_with(".seg"));
-        let segments: Vec<String> = names.map(|name| format!("{FOLDER}/{name}")).collect();
+        let mut segments: Vec<String> = names.map(|name| format!("{FOLDER}/{name}")).collect();
+        segments.sort_by_key(|path| has_values(disk.bytes(path).unwrap()));
         let sections = segments.iter().flat_map(|path| frame::sections(disk.bytes(path).unwrap()));
         let tags: BTreeSet<String> = sections.map(|(section, _)| section.tag).collect();
         // At stride 1 there are no extra boards, which take three sections.
         let wanted = SECTIONS - 3 * usize::from(stride == 1) + usize::from(index == Thin);
-        let is_whole = segments.len() == 2 && tags.len() >= wanted;
+        let is_whole = segments.len() == 4 && tags.len() >= wanted;
         let games = vec![games[0].clone(), games[3].clone()];
         is_whole.then_some(Self { disk, segments, key_bits, boards, games })
     }
