@@ -47,8 +47,6 @@ fn assert_thorough(runs: &[Reached]) {
         ("removals under summaries", total(|run| run.removals_under_summaries)),
         ("games skipped for their moves", total(|run| run.skipped_for_same_moves)),
         ("games replaced", total(|run| run.replaced as usize)),
-        ("values deleted", total(|run| run.deleted_values as usize)),
-        ("values combined", total(|run| run.combined_values as usize)),
         ("nodes of opening trees", total(|run| run.tree_nodes[0] as usize)),
         ("nodes of corner trees", total(|run| run.tree_nodes[1] as usize)),
         ("comments near patterns", total(|run| run.pattern_comments as usize)),
@@ -86,7 +84,7 @@ fn with_the_default_options() {
 #[test]
 #[ignore = "long"]
 fn with_keys_that_collide_all_the_time() {
-    assert_thorough(&run_cases(2, &Operation::MIX, |setting| Setting {
+    assert_thorough(&run_cases(7, &Operation::MIX, |setting| Setting {
         key_bits: 8,
         max_nodes: u32::MAX,
         ..setting
@@ -136,4 +134,13 @@ fn with_many_corrections() {
         ("files unchanged", total(|run| run.unchanged)),
     ];
     assert!(counts.iter().all(|&(_, count)| count > 0), "{counts:?}");
+}
+
+#[test]
+#[ignore = "long"]
+fn with_many_values() {
+    use Operation::*;
+    let mix = [Put, Put, Put, Update, Delete, Delete, Retain, Snapshot, Merge, Merge, Commit, Commit, Compact, Reopen];
+    let runs = run_cases(6, &mix, |setting| setting);
+    assert!(runs.iter().any(|run| run.deleted_values > 10 && run.combined_values > 10));
 }

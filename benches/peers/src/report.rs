@@ -101,7 +101,7 @@ pub fn print(figures: &Figures) {
         let time =
             |who: &str| Some(figures.get(group, &format!("{who}{suffix}"), statistic)? / operations as f64);
         let ours = time("okonomi");
-        for peer in ["LMDB", "fjall"] {
+        for peer in ["LMDB", "fjall", "first release"] {
             if let Some(ratio) = time(peer).zip(ours).map(|(theirs, ours)| theirs / ours) {
                 println!("{title}: {} against {peer}'s {} ({ratio:.1}x)", shown(ours), shown(time(peer)));
             }

@@ -54,7 +54,7 @@ impl Record {
         self.nodes[self.main_line - 1].move_number
     }
 
-    /// The first `len` nodes of the main line, turned. Properties come along if `with_properties`.
+    /// The first `len` nodes of the main line, turned. Properties and data come along if `with_properties`.
     pub fn line(&self, len: usize, symmetry: Symmetry, with_properties: bool) -> Game {
         let (size, mut at) = (self.game.size(), NodeIndex::ROOT);
         let mut game = Game::new(size);
@@ -66,6 +66,7 @@ impl Record {
             for (point, stone) in node.setup() {
                 game.set_stone(at, turn(point, symmetry, size), stone).unwrap();
             }
+            game.set_data(at, if with_properties { node.data() } else { &[] }).unwrap();
             for property in node.properties().iter().filter(|_| with_properties) {
                 property
                     .values()

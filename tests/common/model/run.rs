@@ -220,8 +220,9 @@ impl Run {
         let [one, other] = [(); 2].map(|()| &games[rng.below(games.len())].record);
         // Only long games can have the same moves.
         let old = if one.moves() >= 20 { one } else { other };
+        let old = if old.has_data() { old.with_data(Vec::new) } else { Rc::clone(old) };
         if rng.one_in(3) {
-            return if old.has_data() { old.with_data(Vec::new) } else { Rc::clone(old) };
+            return old;
         }
         let len = old.main_line - usize::from(rng.one_in(5));
         Record::new(old.line(len, rng.pick(old.game.size().symmetries()), rng.one_in(2)))
