@@ -81,13 +81,18 @@ fn data_on_moves(c: &mut Criterion, bare: &[Game]) {
 }
 
 /// Fills a writer almost to its budget, and reads while another thread's puts make it spill. Gives the time from the
-/// first of those puts until the segment is written, and the slowest read.
-fn read_during_a_spill(positions: &[Position]) -> [Duration; 2] {
-    let folder = tempfile::tempdir().unwrap();
-    let writer = Writer::open(&folder, Options::new()).unwrap();
+/// put that starts the spill until the segment is written, and the slowest read.
+///
+/// With `reads_another`, the reads go to a second writer that is idle. What they lose is the doing of the machine.
+fn read_during_a_spill(positions: &[Position], budget: usize, reads_another: bool) -> [Duration; 2] {
+    let [folder, other_folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let [writer, other] = [&folder, &other_folder]
+        .map(|folder| Writer::open(folder, Options::new().memory_budget(budget)).unwrap());
     let value = [7; VALUE_BYTES];
     // A sixth of the budget is spilled at a time, and the fullest shard decides when.
-    let (early, late) = positions.split_at(positions.len() * 3 / 4);
+    let (early, late) = positions.split_at(budget / 8 / (VALUE_BYTES + 100));
+    let read = if reads_another { &other } else { &writer };
+    early.iter().for_each(|position| read.put(position, &value).unwrap());
     early.iter().for_each(|position| writer.put(position, &value).unwrap());
     let has_segment = || folder.path().read_dir().unwrap().count() > 2;
     assert!(!has_segment());
@@ -109,7 +114,7 @@ fn read_during_a_spill(positions: &[Position]) -> [Duration; 2] {
         let mut slowest = Duration::ZERO;
         for position in early.iter().cycle().take_while(|_| !spill.is_finished()) {
             let start = Instant::now();
-            black_box(writer.get(position).unwrap().unwrap());
+            black_box(read.get(position).unwrap().unwrap());
             slowest = slowest.max(start.elapsed());
         }
         [spill.join().unwrap(), slowest]
@@ -126,17 +131,24 @@ fn spill(c: &mut Criterion) {
         play_at_random(&mut rng, &mut position);
         position
     };
-    let positions: Vec<_> = (0..56_000).map(next).collect();
-    let mut group = c.benchmark_group("spill");
-    // Each sample is one spill.
-    let instant = Duration::from_nanos(1);
-    group.sample_size(20).sampling_mode(SamplingMode::Flat).warm_up_time(instant).measurement_time(instant);
-    for (name, figure) in [("the spill", 0), ("the slowest get", 1)] {
-        group.bench_function(name, |b| {
-            b.iter_custom(|iterations| {
-                (0..iterations).map(|_| read_during_a_spill(&positions)[figure]).sum()
-            });
-        });
+    let positions: Vec<_> = (0..500_000).map(next).collect();
+    for mebibytes in [512, 4096] {
+        let mut group = c.benchmark_group(format!("spill from {mebibytes} MiB"));
+        // Each sample is one spill.
+        let instant = Duration::from_nanos(1);
+        group
+            .sample_size(10)
+            .sampling_mode(SamplingMode::Flat)
+            .warm_up_time(instant)
+            .measurement_time(instant);
+        for (name, figure, reads_another) in [
+            ("the spill", 0, false),
+            ("the slowest get", 1, false),
+            ("the same from an idle writer", 1, true),
+        ] {
+            let once = |_| read_during_a_spill(&positions, mebibytes << 20, reads_another)[figure];
+            group.bench_function(name, |b| b.iter_custom(|iterations| (0..iterations).map(once).sum()));
+        }
     }
 }
 

@@ -140,7 +140,10 @@ fn with_many_corrections() {
 #[ignore = "long"]
 fn with_many_values() {
     use Operation::*;
-    let mix = [Put, Put, Put, Update, Delete, Delete, Retain, Snapshot, Merge, Merge, Commit, Commit, Compact, Reopen];
+    let mix = [
+        Put, Put, Put, Update, Delete, Delete, Retain, Snapshot, Merge, Merge, Commit, Commit, Compact,
+        Reopen,
+    ];
     let runs = run_cases(6, &mix, |setting| setting);
     assert!(runs.iter().any(|run| run.deleted_values > 10 && run.combined_values > 10));
 }
