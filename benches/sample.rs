@@ -56,11 +56,14 @@ fn sample(c: &mut Criterion) {
     group.bench_function("an epoch", |b| {
         b.iter(|| rewound(&mut epoch).fill(black_box(&mut buffer)).unwrap());
     });
-    let mut epoch = sampler.random_symmetry(true).history(8).liberties(true).legal_moves(true).epoch(1);
+    let sampler = sampler.history(8).liberties(true).legal_moves(true);
     let mut batch = Batch::default();
-    group.bench_function("an epoch, turned, with 8 boards, liberties and legal moves", |b| {
-        b.iter(|| rewound(&mut epoch).fill_batch(black_box(&mut batch), 256).unwrap());
-    });
+    for (name, turns) in [("8 boards, liberties and legal moves", false), ("the same, turned", true)] {
+        let mut epoch = sampler.clone().random_symmetry(turns).epoch(1);
+        group.bench_function(name, |b| {
+            b.iter(|| rewound(&mut epoch).fill_batch(black_box(&mut batch), 256).unwrap());
+        });
+    }
     group.finish();
 }
 

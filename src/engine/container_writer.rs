@@ -56,6 +56,14 @@ impl ContainerWriter {
         Ok(())
     }
 
+    /// Reads back bytes that were written to the open section.
+    pub fn read_back(&mut self, offset: usize, len: usize) -> Result<Vec<u8>> {
+        self.flush()?;
+        let mut bytes = vec![0; len];
+        self.file.read_at((self.section_start + offset) as u64, &mut bytes)?;
+        Ok(bytes)
+    }
+
     /// Closes the open section. An empty one is left out.
     pub fn end_section(&mut self, name: SectionName) {
         self.end_shaped_section(name, [0; 3]);

@@ -71,7 +71,7 @@ impl Builder {
         let root = self.meta.nodes;
         let nodes = root..root + game.node_count();
         self.move_records.write(&game.bytes.move_records)?;
-        self.data.add(root, &game.bytes.data)?;
+        self.data.add(&mut self.new.out, root, &game.bytes.data)?;
         self.identical.push(game.identity_hash, number)?;
         if let Some(hash) = game.fingerprint(Fingerprint::SameMoves) {
             self.same_moves.push(hash, number)?;
@@ -189,7 +189,12 @@ impl Builder {
         let move_records =
             Cow::Owned(self.move_records.read(2 * row.nodes().start as usize, 2 * row.nodes().len())?);
         let tree = Cow::Owned(self.trees.read(offset, len)?);
-        Ok(Some(GameBytes { size, move_records, tree, data: self.data.read(row.nodes())? }))
+        Ok(Some(GameBytes {
+            size,
+            move_records,
+            tree,
+            data: self.data.read(&mut self.new.out, row.nodes())?,
+        }))
     }
 
     /// Removes a game of an earlier segment, which has this many nodes.
@@ -208,6 +213,7 @@ impl Builder {
         let Self { mut meta, settings, mut new, .. } = self;
         let out = &mut new.out;
         let threads = settings.threads;
+        self.data.finish(out, meta.nodes)?;
         // These lie far from the description, so that a salvage seldom loses both.
         self.gaps.iter().try_for_each(|gap| out.write(&gap.encode()))?;
         out.end_section(sections::GAPS);
@@ -221,7 +227,6 @@ impl Builder {
         if meta.nodes > 0 {
             write_positions(out, meta, &settings)?;
         }
-        self.data.finish(out, meta.nodes)?;
         meta.comments = Some(self.comments.finish(out, threads)?);
         self.edits.finish(out, meta.games, threads)?;
         self.files.finish(out, sections::FILES)?;

@@ -7,9 +7,10 @@ use super::Settings;
 use crate::engine::{ContainerWriter, Put, Result, Spool};
 use crate::store::records::{DataPage, GameData, sections};
 
+/// The bytes can be most of a segment, so they do not wait in a spool. They go straight into the file, as its first
+/// section.
 #[derive(Debug)]
 pub(super) struct DataWriter {
-    bytes: Spool,
     bounds: Spool,
     /// As far as the last node that has data.
     pages: Vec<DataPage>,
@@ -19,13 +20,13 @@ pub(super) struct DataWriter {
 
 impl DataWriter {
     pub fn new(settings: &Settings) -> Self {
-        Self { bytes: settings.spool(), bounds: settings.spool(), pages: Vec::new(), next_node: 0 }
+        Self { bounds: settings.spool(), pages: Vec::new(), next_node: 0 }
     }
 
     /// Adds the data of the game that starts at this node, after that of all earlier games.
-    pub fn add(&mut self, root: u32, data: &GameData<'_>) -> Result<()> {
+    pub fn add(&mut self, out: &mut ContainerWriter, root: u32, data: &GameData<'_>) -> Result<()> {
         let mut bounds = Vec::with_capacity(4 * data.lens.len());
-        let mut end = self.bytes.len();
+        let mut end = out.offset();
         for (node, &len) in (root..).zip(&data.lens).filter(|&(_, &len)| len > 0) {
             let page = (node / DataPage::NODES) as usize;
             if page >= self.pages.len() {
@@ -41,7 +42,7 @@ impl DataWriter {
             self.pad(node + 1, end, &mut bounds);
         }
         self.bounds.write(&bounds)?;
-        self.bytes.write(&data.bytes)
+        out.write(&data.bytes)
     }
 
     /// Says that the nodes of the last page that come before `until`, and have no bound yet, end at `end`.
@@ -52,7 +53,7 @@ impl DataWriter {
     }
 
     /// Reads back the data of a game.
-    pub fn read(&mut self, nodes: Range<u32>) -> Result<GameData<'static>> {
+    pub fn read(&mut self, out: &mut ContainerWriter, nodes: Range<u32>) -> Result<GameData<'static>> {
         let mut bytes = Vec::new();
         let mut lens = vec![0; nodes.len()];
         for (node, len) in (nodes.start..self.next_node).zip(&mut lens) {
@@ -61,7 +62,7 @@ impl DataWriter {
             let bounds = self.bounds.read(4 * (first + node % DataPage::NODES) as usize, 8)?;
             let [start, end] = [0, 1].map(|bound| u32::from_le_bytes(bounds.as_chunks().0[bound]));
             *len = end - start;
-            bytes.extend(self.bytes.read(page.offset + start as usize, *len as usize)?);
+            bytes.extend(out.read_back(page.offset + start as usize, *len as usize)?);
         }
         Ok(if bytes.is_empty() { GameData::default() } else { GameData { bytes: Cow::Owned(bytes), lens } })
     }
@@ -69,9 +70,9 @@ impl DataWriter {
     /// Writes the sections of a segment that has this many nodes.
     pub fn finish(mut self, out: &mut ContainerWriter, nodes: u32) -> Result<()> {
         let mut bounds = Vec::new();
-        self.pad(nodes.min(self.pages.len() as u32 * DataPage::NODES), self.bytes.len(), &mut bounds);
+        self.pad(nodes.min(self.pages.len() as u32 * DataPage::NODES), out.offset(), &mut bounds);
         self.bounds.write(&bounds)?;
-        self.bytes.finish(out, sections::DATA)?;
+        out.end_section(sections::DATA);
         self.bounds.finish(out, sections::DATA_BOUNDS)?;
         self.pages.iter().try_for_each(|page| out.write(&page.encode()))?;
         out.end_section(sections::DATA_PAGES);
