@@ -107,6 +107,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let writer = Writer::open(&path, Options::new())?;
     let mut network = Network { generation: 0, weights: [100; SIZE.area()] };
     let mut random = 1;
+    let mut sizes = Vec::new();
     while network.generation < GENERATIONS {
         for _ in 0..GAMES_PER_GENERATION {
             writer.add(&play(&network, &writer, &mut random)?)?;
@@ -127,6 +128,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             store.explored_count()?,
             info.bytes
         );
+        sizes.push(info.bytes);
     }
+    let (early, late) = sizes.split_at(sizes.len() / 2);
+    let largest = |sizes: &[u64]| sizes.iter().copied().fold(0, u64::max);
+    assert!(largest(late) < largest(early) + largest(early) / 10, "the store has grown");
     Ok(())
 }

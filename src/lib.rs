@@ -83,6 +83,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A [`Context`] keeps the values of different networks or rules apart, and [`Writer::retain`] prunes them.
+//! [`Position::legal_moves`] and [`Store::lookup_position`] make an opening book. For self-play, [`Game::set_data`] stores a
+//! policy with each move, and an [`Epoch`] gives every position once, in a [`Batch`] with the planes that a network takes.
+//!
 //! # What to know
 //!
 //! - **Crashes.** A commit is atomic and durable. A store needs no repair after a crash.

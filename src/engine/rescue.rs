@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::container::parse_directory;
+use super::container::{Listed, parse_directory};
 use super::container_writer::header_of;
 use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, frame_checksum};
 use super::{Container, FORMAT_VERSION, Kind, Put, Result, SegmentRef, StorageErrorKind, Vfs, open_segment};
@@ -77,7 +77,11 @@ fn repair(file: &[u8], listed: Option<SegmentRef>, version: u16) -> Option<Repai
         let start = footer.checked_sub(count * DIRECTORY_ROW)?;
         let rows = file.get(start..footer)?;
         let body = start.checked_sub(4 * start.div_ceil(BLOCK + 4))?;
-        parse_directory(rows, body).filter(|_| body + 4 * body.div_ceil(BLOCK) == start)?;
+        let directory = parse_directory(rows, body).filter(|_| body + 4 * body.div_ceil(BLOCK) == start)?;
+        // No checksum vouches for this guess, and the numbers of any section might add up as a directory's do.
+        let is_plausible =
+            |row: &Listed| !row.section.is_empty() && row.name.0.iter().all(u8::is_ascii_graphic);
+        directory.iter().all(is_plausible).then_some(())?;
         let mut tail = rows.to_vec();
         tail.put_u64(body as u64);
         tail.put_u32(count as u32);

@@ -267,8 +267,14 @@ fn a_segment_that_has_lost_its_description_or_its_first_block_keeps_its_games() 
     let wiped = [&[0; BLOCK][..], &file[BLOCK..]].concat();
     for bytes in [flipped(&file, frame::find(&file, "META").unwrap().start, 1), wiped] {
         let damaged = disk.with_file(&path, Some(bytes));
-        assert_eq!(save(&damaged, &sound).lost(), []);
-        assert_eq!(save(&without(&damaged, manifest()), &sound).lost(), [Lost::Manifest]);
+        // The first block has nothing that cannot be made anew, but for the data of nodes.
+        let beside_data = |disk: &Disk| {
+            let mut lost = save(disk, &sound).lost();
+            lost.retain(|lost| !matches!(lost, Lost::Data(_)));
+            lost
+        };
+        assert_eq!(beside_data(&damaged), []);
+        assert_eq!(beside_data(&without(&damaged, manifest())), [Lost::Manifest]);
     }
 }
 

@@ -64,7 +64,9 @@ class EveryBoardStored(unittest.TestCase):
         ]
         plain = [[board, player, value] for board, player, *context, value in rows if not any(context)]
         self.assertCountEqual(plain, answers("values")[0]["values"])
-        self.assertCountEqual([row for row in rows if any(row[2:4])], [it["in_context"] for it in answers("in_context")])
+        self.assertCountEqual(
+            [row for row in rows if any(row[2:4])], [it["in_context"] for it in answers("in_context")]
+        )
 
     def test_a_segment_of_values_counts_them_and_holds_nothing_else(self):
         self.assertEqual(len(self.store.of_values), 2)

@@ -67,6 +67,7 @@ impl LossLine {
             Lost::Segment => ("segment", None),
             Lost::Games(ids) => ("games", Some(ids)),
             Lost::Origins(ids) => ("origins", Some(ids)),
+            Lost::Data(ids) => ("data", Some(ids)),
             Lost::Ids => ("ids", None),
             Lost::Comments => ("comments", None),
             Lost::Values => ("values", None),

@@ -218,6 +218,7 @@ impl Builder {
         self.gaps.iter().try_for_each(|gap| out.write(&gap.encode()))?;
         out.end_section(sections::GAPS);
         // A file's start is the part that is most often overwritten, and a salvage can do without these two.
+        // Only the data of nodes comes before them.
         self.identical.finish(out, sections::IDENTICAL, meta.games.into(), threads)?;
         self.same_moves.finish(out, sections::SAME_MOVES, meta.games.into(), threads)?;
         self.move_records.finish(out, sections::MOVES)?;
