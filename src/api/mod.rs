@@ -21,9 +21,11 @@
 
 mod alias_list;
 mod anchor;
+mod cards;
 mod comment;
 mod comments;
 mod export;
+mod fields;
 mod filters;
 mod forms;
 mod game_ranges;
@@ -46,9 +48,11 @@ mod unknown_names;
 
 pub use alias_list::read_aliases;
 pub use anchor::Anchor;
+pub use cards::*;
 pub use comment::*;
 pub use comments::*;
 pub use export::*;
+pub use fields::*;
 pub use filters::*;
 pub use game_ranges::GameRanges;
 pub use games::*;

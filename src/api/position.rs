@@ -61,7 +61,18 @@ fn to_play(store: &Store, id: NodeId) -> Result<Color> {
 
 /// The position after moves such as `Q16 D4`, `1. Q16 2. D4`, `B Q16, B:D4` or `;B[pd];W[]`. The error says which
 /// move is wrong.
-pub fn play_moves(mut position: Position, moves: &str) -> Result<Position> {
+pub fn play_moves(position: Position, moves: &str) -> Result<Position> {
+    follow_moves(position, moves, |_| {})
+}
+
+/// As [`play_moves`], but it gives the moves and not the position.
+pub fn read_moves(position: Position, moves: &str) -> Result<Vec<Move>> {
+    let mut read = Vec::new();
+    follow_moves(position, moves, |played| read.push(played))?;
+    Ok(read)
+}
+
+fn follow_moves(mut position: Position, moves: &str, mut visit: impl FnMut(Move)) -> Result<Position> {
     let size = position.board.size();
     let words = moves.split(|c: char| c.is_whitespace() || ",;:，、".contains(c));
     let mut words = words.map(without_number).filter(|word| !word.is_empty());
@@ -79,6 +90,7 @@ pub fn play_moves(mut position: Position, moves: &str) -> Result<Position> {
         };
         let played = played.map_err(|error| wrong(&error))?;
         position = position.after_either(played).map_err(|error| wrong(&error))?;
+        visit(played);
     }
     Ok(position)
 }

@@ -55,7 +55,12 @@ impl Manifest {
             }
             read => read.context(&path, "read")?,
         };
-        let file = Container::open(bytes.as_slice(), path, Kind::MANIFEST)?;
+        Self::parse(&bytes, path, need)
+    }
+
+    /// Reads the bytes of a manifest that lies, or once lay, at this path.
+    pub fn parse(bytes: &[u8], path: PathBuf, need: Need) -> Result<Self> {
+        let file = Container::open(bytes, path, Kind::MANIFEST)?;
         for need in [Need::ToRead, need] {
             file.require_known(&[COUNTERS, SEGMENTS, SETTINGS], need)?;
         }
@@ -74,7 +79,14 @@ impl Manifest {
                 let name = Some(SegmentName(rows.u64()?)).filter(|&name| name < next_name)?;
                 segments.push(SegmentRef { name, id: rows.u64()?, len: rows.u64()? });
             }
-            Some(Self { store_id: file.id(), generation, next_name, segments, settings, file: bytes.clone() })
+            Some(Self {
+                store_id: file.id(),
+                generation,
+                next_name,
+                segments,
+                settings,
+                file: bytes.to_vec(),
+            })
         };
         parse().ok_or_else(|| file.damaged(file.section(COUNTERS), 0, "the list of segments makes no sense"))
     }

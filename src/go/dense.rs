@@ -46,14 +46,21 @@ impl Board {
         if found != expected {
             return Err(ParseError::new(format!("a {size} board has {expected} cells, not {found}")));
         }
-        if let Some(index) = cells.iter().position(|&cell| cell > KO) {
+        // A fold with no early exit becomes vector code.
+        if cells.iter().fold(0, |all, cell| all | cell) > KO
+            && let Some(index) = cells.iter().position(|&cell| cell > KO)
+        {
             let name = size.point(index).name(size);
             return Err(ParseError::new(format!("the cell at {name} is {}, not 0 to 3", cells[index])));
         }
         let mut packed = Self::new(size);
-        for (byte, cells) in packed.cells.iter_mut().zip(cells.chunks(4)) {
-            *byte = cells.iter().rev().fold(0, |byte, cell| byte << 2 | cell);
+        let (whole, rest) = cells.as_chunks::<4>();
+        for (byte, &cells) in packed.cells.iter_mut().zip(whole) {
+            let cells = u32::from_le_bytes(cells);
+            let pairs = cells | cells >> 6;
+            *byte = (pairs | pairs >> 12) as u8;
         }
+        packed.cells[whole.len()] = rest.iter().rev().fold(0, |byte, cell| byte << 2 | cell);
         Self::unpack(size, packed.packed())
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::walk::Visit;
 use crate::sgf::{Encoding, WarningKind};
-use crate::store::{GameEntry, GameId, Skip};
+use crate::store::{Cancel, Error, GameEntry, GameId, Result, Skip};
 
 /// What to import and how, for [`Writer::import_with`](crate::Writer::import_with).
 #[must_use]
@@ -36,6 +36,13 @@ pub(super) struct Rules {
     pub moved_from: Option<PathBuf>,
     pub max_unpacked: Option<u64>,
     pub encoding: Option<Encoding>,
+    pub cancel: Cancel,
+}
+
+impl Rules {
+    pub fn require_wanted(&self) -> Result<()> {
+        if self.cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
 }
 
 impl<'a> Import<'a> {
@@ -51,6 +58,7 @@ impl<'a> Import<'a> {
             moved_from: None,
             max_unpacked: None,
             encoding: None,
+            cancel: Cancel::new(),
         };
         Self { inputs: Vec::new(), rules, observer: Box::new(|_| {}) }
     }
@@ -110,7 +118,7 @@ impl<'a> Import<'a> {
     /// that no file has any longer is removed, and its added comments stay on their positions.
     ///
     /// A folder that is missing or empty, or that is not one that the store's games came from, is an
-    /// [`Error::Sync`](crate::Error::Sync), and nothing changes. To see what a sync would do, read its report and
+    /// [`Error::Sync`], and nothing changes. To see what a sync would do, read its report and
     /// drop the writer without a commit.
     ///
     /// ```
@@ -152,6 +160,14 @@ impl<'a> Import<'a> {
     /// 100 times the size of a large file, and falls to 1,100 times that of a small one, but not below 512 MiB.
     pub fn max_unpacked_bytes(mut self, bytes: u64) -> Self {
         self.rules.max_unpacked = Some(bytes);
+        self
+    }
+
+    /// Lets another thread stop the import, which then fails with [`Error::Cancelled`].
+    ///
+    /// Half an import must not be committed, so the writer refuses all further work. The store keeps its last commit.
+    pub fn cancelled_by(mut self, cancel: &Cancel) -> Self {
+        self.rules.cancel = cancel.clone();
         self
     }
 

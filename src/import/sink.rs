@@ -26,6 +26,7 @@ pub(super) enum Mode {
 impl Sink<'_> {
     pub fn take(&mut self, item: Item) -> Result<()> {
         let appender = &mut self.appender;
+        appender.rules.require_wanted()?;
         match item {
             Item::Listed(files) => (appender.observer)(ImportEvent::Found(files)),
             Item::PassedOver(path) => {

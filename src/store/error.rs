@@ -32,10 +32,12 @@ pub enum Error {
     UnknownComment(CommentId),
     /// A sync was refused, and has changed nothing.
     Sync(SyncRefusal),
-    /// A search was stopped by its [`Cancel`](crate::Cancel).
+    /// A search or an import was stopped by its [`Cancel`](crate::Cancel).
     Cancelled,
     /// A value was written from within [`Writer::update`](crate::Writer::update), which may only read its writer.
     WriteInUpdate,
+    /// The store in this folder no longer has the commit that [`Store::open_at`](crate::Store::open_at) was asked for.
+    CommitGone(PathBuf),
 }
 
 /// Why a store was not made to follow a folder.
@@ -93,8 +95,8 @@ pub enum ErrorKind {
     OverLimit,
     /// A comment or its tag is empty.
     Blank,
-    /// A share is not from 0 to 1, a game has no move of that number, a banned point is off the board, or an epoch
-    /// has no such shard.
+    /// A share is not from 0 to 1, a game has no move of that number, a banned point is off the board, an epoch
+    /// has no such shard, or a sampler has no such position.
     OutOfRange,
     /// A pattern has no place on the board.
     NoPlacement,
@@ -116,6 +118,8 @@ pub enum ErrorKind {
     Cancelled,
     /// [`Error::WriteInUpdate`].
     WriteInUpdate,
+    /// [`Error::CommitGone`].
+    CommitGone,
 }
 
 /// [`Error::Invalid`] has room for nothing but its text, so its kind is that of the first phrase here that the text
@@ -125,7 +129,10 @@ const PHRASES: [(ErrorKind, &[&str]); 8] = [
     (ErrorKind::WrongRectangle, &["the rectangle: "]),
     (ErrorKind::OverLimit, &["over the limit of", "is too large"]),
     (ErrorKind::Blank, &["is blank", "is empty"]),
-    (ErrorKind::OutOfRange, &["not from 0 to 1", "has no move", "the banned point", "there is no shard"]),
+    (
+        ErrorKind::OutOfRange,
+        &["not from 0 to 1", "has no move", "the banned point", "there is no shard", "there is no position"],
+    ),
     (ErrorKind::NoPlacement, &["does not fit on", "borders on opposite sides", "leaves no placement"]),
     (ErrorKind::MixedSizes, &["holds one board size"]),
     (ErrorKind::Conflict, &["give only one of", "give either", "unknown parameter", "is only for"]),
@@ -149,6 +156,7 @@ impl Error {
             Self::Sync(_) => ErrorKind::Sync,
             Self::Cancelled => ErrorKind::Cancelled,
             Self::WriteInUpdate => ErrorKind::WriteInUpdate,
+            Self::CommitGone(_) => ErrorKind::CommitGone,
             Self::Removed(_) => ErrorKind::Removed,
             Self::NothingToSample => ErrorKind::NothingToSample,
             Self::WriterFailed => ErrorKind::WriterFailed,
@@ -184,9 +192,16 @@ impl fmt::Display for Error {
             Self::UnknownGame(game) => write!(f, "the store has no game {game}"),
             Self::UnknownComment(comment) => write!(f, "the store has no added comment {comment}"),
             Self::Sync(refusal) => refusal.fmt(f),
-            Self::Cancelled => f.write_str("the search was cancelled"),
+            Self::Cancelled => f.write_str("the work was cancelled"),
             Self::WriteInUpdate => {
                 f.write_str("the closure of an update may read values, but not write them")
+            }
+            Self::CommitGone(folder) => {
+                write!(
+                    f,
+                    "{}: the store has changed, and no longer has the commit that was asked for",
+                    folder.display()
+                )
             }
             Self::Removed(game) => write!(f, "game {game} has been removed"),
             Self::Invalid(cause) => f.write_str(cause),

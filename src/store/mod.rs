@@ -39,7 +39,7 @@ pub(crate) use layout::Layout;
 pub use layout::PositionIndex;
 pub use origin::Origin;
 pub use read::*;
-pub use sample::{Batch, Epoch, Sample, Sampler};
+pub use sample::{Batch, BatchArray, Epoch, Sample, Sampler};
 pub use search::*;
 pub use sort::Sort;
 pub use stride::Stride;

@@ -197,6 +197,7 @@ impl Holding {
 fn visit_all(folder: &Path, rules: &Rules) -> Result<Vec<(Visit, Option<u64>)>> {
     let mut visits = Vec::new();
     for visit in walk(folder) {
+        rules.require_wanted()?;
         let Visit::Archive { path, label } = visit else {
             visits.push((visit, None));
             continue;
@@ -215,7 +216,7 @@ fn visit_all(folder: &Path, rules: &Rules) -> Result<Vec<(Visit, Option<u64>)>> 
                 }
                 Found::Listed(_) => {}
             }
-            Ok(())
+            rules.require_wanted()
         })?;
         visits.extend(others.into_iter().map(|visit| (visit, None)));
     }

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::Spoken;
-use crate::engine::{Fields, Manifest, OsVfs, SegmentRef, StorageError, Vfs, open_segment, open_snapshot};
+use crate::engine::{
+    Fields, Manifest, Need, OsVfs, SegmentRef, StorageError, Vfs, open_segment, open_snapshot,
+};
 use crate::store::aliases::Aliases;
 use crate::store::records::ValueCounts;
 use crate::store::segment::{Amendments, Segment, ValueLayers};
@@ -82,6 +84,37 @@ impl Store {
         Self::load(vfs, path.as_ref(), &[])
     }
 
+    /// A few hundred bytes that name this commit, with which another process can [open](Store::open_at) the same one.
+    /// The [snapshot](crate::Writer::snapshot) of a writer is no commit, and has none.
+    pub fn commit_token(&self) -> Option<&[u8]> {
+        Some(&self.0.manifest.file[..]).filter(|file| !file.is_empty())
+    }
+
+    /// Opens the commit that has this [token](Store::commit_token), even if it is no longer the last.
+    ///
+    /// A token holds on to nothing. Once a writer has combined the commit's segments, this is an [`Error::CommitGone`].
+    ///
+    /// ```
+    /// use okonomi::{Game, Options, Size, Store, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let writer = Writer::open(&folder, Options::new())?;
+    /// # writer.add(&Game::new(Size::STANDARD))?;
+    /// # writer.commit()?;
+    ///
+    /// let store = Store::open(&folder)?;
+    /// let token = store.commit_token().expect("it was opened from disk");
+    /// assert_eq!(Store::open_at(&folder, token)?.info(), store.info());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn open_at(path: impl AsRef<Path>, token: &[u8]) -> Result<Self> {
+        let folder = path.as_ref();
+        let wanted = Manifest::parse(token, "the token of a commit".into(), Need::ToRead)?;
+        Self::listed_in(Arc::new(OsVfs), folder, &wanted).or_else(|fault| {
+            let is_the_last = Manifest::read(&OsVfs, folder, Need::ToRead)? == wanted;
+            Err(if is_the_last { fault } else { Error::CommitGone(folder.to_owned()) })
+        })
+    }
+
     /// The latest commit of the same store. Segments that both have are shared, so this is cheap.
     pub fn refresh(&self) -> Result<Self> {
         let latest =
@@ -151,7 +184,7 @@ impl Store {
         Self::assemble(vfs, folder.to_owned(), manifest, segments)
     }
 
-    /// Opens what a manifest lists, in a folder that no other writer can change.
+    /// Opens what a manifest lists, with no second try if a writer has moved on.
     pub(crate) fn listed_in(vfs: Arc<dyn Vfs>, folder: &Path, manifest: &Manifest) -> Result<Self> {
         let segments = manifest.segments.iter().map(|&listed| open_listed(&*vfs, folder, listed));
         let segments = segments.collect::<Result<_, _>>()?;

@@ -1,20 +1,20 @@
 //! A batch as named arrays, in NumPy's terms.
 
-use std::borrow::Cow;
-
-use super::batch::Features;
 use super::{Batch, Sample};
 use crate::go::{Color, Points, Winner};
 
-/// Its rows lie end to end. All but `data` have one for each sample.
-pub(super) struct Array<'a> {
+/// One of the arrays of a [`Batch`]. [`Sampler::write_npy`](crate::Sampler::write_npy) lists them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BatchArray {
+    /// Its name, such as `next_move`.
     pub name: &'static str,
-    /// NumPy's name for the type of its items.
+    /// NumPy's name for the type of its items, such as `<i2`.
     pub kind: &'static str,
-    /// The shape of one row.
-    pub row: Vec<usize>,
-    pub rows: usize,
-    pub bytes: Cow<'a, [u8]>,
+    /// Its shape. In all but `data`, the first number is that of the samples.
+    pub shape: Vec<usize>,
+    /// Its items, with the last index changing fastest.
+    pub bytes: Vec<u8>,
 }
 
 /// The name and type of an array that has a number for each sample, and how that number is appended.
@@ -46,35 +46,42 @@ const COLUMNS: [Column; 9] = [
 ];
 
 impl Batch {
-    /// The arrays of a batch that was filled with these features.
-    pub(super) fn arrays(&self, features: Features) -> Vec<Array<'_>> {
-        let rows = self.samples.len();
+    /// Its samples and features as arrays, for NumPy or another library of tensors.
+    pub fn into_arrays(self) -> Vec<BatchArray> {
+        let count = self.samples.len();
         let plane = [self.size.rows().into(), self.size.columns().into()];
-        let array = |name, kind, row: &[usize], bytes| Array { name, kind, row: row.to_vec(), rows, bytes };
-        let gather = |put: fn(&Sample, &mut Vec<u8>)| {
-            let mut bytes = Vec::new();
-            self.samples.iter().for_each(|sample| put(sample, &mut bytes));
-            Cow::Owned(bytes)
+        let array = |name, kind, row: &[usize], bytes| BatchArray {
+            name,
+            kind,
+            shape: [&[count], row].concat(),
+            bytes,
         };
-        let board = gather(|sample, out| sample.position.board.append_dense(out));
+        let gather = |room: usize, put: fn(&Sample, &mut Vec<u8>)| {
+            let mut bytes = Vec::with_capacity(count * room);
+            self.samples.iter().for_each(|sample| put(sample, &mut bytes));
+            bytes
+        };
+        let board = gather(self.size.area() + 3, |sample, out| sample.position.board.append_dense(out));
         let mut arrays = vec![array("board", "|u1", &plane, board)];
-        arrays.extend(COLUMNS.map(|Column(name, kind, put)| array(name, kind, &[], gather(put))));
-        if let Some(history) = features.history {
-            arrays.push(array("boards", "|u1", &[history, plane[0], plane[1]], Cow::Borrowed(&self.boards)));
+        arrays.extend(COLUMNS.map(|Column(name, kind, put)| array(name, kind, &[], gather(8, put))));
+        if let Some(history) = self.features.history {
+            arrays.push(array("boards", "|u1", &[history, plane[0], plane[1]], self.boards));
         }
-        if features.liberties {
-            arrays.push(array("liberties", "|u1", &plane, Cow::Borrowed(&self.liberties)));
+        if self.features.liberties {
+            arrays.push(array("liberties", "|u1", &plane, self.liberties));
         }
-        if features.legal_moves {
-            let legal = self.legal.iter().map(|&is_legal| u8::from(is_legal)).collect();
+        if self.features.legal_moves {
+            let legal = self.legal.into_iter().map(u8::from).collect();
             arrays.push(array("legal", "|b1", &[self.size.area() + 1], legal));
         }
-        if features.data {
+        if self.features.data {
             let lens = self.data_lens.iter().flat_map(|len| len.to_le_bytes()).collect();
             arrays.push(array("data_len", "<i4", &[], lens));
-            arrays.push(Array {
-                rows: self.data.len(),
-                ..array("data", "|u1", &[], Cow::Borrowed(&self.data))
+            arrays.push(BatchArray {
+                name: "data",
+                kind: "|u1",
+                shape: vec![self.data.len()],
+                bytes: self.data,
             });
         }
         arrays

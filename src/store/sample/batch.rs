@@ -1,13 +1,18 @@
 //! Samples with the planes that a network takes.
 
+use super::random::RandomWord;
 use super::{Sample, Sampler};
 use crate::go::{Board, Size, Symmetry};
 use crate::store::records::Link;
 use crate::store::segment::Segment;
 use crate::store::{Error, ErrorKind, Result};
 
+/// How many samples ahead the boards before them are asked for, and the most boards of each.
+const AHEAD: usize = 2;
+const PREFETCHED: usize = 8;
+
 /// What a batch has besides its samples.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Features {
     /// `None` unless it was asked for.
     pub history: Option<usize>,
@@ -52,6 +57,7 @@ pub struct Batch {
     pub data: Vec<u8>,
     /// The length of each sample's data.
     pub data_lens: Vec<u32>,
+    pub(super) features: Features,
 }
 
 impl Batch {
@@ -99,6 +105,20 @@ impl Sampler {
         Ok(())
     }
 
+    /// Overwrites a batch with the positions that have these numbers. They are numbered from 0 in order of node, up to
+    /// [`Sampler::positions`]. A random symmetry depends on the seed and the number.
+    pub fn fill_batch_at(&self, batch: &mut Batch, numbers: &[u64]) -> Result<()> {
+        if let Some(number) = numbers.iter().find(|&&number| number >= self.positions()) {
+            let cause = format!("there is no position {number} among {}", self.positions());
+            return Err(Error::invalid(ErrorKind::OutOfRange, cause));
+        }
+        let choose = |place: u64| {
+            let number = numbers[place as usize];
+            (number, RandomWord::new(self.seed, number))
+        };
+        self.build(batch, numbers.len(), |samples| self.draw(samples, choose))
+    }
+
     /// Overwrites a batch with the `count` samples that `draw` gives, and their features.
     pub(super) fn build(
         &self,
@@ -113,6 +133,7 @@ impl Sampler {
         let size = self.population.only_size()?;
         let area = size.area();
         batch.size = size;
+        batch.features = features;
         batch.samples.resize(count, Sample::default());
         draw(&mut batch.samples)?;
         if let Some(odd) = batch.samples.iter().find(|sample| sample.position.board.size() != size) {
@@ -132,7 +153,12 @@ impl Sampler {
         batch.legal.resize(if features.legal_moves { count * (area + 1) } else { 0 }, false);
         batch.data.clear();
         batch.data_lens.clear();
-        for sample in &batch.samples {
+        for (place, sample) in batch.samples.iter().enumerate() {
+            if let Some(later) = batch.samples.get(place + AHEAD) {
+                let (segment, node) = self.store.locate(later.node)?;
+                let earliest = node.saturating_sub(history.saturating_sub(1).min(PREFETCHED) as u32);
+                (earliest..node).try_for_each(|node| segment.prefetch_board(node))?;
+            }
             let (segment, node) = self.store.locate(sample.node)?;
             append_history(segment, node, sample, history, &mut batch.boards)?;
             if features.data {

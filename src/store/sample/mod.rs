@@ -9,6 +9,7 @@ mod random;
 mod sampler;
 mod shuffle;
 
+pub use arrays::BatchArray;
 pub use batch::Batch;
 pub use epoch::Epoch;
 pub use sampler::{Sample, Sampler};

@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::Path;
 
-use super::arrays::Array;
-use super::{Batch, Epoch, Sampler};
+use super::{Batch, BatchArray, Epoch, Sampler};
 use crate::store::Result;
 use crate::store::export::StagedExport;
 
@@ -53,22 +52,21 @@ impl Sampler {
         // An empty batch has the shapes, and is refused for the same reasons as any other.
         let mut blank = Batch::default();
         fill(&mut blank, 0)?;
-        let mut totals = blank.arrays(self.features);
+        let mut totals = blank.into_arrays();
         let staged = StagedExport::new(self.store.vfs(), path)?;
         let fault = |error| staged.fault(error);
         fs::create_dir(staged.path()).map_err(fault)?;
-        let create = |array: &Array<'_>| {
+        let create = |array: &BatchArray| {
             let mut file = File::create_new(staged.path().join(format!("{}.npy", array.name)))?;
             write_header(&mut file, array).map(|()| file)
         };
         let mut files = totals.iter().map(create).collect::<io::Result<Vec<_>>>().map_err(fault)?;
-        let mut batch = Batch::default();
         for first in (0..count).step_by(BATCH as usize) {
+            let mut batch = Batch::default();
             fill(&mut batch, (count - first).min(BATCH) as usize)?;
-            for ((array, total), file) in batch.arrays(self.features).iter().zip(&mut totals).zip(&mut files)
-            {
+            for ((array, total), file) in batch.into_arrays().iter().zip(&mut totals).zip(&mut files) {
                 file.write_all(&array.bytes).map_err(fault)?;
-                total.rows += array.rows;
+                total.shape[0] += array.shape[0];
             }
         }
         for (total, mut file) in totals.iter().zip(files) {
@@ -90,9 +88,10 @@ impl Epoch {
 }
 
 /// Writes the first 128 bytes of a file.
-fn write_header(file: &mut File, array: &Array<'_>) -> io::Result<()> {
-    let Array { kind, rows, row, .. } = array;
-    let row: Vec<_> = row.iter().map(|side| format!(" {side}")).collect();
+fn write_header(file: &mut File, array: &BatchArray) -> io::Result<()> {
+    let BatchArray { kind, shape, .. } = array;
+    let rows = shape[0];
+    let row: Vec<_> = shape[1..].iter().map(|side| format!(" {side}")).collect();
     let text = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({rows},{})}}", row.join(","));
     let text = format!("{text:<0$}\n", TEXT_LEN - 1);
     file.rewind()?;

@@ -108,6 +108,11 @@ impl Sampler {
         self.population.len()
     }
 
+    /// The same positions with another seed, without another pass over the games.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// Whether each sample is turned by a random symmetry of its board. The nodes drawn are the same.
     pub fn random_symmetry(self, turns: bool) -> Self {
         Self { turns, ..self }

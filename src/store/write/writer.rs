@@ -135,12 +135,12 @@ impl Writer {
         self.change(State::compact)
     }
 
-    /// Works on the state. A fault in storage, or a panic, may leave it half changed, so either ends its use.
+    /// Works on the state. A fault in storage, a cancel or a panic may leave it half changed, so each ends its use.
     pub(crate) fn change<T>(&self, work: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
         let mut state = self.state.lock().map_err(|_| Error::WriterFailed)?;
         self.require_sound()?;
         let result = work(&mut state);
-        if let Err(Error::Storage(_) | Error::WriterFailed) = result {
+        if let Err(Error::Storage(_) | Error::WriterFailed | Error::Cancelled) = result {
             self.fail();
         }
         result

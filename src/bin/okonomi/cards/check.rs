@@ -1,8 +1,8 @@
 //! `okonomi cards check`.
 
-use serde::Serialize;
+use okonomi::api::CheckReply;
 
-use super::shared::{MistakeReport, PuzzleArgs};
+use super::shared::PuzzleArgs;
 use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 
@@ -22,13 +22,6 @@ pub struct Args {
     puzzle: PuzzleArgs,
 }
 
-#[derive(Debug, Serialize)]
-struct Verdict {
-    correct: bool,
-    value: Option<i32>,
-    mistake: Option<MistakeReport>,
-}
-
 impl Args {
     pub fn run(mut self, out: &mut Output) -> CommandResult {
         let answer = self.words.pop().unwrap_or_default();
@@ -36,9 +29,7 @@ impl Args {
             |error| Failure::usage(format_args!("{error}; give four cards, then the answer in quotes"));
         let checked = self.puzzle.puzzle().check(self.words.join(" ").parse().map_err(misuse)?, &answer);
         if out.is_json() {
-            let value = checked.as_ref().ok().copied();
-            let mistake = checked.as_ref().err().map(Into::into);
-            out.json(&Verdict { correct: checked.is_ok(), value, mistake })?;
+            out.json(&CheckReply::from(&checked))?;
         } else if let Ok(value) = checked {
             out.text(format_args!("Right: that makes {value}."))?;
         }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use okonomi::cards::{Deck, Hand, Order, Play, Puzzle, Rules, Score};
 use serde::Serialize;
 
-use super::shared::{MistakeReport, SeedArgs};
+use super::shared::SeedArgs;
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, write_stderr};
 
@@ -57,7 +57,7 @@ enum Event {
         total: u64,
     },
     Wrong {
-        mistake: MistakeReport,
+        mistake: okonomi::api::MistakeLine,
     },
     Hint {
         hint: String,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use okonomi::cards::{Hand, Mistake, Puzzle, Rules, Target};
+use okonomi::cards::{Hand, Puzzle, Rules, Target};
 use serde::Serialize;
 
 use crate::shared::seed::random_seed;
@@ -54,19 +54,5 @@ impl HandLine {
 impl fmt::Display for HandLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:>5}  {:<11}  {:#06x}", self.index, Hand::from_code(self.code), self.code)
-    }
-}
-
-/// Why an answer is wrong.
-#[derive(Debug, Serialize)]
-pub struct MistakeReport {
-    kind: String,
-    column: Option<usize>,
-    pub message: String,
-}
-
-impl From<&Mistake> for MistakeReport {
-    fn from(mistake: &Mistake) -> Self {
-        Self { kind: mistake.kind().to_string(), column: mistake.column(), message: mistake.to_string() }
     }
 }

@@ -1,7 +1,6 @@
 //! `okonomi cards solve`.
 
-use okonomi::cards::Solution;
-use serde::Serialize;
+use okonomi::api::SolveReply;
 
 use super::shared::PuzzleArgs;
 use crate::failure::{CommandResult, Failure};
@@ -22,18 +21,13 @@ pub struct Args {
     puzzle: PuzzleArgs,
 }
 
-#[derive(Debug, Serialize)]
-struct Solved {
-    solutions: Vec<String>,
-}
-
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let hand = self.cards.join(" ").parse().map_err(Failure::usage)?;
         let puzzle = self.puzzle.puzzle();
         let solutions = puzzle.solve(hand);
         if out.is_json() {
-            return out.json(&Solved { solutions: solutions.iter().map(Solution::to_string).collect() });
+            return out.json(&SolveReply::from(&solutions[..]));
         }
         match puzzle.arrange(hand) {
             None => out.text("No solution."),

@@ -1,0 +1,179 @@
+"""Datasets of positions. PyTorch's `DataLoader` takes each as it is."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from . import _native
+from .commit import Commit
+from .errors import InvalidError
+from .keywords import Fields, natural, place
+
+Feature: TypeAlias = Literal["liberties", "legal", "data"]
+Batch: TypeAlias = dict[str, Any]
+"""NumPy arrays by name: `boards`, `next_move`, `winner` and the others."""
+
+
+@dataclass(frozen=True)
+class Style:
+    """What a sample brings, and how it is turned."""
+
+    seed: int = 0
+    history: int = 1
+    features: tuple[Feature, ...] = ()
+    random_symmetry: bool = False
+
+
+class Positions:
+    """The positions of some games in order of node, each with its next move. `Store.positions` gives them.
+
+    `positions[17]` is one sample, and a slice or a list of indexes gives a batch.
+    """
+
+    def __init__(self, commit: Commit, filters: Fields) -> None:
+        self._commit = commit
+        self._filters = filters
+        # The share and the side of each split that these have come from.
+        self._sides: tuple[tuple[float, bool], ...] = ()
+        self._style = Style()
+        # A wrong filter is reported now, and workers that are forked need not go over the games again.
+        len(self)
+
+    def split(self, test_share: float) -> tuple["Positions", "Positions"]:
+        """Those for training, and those of about this share of the games for testing.
+
+        A game's moves decide its side, so a test game stays one as the store grows.
+        """
+        return self._side(test_share, held_out=False), self._side(test_share, held_out=True)
+
+    def with_features(
+        self,
+        *,
+        history: int | None = None,
+        features: Iterable[Feature] | None = None,
+        random_symmetry: bool | None = None,
+        seed: int | None = None,
+    ) -> "Positions":
+        """The same positions, whose samples bring more or are turned. What is not given stays as it is.
+
+        `history` is the number of boards in `boards`, newest first, and at first 1. The `features` add the arrays
+        `liberties`, `legal` and `data`. The `seed`, at first 0, decides random symmetries and the order of batches.
+        """
+        old = self._style
+        if isinstance(features, str):
+            raise InvalidError(f"features is a list of names, such as [{features!r}]")
+        style = Style(
+            seed=old.seed if seed is None else natural("the seed", seed),
+            history=old.history if history is None else natural("history", history),
+            features=old.features if features is None else tuple(features),
+            random_symmetry=old.random_symmetry if random_symmetry is None else bool(random_symmetry),
+        )
+        styled = self._copy(self._sides, style, self._sampler)
+        # Wrong features are reported now, and not in a worker.
+        _ = styled._styled
+        return styled
+
+    def batches(
+        self,
+        size: int,
+        *,
+        seed: int | None = None,
+        epoch: int = 0,
+        start: int = 0,
+        shard: tuple[int, int] = (0, 1),
+        history: int | None = None,
+        features: Iterable[Feature] | None = None,
+        random_symmetry: bool | None = None,
+    ) -> "Batches":
+        """Every position once, in an order that the seed and the epoch decide. The last batch may be short.
+
+        `shard=(2, 4)` takes the third of four parts, and `start` passes over that many samples of it, to resume a
+        run. The other keywords are those of `with_features`.
+        """
+        styled = self.with_features(history=history, features=features, random_symmetry=random_symmetry, seed=seed)
+        index, count = (natural("the shard", number) for number in shard)
+        if natural("the size of a batch", size) == 0:
+            raise InvalidError("the size of a batch is 0")
+        end = styled._styled.shard_len((index, count))
+        return Batches(styled, natural("the epoch", epoch), (index, count), range(natural("start", start), end, size))
+
+    def __len__(self) -> int:
+        return self._sampler.positions()
+
+    def __getitem__(self, index: int | slice | Iterable[int]) -> Batch:
+        if isinstance(index, slice):
+            return self._take(range(len(self))[index])
+        if isinstance(index, Iterable):
+            return self._take(index)
+        return self.__getitems__([index])[0]
+
+    def __getitems__(self, indexes: Iterable[int]) -> list[Batch]:
+        """Several samples for the cost of one call. A `DataLoader` looks for this."""
+        batch = self._take(indexes)
+        count = len(batch["node"])
+        if "data" in batch:
+            batch["data"] = np.split(batch["data"], batch["data_len"].cumsum()[:-1])
+        return [{name: array[number] for name, array in batch.items()} for number in range(count)]
+
+    def __iter__(self) -> Iterator[Batch]:
+        return (self[index] for index in range(len(self)))
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if not isinstance(value, _native.Sampler)}
+
+    def __repr__(self) -> str:
+        return f"<okonomi.Positions: {len(self)} of {str(self._commit.path)!r}>"
+
+    @cached_property
+    def _sampler(self) -> _native.Sampler:
+        sampler = self._commit.opened().sampler(self._filters)
+        for share, held_out in self._sides:
+            sampler = sampler.side(share, held_out)
+        return sampler
+
+    @cached_property
+    def _styled(self) -> _native.Sampler:
+        return self._sampler.styled(*dataclasses.astuple(self._style))
+
+    def _side(self, share: float, *, held_out: bool) -> "Positions":
+        return self._copy((*self._sides, (share, held_out)), self._style, self._sampler.side(share, held_out))
+
+    def _copy(self, sides: tuple[tuple[float, bool], ...], style: Style, sampler: _native.Sampler) -> "Positions":
+        other = Positions.__new__(Positions)
+        vars(other).update(self.__getstate__(), _sides=sides, _style=style, _sampler=sampler)
+        return other
+
+    def _take(self, indexes: Iterable[int]) -> Batch:
+        length = len(self)
+        return self._styled.take([place(index, length, "position") for index in indexes])
+
+
+@dataclass(frozen=True, repr=False)
+class Batches:
+    """The batches of one epoch, to loop over or to index. `Positions.batches` gives them.
+
+    `DataLoader(batches, batch_size=None, num_workers=2)` shares them out among its workers, and keeps their order.
+    """
+
+    _positions: Positions
+    _epoch: int
+    _shard: tuple[int, int]
+    # The place in the shard of each batch's first sample.
+    _starts: range
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __getitem__(self, index: int) -> Batch:
+        start = self._starts[place(index, len(self), "batch")]
+        return self._positions._styled.batch(self._epoch, self._shard, start, self._starts.step)
+
+    def __iter__(self) -> Iterator[Batch]:
+        return (self[index] for index in range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<okonomi.Batches: {len(self)} of {self._starts.step}, epoch {self._epoch}, shard {self._shard}>"

@@ -1,0 +1,248 @@
+"""Changing a store."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from types import TracebackType
+from typing import Literal, NamedTuple, Self, Unpack
+
+from . import _native, explored, keywords
+from ._native import Board
+from .commit import Commit
+from .errors import InvalidError, MissingError, WrongTypeError
+from .explored import Bytes, Explored, Value, as_bytes
+from .keywords import Size, Skip, StrPath, fields, natural
+from .reply import Reply, replies, reply
+from .store import Store
+
+
+class Progress(NamedTuple):
+    """How far an import has come: the files that are done, those found so far, and the games that were added."""
+
+    files: int
+    found: int
+    games: int
+
+
+class Writer:
+    """Changes the store in a folder, and creates it if the folder is missing or empty.
+
+    A store has one writer at a time, which threads can share. Nothing is seen by readers or survives a crash before
+    `commit`. A `with` block commits when it ends without an exception.
+
+    `small`, `stride`, `index` and `pattern_index` set the layout from now on. `memory` is a budget in bytes.
+    """
+
+    def __init__(
+        self,
+        path: StrPath,
+        *,
+        create: bool = True,
+        small: bool = False,
+        stride: int | None = None,
+        index: Literal["full", "thin"] | None = None,
+        pattern_index: bool | None = None,
+        threads: int | None = None,
+        memory: int | None = None,
+    ) -> None:
+        self.path = Path(path).absolute()
+        settings = {
+            "create": create,
+            "small": small,
+            "stride": None if stride is None else str(stride),
+            "index": index,
+            "pattern_index": pattern_index,
+            "threads": None if threads is None else natural("threads", threads),
+            "memory": None if memory is None else natural("memory", memory),
+        }
+        self._writer = _native.Writer(self.path, settings)
+
+    def import_files(
+        self,
+        *paths: StrPath | Iterable[StrPath],
+        source: str | None = None,
+        skip: Skip = "identical",
+        encoding: str | None = None,
+        strict: bool = False,
+        replace: bool = False,
+        sync: bool = False,
+        allow_empty: bool = False,
+        moved_from: StrPath | None = None,
+        max_unpacked: int | None = None,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> Reply:
+        """Adds the games of files, folders and archives, and gives the counts and the `problems`.
+
+        A file that cannot be read gets a warning, and the rest are added. `progress` is called ten times a second,
+        and once at the end. Ctrl-C, or an exception in `progress`, stops the import and ends the writer.
+        """
+        listed = [each for path in paths for each in ([path] if isinstance(path, str | os.PathLike) else path)]
+        for path in listed:
+            if not (allow_empty or os.path.exists(path)):
+                raise MissingError(f"{path}: there is no such file or folder")
+        request = {
+            "paths": listed,
+            "source": source,
+            "skip": skip,
+            "encoding": encoding,
+            "strict": strict,
+            "replace": replace,
+            "sync": sync,
+            "allow_empty": allow_empty,
+            "moved_from": moved_from,
+            "max_unpacked": max_unpacked,
+        }
+        tell = None if progress is None else lambda *counts: progress(Progress(*counts))
+        report = reply(self._writer.import_files(request, tell))
+        if report.rejected:
+            first = next(problem for problem in report.problems if problem.rejected)
+            warnings.warn(f"{report.rejected} rejected, the first in {first.path!r}: {first.cause}", stacklevel=2)
+        return report
+
+    def add_game(
+        self,
+        moves: str | Iterable[str | int],
+        *,
+        size: Size | None = None,
+        start: Board | None = None,
+        data: Iterable[Bytes] | None = None,
+        properties: Mapping[str, object] | None = None,
+        source: str | None = None,
+    ) -> int:
+        """Adds a game, and gives its id. An illegal move is an error.
+
+        A move is a name such as "Q16", or an index as in a batch's `next_move`. The game begins on the board `start`,
+        or else on an empty one. `data` has bytes or an array for each move, and `properties` are SGF's, such as
+        `{"PB": "net 7", "RE": "B+R"}`.
+        """
+        if start is not None and size is not None:
+            raise InvalidError("give either start or size")
+        board = start or Board(size=size)
+        names = [moves] if isinstance(moves, str) else [_name(move, board) for move in moves]
+        pieces = None if data is None else [as_bytes(piece) for piece in data]
+        texts = {name: str(value) for name, value in (properties or {}).items()}
+        return self._writer.add_game(board, " ".join(names), pieces, texts, source)
+
+    def merge(self, store: Store, /, *, skip: Skip = "identical", **filters: Unpack[keywords.GameFilters]) -> Reply:
+        """Adds another store's games, comments and explored positions, and says how their ids moved."""
+        return reply(self._writer.merge(store._opened(), skip, fields(filters)))
+
+    def remove(self, games: int | Iterable[int]) -> list[int]:
+        """Removes games, and gives the ids of those that the store had."""
+        return self._writer.remove(_ids(games))
+
+    def keep_last(self, count: int) -> list[int]:
+        """Removes all but the newest games, and gives the ids of those that went."""
+        return self._writer.keep_last(natural("the count", count))
+
+    def edit(
+        self, games: int | Iterable[int], *, set: Mapping[str, object] | None = None, unset: str | Iterable[str] = ()
+    ) -> int:
+        """Changes SGF properties of games, as in `edit(7, set={"RE": "W+R"})`, and gives how many games changed."""
+        changes: dict[str, str | None] = {name: str(value) for name, value in (set or {}).items()}
+        changes.update(dict.fromkeys([unset] if isinstance(unset, str) else unset))
+        return self._writer.edit(_ids(games), changes)
+
+    def dedupe(self, **filters: Unpack[keywords.GameFilters]) -> list[Reply]:
+        """Keeps the fullest record of each played game, and gives the id that was `kept` and those `removed`."""
+        return replies(self._writer.dedupe(fields(filters)))
+
+    def alias(self, name: str, *others: str) -> int:
+        """Says that these names are one player, and gives the number of aliases that changed."""
+        return self._writer.alias(name, others)
+
+    def unalias(self, name: str) -> int:
+        """Undoes one alias, or all those of the player who goes by this name."""
+        return self._writer.unalias(name)
+
+    def comment(self, on: int | Board, text: str | Bytes, *, tag: str | None = None, source: str = "") -> int:
+        """Adds a comment to a node or a board, and gives its id. With a `tag` it is a program's bytes, and no text."""
+        return self._writer.comment(on if isinstance(on, Board) else natural("the node", on), _body(text, tag), source)
+
+    def edit_comment(self, id: int, text: str | Bytes, *, tag: str | None = None, source: str | None = None) -> None:
+        """Replaces an added comment. Its source stays unless one is given."""
+        self._writer.edit_comment(natural("the id", id), _body(text, tag), source)
+
+    def delete_comment(self, id: int) -> None:
+        """Deletes an added comment."""
+        self._writer.delete_comment(natural("the id", id))
+
+    def put(self, board: Board, value: Bytes, *, context: Bytes = b"", banned: Iterable[str] = ()) -> None:
+        """Stores up to 64 KiB for a board. It has one value for each context and set of banned points."""
+        self._writer.put(explored.key(board, context, banned), as_bytes(value))
+
+    def get(self, board: Board, *, context: Bytes = b"", banned: Iterable[str] = ()) -> Value | None:
+        """The newest value of a board, committed or not."""
+        return explored.value(self._writer.get(explored.key(board, context, banned)))
+
+    def update(
+        self,
+        board: Board,
+        change: Callable[[Value | None], Bytes | None],
+        *,
+        context: Bytes = b"",
+        banned: Iterable[str] = (),
+    ) -> None:
+        """Puts what `change` makes of the current value, unless that is `None`.
+
+        No other thread's write is lost: if one comes in between, `change` is called again. So it must not itself
+        write this value.
+        """
+        key = explored.key(board, context, banned)
+        while True:
+            old = self._writer.get(key)
+            new = change(explored.value(old))
+            if new is None or self._writer.replace(key, old, as_bytes(new)):
+                return
+
+    def delete(self, board: Board, *, context: Bytes = b"", banned: Iterable[str] = ()) -> bool:
+        """Deletes the value of a board, and says whether it had one."""
+        return self._writer.delete(explored.key(board, context, banned))
+
+    def retain(self, keep: Callable[[Explored], object]) -> int:
+        """Deletes the explored positions that `keep` does not accept, and gives their number."""
+        return self._writer.retain(lambda key, value: keep(Explored(*key, value)))
+
+    def snapshot(self) -> Store:
+        """The store as a commit would leave it now. It cannot be pickled."""
+        return Store(Commit.of(self.path, self._writer.snapshot()))
+
+    def commit(self) -> None:
+        """Makes all changes so far durable and visible, at once."""
+        self._writer.commit()
+
+    def compact(self) -> None:
+        """Commits, and rewrites the store in the writer's layout without what has been removed or replaced."""
+        self._writer.compact()
+
+    def close(self) -> None:
+        """Discards what has not been committed, and lets the next writer in."""
+        self._writer.close(commit=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self._writer.close(commit=error is None)
+
+    def __repr__(self) -> str:
+        return f"<okonomi.Writer {str(self.path)!r}{', closed' if self._writer.is_closed() else ''}>"
+
+
+def _name(move: str | int, board: Board) -> str:
+    return move if isinstance(move, str) else board.move_name(natural("a move", move))
+
+
+def _ids(games: int | Iterable[int]) -> list[int]:
+    return sorted({natural("a game's id", id) for id in (games if isinstance(games, Iterable) else [games])})
+
+
+def _body(text: str | Bytes, tag: str | None) -> str | tuple[str, bytes]:
+    if tag is not None:
+        return (tag, text.encode() if isinstance(text, str) else as_bytes(text))
+    if not isinstance(text, str):
+        raise WrongTypeError("a comment that is not text needs a tag")
+    return text

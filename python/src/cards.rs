@@ -1,0 +1,83 @@
+//! The 24 Game. A hand arrives as text, and leaves as its four cards.
+
+use std::path::PathBuf;
+
+use okonomi::api::{CheckReply, SolveReply};
+use okonomi::cards::{self, Hand, Order};
+use pyo3::prelude::*;
+
+use crate::failure::Result;
+use crate::request::{json, parse};
+
+type Cards = (u8, u8, u8, u8);
+
+#[pyclass(frozen, module = "okonomi._native")]
+pub struct Puzzle(cards::Puzzle);
+
+#[pymethods]
+impl Puzzle {
+    #[new]
+    fn new(target: &str, rules: &str) -> Result<Self> {
+        Ok(Self(cards::Puzzle::new(parse::<cards::Target>("target", target)?, parse("rules", rules)?)))
+    }
+
+    fn solve(&self, py: Python<'_>, hand: &str) -> Result<String> {
+        let hand = hand.parse()?;
+        json(SolveReply::from(&py.detach(|| self.0.solve(hand))[..]))
+    }
+
+    fn check(&self, hand: &str, answer: &str) -> Result<String> {
+        json(CheckReply::from(&self.0.check(hand.parse()?, answer)))
+    }
+
+    fn deck(&self, py: Python<'_>, low: u8, high: u8, ordered: bool) -> Result<Deck> {
+        let order = if ordered { Order::Kept } else { Order::Sorted };
+        Ok(Deck(py.detach(|| cards::Deck::build(self.0, order, low..=high))?))
+    }
+}
+
+#[pyclass(frozen, module = "okonomi._native")]
+pub struct Deck(cards::Deck<'static>);
+
+#[pymethods]
+impl Deck {
+    #[new]
+    fn new(py: Python<'_>, path: PathBuf) -> Result<Self> {
+        Ok(Self(py.detach(|| cards::Deck::open(path))?))
+    }
+
+    fn write(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        Ok(py.detach(|| self.0.write(path))?)
+    }
+
+    /// Its target and its rules.
+    fn puzzle(&self) -> (String, String) {
+        (self.0.puzzle().target.to_string(), self.0.puzzle().rules.to_string())
+    }
+
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn get(&self, index: usize) -> Result<Cards> {
+        Ok(self.0.get(index)?.cards().into())
+    }
+
+    fn contains(&self, hand: &str) -> Result<bool> {
+        Ok(self.0.contains(hand.parse::<Hand>()?))
+    }
+
+    fn deal(&self, seed: u64) -> Deal {
+        Deal(self.0.deal(seed))
+    }
+}
+
+#[pyclass(module = "okonomi._native")]
+pub struct Deal(cards::Deal);
+
+#[pymethods]
+impl Deal {
+    fn draw(&mut self) -> Cards {
+        self.0.draw().cards().into()
+    }
+}

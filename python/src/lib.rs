@@ -1,0 +1,32 @@
+//! `okonomi._native`: the library's calls on Python's types. The package around it has the keywords and the docs.
+//!
+//! Requests arrive as named texts and replies leave as JSON, as they do over HTTP. All real work runs without the GIL.
+
+mod arrays;
+mod board;
+mod cards;
+mod drawing;
+mod explored;
+mod failure;
+mod import;
+mod request;
+mod sampler;
+mod store;
+mod waiting;
+mod writer;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        board::Board,
+        cards::{Deal, Deck, Puzzle},
+        explored::ExploredPositions,
+        sampler::Sampler,
+        store::Store,
+        writer::Writer,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

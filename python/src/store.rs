@@ -1,0 +1,211 @@
+//! Reading one commit.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use numpy::PyReadonlyArray1;
+use okonomi::api::{self, ExportRequest, FaultLine, GameLine, PositionRequest, ReviewRequest};
+use okonomi::{Cancel, GameId, NodeId, Size, sgf};
+use pyo3::prelude::*;
+use serde_json::json;
+
+use crate::arrays::{Boards, plane, shaped};
+use crate::board::Board;
+use crate::explored::{ExploredPositions, FoundValue, Key, found};
+use crate::failure::{Failure, Result};
+use crate::request::{Fields, filter, json, read};
+use crate::sampler::Sampler;
+use crate::waiting::interruptibly;
+
+/// How many boards of an array are packed and looked for at a time, so that they stay in the cache.
+const TOGETHER: usize = 64;
+
+#[pyclass(frozen, module = "okonomi._native")]
+pub struct Store(pub okonomi::Store);
+
+#[pymethods]
+impl Store {
+    #[new]
+    fn new(py: Python<'_>, path: PathBuf, commit: Option<&[u8]>) -> Result<Self> {
+        let open = || match commit {
+            Some(token) => okonomi::Store::open_at(path, token),
+            None => okonomi::Store::open(path),
+        };
+        Ok(Self(py.detach(open)?))
+    }
+
+    fn commit(&self) -> Option<&[u8]> {
+        self.0.commit_token()
+    }
+
+    fn refresh(&self, py: Python<'_>) -> Result<Self> {
+        Ok(Self(py.detach(|| self.0.refresh())?))
+    }
+
+    fn warm(&self, py: Python<'_>) -> Result<()> {
+        Ok(py.detach(|| self.0.warm())?)
+    }
+
+    fn game_count(&self) -> u64 {
+        self.0.info().games
+    }
+
+    /// Answers a query that takes no search.
+    fn ask(&self, py: Python<'_>, query: &str, fields: Fields) -> Result<String> {
+        let store = &self.0;
+        py.detach(|| match query {
+            "aliases" => json(api::aliases(store, read(fields)?)?),
+            "comments" => json(api::comments(store, &read(fields)?)?),
+            "games" => json(api::games(store, &read(fields)?)?),
+            "info" => json(api::info(store)?),
+            "lookup" => json(api::lookup(store, &read(fields)?)?),
+            "players" => json(api::players(store, &read(fields)?)?),
+            "show" => json(api::show(store, &read(fields)?)?),
+            _ => Err(Failure::invalid(format!("there is no query {query:?}"))),
+        })
+    }
+
+    fn duplicates(&self, py: Python<'_>, fields: Fields) -> Result<Vec<Vec<u64>>> {
+        let chosen = filter(fields)?;
+        let groups = py.detach(|| self.0.duplicates(&chosen))?;
+        Ok(groups.iter().map(|group| group.iter().map(|id| id.0).collect()).collect())
+    }
+
+    fn search(&self, py: Python<'_>, fields: Fields) -> Result<String> {
+        stoppably(py, |cancel| json(api::search_until(&self.0, &read(fields)?, cancel)?))
+    }
+
+    fn tree(&self, py: Python<'_>, fields: Fields) -> Result<String> {
+        stoppably(py, |cancel| json(api::tree_until(&self.0, &read(fields)?, cancel)?))
+    }
+
+    fn review(&self, py: Python<'_>, fields: Fields, record: Option<Vec<u8>>) -> Result<String> {
+        let mut request: ReviewRequest = read(fields)?;
+        request.file_bytes = record;
+        stoppably(py, |cancel| json(api::review_game(&self.0, &request.resolve(&self.0)?, &request, cancel)?))
+    }
+
+    fn export(
+        &self,
+        py: Python<'_>,
+        fields: Fields,
+        path: PathBuf,
+        format: &str,
+        split: bool,
+    ) -> Result<String> {
+        let request: ExportRequest = read(fields)?;
+        let chosen = stoppably(py, |cancel| Ok(request.to_filter_until(&self.0, cancel)?))?;
+        py.detach(|| match (format, split) {
+            ("sgf", false) => json(self.0.export_sgf(path, &chosen)?),
+            ("sgf", true) => json(self.0.export_sgf_files(path, &chosen)?),
+            ("parquet", false) => json(self.0.export_parquet(path, &chosen)?),
+            _ => Err(Failure::invalid("the format is sgf, or without split parquet")),
+        })
+    }
+
+    fn backup(&self, py: Python<'_>, destination: PathBuf) -> Result<String> {
+        json(py.detach(|| self.0.backup(destination))?)
+    }
+
+    fn verify(&self, py: Python<'_>) -> Result<String> {
+        let report = py.detach(|| self.0.verify())?;
+        let faults: Vec<_> = report.faults.iter().map(FaultLine::from).collect();
+        json(json!({ "sound": report.is_sound(), "faults": faults, "unlisted": report.unlisted }))
+    }
+
+    fn game(&self, py: Python<'_>, id: u64) -> Result<String> {
+        py.detach(|| {
+            let game = self.0.game(GameId(id))?;
+            let played = game.main_line().filter_map(|node| node.played()).map(|played| played.to_string());
+            let mut reply = json!(GameLine::new(self.0.entry(GameId(id))?, None));
+            reply["played"] = played.collect();
+            reply["sgf"] = sgf::to_string(&game).into();
+            json(reply)
+        })
+    }
+
+    fn board(&self, py: Python<'_>, node: u64) -> Result<Board> {
+        let mut request = PositionRequest::default();
+        request.node = Some(NodeId(node));
+        Ok(Board(py.detach(|| request.resolve(&self.0))?))
+    }
+
+    fn data(&self, py: Python<'_>, node: u64) -> Result<Cow<'_, [u8]>> {
+        Ok(py.detach(|| self.0.data(NodeId(node)))?.into())
+    }
+
+    fn boards<'py>(&self, py: Python<'py>, nodes: PyReadonlyArray1<'py, u64>) -> Result<Bound<'py, PyAny>> {
+        let nodes = nodes.as_slice().map_err(Failure::invalid)?;
+        let (size, cells) = py.detach(|| self.dense_boards(nodes))?;
+        let [rows, columns] = plane(size);
+        shaped(py, cells, &[nodes.len(), rows, columns])
+    }
+
+    /// For each board its node, or -1, and its symmetry.
+    fn find<'py>(
+        &self,
+        py: Python<'py>,
+        boards: &Bound<'py, PyAny>,
+    ) -> Result<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+        let boards = Boards::of(boards)?;
+        let size = boards.size;
+        let cells = boards.cells()?;
+        let (nodes, symmetries) = py.detach(|| self.find_dense(size, cells))?;
+        Ok((shaped(py, nodes, boards.outer_shape())?, shaped(py, symmetries, boards.outer_shape())?))
+    }
+
+    fn get(&self, py: Python<'_>, key: Key) -> Result<Option<FoundValue>> {
+        py.detach(|| Ok(self.0.get_in(&key.position(), &key.context()?)?.map(found)))
+    }
+
+    fn explored(&self) -> ExploredPositions {
+        ExploredPositions::of(self.0.clone())
+    }
+
+    fn sampler(&self, py: Python<'_>, fields: Fields) -> Result<Sampler> {
+        py.detach(|| Ok(Sampler(self.0.sampler(&filter(fields)?, 0)?)))
+    }
+}
+
+impl Store {
+    fn dense_boards(&self, nodes: &[u64]) -> Result<(Size, Vec<u8>)> {
+        let Some(&first) = nodes.first() else { return Ok(Default::default()) };
+        let size = self.0.board(NodeId(first))?.size();
+        let mut cells = Vec::new();
+        cells.try_reserve(nodes.len() * size.area() + size.area()).map_err(Failure::invalid)?;
+        for &node in nodes {
+            let board = self.0.board(NodeId(node))?;
+            if board.size() != size {
+                let other = board.size();
+                return Err(Failure::invalid(format!(
+                    "node {node} is {other}, and the array's boards are {size}"
+                )));
+            }
+            board.append_dense(&mut cells);
+        }
+        Ok((size, cells))
+    }
+
+    fn find_dense(&self, size: Size, cells: &[u8]) -> Result<(Vec<i64>, Vec<u8>)> {
+        let mut nodes = Vec::with_capacity(cells.len() / size.area());
+        let mut symmetries = Vec::with_capacity(nodes.capacity());
+        let mut boards = Vec::with_capacity(TOGETHER);
+        for cells in cells.chunks(TOGETHER * size.area()) {
+            boards.clear();
+            for cells in cells.chunks_exact(size.area()) {
+                let number = nodes.len() + boards.len();
+                let wrong = |error| Failure::invalid(format!("board {number}: {error}"));
+                boards.push(okonomi::Board::from_dense(size, cells).map_err(wrong)?);
+            }
+            for found in self.0.find_many(&boards)? {
+                nodes.push(found.map_or(-1, |found| found.node.0 as i64));
+                symmetries.push(found.map_or(0, |found| found.symmetry.number()));
+            }
+        }
+        Ok((nodes, symmetries))
+    }
+}
+
+fn stoppably<T: Send>(py: Python<'_>, work: impl FnOnce(&Cancel) -> Result<T> + Send) -> Result<T> {
+    interruptibly(py, work, |_| Ok(()))
+}

@@ -1,0 +1,285 @@
+//! Changing a store.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use okonomi::api::{self, Given};
+use okonomi::{
+    Color, CommentBody, CommentId, CommentPlace, Edit, Filter, Game, GameId, NodeId, NodeIndex, Options,
+    Origin,
+};
+use pyo3::prelude::*;
+use serde_json::json;
+
+use crate::board::Board;
+use crate::explored::{FoundValue, Key, found};
+use crate::failure::{Failure, Result};
+use crate::import;
+use crate::request::{Fields, filter, json, parse};
+use crate::store::Store;
+
+#[pyclass(frozen, module = "okonomi._native")]
+pub struct Writer {
+    /// `None` once it is closed. Each call that is under way has a clone.
+    open: Mutex<Option<Arc<okonomi::Writer>>>,
+    /// The process that opened it. A forked one has its files and its lock too, and must leave them alone.
+    owner: u32,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Settings {
+    create: bool,
+    small: bool,
+    stride: Option<String>,
+    index: Option<String>,
+    pattern_index: Option<bool>,
+    threads: Option<usize>,
+    memory: Option<usize>,
+}
+
+#[derive(FromPyObject)]
+enum Place {
+    Node(u64),
+    Board(Board),
+}
+
+#[pymethods]
+impl Writer {
+    #[new]
+    fn new(py: Python<'_>, path: PathBuf, settings: Settings) -> Result<Self> {
+        let options = if settings.small { Options::new().small() } else { Options::new() };
+        let options = options
+            .create(settings.create)
+            .given(settings.stride.map(|text| parse("stride", &text)).transpose()?, Options::stride)
+            .given(settings.index.map(|text| parse("index", &text)).transpose()?, Options::index)
+            .given(settings.pattern_index, Options::pattern_index)
+            .given(settings.threads, Options::threads)
+            .given(settings.memory, Options::memory_budget);
+        let writer = py.detach(|| okonomi::Writer::open(path, options))?;
+        Ok(Self { open: Mutex::new(Some(Arc::new(writer))), owner: process::id() })
+    }
+
+    fn is_closed(&self) -> bool {
+        self.owner != process::id() || self.lock().is_none()
+    }
+
+    fn close(&self, py: Python<'_>, commit: bool) -> Result<()> {
+        if self.is_closed() {
+            return Ok(());
+        }
+        let writer = self.lock().take_if(|writer| Arc::strong_count(writer) == 1);
+        let writer =
+            writer.ok_or_else(|| Failure::invalid("the writer cannot close while a call is using it"))?;
+        Ok(py.detach(move || if commit { writer.commit() } else { Ok(()) })?)
+    }
+
+    fn commit(&self, py: Python<'_>) -> Result<()> {
+        self.work(py, |writer| Ok(writer.commit()?))
+    }
+
+    fn compact(&self, py: Python<'_>) -> Result<()> {
+        self.work(py, |writer| Ok(writer.compact()?))
+    }
+
+    fn snapshot(&self, py: Python<'_>) -> Result<Store> {
+        self.work(py, |writer| Ok(Store(writer.snapshot()?)))
+    }
+
+    fn import_files(
+        &self,
+        py: Python<'_>,
+        request: import::Request,
+        tell: Option<Py<PyAny>>,
+    ) -> Result<String> {
+        import::run(py, &*self.writer()?, &request, tell.as_ref())
+    }
+
+    fn merge(&self, py: Python<'_>, source: &Store, skip: &str, fields: Fields) -> Result<String> {
+        self.work(py, |writer| json(writer.merge(&source.0, &filter(fields)?, parse("skip", skip)?)?))
+    }
+
+    fn add_game(
+        &self,
+        py: Python<'_>,
+        start: Board,
+        moves: &str,
+        data: Option<Vec<Vec<u8>>>,
+        properties: BTreeMap<String, String>,
+        source: Option<&str>,
+    ) -> Result<u64> {
+        self.work(py, |writer| {
+            let mut game = game_of(&start, moves, data.as_deref())?;
+            properties
+                .iter()
+                .try_for_each(|(name, value)| game.set_property(NodeIndex::ROOT, name, value))?;
+            Ok(writer.add_from(&game, Origin::new().given(source, Origin::source))?.0)
+        })
+    }
+
+    fn remove(&self, py: Python<'_>, games: Vec<u64>) -> Result<Vec<u64>> {
+        self.remove_matching(py, &Filter::new().games(games.into_iter().map(GameId)))
+    }
+
+    fn keep_last(&self, py: Python<'_>, count: u64) -> Result<Vec<u64>> {
+        self.remove_matching(py, &Filter::new().except_last(count))
+    }
+
+    /// A property without a value is unset.
+    fn edit(
+        &self,
+        py: Python<'_>,
+        games: Vec<u64>,
+        properties: BTreeMap<String, Option<String>>,
+    ) -> Result<u64> {
+        let edit = properties.iter().fold(Edit::new(), |edit, (name, value)| match value {
+            Some(value) => edit.set(name, value),
+            None => edit.unset(name),
+        });
+        let games: Vec<_> = games.into_iter().map(GameId).collect();
+        self.work(py, |writer| Ok(writer.edit(&games, &edit)?))
+    }
+
+    fn dedupe(&self, py: Python<'_>, fields: Fields) -> Result<String> {
+        let groups = self.work(py, |writer| Ok(writer.dedupe(&filter(fields)?)?.groups))?;
+        json(Vec::from_iter(
+            groups.iter().map(|group| json!({ "kept": group.fullest, "removed": group.others })),
+        ))
+    }
+
+    fn alias(&self, py: Python<'_>, name: &str, others: Vec<String>) -> Result<u64> {
+        self.work(py, |writer| Ok(writer.alias(name, &others)?))
+    }
+
+    fn unalias(&self, py: Python<'_>, name: &str) -> Result<u64> {
+        self.work(py, |writer| Ok(writer.unalias(name)?))
+    }
+
+    fn comment(&self, py: Python<'_>, place: Place, body: Body, source: &str) -> Result<u64> {
+        let place = match &place {
+            Place::Node(node) => CommentPlace::Node(NodeId(*node)),
+            Place::Board(board) => CommentPlace::Board(&board.0.board),
+        };
+        self.work(py, |writer| Ok(writer.add_comment(place, body, source)?.0))
+    }
+
+    fn edit_comment(&self, py: Python<'_>, id: u64, body: Body, source: Option<&str>) -> Result<()> {
+        self.work(py, |writer| Ok(writer.edit_comment(CommentId(id), body, source)?))
+    }
+
+    fn delete_comment(&self, py: Python<'_>, id: u64) -> Result<()> {
+        self.work(py, |writer| Ok(writer.delete_comment(CommentId(id))?))
+    }
+
+    fn get(&self, py: Python<'_>, key: Key) -> Result<Option<FoundValue>> {
+        self.work(py, |writer| Ok(writer.get_in(&key.position(), &key.context()?)?.map(found)))
+    }
+
+    fn put(&self, py: Python<'_>, key: Key, value: &[u8]) -> Result<()> {
+        self.work(py, |writer| Ok(writer.put_in(&key.position(), &key.context()?, value)?))
+    }
+
+    /// Puts the value only if the position still has the old one, and says whether it had.
+    fn replace(&self, py: Python<'_>, key: Key, old: Option<FoundValue>, value: &[u8]) -> Result<bool> {
+        self.work(py, |writer| {
+            let mut is_unchanged = false;
+            writer.update_in(&key.position(), &key.context()?, |now| {
+                is_unchanged = now.map(found) == old;
+                is_unchanged.then_some(value)
+            })?;
+            Ok(is_unchanged)
+        })
+    }
+
+    fn delete(&self, py: Python<'_>, key: Key) -> Result<bool> {
+        self.work(py, |writer| Ok(writer.delete_in(&key.position(), &key.context()?)?))
+    }
+
+    /// The library runs the closure under no lock. After an exception, all the rest is kept.
+    fn retain(&self, py: Python<'_>, keep: Py<PyAny>) -> Result<u64> {
+        self.work(py, |writer| {
+            let mut raised = None;
+            let deleted = writer.retain(|explored| {
+                let ask = |py: Python<'_>| keep.call1(py, (Key::of(explored), explored.value))?.is_truthy(py);
+                raised.is_some() || Python::attach(ask).map_err(|error| raised = Some(error)).unwrap_or(true)
+            })?;
+            raised.map_or(Ok(deleted), |error| Err(error.into()))
+        })
+    }
+}
+
+impl Writer {
+    fn lock(&self) -> MutexGuard<'_, Option<Arc<okonomi::Writer>>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn writer(&self) -> Result<Arc<okonomi::Writer>> {
+        if self.owner != process::id() {
+            return Err(Failure::closed("the writer belongs to the process that this one was forked from"));
+        }
+        self.lock().clone().ok_or_else(|| Failure::closed("the writer is closed"))
+    }
+
+    fn work<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&okonomi::Writer) -> Result<T> + Send,
+    ) -> Result<T> {
+        let writer = self.writer()?;
+        py.detach(move || work(&writer))
+    }
+
+    fn remove_matching(&self, py: Python<'_>, chosen: &Filter) -> Result<Vec<u64>> {
+        self.work(py, |writer| Ok(writer.remove_matching(chosen)?.iter().map(|id| id.0).collect()))
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        if self.owner != process::id() {
+            std::mem::forget(std::mem::take(&mut self.open));
+        }
+    }
+}
+
+/// A text, or a tag and its bytes.
+#[derive(FromPyObject)]
+enum Body {
+    Text(String),
+    Data(String, Vec<u8>),
+}
+
+impl From<Body> for CommentBody {
+    fn from(body: Body) -> Self {
+        match body {
+            Body::Text(text) => Self::Text(text),
+            Body::Data(tag, bytes) => Self::Data { tag, bytes },
+        }
+    }
+}
+
+fn game_of(Board(start): &Board, moves: &str, data: Option<&[Vec<u8>]>) -> Result<Game> {
+    let moves = api::read_moves(*start, moves)?;
+    if let Some(data) = data.filter(|data| data.len() != moves.len()) {
+        return Err(Failure::invalid(format!(
+            "there are {} moves, but data for {}",
+            moves.len(),
+            data.len()
+        )));
+    }
+    let mut game = Game::new(start.board.size());
+    for (point, color) in start.board.stones() {
+        game.set_stone(NodeIndex::ROOT, point, Some(color))?;
+    }
+    if start.to_play == Color::White {
+        game.set_property(NodeIndex::ROOT, "PL", "W")?;
+    }
+    let mut node = NodeIndex::ROOT;
+    for (number, played) in moves.into_iter().enumerate() {
+        node = game.add_move(node, played)?;
+        game.set_data(node, data.map_or(&[], |data| &data[number]))?;
+    }
+    Ok(game)
+}

@@ -1,0 +1,28 @@
+from itertools import islice
+
+import pytest
+from conftest import command
+
+from okonomi import DamagedError, InvalidError, cards
+
+
+def test_solving_and_checking():
+    assert cards.solve([3, 3, 8, 8]).solutions == ["8 / (3 - 8 / 3)"]
+    assert [cards.solve("A 5 J K", target="20..22").to_dict()] == command("cards", "solve", *"A5JK", "--target=20..22")
+    assert cards.check((1, 5, 5, 5), "5 x (5 - 1/5)").value == 24
+    assert not cards.check((1, 5, 5, 5), "5 x (5 - 1/5)", rules="whole").correct
+    with pytest.raises(InvalidError, match="four cards, not 3"):
+        cards.solve([1, 2, 3])
+
+
+def test_a_deck_deals_as_the_command_does(tmp_path):
+    path = tmp_path / "24.deck"
+    cards.Deck.build().write(path)
+    deck = cards.Deck.open(path)
+    assert (len(deck), deck[0], (8, 3, 8, 3) in deck, "1 1 1 1" in deck) == (404, (1, 1, 1, 8), True, False)
+    assert sorted(islice(deck.deal(), 404)) == sorted(deck)
+    dealt = command("cards", "deal", path, "--seed", 7, "-n", 5)
+    assert list(islice(deck.deal(7), 5)) == [tuple(line["cards"]) for line in dealt]
+    path.write_bytes(path.read_bytes()[:-1])
+    with pytest.raises(DamagedError):
+        cards.Deck.open(path)

@@ -1,0 +1,152 @@
+"""Batches are held to sgfmill, and work in other processes."""
+
+import multiprocessing
+import operator
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from conftest import GAMES, command
+from sgfmill import sgf, sgf_moves
+
+import okonomi
+
+FEATURES = {"history": 8, "features": ["liberties", "legal"]}
+
+
+def dense(board):
+    return np.array([[{None: 0, "b": 1, "w": 2}[stone] for stone in row] for row in reversed(board.board)], np.uint8)
+
+
+def neighbours(point, side):
+    row, column = point
+    near = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
+    return [(row, column) for row, column in near if 0 <= row < side and 0 <= column < side]
+
+
+def liberties(board):
+    counts = np.zeros((board.side, board.side), np.uint8)
+    for color, (row, column) in board.list_occupied_points():
+        group = board._make_group(row, column, color).points
+        near = {other for point in group for other in neighbours(point, board.side)}
+        counts[row, column] = sum(board.get(*point) is None for point in near)
+    return counts[::-1]
+
+
+def legal(board, color, ko):
+    flags = np.zeros((board.side, board.side), bool)
+    for point in board.board_points:
+        if board.get(*point) is None and point != ko:
+            after = board.copy()
+            after.play(*point, color)
+            flags[point] = after.get(*point) is not None
+    return np.append(flags[::-1], True)
+
+
+def replayed(path, step):
+    """What sgfmill makes of every so many positions of a game, and of each that has a ko."""
+    board, moves = sgf_moves.get_setup_and_moves(sgf.Sgf_game.from_bytes(path.read_bytes()))
+    side = board.side
+    history = [np.zeros((side, side), np.uint8)] * 7
+    ko = None
+    for number, (color, point) in enumerate(moves):
+        history.insert(0, dense(board))
+        if ko:
+            history[0][side - 1 - ko[0], ko[1]] = 3
+        if number % step == 0 or ko:
+            yield {
+                "move_number": number,
+                "boards": np.stack(history[:8]),
+                "liberties": liberties(board),
+                "legal": legal(board, color, ko),
+                "to_play": 1 if color == "b" else -1,
+                "next_move": (side - 1 - point[0]) * side + point[1] if point else side * side,
+            }
+        ko = board.play(*point, color) if point else None
+
+
+@pytest.mark.parametrize(("size", "step"), [(9, 1), (13, 15), (19, 150)])
+def test_boards_history_liberties_and_legal_moves_agree_with_sgfmill(store, size, step):
+    kos = 0
+    for game in store.games(size=size):
+        positions = store.positions(game=game.id).with_features(**FEATURES)
+        assert len(positions) == game.moves
+        for expected in replayed(GAMES / game.file, step):
+            sample = positions[expected["move_number"]]
+            np.testing.assert_equal({name: sample[name] for name in expected}, expected)
+            kos += (sample["board"] == 3).any()
+    assert kos > 0
+
+
+def test_a_turned_sample_is_turned_as_a_whole(store):
+    positions = store.positions(size=9).with_features(**FEATURES)
+    turned = positions.with_features(random_symmetry=True, seed=3)
+    assert set(turned[:]["symmetry"]) == set(range(8))
+    for plain, sample in zip(positions, turned, strict=True):
+        points = np.arange(81).reshape(9, 9)
+        for bit, turn in enumerate([np.fliplr, np.flipud, np.transpose]):
+            points = turn(points) if sample["symmetry"] >> bit & 1 else points
+        moves = np.append(points, 81)
+        assert np.array_equal(sample["boards"], plain["boards"].reshape(8, 81)[:, points])
+        assert np.array_equal(sample["liberties"], plain["liberties"].ravel()[points])
+        assert np.array_equal(sample["legal"], plain["legal"][moves])
+        assert moves[sample["next_move"]] == plain["next_move"]
+
+
+def nodes(batches):
+    return [node for batch in batches for node in batch["node"].tolist()]
+
+
+def test_the_shards_of_an_epoch_hold_each_position_once(store):
+    positions = store.positions(size=19)
+    shards = [nodes(positions.batches(100, seed=7, epoch=2, shard=(worker, 3))) for worker in range(3)]
+    assert sorted(sum(shards, [])) == positions[:]["node"].tolist() == sorted(set(sum(shards, [])))
+    assert nodes(positions.batches(64, seed=7, epoch=2, shard=(1, 3), start=150)) == shards[1][150:]
+    assert nodes(positions.batches(100, seed=7, epoch=3, shard=(1, 3))) != shards[1]
+    assert nodes(positions.batches(100, start=10**9)) == []
+
+
+def test_a_batch_has_the_arrays_that_the_command_writes(store, tmp_path):
+    options = "--size 13 -n 50 --seed 7 --epoch 1 --split test --test-share 0.5 --random-symmetry --history 8"
+    command("sample", store.path, *options.split(), "--liberties", "--legal", "--out", tmp_path / "arrays")
+    written = {path.stem: np.load(path) for path in (tmp_path / "arrays").iterdir()}
+    train, test = store.positions(size=13).split(0.5)
+    batch = test.batches(50, seed=7, epoch=1, random_symmetry=True, **FEATURES)[0]
+    np.testing.assert_equal(batch, written)
+    assert all(array.dtype == written[name].dtype and array.flags.behaved for name, array in batch.items())
+    assert len(train) + len(test) == len(store.positions(size=13))
+    assert set(train[:]["game"]).isdisjoint(test[:]["game"])
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_workers_give_the_same_batches(store, method):
+    batches = store.positions(size=9).split(0.3)[0].batches(64, seed=1, random_symmetry=True, **FEATURES)
+    with multiprocessing.get_context(method).Pool(2) as pool:
+        fetched = pool.starmap(operator.getitem, [(batches, index) for index in range(len(batches))])
+    np.testing.assert_equal(fetched, list(batches))
+
+
+def test_a_pickle_keeps_its_commit_or_says_that_it_is_gone(writer):
+    writer.import_files(GAMES)
+    writer.commit()
+    store = okonomi.open(writer.path)
+    pickled = pickle.dumps(store)
+    assert len(pickled) < 1000
+    writer.remove(0)
+    writer.commit()
+    assert (pickle.loads(pickled).count(), store.refresh().count()) == (36, 35)
+    writer.compact()
+    with multiprocessing.get_context("spawn").Pool(1) as pool, pytest.raises(okonomi.CommitGoneError, match="commit"):
+        pool.apply(okonomi.Store.count, (store,))
+    assert store.count() == 36
+    with pytest.raises(okonomi.InvalidError, match="snapshot"):
+        pickle.dumps(writer.snapshot())
+
+
+def test_the_package_needs_only_numpy():
+    script = "import sys; before = set(sys.modules); import okonomi; print(*set(sys.modules) - before)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    packages = {name.split(".")[0] for name in modules if not name.startswith("_")}
+    assert packages - sys.stdlib_module_names - {"cython_runtime"} == {"numpy", "okonomi"}
