@@ -106,6 +106,7 @@ def test_the_shards_of_an_epoch_hold_each_position_once(store):
     assert nodes(positions.batches(64, seed=7, epoch=2, shard=(1, 3), start=150)) == shards[1][150:]
     assert nodes(positions.batches(100, seed=7, epoch=3, shard=(1, 3))) != shards[1]
     assert nodes(positions.batches(100, start=10**9)) == []
+    assert nodes(positions.batches(10, seed=7, epoch=2, shard=(1, 3))[1:4:2]) == shards[1][10:20] + shards[1][30:40]
 
 
 def test_a_batch_has_the_arrays_that_the_command_writes(store, tmp_path):

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 
@@ -99,7 +99,8 @@ class Positions:
         if natural("the size of a batch", size) == 0:
             raise InvalidError("the size of a batch is 0")
         end = styled._styled.shard_len((index, count))
-        return Batches(styled, natural("the epoch", epoch), (index, count), range(natural("start", start), end, size))
+        starts = range(natural("start", start), end, size)
+        return Batches(styled, natural("the epoch", epoch), (index, count), size, starts)
 
     def __len__(self) -> int:
         return self._sampler.positions()
@@ -154,7 +155,7 @@ class Positions:
 
 @dataclass(frozen=True, repr=False)
 class Batches:
-    """The batches of one epoch, to loop over or to index. `Positions.batches` gives them.
+    """The batches of one epoch, to loop over, index or slice. `Positions.batches` gives them.
 
     `DataLoader(batches, batch_size=None, num_workers=2)` shares them out among its workers, and keeps their order.
     """
@@ -162,18 +163,25 @@ class Batches:
     _positions: Positions
     _epoch: int
     _shard: tuple[int, int]
+    _size: int
     # The place in the shard of each batch's first sample.
     _starts: range
 
     def __len__(self) -> int:
         return len(self._starts)
 
-    def __getitem__(self, index: int) -> Batch:
+    @overload
+    def __getitem__(self, index: int) -> Batch: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Batches": ...
+    def __getitem__(self, index: int | slice) -> "Batch | Batches":
+        if isinstance(index, slice):
+            return dataclasses.replace(self, _starts=self._starts[index])
         start = self._starts[place(index, len(self), "batch")]
-        return self._positions._styled.batch(self._epoch, self._shard, start, self._starts.step)
+        return self._positions._styled.batch(self._epoch, self._shard, start, self._size)
 
     def __iter__(self) -> Iterator[Batch]:
         return (self[index] for index in range(len(self)))
 
     def __repr__(self) -> str:
-        return f"<okonomi.Batches: {len(self)} of {self._starts.step}, epoch {self._epoch}, shard {self._shard}>"
+        return f"<okonomi.Batches: {len(self)} of {self._size}, epoch {self._epoch}, shard {self._shard}>"

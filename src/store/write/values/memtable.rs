@@ -52,7 +52,7 @@ impl Memtable {
     /// A table that takes about `budget` bytes.
     pub fn new(budget: usize, key_bits: KeyBits) -> Self {
         let shards = (0..1 << SHARD_BITS).map(|_| Shard::default()).collect();
-        Self { shards, key_bits, limit: budget / 2 >> SHARD_BITS }
+        Self { shards, key_bits, limit: (budget / 2) >> SHARD_BITS }
     }
 
     /// Waits until no other thread writes the subject.
