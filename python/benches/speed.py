@@ -1,7 +1,7 @@
 """The package's speed beside sgfmill, LMDB and the Rust library: python python/benches/speed.py STORE
 
-It needs cargo, `pip install lmdb sgfmill`, and 3 GB in the temporary folder. The contestants take turns, and each figure
-is a median. Their answers are compared first.
+It needs cargo, `pip install lmdb sgfmill`, and 3 GB in the temporary folder. The contestants take turns, and each
+figure is a median. Their answers are compared first.
 """
 
 import itertools

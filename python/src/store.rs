@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
 use okonomi::api::{self, ExportRequest, FaultLine, GameLine, PositionRequest, ReviewRequest};
-use okonomi::{Cancel, GameId, NodeId, Size, sgf};
+use okonomi::{Cancel, Found, GameId, NodeId, Size, sgf};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -16,9 +16,6 @@ use crate::failure::{Failure, Result};
 use crate::request::{Fields, filter, json, read};
 use crate::sampler::Sampler;
 use crate::waiting::interruptibly;
-
-/// How many boards of an array are packed and looked for at a time, so that they stay in the cache.
-const TOGETHER: usize = 64;
 
 #[pyclass(frozen, module = "okonomi._native")]
 pub struct Store(pub okonomi::Store);
@@ -150,7 +147,11 @@ impl Store {
         let boards = Boards::of(boards)?;
         let size = boards.size;
         let cells = boards.cells()?;
-        let (nodes, symmetries) = py.detach(|| self.find_dense(size, cells))?;
+        let numbers = |found: Option<Found>| {
+            found.map_or((-1, 0), |found| (found.node.0 as i64, found.symmetry.number()))
+        };
+        let find = || self.0.find_dense(size, cells).map(|found| found.into_iter().map(numbers).unzip());
+        let (nodes, symmetries): (Vec<i64>, Vec<u8>) = py.detach(find)?;
         Ok((shaped(py, nodes, boards.outer_shape())?, shaped(py, symmetries, boards.outer_shape())?))
     }
 
@@ -172,7 +173,7 @@ impl Store {
         let Some(&first) = nodes.first() else { return Ok(Default::default()) };
         let size = self.0.board(NodeId(first))?.size();
         let mut cells = Vec::new();
-        cells.try_reserve(nodes.len() * size.area() + size.area()).map_err(Failure::invalid)?;
+        cells.try_reserve((nodes.len() + 1) * size.area()).map_err(Failure::invalid)?;
         for &node in nodes {
             let board = self.0.board(NodeId(node))?;
             if board.size() != size {
@@ -184,25 +185,6 @@ impl Store {
             board.append_dense(&mut cells);
         }
         Ok((size, cells))
-    }
-
-    fn find_dense(&self, size: Size, cells: &[u8]) -> Result<(Vec<i64>, Vec<u8>)> {
-        let mut nodes = Vec::with_capacity(cells.len() / size.area());
-        let mut symmetries = Vec::with_capacity(nodes.capacity());
-        let mut boards = Vec::with_capacity(TOGETHER);
-        for cells in cells.chunks(TOGETHER * size.area()) {
-            boards.clear();
-            for cells in cells.chunks_exact(size.area()) {
-                let number = nodes.len() + boards.len();
-                let wrong = |error| Failure::invalid(format!("board {number}: {error}"));
-                boards.push(okonomi::Board::from_dense(size, cells).map_err(wrong)?);
-            }
-            for found in self.0.find_many(&boards)? {
-                nodes.push(found.map_or(-1, |found| found.node.0 as i64));
-                symmetries.push(found.map_or(0, |found| found.symmetry.number()));
-            }
-        }
-        Ok((nodes, symmetries))
     }
 }
 

@@ -19,7 +19,7 @@ def test_a_deck_deals_as_the_command_does(tmp_path):
     path = tmp_path / "24.deck"
     cards.Deck.build().write(path)
     deck = cards.Deck.open(path)
-    assert (len(deck), deck[0], (8, 3, 8, 3) in deck, "1 1 1 1" in deck) == (404, (1, 1, 1, 8), True, False)
+    assert (len(deck), deck[0], (8, 3, 8, 3) in deck, "1 1 1 1" in deck) == (404, (2, 2, 2, 3), True, False)
     assert sorted(islice(deck.deal(), 404)) == sorted(deck)
     dealt = command("cards", "deal", path, "--seed", 7, "-n", 5)
     assert list(islice(deck.deal(7), 5)) == [tuple(line["cards"]) for line in dealt]

@@ -29,10 +29,10 @@ RECORD = GAMES / "gnugo-01-19x19.sgf"
         ("info", {}, ""),
         ("verify", {}, ""),
         ("games", {"ids": range(2, 30), "size": "13x13", "sort": "newest"}, "--ids 2-29 --size 13 --sort newest"),
-        ("games", {"where": {"RE": "B+"}, "ids": [1, 2, 3, 4, 5]}, "--where RE=B+ --ids 1-5"),
+        ("games", {"where": {"RE": "W+"}, "ids": [1, 2, 3, 4, 5]}, "--where RE=W+ --ids 1-5"),
         ("games", {"player": None, "limit": None}, ""),
         ("players", {}, ""),
-        ("comments", {"game": 1}, "--game 1"),
+        ("comments", {"size": 9}, "--size 9"),
     ],
 )
 def test_a_query_has_the_commands_json(store, query, keywords, options):

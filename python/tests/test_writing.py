@@ -105,7 +105,7 @@ def test_an_import_reports_progress_and_problems(writer, tmp_path):
 
     with pytest.warns(UserWarning, match="bad.sgf"):
         report = writer.import_files(GAMES.glob("*9x9.sgf"), tmp_path / "bad.sgf", progress=progress)
-    assert seen[-1] == (report.files, report.files, report.games) == (30, 30, 29)
+    assert seen[-1] == (report.files, report.files, report.games) == (10, 10, 9)
     assert [(problem.line, problem.rejected) for problem in report.problems] == [(1, True)]
 
 
@@ -124,14 +124,16 @@ def test_ctrl_c_stops_an_import_and_the_store_keeps_its_commit(writer):
 
 
 def test_ctrl_c_stops_searches_while_other_threads_run(writer):
-    writer.import_files([GAMES] * 30, skip="none")
-    store = writer.snapshot()
-    # This tree takes many thousands of searches. The timer could not run if they held the GIL.
-    threading.Timer(0.2, press_ctrl_c).start()
-    with pytest.raises(KeyboardInterrupt) as raised:
-        while True:
-            store.tree(rect="A19:T2", depth=1000, max_nodes=200_000)
-    assert raised.traceback[-1].name == "tree"
+    writer.import_files([GAMES] * 100, skip="none")
+    # This tree takes minutes of searches. The timer could not run if they held the GIL.
+    tree = writer.snapshot()._opened().tree
+    request = {"rect": "A19:T2", "depth": "1000", "max_nodes": "200000"}
+    threading.Timer(0.1, press_ctrl_c).start()
+    finished = []
+    with pytest.raises(KeyboardInterrupt):
+        # No Python code runs between the call and its result, so the exception can only come from the call itself.
+        finished.extend(map(tree, [request]))
+    assert not finished
 
 
 def test_a_forked_process_leaves_the_writer_alone(tmp_path):

@@ -34,7 +34,7 @@ pub struct Board {
 }
 
 impl Board {
-    /// The spare room that [`Board::append_packed`] likes to have.
+    /// The spare room that [`Board::append_packed`] and [`Board::append_dense`] like to have.
     pub(crate) const SLACK: usize = CAPACITY;
 
     /// An empty board.

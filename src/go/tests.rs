@@ -61,6 +61,21 @@ proptest! {
     }
 
     #[test]
+    fn vector_and_portable_dense_boards_agree(seed: u64, fill in 1..=4_u64) {
+        for board in every_size(seed, fill).step_by(3) {
+            let cells: Vec<u8> = board.size().points().map(|point| board.cell(point)).collect();
+            let mut portable = Vec::new();
+            dense::append_dense(&board, &mut portable);
+            prop_assert_eq!([&board.to_dense(), &portable], [&cells; 2]);
+            let unpacked = Board::unpack(board.size(), board.packed());
+            let mut packed = Board::new(board.size());
+            prop_assert_eq!(dense::pack(&cells, &mut packed), unpacked.is_ok());
+            prop_assert_eq!(packed, board);
+            prop_assert_eq!(Board::from_dense(board.size(), &cells), unpacked);
+        }
+    }
+
+    #[test]
     fn vector_portable_and_stone_by_stone_keys_agree(seed: u64, fill in 1..=4_u64) {
         for board in every_size(seed, fill) {
             let weights = Weights::of(board.size());

@@ -2,9 +2,9 @@
 
 use super::{Query, Store};
 use crate::engine::Seek;
-use crate::go::{Board, Symmetry, Target, with_vectors};
+use crate::go::{Board, Size, Symmetry, Target, with_vectors};
 use crate::store::segment::Probe;
-use crate::store::{NodeId, Result};
+use crate::store::{Error, NodeId, Result};
 
 /// How many searches go side by side, so that their waits for memory overlap.
 const BATCH: usize = 16;
@@ -55,6 +55,23 @@ impl Store {
             #[inline(always)]
             || self.find_batches(boards),
         )
+    }
+
+    /// [`Store::find_many`] for [dense](Board::to_dense) boards of one size that lie end to end, as in an array.
+    pub fn find_dense(&self, size: Size, cells: &[u8]) -> Result<Vec<Option<Found>>> {
+        let area = size.area();
+        let mut results = Vec::with_capacity(cells.len() / area);
+        let mut boards = [Board::new(size); 4 * BATCH];
+        for batch in cells.chunks(boards.len() * area) {
+            let boards = &mut boards[..batch.len().div_ceil(area)];
+            for ((board, dense), number) in boards.iter_mut().zip(batch.chunks(area)).zip(results.len()..) {
+                board
+                    .load_dense(dense)
+                    .map_err(|error| Error::Invalid(format!("board {number}: {error}")))?;
+            }
+            results.extend(self.find_many(boards)?);
+        }
+        Ok(results)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! A batch as named arrays, in NumPy's terms.
 
 use super::{Batch, Sample};
-use crate::go::{Color, Points, Winner};
+use crate::go::{Board, Color, Points, Winner};
 
 /// One of the arrays of a [`Batch`]. [`Sampler::write_npy`](crate::Sampler::write_npy) lists them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,11 +57,11 @@ impl Batch {
             bytes,
         };
         let gather = |room: usize, put: fn(&Sample, &mut Vec<u8>)| {
-            let mut bytes = Vec::with_capacity(count * room);
+            let mut bytes = Vec::with_capacity(count * room + Board::SLACK);
             self.samples.iter().for_each(|sample| put(sample, &mut bytes));
             bytes
         };
-        let board = gather(self.size.area() + 3, |sample, out| sample.position.board.append_dense(out));
+        let board = gather(self.size.area(), |sample, out| sample.position.board.append_dense(out));
         let mut arrays = vec![array("board", "|u1", &plane, board)];
         arrays.extend(COLUMNS.map(|Column(name, kind, put)| array(name, kind, &[], gather(8, put))));
         if let Some(history) = self.features.history {

@@ -145,10 +145,13 @@ impl Sampler {
                 .into());
         }
         batch.boards.clear();
-        batch.boards.try_reserve(count.saturating_mul(history * area)).map_err(|_| {
-            let cause = format!("a batch of {count} with {history} boards each is too large for the memory");
-            Error::invalid(ErrorKind::OverLimit, cause)
-        })?;
+        batch.boards.try_reserve(count.saturating_mul(history * area).saturating_add(Board::SLACK)).map_err(
+            |_| {
+                let cause =
+                    format!("a batch of {count} with {history} boards each is too large for the memory");
+                Error::invalid(ErrorKind::OverLimit, cause)
+            },
+        )?;
         batch.liberties.resize(if features.liberties { count * area } else { 0 }, 0);
         batch.legal.resize(if features.legal_moves { count * (area + 1) } else { 0 }, false);
         batch.data.clear();
