@@ -2,6 +2,7 @@
 
 import datetime
 import pickle
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -118,3 +119,14 @@ def test_a_board_plays_pickles_and_draws_itself():
     assert np.array_equal(board.turned(1), np.fliplr(board))
     circles = ElementTree.fromstring(board._repr_svg_()).iterfind(".//{*}circle")
     assert sorted(circle.get("fill") for circle in circles) == ["black"] * 4 + ["white"] * 3
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    root = GAMES.parents[1]
+    (tmp_path / "examples").symlink_to(root / "examples")
+    monkeypatch.chdir(tmp_path)
+    for page in ("docs/python.md", "README.md"):
+        blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.DOTALL)
+        assert blocks
+        exec("".join(blocks), {})
+    assert okonomi.open("go.okonomi").count() == 37

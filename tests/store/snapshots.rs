@@ -1,6 +1,6 @@
-//! A writer's snapshot of its uncommitted work.
+//! Uncommitted work, and commits that are no longer the last.
 
-use okonomi::{Options, Position, Store, Writer};
+use okonomi::{ErrorKind, Options, Position, Store, Writer};
 
 use crate::common::random_games;
 
@@ -26,4 +26,40 @@ fn a_snapshot_outlives_its_writer_and_can_be_backed_up_but_commits_nothing() {
     }
     let committed = snapshot.refresh().unwrap();
     assert_eq!((committed.info().games, committed.value_count().unwrap()), (1, 0));
+}
+
+#[test]
+fn a_token_opens_its_commit_until_the_segments_are_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let writer = Writer::open(&folder, Options::new()).unwrap();
+    let ids: Vec<_> = random_games(1, 30).iter().map(|game| writer.add(game).unwrap()).collect();
+    assert_eq!(writer.snapshot().unwrap().commit_token(), None);
+    writer.commit().unwrap();
+    let token = Store::open(&folder).unwrap().commit_token().unwrap().to_vec();
+    writer.remove(ids[0]).unwrap();
+    writer.commit().unwrap();
+    let older = Store::open_at(&folder, &token).unwrap();
+    assert_eq!((older.info().games, older.refresh().unwrap().info().games), (30, 29));
+    assert!(Store::open_at(&folder, &token[1..]).is_err());
+    writer.compact().unwrap();
+    assert_eq!(Store::open_at(&folder, &token).unwrap_err().kind(), ErrorKind::CommitGone);
+}
+
+#[test]
+#[cfg(feature = "sgf")]
+fn a_cancelled_import_can_never_be_committed() {
+    for sync in [false, true] {
+        let folder = tempfile::tempdir().unwrap();
+        let writer = Writer::open(&folder, Options::new()).unwrap();
+        let cancel = okonomi::Cancel::new();
+        let import = okonomi::Import::new().path("examples/games").sync(sync).cancelled_by(&cancel);
+        let import = import.observer(|event| {
+            if let okonomi::ImportEvent::Progress(_) = event {
+                cancel.cancel();
+            }
+        });
+        assert_eq!(writer.import_with(import).unwrap_err().kind(), ErrorKind::Cancelled);
+        assert_eq!(writer.commit().unwrap_err().kind(), ErrorKind::WriterFailed);
+        assert_eq!(Store::open(&folder).unwrap().info().games, 0);
+    }
 }
