@@ -62,8 +62,8 @@ mod rival {
 
     pub fn writer(folder: &std::path::Path) -> impl Fn(&[(Position, [u8; 16])]) {
         let env = Lmdb::open(folder);
-        let table = Lmdb::table(&env, 0);
         move |batch| {
+            let table = Lmdb::table(&env, 0);
             let mut txn = env.write_txn().unwrap();
             for (position, value) in batch {
                 table.put(&mut txn, &value_key(position), &row(position, *value)).unwrap();
@@ -73,9 +73,9 @@ mod rival {
     }
 
     pub fn reader(folder: &std::path::Path) -> impl Fn(&Position) -> Found {
-        let env = Lmdb::open(folder);
-        let table = Lmdb::table(&env, 0);
-        let txn = env.static_read_txn().unwrap();
+        let env = &*Box::leak(Box::new(Lmdb::open(folder)));
+        let table = Lmdb::table(env, 0);
+        let txn = env.read_txn().unwrap();
         move |position| checked(table.get(&txn, &value_key(position)).unwrap()?, position)
     }
 }
