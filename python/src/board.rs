@@ -1,6 +1,6 @@
 //! `okonomi.Board`, which users get as it is.
 
-use okonomi::{Move, Position, Symmetry, api};
+use okonomi::{Color, Move, Position, Size, api};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
@@ -12,7 +12,8 @@ use crate::request::parse;
 /// The stones on a board, its ko mark, and who plays next. A board never changes.
 ///
 /// `Board()` is empty. `stones` may be a diagram with rows of X, O and dots, or a uint8 array of rows by columns with
-/// 0 empty, 1 black, 2 white and 3 the ko mark. `size`, such as 9 or "9x5", is that of an empty board.
+/// 0 empty, 1 black, 2 white and 3 the ko mark. `size`, such as 9 or (9, 5), is that of an empty board. Black is
+/// to play, unless `to_play` is "W" or `stones` is another `Board`.
 #[pyclass(frozen, eq, hash, from_py_object, module = "okonomi")]
 #[derive(Clone, PartialEq, Hash)]
 pub struct Board(pub Position);
@@ -20,19 +21,24 @@ pub struct Board(pub Position);
 #[pymethods]
 impl Board {
     #[new]
-    #[pyo3(signature = (stones=None, to_play="B", *, size=None))]
+    #[pyo3(signature = (stones=None, to_play=None, *, size=None))]
     fn new(
         stones: Option<&Bound<'_, PyAny>>,
-        to_play: &str,
+        to_play: Option<&str>,
         size: Option<&Bound<'_, PyAny>>,
     ) -> Result<Self> {
         let board = match (stones, size) {
             (None, None) => okonomi::Board::default(),
-            (None, Some(size)) => okonomi::Board::new(parse("size", &size.to_string())?),
+            (None, Some(size)) => okonomi::Board::new(read_size(size)?),
             (Some(stones), None) => read_stones(stones)?,
             (Some(_), Some(_)) => return Err(Failure::invalid("give either stones or a size")),
         };
-        Ok(Self(Position { board, to_play: parse("to_play", to_play)? }))
+        let to_play = match (to_play, stones.and_then(|stones| stones.extract::<Self>().ok())) {
+            (Some(color), _) => parse("to_play", color)?,
+            (None, Some(other)) => other.0.to_play,
+            (None, None) => Color::Black,
+        };
+        Ok(Self(Position { board, to_play }))
     }
 
     /// Its columns and rows.
@@ -47,28 +53,34 @@ impl Board {
         self.0.to_play.to_string()
     }
 
-    /// The board after moves such as "Q16 D4 pass". An illegal one is an error.
-    fn play(&self, moves: &str) -> Result<Self> {
-        Ok(Self(api::play_moves(self.0, moves)?))
+    /// The board after moves such as "Q16 D4 pass", or after the move with an index. An illegal one is an error.
+    fn play(&self, moves: &Bound<'_, PyAny>) -> Result<Self> {
+        let names = match moves.extract::<i64>() {
+            Ok(index) => self.move_name(index)?,
+            Err(_) => moves.extract()?,
+        };
+        Ok(Self(api::play_moves(self.0, &names)?))
     }
 
     /// The same position under a symmetry from 0 to 7.
-    fn turned(&self, symmetry: u8) -> Result<Self> {
+    fn turned(&self, symmetry: i64) -> Result<Self> {
         let size = self.0.board.size();
-        match Symmetry::new(symmetry).filter(|symmetry| size.symmetries().contains(symmetry)) {
-            Some(symmetry) => Ok(Self(self.0.turned(symmetry))),
+        match size.symmetries().iter().find(|known| i64::from(known.number()) == symmetry) {
+            Some(&symmetry) => Ok(Self(self.0.turned(symmetry))),
             None => Err(Failure::invalid(format!("a {size} board has no symmetry {symmetry}"))),
         }
     }
 
     /// The name, such as "Q16" or "pass", of the move with this index. A point's index is `y * columns + x`, and the
     /// pass comes after the last point.
-    fn move_name(&self, index: usize) -> Result<String> {
+    fn move_name(&self, index: i64) -> Result<String> {
         let size = self.0.board.size();
-        if index > size.area() {
-            return Err(Failure::invalid(format!("a {size} board has no move with the index {index}")));
+        match usize::try_from(index) {
+            Ok(index) if index <= size.area() => {
+                Ok(Move { color: self.0.to_play, point: size.point_at(index) }.name(size))
+            }
+            _ => Err(Failure::invalid(format!("a {size} board has no move with the index {index}"))),
         }
-        Ok(Move { color: self.0.to_play, point: size.point_at(index) }.name(size))
     }
 
     /// For the index of each move, whether it is legal. Superko is not looked for.
@@ -117,6 +129,13 @@ impl Board {
     /// The picture that a notebook shows.
     fn _repr_svg_(&self) -> String {
         drawing::svg(&self.0.board)
+    }
+}
+
+fn read_size(size: &Bound<'_, PyAny>) -> Result<Size> {
+    match size.extract::<(i64, i64)>() {
+        Ok((columns, rows)) => parse("size", &format!("{columns}x{rows}")),
+        Err(_) => parse("size", &size.to_string()),
     }
 }
 

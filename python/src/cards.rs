@@ -30,9 +30,10 @@ impl Puzzle {
         json(CheckReply::from(&self.0.check(hand.parse()?, answer)))
     }
 
-    fn deck(&self, py: Python<'_>, low: u8, high: u8, ordered: bool) -> Result<Deck> {
+    fn deck(&self, py: Python<'_>, low: &str, high: &str, ordered: bool) -> Result<Deck> {
         let order = if ordered { Order::Kept } else { Order::Sorted };
-        Ok(Deck(py.detach(|| cards::Deck::build(self.0, order, low..=high))?))
+        let range = parse("low", low)?..=parse("high", high)?;
+        Ok(Deck(py.detach(|| cards::Deck::build(self.0, order, range))?))
     }
 }
 

@@ -1,16 +1,15 @@
-//! Imports, with their progress.
+//! Imports.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use okonomi::api::Given;
-use okonomi::{Cancel, Import, ImportEvent, Problem};
+use okonomi::{Import, Problem};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
 use crate::failure::Result;
 use crate::request::{json, parse};
-use crate::waiting::interruptibly;
+use crate::task::Task;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -25,14 +24,6 @@ pub struct Request {
     allow_empty: bool,
     moved_from: Option<PathBuf>,
     max_unpacked: Option<u64>,
-}
-
-/// The counts that an import has reached.
-#[derive(Clone, Copy, Default)]
-struct Progress {
-    files: u64,
-    found: u64,
-    games: u64,
 }
 
 impl Request {
@@ -52,34 +43,9 @@ impl Request {
     }
 }
 
-/// The import only leaves its counts where the caller's thread finds them, so it never waits for `tell`.
-pub fn run(
-    py: Python<'_>,
-    writer: &okonomi::Writer,
-    request: &Request,
-    tell: Option<&Py<PyAny>>,
-) -> Result<String> {
-    let progress = Mutex::new(Progress::default());
-    let progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
-    let import = |cancel: &Cancel| {
-        let observe = |event: ImportEvent<'_>| match event {
-            ImportEvent::Found(files) => progress().found += files,
-            ImportEvent::Progress(report) => {
-                let mut progress = progress();
-                progress.files = report.files;
-                progress.games = report.games;
-            }
-            _ => {}
-        };
-        Ok(writer.import_with(request.to_import()?.cancelled_by(cancel).observer(observe))?)
-    };
-    let tick = |py: Python<'_>| {
-        let Progress { files, found, games } = *progress();
-        tell.map(|tell| tell.call1(py, (files, found, games))).transpose()?;
-        Ok(())
-    };
-    let report = interruptibly(py, import, tick)?;
-    tick(py)?;
+pub fn run(writer: &okonomi::Writer, request: &Request, task: &Task) -> Result<String> {
+    let import = request.to_import()?.cancelled_by(&task.cancel);
+    let report = writer.import_with(import.observer(|event| task.observe(event)))?;
     let mut reply = json!(report);
     reply["problems"] = report.problems.iter().map(problem_line).collect();
     json(reply)

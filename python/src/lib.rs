@@ -1,6 +1,7 @@
 //! `okonomi._native`: the library's calls on Python's types. The package around it has the keywords and the docs.
 //!
 //! Requests arrive as named texts and replies leave as JSON, as they do over HTTP. All real work runs without the GIL.
+//! Nothing here calls a user's function: the package does that, so that none runs under a lock.
 
 mod arrays;
 mod board;
@@ -12,7 +13,7 @@ mod import;
 mod request;
 mod sampler;
 mod store;
-mod waiting;
+mod task;
 mod writer;
 
 #[pyo3::pymodule]
@@ -24,6 +25,7 @@ mod _native {
         explored::ExploredPositions,
         sampler::Sampler,
         store::Store,
+        task::Task,
         writer::Writer,
     };
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
 use okonomi::api::{self, ExportRequest, FaultLine, GameLine, PositionRequest, ReviewRequest};
-use okonomi::{Cancel, Found, GameId, NodeId, Size, sgf};
+use okonomi::{Found, GameId, NodeId, Size, sgf};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -15,7 +15,7 @@ use crate::explored::{ExploredPositions, FoundValue, Key, found};
 use crate::failure::{Failure, Result};
 use crate::request::{Fields, filter, json, read};
 use crate::sampler::Sampler;
-use crate::waiting::interruptibly;
+use crate::task::Task;
 
 #[pyclass(frozen, module = "okonomi._native")]
 pub struct Store(pub okonomi::Store);
@@ -68,35 +68,37 @@ impl Store {
         Ok(groups.iter().map(|group| group.iter().map(|id| id.0).collect()).collect())
     }
 
-    fn search(&self, py: Python<'_>, fields: Fields) -> Result<String> {
-        stoppably(py, |cancel| json(api::search_until(&self.0, &read(fields)?, cancel)?))
+    fn search(&self, py: Python<'_>, task: &Task, fields: Fields) -> Result<String> {
+        py.detach(|| json(api::search_until(&self.0, &read(fields)?, &task.cancel)?))
     }
 
-    fn tree(&self, py: Python<'_>, fields: Fields) -> Result<String> {
-        stoppably(py, |cancel| json(api::tree_until(&self.0, &read(fields)?, cancel)?))
+    fn tree(&self, py: Python<'_>, task: &Task, fields: Fields) -> Result<String> {
+        py.detach(|| json(api::tree_until(&self.0, &read(fields)?, &task.cancel)?))
     }
 
-    fn review(&self, py: Python<'_>, fields: Fields, record: Option<Vec<u8>>) -> Result<String> {
+    fn review(&self, py: Python<'_>, task: &Task, fields: Fields, record: Option<Vec<u8>>) -> Result<String> {
         let mut request: ReviewRequest = read(fields)?;
         request.file_bytes = record;
-        stoppably(py, |cancel| json(api::review_game(&self.0, &request.resolve(&self.0)?, &request, cancel)?))
+        py.detach(|| json(api::review_game(&self.0, &request.resolve(&self.0)?, &request, &task.cancel)?))
     }
 
     fn export(
         &self,
         py: Python<'_>,
+        task: &Task,
         fields: Fields,
         path: PathBuf,
         format: &str,
         split: bool,
     ) -> Result<String> {
-        let request: ExportRequest = read(fields)?;
-        let chosen = stoppably(py, |cancel| Ok(request.to_filter_until(&self.0, cancel)?))?;
-        py.detach(|| match (format, split) {
-            ("sgf", false) => json(self.0.export_sgf(path, &chosen)?),
-            ("sgf", true) => json(self.0.export_sgf_files(path, &chosen)?),
-            ("parquet", false) => json(self.0.export_parquet(path, &chosen)?),
-            _ => Err(Failure::invalid("the format is sgf, or without split parquet")),
+        py.detach(|| {
+            let chosen = read::<ExportRequest>(fields)?.to_filter_until(&self.0, &task.cancel)?;
+            match (format, split) {
+                ("sgf", false) => json(self.0.export_sgf(path, &chosen)?),
+                ("sgf", true) => json(self.0.export_sgf_files(path, &chosen)?),
+                ("parquet", false) => json(self.0.export_parquet(path, &chosen)?),
+                _ => Err(Failure::invalid("the format is sgf, or without split parquet")),
+            }
         })
     }
 
@@ -186,8 +188,4 @@ impl Store {
         }
         Ok((size, cells))
     }
-}
-
-fn stoppably<T: Send>(py: Python<'_>, work: impl FnOnce(&Cancel) -> Result<T> + Send) -> Result<T> {
-    interruptibly(py, work, |_| Ok(()))
 }

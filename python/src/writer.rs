@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::process;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use std::{process, thread};
 
 use okonomi::api::{self, Given};
 use okonomi::{
     Color, CommentBody, CommentId, CommentPlace, Edit, Filter, Game, GameId, NodeId, NodeIndex, Options,
-    Origin,
+    Origin, Value,
 };
 use pyo3::prelude::*;
 use serde_json::json;
@@ -19,6 +20,7 @@ use crate::failure::{Failure, Result};
 use crate::import;
 use crate::request::{Fields, filter, json, parse};
 use crate::store::Store;
+use crate::task::Task;
 
 #[pyclass(frozen, module = "okonomi._native")]
 pub struct Writer {
@@ -66,14 +68,18 @@ impl Writer {
         self.owner != process::id() || self.lock().is_none()
     }
 
+    /// Refuses new calls, and waits for those that are under way.
     fn close(&self, py: Python<'_>, commit: bool) -> Result<()> {
         if self.is_closed() {
             return Ok(());
         }
-        let writer = self.lock().take_if(|writer| Arc::strong_count(writer) == 1);
-        let writer =
-            writer.ok_or_else(|| Failure::invalid("the writer cannot close while a call is using it"))?;
-        Ok(py.detach(move || if commit { writer.commit() } else { Ok(()) })?)
+        let Some(writer) = self.lock().take() else { return Ok(()) };
+        py.detach(move || {
+            while Arc::strong_count(&writer) > 1 {
+                thread::sleep(Duration::from_millis(1));
+            }
+            if commit { Ok(writer.commit()?) } else { Ok(()) }
+        })
     }
 
     fn commit(&self, py: Python<'_>) -> Result<()> {
@@ -88,13 +94,8 @@ impl Writer {
         self.work(py, |writer| Ok(Store(writer.snapshot()?)))
     }
 
-    fn import_files(
-        &self,
-        py: Python<'_>,
-        request: import::Request,
-        tell: Option<Py<PyAny>>,
-    ) -> Result<String> {
-        import::run(py, &*self.writer()?, &request, tell.as_ref())
+    fn import_files(&self, py: Python<'_>, task: &Task, request: import::Request) -> Result<String> {
+        self.work(py, |writer| import::run(writer, &request, task))
     }
 
     fn merge(&self, py: Python<'_>, source: &Store, skip: &str, fields: Fields) -> Result<String> {
@@ -193,20 +194,10 @@ impl Writer {
         })
     }
 
-    fn delete(&self, py: Python<'_>, key: Key) -> Result<bool> {
-        self.work(py, |writer| Ok(writer.delete_in(&key.position(), &key.context()?)?))
-    }
-
-    /// The library runs the closure under no lock. After an exception, all the rest is kept.
-    fn retain(&self, py: Python<'_>, keep: Py<PyAny>) -> Result<u64> {
-        self.work(py, |writer| {
-            let mut raised = None;
-            let deleted = writer.retain(|explored| {
-                let ask = |py: Python<'_>| keep.call1(py, (Key::of(explored), explored.value))?.is_truthy(py);
-                raised.is_some() || Python::attach(ask).map_err(|error| raised = Some(error)).unwrap_or(true)
-            })?;
-            raised.map_or(Ok(deleted), |error| Err(error.into()))
-        })
+    /// With `old`, it deletes only if the position still has that value.
+    fn delete(&self, py: Python<'_>, key: Key, old: Option<FoundValue>) -> Result<bool> {
+        let is_due = |now: Value<'_>| old.is_none_or(|old| old == found(now));
+        self.work(py, |writer| Ok(writer.delete_if(&key.position(), &key.context()?, is_due)?))
     }
 }
 

@@ -42,6 +42,10 @@ FOUR_AT_B19[69, 0, 1] = 4
         (lambda store: store.positions(size=9).batches(8, features=["eyes"]), InvalidError, "eyes"),
         (lambda store: okonomi.open(store.path / "nothing"), okonomi.MissingError, "nothing"),
         (lambda store: okonomi.open(store.path / "manifest"), okonomi.StorageError, "not a folder"),
+        (lambda store: store.positions(size=9)[np.array([False, True])], WrongTypeError, "not bool"),
+        (lambda store: store.review(store.path / "none.sgf"), okonomi.MissingError, "none.sgf"),
+        (lambda store: okonomi.cards.Deck.build(high=300), InvalidError, "high: "),
+        (lambda store: Board().move_name(-1), InvalidError, "index -1"),
         (lambda store: Board(size=26), InvalidError, "size: "),
         (lambda store: Board(FOUR_AT_B19), InvalidError, "one board"),
         (lambda store: Board(size="9x5").turned(4), InvalidError, "no symmetry 4"),
@@ -56,6 +60,10 @@ def test_reading(store, call, error, cause):
     ("call", "error", "cause"),
     [
         (lambda writer: writer.add_game("Q16 D4", data=[b"one"]), InvalidError, "2 moves, but data for 1"),
+        (lambda writer: writer.remove([False, True]), WrongTypeError, "not bool"),
+        (lambda writer: writer.add_game(b"Q16"), WrongTypeError, "not bytes"),
+        (lambda writer: writer.add_game("", properties={"PB": b"net"}), WrongTypeError, "PB must be text"),
+        (lambda writer: writer.put(np.asarray(Board()), b""), WrongTypeError, "expected a Board"),
         (lambda writer: writer.add_game([0, 0]), InvalidError, "move 2"),
         (lambda writer: writer.add_game([82], size=9), InvalidError, "index 82"),
         (lambda writer: writer.add_game("", properties={"no name": 1}), InvalidError, "no name"),
@@ -76,9 +84,6 @@ def test_writing_goes_on_afterwards(writer, call, error, cause):
 
 
 def test_a_closed_writer(writer):
-    writer.put(Board(), b"")
-    with pytest.raises(InvalidError, match="a call is using it"):
-        writer.retain(lambda _: writer.close())
     writer.close()
     with pytest.raises(okonomi.ClosedError, match="the writer is closed"):
         writer.add_game("Q16")

@@ -10,7 +10,7 @@ def test_solving_and_checking():
     assert cards.solve([3, 3, 8, 8]).solutions == ["8 / (3 - 8 / 3)"]
     assert [cards.solve("A 5 J K", target="20..22").to_dict()] == command("cards", "solve", *"A5JK", "--target=20..22")
     assert cards.check((1, 5, 5, 5), "5 x (5 - 1/5)").value == 24
-    assert not cards.check((1, 5, 5, 5), "5 x (5 - 1/5)", rules="whole").correct
+    assert not cards.check((1, 5, 5, 5), "5 x (5 - 1/5)", rules="whole")
     with pytest.raises(InvalidError, match="four cards, not 3"):
         cards.solve([1, 2, 3])
 

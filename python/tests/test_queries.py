@@ -62,6 +62,7 @@ def test_a_position_can_be_named_in_many_ways(store):
 
 def test_a_tree_keeps_the_turn_of_a_board(store):
     assert store.tree(board=Board().play("Q16"), depth=2) == store.tree(moves="Q16", depth=2)
+    assert store.tree(board=Board().play("Q16 D4"), moves="pass", to_play=None) == store.tree(moves="Q16 D4 pass")
     assert ";W[" in store.tree(moves="Q16", depth=1).sgf
 
 
@@ -76,8 +77,9 @@ def test_dates_and_unknown_names(writer):
         writer.add_game("Q16", properties={"DT": day, "PB": "Aoba Ren"})
     store = writer.snapshot()
     assert [store.count(since=since) for since in (2016, "2016", datetime.date(2015, 12, 31))] == [1, 1, 2]
-    with pytest.warns(UserWarning, match="Aoba Ren"):
+    with pytest.warns(UserWarning, match="Aoba Ren") as warned:
         assert store.games(player="Aoba Rem") == []
+    assert warned[0].filename == __file__
 
 
 def test_boards_by_id_are_found_again_under_any_symmetry(store):
@@ -115,8 +117,9 @@ def test_a_board_plays_pickles_and_draws_itself():
     assert np.asarray(board).tolist() == [[0, 1, 2, 0], [1, 3, 1, 2], [0, 1, 2, 0]]
     assert board.liberties()[1].tolist() == [3, 0, 1, 2]
     assert [board.move_name(move) for move in np.flatnonzero(board.legal_moves())] == ["D3", "D1", "pass"]
-    assert {board, pickle.loads(pickle.dumps(board)), Board(np.asarray(board), "W")} == {board}
+    assert {Board(board), pickle.loads(pickle.dumps(board)), Board(np.asarray(board), "W")} == {board}
     assert np.array_equal(board.turned(1), np.fliplr(board))
+    assert Board(size=board.size).play(1) == Board(size="4x3").play("B3")
     circles = ElementTree.fromstring(board._repr_svg_()).iterfind(".//{*}circle")
     assert sorted(circle.get("fill") for circle in circles) == ["black"] * 4 + ["white"] * 3
 

@@ -121,6 +121,17 @@ def test_a_batch_has_the_arrays_that_the_command_writes(store, tmp_path):
     assert set(train[:]["game"]).isdisjoint(test[:]["game"])
 
 
+def test_a_side_can_be_split_again(store):
+    def games(positions):
+        return set(pickle.loads(pickle.dumps(positions))[:]["game"])
+
+    positions = store.positions(size=19)
+    rest, test = positions.split(0.5)
+    train, validation = rest.split(0.5)
+    assert games(validation) == games(positions.split(0.75)[1]) - games(test)
+    assert games(train) == games(positions.split(0.75)[0])
+
+
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_workers_give_the_same_batches(store, method):
     batches = store.positions(size=9).split(0.3)[0].batches(64, seed=1, random_symmetry=True, **FEATURES)

@@ -118,22 +118,49 @@ def test_ctrl_c_stops_an_import_and_the_store_keeps_its_commit(writer):
     writer.commit()
     with pytest.raises(KeyboardInterrupt):
         writer.import_files([GAMES] * 100_000, progress=press_ctrl_c)
-    with pytest.raises(okonomi.ClosedError, match="open the store again"):
+    with pytest.raises(okonomi.ClosedError, match="closed"):
         writer.commit()
     assert okonomi.open(writer.path).count() == 1
 
 
-def test_ctrl_c_stops_searches_while_other_threads_run(writer):
-    writer.import_files([GAMES] * 100, skip="none")
-    # This tree takes minutes of searches. The timer could not run if they held the GIL.
-    tree = writer.snapshot()._opened().tree
-    request = {"rect": "A19:T2", "depth": "1000", "max_nodes": "200000"}
-    threading.Timer(0.1, press_ctrl_c).start()
-    finished = []
-    with pytest.raises(KeyboardInterrupt):
-        # No Python code runs between the call and its result, so the exception can only come from the call itself.
-        finished.extend(map(tree, [request]))
-    assert not finished
+@pytest.mark.parametrize(
+    ("query", "keywords"), [("search", {"pattern": "XO"}), ("tree", {"rect": "A19:K10"}), ("review", {"game": 0})]
+)
+def test_a_search_obeys_the_task_that_ctrl_c_cancels(store, monkeypatch, query, keywords):
+    cancelled = okonomi.waiting.Task()
+    cancelled.cancel()
+    monkeypatch.setattr(okonomi.waiting, "Task", lambda: cancelled)
+    with pytest.raises(okonomi.Error, match="cancelled"):
+        getattr(store, query)(**keywords)
+
+
+def test_a_block_commits_all_that_other_threads_were_told_is_stored(tmp_path):
+    added = []
+    has_begun = threading.Event()
+
+    def play(writer):
+        with pytest.raises(okonomi.ClosedError):
+            while True:
+                added.append(writer.add_game("pass " * 5000))
+                has_begun.set()
+
+    with ThreadPoolExecutor(1) as pool, okonomi.Writer(tmp_path) as writer:
+        playing = pool.submit(play, writer)
+        has_begun.wait()
+    playing.result()
+    assert okonomi.open(tmp_path).count() == len(added)
+
+
+def test_retain_spares_a_value_that_has_changed(writer):
+    writer.put(Board(), b"old")
+    assert writer.retain(lambda seen: writer.put(seen.board, b"new")) == 0
+    assert writer.get(Board()).bytes == b"new"
+
+
+def test_numbers_from_numpy_are_numbers_and_none_is_no_property(writer):
+    id = writer.add_game(np.array([60, 72]), properties={"RE": None, "KM": np.array(7.5), "PB": "Net"})
+    writer.edit(np.array(id), set={"PB": None})
+    assert dict(writer.snapshot().show(game=np.array(id)).information) == {"KM": "7.5"}
 
 
 def test_a_forked_process_leaves_the_writer_alone(tmp_path):

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, Self, TypeAlias
 
 from . import _native
-from .keywords import StrPath, natural, place
+from .arguments import listed, natural, place, text
+from .keywords import StrPath
 from .reply import Reply, reply
 
 Cards: TypeAlias = tuple[int, int, int, int]
@@ -21,9 +22,16 @@ def solve(hand: Hand, *, target: int | str = 24, rules: Rules = "standard") -> R
     return reply(_native.Puzzle(str(target), rules).solve(_text(hand)))
 
 
-def check(hand: Hand, answer: str, *, target: int | str = 24, rules: Rules = "standard") -> Reply:
+class Verdict(Reply):
+    """What `check` gives. It is true if the answer is correct."""
+
+    def __bool__(self) -> bool:
+        return bool(self.correct)
+
+
+def check(hand: Hand, answer: str, *, target: int | str = 24, rules: Rules = "standard") -> Verdict:
     """Whether an answer is `correct`, with its `value` or the `mistake`."""
-    return reply(_native.Puzzle(str(target), rules).check(_text(hand), answer))
+    return Verdict(**reply(_native.Puzzle(str(target), rules).check(_text(hand), answer)))
 
 
 class Deck:
@@ -38,7 +46,7 @@ class Deck:
         cls, *, low: int = 1, high: int = 9, target: int | str = 24, rules: Rules = "standard", ordered: bool = False
     ) -> Self:
         """Every solvable hand of the cards from `low` to `high`. With `ordered`, each order is a hand of its own."""
-        return cls(_native.Puzzle(str(target), rules).deck(low, high, ordered))
+        return cls(_native.Puzzle(str(target), rules).deck(text("low", low), text("high", high), bool(ordered)))
 
     @classmethod
     def open(cls, path: StrPath) -> Self:
@@ -71,4 +79,4 @@ class Deck:
 
 
 def _text(hand: Hand) -> str:
-    return hand if isinstance(hand, str) else " ".join(str(card) for card in hand)
+    return " ".join(text("a card", card) for card in listed(hand))

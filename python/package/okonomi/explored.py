@@ -3,12 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
 from ._native import Board
-from .errors import WrongTypeError
+from .arguments import Bytes, as_board, as_bytes, listed, text
 
-Bytes: TypeAlias = bytes | bytearray | memoryview | np.ndarray
 Key: TypeAlias = tuple[Board, bytes, list[str]]
 
 
@@ -28,16 +25,8 @@ class Explored(NamedTuple):
     value: bytes
 
 
-def as_bytes(data: Bytes) -> bytes:
-    if not isinstance(data, np.ndarray):
-        return memoryview(data).tobytes()
-    if data.dtype.hasobject:
-        raise WrongTypeError("an array of objects has no bytes to store")
-    return data.tobytes()
-
-
 def key(board: Board, context: Bytes, banned: Iterable[str]) -> Key:
-    return (board, as_bytes(context), list(banned))
+    return (as_board(board), as_bytes(context), [text("a banned point", point) for point in listed(banned)])
 
 
 def value(found: tuple[bytes, int] | None) -> Value | None:

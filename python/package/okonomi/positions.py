@@ -9,9 +9,9 @@ from typing import Any, Literal, TypeAlias, overload
 import numpy as np
 
 from . import _native
+from .arguments import Fields, is_list, listed, natural, place
 from .commit import Commit
 from .errors import InvalidError
-from .keywords import Fields, natural, place
 
 Feature: TypeAlias = Literal["liberties", "legal", "data"]
 Batch: TypeAlias = dict[str, Any]
@@ -37,8 +37,8 @@ class Positions:
     def __init__(self, commit: Commit, filters: Fields) -> None:
         self._commit = commit
         self._filters = filters
-        # The share and the side of each split that these have come from.
-        self._sides: tuple[tuple[float, bool], ...] = ()
+        # A game's moves give it a lot from 0 to 1. These are the games whose lots lie between two bounds.
+        self._lots = (0.0, 1.0)
         self._style = Style()
         # A wrong filter is reported now, and workers that are forked need not go over the games again.
         len(self)
@@ -46,9 +46,14 @@ class Positions:
     def split(self, test_share: float) -> tuple["Positions", "Positions"]:
         """Those for training, and those of about this share of the games for testing.
 
-        A game's moves decide its side, so a test game stays one as the store grows.
+        A game's moves decide its side, so a test game stays one as the store grows. Either side can be split again.
         """
-        return self._side(test_share, held_out=False), self._side(test_share, held_out=True)
+        if not 0 <= test_share <= 1:
+            raise InvalidError(f"the test share is {test_share}, not from 0 to 1")
+        low, high = self._lots
+        bound = low + (high - low) * float(test_share)
+        training = self._copy((bound, high), self._style, self._sampler.side(bound, held_out=False))
+        return training, self._copy((low, bound), self._style, self._sampler.side(bound, held_out=True))
 
     def with_features(
         self,
@@ -72,7 +77,7 @@ class Positions:
             features=old.features if features is None else tuple(features),
             random_symmetry=old.random_symmetry if random_symmetry is None else bool(random_symmetry),
         )
-        styled = self._copy(self._sides, style, self._sampler)
+        styled = self._copy(self._lots, style, self._sampler)
         # Wrong features are reported now, and not in a worker.
         _ = styled._styled
         return styled
@@ -108,9 +113,7 @@ class Positions:
     def __getitem__(self, index: int | slice | Iterable[int]) -> Batch:
         if isinstance(index, slice):
             return self._take(range(len(self))[index])
-        if isinstance(index, Iterable):
-            return self._take(index)
-        return self.__getitems__([index])[0]
+        return self._take(index) if is_list(index) else self.__getitems__(listed(index))[0]
 
     def __getitems__(self, indexes: Iterable[int]) -> list[Batch]:
         """Several samples for the cost of one call. A `DataLoader` looks for this."""
@@ -131,26 +134,21 @@ class Positions:
 
     @cached_property
     def _sampler(self) -> _native.Sampler:
-        sampler = self._commit.opened().sampler(self._filters)
-        for share, held_out in self._sides:
-            sampler = sampler.side(share, held_out)
-        return sampler
+        low, high = self._lots
+        return self._commit.opened().sampler(self._filters).side(low, held_out=False).side(high, held_out=True)
 
     @cached_property
     def _styled(self) -> _native.Sampler:
         return self._sampler.styled(*dataclasses.astuple(self._style))
 
-    def _side(self, share: float, *, held_out: bool) -> "Positions":
-        return self._copy((*self._sides, (share, held_out)), self._style, self._sampler.side(share, held_out))
-
-    def _copy(self, sides: tuple[tuple[float, bool], ...], style: Style, sampler: _native.Sampler) -> "Positions":
+    def _copy(self, lots: tuple[float, float], style: Style, sampler: _native.Sampler) -> "Positions":
         other = Positions.__new__(Positions)
-        vars(other).update(self.__getstate__(), _sides=sides, _style=style, _sampler=sampler)
+        vars(other).update(self.__getstate__(), _lots=lots, _style=style, _sampler=sampler)
         return other
 
-    def _take(self, indexes: Iterable[int]) -> Batch:
+    def _take(self, indexes: object) -> Batch:
         length = len(self)
-        return self._styled.take([place(index, length, "position") for index in indexes])
+        return self._styled.take([place(index, length, "position") for index in listed(indexes)])
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,18 +1,23 @@
 """Replies, which are the command line's JSON as objects."""
 
 import json
+from collections.abc import Iterator, KeysView
 from types import SimpleNamespace
 from typing import Any
 
 
 class Reply(SimpleNamespace):
-    """An object of the JSON, with its keys as attributes. `vars(reply)` gives them as a dictionary."""
+    """An object of the JSON, with its keys as attributes. `dict(reply)` gives them as a dictionary."""
 
     def __getitem__(self, key: str) -> Any:
         return vars(self)[key]
 
-    def __contains__(self, key: str) -> bool:
-        return key in vars(self)
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def keys(self) -> KeysView[str]:
+        """Its keys, so that `dict(reply)` works."""
+        return vars(self).keys()
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON as dictionaries and lists, at every depth."""

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -12,12 +13,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native, explored, keywords
 from ._native import Board
+from .arguments import Bytes, existing, fields, natural
 from .commit import Commit
 from .errors import ClosedError, Error, NotFoundError, WrongTypeError
-from .explored import Bytes, Explored, Value
-from .keywords import StrPath, fields, natural
+from .explored import Explored, Value
+from .keywords import StrPath
 from .positions import Positions
 from .reply import Reply, reply
+from .waiting import interruptibly
 
 
 class Found(NamedTuple):
@@ -59,20 +62,19 @@ class Store:
 
     def search(self, **options: Unpack[keywords.Search]) -> Reply:
         """The hits of a `pattern`, or of a `rect` of a position, and what was played there next."""
-        return _checked(self._opened().search(fields(options)))
+        return _checked(interruptibly(lambda task: self._opened().search(task, fields(options))))
 
     def tree(self, **options: Unpack[keywords.Tree]) -> Reply:
         """The lines that were played from a position, as the text `sgf`."""
-        board = options.get("board")
-        turn = {"to_play": board.to_play} if isinstance(board, Board) and "moves" not in options else {}
-        return _checked(self._opened().tree(fields({**turn, **options})))
+        return _checked(interruptibly(lambda task: self._opened().tree(task, fields(options, with_turn=True))))
 
     def review(self, sgf: str | bytes | os.PathLike[str] | None = None, **options: Unpack[keywords.Review]) -> Reply:
         """Where a game left known play. Give a record as its text, its bytes or a `Path`, or else a `game` id."""
-        if isinstance(sgf, str):
-            return _checked(self._opened().review(fields({"sgf": sgf, **options}), None))
-        record = Path(sgf).read_bytes() if isinstance(sgf, os.PathLike) else sgf
-        return _checked(self._opened().review(fields(options), record))
+        if isinstance(sgf, os.PathLike):
+            sgf = Path(existing(sgf)).read_bytes()
+        given = fields({"sgf": sgf if isinstance(sgf, str) else None, **options})
+        record = None if isinstance(sgf, str) else sgf
+        return _checked(interruptibly(lambda task: self._opened().review(task, given, record)))
 
     def games(self, **options: Unpack[keywords.Games]) -> list[Reply]:
         """The games that the filters keep."""
@@ -156,7 +158,7 @@ class Store:
         if given.get("game") == []:
             # To a request, an empty list of games means that none was named.
             given["ids"] = []
-        return reply(self._opened().export(given, out, format or by_name, split))
+        return reply(interruptibly(lambda task: self._opened().export(task, given, out, format or by_name, split)))
 
     def backup(self, destination: StrPath) -> Reply:
         """Copies this commit to a folder that is missing or empty."""
@@ -205,5 +207,7 @@ def _checked(text: str) -> Reply:
     """A reply, after a warning for each player's name that no game has."""
     answer = reply(text)
     for unknown in vars(answer).get("unknown_names", []):
-        warnings.warn(f"no player is named {unknown.name!r}; the nearest names are {unknown.near}", stacklevel=2)
+        own_frames = sum(frame.filename == __file__ for frame in traceback.extract_stack())
+        warning = f"no player is named {unknown.name!r}; the nearest names are {unknown.near}"
+        warnings.warn(warning, stacklevel=own_frames + 1)
     return answer

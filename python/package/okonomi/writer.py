@@ -7,14 +7,16 @@ from pathlib import Path
 from types import TracebackType
 from typing import Literal, NamedTuple, Self, Unpack
 
-from . import _native, explored, keywords
+from . import _native, arguments, explored, keywords
 from ._native import Board
+from .arguments import Bytes, as_board, as_bytes, existing, fields, listed, move_names, natural
 from .commit import Commit
-from .errors import InvalidError, MissingError, WrongTypeError
-from .explored import Bytes, Explored, Value, as_bytes
-from .keywords import Size, Skip, StrPath, fields, natural
+from .errors import InvalidError, WrongTypeError
+from .explored import Explored, Value
+from .keywords import Size, Skip, StrPath
 from .reply import Reply, replies, reply
-from .store import Store
+from .store import Store, open
+from .waiting import interruptibly
 
 
 class Progress(NamedTuple):
@@ -48,8 +50,8 @@ class Writer:
     ) -> None:
         self.path = Path(path).absolute()
         settings = {
-            "create": create,
-            "small": small,
+            "create": bool(create),
+            "small": bool(small),
             "stride": None if stride is None else str(stride),
             "index": index,
             "pattern_index": pattern_index,
@@ -75,26 +77,28 @@ class Writer:
         """Adds the games of files, folders and archives, and gives the counts and the `problems`.
 
         A file that cannot be read gets a warning, and the rest are added. `progress` is called ten times a second,
-        and once at the end. Ctrl-C, or an exception in `progress`, stops the import and ends the writer.
+        and once at the end. If it uses this writer, it waits for the end of the import. Ctrl-C, or an exception in
+        `progress`, stops the import and closes the writer without a commit.
         """
-        listed = [each for path in paths for each in ([path] if isinstance(path, str | os.PathLike) else path)]
-        for path in listed:
-            if not (allow_empty or os.path.exists(path)):
-                raise MissingError(f"{path}: there is no such file or folder")
+        names = [os.fsdecode(each) for path in paths for each in listed(path)]
         request = {
-            "paths": listed,
+            "paths": names if allow_empty else [existing(name) for name in names],
             "source": source,
             "skip": skip,
             "encoding": encoding,
-            "strict": strict,
-            "replace": replace,
-            "sync": sync,
-            "allow_empty": allow_empty,
+            "strict": bool(strict),
+            "replace": bool(replace),
+            "sync": bool(sync),
+            "allow_empty": bool(allow_empty),
             "moved_from": moved_from,
-            "max_unpacked": max_unpacked,
+            "max_unpacked": None if max_unpacked is None else natural("max_unpacked", max_unpacked),
         }
-        tell = None if progress is None else lambda *counts: progress(Progress(*counts))
-        report = reply(self._writer.import_files(request, tell))
+
+        def tick(task: _native.Task) -> None:
+            if progress is not None:
+                progress(Progress(*task.progress()))
+
+        report = reply(interruptibly(lambda task: self._writer.import_files(task, request), tick, self.close))
         if report.rejected:
             first = next(problem for problem in report.problems if problem.rejected)
             warnings.warn(f"{report.rejected} rejected, the first in {first.path!r}: {first.cause}", stacklevel=2)
@@ -112,21 +116,23 @@ class Writer:
     ) -> int:
         """Adds a game, and gives its id. An illegal move is an error.
 
-        A move is a name such as "Q16", or an index as in a batch's `next_move`. The game begins on the board `start`,
-        or else on an empty one. `data` has bytes or an array for each move, and `properties` are SGF's, such as
-        `{"PB": "net 7", "RE": "B+R"}`.
+        A move is a name such as "Q16", or an index as in a batch's `next_move`. The game begins with the stones
+        and the turn of `start`, or else on an empty board. `data` has bytes or an array for each move, and
+        `properties` are SGF's, such as `{"PB": "net 7", "RE": "B+R"}`.
         """
         if start is not None and size is not None:
             raise InvalidError("give either start or size")
-        board = start or Board(size=size)
-        names = [moves] if isinstance(moves, str) else [_name(move, board) for move in moves]
+        board = Board(size=size) if start is None else as_board(start)
         pieces = None if data is None else [as_bytes(piece) for piece in data]
-        texts = {name: str(value) for name, value in (properties or {}).items()}
-        return self._writer.add_game(board, " ".join(names), pieces, texts, source)
+        texts = {name: value for name, value in _texts(properties).items() if value is not None}
+        return self._writer.add_game(board, move_names(moves, board), pieces, texts, source)
 
-    def merge(self, store: Store, /, *, skip: Skip = "identical", **filters: Unpack[keywords.GameFilters]) -> Reply:
+    def merge(
+        self, store: Store | StrPath, /, *, skip: Skip = "identical", **filters: Unpack[keywords.GameFilters]
+    ) -> Reply:
         """Adds another store's games, comments and explored positions, and says how their ids moved."""
-        return reply(self._writer.merge(store._opened(), skip, fields(filters)))
+        other = store if isinstance(store, Store) else open(store)
+        return reply(self._writer.merge(other._opened(), skip, fields(filters)))
 
     def remove(self, games: int | Iterable[int]) -> list[int]:
         """Removes games, and gives the ids of those that the store had."""
@@ -139,9 +145,11 @@ class Writer:
     def edit(
         self, games: int | Iterable[int], *, set: Mapping[str, object] | None = None, unset: str | Iterable[str] = ()
     ) -> int:
-        """Changes SGF properties of games, as in `edit(7, set={"RE": "W+R"})`, and gives how many games changed."""
-        changes: dict[str, str | None] = {name: str(value) for name, value in (set or {}).items()}
-        changes.update(dict.fromkeys([unset] if isinstance(unset, str) else unset))
+        """Changes SGF properties of games, as in `edit(7, set={"RE": "W+R"})`, and gives how many games changed.
+
+        A property that is set to `None` is unset.
+        """
+        changes = {**_texts(set), **dict.fromkeys(listed(unset))}
         return self._writer.edit(_ids(games), changes)
 
     def dedupe(self, **filters: Unpack[keywords.GameFilters]) -> list[Reply]:
@@ -156,11 +164,11 @@ class Writer:
         """Undoes one alias, or all those of the player who goes by this name."""
         return self._writer.unalias(name)
 
-    def comment(self, on: int | Board, text: str | Bytes, *, tag: str | None = None, source: str = "") -> int:
+    def comment(self, on: int | Board, text: Bytes, *, tag: str | None = None, source: str = "") -> int:
         """Adds a comment to a node or a board, and gives its id. With a `tag` it is a program's bytes, and no text."""
         return self._writer.comment(on if isinstance(on, Board) else natural("the node", on), _body(text, tag), source)
 
-    def edit_comment(self, id: int, text: str | Bytes, *, tag: str | None = None, source: str | None = None) -> None:
+    def edit_comment(self, id: int, text: Bytes, *, tag: str | None = None, source: str | None = None) -> None:
         """Replaces an added comment. Its source stays unless one is given."""
         self._writer.edit_comment(natural("the id", id), _body(text, tag), source)
 
@@ -198,11 +206,17 @@ class Writer:
 
     def delete(self, board: Board, *, context: Bytes = b"", banned: Iterable[str] = ()) -> bool:
         """Deletes the value of a board, and says whether it had one."""
-        return self._writer.delete(explored.key(board, context, banned))
+        return self._writer.delete(explored.key(board, context, banned), None)
 
     def retain(self, keep: Callable[[Explored], object]) -> int:
-        """Deletes the explored positions that `keep` does not accept, and gives their number."""
-        return self._writer.retain(lambda key, value: keep(Explored(*key, value)))
+        """Deletes the explored positions that `keep` does not accept, and gives their number.
+
+        `keep` sees the values as they were when the call began. One that has changed in the meantime stays.
+        """
+        unwanted = (seen for seen in self.snapshot().explored() if not keep(seen))
+        return sum(
+            self._writer.delete((board, context, banned), (value, 0)) for board, context, banned, value in unwanted
+        )
 
     def snapshot(self) -> Store:
         """The store as a commit would leave it now. It cannot be pickled."""
@@ -217,7 +231,7 @@ class Writer:
         self._writer.compact()
 
     def close(self) -> None:
-        """Discards what has not been committed, and lets the next writer in."""
+        """Discards what has not been committed, and lets the next writer in. It waits for other threads' calls."""
         self._writer.close(commit=False)
 
     def __enter__(self) -> Self:
@@ -232,17 +246,17 @@ class Writer:
         return f"<okonomi.Writer {str(self.path)!r}{', closed' if self._writer.is_closed() else ''}>"
 
 
-def _name(move: str | int, board: Board) -> str:
-    return move if isinstance(move, str) else board.move_name(natural("a move", move))
+def _texts(properties: Mapping[str, object] | None) -> dict[str, str | None]:
+    return {name: None if value is None else arguments.text(name, value) for name, value in (properties or {}).items()}
 
 
 def _ids(games: int | Iterable[int]) -> list[int]:
-    return sorted({natural("a game's id", id) for id in (games if isinstance(games, Iterable) else [games])})
+    return sorted({natural("a game's id", id) for id in listed(games)})
 
 
-def _body(text: str | Bytes, tag: str | None) -> str | tuple[str, bytes]:
+def _body(text: Bytes, tag: str | None) -> str | tuple[str, bytes]:
     if tag is not None:
-        return (tag, text.encode() if isinstance(text, str) else as_bytes(text))
+        return (tag, as_bytes(text))
     if not isinstance(text, str):
         raise WrongTypeError("a comment that is not text needs a tag")
     return text

@@ -82,12 +82,26 @@ impl Writer {
     /// Deletes the value of a position, and says whether it had one. Its space comes back as segments are
     /// combined, and at the latest with [`Writer::compact`].
     pub fn delete(&self, position: &Position) -> Result<bool> {
-        self.delete_if(&Subject::new(position), |_| true)
+        self.delete_subject(&Subject::new(position), |_| true)
     }
 
     /// As [`Writer::delete`], in a [`Context`].
     pub fn delete_in(&self, position: &Position, context: &Context<'_>) -> Result<bool> {
-        self.delete_if(&subject(position, context)?, |_| true)
+        self.delete_subject(&subject(position, context)?, |_| true)
+    }
+
+    /// Deletes the value of a position in a context if `is_due` accepts it, with no other thread's write in between,
+    /// and says whether it did. `is_due` runs as the closure of [`Writer::update`] does.
+    pub fn delete_if(
+        &self,
+        position: &Position,
+        context: &Context<'_>,
+        is_due: impl FnOnce(Value<'_>) -> bool,
+    ) -> Result<bool> {
+        self.delete_subject(&subject(position, context)?, |value| {
+            let _updating = Updating::start(self);
+            is_due(value)
+        })
     }
 
     /// Deletes the explored positions, of every context, that `keep` does not accept, and gives their number.
@@ -112,7 +126,7 @@ impl Writer {
         for entry in layers.newest()? {
             let Some(seen) = Explored::of(entry?).filter(|seen| !keep(seen)) else { continue };
             let is_unchanged = |now: Value<'_>| now.symmetry == Symmetry::IDENTITY && now.bytes == seen.value;
-            deleted += u64::from(self.delete_if(&subject(&seen.position, &seen.context)?, is_unchanged)?);
+            deleted += u64::from(self.delete_if(&seen.position, &seen.context, is_unchanged)?);
         }
         Ok(deleted)
     }
@@ -144,7 +158,7 @@ impl Writer {
         changed.map_or(Ok(()), |value| self.set(turn, subject, Some(value.as_ref())))
     }
 
-    fn delete_if(&self, subject: &Subject<'_>, is_due: impl FnOnce(Value<'_>) -> bool) -> Result<bool> {
+    fn delete_subject(&self, subject: &Subject<'_>, is_due: impl FnOnce(Value<'_>) -> bool) -> Result<bool> {
         let turn = self.turn(subject)?;
         let is_deleted = self.current(subject)?.is_some_and(is_due);
         if is_deleted {
