@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::forms::flag;
 use super::page::Pager;
 use super::{CommentLine, GameFilters, Given, Page};
-use crate::{CommentSearch, FoundComment, Result, Store};
+use crate::{Board, CommentSearch, FoundComment, Result, Store};
 
 /// The request of [`comments`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,11 +60,13 @@ pub struct FoundCommentLine {
     pub comment: CommentLine,
     #[serde(rename = "move")]
     pub move_number: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<Board>,
 }
 
 impl From<FoundComment> for FoundCommentLine {
     fn from(found: FoundComment) -> Self {
-        Self { comment: found.comment.into(), move_number: found.move_number }
+        Self { comment: found.comment.into(), move_number: found.move_number, board: found.board }
     }
 }
 

@@ -24,6 +24,7 @@ mod anchor;
 mod cards;
 mod comment;
 mod comments;
+mod diagram;
 mod export;
 mod fields;
 mod filters;
@@ -39,6 +40,8 @@ mod players;
 mod position;
 mod property_part;
 #[cfg(feature = "sgf")]
+mod record;
+#[cfg(feature = "sgf")]
 mod review;
 mod search;
 mod show;
@@ -51,6 +54,7 @@ pub use anchor::Anchor;
 pub use cards::*;
 pub use comment::*;
 pub use comments::*;
+pub use diagram::*;
 pub use export::*;
 pub use fields::*;
 pub use filters::*;
@@ -63,6 +67,8 @@ pub use peers::*;
 pub use players::*;
 pub use position::*;
 pub use property_part::PropertyPart;
+#[cfg(feature = "sgf")]
+pub use record::*;
 #[cfg(feature = "sgf")]
 pub use review::*;
 pub use search::*;

@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Result};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Page {
-    /// The most items: 20 by default, but all the comments of a game.
+    /// The most items: 20 by default, but all the comments or nodes of a game.
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     #[serde(deserialize_with = "number")]
     pub limit: Option<usize>,
@@ -41,6 +41,11 @@ impl Page {
     /// The offset, or 0.
     pub fn offset(self) -> usize {
         self.offset.unwrap_or(0)
+    }
+
+    /// The same page, but with no limit unless it names one.
+    pub(super) fn whole_by_default(self) -> Self {
+        Self { limit: self.limit.or(Some(usize::MAX)), ..self }
     }
 
     /// The same page as a server gives it, with 4 MiB to a list. It fails past a server's limits.

@@ -46,7 +46,7 @@ impl ReviewRequest {
     }
 }
 
-fn first_game(bytes: &[u8], encoding: Option<&str>) -> Result<Game> {
+pub(super) fn first_game(bytes: &[u8], encoding: Option<&str>) -> Result<Game> {
     let wrong = |cause: String| Error::Invalid(format!("the record: {cause}"));
     let encoding =
         encoding.map(str::parse::<Encoding>).transpose().map_err(|error| wrong(error.to_string()))?;

@@ -70,7 +70,7 @@ pub struct ShowReply {
 
 /// Gives one board of a game, with its comments and its neighbours.
 pub fn show(store: &Store, request: &ShowRequest) -> Result<ShowReply> {
-    let page = Page { limit: request.page.limit.or(Some(usize::MAX)), ..request.page };
+    let page = request.page.whole_by_default();
     match (request.game, request.move_number, request.node) {
         (Some(game), None, None) => show_node(store, store.entry(game)?.end, page),
         (Some(game), Some(number), None) => show_move(store, game, number, page),

@@ -130,3 +130,61 @@ fn damage_is_reported_without_a_path() {
         assert_eq!(reply.json(), json!({"error": "the store could not be read; the server's log says why"}));
     }
 }
+
+#[test]
+fn a_record_comes_with_its_variations_marks_and_added_comments() {
+    let record = "(;SZ[9]PB[Ana]AB[aa]PL[W];W[gc]C[Calm.](;B[cg]TR[gc])(;AE[aa]))";
+    let site = Site::new(&[GAMES[1], record].concat());
+    site.json("comment store --node 6 --text Odd.");
+    let server = site.serve("");
+    let mut expected = json!({
+        "size": [9, 9], "root": null, "information": {"PB": "Ana"}, "to_play": "W",
+        "nodes": [
+            {"parent": null, "setup": [["aa", "B"]], "played": null},
+            {"parent": 0, "played": {"color": "W", "point": "gc"}, "text": "Calm."},
+            {"parent": 1, "played": {"color": "B", "point": "cg"}, "marks": [{"type": "triangle", "point": "gc"}]},
+            {"parent": 1, "setup": [["aa", null]], "played": null},
+        ],
+    });
+    assert_eq!(server.post("/v1/record", record).json(), expected);
+    assert_eq!(server.get("/v1/info").json()["games"], 2);
+
+    expected["root"] = json!(3);
+    expected["nodes"][3]["added"] = server.get("/v1/nodes/6").json()["node_comments"].clone();
+    assert_eq!(expected["nodes"][3]["added"][0]["text"], "Odd.");
+    assert_eq!(server.get("/v1/record?game=1").json(), expected);
+    assert_eq!(server.get("/v1/record?game=1&offset=3").json()["nodes"], json!([expected["nodes"][3]]));
+
+    assert_eq!(server.get("/v1/record").status, 400);
+    assert_eq!(server.get("/v1/record?game=2").status, 404);
+    assert_eq!(server.post("/v1/record", "no record").status, 400);
+    assert_eq!(server.post("/v1/record", &" ".repeat((1 << 20) + 1)).status, 413);
+}
+
+#[test]
+fn a_record_that_is_full_of_marks_comes_in_pages() {
+    let site = Site::new(GAMES[1]);
+    let server = site.serve("");
+    let first = server.post("/v1/record", &format!("(;SZ[25]{})", ";TR[aa:yy]".repeat(100_000)));
+    assert!(first.body.len() < 5 << 20);
+    assert_eq!(first.json()["next_offset"], first.json()["nodes"].as_array().unwrap().len());
+}
+
+#[test]
+fn a_diagram_is_given_in_a_plain_form() {
+    let site = Site::new(GAMES[1]);
+    let server = site.serve("");
+    let corner = server.get("/v1/diagram?text=$$Wc13%0A$$+--%0A$$+%7C+1+?%0A$$+%7C+2+a").json();
+    assert_eq!(corner, json!({"rows": ["O*", "X."], "borders": ["left", "top"], "size": [13, 13]}));
+    let ragged = server.get("/v1/diagram?text=XO%0AX").json();
+    assert_eq!(ragged["error"], "line 2 of the diagram has 1 points, but the first row has 2");
+}
+
+#[test]
+fn a_comment_on_a_position_is_found_with_its_board() {
+    let site = Site::new(GAMES[1]);
+    site.json("comment store --size 2 --moves A2 --text Cramped.");
+    let found = site.serve("").get("/v1/comments").json();
+    assert_eq!(found["comments"][0]["board"], "X .\n. .\n");
+    assert_eq!(found["comments"][1].get("board"), None);
+}

@@ -3,7 +3,7 @@
 use super::Store;
 use super::comments::recorded;
 use crate::engine::flatten_result;
-use crate::go::{Symmetry, fold};
+use crate::go::{Board, Symmetry, fold};
 use crate::store::records::AddedComment;
 use crate::store::segment::{MoveNumbers, StoredGame};
 use crate::store::{Comment, Filter, Result};
@@ -62,6 +62,8 @@ pub struct FoundComment {
     pub comment: Comment,
     /// The number of moves from the root to its node; `None` if it was added to a position.
     pub move_number: Option<u32>,
+    /// The board that it was written for, if it was added to a position.
+    pub board: Option<Board>,
 }
 
 impl Store {
@@ -104,11 +106,11 @@ impl Store {
             return Ok(None);
         }
         let Some((game, node)) = added.place else {
-            return Ok(Some(FoundComment { comment, move_number: None }));
+            return Ok(Some(FoundComment { comment, move_number: None, board: Some(added.board) }));
         };
         let game = self.live_game(game)?;
         let move_number = move_numbers.of(game, game.node_number(node)?)?;
-        Ok(Some(FoundComment { comment, move_number: Some(move_number) }))
+        Ok(Some(FoundComment { comment, move_number: Some(move_number), board: None }))
     }
 }
 
@@ -120,7 +122,7 @@ fn found_in<'a>(
     let mut found_at = move |node: u32| {
         let comment = recorded(game, node, Symmetry::IDENTITY)?;
         let Some(comment) = comment.filter(|comment| search.takes(comment)) else { return Ok(None) };
-        Ok(Some(FoundComment { comment, move_number: Some(move_numbers.of(game, node)?) }))
+        Ok(Some(FoundComment { comment, move_number: Some(move_numbers.of(game, node)?), board: None }))
     };
     let is_wanted = move |node: &u32| !search.filter.main_line || game.row.main_line().contains(node);
     Ok(game.detailed_nodes()?.filter(is_wanted).filter_map(move |node| found_at(node).transpose()))

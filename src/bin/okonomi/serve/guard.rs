@@ -39,8 +39,9 @@ impl Guard {
     fn check(&self, request: &Request) -> Result<(), Refusal> {
         let text = |name: HeaderName| request.headers().get(name).and_then(|value| value.to_str().ok());
         let uri = request.uri();
-        // A record is too long for a query. Its route bounds the body, and stores nothing.
-        let takes_record = request.method() == Method::POST && uri.path() == "/v1/review";
+        // A record is too long for a query. These routes bound the body, and store nothing.
+        let takes_record =
+            request.method() == Method::POST && ["/v1/review", "/v1/record"].contains(&uri.path());
         let (status, cause) = if !self.knows_host(text(header::HOST)) {
             (StatusCode::FORBIDDEN, "the Host header does not name this server; see --allow-host")
         } else if uri.path().starts_with("/v1") && !self.accepts(text(header::AUTHORIZATION)) {

@@ -13,8 +13,8 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::get;
 use okonomi::api::{
-    self, CommentsRequest, ExportRequest, GamesRequest, LookupRequest, Page, PlayersRequest, PositionRequest,
-    ReviewRequest, SearchRequest, ShowRequest, TreeRequest,
+    self, CommentsRequest, DiagramRequest, ExportRequest, GamesRequest, LookupRequest, Page, PlayersRequest,
+    PositionRequest, RecordRequest, ReviewRequest, SearchRequest, ShowRequest, TreeRequest,
 };
 use okonomi::{Cancel, GameId, Store, TreeQuery, sgf};
 use tokio::time::timeout;
@@ -24,7 +24,7 @@ use super::reply::{Content, Refusal, Reply, json};
 use super::state::Served;
 
 const SGF: &str = "application/x-go-sgf; charset=utf-8";
-/// The most bytes in a record that is sent for a review.
+/// The most bytes in a record that a client sends.
 const MAX_RECORD: usize = 1 << 20;
 /// How long a client may take to send one.
 const RECORD_TIMEOUT: Duration = Duration::from_secs(10);
@@ -40,7 +40,9 @@ pub fn routes(served: Arc<Served>) -> Router {
         .route("/v1/lookup", get(lookup))
         .route("/v1/search", get(search))
         .route("/v1/tree", get(tree))
-        .route("/v1/review", get(review).post(review_record))
+        .route("/v1/review", get(review).post(review_sent))
+        .route("/v1/record", get(record).post(record_sent))
+        .route("/v1/diagram", get(diagram))
         .route("/v1/export", get(export))
         .route("/v1/players", get(players))
         .route("/v1/aliases", get(aliases))
@@ -89,15 +91,34 @@ async fn review(State(served): Shared, Query(request): Query<ReviewRequest>) -> 
     answer_in_turn(&served, work).await
 }
 
-async fn review_record(served: Shared, Query(mut request): Query<ReviewRequest>, body: Body) -> Reply {
+async fn review_sent(served: Shared, Query(mut request): Query<ReviewRequest>, body: Body) -> Reply {
     let _place = served.uploads.enter().await?;
+    request.file_bytes = Some(receive(body).await?);
+    review(served, Query(request)).await
+}
+
+async fn record(State(served): Shared, Query(mut request): Query<RecordRequest>) -> Reply {
+    request.page = request.page.bounded()?;
+    served.answer(&served.others, move |store| json(&api::record(store, &request)?)).await
+}
+
+async fn record_sent(served: Shared, Query(mut request): Query<RecordRequest>, body: Body) -> Reply {
+    let _place = served.uploads.enter().await?;
+    request.file_bytes = Some(receive(body).await?);
+    record(served, Query(request)).await
+}
+
+/// The record that a request has as its body.
+async fn receive(body: Body) -> Result<Vec<u8>, Refusal> {
     let Ok(bytes) = timeout(RECORD_TIMEOUT, to_bytes(body, MAX_RECORD)).await else {
         return Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "the record did not arrive in time"));
     };
     let too_large = format!("the record is over the limit of {} MiB, or was cut off", MAX_RECORD >> 20);
-    request.file_bytes =
-        Some(bytes.map_err(|_| Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, too_large))?.into());
-    review(served, Query(request)).await
+    Ok(bytes.map_err(|_| Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, too_large))?.into())
+}
+
+async fn diagram(State(served): Shared, Query(request): Query<DiagramRequest>) -> Reply {
+    served.answer(&served.others, move |_| json(&api::diagram(&request)?)).await
 }
 
 async fn export(State(served): Shared, Query(request): Query<ExportRequest>) -> Reply {

@@ -45,7 +45,7 @@ impl Served {
             searches: Places::new(max_searches, "searches"),
             plain_lookups: Places::new(PLACES, "lookups"),
             others: Places::new(PLACES, "long requests"),
-            uploads: Places::new(4 * PLACES, "reviews of records"),
+            uploads: Places::new(4 * PLACES, "uploads of records"),
             room: Arc::new(Semaphore::new(MAX_UNDER_WAY)),
         });
         let followed = Arc::clone(&served);
