@@ -4,22 +4,65 @@ use axum::Router;
 use axum::http::header;
 use axum::routing::get;
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
+/// Each file's path on the server, and its text.
+macro_rules! files {
+    ($($name:literal,)*) => { &[$((concat!("/", $name), include_str!(concat!("page/", $name)))),*] };
+}
 
-const FILES: [(&str, &str, &str); 9] = [
-    ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
-    ("/style.css", "text/css; charset=utf-8", include_str!("page/style.css")),
-    ("/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
-    ("/api.js", SCRIPT, include_str!("page/api.js")),
-    ("/app.js", SCRIPT, include_str!("page/app.js")),
-    ("/board.js", SCRIPT, include_str!("page/board.js")),
-    ("/dom.js", SCRIPT, include_str!("page/dom.js")),
-    ("/input.js", SCRIPT, include_str!("page/input.js")),
-    ("/panels.js", SCRIPT, include_str!("page/panels.js")),
+type Files = &'static [(&'static str, &'static str)];
+
+const PAGE: Files = &[("/", include_str!("page/index.html"))];
+const PICTURES: Files = files!["icon.svg",];
+const STYLES: Files = files!["style.css", "board.css", "panels.css",];
+const SCRIPTS: Files = files![
+    "actions.js",
+    "answers.js",
+    "app.js",
+    "board.js",
+    "elements.js",
+    "keys.js",
+    "novelties.js",
+    "open.js",
+    "place.js",
+    "pointer.js",
+    "records.js",
+    "redraw.js",
+    "results.js",
+    "save.js",
+    "screen.js",
+    "server.js",
+    "store.js",
+    "view.js",
+    "go/diagrams.js",
+    "go/points.js",
+    "go/rules.js",
+    "go/steps.js",
+    "go/tree.js",
+    "panels/comments.js",
+    "panels/controls.js",
+    "panels/filters.js",
+    "panels/game.js",
+    "panels/games.js",
+    "panels/moves.js",
+    "panels/review.js",
+    "panels/side.js",
+    "panels/summary.js",
+    "panels/widgets.js",
+    "panels/years.js",
 ];
 
 pub fn routes() -> Router {
-    FILES.into_iter().fold(Router::new(), |router, (path, kind, text)| {
-        router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], text)))
-    })
+    let kinds = [
+        ("text/html; charset=utf-8", PAGE),
+        ("image/svg+xml", PICTURES),
+        ("text/css; charset=utf-8", STYLES),
+        ("text/javascript; charset=utf-8", SCRIPTS),
+    ];
+    let mut router = Router::new();
+    for (kind, files) in kinds {
+        for &(path, text) in files {
+            router = router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], text)));
+        }
+    }
+    router
 }

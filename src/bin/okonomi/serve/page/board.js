@@ -1,64 +1,33 @@
-// Drawing the board. One unit is one line; points are SGF's two letters.
+// Drawing a board. One unit is one line.
 
-import { byId, svg } from "./dom.js";
+import { element } from "./elements.js";
+import { COLUMN_NAMES, range, wholeBoard, xy } from "./go/points.js";
 
-/** @import {Mark, Position} from "./api.js" */
-/** @typedef {{point: string, letter: string, rare: boolean}} Letter */
-/** @typedef {{last?: string, letters?: Letter[], marks?: Mark[], area?: string}} Decoration */
+/** @import {Description} from "./elements.js" */
+/** @import {Wildcards} from "./go/diagrams.js" */
+/** @import {Area, Color, Move, Size} from "./go/points.js" */
+/** @import {Position} from "./go/rules.js" */
+/** @import {Mark} from "./replies.js" */
+/** @import {Choice} from "./results.js" */
+/**
+ * @typedef {object} Decoration
+ * @property {Mark[]} [marks] Those of a record.
+ * @property {Choice[]} [choices]
+ * @property {Move[]} [variations]
+ * @property {?Move} [novelty]
+ * @property {Wildcards} [wildcards]
+ * @property {?Area} [area] The one that is searched for.
+ * @property {?Area} [frame] The one in which something was found.
+ */
 
-const COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
+/** Room for the coordinates. */
 const MARGIN = 1.15;
-
-/** @param {string} point @returns {number[]} */
-export const xy = (point) => [point.charCodeAt(0) - 97, point.charCodeAt(1) - 97];
-
-/** @param {number} x @param {number} y @returns {string} */
-export const pointAt = (x, y) => String.fromCharCode(97 + x, 97 + y);
-
-/** @param {string} point @param {number[]} size @returns {string} */
-export const nameOf = (point, size) => (point === "pass" ? "pass" : COLUMNS[xy(point)[0]] + (size[1] - xy(point)[1]));
-
-/** Left, top, right and bottom of a rectangle such as `aa:gg` or `A19:G13`; null if it is none.
- * @param {string} rect @param {number[]} size @returns {?number[]} */
-export function bounds(rect, size) {
-  const corners = rect.split(":").map((text) => text.trim()).map((text) =>
-    /\d/.test(text) ? [COLUMNS.indexOf(text[0].toUpperCase()), size[1] - Number(text.slice(1))] : xy(text));
-  if (corners.length !== 2 || !corners.every((at) => at.every((n, axis) => n >= 0 && n < size[axis]))) return null;
-  return [Math.min, Math.max].flatMap((pick) => [0, 1].map((axis) => pick(corners[0][axis], corners[1][axis])));
-}
-
-/** Browsers misplace text of less than a pixel, so it is set large and scaled down.
- * @param {string} text @param {number} x @param {number} y @param {string} kind @returns {SVGElement} */
-const words = (text, x = 0, y = 0, kind = "") =>
-  svg("text", { class: kind, dy: ".34em", transform: `translate(${x} ${y}) scale(.025)` }, text);
-
-/** @param {number[]} size @returns {SVGElement[]} */
-function grid([columns, rows]) {
-  const [xs, ys] = [columns, rows].map((side) => [...Array(side).keys()]);
-  const d = [...xs.map((x) => `M${x} 0V${rows - 1}`), ...ys.map((y) => `M0 ${y}H${columns - 1}`)].join("");
-  const [starXs, starYs] = [columns, rows].map((side) => {
-    const edge = side < 12 ? 2 : 3;
-    return side < 9 ? [] : [edge, side - 1 - edge, ...(side >= 15 && side % 2 ? [(side - 1) / 2] : [])];
-  });
-  const stars = starXs.flatMap((x) => starYs.map((y) => [x, y]));
-  if ([columns, rows].every((side) => side >= 9 && side % 2)) stars.push([(columns - 1) / 2, (rows - 1) / 2]);
-  return [
-    svg("path", { class: "grid", d }),
-    ...stars.map(([cx, cy]) => svg("circle", { class: "star", cx, cy, r: 0.09 })),
-    ...xs.flatMap((x) => [-0.8, rows - 0.2].map((y) => words(COLUMNS[x], x, y, "coordinate"))),
-    ...ys.flatMap((y) => [-0.8, columns - 0.2].map((x) => words(String(rows - y), x, y, "coordinate"))),
-  ];
-}
-
-/** @param {string} point @param {string} kind @param {SVGElement[]} parts @returns {SVGElement} */
-const placed = (point, kind, ...parts) =>
-  svg("g", { class: kind, "data-point": point, transform: `translate(${xy(point)})` }, ...parts);
-
-/** @param {string} point @param {string} kind @returns {SVGElement} */
-const stone = (point, kind) =>
-  placed(point, `stone ${kind}`, svg("circle", { class: "shadow", cx: 0.035, cy: 0.055, r: 0.48 }), svg("circle", { r: 0.475 }));
+const MAX_LABEL = 4;
 
 /** @type {Record<string, string>} */
+const WILDCARD_KINDS = { "*": "any", x: "B", o: "W" };
+
+/** @type {Partial<Record<string, string>>} */
 const SHAPES = {
   circle: "M-.24 0a.24 .24 0 1 0 .48 0a.24 .24 0 1 0-.48 0",
   square: "M-.22-.22h.44v.44h-.44z",
@@ -67,57 +36,194 @@ const SHAPES = {
   selected: "M0-.26L.26 0L0 .26L-.26 0z",
 };
 
-/** @param {Mark} mark @param {string | undefined} under The colour of the stone there. @returns {SVGElement} */
-function drawMark({ type, point, to, text }, under) {
-  if (to) {
-    const [dx, dy] = xy(to).map((n, axis) => n - xy(point)[axis]);
-    const d = `M0 0H${Math.hypot(dx, dy)}${type === "arrow" ? "m-.3-.2l.3 .2l-.3 .2" : ""}`;
-    return placed(point, "mark", svg("path", { d, transform: `rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})` }));
-  }
-  const on = under ? ` on-${under}` : "";
-  if (type !== "label") return placed(point, `mark ${type}${on}`, svg("path", { d: SHAPES[type] ?? SHAPES.square }));
-  const clearing = under ? [] : [svg("circle", { class: "clearing", r: 0.4 })];
-  return placed(point, `label${on}`, ...clearing, words([...(text ?? "")].slice(0, 3).join("")));
+/**
+ * The `viewBox` that shows an area, with the coordinates where it touches an edge.
+ * @param {Size} size
+ * @param {Area} [area]
+ * @returns {string}
+ */
+export function viewBox(size, area = wholeBoard(size)) {
+  const left = area.left - (area.left === 0 ? MARGIN : 0.5);
+  const top = area.top - (area.top === 0 ? MARGIN : 0.5);
+  const right = area.right + (area.right === size[0] - 1 ? MARGIN : 0.5);
+  const bottom = area.bottom + (area.bottom === size[1] - 1 ? MARGIN : 0.5);
+  return [left, top, right - left, bottom - top].join(" ");
 }
 
-/** @param {string} rect @param {number[]} size @returns {SVGElement[]} */
-function drawArea(rect, size) {
-  const box = bounds(rect, size);
-  if (!box) return [];
-  const [x, y, width, height] = [box[0] - 0.5, box[1] - 0.5, box[2] - box[0] + 1, box[3] - box[1] + 1];
-  return [
-    svg("path", { class: "outside", d: `M-99-99H99V99H-99zM${x} ${y}h${width}v${height}h${-width}z` }),
-    svg("rect", { class: "area", x, y, width, height }),
-  ];
+/**
+ * Browsers misplace text of less than a pixel, so it is set large and scaled down.
+ * @param {string} text
+ * @param {number} [x]
+ * @param {number} [y]
+ * @returns {Description}
+ */
+function words(text, x = 0, y = 0) {
+  const scale = text.length > 2 ? 0.05 / text.length : 0.025;
+  return element("text", { dy: ".34em", transform: `translate(${x} ${y}) scale(${scale})` }, text);
 }
 
-/** @param {Position} position @param {Decoration} decoration @returns {void} */
-export function drawBoard({ size, black_stones, white_stones, ko }, { last, letters = [], marks = [], area }) {
-  const stones = new Map();
-  black_stones.forEach((point) => stones.set(point, "B"));
-  white_stones.forEach((point) => stones.set(point, "W"));
-  const signs = [...marks];
-  if (ko) signs.push({ type: "square", point: ko });
-  if (last && stones.has(last) && !marks.some(({ point }) => point === last)) signs.push({ type: "circle", point: last });
-  byId("board").setAttribute("viewBox", [-MARGIN, -MARGIN, ...size.map((side) => side - 1 + 2 * MARGIN)].join(" "));
-  byId("overlay").replaceChildren();
-  byId("drawing").replaceChildren(
-    ...grid(size),
-    ...[...stones].map(([point, color]) => stone(point, color)),
-    ...letters.map(({ point, letter, rare }) =>
-      placed(point, rare ? "next rare" : "next", svg("circle", { r: rare ? 0.36 : 0.4 }), words(letter, 0, -0.03))),
-    ...signs.map((mark) => drawMark(mark, stones.get(mark.point))),
-    ...(area ? drawArea(area, size) : []),
+/**
+ * @param {Size} size
+ * @returns {[x: number, y: number][]}
+ */
+function starPoints(size) {
+  const [xs, ys] = size.map((side) => {
+    const edge = side < 12 ? 2 : 3;
+    const middle = side >= 15 && side % 2 === 1 ? [(side - 1) / 2] : [];
+    return side < 9 ? [] : [edge, side - 1 - edge, ...middle];
+  });
+  /** @type {[number, number][]} */
+  const stars = xs.flatMap((x) => ys.map((y) => /** @type {[number, number]} */ ([x, y])));
+  if (size.every((side) => side >= 9 && side % 2 === 1)) stars.push([(size[0] - 1) / 2, (size[1] - 1) / 2]);
+  return stars;
+}
+
+/**
+ * @param {Size} size
+ * @returns {Description}
+ */
+function grid(size) {
+  const { right, bottom } = wholeBoard(size);
+  const xs = range(0, right);
+  const ys = range(0, bottom);
+  const lines = [...xs.map((x) => `M${x} 0V${bottom}`), ...ys.map((y) => `M0 ${y}H${right}`)];
+  return element(
+    "g",
+    { class: "grid" },
+    element("path", { d: lines.join("") }),
+    starPoints(size).map(([cx, cy]) => element("circle", { cx, cy, r: 0.09 })),
+    xs.flatMap((x) => [-0.8, bottom + 0.8].map((y) => words(COLUMN_NAMES[x], x, y))),
+    ys.flatMap((y) => [-0.8, right + 0.8].map((x) => words(String(size[1] - y), x, y))),
   );
 }
 
-/** Shows where a stone would go; without a point, nothing.
- * @param {?string} [point] @param {string} [color] @returns {void} */
-export function previewStone(point, color) {
-  byId("overlay").replaceChildren(...(point && point !== "pass" ? [stone(point, `ghost ${color}`)] : []));
+/**
+ * @param {string} point
+ * @param {string} kind
+ * @param {(Description | false)[]} parts
+ * @returns {Description}
+ */
+function placed(point, kind, ...parts) {
+  return element("g", { class: kind, "data-point": point, transform: `translate(${xy(point).join(" ")})` }, ...parts);
 }
 
-/** @param {string} rect @param {number[]} size @returns {void} */
-export function previewArea(rect, size) {
-  byId("overlay").replaceChildren(...drawArea(rect, size));
+/**
+ * @param {string} point
+ * @param {string} kind Its colour, and any other classes.
+ * @returns {Description}
+ */
+export function stone(point, kind) {
+  const shadow = element("circle", { class: "shadow", cx: 0.035, cy: 0.055, r: 0.48 });
+  return placed(point, `stone ${kind}`, shadow, element("circle", { r: 0.475 }));
+}
+
+/**
+ * @param {Mark} mark
+ * @param {Color | undefined} under The stone on its point.
+ * @returns {Description}
+ */
+function drawMark({ type, point, to, text = "" }, under) {
+  if (to) {
+    const [dx, dy] = xy(to).map((end, axis) => end - xy(point)[axis]);
+    const d = `M0 0H${Math.hypot(dx, dy)}${type === "arrow" ? "m-.3-.2l.3 .2l-.3 .2" : ""}`;
+    return placed(point, "mark", element("path", { d, transform: `rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})` }));
+  }
+  const ground = under ? `on-${under}` : "";
+  if (type !== "label") return placed(point, `mark ${type} ${ground}`, element("path", { d: SHAPES[type] }));
+  const clearing = !under && element("circle", { class: "clearing", r: 0.42 });
+  return placed(point, `label ${ground}`, clearing, words([...text].slice(0, MAX_LABEL).join("")));
+}
+
+/**
+ * A rounded square, which is not taken for a stone.
+ * @param {number} side
+ * @returns {Description}
+ */
+function tile(side) {
+  return element("rect", { x: -side / 2, y: -side / 2, width: side, height: side, rx: 0.14 });
+}
+
+/**
+ * @param {string} point
+ * @param {string} symbol
+ * @returns {Description}
+ */
+function drawWildcard(point, symbol) {
+  return placed(point, `wildcard ${WILDCARD_KINDS[symbol]}`, element("circle", { r: 0.48 }), words("?"));
+}
+
+/**
+ * One for each letter, in the colour that a click plays.
+ * @param {Choice[]} choices
+ * @returns {Description[]}
+ */
+function drawChoices(choices) {
+  const firsts = choices.filter(
+    (choice) => choice.letter && choice === choices.find(({ point }) => point === choice.point),
+  );
+  return firsts.map(({ point, color, letter, count }) => {
+    const isRare = count * 10 < choices[0].count;
+    return placed(point, `next ${color} ${isRare ? "rare" : ""}`, tile(isRare ? 0.6 : 0.74), words(letter, 0, -0.03));
+  });
+}
+
+/**
+ * @param {Area} area
+ * @param {"area" | "frame"} kind The rest of the board is shaded around an area.
+ * @returns {Description}
+ */
+export function outline(area, kind) {
+  const x = area.left - 0.5;
+  const y = area.top - 0.5;
+  const width = area.right - area.left + 1;
+  const height = area.bottom - area.top + 1;
+  const shade = `M-99-99H99V99H-99zM${x} ${y}h${width}v${height}h${-width}z`;
+  return element(
+    "g",
+    {},
+    kind === "area" && element("path", { class: "outside", d: shade }),
+    element("rect", { class: kind, x, y, width, height }),
+  );
+}
+
+/**
+ * @param {Position} position
+ * @param {Decoration} decoration
+ * @returns {(Description | false)[]}
+ */
+export function drawBoard({ size, stones, ko, last }, decoration) {
+  const { marks = [], choices = [], variations = [], wildcards = new Map(), novelty, area, frame } = decoration;
+  const marked = new Set(marks.map((mark) => mark.point));
+  /** @type {(point: ?string | undefined, kind: string) => Description | false} Gives way to a record's own mark. */
+  const dot = (point, kind) =>
+    !!point && point !== "pass" && !marked.has(point) && placed(point, kind, element("circle", {}));
+  return [
+    grid(size),
+    element(
+      "g",
+      {},
+      [...stones].map(([point, color]) => stone(point, color)),
+    ),
+    element(
+      "g",
+      {},
+      [...wildcards].map(([point, symbol]) => drawWildcard(point, symbol)),
+    ),
+    dot(last?.point, `last on-${last?.color}`),
+    dot(ko, "ko"),
+    element(
+      "g",
+      {},
+      variations.map(({ point, color }) => dot(point, `variation ${color}`)),
+    ),
+    element("g", {}, drawChoices(choices)),
+    !!novelty && novelty.point !== "pass" && stone(novelty.point, `novelty ${novelty.color}`),
+    element(
+      "g",
+      {},
+      marks.map((mark) => drawMark(mark, stones.get(mark.point))),
+    ),
+    !!frame && outline(frame, "frame"),
+    !!area && outline(area, "area"),
+  ];
 }

@@ -1,0 +1,85 @@
+// The player's own steps, as the words of the URL's `moves`. A word is a move such as `pd`, `Q16` or `W:pd`, points
+// that are set such as `AB:pddp`, `AW:dd` or `AE:pp`, the player to move such as `PL:W`, or several of
+// those joined by `_`.
+
+import { readPoint } from "./points.js";
+import { after, groupAt, opponent } from "./rules.js";
+
+/** @import {Color, Move} from "./points.js" */
+/** @import {Position, Step} from "./rules.js" */
+
+/** @type {Map<string, ?Color>} */
+const SETUPS = new Map([
+  ["AB", "B"],
+  ["AW", "W"],
+  ["AE", null],
+]);
+
+/**
+ * Splits moves as people type them too: `1. Q16 2. D4`, `B Q16, W D4` or `;B[pd];W[dp]`.
+ * @param {string} text
+ * @returns {string[]}
+ */
+export function wordsOf(text) {
+  return text.replace(/\b\d+[.)]/g, " ").match(/(?:\b[BW][:\s]\s*)?[^\s,;，、]+/gi) ?? [];
+}
+
+/**
+ * @param {string} word
+ * @param {Position} position The one before it.
+ * @returns {?Step} Null unless it can be read and is on the board.
+ */
+export function readStep(word, position) {
+  /** @type {Step & {setup: [string, ?Color][]}} */
+  const step = { setup: [], played: null };
+  for (const part of word.split("_")) {
+    const [, prefix = "", text = ""] = /^(?:(A?[BW]|AE|PL)[:\s[]\s*)?(\w*)\]?$/i.exec(part) ?? [];
+    const kind = prefix.toUpperCase();
+    const stone = SETUPS.get(kind);
+    if (stone !== undefined) {
+      const points = text.match(/..?/g) ?? [];
+      if (points.some((point) => readPoint(point, position.size) !== point)) return null;
+      points.forEach((point) => step.setup.push([point, stone]));
+    } else if (kind === "PL") {
+      if (text !== "B" && text !== "W") return null;
+      step.toPlay = text;
+    } else {
+      const isPass = text.toLowerCase() === "pass" || part.endsWith("[]");
+      const point = isPass ? "pass" : readPoint(text, position.size);
+      if (!point) return null;
+      step.played = { color: kind === "B" || kind === "W" ? kind : position.toPlay, point };
+    }
+  }
+  return step;
+}
+
+/**
+ * @param {Step} step
+ * @param {Color} turn Whose turn it is. A move of this colour does not name it.
+ * @returns {string}
+ */
+export function wordOf({ setup = [], played, toPlay }, turn) {
+  const parts = [];
+  for (const [kind, stone] of SETUPS) {
+    const points = setup.filter(([, color]) => color === stone).map(([point]) => point);
+    if (points.length > 0) parts.push(`${kind}:${points.join("")}`);
+  }
+  if (played) parts.push(played.color === turn ? played.point : `${played.color}:${played.point}`);
+  if (toPlay) parts.push(`PL:${toPlay}`);
+  return parts.join("_");
+}
+
+/**
+ * The step for a move that games played in an area. Those games differ from this board outside the area, so the stone
+ * on its point may have been captured there, and a move that is suicide here was not. Both become set-up.
+ * @param {Position} position
+ * @param {Move} played
+ * @returns {Step}
+ */
+export function stepInArea(position, played) {
+  /** @type {[string, ?Color][]} */
+  const setup = groupAt(position, played.point).map((point) => [point, null]);
+  if (after(position, { setup, played }).stones.has(played.point)) return { setup, played };
+  const others = setup.filter(([point]) => point !== played.point);
+  return { setup: [...others, [played.point, played.color]], played: null, toPlay: opponent(played.color) };
+}

@@ -1,0 +1,155 @@
+// The page's heading, and the buttons below the board.
+
+import { ELSEWHERE, playAt, playTyped, stepping, take, toNode } from "../actions.js";
+import { element } from "../elements.js";
+import { MAX_SIDE, range, sizeText } from "../go/points.js";
+import { opponent } from "../go/rules.js";
+import { forkBefore, lineThrough } from "../go/tree.js";
+import { enter } from "../place.js";
+import { screen, useTool } from "../screen.js";
+import { store } from "../store.js";
+import { COLOR_NAMES, button, count, dot, select, toggle } from "./widgets.js";
+
+/** @import {Child, Description} from "../elements.js" */
+/** @import {Tool} from "../screen.js" */
+/** @import {OpenGame, View} from "../view.js" */
+
+const STEPS = /** @type {const} */ ([
+  ["first", "«", "To the start (Home)"],
+  ["back", "‹", "One move back (←)"],
+  ["forward", "›", "One move on (→)"],
+  ["last", "»", "To the end of this line (End)"],
+]);
+/** @type {Tool[]} */
+const SETUP_TOOLS = ["B", "W", "erase"];
+
+/**
+ * @param {View} view
+ * @returns {Child[]}
+ */
+export function heading({ position }) {
+  const value = sizeText(position.size);
+  const sizes = new Set(["19", "13", "9", value, ...range(2, MAX_SIDE).map(String)]);
+  /** @type {[string, string][]} */
+  const options = [...sizes].map((size) => [size, (size.includes("x") ? size : `${size}x${size}`).replace("x", "×")]);
+  const total = store.games === 0 ? "No games yet: add some with okonomi import" : count(store.games ?? 0, "game");
+  return [
+    element("span", { id: "store", class: "quiet" }, store.games !== null && total),
+    select({ key: value, value, "aria-label": "Board size" }, options, (size) => enter({ ...ELSEWHERE, size })),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @returns {Child[]}
+ */
+export function controls(view) {
+  const isSelecting = screen.tool === "area";
+  const isSettingUp = SETUP_TOOLS.includes(screen.tool);
+  return [
+    element(
+      "nav",
+      { "aria-label": "Board" },
+      STEPS.map(([way, sign, title]) =>
+        button(stepping(view, way), { id: way, class: "step", title, "aria-label": title }, sign),
+      ),
+      button(() => playAt(view, "pass"), {}, "Pass"),
+      toggle(isSelecting, () => useTool(isSelecting ? "play" : "area"), "Area"),
+      toggle(isSettingUp, () => useTool(isSettingUp ? "play" : "B"), "Set up"),
+      typing(view),
+    ),
+    element("div", { id: "tool" }, isSettingUp ? setupTools(view) : help(view)),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @returns {Description}
+ */
+function typing(view) {
+  /** @type {(event: KeyboardEvent & {target: HTMLInputElement}) => void} */
+  const onkeydown = ({ key, target }) => {
+    if (key === "Enter" && view.isReady && playTyped(view, target.value)) target.value = "";
+  };
+  const label = "Moves to play, or an area to search for";
+  return element("input", {
+    id: "typed",
+    onkeydown,
+    "aria-label": label,
+    placeholder: "Q16 D4, or A19:G13",
+    autocomplete: "off",
+  });
+}
+
+/**
+ * @param {View} view
+ * @returns {Child[]}
+ */
+function setupTools(view) {
+  const { toPlay, size } = view.position;
+  /** @type {(tool: Tool, ...children: Child[]) => Description} */
+  const choose = (tool, ...children) => toggle(screen.tool === tool, () => useTool(tool), ...children);
+  const changeTurn = () => take(view, { played: null, toPlay: opponent(toPlay) });
+  return [
+    choose("B", dot("B"), element("span", { class: "spelled", "aria-hidden": "true" }, "Black")),
+    choose("W", dot("W"), element("span", { class: "spelled", "aria-hidden": "true" }, "White")),
+    choose("erase", "Erase"),
+    button(changeTurn, { title: "Change whose turn it is" }, `${COLOR_NAMES[toPlay]} to play`),
+    button(() => enter({ ...ELSEWHERE, size: sizeText(size) }), {}, "Clear"),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @returns {Child[]}
+ */
+function help(view) {
+  /** @type {(text: string, device?: string) => Description} */
+  const hint = (text, device = "") => element("p", { class: `hint ${device}` }, text);
+  if (screen.tool === "area") {
+    return [
+      hint(screen.corner ? "Now tap the opposite corner." : "Drag across the board, or tap two opposite corners."),
+    ];
+  }
+  if (screen.tool === "wildcard") {
+    const done = button(() => useTool("play"), {}, "Done");
+    return [
+      hint("Tap a point of the area for anything, again for black or empty, and again for white or empty."),
+      done,
+    ];
+  }
+  if (view.game)
+    return [slider(view, view.game), element("span", { id: "progress", class: "quiet" }, progress(view, view.game))];
+  return [
+    hint(
+      "Click a point or press a letter to play. Drag to search for an area. Drop a game here to review it.",
+      "mouse",
+    ),
+    hint("Tap to play. Press Area to search for a part of the board.", "touch"),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @param {OpenGame} game
+ * @returns {Description}
+ */
+function slider(view, { tree, at }) {
+  const line = lineThrough(tree, at);
+  /** @type {(event: {target: HTMLInputElement}) => void} */
+  const oninput = ({ target }) => toNode(view, line[target.valueAsNumber]);
+  const span = { max: line.length - 1, value: line.indexOf(at) };
+  return element("input", { type: "range", ...span, oninput, "aria-label": "Place in the game" });
+}
+
+/**
+ * @param {View} view
+ * @param {OpenGame} game
+ * @returns {string}
+ */
+function progress({ words }, { tree, at }) {
+  const { moveNumber } = tree.nodes[at];
+  if (words.length > 0) return `Your moves, after ${moveNumber}`;
+  const last = tree.nodes[lineThrough(tree, at).at(-1) ?? at].moveNumber;
+  return `Move ${moveNumber} of ${last}${forkBefore(tree, at) === null ? "" : ", variation"}`;
+}

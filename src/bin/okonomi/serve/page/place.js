@@ -1,0 +1,191 @@
+// Where the player is. The state is the query of the URL, so a link leads to it. What a link does not need, such as
+// the length of a list, is kept in the browser's history beside it.
+
+import { byId } from "./elements.js";
+import { redraw } from "./redraw.js";
+
+/** A position starts from `size`, `board`, or the `node` of a `game` or of an uploaded `record`. */
+export const POSITION_KEYS = /** @type {const} */ (["size", "board", "game", "record", "node", "moves"]);
+/** The area that is searched for, its wildcards, whether it must lie just there, and who plays next in it. */
+export const AREA_KEYS = /** @type {const} */ (["rect", "wild", "here", "next"]);
+/** What was found in the open game: its node, its rectangle and its colours, or else the reviewed corner. */
+export const FOUND_KEYS = /** @type {const} */ (["match", "hit", "swapped", "corner"]);
+/** These go to the server as they are. */
+export const FILTER_KEYS = /** @type {const} */ ([
+  "player",
+  "opponent",
+  "black",
+  "white",
+  "exact",
+  "event",
+  "since",
+  "until",
+  "winner",
+  "min_rank",
+  "handicap",
+  "komi",
+  "source",
+  "where",
+  "main_line",
+]);
+const LIST_KEYS = /** @type {const} */ (["swap_colors", "sort", "contains", "tab"]);
+const KEYS = [...POSITION_KEYS, ...AREA_KEYS, ...FOUND_KEYS, ...FILTER_KEYS, ...LIST_KEYS];
+
+/** @typedef {(typeof KEYS)[number]} Key */
+/** @typedef {Partial<Record<Key, string>>} State As changes, an empty value removes its key. */
+/**
+ * @typedef {object} Memory
+ * @property {number} pages How many pages of the lists are shown.
+ * @property {boolean} allMoves Whether the list of next moves is shown in full.
+ * @property {string[]} ahead The steps that were taken back, the next one first.
+ * @property {boolean} hasOrigin Whether Back leads to where the open game was opened from.
+ * @property {number[]} scroll The scroll places of the window and of the panel.
+ */
+
+/** Browsers refuse a page that rewrites its history at the pace of a held key. */
+const WRITE_EVERY_MS = 350;
+/** @type {Memory} */
+const FRESH = { pages: 1, allMoves: false, ahead: [], hasOrigin: false, scroll: [0, 0] };
+
+const panel = byId("panel", HTMLElement);
+
+/** @type {{state: State, memory: Memory}} */
+export const place = { state: {}, memory: FRESH };
+/** Whether the remembered scroll place has yet to be reached, as the lists are still coming. */
+let isReturning = false;
+let writeTimer = 0;
+
+/**
+ * The keys that have a value.
+ * @param {State} state
+ * @param {readonly Key[]} keys
+ * @returns {Record<string, string>}
+ */
+export function pick(state, keys) {
+  return Object.fromEntries(keys.flatMap((key) => (state[key] ? [[key, state[key]]] : [])));
+}
+
+/**
+ * The changes that remove these keys.
+ * @param {readonly Key[]} keys
+ * @returns {State}
+ */
+export function without(keys) {
+  return Object.fromEntries(keys.map((key) => [key, ""]));
+}
+
+/**
+ * The address of the state with some changes.
+ * @param {State} changes
+ * @returns {string}
+ */
+export function linkTo(changes) {
+  const query = new URLSearchParams(pick({ ...place.state, ...changes }, KEYS));
+  return `?${query}`.replaceAll("%3A", ":").replaceAll("%2C", ",");
+}
+
+/**
+ * Goes to another position or question, whose lists start afresh. A visit to a game is one entry of the history,
+ * whatever is done in it, so Back always leaves the game.
+ * @param {State} changes
+ * @param {Partial<Memory>} [memory]
+ * @returns {void}
+ */
+export function go(changes, memory = {}) {
+  const isInGame = Boolean(place.state.game ?? place.state.record ?? place.state.node);
+  if (isInGame) step(changes, memory);
+  else enter(changes, { ahead: place.memory.ahead, ...memory });
+}
+
+/**
+ * As `go`, but never with an entry of its own in the history.
+ * @param {State} changes
+ * @param {Partial<Memory>} [memory]
+ * @returns {void}
+ */
+export function step(changes, memory = {}) {
+  const { ahead, hasOrigin } = place.memory;
+  if (place.state.tab !== "filters") panel.scrollTop = 0;
+  adjust(changes, { ...FRESH, ahead, hasOrigin, ...memory });
+}
+
+/**
+ * As `go`, but with an entry of its own in the history even in a game.
+ * @param {State} changes
+ * @param {Partial<Memory>} [memory]
+ * @returns {void}
+ */
+export function enter(changes, memory = {}) {
+  if (linkTo(changes) === linkTo({})) return;
+  write();
+  history.pushState(null, "", linkTo(changes));
+  step(changes, { ...FRESH, ...memory });
+  write();
+}
+
+/**
+ * Changes how the same place is shown.
+ * @param {State} changes
+ * @param {Partial<Memory>} [memory]
+ * @returns {void}
+ */
+export function adjust(changes, memory = {}) {
+  place.state = pick({ ...place.state, ...changes }, KEYS);
+  place.memory = { ...place.memory, ...memory };
+  isReturning = false;
+  redraw();
+  writeSoon();
+}
+
+/** @returns {void} */
+function writeSoon() {
+  writeTimer ||= setTimeout(write, WRITE_EVERY_MS);
+}
+
+/** @returns {void} */
+function write() {
+  cancelWrite();
+  if (!isReturning) place.memory = { ...place.memory, scroll: [scrollY, panel.scrollTop] };
+  history.replaceState(place.memory, "", linkTo({}));
+}
+
+/** @returns {void} */
+function cancelWrite() {
+  clearTimeout(writeTimer);
+  writeTimer = 0;
+}
+
+/** @returns {void} */
+function read() {
+  cancelWrite();
+  place.state = pick(Object.fromEntries(new URLSearchParams(location.search)), KEYS);
+  place.memory = { ...FRESH, ...history.state };
+  isReturning = true;
+  redraw();
+}
+
+/**
+ * Scrolls to where the player was, until the page is complete.
+ * @param {boolean} isComplete
+ * @returns {void}
+ */
+export function restoreScroll(isComplete) {
+  if (!isReturning) return;
+  scrollTo(0, place.memory.scroll[0]);
+  panel.scrollTop = place.memory.scroll[1];
+  isReturning = !isComplete;
+}
+
+/**
+ * Starts from the page's address, and follows Back and Forward.
+ * @returns {void}
+ */
+export function followHistory() {
+  history.scrollRestoration = "manual";
+  addEventListener("popstate", read);
+  addEventListener("scroll", writeSoon, { capture: true });
+  for (const ownScrolling of ["wheel", "touchmove"]) {
+    addEventListener(ownScrolling, () => (isReturning = false), { passive: true });
+  }
+  read();
+}
