@@ -65,9 +65,11 @@ def test_the_pages_rules_are_those_of_the_library(explorer):
                         apply(position, { played });
                         moves.push(word);
                     }
-                    const of = (own) => [...position.stones.keys()].filter((at) => position.stones.get(at) === own);
+                    const stones = position.stones;
+                    const of = (own) => [...stones.keys()].filter((at) => stones.get(at) === own);
                     const ours = cause ? null : [of("B").sort(), of("W").sort(), position.ko];
-                    const theirs = reply.error ? null : [reply.black_stones.sort(), reply.white_stones.sort(), reply.ko];
+                    const { error, black_stones, white_stones, ko } = reply;
+                    const theirs = error ? null : [black_stones.sort(), white_stones.sort(), ko];
                     compared.push({ cause, ours, theirs });
                 }
             }
