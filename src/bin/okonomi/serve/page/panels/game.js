@@ -77,22 +77,20 @@ function ways(view, { tree, at }) {
   const { children } = tree.nodes[at];
   const line = lineThrough(tree, at);
   const remarkable = line.filter((node) => tree.nodes[node].text ?? tree.nodes[node].added ?? tree.nodes[node].marks);
+  const earlier = remarkable.findLast((node) => node < at);
+  const later = remarkable.find((node) => node > at);
+  /** @type {(node: number | undefined, text: string) => Child} It stays where it is, to be pressed again. */
+  const toComment = (node, text) => way(node, text) || button(null, {}, text);
   const match = Number(view.state.match) - (tree.root ?? 0);
   const variations = (children.length > 1 ? children : []).map((child) => {
     const { played } = tree.nodes[child];
     return way(child, played ? moveName(played, tree.size) : "Set-up");
   });
   return [
+    remarkable.length > 0 && toComment(earlier, "‹ Comment"),
+    remarkable.length > 0 && toComment(later, "Comment ›"),
     variations.length > 0 && element("span", { class: "row", id: "variations" }, quiet("Next:"), variations),
     way(forkBefore(tree, at), "Leave the variation"),
-    way(
-      remarkable.findLast((node) => node < at),
-      "‹ Comment",
-    ),
-    way(
-      remarkable.find((node) => node > at),
-      "Comment ›",
-    ),
     match in tree.nodes && match !== at && way(match, "To the match"),
   ];
 }
