@@ -5,5 +5,6 @@ export default [
   { ignores: ["target/", "**/target/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["src/**"], languageOptions: { globals: globals.browser } },
+  { files: ["src/**", "examples/**"], languageOptions: { globals: globals.browser } },
+  { files: ["**/*.test.js"], languageOptions: { globals: globals.node } },
 ];

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use okonomi::cards::{Deck, Hand, Order, Puzzle};
+use okonomi::cards::{Deck, Hand, Level, Order, Puzzle};
 
 const BATCH: usize = 4096;
 
@@ -56,11 +56,16 @@ fn reads(c: &mut Criterion) {
     }
     group.bench_function("contains", |b| b.iter(|| sum(&hands, |hand| mapped.contains(hand).into())));
     group.bench_function("deal", |b| b.iter(|| mapped.deal(black_box(3)).take(BATCH).max()));
+    let hard = mapped.at_level(Level::Hard).unwrap();
+    group.bench_function("deal/hard", |b| b.iter(|| hard.deal(black_box(3)).take(BATCH).max()));
 }
 
 fn solving(c: &mut Criterion) {
     let hand = Hand::new([3, 3, 8, 8]).unwrap();
     c.bench_function("solve/3 3 8 8", |b| b.iter(|| Puzzle::default().solve(black_box(hand))));
+    c.bench_function("difficulty/3 3 8 8", |b| b.iter(|| Puzzle::default().difficulty(black_box(hand))));
+    let deck = one_to_thirteen();
+    c.bench_function("at_level/1 to 13", |b| b.iter(|| deck.at_level(black_box(Level::Hard)).unwrap()));
     c.bench_function("build/1 to 13", |b| b.iter(one_to_thirteen));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("13.deck");

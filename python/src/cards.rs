@@ -30,6 +30,10 @@ impl Puzzle {
         json(CheckReply::from(&self.0.check(hand.parse()?, answer)))
     }
 
+    fn difficulty(&self, hand: &str) -> Result<Option<f64>> {
+        Ok(self.0.difficulty(hand.parse()?))
+    }
+
     fn deck(&self, py: Python<'_>, low: &str, high: &str, ordered: bool) -> Result<Deck> {
         let order = if ordered { Order::Kept } else { Order::Sorted };
         let range = parse("low", low)?..=parse("high", high)?;
@@ -66,6 +70,11 @@ impl Deck {
 
     fn contains(&self, hand: &str) -> Result<bool> {
         Ok(self.0.contains(hand.parse::<Hand>()?))
+    }
+
+    fn at_level(&self, py: Python<'_>, level: &str) -> Result<Self> {
+        let level = parse("level", level)?;
+        Ok(Self(py.detach(|| self.0.at_level(level))?))
     }
 
     fn deal(&self, seed: u64) -> Deal {

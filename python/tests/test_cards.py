@@ -26,3 +26,16 @@ def test_a_deck_deals_as_the_command_does(tmp_path):
     path.write_bytes(path.read_bytes()[:-1])
     with pytest.raises(DamagedError):
         cards.Deck.open(path)
+
+
+def test_steps_and_levels_are_those_of_the_command(tmp_path):
+    assert [step.result for step in cards.solve("3 3 8 8").steps[0]] == ["8/3", "1/3", "24"]
+    deck = cards.Deck.build()
+    deck.write(tmp_path / "24.deck")
+    dealt = command("cards", "deal", tmp_path / "24.deck", "--seed", 7, "-n", 5, "--level", "hard")
+    hands = list(islice(deck.deal(7, level="hard"), 5))
+    assert hands == [tuple(line["cards"]) for line in dealt]
+    assert [cards.difficulty(hand) for hand in hands] == pytest.approx([line["difficulty"] for line in dealt])
+    assert (len(deck.at_level("easy")), cards.difficulty("1 1 1 1")) == (134, None)
+    with pytest.raises(InvalidError, match="easy, medium or hard"):
+        deck.at_level("tough")

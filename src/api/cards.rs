@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::cards::{Mistake, Solution};
+use crate::cards::{Mistake, Solution, Step};
 
 /// What [`Puzzle::solve`](crate::cards::Puzzle::solve) gave.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -10,11 +10,38 @@ use crate::cards::{Mistake, Solution};
 pub struct SolveReply {
     /// Each solution as text.
     pub solutions: Vec<String>,
+    /// The steps of each, in the same order.
+    pub steps: Vec<[StepLine; 3]>,
 }
 
 impl From<&[Solution]> for SolveReply {
     fn from(solutions: &[Solution]) -> Self {
-        Self { solutions: solutions.iter().map(Solution::to_string).collect() }
+        Self {
+            solutions: solutions.iter().map(Solution::to_string).collect(),
+            steps: solutions.iter().map(|solution| solution.steps().map(StepLine::from)).collect(),
+        }
+    }
+}
+
+/// A [`Step`], with each part as text: `8/3`, `*`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct StepLine {
+    pub left: String,
+    pub operator: String,
+    pub right: String,
+    pub result: String,
+}
+
+impl From<Step> for StepLine {
+    fn from(step: Step) -> Self {
+        Self {
+            left: step.left.to_string(),
+            operator: step.operator.to_string(),
+            right: step.right.to_string(),
+            result: step.result.to_string(),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 32;
 #[derive(Debug)]
 pub(super) struct Answer {
     pub expression: Expression,
-    /// The number after a closing `=`.
+    /// The number that an `=` at either end says it makes.
     pub claim: Option<i32>,
 }
 
@@ -22,11 +22,12 @@ pub(super) fn parse(text: &str, rules: Rules) -> Result<Answer, Mistake> {
         return Err(Mistake::new(MistakeKind::TooLong, cause));
     }
     let mut parser = Parser { characters, at: 0, depth: 0, rules };
+    let opening = parser.opening_claim();
     let expression = parser.chain(false)?;
-    let claim = parser.skip('=').then(|| parser.number()).transpose()?;
+    let closing = (opening.is_none() && parser.skip('=')).then(|| parser.number()).transpose()?;
     match parser.peek() {
-        None => Ok(Answer { expression, claim }),
-        Some(_) => Err(parser.expected(if claim.is_some() { "the end" } else { "+, -, * or /" })),
+        None => Ok(Answer { expression, claim: opening.or(closing) }),
+        Some(_) => Err(parser.expected(if closing.is_some() { "the end" } else { "+, -, * or /" })),
     }
 }
 
@@ -46,6 +47,15 @@ struct Parser {
 }
 
 impl Parser {
+    /// Reads a start such as `24 =`, if the text has one.
+    fn opening_claim(&mut self) -> Option<i32> {
+        let claim = self.number().ok().filter(|_| self.skip('='));
+        if claim.is_none() {
+            self.at = 0;
+        }
+        claim
+    }
+
     /// A product if `is_tight`, else a sum. Left to right there is no precedence, and the sum takes all.
     fn chain(&mut self, is_tight: bool) -> Result<Expression, Mistake> {
         let is_flat = self.rules == Rules::LeftToRight;

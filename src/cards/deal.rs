@@ -11,9 +11,9 @@ use super::Hand;
 #[must_use = "a deal does nothing until hands are taken from it"]
 pub struct Deal {
     /// Never empty. Those before `dealt` have been dealt since the deck was last spent.
-    hands: Vec<Hand>,
-    dealt: usize,
-    state: u64,
+    pub(super) hands: Vec<Hand>,
+    pub(super) dealt: usize,
+    pub(super) state: u64,
 }
 
 impl Deal {

@@ -1,5 +1,6 @@
 //! A set of hands, two bytes each.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
@@ -7,7 +8,7 @@ use std::sync::Arc;
 
 use super::error::{Error, Result};
 use super::format::{self, Header, Record, hand_of};
-use super::{Deal, Hand, Order, Puzzle, Rules};
+use super::{Deal, Hand, Level, Order, Puzzle, Rules};
 use crate::engine::{Map, OsVfs, Vfs};
 
 /// From 1 to 65,536 different hands in order of code, and the puzzle that they were chosen for.
@@ -171,6 +172,33 @@ impl<'a> Deck<'a> {
     /// seed gives the same deal on every machine and in every release.
     pub fn deal(&self, seed: u64) -> Deal {
         Deal::new(self.hands().collect(), seed)
+    }
+
+    /// A deck of the easiest, the middle or the hardest third of the solvable hands, by [`Puzzle::difficulty`]. It
+    /// takes one pass over the hands to make, and then deals as fast as any deck. Fails if no hand is solvable.
+    ///
+    /// ```
+    /// use okonomi::cards::{Deck, Hand, Level, Order, Puzzle};
+    ///
+    /// let deck = Deck::build(Puzzle::default(), Order::Sorted, 1..=9)?;
+    /// let hard = deck.at_level(Level::Hard)?;
+    /// assert_eq!(hard.len(), 135);
+    /// assert!(hard.contains(Hand::new([3, 3, 8, 8])?));
+    /// println!("{}", hard.deal(7).draw());
+    /// # Ok::<(), okonomi::cards::Error>(())
+    /// ```
+    pub fn at_level(&self, level: Level) -> Result<Deck<'static>> {
+        let Header { puzzle, order } = self.header;
+        let mut known = BTreeMap::new();
+        let mut ranked = Vec::new();
+        for hand in self.hands() {
+            let alike = if puzzle.rules == Rules::LeftToRight { hand } else { hand.sorted() };
+            let ease = *known.entry(alike).or_insert_with(|| puzzle.ease(alike));
+            ranked.extend(ease.map(|ease| (ease, hand)));
+        }
+        // Equally easy hands stay in order of code.
+        ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+        Deck::from_hands(puzzle, order, level.part_of(&ranked).iter().map(|&(_, hand)| hand))
     }
 
     #[inline]

@@ -23,7 +23,7 @@ pub enum Error {
         /// Its end.
         high: i32,
     },
-    /// Text does not describe a card, a target or a set of rules.
+    /// Text does not describe a card, a target, a level or a set of rules.
     #[non_exhaustive]
     Parse {
         /// The text, cut to 40 characters.
@@ -43,6 +43,8 @@ pub enum Error {
     },
     /// A deck's file cannot be read or written, is damaged, or is not a deck.
     Storage(StorageError),
+    /// Bytes cannot be [restored](super::Play::restore) as a game, for this reason.
+    SavedGame(&'static str),
 }
 
 impl Error {
@@ -63,6 +65,7 @@ impl fmt::Display for Error {
                 write!(f, "there is no hand {index}: the deck has hands 0 to {}", len.saturating_sub(1))
             }
             Self::Storage(error) => error.fmt(f),
+            Self::SavedGame(cause) => write!(f, "cannot restore the game: {cause}"),
         }
     }
 }

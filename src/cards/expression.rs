@@ -1,24 +1,14 @@
 //! Cards joined by operators: printing, and working out step by step.
 
-use std::fmt;
 use std::rc::Rc;
 
-use super::Rules;
-use super::fraction::{Fraction, Operator};
-use super::rules::Foul;
+use super::step::written;
+use super::{Fraction, Mistake, Operator, Rules, Step};
 
 #[derive(Clone, Debug)]
 pub(super) enum Expression {
     Card(u8),
     Joined(Rc<(Self, Operator, Self)>),
-}
-
-/// One operator, with the values on either side of it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
-    pub left: Fraction,
-    pub operator: Operator,
-    pub right: Fraction,
 }
 
 impl Expression {
@@ -35,17 +25,17 @@ impl Expression {
     }
 
     /// The value of an expression of at most four cards. Appends each allowed step to `steps`.
-    pub fn evaluate(&self, rules: Rules, steps: &mut Vec<Step>) -> Result<Fraction, (Step, Foul)> {
+    pub fn evaluate(&self, rules: Rules, steps: &mut Vec<Step>) -> Result<Fraction, Mistake> {
         let (left, operator, right) = match self {
             Self::Card(card) => return Ok(Fraction::of_card(*card)),
             Self::Joined(parts) => &**parts,
         };
         let left = left.evaluate(rules, steps)?;
         let right = right.evaluate(rules, steps)?;
-        let step = Step { left, operator: *operator, right };
-        let value = rules.step(left, *operator, right).map_err(|foul| (step, foul))?;
-        steps.push(step);
-        Ok(value)
+        let result = rules.step(left, *operator, right);
+        let result = result.map_err(|foul| Mistake::foul(&written(left, *operator, right), foul))?;
+        steps.push(Step { left, operator: *operator, right, result });
+        Ok(result)
     }
 
     /// The text, with only the brackets that these rules need to give it the same value.
@@ -66,15 +56,5 @@ impl Expression {
             if needs_brackets { format!("({})", part.text(rules)) } else { part.text(rules) }
         };
         format!("{} {operator} {}", operand(left, false), operand(right, operator.is_inverse()))
-    }
-}
-
-/// As in `8 / (1/3)`.
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let operand = |value: Fraction| {
-            if value.is_whole() && !value.is_negative() { value.to_string() } else { format!("({value})") }
-        };
-        write!(f, "{} {} {}", operand(self.left), self.operator, operand(self.right))
     }
 }

@@ -66,7 +66,7 @@ fn read_header(file: &Container<&[u8]>) -> Result<Header> {
     Ok(Header { puzzle: Puzzle { target, rules }, order })
 }
 
-fn rules_number(rules: Rules) -> u8 {
+pub(super) fn rules_number(rules: Rules) -> u8 {
     match rules {
         Rules::Standard => 0,
         Rules::Whole => 1,

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::expression::Step;
 use super::rules::Foul;
 use super::{Hand, Rules};
 
@@ -55,7 +54,7 @@ impl Mistake {
         Self { column: Some(column), ..self }
     }
 
-    pub(super) fn foul(step: Step, foul: Foul) -> Self {
+    pub(super) fn foul(step: &str, foul: Foul) -> Self {
         let (kind, fault) = match foul {
             Foul::DivisionByZero => (MistakeKind::DivisionByZero, "divides by zero"),
             Foul::InexactDivision => {
@@ -75,6 +74,15 @@ impl Mistake {
                 Some(place) => drop(unused.remove(place)),
                 None => extra.push(card),
             }
+        }
+        // A hand that was made of fewer than four cards ends in zeros, and its code cannot tell them from cards.
+        let padding = hand.cards().iter().rev().take_while(|&&card| card == 0).count();
+        if padding > 0 && unused.iter().filter(|&&card| card == 0).count() >= padding {
+            let given = 4 - padding;
+            let cause = format!(
+                "the hand has {given} of its four cards; if the zeros in {hand} are cards, use them too"
+            );
+            return Some(Self::new(MistakeKind::WrongCards, cause));
         }
         let faults: Vec<_> = [("left out", unused), ("extra", extra)]
             .into_iter()

@@ -1,8 +1,8 @@
 //! The 24 Game: combine four cards with `+ - * /` to make 24.
 //!
-//! A [`Hand`] is four cards in 16 bits. A [`Puzzle`] solves hands and checks answers, in exact arithmetic.
-//! A [`Deck`] holds hands at two bytes each, in a file or inside your program, and deals them. [`Play`]
-//! keeps the score of a game.
+//! A [`Hand`] is four cards in 16 bits. A [`Puzzle`] solves hands in [`Step`]s, checks answers in exact
+//! arithmetic, and tells how hard a hand is. A [`Deck`] holds hands at two bytes each, in a file or inside your
+//! program, and deals them, at a [`Level`] if you like. [`Play`] keeps the score of a game, and saves it.
 //!
 //! ```
 //! use okonomi::cards::{Deck, Hand, Order, Puzzle};
@@ -27,6 +27,7 @@
 mod answer;
 mod deal;
 mod deck;
+mod difficulty;
 mod error;
 mod expression;
 mod form;
@@ -38,16 +39,21 @@ mod order;
 mod play;
 mod puzzle;
 mod rules;
+mod saved;
 mod search;
+mod step;
 mod target;
 
 pub use deal::Deal;
 pub use deck::Deck;
+pub use difficulty::Level;
 pub use error::Error;
+pub use fraction::{Fraction, Operator};
 pub use hand::Hand;
 pub use mistake::{Mistake, MistakeKind};
 pub use order::Order;
 pub use play::{Play, Score};
 pub use puzzle::{Puzzle, Solution};
 pub use rules::Rules;
+pub use step::{Hint, Step};
 pub use target::Target;

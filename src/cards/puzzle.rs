@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::expression::{Expression, Step};
+use super::expression::Expression;
 use super::form::Form;
 use super::fraction::Fraction;
 use super::search::search;
-use super::{Hand, Mistake, MistakeKind, Rules, Target, answer};
+use super::{Hand, Mistake, MistakeKind, Rules, Step, Target, answer};
 
 /// What to make, and how. The default is 24 under the standard rules.
 ///
@@ -36,12 +36,18 @@ pub struct Puzzle {
 pub struct Solution {
     text: String,
     value: i32,
+    steps: [Step; 3],
 }
 
 impl Solution {
     /// The number that it makes.
     pub fn value(&self) -> i32 {
         self.value
+    }
+
+    /// Its three steps, in the order in which a reader of its text would take them.
+    pub fn steps(&self) -> [Step; 3] {
+        self.steps
     }
 }
 
@@ -95,21 +101,23 @@ impl Puzzle {
         });
         let mut ranked: Vec<_> = plainest.into_values().collect();
         ranked.sort();
-        ranked.into_iter().map(|(value, _, text)| Solution { text, value }).collect()
+        ranked
+            .into_iter()
+            .map(|(value, _, text)| Solution { steps: self.steps(&text), text, value })
+            .collect()
     }
 
     /// The number that a right answer makes, or what is wrong with it.
     ///
     /// Spacing is free. `x`, `×` and `·` multiply, `÷` and `:` divide, A J Q K are 1, 11, 12 and 13, brackets
-    /// are round or square, and the answer may end in `= 24`. A minus sign cannot stand before a lone card.
+    /// are round or square, and the answer may start with `24 =` or end in `= 24`. A minus sign cannot stand before a lone card.
     pub fn check(self, hand: Hand, answer: &str) -> Result<i32, Mistake> {
         let answer = answer::parse(answer, self.rules)?;
         // From here there are four cards, so the arithmetic cannot overflow.
         if let Some(mistake) = Mistake::in_cards(&answer.expression.cards(), hand, self.rules) {
             return Err(mistake);
         }
-        let value = answer.expression.evaluate(self.rules, &mut Vec::new());
-        let value = value.map_err(|(step, foul)| Mistake::foul(step, foul))?;
+        let value = answer.expression.evaluate(self.rules, &mut Vec::new())?;
         let missed = match (self.target.met_by(value), answer.claim) {
             (Some(made), Some(claim)) if made != claim => Target::from(claim),
             (Some(made), _) => return Ok(made),
@@ -120,12 +128,12 @@ impl Puzzle {
     }
 
     /// The steps of a printed solution, as a reader would take them.
-    pub(super) fn steps(self, solution: &str) -> Vec<Step> {
+    fn steps(self, solution: &str) -> [Step; 3] {
         let mut steps = Vec::new();
         let answer = answer::parse(solution, self.rules);
-        let is_sound = answer.is_ok_and(|answer| answer.expression.evaluate(self.rules, &mut steps).is_ok());
-        debug_assert!(is_sound, "{solution}");
-        steps
+        let value = answer.and_then(|answer| answer.expression.evaluate(self.rules, &mut steps));
+        let steps = value.ok().and_then(|_| steps.try_into().ok());
+        steps.expect("a solution prints as a right answer, and four cards take three steps")
     }
 
     /// Counts what makes a solution hard to read, the worst first: brackets, fractions, negative numbers.

@@ -33,6 +33,12 @@ impl Target {
     pub(super) fn met_by(self, value: Fraction) -> Option<i32> {
         value.whole_between(self.low, self.high)
     }
+
+    /// Whether the value is a whole number from 1 that divides some number that will do.
+    pub(super) fn has_factor(self, value: Fraction) -> bool {
+        let Some(factor) = value.whole_between(1, i32::MAX) else { return false };
+        i64::from(self.high) - i64::from(self.high.rem_euclid(factor)) >= i64::from(self.low)
+    }
 }
 
 impl Default for Target {

@@ -1,4 +1,6 @@
 //! The 24 Game, through its public API.
 
 mod deck;
+mod levels;
+mod play;
 mod solver;

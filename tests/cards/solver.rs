@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use okonomi::cards::{Deck, Error, Hand, MistakeKind, Order, Puzzle, Rules, Target};
+use okonomi::cards::{Deck, Error, Hand, MistakeKind, Operator, Order, Puzzle, Rules, Target};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -144,9 +144,14 @@ fn left_to_right_takes_the_cards_as_they_lie() {
 
 #[test]
 fn answers_may_be_written_in_many_ways() {
-    for answer in
-        ["(A+2)x8x1", " ( 1\t+ 2 ) × 8 ÷ a\n", "[1+2]·8:1 = 24", "8X((2+1))/1", "（１＋２）＊８／１"]
-    {
+    for answer in [
+        "(A+2)x8x1",
+        " ( 1\t+ 2 ) × 8 ÷ a\n",
+        "[1+2]·8:1 = 24",
+        "8X((2+1))/1",
+        " 24 = (1+2)*8*1",
+        "（１＋２）＊８／１",
+    ] {
         assert_eq!(Puzzle::default().check(hand("1 1 2 8"), answer), Ok(24), "{answer}");
     }
     assert_eq!(Puzzle::new(-11, Rules::Whole).check(hand("1 11 12 13"), "A − J+q–K = -11"), Ok(-11));
@@ -174,6 +179,8 @@ fn wrong_answers_are_explained() {
         (Standard, "8 * 8 / (3 - 3)", DivisionByZero, "the step 64 / 0 divides by zero"),
         (Standard, "3 + 3 + 8 + 8 = 24", WrongValue, "that makes 22, not 24"),
         (Standard, "8 / (3 - 8 / 3) = 25", WrongValue, "that makes 24, not 25"),
+        (Standard, "25=8/(3-8/3)", WrongValue, "that makes 24, not 25"),
+        (Standard, "24 =", Syntax, "column 5: expected a card, found the end"),
         (Standard, "8 / (3 - 8 * 3)", WrongValue, "that makes -8/21, not 24"),
         (Whole, "8/(3-8/3)", InexactDivision, "the step 8 / 3 leaves a remainder, which these rules forbid"),
         (LeftToRight, "(3 + 3) * 8 - 8", Syntax, "column 1: left to right, there are no brackets"),
@@ -183,6 +190,46 @@ fn wrong_answers_are_explained() {
     ] {
         let mistake = Puzzle::new(24, rules).check(hand("3 3 8 8"), answer).unwrap_err();
         assert_eq!((mistake.kind(), mistake.to_string().as_str()), (kind, explanation));
+    }
+}
+
+#[test]
+fn a_hand_of_fewer_than_four_cards_is_told_so() {
+    let check = |cards: &[u8], answer| Puzzle::default().check(Hand::new(cards).unwrap(), answer);
+    let told = "the hand has 2 of its four cards; if the zeros in 4 6 0 0 are cards, use them too";
+    assert_eq!(check(&[6, 4], "4 * 6").unwrap_err().to_string(), told);
+    assert!(check(&[0, 4, 6], "4 * 6 + 0").unwrap_err().to_string().starts_with("the hand has 3 of"));
+    assert_eq!(
+        check(&[0, 0, 4, 6], "4 * 6").unwrap_err().to_string(),
+        "use each of 0 0 4 6 once (left out: 0 0)"
+    );
+}
+
+#[test]
+fn the_steps_of_a_solution_use_up_the_cards_and_make_its_value() {
+    for rules in RULES {
+        let puzzle = Puzzle::new(Target::any_of(-2..=3).unwrap(), rules);
+        for hand in all_hands().step_by(4099) {
+            for solution in puzzle.solve(hand) {
+                let mut table: Vec<[i32; 2]> = hand.cards().map(|card| [card.into(), 1]).to_vec();
+                for step in solution.steps() {
+                    let [[a, b], [c, d], [e, f]] =
+                        [step.left, step.right, step.result].map(|it| [it.numerator(), it.denominator()]);
+                    let [over, under] = match step.operator {
+                        Operator::Add => [a * d + c * b, b * d],
+                        Operator::Subtract => [a * d - c * b, b * d],
+                        Operator::Multiply => [a * c, b * d],
+                        Operator::Divide => [a * d, b * c],
+                    };
+                    assert_eq!(over * f, e * under, "{solution}: {step}");
+                    for operand in [[a, b], [c, d]] {
+                        table.remove(table.iter().position(|&lying| lying == operand).unwrap());
+                    }
+                    table.push([e, f]);
+                }
+                assert_eq!(table, [[solution.value(), 1]], "{solution}");
+            }
+        }
     }
 }
 

@@ -66,8 +66,13 @@ fn a_built_deck_is_listed_indexed_and_dealt() {
 
     let listed = table.json("list 24.deck");
     assert_eq!((listed.len(), &table.json("get 24.deck 1361")[..]), (1362, &listed[1361..]));
-    assert_eq!(table.json("get one.deck 0"), [json!({"index": 0, "cards": [3, 3, 8, 8], "code": 0x8833})]);
-    assert_eq!(table.text("list one.deck"), "    0  3 3 8 8      0x8833\n");
+    let line = table.json("get one.deck 0").remove(0);
+    assert!((9.38..9.39).contains(&line["difficulty"].as_f64().unwrap()));
+    assert_eq!(
+        line,
+        json!({"index": 0, "cards": [3, 3, 8, 8], "code": 0x8833, "difficulty": line["difficulty"]})
+    );
+    assert_eq!(table.text("list one.deck"), "    0  3 3 8 8      0x8833   9.38\n");
 
     let mut dealt = table.json("deal 24.deck -n 1362 --seed 7");
     assert_eq!(dealt[..1], table.json("deal 24.deck --seed 7"));
@@ -79,8 +84,16 @@ fn a_built_deck_is_listed_indexed_and_dealt() {
 #[test]
 fn solve_prints_solutions_or_says_that_there_are_none() {
     let table = Table::new();
-    assert_eq!(table.json("solve 3 3 8 8"), [json!({"solutions": ["8 / (3 - 8 / 3)"]})]);
-    assert_eq!(table.json("solve A a 1 1"), [json!({"solutions": []})]);
+    let steps = json!([
+        {"left": "8", "operator": "/", "right": "3", "result": "8/3"},
+        {"left": "3", "operator": "-", "right": "8/3", "result": "1/3"},
+        {"left": "8", "operator": "/", "right": "1/3", "result": "24"},
+    ]);
+    assert_eq!(table.json("solve 3 3 8 8"), [json!({"solutions": ["8 / (3 - 8 / 3)"], "steps": [steps]})]);
+    let events = json_lines(&table.feed("play one.deck --json", b"hint\nhint\nsolution\n").stdout);
+    let given: Vec<_> = events[2..5].iter().map(|event| event["steps"].clone()).collect();
+    assert_eq!(given, [json!([steps[2]]), json!([steps[0], steps[2]]), steps]);
+    assert_eq!(table.json("solve A a 1 1"), [json!({"solutions": [], "steps": []})]);
     assert_eq!(table.text("solve 1 1 1 1"), "No solution.\n");
     assert_eq!(table.text("solve 1 1 1 1 --target -9..-2"), "1 - 1 - 1 - 1 = -2\n");
     assert_eq!(
@@ -216,4 +229,33 @@ fn a_program_can_play_turn_by_turn_with_no_deck_file() {
     assert!(child.wait().unwrap().success());
     assert_eq!(last, json!({"event": "score", "points": 15, "solved": 5, "played": 5, "mistakes": 0}));
     assert!(table.json("deal 24.deck -n 5 --seed 7").iter().map(|hand| &hand["cards"]).eq(&hands));
+}
+
+#[test]
+fn deal_and_play_take_a_level() {
+    let table = Table::new();
+    let listed = table.json("list 24.deck");
+    let dealt = table.json("deal 24.deck -n 3 --seed 7 --level hard");
+    assert!(dealt.iter().all(|line| *line == listed[line["index"].as_u64().unwrap() as usize]));
+    assert_eq!(dealt[0]["cards"], json!([3, 3, 5, 7]));
+    assert_eq!(table.json("play --seed 7 --level hard")[1]["cards"], dealt[0]["cards"]);
+    assert_eq!(table.feed("deal 24.deck --level tough", b"").status, 2);
+}
+
+#[test]
+fn a_saved_game_goes_on_and_no_other_file_is_replaced() {
+    let table = Table::new();
+    table.feed("play --seed 7 --level hard --save game", b"solution\nhint\n");
+    let events = json_lines(&table.feed("play --save game -n 1 --json", b"(3*3-3)*4\n").stdout);
+    assert_eq!(events[0]["seed"], 7);
+    assert_eq!(events[1], json!({"event": "hand", "number": 2, "cards": [3, 3, 3, 4]}));
+    assert_eq!(
+        events[3..],
+        [json!({"event": "score", "points": 2, "solved": 1, "played": 2, "mistakes": 0})]
+    );
+
+    let refused = table.feed("play --save one.deck", b"");
+    assert_eq!(refused.stderr, "error: one.deck: cannot restore the game: it is not a saved game\n");
+    assert_eq!(table.json("list one.deck").len(), 1);
+    assert!(table.feed("play --save missing/game", b"").stderr.contains("missing/game: cannot write"));
 }

@@ -15,11 +15,17 @@ from .reply import Reply, reply
 Cards: TypeAlias = tuple[int, int, int, int]
 Hand: TypeAlias = str | Iterable[int | str]
 Rules: TypeAlias = Literal["standard", "whole", "left-to-right"]
+Level: TypeAlias = Literal["easy", "medium", "hard"]
 
 
 def solve(hand: Hand, *, target: int | str = 24, rules: Rules = "standard") -> Reply:
-    """The `solutions` of a hand that differ by more than reordering, the plainest first."""
+    """The `solutions` of a hand that differ by more than reordering, the plainest first, and the `steps` of each."""
     return reply(_native.Puzzle(str(target), rules).solve(_text(hand)))
+
+
+def difficulty(hand: Hand, *, target: int | str = 24, rules: Rules = "standard") -> float | None:
+    """A number that is higher for hands that people find harder, or None if the hand has no solution."""
+    return _native.Puzzle(str(target), rules).difficulty(_text(hand))
 
 
 class Verdict(Reply):
@@ -57,9 +63,14 @@ class Deck:
         """Writes it to a file. One that exists is replaced only if it is a deck."""
         self._deck.write(path)
 
-    def deal(self, seed: int | None = None) -> Iterator[Cards]:
+    def at_level(self, level: Level) -> Self:
+        """A deck of the easiest, the middle or the hardest third of the hands."""
+        return type(self)(self._deck.at_level(level))
+
+    def deal(self, seed: int | None = None, *, level: Level | None = None) -> Iterator[Cards]:
         """An endless run of hands, in which none repeats before all have come. A seed always gives the same run."""
-        deal = self._deck.deal(secrets.randbits(64) if seed is None else natural("the seed", seed))
+        deck = self._deck if level is None else self._deck.at_level(level)
+        deal = deck.deal(secrets.randbits(64) if seed is None else natural("the seed", seed))
         return iter(deal.draw, None)
 
     def __len__(self) -> int:

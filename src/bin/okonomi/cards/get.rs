@@ -23,8 +23,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        let hand =
-            Deck::open(&self.deck)?.get(self.index).map_err(|error| Failure::in_file(&self.deck, error))?;
-        out.print(&HandLine::new(self.index, hand))
+        let deck = Deck::open(&self.deck)?;
+        let hand = deck.get(self.index).map_err(|error| Failure::in_file(&self.deck, error))?;
+        out.print(&HandLine::new(self.index, hand, deck.puzzle()))
     }
 }

@@ -8,7 +8,7 @@ use super::shared::HandLine;
 use crate::failure::CommandResult;
 use crate::output::Output;
 
-/// Print every hand of a deck: its index, cards and code
+/// Print every hand of a deck: its index, cards, code and difficulty
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -22,6 +22,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let deck = Deck::open(self.deck)?;
-        deck.hands().enumerate().try_for_each(|(index, hand)| out.print(&HandLine::new(index, hand)))
+        deck.hands()
+            .enumerate()
+            .try_for_each(|(index, hand)| out.print(&HandLine::new(index, hand, deck.puzzle())))
     }
 }

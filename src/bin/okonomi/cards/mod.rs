@@ -6,6 +6,7 @@ mod deal;
 mod get;
 mod list;
 mod play;
+mod saved_game;
 mod shared;
 mod solve;
 

@@ -4,10 +4,12 @@ use std::fmt;
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::PathBuf;
 
+use okonomi::api::StepLine;
 use okonomi::cards::{Deck, Hand, Order, Play, Puzzle, Rules, Score};
 use serde::Serialize;
 
-use super::shared::SeedArgs;
+use super::saved_game;
+use super::shared::DealArgs;
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, write_stderr};
 
@@ -24,7 +26,8 @@ A hand is worth 3 points, less 1 for each of its two hints.
 
 Examples:
   okonomi cards play
-  okonomi cards play court.deck -n 10 --seed 7")]
+  okonomi cards play court.deck -n 10 --seed 7
+  okonomi cards play --level hard --save game.24")]
 pub struct Args {
     /// A file from `cards build` [default: cards 1 to 9, making 24 by the standard rules]
     deck: Option<PathBuf>,
@@ -32,7 +35,10 @@ pub struct Args {
     #[arg(short = 'n', long, value_name = "N")]
     count: Option<u64>,
     #[command(flatten)]
-    seed: SeedArgs,
+    deal: DealArgs,
+    /// Keep the game in this file. If the file has one, that game goes on, whatever the deck, level and seed
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 /// What the game says.
@@ -61,10 +67,12 @@ enum Event {
     },
     Hint {
         hint: String,
+        steps: Vec<StepLine>,
     },
     Solution {
         solution: String,
         value: i32,
+        steps: [StepLine; 3],
     },
     Help {
         help: &'static str,
@@ -79,19 +87,17 @@ enum Event {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        let deck = match &self.deck {
-            Some(path) => Deck::open(path)?,
-            None => Deck::build(Puzzle::default(), Order::Sorted, 1..=9)?,
-        };
-        let puzzle = deck.puzzle();
-        let seed = self.seed.seed();
-        let mut play = Play::new(&deck, seed)
-            .map_err(|error| Failure::in_file(&self.deck.unwrap_or_default(), error))?;
+        let saved = self.save.as_deref().map(saved_game::read).transpose()?.flatten();
+        let mut play = saved.map_or_else(|| self.new_game(), Ok)?;
+        let keep = |play: &Play| self.save.as_deref().map_or(Ok(()), |path| saved_game::write(path, play));
+        keep(&play)?;
+        let puzzle = play.puzzle();
         let target = puzzle.target.range().into_inner().into();
-        out.print(&Event::Start { target, rules: puzzle.rules.to_string(), seed, puzzle })?;
+        out.print(&Event::Start { target, rules: puzzle.rules.to_string(), seed: play.seed(), puzzle })?;
 
-        let mut shown = 0;
-        while Some(play.score().played) != self.count {
+        let mut shown = play.score().played;
+        let last = self.count.map(|count| shown.saturating_add(count));
+        while Some(play.score().played) != last {
             if shown == play.score().played {
                 shown += 1;
                 out.print(&Event::Hand { number: shown, cards: play.hand().cards(), hand: play.hand() })?;
@@ -101,10 +107,14 @@ impl Args {
             let event = match line.trim().to_lowercase().as_str() {
                 "" => continue,
                 "quit" | "exit" => break,
-                "hint" | "h" => Event::Hint { hint: play.hint() },
+                "hint" | "h" => {
+                    let hint = play.take_hint();
+                    Event::Hint { hint: hint.to_string(), steps: hint.steps().map(StepLine::from).collect() }
+                }
                 "solution" | "s" => {
                     let solution = play.give_up();
-                    Event::Solution { solution: solution.to_string(), value: solution.value() }
+                    let steps = solution.steps().map(StepLine::from);
+                    Event::Solution { solution: solution.to_string(), value: solution.value(), steps }
                 }
                 "score" => play.score().into(),
                 "help" | "?" => Event::Help { help: HELP },
@@ -113,9 +123,19 @@ impl Args {
                     Err(mistake) => Event::Wrong { mistake: (&mistake).into() },
                 },
             };
+            keep(&play)?;
             out.print(&event)?;
         }
         out.print(&Event::from(play.score()))
+    }
+
+    fn new_game(&self) -> CommandResult<Play> {
+        let deck = match &self.deck {
+            Some(path) => Deck::open(path)?,
+            None => Deck::build(Puzzle::default(), Order::Sorted, 1..=9)?,
+        };
+        let play = self.deal.hands_of(&deck).and_then(|hands| Play::new(&hands, self.deal.seed()));
+        play.map_err(|error| Failure::in_file(&self.deck.clone().unwrap_or_default(), error))
     }
 }
 
@@ -158,8 +178,8 @@ impl fmt::Display for Event {
             Self::Hand { number, hand, .. } => write!(f, "\nHand {number}: {hand}"),
             Self::Right { points, total } => write!(f, "Right! +{points}, for a score of {total}."),
             Self::Wrong { mistake } => write!(f, "No: {}.", mistake.message),
-            Self::Hint { hint } => write!(f, "Hint: {hint}."),
-            Self::Solution { solution, value } => write!(f, "Solution: {solution} = {value}"),
+            Self::Hint { hint, .. } => write!(f, "Hint: {hint}."),
+            Self::Solution { solution, value, .. } => write!(f, "Solution: {solution} = {value}"),
             Self::Help { help } => f.write_str(help),
             Self::Score { points, solved, played, mistakes } => {
                 write!(f, "Score: {points}. Hands solved: {solved} of {played}. Wrong answers: {mistakes}.")

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use okonomi::cards::{Hand, Puzzle, Rules, Target};
+use okonomi::cards::{Deck, Error, Hand, Level, Puzzle, Rules, Target};
 use serde::Serialize;
 
 use crate::shared::seed::random_seed;
@@ -25,15 +25,26 @@ impl PuzzleArgs {
 }
 
 #[derive(Debug, clap::Args)]
-pub struct SeedArgs {
+pub struct DealArgs {
     /// The same seed gives the same hands [default: a random one]
     #[arg(long)]
     seed: Option<u64>,
+    /// Only the easiest, the middle or the hardest third of the deck [default: all of it]
+    #[arg(long, value_name = "easy|medium|hard")]
+    level: Option<Level>,
 }
 
-impl SeedArgs {
+impl DealArgs {
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or_else(random_seed)
+    }
+
+    /// The part of a deck to deal from.
+    pub fn hands_of<'a>(&self, deck: &Deck<'a>) -> Result<Deck<'a>, Error> {
+        match self.level {
+            Some(level) => deck.at_level(level),
+            None => Ok(deck.clone()),
+        }
     }
 }
 
@@ -43,16 +54,18 @@ pub struct HandLine {
     index: usize,
     cards: [u8; 4],
     code: u16,
+    difficulty: Option<f64>,
 }
 
 impl HandLine {
-    pub fn new(index: usize, hand: Hand) -> Self {
-        Self { index, cards: hand.cards(), code: hand.code() }
+    pub fn new(index: usize, hand: Hand, puzzle: Puzzle) -> Self {
+        Self { index, cards: hand.cards(), code: hand.code(), difficulty: puzzle.difficulty(hand) }
     }
 }
 
 impl fmt::Display for HandLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:>5}  {:<11}  {:#06x}", self.index, Hand::from_code(self.code), self.code)
+        write!(f, "{:>5}  {:<11}  {:#06x}", self.index, Hand::from_code(self.code), self.code)?;
+        self.difficulty.map_or(Ok(()), |difficulty| write!(f, "  {difficulty:5.2}"))
     }
 }
