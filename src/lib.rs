@@ -119,6 +119,11 @@
 //! | `server` | the binary's `serve` and `lookup --peer` |
 //! | `full` | all of these |
 
+/// Has the examples of the 24 Game's page run with the other tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/cards.md")]
+struct CardsPage;
+
 /// Has the README's example compiled with the other tests.
 #[cfg(all(doctest, feature = "sgf"))]
 #[doc = include_str!("../README.md")]

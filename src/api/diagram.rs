@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Pattern, Result};
+use crate::{Color, Error, Pattern, Result};
 
 /// The request of [`diagram`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub struct DiagramReply {
     pub borders: Vec<&'static str>,
     /// The columns and rows of the whole board, if the diagram names them or has all four borders.
     pub size: Option<[u8; 2]>,
+    /// Who plays next: the one whom the header names, or the opponent of the last numbered move.
+    pub to_play: Color,
 }
 
 /// Gives a diagram in one plain form, however it was drawn.
@@ -36,7 +38,7 @@ pub struct DiagramReply {
 /// # Ok::<(), okonomi::Error>(())
 /// ```
 pub fn diagram(request: &DiagramRequest) -> Result<DiagramReply> {
-    let pattern = request.text.parse::<Pattern>().map_err(|error| Error::Invalid(error.to_string()))?;
+    let (pattern, to_play) = Pattern::read(&request.text).map_err(|error| Error::Invalid(error.to_string()))?;
     let symbols: Vec<char> = pattern.size().points().filter_map(|point| pattern.symbol(point)).collect();
     let drawn = pattern.borders;
     let sides = [("left", drawn.left), ("right", drawn.right), ("top", drawn.top), ("bottom", drawn.bottom)];
@@ -44,5 +46,6 @@ pub fn diagram(request: &DiagramRequest) -> Result<DiagramReply> {
         rows: symbols.chunks(pattern.size().columns().into()).map(String::from_iter).collect(),
         borders: sides.into_iter().filter(|&(_, is_drawn)| is_drawn).map(|(side, _)| side).collect(),
         size: pattern.board_size().map(|size| [size.columns(), size.rows()]),
+        to_play,
     })
 }

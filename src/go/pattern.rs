@@ -113,6 +113,25 @@ impl Pattern {
         SYMBOLS.iter().find(|&&(_, known)| known == wanted).map(|&(symbol, _)| symbol)
     }
 
+    /// A pattern, and who is to play in its diagram.
+    pub(crate) fn read(text: &str) -> Result<(Self, Color), ParseError> {
+        let mut diagram = Diagram::parse(text, "X O . * x o")?;
+        diagram.play_moves()?;
+        let read =
+            |symbol: &char| SYMBOLS.iter().find(|(known, _)| known == symbol).map(|&(_, wanted)| wanted);
+        let symbols: Vec<Wanted> = diagram.symbols.iter().filter_map(read).collect();
+        if symbols.iter().all(|wanted| matches!(wanted, Wanted::Anything | Wanted::EmptyOr(_))) {
+            return Err(ParseError::new("the pattern has only wildcards, so every game would match"));
+        }
+        let pattern = Self {
+            size: diagram.size,
+            points: symbols,
+            borders: diagram.borders,
+            named_size: diagram.board_size,
+        };
+        Ok((pattern, diagram.to_play))
+    }
+
     pub(crate) fn wanted(&self, point: Point) -> Wanted {
         self.points[self.size.index(point)]
     }
@@ -130,20 +149,7 @@ impl FromStr for Pattern {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let mut diagram = Diagram::parse(text, "X O . * x o")?;
-        diagram.play_moves()?;
-        let read =
-            |symbol: &char| SYMBOLS.iter().find(|(known, _)| known == symbol).map(|&(_, wanted)| wanted);
-        let symbols: Vec<Wanted> = diagram.symbols.iter().filter_map(read).collect();
-        if symbols.iter().all(|wanted| matches!(wanted, Wanted::Anything | Wanted::EmptyOr(_))) {
-            return Err(ParseError::new("the pattern has only wildcards, so every game would match"));
-        }
-        Ok(Self {
-            size: diagram.size,
-            points: symbols,
-            borders: diagram.borders,
-            named_size: diagram.board_size,
-        })
+        Self::read(text).map(|(pattern, _)| pattern)
     }
 }
 

@@ -17,6 +17,8 @@ TOUCH = {"has_touch": True, "is_mobile": True}
 DEVICES = {
     "laptop": {"viewport": {"width": 1280, "height": 720}},
     "phone": {"viewport": {"width": 360, "height": 740}, **TOUCH},
+    "small phone": {"viewport": {"width": 320, "height": 568}, **TOUCH},
+    "half window": {"viewport": {"width": 900, "height": 700}},
     "sideways": {"viewport": {"width": 740, "height": 360}, **TOUCH},
 }
 
@@ -70,7 +72,7 @@ def tabs():
 @pytest.fixture(params=["laptop", "phone"])
 def explorer(request, tabs, site):
     """The page, on each device. It must throw nothing, break no security rule and ask no other origin."""
-    explorer = Explorer(tabs[request.param], site.url, is_touch=request.param != "laptop")
+    explorer = Explorer(tabs[request.param], site.url, is_touch="has_touch" in DEVICES[request.param])
     yield explorer
     explorer.leave()
     assert explorer.faults == []

@@ -87,6 +87,8 @@ def test_a_wrong_filter_is_marked_and_typed_text_outlasts_answers_and_clicks(exp
     explorer.set_filter("since", "soon")
     expect(explorer.find("#filter-since")).to_have_attribute("aria-invalid", "true")
     expect(explorer.find(".fault")).to_contain_text("Since: ")
+    explorer.find(".fault").scroll_into_view_if_needed()
+    explorer.expect_in_view(explorer.find("#filter-since"))
     expect(explorer.find(".total")).to_have_text("90 games")
     explorer.open_tab("moves")
     expect(explorer.find(".chip.wrong")).to_have_text("Since: soon")

@@ -151,9 +151,11 @@ def test_the_colour_to_play_next_is_in_sight_and_lasts_for_one_position(explorer
     explorer.play("hc")
     expect(explorer.button("White next")).to_have_attribute("aria-pressed", "false")
     explorer.expect_games(1)
+    explorer.press("White next")
+    explorer.play("ia")
+    explorer.expect_stones("gc", "hc ia")
     explorer.press("Whole board")
     explorer.expect_games(0)
-    assert "next" not in explorer.questions("search")[-1]
 
 
 @on_a_laptop

@@ -4,6 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 on_every_screen = pytest.mark.parametrize("explorer", ["laptop", "phone", "sideways"], indirect=True)
+on_cramped_screens_too = pytest.mark.parametrize(
+    "explorer", ["laptop", "phone", "sideways", "small phone", "half window"], indirect=True
+)
 
 # The text of every element that is wider than its box, or that leaves the window at a side.
 CUT_OFF = """elements => elements
@@ -16,11 +19,11 @@ CUT_OFF = """elements => elements
     .map(it => it.textContent)"""
 
 
-@on_every_screen
+@on_cramped_screens_too
 def test_the_board_the_buttons_and_a_comment_are_in_sight_together(explorer):
     explorer.visit("game=3")
     expect(explorer.find(".comment")).to_contain_text("Hello")
-    explorer.press("Comment ›")
+    explorer.press("Next comment")
     expect(explorer.find(".comment")).to_have_text("Better at A.")
     for part in ["#board", "#controls", "#close", "#tabs", ".comment"]:
         explorer.expect_in_view(explorer.find(part))
@@ -33,7 +36,7 @@ def test_the_games_are_one_press_away_and_not_below_the_greetings(explorer):
     explorer.expect_in_view(explorer.find(".match .player").first)
 
 
-@on_every_screen
+@on_cramped_screens_too
 def test_no_text_is_cut_and_nothing_is_wider_than_the_screen(explorer):
     explorer.visit("game=20&rect=A19:K10&player=kim&swap_colors=1")
     expect(explorer.find(".move").first).to_be_visible()

@@ -76,7 +76,7 @@ def test_a_variation_has_its_own_end_and_a_way_out(explorer):
     explorer.expect_stones("hd cc", "dh dc")
     explorer.press("Leave the variation")
     explorer.expect_stones("hd", "dh")
-    explorer.press("Comment ›")
+    explorer.press("Next comment")
     expect(explorer.find(".comment")).to_have_text("A quiet ending.")
     explorer.play("aa")
     explorer.press("Back to the game")

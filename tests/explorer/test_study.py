@@ -55,6 +55,17 @@ def test_a_name_is_completed_and_wins_are_counted_from_that_players_side(explore
 
 
 @on_a_laptop
+@pytest.mark.parametrize("keys", ["Tab", "ArrowDown Tab"])
+def test_a_name_that_is_left_as_it_was_typed_is_applied(explorer, keys):
+    explorer.visit("tab=filters", games=90)
+    explorer.find("#filter-player").fill("arin")
+    expect(explorer.find(".suggestions button")).to_have_count(2)
+    explorer.keys(keys)
+    explorer.expect_games(68)
+    expect(explorer.find("#filter-opponent")).to_be_focused()
+
+
+@on_a_laptop
 def test_a_move_has_its_trend(explorer):
     explorer.visit("moves=pd,dp", games=90)
     bars = explorer.find(".move", has_text="Q3").locator(".chart > span")
@@ -102,6 +113,14 @@ def test_a_record_is_dropped_or_pasted_and_a_wrong_one_changes_nothing(explorer)
     explorer.page.reload()
     expect(explorer.find("#strip")).to_contain_text("秀策")
 
+    # Neither a filter nor its failure moves the board, and the record before this one is gone from the history.
+    explorer.expect_stones("pd", "dp")
+    explorer.set_filter("since", "soon")
+    expect(explorer.find(".fault")).to_be_visible()
+    explorer.expect_stones("pd", "dp")
+    explorer.press("Close the game")
+    explorer.expect_stones("pd")
+
 
 def test_stones_are_set_up_and_wildcards_marked(explorer):
     explorer.visit("size=7", games=2)
@@ -119,6 +138,11 @@ def test_stones_are_set_up_and_wildcards_marked(explorer):
     explorer.press("Wildcards")
     explorer.play("cc")
     explorer.expect_games(1)
+    explorer.press("Set up")
+    explorer.play("cc")
+    expect(explorer.find(".wildcard")).to_have_count(0)
+    explorer.keys("ArrowLeft")
+    explorer.press("Wildcards")
     explorer.play("cc")
     expect(explorer.find(".wildcard.B[data-point=cc]")).to_have_count(1)
     explorer.play("cc cc")
@@ -127,10 +151,11 @@ def test_stones_are_set_up_and_wildcards_marked(explorer):
 
 
 @on_a_laptop
-@pytest.mark.parametrize("query", ["size=7&moves=bb,cb&rect=aa:cc&wild=aa*,bax,cco", "size=5x4&moves=ba,ca"])
+@pytest.mark.parametrize("query", ["size=7&moves=bb,cb&rect=aa:cc&wild=aa*,bax,cco", "size=5x4&moves=ba"])
 def test_a_copied_diagram_is_pasted_as_it_was(explorer, query):
     explorer.visit(query, games=1)
     stones = explorer.stones()
+    heading = explorer.find("#summary h2").inner_text()
     explorer.keys("ControlOrMeta+c")
     explorer.press("Save")
     expect(explorer.find("#diagram")).to_have_value(explorer.page.evaluate("navigator.clipboard.readText()"))
@@ -138,6 +163,7 @@ def test_a_copied_diagram_is_pasted_as_it_was(explorer, query):
     explorer.keys("ControlOrMeta+v")
     explorer.expect_games(1)
     assert explorer.stones() == stones
+    expect(explorer.find("#summary h2")).to_have_text(heading)
     expect(explorer.find(".wildcard")).to_have_count(3 if "rect" in query else 0)
     expect(explorer.find("#board .area")).to_have_count(1 if "rect" in query else 0)
 
@@ -145,9 +171,11 @@ def test_a_copied_diagram_is_pasted_as_it_was(explorer, query):
 @on_a_laptop
 def test_a_pasted_diagram_lies_where_its_borders_say(explorer):
     explorer.visit(games=90)
-    paste(explorer, "$$W\r\n$$ . 1 . |\r\n$$ . 2 a |\r\n$$ ------+\r\n")
+    paste(explorer, "Look:\r\n> [go]$$W\r\n> $$ . 1 . |\r\n> $$ . 2 a |\r\n> $$ ------+[/go]\r\nWell?")
     explorer.expect_stones("rs", "rr")
     expect(explorer.find("#summary h2")).to_have_text("Area R2:T1, in any corner")
+    explorer.play("aa")
+    explorer.expect_stones("rs", "rr aa")
     paste(explorer, "XO\nOX")
     explorer.expect_stones("ii jj", "ij ji")
     paste(explorer, "XO\nO")

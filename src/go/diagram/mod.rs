@@ -33,6 +33,8 @@ pub(super) struct Diagram {
     pub borders: Borders,
     /// The size of the whole board, if the header names it.
     pub board_size: Option<Size>,
+    /// Who plays after the numbered moves.
+    pub to_play: Color,
     /// By their numbers.
     moves: BTreeMap<u32, (Color, Point)>,
 }
@@ -70,7 +72,8 @@ impl Diagram {
                 row.fault(format_args!("has the unknown symbol {symbol:?} (known: {known}){hint}"))
             })?);
         }
-        Ok(Self { size, symbols, borders: grid.borders, board_size: grid.header.size, moves })
+        let to_play = moves.values().last().map_or(grid.header.first, |(color, _)| color.opponent());
+        Ok(Self { size, symbols, borders: grid.borders, board_size: grid.header.size, to_play, moves })
     }
 
     /// Plays the numbered moves on a board where the diagram's top-left point lies at `corner`.

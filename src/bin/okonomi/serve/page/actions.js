@@ -49,46 +49,45 @@ export function toNode({ game }, at, more = {}) {
  * Takes a step whatever the rules say. A move that the open game has stays in the game.
  * @param {View} view
  * @param {Step} taken
+ * @param {typeof go} [travel] How the history takes it.
  * @returns {void}
  */
-export function take(view, taken) {
+export function take(view, taken, travel = go) {
   const { game, words, position } = view;
   if (!view.isReady) return;
   const word = wordOf(taken, position.toPlay);
   const children = game && words.length === 0 ? game.tree.nodes[game.at].children : [];
   const child = children.find((node) => game && wordOf(game.tree.nodes[node], position.toPlay) === word);
-  const wildcards = new Map(view.wildcards);
-  for (const [point] of taken.setup ?? []) wildcards.delete(point);
-  wildcards.delete(taken.played?.point ?? "");
-  const wild = wildcardsText(wildcards);
   const [undone, ...ahead] = place.memory.ahead;
-  if (child !== undefined) toNode(view, child, { wild });
-  else go({ ...withWords(view, [...words, word]), wild }, { ahead: undone === word ? ahead : [] });
+  if (child !== undefined) toNode(view, child);
+  else travel(withWords(view, [...words, word]), { ahead: undone === word ? ahead : [] });
 }
 
 /**
  * Plays a move that the store lists. Games have it, so it is never refused.
  * @param {View} view
  * @param {Move} move
+ * @param {typeof go} [travel]
  * @returns {void}
  */
-export function playListed(view, { color, point }) {
-  const isLocal = Boolean(view.tab === "review" ? view.part?.area : view.area);
-  take(view, isLocal ? stepInArea(view.position, { color, point }) : { played: { color, point } });
+export function playListed(view, { color, point }, travel = go) {
+  const isLocal = Boolean(view.part ? view.part.area : view.area);
+  take(view, isLocal ? stepInArea(view.position, { color, point }) : { played: { color, point } }, travel);
   if (isLocal && view.position.stones.has(point)) {
     tell(`In those games the stone on ${nameOf(point, view.position.size)} had been captured meanwhile.`);
   }
 }
 
 /**
- * The move that a click on a point stands for: the lettered one, or else one of the player whose turn it is.
+ * The move that a click on a point stands for: the lettered one, or else one of the player who is to be next.
  * @param {View} view
  * @param {string} point
  * @returns {Move & {isListed: boolean}}
  */
-export function moveAt({ choices, position }, point) {
+export function moveAt({ choices, position, area, state }, point) {
   const listed = choices.find((choice) => choice.letter && choice.point === point);
-  return { color: listed?.color ?? position.toPlay, point, isListed: Boolean(listed) };
+  const asked = area && (state.next === "B" || state.next === "W") ? state.next : null;
+  return { color: listed?.color ?? asked ?? position.toPlay, point, isListed: Boolean(listed) };
 }
 
 /**
@@ -157,7 +156,7 @@ export function cycleWildcard(view, point) {
   const symbol = WILDCARDS.at(WILDCARDS.indexOf(wildcards.get(point) ?? "") + 1);
   if (symbol) wildcards.set(point, symbol);
   else wildcards.delete(point);
-  go({ wild: wildcardsText(wildcards) });
+  go({ wild: wildcardsText(wildcards, view.position.stones) });
 }
 
 /**
@@ -196,8 +195,8 @@ export function stepping(view, way) {
   }
   if (way === "back") return keep(words.length - 1);
   if (way === "last") return keep(line.length);
-  const mostPlayed = view.choices.at(0);
-  return keep(words.length + 1) ?? (mostPlayed ? () => playListed(view, mostPlayed) : null);
+  const mostPlayed = view.finding.isPlayable ? view.finding.results?.choices.at(0) : null;
+  return keep(words.length + 1) ?? (mostPlayed ? () => playListed(view, mostPlayed, step) : null);
 }
 
 /**
@@ -209,6 +208,16 @@ export function openGame(changes) {
   enter(changes, { hasOrigin: true });
   useTool("play");
   scrollTo(0, 0);
+}
+
+/**
+ * Takes the player's own record to where it left known play, once that is known, unless they have moved on.
+ * @param {View} view
+ * @returns {void}
+ */
+export function showDeparture(view) {
+  const whole = view.game?.review?.parts[0];
+  if (whole && view.state.record && !view.state.node) toNode(view, whole.departure?.from ?? 0);
 }
 
 /**

@@ -1,6 +1,7 @@
 // The explorer. The player's actions change the place, answers come from the server, and after either the whole page
 // is drawn from the two.
 
+import { showDeparture } from "./actions.js";
 import { whileWanting } from "./answers.js";
 import { drawBoard, viewBox } from "./board.js";
 import { byId, patch } from "./elements.js";
@@ -16,7 +17,7 @@ import { drawWith } from "./redraw.js";
 import { listenForSaving } from "./save.js";
 import { screen } from "./screen.js";
 import { chooseFirstBoard, followStore } from "./store.js";
-import { look } from "./view.js";
+import { look, shownView } from "./view.js";
 
 /** @import {Decoration} from "./board.js" */
 /** @import {View} from "./view.js" */
@@ -75,6 +76,7 @@ function drawPage() {
     isDrawing = false;
   }
   if (focused && !focused.isConnected) panelElement.focus({ preventScroll: true });
+  showDeparture(shownView());
   pressWaitingKeys();
 }
 

@@ -99,7 +99,7 @@ function onKey(event) {
   if (scrollsPage || !(COMMANDS.has(key) || /^[a-z]$/.test(key))) return;
   event.preventDefault();
   // A held key must not pile up moves that are played long after it is let go.
-  if (!event.repeat || waiting.length === 0) waiting.push(key);
+  if (!event.repeat || (waiting.length === 0 && COMMANDS.has(key))) waiting.push(key);
   pressWaitingKeys();
 }
 

@@ -33,9 +33,11 @@ function courseOf({ novelty, moves }, tree) {
   const first = moves.find(({ move }) => move === novelty);
   if (!first) return { known, departure: null };
   // The main line comes first among the nodes.
-  const from = tree.nodes.find((node) => node.moveNumber === first.move)?.parent ?? 0;
-  const instead = lettered(first.known.map((move) => ({ ...move, count: "hits" in move ? move.hits : move.games })));
-  return { known, departure: { number: first.move, played: first.played, from, instead } };
+  const from = tree.nodes.find((node) => node.moveNumber === first.move)?.parent ?? null;
+  // No node has the board before a move in the root, so nothing can be played in its place.
+  const others = from === null ? [] : first.known;
+  const instead = lettered(others.map((move) => ({ ...move, count: "hits" in move ? move.hits : move.games })));
+  return { known, departure: { number: first.move, played: first.played, from: from ?? 0, instead } };
 }
 
 /**

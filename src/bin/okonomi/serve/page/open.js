@@ -5,7 +5,7 @@ import { byId } from "./elements.js";
 import { placeDiagram, wildcardsText } from "./go/diagrams.js";
 import { areaName, sizeText, wholeBoard } from "./go/points.js";
 import { wordOf } from "./go/steps.js";
-import { enter } from "./place.js";
+import { enter, place, step } from "./place.js";
 import { keepRecord } from "./records.js";
 import { tell } from "./screen.js";
 import { causeOf, get } from "./server.js";
@@ -27,7 +27,20 @@ const fault = byId("opening-fault", HTMLElement);
  * @returns {Promise<void>}
  */
 async function openRecord(file, encoding) {
-  openGame({ ...ELSEWHERE, record: await keepRecord(file, encoding), tab: "review" });
+  const opened = { ...ELSEWHERE, record: await keepRecord(file, encoding), tab: "review" };
+  // The record before this one is no longer kept, so Back must not lead to it.
+  if (place.state.record) step(opened, { ahead: [] });
+  else openGame(opened);
+}
+
+/**
+ * The first run of lines with `$$`, without the words, quoting or tags that a forum's post has around them.
+ * @param {string} text
+ * @returns {string} All of the text, if it has no such line.
+ */
+function diagramIn(text) {
+  const run = /\$\$.*(\r?\n[> \t]*\$\$.*)*/.exec(text.replace(/\[\/go\]/gi, "\n\n"));
+  return run ? run[0].replace(/^[>\s]+/gm, "") : text;
 }
 
 /**
@@ -40,8 +53,14 @@ async function openDiagram(text) {
   const { size, area, setup, wildcards } = placeDiagram(diagram, shownView().position.size);
   const rect = areaName(area, size);
   const isWhole = wildcards.size === 0 && rect === areaName(wholeBoard(size), size);
-  const moves = wordOf({ setup, played: null }, "B");
-  enter({ ...ELSEWHERE, size: sizeText(size), moves, rect: isWhole ? "" : rect, wild: wildcardsText(wildcards) });
+  const moves = wordOf({ setup, played: null, ...(diagram.to_play === "W" && { toPlay: "W" }) }, "B");
+  enter({
+    ...ELSEWHERE,
+    size: sizeText(size),
+    moves,
+    rect: isWhole ? "" : rect,
+    wild: wildcardsText(wildcards, new Map(setup)),
+  });
 }
 
 /**
@@ -49,16 +68,18 @@ async function openDiagram(text) {
  * @returns {Promise<void>}
  */
 async function open(brought) {
+  tell("Opening …");
   try {
     if (typeof brought !== "string") await openRecord(brought);
     else if (RECORD_SIGN.test(brought)) await openRecord(new Blob([brought]), "utf-8");
-    else await openDiagram(brought);
+    else await openDiagram(diagramIn(brought));
+    tell("");
     dialog.close();
     pasted.value = "";
   } catch (error) {
     const message = typeof brought === "string" ? causeOf(error) : `${brought.name}: ${causeOf(error)}`;
-    if (dialog.open) fault.textContent = message;
-    else tell(message);
+    fault.textContent = message;
+    tell(dialog.open ? "" : message);
   }
 }
 

@@ -118,9 +118,8 @@ export function step(changes, memory = {}) {
 export function enter(changes, memory = {}) {
   if (linkTo(changes) === linkTo({})) return;
   write();
-  history.pushState(null, "", linkTo(changes));
+  history.pushState({ ...FRESH, ...memory }, "", linkTo(changes));
   step(changes, { ...FRESH, ...memory });
-  write();
 }
 
 /**

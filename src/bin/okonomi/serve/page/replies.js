@@ -91,7 +91,7 @@
 /** @typedef {Novelty & {corners: (Novelty & {name: string, rect: string})[], copies: number[], sgf?: string}} Review */
 
 /** @typedef {{name: string, aliases: string[], games: number, wins: number, losses: number}} Player */
-/** @typedef {{rows: string[], borders: string[], size: ?Size}} Diagram */
+/** @typedef {{rows: string[], borders: string[], size: ?Size, to_play: Color}} Diagram */
 
 /**
  * @typedef {object} Replies What each route answers.

@@ -110,7 +110,7 @@ function downloadTree({ state, position, area, wildcards }) {
  * @returns {string}
  */
 function diagramOf({ position, area, wildcards }) {
-  return diagramText(position, area ?? wholeBoard(position.size), wildcards);
+  return diagramText(position, area ?? wholeBoard(position.size), wildcards, position.toPlay);
 }
 
 /**

@@ -74,7 +74,7 @@ export function look() {
   const position = start.position ?? shown?.position ?? emptyPosition([19, 19]);
   const { words, flaw } = isReady ? takeSteps(position, state.moves ?? "") : { words: [], flaw: null };
   const area = isReady ? readArea(state.rect, position.size) : null;
-  const wildcards = readWildcards(state.wild ?? "", area);
+  const wildcards = readWildcards(state.wild ?? "", area, position.stones);
   const finding = isReady ? find(position, area, wildcards) : NO_FINDING;
   const part = tab === "review" && words.length === 0 ? departingPart(start.game, state) : null;
   const fault = start.fault ?? finding.fault;
@@ -137,9 +137,7 @@ function startInGame(state, tab) {
   const review = reviewed?.value
     ? { parts: partsOf(reviewed.value, tree), copies: reviewed.value.copies.length }
     : null;
-  // The player's own record opens where it left known play.
-  const opening = (state.record ? review?.parts[0].departure?.from : null) ?? 0;
-  const at = state.node ? Number(state.node) - (tree.root ?? 0) : opening;
+  const at = state.node ? Number(state.node) - (tree.root ?? 0) : 0;
   if (!(at in tree.nodes)) return { position: null, game: null, fault: `The game has no node ${state.node}.` };
   return { position: positionAt(tree, at), game: { id, tree, at, review }, fault: fault ?? reviewed?.fault ?? null };
 }

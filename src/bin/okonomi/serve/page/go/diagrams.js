@@ -12,22 +12,29 @@ export const WILDCARDS = ["*", "x", "o"];
 const STONES = { B: "X", W: "O" };
 
 /**
- * Reads a list such as `aa*,bax`, as far as it lies in the area.
+ * Reads a list such as `aa*,baxW`, as far as it lies in the area. A colour is that of the stone that was marked. A
+ * wildcard holds only while its point is as it was then, so it gives way to a move and is back once that is undone.
  * @param {string} text
  * @param {?Area} area
+ * @param {Map<string, Color>} stones
  * @returns {Wildcards}
  */
-export function readWildcards(text, area) {
-  const items = [...text.matchAll(/([a-y]{2})([*xo])/g)].filter(([, point]) => area && contains(area, point));
-  return new Map(items.map(([, point, symbol]) => [point, symbol]));
+export function readWildcards(text, area, stones) {
+  /** @type {Wildcards} */
+  const wildcards = new Map();
+  for (const [, point, symbol, marked] of text.matchAll(/([a-y]{2})([*xo])([BW])?/g)) {
+    if (area && contains(area, point) && stones.get(point) === marked) wildcards.set(point, symbol);
+  }
+  return wildcards;
 }
 
 /**
  * @param {Wildcards} wildcards
+ * @param {Map<string, Color>} stones
  * @returns {string}
  */
-export function wildcardsText(wildcards) {
-  return [...wildcards].map(([point, symbol]) => point + symbol).join(",");
+export function wildcardsText(wildcards, stones) {
+  return [...wildcards].map(([point, symbol]) => point + symbol + (stones.get(point) ?? "")).join(",");
 }
 
 /**
@@ -61,9 +68,10 @@ export function boardText(position) {
  * @param {Position} position
  * @param {Area} area
  * @param {Wildcards} wildcards
+ * @param {Color | ""} [toPlay]
  * @returns {string}
  */
-export function diagramText(position, area, wildcards) {
+export function diagramText(position, area, wildcards, toPlay = "") {
   const edges = edgesOf(area, position.size);
   const dashes = "-".repeat(2 * (area.right - area.left) + 1);
   const border = `${edges.left ? "+-" : ""}${dashes}${edges.right ? "-+" : ""}`;
@@ -72,7 +80,7 @@ export function diagramText(position, area, wildcards) {
   });
   if (edges.top) lines.unshift(border);
   if (edges.bottom) lines.push(border);
-  return [`$$c${sizeText(position.size)}`, ...lines.map((line) => `$$ ${line}`), ""].join("\n");
+  return [`$$${toPlay}c${sizeText(position.size)}`, ...lines.map((line) => `$$ ${line}`), ""].join("\n");
 }
 
 /**

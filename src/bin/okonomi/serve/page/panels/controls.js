@@ -118,8 +118,7 @@ function help(view) {
       done,
     ];
   }
-  if (view.game)
-    return [slider(view, view.game), element("span", { id: "progress", class: "quiet" }, progress(view, view.game))];
+  if (view.game) return gameControls(view, view.game);
   return [
     hint(
       "Click a point or press a letter to play. Drag to search for an area. Drop a game here to review it.",
@@ -130,16 +129,36 @@ function help(view) {
 }
 
 /**
+ * A slider along the present line, and buttons for the nodes on it that have words or marks.
  * @param {View} view
  * @param {OpenGame} game
- * @returns {Description}
+ * @returns {Child[]}
  */
-function slider(view, { tree, at }) {
+function gameControls(view, game) {
+  const { tree, at } = game;
   const line = lineThrough(tree, at);
+  const remarked = line.filter((node) => tree.nodes[node].text ?? tree.nodes[node].added ?? tree.nodes[node].marks);
+  const earlier = remarked.findLast((node) => node < at);
+  const later = remarked.find((node) => node > at);
+  const bubble = element(
+    "svg",
+    { viewBox: "0 0 16 16", class: "bubble" },
+    element("path", { d: "M2 3h12v8H8l-3 3v-3H2z" }),
+  );
+  /** @type {(node: number | undefined, title: string, ...children: Child[]) => Child} */
+  const toComment = (node, title, ...children) => {
+    const visit = node === undefined ? null : () => toNode(view, node, { tab: "game" });
+    return remarked.length > 0 && button(visit, { title, "aria-label": title }, ...children);
+  };
   /** @type {(event: {target: HTMLInputElement}) => void} */
   const oninput = ({ target }) => toNode(view, line[target.valueAsNumber]);
   const span = { max: line.length - 1, value: line.indexOf(at) };
-  return element("input", { type: "range", ...span, oninput, "aria-label": "Place in the game" });
+  return [
+    toComment(earlier, "Previous comment", "‹", bubble),
+    toComment(later, "Next comment", bubble, "›"),
+    element("input", { type: "range", ...span, oninput, "aria-label": "Place in the game" }),
+    element("span", { id: "progress", class: "quiet" }, progress(view, game)),
+  ];
 }
 
 /**

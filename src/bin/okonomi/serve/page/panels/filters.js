@@ -79,9 +79,10 @@ export function nearNames({ state, finding }) {
 /**
  * @param {FilterKey} key
  * @param {string} text
+ * @param {(event: never) => void} onblur
  * @returns {Child}
  */
-function suggestions(key, text) {
+function suggestions(key, text, onblur) {
   const players = wantReply("players", { part: text, limit: MAX_SUGGESTIONS }).value?.players ?? [];
   // Pressing one must leave the focus in the field, which would otherwise apply the part that was typed.
   /** @type {(event: Event) => void} */
@@ -102,7 +103,7 @@ function suggestions(key, text) {
         const record = `won ${digits(player.wins)}, lost ${digits(player.losses)}`;
         return button(
           choose,
-          {},
+          { onblur, tabindex: -1 },
           [player.name, ...player.aliases].join(" = "),
           quiet(count(player.games, "game"), record),
         );
@@ -172,7 +173,7 @@ function textField(view, key) {
     "div",
     { class: `field ${kind ?? ""}`, onkeydown },
     element("label", {}, label, input),
-    screen.typing?.field === key && screen.typing.text && suggestions(key, screen.typing.text),
+    screen.typing?.field === key && screen.typing.text && suggestions(key, screen.typing.text, onblur),
   );
 }
 
@@ -207,27 +208,28 @@ function field(view, key) {
  * @returns {Description}
  */
 export function filtersPanel(view) {
-  const wrong = faultyField(view);
+  /** @type {(key: FilterKey) => Child} */
+  const faultAt = (key) =>
+    key === faultyField(view) &&
+    element(
+      "div",
+      { class: "fault", role: "alert" },
+      element("p", {}, view.fault?.replace(key, FIELDS[key].label)),
+      button(retry, {}, "Retry"),
+    );
   return element(
     "div",
     { class: "sheet" },
     element(
       "div",
       { class: "form" },
-      FILTER_KEYS.map((key) => field(view, key)),
+      FILTER_KEYS.flatMap((key) => [field(view, key), faultAt(key)]),
     ),
     element(
       "div",
       { class: "row" },
       button(() => go(without(FILTER_KEYS)), {}, "Clear the filters"),
     ),
-    wrong &&
-      element(
-        "div",
-        { class: "fault", role: "alert" },
-        element("p", {}, view.fault?.replace(wrong, FIELDS[wrong].label)),
-        button(retry, {}, "Retry"),
-      ),
     nearNames(view),
   );
 }

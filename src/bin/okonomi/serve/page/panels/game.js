@@ -2,7 +2,7 @@
 
 import { closeGame, toNode } from "../actions.js";
 import { element } from "../elements.js";
-import { forkBefore, lineThrough } from "../go/tree.js";
+import { forkBefore } from "../go/tree.js";
 import { place } from "../place.js";
 import { downloadGame } from "../save.js";
 import { player } from "./games.js";
@@ -75,20 +75,12 @@ function ways(view, { tree, at }) {
   const way = (node, ...children) => typeof node === "number" && button(() => toNode(view, node), {}, ...children);
   if (view.words.length > 0) return [way(at, "Back to the game")];
   const { children } = tree.nodes[at];
-  const line = lineThrough(tree, at);
-  const remarkable = line.filter((node) => tree.nodes[node].text ?? tree.nodes[node].added ?? tree.nodes[node].marks);
-  const earlier = remarkable.findLast((node) => node < at);
-  const later = remarkable.find((node) => node > at);
-  /** @type {(node: number | undefined, text: string) => Child} It stays where it is, to be pressed again. */
-  const toComment = (node, text) => way(node, text) || button(null, {}, text);
   const match = Number(view.state.match) - (tree.root ?? 0);
   const variations = (children.length > 1 ? children : []).map((child) => {
     const { played } = tree.nodes[child];
     return way(child, played ? moveName(played, tree.size) : "Set-up");
   });
   return [
-    remarkable.length > 0 && toComment(earlier, "‹ Comment"),
-    remarkable.length > 0 && toComment(later, "Comment ›"),
     variations.length > 0 && element("span", { class: "row", id: "variations" }, quiet("Next:"), variations),
     way(forkBefore(tree, at), "Leave the variation"),
     match in tree.nodes && match !== at && way(match, "To the match"),
@@ -112,8 +104,8 @@ export function gamePanel(view, game, showMoves) {
   // In this tab every letter is the record's own.
   const unlettered = results?.choices.map((choice) => ({ ...choice, letter: "" })) ?? [];
   return [
-    element("div", { class: "row options" }, ways(view, game)),
     element("div", { class: "sheet" }, view.words.length === 0 && commentsOn(game.tree.nodes[game.at])),
+    element("div", { class: "row options" }, ways(view, game)),
     element("dl", {}, facts),
     element(
       "div",

@@ -4,7 +4,7 @@ import { playListed } from "../actions.js";
 import { element } from "../elements.js";
 import { adjust, place } from "../place.js";
 import { preview } from "../pointer.js";
-import { button, digits, moveName, percentages, winBar } from "./widgets.js";
+import { button, digits, moveName, percentages, winBar, withBoardInSight } from "./widgets.js";
 import { hasOwnYears, trendOfMove } from "./years.js";
 
 /** @import {Child, Description} from "../elements.js" */
@@ -55,7 +55,7 @@ export function movesTable(view, table) {
       element("span", { class: "first" }, "Next"),
       element("span", { class: "number" }, counted),
       element("span", { class: "number" }, "Share"),
-      element("span", { class: "middle" }, years.length > 1 && "Trend"),
+      element("span", { class: "middle trend" }, years.length > 1 && "Trend"),
       element("span", { class: "middle" }, wins),
       hasLater && element("span", { class: "number later", title: "Came only after play elsewhere" }, "Later"),
     ),
@@ -85,13 +85,13 @@ function moveRow(view, { choices, size, years, isPlayable }, choice, share) {
   };
   const hovering = { onmouseenter: () => preview(isPlayable ? choice : null), onmouseleave: () => preview(null) };
   return button(
-    isPlayable ? play : null,
+    isPlayable ? withBoardInSight(play) : null,
     { class: "move", ...hovering },
     element("span", { class: letter && "letter" }, letter),
     moveName(choice, size),
     element("span", { class: "number count" }, digits(count)),
     element("span", { class: "number share" }, share),
-    element("span", {}, hasOwnYears(choice, choices) && trendOfMove(choice, years)),
+    element("span", { class: "trend" }, hasOwnYears(choice, choices) && trendOfMove(choice, years)),
     winBar(choice),
     later !== undefined && element("span", { class: "number quiet later" }, percentages([later, count - later])[0]),
   );

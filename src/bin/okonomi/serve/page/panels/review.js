@@ -5,7 +5,7 @@ import { element } from "../elements.js";
 import { downloadReview } from "../save.js";
 import { filterChips } from "./filters.js";
 import { movesTable } from "./moves.js";
-import { button, count, moveName, quiet } from "./widgets.js";
+import { button, count, moveName, quiet, withBoardInSight } from "./widgets.js";
 
 /** @import {Child, Description} from "../elements.js" */
 /** @import {Part} from "../novelties.js" */
@@ -23,7 +23,7 @@ function partCard(view, part) {
   const name = corner ? `The ${corner} corner` : "The whole board";
   const ending = known ? "every move is known" : "no move was played here";
   const verdict = departure ? [`move ${departure.number}, `, moveName(departure.played, size), ", is new"] : [ending];
-  const visit = departure && (() => toNode(view, departure.from, { corner }));
+  const visit = departure && withBoardInSight(() => toNode(view, departure.from, { corner }));
   const counted = area ? "Hits" : "Games";
   return element(
     "section",
@@ -52,7 +52,9 @@ export function reviewPanel(view, { id, review }) {
   return [
     filters,
     ...review.parts.map((part) => partCard(view, part)),
-    quiet("The new move has a red ring, and the letters show what was played instead."),
+    quiet(
+      "Choose one to see it on the board. The new move has a red ring, and the letters show what was played instead.",
+    ),
     !id && review.copies > 0 && quiet("The store has this game too. It is compared with the others alone."),
     element(
       "div",

@@ -52,7 +52,7 @@ export function tabs(view) {
 export function panel(view) {
   const found = view.tab === "comments" && view.state.contains ? wordSearch(view) : null;
   const fault = view.fault ?? found?.fault;
-  // The filters show their faults where the form does not move for them.
+  // The form shows a fault of its own beside the field.
   const isShownAtField = view.tab === "filters" && faultyField(view) !== null;
   return [
     fault && !isShownAtField && faultBanner(view, fault),

@@ -1,6 +1,6 @@
 // Small parts that several panels have.
 
-import { element } from "../elements.js";
+import { byId, element } from "../elements.js";
 import { nameOf } from "../go/points.js";
 import { adjust, linkTo, place } from "../place.js";
 
@@ -125,6 +125,20 @@ export function select(attributes, options, choose) {
     { ...attributes, onchange },
     options.map(([value, text]) => element("option", { value }, text)),
   );
+}
+
+/**
+ * On a phone the board scrolls away, and what an action does to it would go unseen.
+ * @param {() => void} action
+ * @returns {() => void}
+ */
+export function withBoardInSight(action) {
+  return () => {
+    action();
+    const board = byId("board", Element);
+    const { top, height } = board.getBoundingClientRect();
+    if (top < -height / 2) board.scrollIntoView();
+  };
 }
 
 /** @returns {Description} */
