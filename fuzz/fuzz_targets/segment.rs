@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| okonomi_fuzz::spoilt::try_segment(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| okonomi_fuzz::spoilt::Victim::Segment.try_one(input));

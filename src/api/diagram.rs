@@ -38,7 +38,8 @@ pub struct DiagramReply {
 /// # Ok::<(), okonomi::Error>(())
 /// ```
 pub fn diagram(request: &DiagramRequest) -> Result<DiagramReply> {
-    let (pattern, to_play) = Pattern::read(&request.text).map_err(|error| Error::Invalid(error.to_string()))?;
+    let (pattern, to_play) =
+        Pattern::read(&request.text).map_err(|error| Error::Invalid(error.to_string()))?;
     let symbols: Vec<char> = pattern.size().points().filter_map(|point| pattern.symbol(point)).collect();
     let drawn = pattern.borders;
     let sides = [("left", drawn.left), ("right", drawn.right), ("top", drawn.top), ("bottom", drawn.bottom)];

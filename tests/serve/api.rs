@@ -175,7 +175,10 @@ fn a_diagram_is_given_in_a_plain_form() {
     let site = Site::new(GAMES[1]);
     let server = site.serve("");
     let corner = server.get("/v1/diagram?text=$$Wc13%0A$$+--%0A$$+%7C+1+?%0A$$+%7C+2+a").json();
-    assert_eq!(corner, json!({"rows": ["O*", "X."], "borders": ["left", "top"], "size": [13, 13], "to_play": "W"}));
+    assert_eq!(
+        corner,
+        json!({"rows": ["O*", "X."], "borders": ["left", "top"], "size": [13, 13], "to_play": "W"})
+    );
     let ragged = server.get("/v1/diagram?text=XO%0AX").json();
     assert_eq!(ragged["error"], "line 2 of the diagram has 1 points, but the first row has 2");
 }

@@ -7,27 +7,27 @@ use okonomi::{Options, Store};
 use crate::common::Rng;
 use crate::frame::{find, forged, with_segment_len};
 use crate::simulated::Simulated;
-use crate::spoilt::{Specimen, try_manifest, try_segment};
+use crate::spoilt::{Specimen, Victim};
 
-/// Lists every input that fails, each of which the fuzz target of the same name takes as a file.
-fn assert_harmless(attempt: fn(&[u8]), cases: usize) {
+/// Lists every input that fails.
+fn assert_harmless(victim: Victim, cases: usize) {
     let mut rng = Rng::new(1);
     // Three bytes choose the file, and five make an edit.
     let inputs = (0..cases).map(|case| rng.bytes(3 + 5 * (1 + case % 3)));
-    let failed: Vec<_> = inputs.filter(|input| catch_unwind(|| attempt(input)).is_err()).collect();
+    let failed: Vec<_> = inputs.filter(|input| catch_unwind(|| victim.try_all(input)).is_err()).collect();
     assert!(failed.is_empty(), "{failed:?}");
 }
 
 #[test]
 #[ignore = "long"]
 fn random_edits_to_a_segment_do_no_harm() {
-    assert_harmless(try_segment, 1000);
+    assert_harmless(Victim::Segment, 1000);
 }
 
 #[test]
 #[ignore = "long"]
 fn random_edits_to_a_manifest_do_no_harm() {
-    assert_harmless(try_manifest, 200);
+    assert_harmless(Victim::Manifest, 200);
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn salvage_gives_up_on_a_segment_that_is_listed_as_too_short_for_a_frame() {
         assert!(!report.losses.is_empty(), "{len}");
         assert!(Store::open_on(machine.vfs(), "saved").unwrap().verify().unwrap().is_sound(), "{len}");
     }
-    try_manifest(b"\x01\x01\x00\xd2\x00\x00\x8c\x9a\x89\x74\xa2\x00\x6c\xa2\x00\x6c");
+    Victim::Manifest.try_all(b"\x01\x01\x00\xd2\x00\x00\x8c\x9a\x89\x74\xa2\x00\x6c\xa2\x00\x6c");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod aliases;
 mod amend;
 mod answers;
 mod check;
+mod committed;
 mod contents;
 mod copies;
 mod corrections;

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use okonomi::internals::Vfs;
 use okonomi::{Explored, GameId, Import, NodeId, Options, Origin, Skip, Store, Value, Writer, sgf};
 
-use super::answers::Lookup;
 use super::check::unless;
 use super::contents::{Changes, Contents, File, Provenance, Record};
 use super::folder::Folder;
@@ -17,8 +16,6 @@ use super::questions::{Conditions, FILES, Question, SOURCES};
 use super::values::combine;
 use crate::common::{Layout, NaiveBoard, Rng, Shape, crowding_game, has_values, random_game};
 
-/// A position with this many occurrences in a segment has a stored summary.
-const BUSY: usize = 32;
 pub const SKIPS: [Skip; 3] = [Skip::None, Skip::Identical, Skip::SameMoves];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +70,8 @@ pub struct Setting {
     pub max_nodes: u32,
     /// Whether half of the new games are made to share one thin key.
     pub crowds: bool,
+    /// Whether a commit is followed by one kind of check and not by all, as suits a fuzzer.
+    pub spot_checks: bool,
 }
 
 impl Setting {
@@ -82,6 +81,7 @@ impl Setting {
             memory: rng.pick(&[1 << 26, 1 << 26, 1 << 15, 1 << 11]),
             max_nodes: rng.pick(&[u32::MAX, u32::MAX, 1000, 100]),
             crowds: rng.one_in(8),
+            spot_checks: false,
             shape: Shape::random(rng),
         }
     }
@@ -129,10 +129,10 @@ pub struct Run {
     writer: Option<Writer>,
     /// The writer's view, with its layout.
     pub(super) working: (Contents, Layout),
-    committed: (Contents, Layout),
-    store: Store,
+    pub(super) committed: (Contents, Layout),
+    pub(super) store: Store,
     /// The last segment that was the store's only one, and what it holds.
-    base: Option<(OsString, Contents)>,
+    pub(super) base: Option<(OsString, Contents)>,
     /// The files of the last import, to be changed and imported again.
     files: Vec<File>,
     pub(super) synced: Folder,
@@ -399,7 +399,11 @@ impl Run {
 
     fn other_store(&mut self, rng: &mut Rng) -> (Store, Contents) {
         self.others += 1;
-        let setting = Setting { shape: self.setting.shape.clone(), ..Setting::random(rng) };
+        let setting = Setting {
+            shape: self.setting.shape.clone(),
+            spot_checks: self.setting.spot_checks,
+            ..Setting::random(rng)
+        };
         let folder = self.folder.with_extension(self.others.to_string());
         let mut other = Self::new(Arc::clone(&self.vfs), &folder, setting, rng);
         // A copy that has since been corrected on its own.
@@ -484,48 +488,6 @@ impl Run {
     fn segment_files(&self) -> Vec<OsString> {
         let names = self.vfs.list(&self.folder).unwrap();
         names.into_iter().filter(|name| name != "manifest" && name != "lock").collect()
-    }
-
-    fn check(&mut self, rng: &mut Rng) {
-        let ((contents, layout), store, sizes) = (&self.committed, &self.store, &self.setting.shape.sizes);
-        assert_eq!(Layout::of(&store.info()), *layout);
-        self.reached.layouts.push(*layout);
-        let report = store.verify().unwrap();
-        assert!(report.is_sound(), "{report:?}");
-        contents.check_records(store, rng, sizes);
-        let mut boards = vec![NaiveBoard::new(sizes[0])];
-        boards.extend((0..20).map(|_| contents.random_board(rng, sizes)));
-        contents.check_finds(store, &boards);
-        contents.check_players(store, rng, sizes);
-        for board in &boards[..3] {
-            let conditions = rng.maybe(2, |rng| Conditions::random(rng, sizes)).unwrap_or_default();
-            self.reached.pattern_comments += contents.check_search(store, board, &conditions, rng);
-        }
-        let board = &boards[rng.below(2)];
-        for in_corner in [false, true] {
-            self.reached.tree_nodes[usize::from(in_corner)] +=
-                contents.check_tree(store, board, in_corner, rng);
-        }
-        contents.check_review(store, &self.random_record(rng), rng);
-        let plain = Question::default();
-        for board in &boards {
-            contents.check_lookup(store, board, &plain);
-            (0..2).for_each(|_| contents.check_lookup(store, board, &Question::random(rng, sizes)));
-
-            let Some((_, base)) = &self.base else { continue };
-            let in_base = Lookup::new(base, board, &plain).matches;
-            let removed = base.live().filter(|(id, _)| contents.games[*id].removed).count();
-            // With more removals than this, a lookup walks the occurrences.
-            if in_base.len() >= BUSY && removed <= in_base.len() / 8 {
-                self.reached.summaries += 1;
-                let has_removed = in_base.iter().any(|found| contents.games[found.game].removed);
-                self.reached.removals_under_summaries += usize::from(has_removed);
-                let outcome = |contents: &Contents, game: usize| contents.games[game].record.info.outcome;
-                let has_edited =
-                    in_base.iter().any(|it| outcome(base, it.game) != outcome(contents, it.game));
-                self.reached.edits_under_summaries += usize::from(has_edited);
-            }
-        }
     }
 }
 

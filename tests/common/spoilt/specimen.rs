@@ -26,6 +26,8 @@ pub struct Specimen {
     /// The paths of the segments, as the manifest lists them.
     pub segments: Vec<String>,
     pub key_bits: u8,
+    /// How many ids of nodes it has used.
+    pub nodes: u64,
     /// Boards with games, comments and values.
     pub boards: Vec<Board>,
     /// Some games to add again.
@@ -90,7 +92,8 @@ impl Specimen {
         }
         drop(writer);
 
-        assert!(Store::open_on(machine.vfs(), FOLDER).unwrap().verify().unwrap().is_sound());
+        let store = Store::open_on(machine.vfs(), FOLDER).unwrap();
+        assert!(store.verify().unwrap().is_sound());
         let disk = machine.disk();
         let names = disk.names(FOLDER).into_iter().filter(|name| name.ends_with(".seg"));
         let mut segments: Vec<String> = names.map(|name| format!("{FOLDER}/{name}")).collect();
@@ -101,7 +104,7 @@ impl Specimen {
         let wanted = SECTIONS - 3 * usize::from(stride == 1) + usize::from(index == Thin);
         let is_whole = segments.len() == 4 && tags.len() >= wanted;
         let games = vec![games[0].clone(), games[3].clone()];
-        is_whole.then_some(Self { disk, segments, key_bits, boards, games })
+        is_whole.then_some(Self { disk, segments, key_bits, nodes: store.info().next_node.0, boards, games })
     }
 }
 
