@@ -46,12 +46,15 @@ impl UnknownName {
 ///
 /// `found` is how much a query with the filters found. Unless that is 0, every name is known.
 pub fn unknown_names(store: &Store, filters: &Filters, found: u64) -> Result<Vec<UnknownName>> {
-    let mut unknown = Vec::new();
+    let mut unknown: Vec<UnknownName> = Vec::new();
     if found > 0 {
         return Ok(unknown);
     }
     for name in [&filters.player, &filters.black, &filters.white, &filters.opponent].into_iter().flatten() {
-        if store.games(&Filter::new().player(name).exact(filters.exact)).next().transpose()?.is_none() {
+        let is_listed = unknown.iter().any(|listed| listed.name == *name);
+        if !is_listed
+            && store.games(&Filter::new().player(name).exact(filters.exact)).next().transpose()?.is_none()
+        {
             unknown.push(UnknownName::new(store, name)?);
         }
     }

@@ -107,3 +107,10 @@ fn a_wrong_request_fails_with_its_kind() {
     let too_many: GamesRequest = request(json!({"limit": 1001}));
     assert_eq!(too_many.page.bounded().unwrap_err().kind(), ErrorKind::OverLimit);
 }
+
+#[test]
+fn an_unknown_name_that_two_filters_have_is_listed_once() {
+    let (_folder, store) = two_games();
+    let reply = api::games(&store, &request(json!({"player": "Adda", "black": "Adda"}))).unwrap();
+    assert_eq!(to_value(reply.unknown_names).unwrap(), json!([{"name": "Adda", "near": ["Ada"]}]));
+}
