@@ -87,6 +87,15 @@
 //! [`Position::legal_moves`] and [`Store::lookup_position`] make an opening book. For self-play, [`Game::set_data`] stores a
 //! policy with each move, and an [`Epoch`] gives every position once, in a [`Batch`] with the planes that a network takes.
 //!
+//! # The examples on other pages
+//!
+//! Where an example opens a `folder` that it has not filled, the store there has these two games:
+//!
+//! | game | its nodes | Black | White | date | result | moves |
+//! | --- | --- | --- | --- | --- | --- | --- |
+//! | 0 | 0 to 2 | Ada | Bo | 2020 | B+R | Q16, with the comment "The star point.", and D4 |
+//! | 1 | 3 to 5 | Cy | Ada | 2021 | W+R | Q16 and D16 |
+//!
 //! # What to know
 //!
 //! - **Crashes.** A commit is atomic and durable. A store needs no repair after a crash.
@@ -153,6 +162,4 @@ pub use study::*;
 /// Hooks for this project's own tests and fuzzers. Not part of the stable API.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
-pub mod internals {
-    pub use crate::engine::{Map, NewFile, OsVfs, Vfs, mend_checksums, probes_on_this_thread};
-}
+pub mod internals;

@@ -71,6 +71,18 @@ impl From<FoundComment> for FoundCommentLine {
 }
 
 /// Lists a page of the comments that a request asks for.
+///
+/// ```
+/// use okonomi::{Store, api};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let mut request = api::CommentsRequest::default();
+/// request.contains = Some("star".to_owned());
+/// let reply = api::comments(&Store::open(&folder)?, &request)?;
+/// assert_eq!(reply.comments[0].move_number, Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn comments(store: &Store, request: &CommentsRequest) -> Result<CommentsReply> {
     let mut pager = Pager::new(request.page);
     let search = request.to_search();

@@ -95,6 +95,18 @@ impl GameLine {
 }
 
 /// Lists a page of the games that meet the filters.
+///
+/// ```
+/// use okonomi::{Store, api};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let mut request = api::GamesRequest::default();
+/// request.sort = Some("newest".parse()?);
+/// let reply = api::games(&Store::open(&folder)?, &request)?;
+/// assert_eq!(reply.games[0].black.as_deref(), Some("Cy"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn games(store: &Store, request: &GamesRequest) -> Result<GamesReply> {
     let mut pager = Pager::new(request.page);
     let filter = request.filters.to_filter();

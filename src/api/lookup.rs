@@ -191,6 +191,18 @@ impl MatchLine {
 }
 
 /// Finds a position: its next moves, wins, values, comments and games.
+///
+/// ```
+/// use okonomi::{Store, api};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let mut request = api::LookupRequest::default();
+/// request.position.moves = Some("Q16".to_owned());
+/// let reply = api::lookup(&Store::open(&folder)?, &request)?;
+/// assert_eq!((reply.counts.games, reply.moves.len()), (2, 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn lookup(store: &Store, request: &LookupRequest) -> Result<LookupReply> {
     let query = request.query()?;
     let board = request.position.resolve(store)?.board;

@@ -40,6 +40,18 @@ pub struct PlayersReply {
 }
 
 /// Lists a page of the players, with their games, wins and dates.
+///
+/// ```
+/// use okonomi::{Store, api};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let mut request = api::PlayersRequest::default();
+/// request.part = Some("ad".to_owned());
+/// let reply = api::players(&Store::open(&folder)?, &request)?;
+/// assert_eq!((reply.players[0].name.as_str(), reply.players[0].wins), ("Ada", 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn players(store: &Store, request: &PlayersRequest) -> Result<PlayersReply> {
     let filters = &request.filters.filters;
     let part = request.part.as_deref().unwrap_or_default();

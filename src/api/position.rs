@@ -149,6 +149,18 @@ pub struct ChildLine {
 }
 
 /// Gives the stones of a position, and whose turn it is.
+///
+/// ```
+/// use okonomi::{Store, api};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let mut request = api::PositionRequest::default();
+/// request.moves = Some("Q16 D4".to_owned());
+/// let reply = api::position(&Store::open(&folder)?, &request)?;
+/// assert_eq!(reply.stones.white_stones, ["dp".parse()?]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn position(store: &Store, request: &PositionRequest) -> Result<PositionReply> {
     let Position { board, to_play } = request.resolve(store)?;
     let mut children = Vec::new();

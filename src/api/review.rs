@@ -73,6 +73,18 @@ pub struct ReviewReply {
 }
 
 /// Finds where a game left known play: see [`Store::review`].
+///
+/// ```
+/// use okonomi::{Store, api};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let mut request = api::ReviewRequest::default();
+/// request.sgf = Some("(;B[pd];W[jj])".to_owned());
+/// let reply = api::review(&Store::open(&folder)?, &request)?;
+/// assert_eq!(reply.review.novelty, Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn review(store: &Store, request: &ReviewRequest) -> Result<ReviewReply> {
     review_game(store, &request.resolve(store)?, request, &Cancel::new())
 }

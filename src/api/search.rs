@@ -230,6 +230,19 @@ pub struct HitLine {
 }
 
 /// Finds a local pattern, and what was played there next.
+///
+/// ```
+/// use okonomi::{Store, api};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let mut request = api::SearchRequest::default();
+/// request.position.moves = Some("Q16".to_owned());
+/// request.rect = Some("N19:T13".to_owned());
+/// let reply = api::search(&Store::open(&folder)?, &request)?;
+/// assert_eq!(reply.games, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn search(store: &Store, request: &SearchRequest) -> Result<SearchReply> {
     search_until(store, request, &Cancel::new())
 }

@@ -69,6 +69,19 @@ pub struct ShowReply {
 }
 
 /// Gives one board of a game, with its comments and its neighbours.
+///
+/// ```
+/// use okonomi::{Store, api};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let mut request = api::ShowRequest::default();
+/// request.game = Some("0".parse()?);
+/// request.move_number = Some(1);
+/// let reply = api::show(&Store::open(&folder)?, &request)?;
+/// assert_eq!(reply.played, Some("B[pd]".parse()?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn show(store: &Store, request: &ShowRequest) -> Result<ShowReply> {
     let page = request.page.whole_by_default();
     match (request.game, request.move_number, request.node) {

@@ -68,6 +68,19 @@ pub struct TreeReply {
 }
 
 /// Gives the lines that were played from a position, or in a rectangle of it: see [`Store::tree`].
+///
+/// ```
+/// use okonomi::{Store, api};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let mut request = api::TreeRequest::default();
+/// request.depth = Some(1);
+/// let reply = api::tree(&Store::open(&folder)?, &request)?;
+/// assert_eq!(reply.nodes, 2);
+/// assert!(reply.sgf.contains(";B[pd]"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn tree(store: &Store, request: &TreeRequest) -> Result<TreeReply> {
     tree_until(store, request, &Cancel::new())
 }

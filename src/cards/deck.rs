@@ -15,6 +15,16 @@ use crate::engine::{Map, OsVfs, Vfs};
 ///
 /// A deck never changes, and a clone shares its hands. The lifetime is that of the bytes given to
 /// [`Deck::from_bytes`]; any other deck is a `Deck<'static>`.
+///
+/// ```
+/// use okonomi::cards::{Deck, Hand, Order, Puzzle};
+///
+/// let deck = Deck::build(Puzzle::default(), Order::Sorted, 1..=9)?;
+/// assert_eq!((deck.len(), deck.record_bytes()), (404, 808));
+/// assert!(deck.contains(Hand::new([8, 3, 8, 3])?));
+/// assert_eq!(deck.deal(7).draw().to_string(), "1 3 3 5");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Deck<'a> {
     header: Header,

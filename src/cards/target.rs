@@ -10,6 +10,14 @@ use super::fraction::Fraction;
 /// A whole number, or a range of which any whole number will do. The default is 24.
 ///
 /// As text it is `24`, or `20..30` with both ends included.
+///
+/// ```
+/// use okonomi::cards::{Hand, Puzzle, Rules, Target};
+///
+/// let puzzle = Puzzle::new(Target::any_of(20..=30)?, Rules::Standard);
+/// assert_eq!(puzzle.check(Hand::new([3, 3, 8, 8])?, "3 + 3 + 8 + 8"), Ok(22));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
     low: i32,

@@ -117,6 +117,18 @@ impl<R: Read> Iterator for FileParts<R> {
 ///
 /// A game that cannot be read is one error, and the games after it still come. A file with no game gives exactly
 /// one error. Moves are not checked against the rules of Go.
+///
+/// ```
+/// use okonomi::formats::Records;
+///
+/// let file = "(;SZ[9];B[ee])(;SZ[13];B[gg])";
+/// let mut sizes = Vec::new();
+/// for record in Records::new("two.sgf", file.as_bytes(), None)? {
+///     sizes.push(record?.game.size().columns());
+/// }
+/// assert_eq!(sizes, [9, 13]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Records<R> {
     parts: FileParts<R>,
     current: PartRecords,

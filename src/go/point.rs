@@ -12,6 +12,15 @@ pub(crate) const COLUMN_LETTERS: &[u8; 25] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
 ///
 /// `Display` and `FromStr` use SGF's two letters (`pd`), which need no board size. For `Q16` see
 /// [`Point::name`] and [`Point::parse`]. Points sort row by row.
+///
+/// ```
+/// use okonomi::{Point, Size};
+///
+/// let point = Point::parse("Q16", Size::STANDARD)?;
+/// assert_eq!((point.x(), point.y()), (15, 3));
+/// assert_eq!(point.to_string(), "pd");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
     y: u8,
@@ -86,6 +95,15 @@ impl FromStr for Point {
 }
 
 /// A stone played, or a pass. Reads and prints as in SGF: `B[pd]`, `W[]`.
+///
+/// ```
+/// use okonomi::{Color, Move, Size};
+///
+/// let played = Move::parse(Color::Black, "Q16", Size::STANDARD)?;
+/// assert_eq!(played, "B[pd]".parse()?);
+/// assert_eq!(Move::pass(Color::White).point, None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {
     /// Who plays.

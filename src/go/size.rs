@@ -6,6 +6,15 @@ use std::str::FromStr;
 use super::{ParseError, Point, Symmetry};
 
 /// The columns and rows of a board, each from 1 to 25. Reads as `19`, `9x5`, `9×5` or `9:5`.
+///
+/// ```
+/// use okonomi::Size;
+///
+/// let size: Size = "9x5".parse()?;
+/// assert_eq!((size.columns(), size.rows()), (9, 5));
+/// assert_eq!(Size::square(19), Some(Size::STANDARD));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Size {
     columns: u8,

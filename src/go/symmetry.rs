@@ -9,6 +9,16 @@ use super::{Move, ParseError, Point, Size};
 ///
 /// Its number, 0 to 7, has three bits that apply in order: 1 mirrors left and right, 2 mirrors top and
 /// bottom, 4 then exchanges columns and rows. It reads and prints as that number.
+///
+/// ```
+/// use okonomi::{Point, Size, Symmetry};
+///
+/// let mirror = Symmetry::ALL[1];
+/// let point = Point::parse("Q16", Size::STANDARD)?;
+/// assert_eq!(mirror.turn_point(point, Size::STANDARD).name(Size::STANDARD), "D16");
+/// assert_eq!(mirror.then(mirror), Symmetry::IDENTITY);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symmetry(u8);
 

@@ -37,6 +37,18 @@ impl Writer {
     ///
     /// A file or a game that cannot be read is no error: it is in the report, and the rest are added.
     /// [`Writer::import_with`] has more choices.
+    ///
+    /// ```
+    /// use okonomi::{Options, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    ///
+    /// let writer = Writer::open(&folder, Options::new())?;
+    /// let report = writer.import("examples/games")?;
+    /// writer.commit()?;
+    /// assert_eq!(report.games, 36);
+    /// report.problems.iter().for_each(|problem| eprintln!("{problem}"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn import(&self, path: impl AsRef<Path>) -> Result<ImportReport> {
         self.import_with(Import::new().path(path))
     }

@@ -9,6 +9,16 @@ use crate::sgf::{Encoding, WarningKind};
 use crate::store::{Cancel, Error, GameEntry, GameId, Result, Skip};
 
 /// What to import and how, for [`Writer::import_with`](crate::Writer::import_with).
+///
+/// ```
+/// use okonomi::{Import, Options, Skip, Writer};
+/// # let folder = tempfile::tempdir()?;
+///
+/// let record = "(;SZ[9]PB[Ada];B[ee];W[cc])";
+/// let import = Import::new().reader("club.sgf", record.as_bytes()).source("the club").skip(Skip::SameMoves);
+/// assert_eq!(Writer::open(&folder, Options::new())?.import_with(import)?.games, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[must_use]
 pub struct Import<'a> {
     pub(super) inputs: Vec<Input<'a>>,

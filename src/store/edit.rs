@@ -9,6 +9,18 @@ use crate::go::{Game, NodeIndex, Property, Size, is_structural};
 ///
 /// They are those of a game's root. Information about the whole game, such as `PB` or `RE`, is also taken off the
 /// later nodes of the main line. If a name is given twice, the last counts.
+///
+/// ```
+/// use okonomi::{Edit, GameId, Options, Writer};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let writer = Writer::open(&folder, Options::new())?;
+/// writer.edit(&[GameId(0)], &Edit::new().set("PB", "Ada Stone").unset("DT"))?;
+/// let info = writer.snapshot()?.entry(GameId(0))?.info;
+/// assert_eq!((info.black.as_deref(), info.date), (Some("Ada Stone"), None));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Edit {

@@ -36,6 +36,14 @@ const ERAS: [(&str, u32); 7] = [
 /// A year, a month or a day. Reads and prints in ISO form: `1853`, `1853-07`, `1853-07-21`. Also reads `1853/7/21`.
 ///
 /// A year or a month sorts before the days within it.
+///
+/// ```
+/// use okonomi::Date;
+///
+/// let date: Date = "1980-07".parse()?;
+/// assert_eq!((date.year(), date.month(), date.day()), (1980, Some(7), None));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Date {
     year: u16,

@@ -11,6 +11,14 @@ use crate::go::ParseError;
 ///
 /// Prints as `3k`, `2d` or `9p`. Also reads `P9`, `8 dan`, `九段`, `5级`, `9단`, `2d*` and `9p, Honinbo`. A dan
 /// rank is professional only if the text says so.
+///
+/// ```
+/// use okonomi::Rank;
+///
+/// assert!("5k".parse::<Rank>()? < "3d".parse()?);
+/// assert!("7d".parse::<Rank>()? < "1p".parse()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rank {
     /// A student's rank; 1 is the strongest.

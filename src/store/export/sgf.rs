@@ -16,6 +16,19 @@ use crate::store::{Error, Filter, Result, Store};
 impl Store {
     /// Writes the games of [`Store::to_sgf`] to a new file, which appears only when it is whole. A path that
     /// exists is refused.
+    ///
+    /// ```
+    /// use okonomi::{Filter, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    /// # let outside = tempfile::tempdir()?;
+    /// # let path = outside.path().join("cy.sgf");
+    ///
+    /// let report = Store::open(&folder)?.export_sgf(&path, &Filter::new().black("cy"))?;
+    /// assert_eq!(report.games, 1);
+    /// assert!(std::fs::read_to_string(&path)?.contains("PB[Cy]"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn export_sgf(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
         let staged = StagedExport::new(self.vfs(), path.as_ref())?;
         let mut report = ExportReport { left_out: Some(self.left_out_of_sgf(filter)?), ..Default::default() };

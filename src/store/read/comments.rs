@@ -85,6 +85,17 @@ impl Store {
     }
 
     /// The comments on a game's nodes, in order of node: at each the one from the record, then added ones.
+    ///
+    /// ```
+    /// use okonomi::{GameId, NodeId, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// let comments = Store::open(&folder)?.comments(GameId(0))?;
+    /// assert_eq!(comments[0].node, Some(NodeId(1)));
+    /// assert_eq!(comments[0].body.text(), Some("The star point."));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn comments(&self, id: GameId) -> Result<Vec<Comment>> {
         self.comments_in(id, .., CommentKind::All)?.collect()
     }

@@ -21,6 +21,21 @@ pub struct Found {
 
 impl Store {
     /// The first node with the same size and stones under any symmetry, in O(log n). Ko marks are ignored.
+    ///
+    /// ```
+    /// use okonomi::{NodeId, Position, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// // The first game opened at Q16, and D4 is the same point on a turned board.
+    /// let mut position = Position::default();
+    /// position.play("B[dp]".parse()?)?;
+    /// let store = Store::open(&folder)?;
+    /// let found = store.find(&position.board)?.expect("a game has it");
+    /// assert_eq!(found.node, NodeId(1));
+    /// assert_eq!(store.board(found.node)?.turned(found.symmetry), position.board);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn find(&self, board: &Board) -> Result<Option<Found>> {
         with_vectors(
             #[inline(always)]
@@ -50,6 +65,17 @@ impl Store {
     }
 
     /// [`Store::find`] for each board. From a dozen boards on it is about twice as fast.
+    ///
+    /// ```
+    /// use okonomi::{Board, Size, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// let boards = [Board::new(Size::STANDARD), Board::new("9".parse()?)];
+    /// let found = Store::open(&folder)?.find_many(&boards)?;
+    /// assert!(found[0].is_some() && found[1].is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn find_many(&self, boards: &[Board]) -> Result<Vec<Option<Found>>> {
         with_vectors(
             #[inline(always)]

@@ -81,6 +81,17 @@ impl GameEntry {
 
 impl Store {
     /// A game's whole tree, equal to the one that was added but for any edits.
+    ///
+    /// ```
+    /// use okonomi::{GameId, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// let game = Store::open(&folder)?.game(GameId(0))?;
+    /// let moves: Vec<_> = game.main_line().filter_map(|node| node.played()).collect();
+    /// assert_eq!(moves[1].name(game.size()), "D4");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn game(&self, id: GameId) -> Result<Game> {
         Ok(self.live_game(id)?.decode(false)?)
     }
@@ -112,6 +123,17 @@ impl Store {
     }
 
     /// The games that a filter keeps, in order of id.
+    ///
+    /// ```
+    /// use okonomi::{Filter, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// let store = Store::open(&folder)?;
+    /// let entry = store.games(&Filter::new().white("ada")).next().unwrap()?;
+    /// assert_eq!(entry.info.black.as_deref(), Some("Cy"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn games<'a>(&'a self, filter: &Filter) -> impl Iterator<Item = Result<GameEntry>> + use<'a> {
         self.kept_games(filter).map(|game| GameEntry::of(game?))
     }

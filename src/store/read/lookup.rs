@@ -39,6 +39,24 @@ pub struct Hit {
 
 impl Store {
     /// Finds every node that matches a board, in O(log n).
+    ///
+    /// ```
+    /// use okonomi::{Position, Query, Size, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// let mut position = Position::new(Size::STANDARD);
+    /// position.play("B[pd]".parse()?)?;
+    /// let store = Store::open(&folder)?;
+    /// let matches = store.lookup(&position.board, &Query::new())?;
+    /// let summary = matches.summary()?;
+    /// assert_eq!((summary.games, summary.black_wins), (2, 1));
+    /// for next in summary.moves {
+    ///     println!("{}: {} games", next.played.name(Size::STANDARD), next.games);
+    /// }
+    /// assert_eq!(matches.comments().next().unwrap()?.body.text(), Some("The star point."));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn lookup(&self, board: &Board, query: &Query) -> Result<Matches<'_>> {
         let sought = Sought::find(self, board)?;
         let is_own_swap = query.swap_colors && sought.symmetry_from(&board.swapped(), query).is_some();

@@ -36,6 +36,16 @@ pub struct Node {
 
 impl Store {
     /// The board of a node, in O(1).
+    ///
+    /// ```
+    /// use okonomi::{Color, NodeId, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// let board = Store::open(&folder)?.board(NodeId(2))?;
+    /// assert_eq!(board.stone("dp".parse()?), Some(Color::White));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn board(&self, id: NodeId) -> Result<Board> {
         match self.shortcut(id) {
@@ -108,6 +118,17 @@ impl Store {
     }
 
     /// A node's move, properties and neighbours.
+    ///
+    /// ```
+    /// use okonomi::{GameId, NodeId, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// let node = Store::open(&folder)?.node(NodeId(4))?;
+    /// assert_eq!((node.game, node.move_number), (GameId(1), 1));
+    /// assert_eq!(node.children, [NodeId(5)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn node(&self, id: NodeId) -> Result<Node> {
         let (segment, node) = self.locate(id)?;
         let game = self.live_game(segment.game_of(node)?.id())?;

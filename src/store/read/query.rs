@@ -6,6 +6,18 @@ use crate::store::{CommentKind, Filter, Sort};
 /// How [`Store::lookup`](crate::Store::lookup) matches a board, and what it reports.
 ///
 /// By default a node matches if it has the same size and stones under any symmetry, whatever its ko mark.
+///
+/// ```
+/// use okonomi::{Board, Filter, GameId, Query, Sort, Store};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let query = Query::new().filter(Filter::new().player("ada")).sort(Sort::Newest);
+/// let store = Store::open(&folder)?;
+/// let newest = store.lookup(&Board::default(), &query)?.hits().next().unwrap()?;
+/// assert_eq!(newest.game, GameId(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Query {

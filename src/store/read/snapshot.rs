@@ -19,6 +19,17 @@ use crate::store::{CommentId, Error, GameId, Layout, NodeId, PositionIndex, Resu
 ///
 /// The store's files are mapped into memory, so nothing but a [`Writer`](crate::Writer) may change them while
 /// it is open.
+///
+/// ```
+/// use okonomi::{GameId, Store};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// let store = Store::open(&folder)?;
+/// assert_eq!(store.info().games, 2);
+/// assert_eq!(store.entry(GameId(0))?.info.black.as_deref(), Some("Ada"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Store(pub(super) Arc<Snapshot>);
 
@@ -116,6 +127,20 @@ impl Store {
     }
 
     /// The latest commit of the same store. Segments that both have are shared, so this is cheap.
+    ///
+    /// ```
+    /// use okonomi::{Game, Options, Size, Store, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// let old = Store::open(&folder)?;
+    /// let writer = Writer::open(&folder, Options::new())?;
+    /// writer.add(&Game::new(Size::STANDARD))?;
+    /// writer.commit()?;
+    /// assert_eq!(old.info().games, 2);
+    /// assert_eq!(old.refresh()?.info().games, 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn refresh(&self) -> Result<Self> {
         let latest =
             Self::load(Arc::clone(&self.0.vfs), &self.0.folder, &Vec::from_iter(self.all_segments()))?;

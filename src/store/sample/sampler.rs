@@ -89,6 +89,18 @@ impl Store {
     /// not. If there are none the error is [`Error::NothingToSample`].
     ///
     /// The sampler takes about 80 bytes a game, and a draw costs O(1).
+    ///
+    /// ```
+    /// use okonomi::{Filter, GameId, Sample, Store, Winner};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// let mut sampler = Store::open(&folder)?.sampler(&Filter::new().winner(Winner::White), 7)?;
+    /// let mut samples = [Sample::default(); 16];
+    /// sampler.fill(&mut samples)?;
+    /// assert!(samples.iter().all(|sample| sample.game == GameId(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn sampler(&self, filter: &Filter, seed: u64) -> Result<Sampler> {
         let population = Arc::new(Population::gather(self, filter)?);
         Ok(Sampler {

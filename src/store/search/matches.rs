@@ -50,6 +50,20 @@ pub struct PatternHit {
 
 impl Store {
     /// Prepares a search for a pattern. It fails if the pattern has no place on the board.
+    ///
+    /// ```
+    /// use okonomi::{Pattern, PatternQuery, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// // A black stone on the star point of an otherwise empty corner.
+    /// let corner: Pattern = "+--------\n| . . . .\n| . . . .\n| . . . .\n| . . . X".parse()?;
+    /// let store = Store::open(&folder)?;
+    /// let matches = store.search(&corner, &PatternQuery::new())?;
+    /// assert_eq!(matches.summary()?.games, 2);
+    /// assert_eq!(matches.hits().next().unwrap()?.move_number, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn search(&self, pattern: &Pattern, query: &PatternQuery) -> Result<PatternMatches<'_>> {
         let query = PatternQuery { size: query.size.or(pattern.board_size()), ..query.clone() };
         let placements = Placements::new(pattern, &query)?;

@@ -9,6 +9,17 @@ use crate::store::{Filter, Sort};
 /// Where and how [`Store::search`](crate::Store::search) looks for a pattern.
 ///
 /// By default it searches every 19x19 game, under all symmetries, wherever the pattern's borders allow.
+///
+/// ```
+/// use okonomi::{Filter, PatternQuery, Store};
+/// # let folder = tempfile::tempdir()?;
+/// # okonomi::internals::write_two_games(folder.path())?;
+///
+/// // Each player of the second game has a stone by move 2.
+/// let query = PatternQuery::new().filter(Filter::new().since("2021".parse()?)).swap_colors(true).max_move(2);
+/// assert_eq!(Store::open(&folder)?.search(&"X".parse()?, &query)?.summary()?.hits, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct PatternQuery {

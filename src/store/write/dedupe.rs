@@ -28,6 +28,25 @@ impl Writer {
     /// The comments of a removed record, its own and added ones, become added comments of the fullest, unless that
     /// says the same there. Its edits are made to the fullest too. Its variations, marks and other properties go.
     /// An import does not bring it back from a file that is unchanged.
+    ///
+    /// ```
+    /// use okonomi::{Color, Filter, Game, Move, NodeIndex, Options, Size, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    ///
+    /// // Only games of 20 moves or more are told to be copies.
+    /// let mut game = Game::new(Size::STANDARD);
+    /// let mut node = NodeIndex::ROOT;
+    /// for (point, color) in Size::STANDARD.points().take(30).zip([Color::Black, Color::White].into_iter().cycle()) {
+    ///     node = game.add_move(node, Move::new(color, point))?;
+    /// }
+    /// let writer = Writer::open(&folder, Options::new())?;
+    /// writer.add(&game)?;
+    /// game.add_property(node, "C", "Black resigns.")?;
+    /// let fuller = writer.add(&game)?;
+    /// writer.commit()?;
+    /// assert_eq!(writer.dedupe(&Filter::new())?.groups[0].fullest, fuller);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn dedupe(&self, filter: &Filter) -> Result<DedupeReport> {
         self.change(|state| {
             state.finish_segment()?;

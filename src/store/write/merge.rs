@@ -110,6 +110,19 @@ impl Writer {
     /// game is removed, and the same merge again changes nothing.
     ///
     /// The source's aliases come whatever the filter, but for a name that is or was an alias here.
+    ///
+    /// ```
+    /// use okonomi::{Filter, GameId, Options, Skip, Store, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    /// # let other_folder = tempfile::tempdir()?;
+    ///
+    /// let writer = Writer::open(&other_folder, Options::new())?;
+    /// let report = writer.merge(&Store::open(&folder)?, &Filter::new().black("cy"), Skip::Identical)?;
+    /// writer.commit()?;
+    /// assert_eq!(report.game(GameId(1)), Some(GameId(0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn merge(&self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
         self.merge_values_by(source, filter, skip, |theirs| {
             self.put_in(&theirs.position, &theirs.context, theirs.value)

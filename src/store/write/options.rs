@@ -11,6 +11,16 @@ const MAX_THREADS: usize = 256;
 const BUDGET_PER_THREAD: usize = 16 << 20;
 
 /// How a [`Writer`](crate::Writer) works. The defaults suit most uses.
+///
+/// ```
+/// use okonomi::{Options, Writer};
+/// # let folder = tempfile::tempdir()?;
+///
+/// let options = Options::new().small().memory_budget(64 << 20).threads(2);
+/// let writer = Writer::open(&folder, options)?;
+/// assert_eq!(writer.snapshot()?.info().games, 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {

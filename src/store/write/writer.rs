@@ -19,6 +19,20 @@ use crate::store::{Error, Filter, GameId, GameIds, Layout, Origin, Result, Store
 /// Nothing is seen by readers or survives a crash until [`Writer::commit`]. Dropping a writer discards what
 /// it has not committed. After an [`Error::Storage`] or a panic in its work it refuses all further work; the store still holds its
 /// last commit, or the one that was under way in full.
+///
+/// ```
+/// use okonomi::{Game, NodeIndex, Options, Size, Store, Writer};
+/// # let folder = tempfile::tempdir()?;
+///
+/// let mut game = Game::new(Size::STANDARD);
+/// game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
+/// let writer = Writer::open(&folder, Options::new())?;
+/// let id = writer.add(&game)?;
+/// assert_eq!(Store::open(&folder)?.info().games, 0);
+/// writer.commit()?;
+/// assert_eq!(Store::open(&folder)?.game(id)?, game);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Writer {
     pub(super) values: Arc<Keeper>,
@@ -92,6 +106,20 @@ impl Writer {
     ///
     /// Its bytes stay on disk until its segment is combined with others, or [`Writer::compact`] rewrites it.
     /// A commit that adds games also drops the removed ones, once those come to a twelfth of the rest.
+    ///
+    /// ```
+    /// use okonomi::{Error, GameId, Options, Store, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// let writer = Writer::open(&folder, Options::new())?;
+    /// writer.remove(GameId(0))?;
+    /// writer.commit()?;
+    /// let store = Store::open(&folder)?;
+    /// assert!(matches!(store.game(GameId(0)), Err(Error::Removed(_))));
+    /// assert!(store.game(GameId(1)).is_ok());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn remove(&self, game: GameId) -> Result<()> {
         self.change(|state| state.remove(game))
     }
@@ -131,6 +159,16 @@ impl Writer {
 
     /// Commits, with the store rewritten into as few segments as can be: in the writer's layout, without
     /// removed games, deleted text, and deleted or older values. Ids and answers stay as they are.
+    ///
+    /// ```
+    /// use okonomi::{Options, Store, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    ///
+    /// Writer::open(&folder, Options::new().small())?.compact()?;
+    /// assert_eq!(Store::open(&folder)?.info().stride.get(), 64);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn compact(&self) -> Result<()> {
         self.change(State::compact)
     }

@@ -22,6 +22,17 @@ impl Store {
     /// without symmetry and with ko marks does. Explored positions are left out.
     ///
     /// The memory that it takes does not grow with the number of games.
+    ///
+    /// ```
+    /// use okonomi::{Filter, Store};
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    /// # let outside = tempfile::tempdir()?;
+    /// # let path = outside.path().join("tables");
+    ///
+    /// assert_eq!(Store::open(&folder)?.export_parquet(&path, &Filter::new())?.games, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn export_parquet(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
         let staged = StagedExport::new(self.vfs(), path.as_ref())?;
         let report = Exporter::new(self, filter, &staged)?.run()?;

@@ -20,6 +20,16 @@ impl Writer {
     ///
     /// The ko mark and who plays next are part of a position, and symmetric positions are one. The position
     /// belongs to no game, so `find` and `lookup` do not see it.
+    ///
+    /// ```
+    /// use okonomi::{Options, Position, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    ///
+    /// let memory = Writer::open(&folder, Options::new())?;
+    /// memory.put(&Position::default(), &0.47_f32.to_le_bytes())?;
+    /// assert_eq!(*memory.get(&Position::default())?.unwrap().bytes, 0.47_f32.to_le_bytes());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn put(&self, position: &Position, value: &[u8]) -> Result<()> {
         let subject = &Subject::new(position);
         self.set(self.turn(subject)?, subject, Some(value))
