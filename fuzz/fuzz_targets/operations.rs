@@ -9,7 +9,7 @@ use okonomi_fuzz::simulated::Simulated;
 /// The model takes quadratic time, so a long sequence would look like a hang.
 const MAX_OPERATIONS: usize = 12;
 /// In all the boards of a game's main line.
-const MAX_POINTS: usize = 1000;
+const MAX_POINTS: usize = 400;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let rng = &mut Rng::from_bytes(input);
@@ -18,9 +18,15 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let area = setting.shape.sizes.iter().map(|size| size.area()).max().unwrap_or(1);
     setting.shape.length = setting.shape.length.min(MAX_POINTS / area);
     let mut run = Run::new(Simulated::default().vfs(), "store".as_ref(), setting, rng);
+    let mut has_many = false;
     for _ in 0..MAX_OPERATIONS {
-        if rng.is_steered() {
-            run.apply(rng.pick(&Operation::MIX), rng);
+        if !rng.is_steered() {
+            break;
+        }
+        // Once is enough to make a position busy, and the model's time grows with the square of the games.
+        let operation = rng.pick(&Operation::MIX);
+        if operation != Operation::AddMany || !std::mem::replace(&mut has_many, true) {
+            run.apply(operation, rng);
         }
     }
     run.apply(Operation::Commit, rng);

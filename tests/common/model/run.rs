@@ -70,7 +70,7 @@ pub struct Setting {
     pub max_nodes: u32,
     /// Whether half of the new games are made to share one thin key.
     pub crowds: bool,
-    /// Whether a commit is followed by one kind of check and not by all, as suits a fuzzer.
+    /// Whether a commit is followed by one kind of check and not by all, and fewer games come at once.
     pub spot_checks: bool,
 }
 
@@ -176,7 +176,8 @@ impl Run {
             Operation::Add => self.add(rng),
             Operation::AddMany => {
                 let rng = &mut rng.fork();
-                (0..rng.between(10, 70)).for_each(|_| self.add(rng));
+                let most = if self.setting.spot_checks { 40 } else { 70 };
+                (0..rng.between(10, most)).for_each(|_| self.add(rng));
             }
             Operation::Import => self.import(rng),
             Operation::Remove => self.remove(rng),
