@@ -133,6 +133,12 @@
 #[doc = include_str!("../docs/cards.md")]
 struct CardsPage;
 
+/// Has the examples of the pages on engines and training compiled with the other tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/engines.md")]
+#[doc = include_str!("../docs/training.md")]
+struct EnginePages;
+
 /// Has the README's example compiled with the other tests.
 #[cfg(all(doctest, feature = "sgf"))]
 #[doc = include_str!("../README.md")]
