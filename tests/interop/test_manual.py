@@ -1,0 +1,62 @@
+"""The commands of each page run in their order in a new folder, and print what the page shows."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from fixture import BINARY, ROOT
+
+PAGES = ["cards", "commands", "corrections", "durability", "import", "patterns", "scaling-out", "sgf", "training"]
+# Commands that build or install something have checks of their own.
+OTHER_TOOLS = re.compile(r"\b(cargo|rustup|node|pip|python) ")
+
+
+def commands_of(page):
+    """Each command, with the output that the page shows for it, if any."""
+    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    for kind, block in re.findall(r"^```(sh|console)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        parts = block.splitlines() if kind == "sh" else re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]
+        for part in parts:
+            command, _, shown = part.partition("\n")
+            if not OTHER_TOOLS.match(re.sub(r"^\w+=\S+ ", "", command)):
+                yield command, shown
+
+
+def as_pattern(shown):
+    """A line of three dots stands for any lines."""
+    return "".join(r"(.*\n)*" if line == "..." else re.escape(line) + r" *\n" for line in shown.splitlines())
+
+
+class ManualTest(unittest.TestCase):
+    def follow(self, page, games):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "examples").symlink_to(ROOT / "examples")
+        # The files that the pages ask their readers to bring.
+        (folder / "games").symlink_to(games)
+        (folder / "tygem").symlink_to(games)
+        (folder / "mine.sgf").symlink_to(ROOT / "examples/games/gnugo-01-19x19.sgf")
+        (folder / "bin").mkdir()
+        (folder / "bin/okonomi").symlink_to(Path(BINARY).resolve())
+        environment = os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+
+        commands = list(commands_of(page))
+        self.assertTrue(commands)
+        for command, shown in commands:
+            with self.subTest(page=page, command=command):
+                done = subprocess.run(
+                    f"({command}) 2>&1", shell=True, cwd=folder, env=environment, input="", capture_output=True, text=True
+                )
+                self.assertEqual(done.returncode, 0, done.stdout)
+                if shown:
+                    self.assertIsNotNone(re.fullmatch(as_pattern(shown), done.stdout), done.stdout)
+
+    def test_pages_on_the_sample_games(self):
+        for page in PAGES:
+            self.follow(page, ROOT / "examples/games")
+
+    @unittest.skipUnless("OKONOMI_GAMES" in os.environ, "OKONOMI_GAMES does not name the professional games")
+    def test_the_study_page(self):
+        self.follow("study", Path(os.environ["OKONOMI_GAMES"]).resolve())
