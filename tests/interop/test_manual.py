@@ -47,7 +47,13 @@ class ManualTest(unittest.TestCase):
         for command, shown in commands:
             with self.subTest(page=page, command=command):
                 done = subprocess.run(
-                    f"({command}) 2>&1", shell=True, cwd=folder, env=environment, input="", capture_output=True, text=True
+                    f"({command}) 2>&1",
+                    shell=True,
+                    cwd=folder,
+                    env=environment,
+                    input="",
+                    capture_output=True,
+                    text=True,
                 )
                 self.assertEqual(done.returncode, 0, done.stdout)
                 if shown:
