@@ -109,11 +109,15 @@ def test_an_import_reports_progress_and_problems(writer, tmp_path):
     assert [(problem.line, problem.rejected) for problem in report.problems] == [(1, True)]
 
 
-def press_ctrl_c(_=None):
-    os.kill(os.getpid(), signal.SIGINT)
+@pytest.fixture
+def press_ctrl_c():
+    # A process that a script starts in the background ignores the signal unless it asks for it.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda _: os.kill(os.getpid(), signal.SIGINT)
+    signal.signal(signal.SIGINT, before)
 
 
-def test_ctrl_c_stops_an_import_and_the_store_keeps_its_commit(writer):
+def test_ctrl_c_stops_an_import_and_the_store_keeps_its_commit(writer, press_ctrl_c):
     writer.add_game("Q16")
     writer.commit()
     with pytest.raises(KeyboardInterrupt):
