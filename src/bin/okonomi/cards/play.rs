@@ -72,7 +72,7 @@ enum Event {
     Solution {
         solution: String,
         value: i32,
-        steps: [StepLine; 3],
+        steps: Vec<StepLine>,
     },
     Help {
         help: &'static str,
@@ -113,7 +113,7 @@ impl Args {
                 }
                 "solution" | "s" => {
                     let solution = play.give_up();
-                    let steps = solution.steps().map(StepLine::from);
+                    let steps = solution.steps().map(StepLine::from).to_vec();
                     Event::Solution { solution: solution.to_string(), value: solution.value(), steps }
                 }
                 "score" => play.score().into(),
