@@ -34,6 +34,7 @@ impl Victim {
     }
 
     /// The same, but the bytes also choose the one thing that is tried.
+    #[allow(dead_code, reason = "only the fuzzers call it")]
     pub fn try_one(self, input: &[u8]) {
         let rng = &mut Rng::from_bytes(input);
         let specimen = Specimen::pick(rng);
