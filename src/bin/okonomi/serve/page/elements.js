@@ -98,3 +98,12 @@ export function byId(id, kind) {
   if (found instanceof kind) return found;
   throw new TypeError(`The page has no ${kind.name} #${id}.`);
 }
+
+/**
+ * Whether an event is meant for a field of text, where copying and pasting do their usual work.
+ * @param {Event} event
+ * @returns {boolean}
+ */
+export function isInTextField({ target }) {
+  return target instanceof Element && target.closest("input:not([type=range]), textarea") !== null;
+}

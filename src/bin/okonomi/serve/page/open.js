@@ -1,7 +1,7 @@
 // Bringing in a game record or a diagram: by dropping it, by pasting it, or through the Open dialog.
 
 import { ELSEWHERE, openGame } from "./actions.js";
-import { byId } from "./elements.js";
+import { byId, isInTextField } from "./elements.js";
 import { placeDiagram, wildcardsText } from "./go/diagrams.js";
 import { areaName, sizeText, wholeBoard } from "./go/points.js";
 import { wordOf } from "./go/steps.js";
@@ -89,8 +89,7 @@ async function open(brought) {
  * @returns {void}
  */
 function receive(event, data) {
-  const isForField = event.target instanceof Element && event.target.closest("input:not([type=range]), textarea");
-  const brought = data?.files.item(0) ?? (isForField ? "" : data?.getData("text/plain"));
+  const brought = data?.files.item(0) ?? (isInTextField(event) ? "" : data?.getData("text/plain"));
   if (!brought) return;
   event.preventDefault();
   void open(brought);

@@ -66,6 +66,15 @@ export function pick(state, keys) {
 }
 
 /**
+ * Whether a game is open.
+ * @param {State} state
+ * @returns {boolean}
+ */
+export function isInGame(state) {
+  return Boolean(state.game ?? state.record ?? state.node);
+}
+
+/**
  * The changes that remove these keys.
  * @param {readonly Key[]} keys
  * @returns {State}
@@ -92,8 +101,7 @@ export function linkTo(changes) {
  * @returns {void}
  */
 export function go(changes, memory = {}) {
-  const isInGame = Boolean(place.state.game ?? place.state.record ?? place.state.node);
-  if (isInGame) step(changes, memory);
+  if (isInGame(place.state)) step(changes, memory);
   else enter(changes, { ahead: place.memory.ahead, ...memory });
 }
 

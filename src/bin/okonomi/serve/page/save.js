@@ -1,6 +1,6 @@
 // Taking things along: a diagram, a game, the games that were found, or the tree of their moves.
 
-import { byId } from "./elements.js";
+import { byId, isInTextField } from "./elements.js";
 import { boardText, diagramText } from "./go/diagrams.js";
 import { areaName, wholeBoard } from "./go/points.js";
 import { FILTER_KEYS, pick } from "./place.js";
@@ -119,8 +119,7 @@ function diagramOf({ position, area, wildcards }) {
  * @returns {void}
  */
 function onCopy(event) {
-  const isInField = event.target instanceof Element && event.target.closest("input:not([type=range]), textarea");
-  if (isInField || getSelection()?.toString()) return;
+  if (isInTextField(event) || getSelection()?.toString()) return;
   event.preventDefault();
   event.clipboardData?.setData("text/plain", diagramOf(shownView()));
   report("The diagram is copied.");

@@ -7,7 +7,7 @@ import { apply, emptyPosition, positionOf } from "./go/rules.js";
 import { readStep, wordsOf } from "./go/steps.js";
 import { positionAt } from "./go/tree.js";
 import { partsOf } from "./novelties.js";
-import { place } from "./place.js";
+import { isInGame, place } from "./place.js";
 import { wantNode, wantReview, wantTree } from "./records.js";
 import { find } from "./results.js";
 
@@ -66,10 +66,9 @@ export function shownView() {
 /** @returns {View} */
 export function look() {
   const { state } = place;
-  const isInGame = Boolean(state.record ?? state.game ?? state.node);
-  const tabs = isInGame ? [...GAME_TABS, ...TABS] : [...TABS];
+  const tabs = isInGame(state) ? [...GAME_TABS, ...TABS] : [...TABS];
   const tab = tabs.find((name) => name === state.tab) ?? (state.rect ? "moves" : tabs[0]);
-  const start = isInGame ? startInGame(state, tab) : startOnBoard(state);
+  const start = isInGame(state) ? startInGame(state, tab) : startOnBoard(state);
   const isReady = start.position !== null;
   const position = start.position ?? shown?.position ?? emptyPosition([19, 19]);
   const { words, flaw } = isReady ? takeSteps(position, state.moves ?? "") : { words: [], flaw: null };

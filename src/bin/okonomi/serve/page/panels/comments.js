@@ -9,7 +9,7 @@ import { positionOf } from "../go/rules.js";
 import { FILTER_KEYS, enter, go, pick } from "../place.js";
 import { wantNode } from "../records.js";
 import { wantPages } from "../results.js";
-import { filterChips } from "./filters.js";
+import { chipsRow } from "./filters.js";
 import { link, quiet, showMore } from "./widgets.js";
 
 /** @import {Child, Description} from "../elements.js" */
@@ -151,7 +151,6 @@ export function commentsPanel(view, foundByWords, listing) {
   /** @type {(event: {target: HTMLInputElement}) => void} */
   const onchange = ({ target }) => go({ contains: target.value.trim() });
   const label = "Find comments by their words";
-  const chips = filterChips(view);
   return [
     element("input", {
       type: "search",
@@ -160,7 +159,7 @@ export function commentsPanel(view, foundByWords, listing) {
       placeholder: label,
       "aria-label": label,
     }),
-    chips.length > 0 && element("div", { class: "row options" }, chips),
+    chipsRow(view),
     foundByWords ? element("div", { key: "words", class: "sheet" }, foundByWords) : listing(commentsFound),
   ];
 }

@@ -60,6 +60,16 @@ export function filterChips(view) {
 }
 
 /**
+ * The chips in a row of their own, if there are any.
+ * @param {View} view
+ * @returns {?Description}
+ */
+export function chipsRow(view) {
+  const chips = filterChips(view);
+  return chips.length > 0 ? element("div", { class: "row options" }, chips) : null;
+}
+
+/**
  * Offers the players whose names are like one that nobody has.
  * @param {View} view
  * @returns {?Description}

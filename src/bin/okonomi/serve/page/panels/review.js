@@ -3,7 +3,7 @@
 import { toNode } from "../actions.js";
 import { element } from "../elements.js";
 import { downloadReview } from "../save.js";
-import { filterChips } from "./filters.js";
+import { chipsRow } from "./filters.js";
 import { movesTable } from "./moves.js";
 import { button, count, moveName, quiet, withBoardInSight } from "./widgets.js";
 
@@ -46,8 +46,7 @@ function partCard(view, part) {
  * @returns {Child[]}
  */
 export function reviewPanel(view, { id, review }) {
-  const chips = filterChips(view);
-  const filters = chips.length > 0 && element("div", { class: "row options" }, chips);
+  const filters = chipsRow(view);
   if (!review) return [filters, !view.fault && quiet("Comparing the game with the store …")];
   return [
     filters,
