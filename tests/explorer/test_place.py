@@ -1,6 +1,7 @@
 """The player's place: links, Back, and the way into and out of games and variations."""
 
 import re
+import time
 
 import pytest
 from explorer import on_a_laptop
@@ -109,3 +110,19 @@ def test_a_wrong_link_says_what_is_wrong_and_keeps_what_is_right(explorer):
         expect(explorer.find(".fault")).to_contain_text(cause)
     explorer.press("Close the game")
     explorer.expect_games(90)
+
+
+def test_a_slow_reload_just_after_a_step_keeps_the_way_back(explorer):
+    explorer.visit("moves=pd,dp&rect=N19:T14&since=1995&tab=games", games=78)
+    explorer.press(explorer.find(".match").first)
+    expect(explorer.find("#progress")).to_be_visible()
+
+    def answer_late(route):
+        time.sleep(0.8)
+        route.continue_()
+
+    explorer.page.route(lambda url: "/?" in url, answer_late, times=1)
+    explorer.keys("Home")
+    explorer.page.reload()
+    explorer.press("Close the game")
+    expect(explorer.page).to_have_url(re.compile("rect=N19:T14.*tab=games"))

@@ -5,7 +5,7 @@ import { areaName, contains, nameOf, readArea, sizeText } from "./go/points.js";
 import { after, apply, emptyPosition, violation } from "./go/rules.js";
 import { readStep, stepInArea, wordOf, wordsOf } from "./go/steps.js";
 import { lineThrough, pathTo } from "./go/tree.js";
-import { AREA_KEYS, FOUND_KEYS, POSITION_KEYS, enter, go, place, step, without } from "./place.js";
+import { AREA_KEYS, FOUND_KEYS, POSITION_KEYS, enter, go, goBack, place, step, without } from "./place.js";
 import { tell, useTool } from "./screen.js";
 
 /** @import {Area, Color, Move} from "./go/points.js" */
@@ -226,7 +226,7 @@ export function showDeparture(view) {
  * @returns {void}
  */
 export function closeGame({ game, words }) {
-  if (place.memory.hasOrigin) return history.back();
+  if (place.memory.hasOrigin) return goBack();
   if (!game) return enter(ELSEWHERE);
   const position = emptyPosition(game.tree.size);
   const played = pathTo(game.tree, game.at).map((at) => {

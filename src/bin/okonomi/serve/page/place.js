@@ -144,6 +144,15 @@ export function adjust(changes, memory = {}) {
   writeSoon();
 }
 
+/**
+ * Returns to the entry before this one. No write is left waiting, since it could come while the browser is on its way.
+ * @returns {void}
+ */
+export function goBack() {
+  write();
+  history.back();
+}
+
 /** @returns {void} */
 function writeSoon() {
   writeTimer ||= setTimeout(write, WRITE_EVERY_MS);
@@ -190,6 +199,8 @@ export function restoreScroll(isComplete) {
 export function followHistory() {
   history.scrollRestoration = "manual";
   addEventListener("popstate", read);
+  // A write that comes while the page is being reloaded makes the browser forget the entry's memory.
+  addEventListener("beforeunload", cancelWrite);
   addEventListener("scroll", writeSoon, { capture: true });
   for (const ownScrolling of ["wheel", "touchmove"]) {
     addEventListener(ownScrolling, () => (isReturning = false), { passive: true });
