@@ -112,7 +112,7 @@ def test_a_wrong_link_says_what_is_wrong_and_keeps_what_is_right(explorer):
     explorer.expect_games(90)
 
 
-def test_a_slow_reload_just_after_a_step_keeps_the_way_back(explorer):
+def test_a_slow_reload_keeps_the_last_step_and_the_way_back(explorer):
     explorer.visit("moves=pd,dp&rect=N19:T14&since=1995&tab=games", games=78)
     explorer.press(explorer.find(".match").first)
     expect(explorer.find("#progress")).to_be_visible()
@@ -124,5 +124,6 @@ def test_a_slow_reload_just_after_a_step_keeps_the_way_back(explorer):
     explorer.page.route(lambda url: "/?" in url, answer_late, times=1)
     explorer.keys("Home")
     explorer.page.reload()
+    expect(explorer.find("#progress")).to_contain_text("Move 0 of")
     explorer.press("Close the game")
     expect(explorer.page).to_have_url(re.compile("rect=N19:T14.*tab=games"))

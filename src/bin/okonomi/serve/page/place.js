@@ -181,6 +181,23 @@ function read() {
 }
 
 /**
+ * The history cannot be trusted with a reload. It may be a step behind, and if it is written while the reload is under
+ * way, the browser forgets the entry's memory.
+ * @returns {void}
+ */
+function carryOverReloads() {
+  const [arrival] = performance.getEntriesByType("navigation");
+  const isReload = arrival instanceof PerformanceNavigationTiming && arrival.type === "reload";
+  /** @type {?{link: string, memory: Memory}} */
+  const left = JSON.parse(sessionStorage.getItem("place") ?? "null");
+  sessionStorage.removeItem("place");
+  if (isReload && left) history.replaceState(left.memory, "", left.link);
+  addEventListener("pagehide", () => {
+    sessionStorage.setItem("place", JSON.stringify({ link: linkTo({}), memory: place.memory }));
+  });
+}
+
+/**
  * Scrolls to where the player was, until the page is complete.
  * @param {boolean} isComplete
  * @returns {void}
@@ -198,9 +215,8 @@ export function restoreScroll(isComplete) {
  */
 export function followHistory() {
   history.scrollRestoration = "manual";
+  carryOverReloads();
   addEventListener("popstate", read);
-  // A write that comes while the page is being reloaded makes the browser forget the entry's memory.
-  addEventListener("beforeunload", cancelWrite);
   addEventListener("scroll", writeSoon, { capture: true });
   for (const ownScrolling of ["wheel", "touchmove"]) {
     addEventListener(ownScrolling, () => (isReturning = false), { passive: true });
