@@ -74,6 +74,10 @@ pub struct Filters {
     #[cfg_attr(feature = "cli", arg(long))]
     #[serde(with = "flag")]
     pub main_line: bool,
+    /// Take each record for a game of its own, though it is a copy
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(with = "flag")]
+    pub records: bool,
 }
 
 impl Filters {
@@ -83,6 +87,7 @@ impl Filters {
             .iter()
             .fold(Filter::new(), |filter, wanted| filter.property(&wanted.name, &wanted.part))
             .main_line(self.main_line)
+            .records(self.records)
             .exact(self.exact)
             .given(self.opponent.as_deref(), Filter::opponent)
             .given(self.player.as_deref(), Filter::player)

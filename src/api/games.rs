@@ -62,6 +62,8 @@ pub struct GameLine {
     pub moves: u32,
     pub nodes: u32,
     pub root: NodeId,
+    pub copies: Vec<GameId>,
+    pub copy_of: Option<GameId>,
     #[serde(flatten)]
     pub stones: Option<Stones>,
 }
@@ -89,6 +91,8 @@ impl GameLine {
             moves: entry.moves,
             nodes: entry.nodes,
             root: entry.root,
+            copies: entry.copies,
+            copy_of: entry.copy_of,
             stones: board.map(Stones::from),
         }
     }
@@ -121,7 +125,7 @@ pub fn games(store: &Store, request: &GamesRequest) -> Result<GamesReply> {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct DuplicateGroup {
-    /// Two or more records of one game.
+    /// The records of one played game, its lead first.
     pub games: Vec<GameLine>,
 }
 

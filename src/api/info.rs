@@ -10,6 +10,7 @@ use crate::{PositionIndex, Result, StorageError, Store};
 #[expect(missing_docs)]
 pub struct InfoReply {
     pub games: u64,
+    pub records: u64,
     pub nodes: u64,
     pub explored_positions: u64,
     pub segments: usize,
@@ -25,6 +26,7 @@ pub fn info(store: &Store) -> Result<InfoReply> {
     let info = store.info();
     Ok(InfoReply {
         games: info.games,
+        records: info.records,
         nodes: info.nodes,
         explored_positions: store.explored_count()?,
         segments: info.segments,

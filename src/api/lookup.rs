@@ -154,6 +154,9 @@ pub struct ValueLine {
 #[expect(missing_docs)]
 pub struct MatchLine {
     pub game: GameId,
+    /// Only if `game` is a copy: the lead, whose facts these are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copy_of: Option<GameId>,
     pub node: NodeId,
     #[serde(rename = "move")]
     pub move_number: u32,
@@ -172,9 +175,12 @@ pub struct MatchLine {
 
 impl MatchLine {
     pub(super) fn of(store: &Store, hit: Hit) -> Result<Self> {
-        let info = store.entry(hit.game)?.info;
+        let entry = store.entry(hit.game)?;
+        let copy_of = entry.copy_of;
+        let info = copy_of.map_or(Ok(entry), |lead| store.entry(lead))?.info;
         Ok(Self {
             game: hit.game,
+            copy_of,
             node: hit.node,
             move_number: hit.move_number,
             symmetry: hit.symmetry.number(),

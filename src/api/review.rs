@@ -23,9 +23,6 @@ pub struct ReviewRequest {
     /// Instead, a game of the store, which is compared with the others.
     #[serde(deserialize_with = "number")]
     pub game: Option<GameId>,
-    /// Whether the store's own copies of the game are left out.
-    #[serde(with = "flag")]
-    pub others: bool,
     /// Whether the reply has the game with the review written into it.
     #[serde(with = "flag")]
     pub annotate: bool,
@@ -96,10 +93,7 @@ pub fn review_game(
     request: &ReviewRequest,
     cancel: &Cancel,
 ) -> Result<ReviewReply> {
-    let query = ReviewQuery::new()
-        .filter(request.filters.to_filter())
-        .others_only(request.others || request.game.is_some())
-        .cancelled_by(cancel);
+    let query = ReviewQuery::new().filter(request.filters.to_filter()).cancelled_by(cancel);
     let review = store.review(game, &query)?;
     let known = review.moves.first().map_or(0, |first| first.games);
     Ok(ReviewReply {

@@ -5,7 +5,7 @@ use std::fmt;
 use byteorder::{ByteOrder, LittleEndian};
 
 /// The newest version of the format, which this release writes stores in.
-pub(crate) const FORMAT_VERSION: u16 = 2;
+pub(crate) const FORMAT_VERSION: u16 = 3;
 pub(super) const MAGIC: &[u8; 8] = b"okonomi\0";
 pub(super) const HEADER: usize = 24;
 pub(super) const DIRECTORY_ROW: usize = 16;

@@ -20,13 +20,32 @@ pub(super) struct Appender<'a> {
     pub observer: Observer<'a>,
     pub report: ImportReport,
     pub recorder: Recorder,
+    /// The id of the first record that the import adds.
+    pub first_new: GameId,
+    /// The new versions of linked records.
+    pub successors: Vec<Successor>,
     /// How many warnings of each kind there have been.
     warnings: HashMap<Option<WarningKind>, u64>,
 }
 
+/// A new record with the others of the game that its old version was in, and the splits of that game.
+pub(super) struct Successor {
+    pub records: Vec<GameId>,
+    pub splits: Vec<u64>,
+}
+
 impl<'a> Appender<'a> {
     pub fn new(state: &'a mut State, rules: &'a Rules, observer: Observer<'a>, recorder: Recorder) -> Self {
-        Self { state, rules, observer, report: ImportReport::default(), recorder, warnings: HashMap::new() }
+        Self {
+            first_new: state.next_game(),
+            state,
+            rules,
+            observer,
+            report: ImportReport::default(),
+            recorder,
+            successors: Vec::new(),
+            warnings: HashMap::new(),
+        }
     }
 
     pub fn add(&mut self, file: &FileName, index: u32, game: &Prepared) -> Result<GameId> {
@@ -50,22 +69,28 @@ impl<'a> Appender<'a> {
     }
 
     /// The stored game for whose sake this one is to be left out, if there is one.
-    pub fn duplicate_of(&mut self, file: &FileName, index: u32, game: &Prepared) -> Result<Option<GameId>> {
-        if let Some(id) = self.recorder.fuller_record(file, index)
-            && self.rules.skip != Skip::None
-            && self.state.is_live(id)?
-        {
-            return Ok(Some(id));
-        }
+    pub fn duplicate_of(&mut self, game: &Prepared) -> Result<Option<GameId>> {
         self.state.duplicate_of(game, self.rules.skip)
     }
 
     /// Gives the game that now stands for this one.
     pub fn add_unless_duplicate(&mut self, file: &FileName, index: u32, game: &Prepared) -> Result<GameId> {
-        match self.duplicate_of(file, index, game)? {
+        match self.duplicate_of(game)? {
             Some(stored) => self.skip(file, index, stored).map(|()| stored),
             None => self.add(file, index, game),
         }
+    }
+
+    /// Links the records that have been added.
+    pub fn link(&mut self) -> Result<()> {
+        if self.rules.skip != Skip::None {
+            self.report.copies = self.state.link_new(self.first_new, &self.rules.cancel, |plan| {
+                self.successors
+                    .iter()
+                    .try_for_each(|successor| plan.bind(&successor.records, &successor.splits))
+            })?;
+        }
+        Ok(())
     }
 
     pub fn tell(&mut self, problem: Problem) {

@@ -1,12 +1,13 @@
-//! Saving the added comments and the edits of a game that is replaced.
+//! Saving the added comments, the edits and the links of a game that is replaced.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
-use super::appender::Appender;
+use super::appender::{Appender, Successor};
 use super::{ImportEvent, Problem};
-use crate::go::{Board, Move};
+use crate::go::Board;
 use crate::store::build::Prepared;
+use crate::store::copies::is_version_of;
 use crate::store::records::{AddedComment, GameBytes};
 use crate::store::segment::StoredGame;
 use crate::store::{GameId, Heir, Result, State, Store};
@@ -75,7 +76,7 @@ impl<'a> Newcomers<'a> {
     }
 }
 
-/// Those of some games of `before` that have added comments or edits, which an heir should get. If there are any,
+/// Those of some games of `before` that have added comments, edits or links, which an heir should get. If there are any,
 /// the view is brought up to date, so that it has the heirs.
 pub(super) fn corrected_among<'a>(
     state: &mut State,
@@ -84,7 +85,10 @@ pub(super) fn corrected_among<'a>(
 ) -> Result<BTreeSet<GameId>> {
     let mut corrected = BTreeSet::new();
     for &id in games {
-        if before.live_game(id)?.log()?.is_some() || !before.added_to(id)?.is_empty() {
+        if before.live_game(id)?.log()?.is_some()
+            || !before.added_to(id)?.is_empty()
+            || before.part_of(id)?.is_some()
+        {
             corrected.insert(id);
         }
     }
@@ -105,8 +109,8 @@ pub(super) fn retire(state: &mut State, before: &Store, games: &BTreeSet<GameId>
     Ok(())
 }
 
-/// Moves each added comment of a game of `before` to the first heir that has its board, and makes the game's edits
-/// to the first heir that is a record of the same game. The view must have the heirs.
+/// Moves each added comment of a game of `before` to the first heir that has its board, and gives the game's edits
+/// and links to the first heir that is a record of the same game. The view must have the heirs.
 pub(super) fn hand_over(
     appender: &mut Appender<'_>,
     before: &Store,
@@ -137,14 +141,19 @@ pub(super) fn hand_over(
         let on_positions = comments.len() as u64 - on_nodes;
         (appender.observer)(ImportEvent::CommentsKept { game: id, on_nodes, on_positions });
     }
-    let Some(log) = old.log()? else { return Ok(()) };
+    let mut records = before.records_of(id)?;
     for &heir in heirs {
-        if is_same_game(old, after.live_game(heir)?)? {
+        if records.contains(&heir) || is_version_of(after.live_game(heir)?, old)? {
+            if let Some(part) = before.part_of(id)?.filter(|_| heir >= appender.first_new) {
+                records.retain(|&record| after.current_game(record).is_ok_and(|record| record.is_some()));
+                records.insert(0, heir);
+                appender.successors.push(Successor { records, splits: part.game.row.splits.clone() });
+            }
             // What the heir has edited itself stays.
             return appender.state.carry_edits(old, heir, |_, own, _| own.versions().is_empty()).map(drop);
         }
     }
-    if is_gone {
+    if let Some(log) = old.log()?.filter(|_| is_gone) {
         let names = log.properties.into_keys().collect::<Vec<_>>().join(", ");
         let cause = format!("game {id} has no successor, so its edits go with it: {names}");
         let path = old.origin()?.file.unwrap_or_default().to_owned();
@@ -153,13 +162,20 @@ pub(super) fn hand_over(
     Ok(())
 }
 
-/// Whether an heir has the old game's main line under some symmetry, or at least the first half of its moves.
-pub(super) fn is_same_game(old: StoredGame<'_>, heir: StoredGame<'_>) -> Result<bool> {
-    let moves = |game: StoredGame<'_>| -> Result<Vec<Move>> {
-        Ok(game.bytes()?.moves().take(game.row.main_line().len()).flatten().collect())
-    };
-    let common =
-        moves(old)?.into_iter().zip(moves(heir)?).take_while(|(ours, theirs)| ours == theirs).count();
-    Ok(old.row.line_hash() == heir.row.line_hash()
-        || (old.size()? == heir.size()? && 2 * common >= old.row.moves() as usize))
+/// The records in `after` of the game of one that has gone: those that it was linked to, and any that it is like.
+pub(super) fn other_records(before: &Store, after: &Store, id: GameId) -> Result<Vec<GameId>> {
+    let splits = before.splits_of(id)?;
+    let mut candidates = before.records_of(id)?;
+    for lead in after.games_with(&before.game(id)?)? {
+        if !after.splits_of(lead)?.iter().any(|split| splits.contains(split)) {
+            candidates.extend(after.records_of(lead)?);
+        }
+    }
+    let mut records = Vec::new();
+    for id in candidates {
+        if after.current_game(id)?.is_some() && !records.contains(&id) {
+            records.push(id);
+        }
+    }
+    Ok(records)
 }

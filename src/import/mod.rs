@@ -33,7 +33,8 @@ use crate::engine::pipeline;
 use crate::store::{Result, Writer};
 
 impl Writer {
-    /// Adds the games of a file, a folder or an archive, leaving out those that the store has.
+    /// Adds the games of a file, a folder or an archive, leaving out those that the store has. Another record of a
+    /// game that it has is added, and [linked](Writer::dedupe) to that game.
     ///
     /// A file or a game that cannot be read is no error: it is in the report, and the rest are added.
     /// [`Writer::import_with`] has more choices.

@@ -49,9 +49,8 @@ impl Recorder {
 
     /// Notes that a stored game stands for the one in a place of a file, and does not belong there itself.
     pub fn borrow(&mut self, file: &FileName, place: u32, id: GameId) {
-        let is_fuller = self.fuller_record(file, place) == Some(id);
         if let Some(draft) = self.drafts.get_mut(file) {
-            draft.borrowed.push(Borrowed { place, game: id, is_fuller });
+            draft.borrowed.push(Borrowed { place, game: id });
         }
     }
 
@@ -60,15 +59,6 @@ impl Recorder {
         let stored = if id < self.before.info().next_game { self.before.current_game(id)? } else { None };
         let origin = stored.map(|stored| stored.origin()).transpose()?;
         Ok(origin.is_some_and(|origin| origin == file.origin(place, origin.source)))
-    }
-
-    /// The game for whose sake a dedupe removed the one in a place of a file, if the file is as it was then.
-    pub fn fuller_record(&self, file: &FileName, place: u32) -> Option<GameId> {
-        let draft = self.drafts.get(file)?;
-        let old = self.known.get(file.folder.as_ref()?)?.get(&draft.key)?;
-        let borrowed = old.borrowed[old.borrowed.binary_search_by_key(&place, |it| it.place).ok()?];
-        let is_unchanged = matches!(old.state, FileState::Read(_)) && old.state == draft.state;
-        (is_unchanged && borrowed.is_fuller).then_some(borrowed.game)
     }
 
     /// Notes that the files which relied on some games that have gone must be read again.

@@ -104,7 +104,7 @@ impl Replacing {
         } else if extent == Extent::CutOff && stored.continues(&game.bytes, place)? {
             appender.report.duplicates += 1;
         } else if stored.end() == 0 {
-            let duplicate = appender.duplicate_of(file, place, game)?;
+            let duplicate = appender.duplicate_of(game)?;
             self.add_unless(duplicate, appender, &reading, place, game)?;
         } else {
             reading.changed.push((place, self.waiting.put(&game.bytes)?));
@@ -242,7 +242,7 @@ impl Replacing {
         for (place, game) in std::mem::take(&mut reading.changed) {
             let game = self.waiting.get(game)?;
             // A game is no duplicate of its own old version, but a second one like it is.
-            let duplicate = appender.duplicate_of(&reading.file, place, &game)?;
+            let duplicate = appender.duplicate_of(&game)?;
             let duplicate = duplicate.filter(|id| !going.remove(id));
             let added = self.add_unless(duplicate, appender, reading, place, &game)?;
             let name = &mut reading.name;
@@ -267,7 +267,7 @@ impl Replacing {
                 continue;
             }
             let place = if stored.has_place(place) { free_places.next().unwrap_or(place) } else { place };
-            let duplicate = appender.state.duplicate_of(&game, appender.rules.skip)?;
+            let duplicate = appender.duplicate_of(&game)?;
             self.add_unless(duplicate, appender, reading, place, &game)?;
         }
         Ok(())

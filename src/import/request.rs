@@ -15,7 +15,7 @@ use crate::store::{Cancel, Error, GameEntry, GameId, Result, Skip};
 /// # let folder = tempfile::tempdir()?;
 ///
 /// let record = "(;SZ[9]PB[Ada];B[ee];W[cc])";
-/// let import = Import::new().reader("club.sgf", record.as_bytes()).source("the club").skip(Skip::SameMoves);
+/// let import = Import::new().reader("club.sgf", record.as_bytes()).source("the club").skip(Skip::None);
 /// assert_eq!(Writer::open(&folder, Options::new())?.import_with(import)?.games, 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -95,7 +95,7 @@ impl<'a> Import<'a> {
         self
     }
 
-    /// Which games are left out because the store has them.
+    /// Which games are left out because the store has them. With [`Skip::None`] nothing is linked either.
     pub fn skip(mut self, skip: Skip) -> Self {
         self.rules.skip = skip;
         self
@@ -248,8 +248,10 @@ pub enum ImportEvent<'a> {
 pub struct ImportReport {
     /// Files parsed or tried, those in archives included.
     pub files: u64,
-    /// Games added.
+    /// Records added.
     pub games: u64,
+    /// Those of them that were linked to another record of their game, and so add no game.
+    pub copies: u64,
     /// Their nodes.
     pub nodes: u64,
     /// Games left out because the store has them.

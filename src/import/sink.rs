@@ -81,6 +81,7 @@ impl Sink<'_> {
             Mode::Syncing(syncing) => syncing.finish(appender)?,
         }
         appender.recorder.flush(appender.state)?;
+        appender.link()?;
         Ok(self.appender.report)
     }
 }

@@ -18,7 +18,7 @@ impl FileIndex {
     pub fn new(store: &Store, is_wanted: impl Fn(&Origin<'_>) -> bool) -> Result<Self> {
         let hasher = RandomState::new();
         let mut games = Vec::new();
-        for game in store.kept_games(&Filter::new()) {
+        for game in store.kept_records(&Filter::new()) {
             let game = game?;
             let origin = game.origin()?;
             if let Some(name) = origin.file.filter(|_| is_wanted(&origin)) {

@@ -13,6 +13,9 @@ use crate::go::{Date, Points, Rank, Size, Winner, fold, plain_letters};
 /// `.winner(Winner::Black).winner(Winner::White)` keeps none. A player's name also meets a condition if one of
 /// its [aliases](crate::Writer::alias) does.
 ///
+/// A game with several [records](crate::GameEntry::copies) meets a condition on a name, a property or an id if any
+/// of them does, unless an edit has overruled that record. The other conditions go by the facts of the game.
+///
 /// ```
 /// use okonomi::{Filter, Winner};
 ///
@@ -48,6 +51,7 @@ pub struct Filter {
     /// Whether two conditions want different values of one fact.
     pub(super) is_contradictory: bool,
     pub(super) main_line: bool,
+    pub(super) records: bool,
 }
 
 /// Which of a game's names a condition is on.
@@ -207,7 +211,7 @@ impl Filter {
         Self { games: Some(games), ..self }
     }
 
-    /// One of the store's last `count` games: those with the highest ids, removed ones aside.
+    /// One of the store's last `count` games: those whose leads have the highest ids, removed ones aside.
     ///
     /// They are counted before any other condition applies, so `.last(100).winner(Winner::Black)` keeps those of the
     /// last hundred that Black won.
@@ -233,6 +237,11 @@ impl Filter {
         Self { main_line: only, ..self }
     }
 
+    /// Whether each record is taken for a game of its own, as if nothing were linked.
+    pub fn records(self, each: bool) -> Self {
+        Self { records: each, ..self }
+    }
+
     fn with_name(mut self, field: NameField, text: String) -> Self {
         insert_sorted(&mut self.names, (field, text));
         self
@@ -246,7 +255,7 @@ impl Filter {
 
     /// Whether it has no condition on games.
     pub fn keeps_all_games(&self) -> bool {
-        *self == Self::new().main_line(self.main_line).exact(self.exact)
+        *self == Self::new().main_line(self.main_line).exact(self.exact).records(self.records)
     }
 
     /// Whether it names a player, from whose side wins can be counted.
@@ -254,9 +263,10 @@ impl Filter {
         self.names.iter().any(|(field, _)| *field == NameField::Player)
     }
 
-    /// Whether an id meets the conditions on ids.
-    pub(super) fn allows_id(&self, id: GameId) -> bool {
-        self.games.as_ref().is_none_or(|games| games.contains(id)) && self.except.binary_search(&id).is_err()
+    /// Whether a game with these records meets the conditions on ids.
+    pub(super) fn allows_ids(&self, mut ids: impl Iterator<Item = GameId> + Clone) -> bool {
+        self.games.as_ref().is_none_or(|games| ids.clone().any(|id| games.contains(id)))
+            && ids.all(|id| self.except.binary_search(&id).is_err())
     }
 
     /// The sources asked for, and the filter without them.

@@ -2,35 +2,58 @@
 
 use std::ops::Range;
 
-use super::Filter;
 use super::aliases::Aliases;
+use super::copies::{Links, Part};
 use super::filter::{NameField, first_day};
+use super::read::Window;
 use super::records::NameId;
 use super::segment::{Amended, StoredGame};
-use crate::engine::Result;
-use crate::go::{Winner, fold};
+use super::{Filter, Result, Store};
+use crate::go::{Color, Winner, fold};
 
-/// Decides on a segment's games one at a time, as later segments have left them.
+/// Which records of the games that meet a filter's conditions it keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// The lead of each.
+    Leads,
+    /// All of them.
+    Games,
+    /// Those that meet any conditions on files and sources themselves.
+    Records,
+}
+
+/// Decides on a segment's records one at a time, as later segments have left them.
 #[derive(Debug)]
 pub(crate) struct SegmentFilter<'a> {
     /// `None` if it has no conditions.
     judge: Option<Box<Judge<'a>>>,
+    scope: Scope,
     pub amended: Amended<'a>,
+    pub links: &'a Links,
 }
 
 /// A filter, and what it has found of the names so far.
 #[derive(Debug)]
 struct Judge<'a> {
+    store: &'a Store,
     filter: Filter,
-    /// The numbers outside which it keeps no game.
-    window: Range<u32>,
+    window: Window,
+    /// How many of the conditions on names are on players. They come first.
+    players: usize,
     /// Whether there are conditions on ids, ranks or properties, which take longer than the others.
     has_slow_conditions: bool,
     aliases: Option<&'a Aliases>,
     /// For each name and each condition on names, what was found. Empty until a name is tried.
     verdicts: Vec<u8>,
-    /// The same for the names of edited games, by the segment that has them.
-    edited_verdicts: Vec<Vec<u8>>,
+    /// The same for the names of edited and linked records, by the segment that has them.
+    other_verdicts: Vec<Vec<u8>>,
+}
+
+/// A record, with the place in the store of the segment that has its names, unless that is sure to be the judge's.
+#[derive(Clone, Copy)]
+struct Named<'a, 'b> {
+    record: &'b StoredGame<'a>,
+    home: Option<usize>,
 }
 
 // A verdict is a number, so that a table of untried names is zeroed memory and costs next to nothing.
@@ -39,55 +62,48 @@ const REFUSED: u8 = 1;
 const ACCEPTED: u8 = 2;
 
 impl<'a> SegmentFilter<'a> {
-    /// `window` has the numbers of the games that may be kept. `aliases` may be `None` if the filter names no player.
-    pub fn new(
-        filter: &Filter,
-        window: Range<u32>,
-        amended: Amended<'a>,
-        aliases: Option<&'a Aliases>,
-    ) -> Self {
-        let judge = (!filter.keeps_all_games()).then(|| {
-            Box::new(Judge {
-                filter: filter.clone(),
-                window,
-                has_slow_conditions: filter.games.is_some()
-                    || !filter.except.is_empty()
-                    || filter.min_rank.is_some()
-                    || !filter.properties.is_empty(),
-                aliases,
-                verdicts: Vec::new(),
-                edited_verdicts: Vec::new(),
-            })
-        });
-        Self { judge, amended }
+    pub fn new(store: &'a Store, segment: usize, filter: &Filter, scope: Scope) -> Result<Self> {
+        let judge = if filter.keeps_all_games() { None } else { Some(Judge::new(store, segment, filter)?) };
+        Ok(Self { judge, scope, amended: store.amended(segment)?, links: store.links_for(segment, filter)? })
     }
 
-    /// Whether it leaves out only dropped games.
+    /// Whether it leaves out no game but dropped ones.
     pub fn keeps_all(&self) -> bool {
         self.judge.is_none() && self.amended.amendments.removed == 0
     }
 
-    /// The numbers that are worth asking about, among those of a segment with this many games.
-    pub fn window(&self, games: u32) -> Range<u32> {
-        self.judge.as_ref().map_or(0..games, |judge| judge.window.clone())
+    /// The numbers that are worth asking about, among those of a segment with this many records.
+    pub fn window(&self, records: u32) -> Range<u32> {
+        self.judge.as_ref().map_or(0..records, |judge| judge.window.numbers.clone())
     }
 
-    /// A game of the segment as it is now, if it is still there and meets the conditions.
+    /// A record of the segment as it is now, if it is still there and meets the conditions.
     #[inline(always)]
-    pub fn kept(&mut self, mut game: StoredGame<'a>) -> Result<Option<StoredGame<'a>>> {
-        Ok(self.keeps(&mut game)?.then_some(game))
+    pub fn kept(&mut self, mut record: StoredGame<'a>) -> Result<Option<StoredGame<'a>>> {
+        Ok(self.keeps(&mut record)?.then_some(record))
     }
 
-    /// The same, with the game brought up to date where it lies.
+    /// The same, with the record brought up to date where it lies.
     #[inline(always)]
-    pub fn keeps(&mut self, game: &mut StoredGame<'a>) -> Result<bool> {
-        if !self.amended.update(game)? {
+    pub fn keeps(&mut self, record: &mut StoredGame<'a>) -> Result<bool> {
+        self.keeps_as(record, self.links.part(record.number))
+    }
+
+    /// The same, for a caller that has the record's part at hand.
+    #[inline(always)]
+    pub fn keeps_as(&mut self, record: &mut StoredGame<'a>, part: Option<&Part>) -> Result<bool> {
+        if !self.amended.update(record)? || (self.scope == Scope::Leads && part.is_some_and(Part::is_copy)) {
             return Ok(false);
         }
         let Some(judge) = &mut self.judge else { return Ok(true) };
-        Ok(judge.has_the_facts(game)
-            && judge.has_the_names(self.amended, game)?
-            && (!judge.has_slow_conditions || judge.meets_slow_conditions(game)?))
+        if let Some(part) = part {
+            return judge.keeps_linked(record, part, self.scope);
+        }
+        Ok(judge.has_the_facts(record)
+            && judge.window.numbers.contains(&record.number)
+            && (judge.filter.names.is_empty()
+                || judge.has_the_names(Named { record, home: self.amended.home_of(record.number) })?)
+            && (!judge.has_slow_conditions || judge.meets_slow_conditions(std::slice::from_ref(record))?))
     }
 
     /// Whether the filter's player won a game that it has kept. `None` if nobody won, or if the player could be
@@ -96,40 +112,45 @@ impl<'a> SegmentFilter<'a> {
         let Some(judge) = self.judge.as_mut().filter(|judge| judge.filter.has_player()) else {
             return Ok(None);
         };
-        let names = game.row.names();
-        let mut is_player = |own: NameId, other: NameId| -> Result<bool> {
-            for condition in 0..judge.filter.names.len() {
-                let name = match judge.filter.names[condition].0 {
-                    NameField::Player => own,
-                    NameField::Opponent => other,
-                    _ => continue,
-                };
-                if !judge.accepts(self.amended, game, condition, name)? {
-                    return Ok(false);
-                }
+        let mut side =
+            judge.side_of_player(Named { record: game, home: self.amended.home_of(game.number) })?;
+        if let Some(part) = self.links.part(game.number).filter(|_| side.is_none()) {
+            for record in namers(&judge.records_of(part)?, &["PB", "PW"])? {
+                side = side.or(judge.side_of_player(judge.named(record)?)?);
             }
-            Ok(true)
-        };
-        let is_black = is_player(names.black, names.white)?;
-        if is_black == is_player(names.white, names.black)? {
-            return Ok(None);
         }
-        Ok(match game.row.winner() {
-            Some(Winner::Black) => Some(is_black),
-            Some(Winner::White) => Some(!is_black),
-            _ => None,
-        })
+        let winner = game.row.winner().filter(|&winner| winner != Winner::Draw);
+        Ok(side.zip(winner).map(|(side, winner)| Winner::from(side) == winner))
     }
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    fn new(store: &'a Store, segment: usize, filter: &Filter) -> Result<Box<Self>> {
+        let players = filter.names.partition_point(|(field, _)| field.is_person());
+        let aliases = (players > 0).then(|| store.alias_table()).transpose()?;
+        let window = store.window(segment, filter)?;
+        Ok(Box::new(Self {
+            store,
+            filter: filter.clone(),
+            players,
+            has_slow_conditions: filter.games.is_some()
+                || window.leads.is_some()
+                || !filter.except.is_empty()
+                || filter.min_rank.is_some()
+                || !filter.properties.is_empty(),
+            window,
+            aliases: aliases.filter(|aliases| !aliases.is_empty()),
+            verdicts: Vec::new(),
+            other_verdicts: Vec::new(),
+        }))
+    }
+
     #[inline(always)]
     fn has_the_facts(&self, game: &StoredGame<'_>) -> bool {
         let filter = &self.filter;
         let row = game.row;
         let date = row.date_code();
         !filter.is_contradictory
-            && self.window.contains(&game.number)
             && filter.since.is_none_or(|since| first_day(date) >= since)
             && filter.until.is_none_or(|until| date != 0 && first_day(date) <= until)
             && filter.winner.is_none_or(|winner| row.winner() == Some(winner))
@@ -139,28 +160,33 @@ impl Judge<'_> {
     }
 
     #[inline(always)]
-    fn has_the_names(&mut self, amended: Amended<'_>, game: &StoredGame<'_>) -> Result<bool> {
+    fn has_the_names(&mut self, named: Named<'_, '_>) -> Result<bool> {
+        for condition in self.players..self.filter.names.len() {
+            if !self.has_the_name(named, condition)? {
+                return Ok(false);
+            }
+        }
+        self.has_the_players(named)
+    }
+
+    #[inline(always)]
+    fn has_the_players(&mut self, named: Named<'_, '_>) -> Result<bool> {
+        let names = named.record.row.names();
         // Whether each side plays against the opponent that is asked for.
         let mut may_be_black = true;
         let mut may_be_white = true;
-        for condition in 0..self.filter.names.len() {
+        for condition in 0..self.players {
             let field = self.filter.names[condition].0;
-            let names = game.row.names();
-            let mut accepts = |name: NameId| self.accepts(amended, game, condition, name);
+            let mut accepts = |name: NameId| self.accepts(named, condition, name);
             let is_met = match field {
                 NameField::Opponent => {
                     may_be_black &= accepts(names.white)?;
                     may_be_white &= accepts(names.black)?;
                     may_be_black || may_be_white
                 }
-                NameField::Player => {
-                    (may_be_black && accepts(names.black)?) || (may_be_white && accepts(names.white)?)
-                }
                 NameField::Black => may_be_black && accepts(names.black)?,
                 NameField::White => may_be_white && accepts(names.white)?,
-                NameField::Event => accepts(names.event)?,
-                NameField::Source => accepts(names.shown_source())?,
-                NameField::File => accepts(names.file)?,
+                _ => (may_be_black && accepts(names.black)?) || (may_be_white && accepts(names.white)?),
             };
             if !is_met {
                 return Ok(false);
@@ -169,44 +195,130 @@ impl Judge<'_> {
         Ok(true)
     }
 
-    fn meets_slow_conditions(&self, game: &StoredGame<'_>) -> Result<bool> {
+    /// For a condition that is not on a player.
+    #[inline(always)]
+    fn has_the_name(&mut self, named: Named<'_, '_>, condition: usize) -> Result<bool> {
+        let names = named.record.row.names();
+        let name = match self.filter.names[condition].0 {
+            NameField::Event => names.event,
+            NameField::Source => names.shown_source(),
+            _ => names.file,
+        };
+        self.accepts(named, condition, name)
+    }
+
+    /// The side of the filter's player, unless that could be either or neither.
+    fn side_of_player(&mut self, named: Named<'_, '_>) -> Result<Option<Color>> {
+        let names = named.record.row.names();
+        let mut is_player = |own: NameId, other: NameId| -> Result<bool> {
+            for condition in 0..self.players {
+                let name = match self.filter.names[condition].0 {
+                    NameField::Player => own,
+                    NameField::Opponent => other,
+                    _ => continue,
+                };
+                if !self.accepts(named, condition, name)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        let is_black = is_player(names.black, names.white)?;
+        let is_white = is_player(names.white, names.black)?;
+        Ok((is_black != is_white).then_some(Color::white_if(is_white)))
+    }
+
+    /// For the records of one game, the lead first.
+    fn meets_slow_conditions(&self, records: &[StoredGame<'_>]) -> Result<bool> {
         let filter = &self.filter;
-        if !filter.allows_id(game.id()) {
-            return Ok(false);
-        }
-        if filter.min_rank.is_some() && game.ranks()?.iter().any(|&rank| rank < filter.min_rank) {
+        let lead = records[0];
+        if !filter.allows_ids(records.iter().map(|record| record.id()))
+            || self.window.leads.as_ref().is_some_and(|leads| !leads.contains(&lead.id()))
+            || (filter.min_rank.is_some() && lead.ranks()?.iter().any(|&rank| rank < filter.min_rank))
+        {
             return Ok(false);
         }
         for (name, part) in &filter.properties {
-            if !game.game_values(name)?.iter().any(|value| fold(value).contains(part)) {
+            let has_it = |record: &StoredGame<'_>| {
+                Ok(record.game_values(name)?.iter().any(|value| fold(value).contains(part)))
+            };
+            if !any(editor(records, &[name])?.map_or(records, std::slice::from_ref), has_it)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    /// Whether one of a game's names meets the condition with this number.
+    #[inline(never)]
+    fn keeps_linked(&mut self, record: &StoredGame<'a>, part: &Part, scope: Scope) -> Result<bool> {
+        if !self.has_the_facts(&self.store.with_facts(*record, Some(part))?) {
+            return Ok(false);
+        }
+        if self.filter.names.is_empty() && !self.has_slow_conditions {
+            return Ok(true);
+        }
+        let records = self.records_of(part)?;
+        for condition in self.players..self.filter.names.len() {
+            let asked = match self.filter.names[condition].0 {
+                NameField::Event => namers(&records, &["EV"])?,
+                _ if scope == Scope::Records => std::slice::from_ref(record),
+                _ => &records,
+            };
+            if !any(asked, |record| self.has_the_name(self.named(record)?, condition))? {
+                return Ok(false);
+            }
+        }
+        Ok(any(namers(&records, &["PB", "PW"])?, |record| self.has_the_players(self.named(record)?))?
+            && self.meets_slow_conditions(&records)?)
+    }
+
+    fn records_of(&self, part: &Part) -> Result<Vec<StoredGame<'a>>> {
+        part.game.row.ids().map(|id| self.store.live_game(id)).collect()
+    }
+
+    fn named<'b>(&self, record: &'b StoredGame<'a>) -> Result<Named<'a, 'b>> {
+        let segment = self.store.segment_of(record.id())?;
+        Ok(Named { record, home: self.store.amended(segment)?.home_of(record.number).or(Some(segment)) })
+    }
+
+    /// Whether one of a record's names meets the condition with this number.
     #[inline(always)]
-    fn accepts(
-        &mut self,
-        amended: Amended<'_>,
-        game: &StoredGame<'_>,
-        condition: usize,
-        id: NameId,
-    ) -> Result<bool> {
-        let verdicts = match amended.home_of(game.number) {
+    fn accepts(&mut self, named: Named<'_, '_>, condition: usize, id: NameId) -> Result<bool> {
+        let verdicts = match named.home {
             None => &mut self.verdicts,
             Some(home) => {
-                self.edited_verdicts.resize(amended.segments.len(), Vec::new());
-                &mut self.edited_verdicts[home]
+                self.other_verdicts.resize(self.store.segments().len(), Vec::new());
+                &mut self.other_verdicts[home]
             }
         };
         let at = (id.0 as usize).saturating_mul(self.filter.names.len()).saturating_add(condition);
         match verdicts.get(at).copied().unwrap_or(UNTRIED) {
-            UNTRIED => try_name(verdicts, &self.filter, self.aliases, condition, game, id),
+            UNTRIED => try_name(verdicts, &self.filter, self.aliases, condition, named.record, id),
             verdict => Ok(verdict == ACCEPTED),
         }
     }
+}
+
+/// The record of a game that has had one of some properties edited, and so overrules the others.
+fn editor<'a, 'b>(records: &'b [StoredGame<'a>], properties: &[&str]) -> Result<Option<&'b StoredGame<'a>>> {
+    for record in records.iter().filter(|_| records.len() > 1) {
+        if record.log()?.is_some_and(|log| properties.iter().any(|&name| log.properties.contains_key(name))) {
+            return Ok(Some(record));
+        }
+    }
+    Ok(None)
+}
+
+/// The records of a game whose names from these properties count. What an edit says is in the lead's row.
+fn namers<'a, 'b>(records: &'b [StoredGame<'a>], properties: &[&str]) -> Result<&'b [StoredGame<'a>]> {
+    Ok(if editor(records, properties)?.is_some() { &records[..1] } else { records })
+}
+
+fn any<'a>(
+    records: &[StoredGame<'a>],
+    mut meets: impl FnMut(&StoredGame<'a>) -> Result<bool>,
+) -> Result<bool> {
+    records.iter().try_fold(false, |is_met, record| Ok(is_met || meets(record)?))
 }
 
 #[inline(never)]

@@ -1,9 +1,12 @@
 //! Counting the games, wins and next moves of a position. Queries and stored summaries both come from here.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
+use super::GameId;
+use super::copies::Part;
 use super::records::{Counts, Link, MoveRecord, Occurrence};
-use super::segment::{Busy, Recount, Segment, StoredGame};
+use super::segment::{Busy, Segment, StoredGame};
 use crate::engine::Result;
 use crate::go::{Color, Move, Size, Symmetry};
 
@@ -31,17 +34,35 @@ pub(crate) struct Sighting<'a> {
     pub swapped: bool,
     /// 1 to count it in, and -1 to count it out.
     pub weight: i64,
+    /// Its record's part, if the positions of its game are spread over several records.
+    pub part: Option<&'a Part>,
+}
+
+impl Sighting<'_> {
+    /// Whether it counts as a node of its game. A copy's node that only leads to nodes of its own does not.
+    #[inline(always)]
+    pub fn is_hit(&self) -> bool {
+        self.part.is_none_or(|part| part.owns(self.occurrence.node - self.game.root()))
+    }
+}
+
+/// A summary that has been worked out, and is kept.
+#[derive(Debug)]
+pub(crate) struct Recount {
+    occurrences: i64,
+    counts: Counts,
+    moves: Vec<(Move, Counts)>,
 }
 
 impl OncePerGame {
-    /// Counts a game, whose result counts only from its main line.
+    /// Counts a game, unless it `is_known` from another of its records. Its result counts only from its main line.
     #[inline(always)]
-    fn count(&mut self, seen: &Sighting<'_>, on_main_line: bool) -> Added {
+    fn count(&mut self, seen: &Sighting<'_>, on_main_line: bool, is_known: bool) -> Added {
         let &Sighting { ref game, swapped, weight, .. } = seen;
         // This tells games apart as their ids do, without a search of the segment's gaps.
         let id = Some(game.segment.meta.first_game.0 + u64::from(game.number));
         let added = Added {
-            game: std::mem::replace(&mut self.last_game, id) != id,
+            game: std::mem::replace(&mut self.last_game, id) != id && !is_known,
             result: on_main_line && std::mem::replace(&mut self.last_win, id) != id,
         };
         self.counts.games += weight * i64::from(added.game);
@@ -66,6 +87,8 @@ pub(crate) struct Tally<'a> {
     moves: Vec<(Move, OncePerGame)>,
     /// By colour and point, with the pass last: the place in `moves`, from 1, or 0 if not known yet.
     places: Vec<[u16; 2]>,
+    /// The lead of each spread game that has been counted, with each place at which it was.
+    spread: HashSet<(GameId, usize)>,
 }
 
 impl<'a> Tally<'a> {
@@ -73,24 +96,27 @@ impl<'a> Tally<'a> {
         let total = OncePerGame::default();
         let moves = Vec::new();
         let places = vec![[0; 2]; size.area() + 1];
-        Self { size, folds, main_line_only, occurrences: 0, total, moves, places }
+        Self { size, folds, main_line_only, occurrences: 0, total, moves, places, spread: HashSet::new() }
     }
 
     /// Counts an occurrence in, or out if `weight` is -1.
     #[inline(always)]
     pub fn count(&mut self, game: StoredGame<'_>, occurrence: Occurrence, weight: i64) -> Result<()> {
-        self.count_and_tell(&Sighting { game, occurrence, swapped: false, weight }, |_, _| {})
+        self.count_and_tell(&Sighting { game, occurrence, swapped: false, weight, part: None }, |_, _| {})
     }
 
     /// Counts an occurrence, and tells what it has added to the total, which has the place 0, and to each move.
     #[inline(always)]
     pub fn count_and_tell(&mut self, seen: &Sighting<'_>, mut tell: impl FnMut(usize, Added)) -> Result<()> {
+        if let Some(part) = seen.part {
+            return self.count_spread(seen, part, &mut tell);
+        }
         let Sighting { game, occurrence, .. } = seen;
         let on_main_line = game.row.main_line().contains(&occurrence.node);
         self.occurrences += seen.weight;
-        tell(0, self.total.count(seen, on_main_line));
+        tell(0, self.total.count(seen, on_main_line, false));
         if let Some(place) = self.place_after(occurrence.outlook, occurrence.symmetry, seen.swapped) {
-            tell(place, self.moves[place - 1].1.count(seen, on_main_line));
+            tell(place, self.moves[place - 1].1.count(seen, on_main_line, false));
         }
         if occurrence.outlook.branches() && !self.main_line_only {
             self.count_variations(seen, &mut tell)?;
@@ -103,11 +129,14 @@ impl<'a> Tally<'a> {
         usize::from(*self.place(played))
     }
 
-    pub fn to_recount(&self) -> Recount {
-        Recount { occurrences: self.occurrences, counts: self.total.counts, moves: self.moves() }
+    /// Its counts, which may be below zero, with the moves turned.
+    pub fn to_recount(&self, symmetry: Symmetry) -> Recount {
+        let moves =
+            self.moves.iter().map(|&(played, entry)| (symmetry.turn_move(played, self.size), entry.counts));
+        Recount { occurrences: self.occurrences, counts: self.total.counts, moves: moves.collect() }
     }
 
-    /// Adds a summary that has been put right. `symmetry` turns its witness into the board.
+    /// Adds a summary that has been kept. `symmetry` turns its moves into those on the board.
     pub fn add_recount(&mut self, recount: &Recount, symmetry: Symmetry) {
         self.occurrences += recount.occurrences;
         self.total.counts.add(recount.counts);
@@ -143,7 +172,34 @@ impl<'a> Tally<'a> {
         for child in seen.game.later_children(seen.occurrence.node)? {
             let move_record = seen.game.segment.move_record(child)?;
             if let Some(place) = self.place_after(move_record, seen.occurrence.symmetry, seen.swapped) {
-                tell(place, self.moves[place - 1].1.count(seen, false));
+                tell(place, self.moves[place - 1].1.count(seen, false, false));
+            }
+        }
+        Ok(())
+    }
+
+    /// A copy counts as variations of its lead, with the moves that lead to its own nodes and from them.
+    #[inline(never)]
+    fn count_spread(
+        &mut self,
+        seen: &Sighting<'_>,
+        part: &Part,
+        tell: &mut impl FnMut(usize, Added),
+    ) -> Result<()> {
+        let Sighting { game, occurrence: Occurrence { node, symmetry, .. }, swapped, .. } = *seen;
+        let is_hit = seen.is_hit();
+        let counts_result = |node: u32| !part.is_copy() && game.row.main_line().contains(&node);
+        self.occurrences += seen.weight * i64::from(is_hit);
+        let is_known = !self.spread.insert((part.game.lead(), 0));
+        tell(0, self.total.count(seen, counts_result(node), is_known));
+        let main_line_only = self.main_line_only;
+        let later = game.later_children(node)?.filter(|_| !main_line_only);
+        for child in game.first_child(node)?.into_iter().chain(later) {
+            if (is_hit || part.owns(child.wrapping_sub(game.root())))
+                && let Some(place) = self.place_after(game.segment.move_record(child)?, symmetry, swapped)
+            {
+                let is_known = !self.spread.insert((part.game.lead(), place));
+                tell(place, self.moves[place - 1].1.count(seen, counts_result(child), is_known));
             }
         }
         Ok(())

@@ -10,12 +10,11 @@ use crate::store::{Cancel, Error, ErrorKind, Filter, GameId, NextMove, Query, Re
 /// In the order of the symmetries that take each to the top left, and back.
 const CORNERS: [&str; 4] = ["top left", "top right", "bottom left", "bottom right"];
 
-/// The games that [`Store::review`] compares a game with. By default that is all of them.
+/// The games that [`Store::review`] compares a game with. By default that is all but the game itself.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct ReviewQuery {
     filter: Filter,
-    others_only: bool,
     cancel: Cancel,
 }
 
@@ -31,11 +30,6 @@ impl ReviewQuery {
     /// Only the games that this filter keeps.
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
-    }
-
-    /// Whether the store's own [copies](Review::copies) of the game are left out.
-    pub fn others_only(self, others_only: bool) -> Self {
-        Self { others_only, ..self }
     }
 
     /// Lets another thread stop the work.
@@ -55,8 +49,7 @@ pub struct Review {
     pub moves: Vec<ReviewedMove>,
     /// The four corners, in reading order. A board with a single row or column has none.
     pub corners: Vec<CornerReview>,
-    /// The games that the filter keeps and whose main line ends in the same position. Unless they are
-    /// [left out](ReviewQuery::others_only), they make every move a known one.
+    /// The stored games that it is a record of, by their leads. It has not been compared with them.
     pub copies: Vec<GameId>,
 }
 
@@ -128,11 +121,8 @@ impl Store {
             let cause = format!("the game's main line is over the limit of {} moves", ReviewQuery::MAX_MOVES);
             return Err(Error::invalid(ErrorKind::OverLimit, cause));
         }
-        let copies = self.games_ending_like(game, &query.filter)?;
-        let mut filter = query.filter.clone();
-        if query.others_only {
-            filter = filter.except(copies.iter().copied());
-        }
+        let copies = self.games_with(game)?;
+        let filter = query.filter.clone().records(false).except(copies.iter().copied());
         let surveyor =
             Surveyor { store: self, filter: &filter, anchor: None, swap_colors: true, cancel: &query.cancel };
         let moves = review_whole_board(surveyor, &steps)?;
@@ -142,18 +132,6 @@ impl Store {
             corners: review_corners(surveyor, game, &steps)?,
             copies,
         })
-    }
-
-    fn games_ending_like(&self, game: &Game, filter: &Filter) -> Result<Vec<GameId>> {
-        let mut copies = Vec::new();
-        let end = game.main_line().last().unwrap_or(game.root()).board();
-        for hit in self.lookup(&end, &Query::new().filter(filter.clone().main_line(true)))?.hits() {
-            let hit = hit?;
-            if hit.node == self.entry(hit.game)?.end {
-                copies.push(hit.game);
-            }
-        }
-        Ok(copies)
     }
 }
 

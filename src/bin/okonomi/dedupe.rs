@@ -3,29 +3,35 @@
 use std::path::PathBuf;
 
 use okonomi::api::GameFilters;
-use okonomi::{Copies, GameId, Options, Store, Writer};
+use okonomi::{Copies, DedupeReport, GameId, Options, Store, Writer};
 use serde::Serialize;
 
-use crate::failure::CommandResult;
+use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 use crate::shared::wording::{count, game_name};
 
-/// Keep only the fullest record of each played game, with the comments of the others
+/// Link the records of each played game, so that it counts once; nothing is removed
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Records are of one game although they differ in comments, spelling, orientation or a few last moves.
-The variations and marks of a removed record go with it, so look at --dry-run first.
+`import` and `merge` link what they add. This links the rest, and lists the games whose records name different winners.
 
 Examples:
   okonomi dedupe go.okonomi --dry-run
-  okonomi dedupe go.okonomi
-  okonomi dedupe go.okonomi --player \"Cho Chikun\" --json")]
+  okonomi dedupe go.okonomi --player \"Cho Chikun\" --json
+  okonomi dedupe go.okonomi --join 7,12
+  okonomi dedupe go.okonomi --split 12")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,
-    /// Say what would go, and change nothing
+    /// Say what would be linked, and change nothing
     #[arg(long)]
     dry_run: bool,
+    /// Instead, say for good that these records are of one game
+    #[arg(long, value_name = "ID,ID", value_delimiter = ',', conflicts_with_all = ["dry_run", "split"])]
+    join: Vec<GameId>,
+    /// Instead, say for good that this record is a game of its own
+    #[arg(long, value_name = "ID", conflicts_with = "dry_run")]
+    split: Option<GameId>,
     #[command(flatten)]
     filters: GameFilters,
 }
@@ -33,63 +39,80 @@ pub struct Args {
 #[derive(Debug, Serialize)]
 struct Deduped<'a> {
     groups: u64,
-    removed: u64,
-    copies: Vec<Group<'a>>,
+    linked: u64,
+    copies: &'a [Copies],
+    disputed: &'a [Copies],
 }
 
 #[derive(Debug, Serialize)]
-struct Group<'a> {
-    kept: GameId,
-    removed: &'a [GameId],
+struct Joined {
+    lead: GameId,
+    copies: Vec<GameId>,
+}
+
+#[derive(Debug, Serialize)]
+struct Split {
+    game: GameId,
+    apart_from: Vec<GameId>,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let filter = self.filters.to_filter();
-        let writer =
-            (!self.dry_run).then(|| Writer::open(&self.store, Options::new().create(false))).transpose()?;
-        // This snapshot keeps the names of the games that go.
-        let before = Store::open(&self.store)?;
-        let Some(writer) = writer else {
-            return print(out, &before, &before.copies(&filter)?, ["Would remove", "would go"], "");
-        };
+        if (!self.join.is_empty() || self.split.is_some()) && !filter.keeps_all_games() {
+            return Err(Failure::usage("--join and --split go by ids, and take no filters"));
+        }
+        if self.dry_run {
+            let store = Store::open(&self.store)?;
+            return print(out, &store, &store.copies(&filter)?, "Would link");
+        }
+        let writer = Writer::open(&self.store, Options::new().create(false))?;
+        if let Some(game) = self.split {
+            let apart_from = writer.split(game)?;
+            writer.commit()?;
+            return out.print_with(&Split { game, apart_from }, |out, Split { apart_from, .. }| {
+                out.text(format_args!("Split {game} from {}", count(apart_from.len() as u64, "game")))
+            });
+        }
+        if !self.join.is_empty() {
+            let lead = writer.join(&self.join)?;
+            writer.commit()?;
+            let copies = writer.snapshot()?.entry(lead)?.copies;
+            return out.print_with(&Joined { lead, copies }, |out, Joined { copies, .. }| {
+                out.text(format_args!("Game {lead} has {}", count(copies.len() as u64, "copy")))
+            });
+        }
         let report = writer.dedupe(&filter)?;
         writer.commit()?;
-        let comments = match (report.comments_on_nodes, report.comments_on_positions) {
-            (0, 0) => String::new(),
-            (on_nodes, on_positions) => format!(
-                "; kept {}: {on_nodes} on the games, {on_positions} on the position alone",
-                count(on_nodes + on_positions, "comment")
-            ),
-        };
-        print(out, &before, &report.groups, ["Removed", "removed"], &comments)
+        print(out, &writer.snapshot()?, &report, "Linked")
     }
 }
 
-/// Names each group's games, and sums up. The words say what became of the removed ones.
-fn print(out: &mut Output, store: &Store, groups: &[Copies], words: [&str; 2], rest: &str) -> CommandResult {
-    let [verb, fate] = words;
-    let deduped = Deduped {
-        groups: groups.len() as u64,
-        removed: groups.iter().map(|group| group.others.len() as u64).sum(),
-        copies: groups.iter().map(|group| Group { kept: group.fullest, removed: &group.others }).collect(),
-    };
+fn print(out: &mut Output, store: &Store, report: &DedupeReport, verb: &str) -> CommandResult {
+    let DedupeReport { groups, linked, disputed, .. } = report;
+    let deduped = Deduped { groups: groups.len() as u64, linked: *linked, copies: groups, disputed };
     out.print_with(&deduped, |out, deduped| {
-        for group in groups {
-            let others = group.others.iter().map(|&id| (format!("  {fate}"), id));
-            for (label, id) in [("stays".to_owned(), group.fullest)].into_iter().chain(others) {
-                let entry = store.entry(id)?;
-                out.text(format_args!(
-                    "{label}: {}, {}",
-                    game_name(&entry),
-                    count(entry.moves.into(), "move")
-                ))?;
-            }
+        groups.iter().try_for_each(|game| print_records(out, store, game))?;
+        out.text(format_args!("{verb} {} to {}", count(*linked, "copy"), count(deduped.groups, "game")))?;
+        if !disputed.is_empty() {
+            let games = count(disputed.len() as u64, "game");
+            out.text(format_args!(
+                "\nThe records of {games} name different winners; `edit --set RE=...` settles that"
+            ))?;
         }
-        out.text(format_args!(
-            "{verb} {} of {}{rest}",
-            count(deduped.removed, "record"),
-            count(deduped.groups, "game")
-        ))
+        disputed.iter().try_for_each(|game| print_records(out, store, game))
     })
+}
+
+fn print_records(out: &mut Output, store: &Store, game: &Copies) -> CommandResult {
+    for (label, id) in [("lead", game.lead)].into_iter().chain(game.copies.iter().map(|&id| ("  copy", id))) {
+        let entry = store.entry(id)?;
+        let result = entry.info.outcome.map_or("no result".to_owned(), |outcome| outcome.to_string());
+        out.text(format_args!(
+            "{label}: {}, {}, {result}",
+            game_name(&entry),
+            count(entry.moves.into(), "move")
+        ))?;
+    }
+    Ok(())
 }

@@ -25,7 +25,7 @@ pub struct Args {
     /// Add the stones at the end of each main line
     #[arg(long = "final")]
     with_stones: bool,
-    /// List groups of games that are identical or have the same moves under some symmetry
+    /// List the games that have several records, each with its lead first
     #[arg(long, conflicts_with_all = ["with_stones", "sort", "limit", "offset"])]
     duplicates: bool,
     /// The order of the games
@@ -75,10 +75,11 @@ impl Args {
         }
         let total = store.count_games(&filter)?;
         warn_of_names(&api::unknown_names(&store, &self.filters.filters, total)?);
+        let noun = if self.filters.filters.records { "record" } else { "game" };
         match listed {
             _ if out.is_json() => Ok(()),
-            _ if listed == total => out.text(count(total, "game")),
-            _ => out.text(format_args!("{listed} of {}", count(total, "game"))),
+            _ if listed == total => out.text(count(total, noun)),
+            _ => out.text(format_args!("{listed} of {}", count(total, noun))),
         }
     }
 }
@@ -95,5 +96,12 @@ fn print(out: &mut Output, game: &GameLine) -> CommandResult {
         (file, 0) => format!("  ({})", name(file)),
         (file, index) => format!("  ({}, index {index})", name(file)),
     };
-    out.text(format_args!("{id:>7}  {date:<10}  {size:<5} {moves:>6}  {result:<8} {black} - {white}{file}"))
+    let links = match (game.copy_of, game.copies.len() as u64) {
+        (Some(lead), _) => format!("  copy of {lead}"),
+        (None, 0) => String::new(),
+        (None, copies) => format!("  and {}", count(copies, "copy")),
+    };
+    out.text(format_args!(
+        "{id:>7}  {date:<10}  {size:<5} {moves:>6}  {result:<8} {black} - {white}{file}{links}"
+    ))
 }

@@ -20,7 +20,7 @@ const MAX_LISTED: usize = 10;
 #[command(after_help = "\
 Examples:
   okonomi merge all.okonomi shard1.okonomi shard2.okonomi
-  okonomi merge modern.okonomi all.okonomi --since 2016 --skip same-moves --json")]
+  okonomi merge modern.okonomi all.okonomi --since 2016 --json")]
 pub struct Args {
     /// The store to add to, whose ids stay; it is created if it is missing or empty
     #[arg(value_name = "DEST")]
@@ -28,8 +28,8 @@ pub struct Args {
     /// The stores to read, which do not change
     #[arg(required = true, value_name = "SOURCE")]
     stores: Vec<PathBuf>,
-    /// Which duplicates are left out
-    #[arg(long, default_value_t, value_name = "none|identical|same-moves")]
+    /// Which duplicates are left out. With none, no record is linked to its game either
+    #[arg(long, default_value_t, value_name = "none|identical")]
     skip: Skip,
     #[command(flatten)]
     filters: GameFilters,
@@ -71,6 +71,7 @@ impl fmt::Display for Merged {
         let nodes = count(report.nodes, "node");
         write!(f, "Added {games} ({nodes}) from {}", escape(&self.store))?;
         let others = [
+            (report.copies, "copy", "linked"),
             (report.comments, "comment", "added"),
             (report.edited_comments, "comment", "edited"),
             (report.deleted_comments, "comment", "deleted"),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use okonomi::api::Given;
-use okonomi::{Filter, GameId, Options, Writer};
+use okonomi::{Filter, GameId, Options, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::CommandResult;
@@ -14,7 +14,7 @@ use crate::shared::wording::count;
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("which").args(["game", "file", "source"]).required(true).multiple(true))]
 #[command(after_help = "\
-`games` with the same --file or --source lists what would go. `compact` frees the space.
+`games --records` with the same --file or --source lists what would go. `compact` frees the space.
 
 Examples:
   okonomi remove go.okonomi --game 7 --game 12
@@ -23,19 +23,23 @@ Examples:
 pub struct Args {
     /// The store's folder
     store: PathBuf,
-    /// This game; repeat it, or put commas between ids. If one is unknown, none is removed
+    /// This game with all its records; repeat it, or put commas between ids. If one is unknown, none is removed
     #[arg(long, value_name = "ID", value_delimiter = ',', conflicts_with_all = ["file", "source"])]
     game: Vec<GameId>,
-    /// The games of exactly this file, as `games` gives it
+    /// The records of exactly this file, as `games` gives it
     #[arg(long, value_name = "NAME")]
     file: Option<String>,
-    /// The games of exactly this source; with --file, those that have both
+    /// The records of exactly this source; with --file, those that have both
     #[arg(long, value_name = "NAME")]
     source: Option<String>,
+    /// With --game, only the records with those ids, and not the others of their games
+    #[arg(long, requires = "game")]
+    records: bool,
 }
 
 #[derive(Debug, Serialize)]
 struct Removed {
+    /// The records that have gone.
     games: u64,
     ids: Vec<GameId>,
 }
@@ -43,28 +47,30 @@ struct Removed {
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let writer = Writer::open(&self.store, Options::new().create(false))?;
+        let store = Store::open(&self.store)?;
+        self.game.iter().try_for_each(|&id| store.entry(id).map(drop))?;
         let filter = Filter::new()
+            .given(Some(self.game).filter(|ids| !ids.is_empty()), Filter::games)
             .given(self.file.as_deref(), Filter::file)
-            .given(self.source.as_deref(), Filter::source);
-        let mut ids = self.game;
-        // A filter without conditions would take every game.
-        if filter == Filter::new() {
-            ids.sort_unstable();
-            ids.dedup();
-            ids.iter().try_for_each(|&id| writer.remove(id))?;
-        } else {
-            ids = writer.remove_matching(&filter)?;
-            if ids.is_empty() {
-                note(
-                    "warning",
-                    "no game has exactly that name; `games --json` gives each game's file and source",
-                );
-            }
+            .given(self.source.as_deref(), Filter::source)
+            .records(self.records);
+        let ids = writer.remove_matching(&filter)?;
+        if ids.is_empty() {
+            note(
+                "warning",
+                "no game has exactly that name; `games --json` gives each game's file and source",
+            );
         }
         writer.commit()?;
+        let games = store.info().games - store.refresh()?.info().games;
         let removed = Removed { games: ids.len() as u64, ids };
         out.print_with(&removed, |out, removed| {
-            out.text(format_args!("Removed {}", count(removed.games, "game")))
+            let records = if games == removed.games {
+                String::new()
+            } else {
+                format!("{} and ", count(removed.games, "record"))
+            };
+            out.text(format_args!("Removed {records}{}", count(games, "game")))
         })
     }
 }

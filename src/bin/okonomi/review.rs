@@ -7,7 +7,7 @@ use okonomi::sgf::Encoding;
 use okonomi::{Cancel, CornerReview, Game, GameId, Move, Review, ReviewedMove, Size, Store};
 
 use crate::failure::CommandResult;
-use crate::output::{Output, note};
+use crate::output::Output;
 use crate::shared::drawing::{Lettering, draw};
 use crate::shared::listing::warn_of_names;
 use crate::shared::wording::{count, win_rate};
@@ -21,6 +21,7 @@ const MAX_INSTEAD: usize = 5;
 #[command(group = clap::ArgGroup::new("reviewed").args(["sgf", "game"]).required(true))]
 #[command(after_help = "\
 A corner is a quarter of the board. It is compared with every corner of the games, with either colour first.
+If the store has the game, it is not compared with itself.
 
 Examples:
   okonomi review go.okonomi --sgf mine.sgf
@@ -38,9 +39,6 @@ pub struct Args {
     /// Instead, a game of the store, which is compared with the others
     #[arg(long, value_name = "ID")]
     game: Option<GameId>,
-    /// Leave out the store's own copies of the game
-    #[arg(long)]
-    others: bool,
     /// Write a copy of the game with the review as comments and variations; - is standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -54,7 +52,6 @@ impl Args {
         let store = Store::open(&self.store)?;
         let mut request = ReviewRequest::default();
         request.game = self.game;
-        request.others = self.others;
         request.annotate = self.out.is_some();
         request.filters = self.filters;
         let game = match &self.sgf {
@@ -63,12 +60,6 @@ impl Args {
         };
         let mut reply = api::review_game(&store, &game, &request, &Cancel::new())?;
         warn_of_names(&reply.unknown_names);
-        if let Some(copy) = reply.review.copies.first().filter(|_| !self.others && self.game.is_none()) {
-            note(
-                "warning",
-                format_args!("game {copy} of the store ends as this one does; --others leaves it out"),
-            );
-        }
         if let Some((path, sgf)) = self.out.zip(reply.sgf.take()) {
             if new_file::is_stdout(&path) {
                 return out.verbatim(&sgf);

@@ -117,6 +117,9 @@ fn print_facts(out: &mut Output, shown: &ShowReply) -> CommandResult {
         }
     }
     facts.push(("File", game.file.clone()));
+    let copies: Vec<_> = game.copies.iter().map(ToString::to_string).collect();
+    facts.push(("Copies", (!copies.is_empty()).then(|| copies.join(", "))));
+    facts.push(("Copy of", game.copy_of.map(|lead| lead.to_string())));
     for (label, fact) in facts.iter().filter(|(_, fact)| fact.is_some()) {
         out.text(format_args!("{label:<10} {}", name(fact.as_deref())))?;
     }

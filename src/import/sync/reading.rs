@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::Survey;
 use super::plan::Plan;
 use crate::import::appender::Appender;
-use crate::import::heirs::{Newcomers, corrected_among, hand_over, is_same_game, retire};
+use crate::import::heirs::{Newcomers, corrected_among, hand_over, other_records, retire};
 use crate::import::names::FileName;
 use crate::import::request::Input;
 use crate::import::stored_file::StoredFile;
@@ -18,6 +18,7 @@ use crate::import::waiting::{WaitingGame, WaitingGames};
 use crate::import::{ImportEvent, Problem};
 use crate::sgf::Extent;
 use crate::store::build::Prepared;
+use crate::store::copies::is_version_of;
 use crate::store::records::{FileRecord, FileState};
 use crate::store::{GameId, Origin, Result, Skip, Store};
 
@@ -93,7 +94,7 @@ impl Syncing {
         } else if extent == Extent::CutOff && reading.missing.continues(&game.bytes, place)? {
             appender.report.duplicates += 1;
         } else if self.may_remove
-            && (appender.duplicate_of(file, place, game)?.is_some()
+            && (appender.duplicate_of(game)?.is_some()
                 || (may_have_moved && appender.state.duplicate_of(game, Skip::Identical)?.is_some()))
         {
             self.undecided.push((Arc::clone(file), place, self.waiting.put(&game.bytes)?));
@@ -273,13 +274,13 @@ impl Syncing {
                 for heir in newcomers[label].heirs_of(old, appender.state)? {
                     // If a copy of the file has kept the game, its corrections follow only its next version.
                     let new = after.live_game(heir)?;
-                    if gone.contains(&id) || (new.origin()?.file == Some(label) && is_same_game(old, new)?) {
+                    if gone.contains(&id) || (new.origin()?.file == Some(label) && is_version_of(new, old)?) {
                         heirs.push(heir);
                     }
                 }
             }
             if gone.contains(&id) {
-                heirs.extend(appender.state.with_same_moves(&Prepared::new(&old.decode(false)?))?);
+                heirs.extend(other_records(&self.before, &after, id)?);
             }
             hand_over(appender, &self.before, id, &heirs)?;
         }

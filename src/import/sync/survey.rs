@@ -104,7 +104,7 @@ impl Survey {
         let names: Vec<Arc<str>> = [Arc::clone(&self.folder)].into_iter().chain(old_name.clone()).collect();
         let mut records = store.file_records(|_| true)?;
         let mut known: BTreeSet<&str> = records.keys().copied().collect();
-        for game in store.kept_games(&Filter::new()) {
+        for game in store.kept_records(&Filter::new()) {
             let game = game?;
             let origin = game.origin()?;
             let Some((folder, file)) = origin.folder.zip(origin.file) else { continue };

@@ -12,8 +12,9 @@ use super::positions::write_positions;
 use super::{Prepared, Settings};
 use crate::engine::{IntervalsWriter, NewSegment, Result, Sorter, Spool};
 use crate::go::GameInfo;
+use crate::store::copies::LinkRow;
 use crate::store::records::{
-    AliasRow, EditLog, EditRow, FileRecord, Fingerprint, GameBytes, GameFields, GameRow, Gap, Meta, Names,
+    AliasRow, EditLog, EditRow, FileRecord, GameBytes, GameFields, GameRow, Gap, LinkCounts, Meta, Names,
     sections,
 };
 use crate::store::segment::StoredGame;
@@ -32,17 +33,24 @@ pub(crate) struct Builder {
     data: DataWriter,
     names: NamesWriter,
     identical: Sorter,
-    same_moves: Sorter,
     pub comments: CommentsWriter,
     edits: EditsWriter,
     files: Spool,
     aliases: Spool,
+    link_rows: Spool,
+    /// As they will be for the whole store.
+    pub links: LinkCounts,
     gaps: Vec<Gap>,
     removals: BTreeSet<GameId>,
 }
 
 impl Builder {
-    pub fn new(new: NewSegment, first_ids: (GameId, NodeId, CommentId), settings: &Settings) -> Self {
+    pub fn new(
+        new: NewSegment,
+        first_ids: (GameId, NodeId, CommentId),
+        links: LinkCounts,
+        settings: &Settings,
+    ) -> Self {
         let (first_game, first_node, first_comment) = first_ids;
         Self {
             meta: Meta { first_game, first_node, ..Meta::empty(new.name, settings.layout) },
@@ -54,11 +62,12 @@ impl Builder {
             data: DataWriter::new(settings),
             names: NamesWriter::new(settings),
             identical: settings.sorter(128),
-            same_moves: settings.sorter(128),
             comments: CommentsWriter::new(first_comment, settings),
             edits: EditsWriter::new(settings),
             files: settings.spool(),
             aliases: settings.spool(),
+            link_rows: settings.spool(),
+            links,
             gaps: Vec::new(),
             removals: BTreeSet::new(),
         }
@@ -73,9 +82,6 @@ impl Builder {
         self.move_records.write(&game.bytes.move_records)?;
         self.data.add(&mut self.new.out, root, &game.bytes.data)?;
         self.identical.push(game.identity_hash, number)?;
-        if let Some(hash) = game.fingerprint(Fingerprint::SameMoves) {
-            self.same_moves.push(hash, number)?;
-        }
         if let Some(log) = log {
             self.edits.originals.push(log.original, number)?;
             self.edits.add_log(id, log)?;
@@ -179,6 +185,11 @@ impl Builder {
         self.aliases.write(&row.encode())
     }
 
+    /// It must not get two rows that name one record.
+    pub fn add_link(&mut self, row: &LinkRow) -> Result<()> {
+        self.link_rows.write(&row.encode())
+    }
+
     /// Reads back a game that was added to a segment without gaps.
     pub fn game_bytes(&mut self, id: GameId) -> Result<Option<GameBytes<'static>>> {
         let row =
@@ -217,10 +228,9 @@ impl Builder {
         // These lie far from the description, so that a salvage seldom loses both.
         self.gaps.iter().try_for_each(|gap| out.write(&gap.encode()))?;
         out.end_section(sections::GAPS);
-        // A file's start is the part that is most often overwritten, and a salvage can do without these two.
-        // Only the data of nodes comes before them.
+        // A file's start is the part that is most often overwritten, and a salvage can do without this.
+        // Only the data of nodes comes before it.
         self.identical.finish(out, sections::IDENTICAL, meta.games.into(), threads)?;
-        self.same_moves.finish(out, sections::SAME_MOVES, meta.games.into(), threads)?;
         self.move_records.finish(out, sections::MOVES)?;
         self.games.finish(out, sections::GAMES, meta.nodes)?;
         self.trees.finish(out, sections::TREES)?;
@@ -232,6 +242,8 @@ impl Builder {
         self.edits.finish(out, meta.games, threads)?;
         self.files.finish(out, sections::FILES)?;
         self.aliases.finish(out, sections::ALIASES)?;
+        self.link_rows.finish(out, sections::LINKS)?;
+        meta.links = Some(self.links);
         self.removals.iter().try_for_each(|game| out.write(&game.0.to_le_bytes()))?;
         out.end_section(sections::REMOVALS);
         out.section(sections::META, &meta.encode())?;

@@ -6,7 +6,7 @@ use crate::go::{
     Board, Color, Effect, Game, GameInfo, GameNode, IllegalMove, KeySums, Move, NodeIndex, Size, Tiles,
     Weights, mix, with_vectors,
 };
-use crate::store::records::{Fingerprint, GameBytes, GameData, Link, MoveRecord, TreeWriter};
+use crate::store::records::{GameBytes, GameData, Link, MoveRecord, TreeWriter};
 use crate::store::segment::StoredGame;
 use crate::store::{GameEntry, Result};
 
@@ -135,21 +135,6 @@ impl Prepared {
 
     pub fn node_count(&self) -> u32 {
         self.bytes.move_records().len() as u32
-    }
-
-    /// The key under which the game is indexed, if it is.
-    pub fn fingerprint(&self, kind: Fingerprint) -> Option<u64> {
-        match kind {
-            Fingerprint::Identical => Some(self.identity_hash),
-            Fingerprint::SameMoves => Fingerprint::covers_line(self.moves).then_some(self.line_hash),
-        }
-    }
-
-    /// Whether it has no comments, no data and no variations.
-    pub fn is_bare(&self) -> bool {
-        self.main_nodes == self.node_count()
-            && self.bytes.data.is_empty()
-            && self.bytes.tree().commented_nodes().next().is_none()
     }
 }
 

@@ -6,7 +6,7 @@ use super::index_sums::{IndexKind, IndexSums};
 use crate::engine::Result;
 use crate::go::{KeySums, Weights};
 use crate::store::build::{Prepared, Replay, Stretches, TimelineWriter};
-use crate::store::records::{Fingerprint, GameBytes, GameFields, MoveRecord, NameId, Timeline};
+use crate::store::records::{GameBytes, GameFields, MoveRecord, NameId, Timeline};
 use crate::store::segment::{Segment, StoredGame};
 
 /// About how many nodes go to a thread at once.
@@ -94,9 +94,6 @@ pub(super) fn check_game(game: StoredGame<'_>, sums: &mut IndexSums<'_>) -> Resu
     check_facts_of(game)?;
 
     sums.expect(IndexKind::Identical, replayed.identity_hash, game.number.into());
-    if let Some(hash) = replayed.fingerprint(Fingerprint::SameMoves) {
-        sums.expect(IndexKind::SameMoves, hash, game.number.into());
-    }
     check_nodes(game, &replayed.bytes, sums)
 }
 

@@ -12,7 +12,6 @@ pub(super) enum IndexKind {
     Positions,
     Commented,
     Identical,
-    SameMoves,
     AddedByKey,
     AddedByGame,
     AddedById,
@@ -23,12 +22,11 @@ pub(super) enum IndexKind {
 }
 
 impl IndexKind {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 11] = [
         Self::Thin,
         Self::Positions,
         Self::Commented,
         Self::Identical,
-        Self::SameMoves,
         Self::AddedByKey,
         Self::AddedByGame,
         Self::AddedById,
@@ -45,7 +43,6 @@ impl IndexKind {
             Self::Positions => (&segment.positions, "positions"),
             Self::Commented => (&segment.commented, "commented nodes"),
             Self::Identical => (&segment.identical, "identical games"),
-            Self::SameMoves => (&segment.same_moves, "main lines"),
             Self::AddedByKey => (&segment.added_by_key, "added comments by position"),
             Self::AddedByGame => (&segment.added_by_game, "added comments by game"),
             Self::AddedById => (&segment.added_by_id, "added comments by id"),

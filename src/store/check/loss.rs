@@ -57,11 +57,13 @@ pub enum Lost {
     Aliases,
     /// The data on some nodes of these games. The games were copied, with the data that could be read.
     Data(Range<GameId>),
+    /// Some of a segment's links, joins and splits. Those records are linked as they were before, or not at all.
+    Links,
 }
 
 impl SalvageReport {
     /// Lists a loss, as part of the last one if it carries that on.
-    pub(super) fn lose(&mut self, what: Lost, cause: StorageError) {
+    pub(crate) fn lose(&mut self, what: Lost, cause: StorageError) {
         let last = self.losses.last_mut().filter(|last| last.cause.path() == cause.path());
         match (last.map(|last| &mut last.what), what) {
             (Some(Lost::Games(last)), Lost::Games(next))
@@ -96,6 +98,9 @@ impl fmt::Display for Lost {
             Self::Edits => f.write_str("some edits of games"),
             Self::Files => f.write_str("the record of imported files, so a sync will read them all"),
             Self::Aliases => f.write_str("some aliases of players"),
+            Self::Links => {
+                f.write_str("some links between the records of a game, which `dedupe` finds again")
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::engine::{StagedStore, StorageError};
 use crate::go::{Game, NodeIndex};
 use crate::store::aliases::Aliases;
 use crate::store::build::{Prepared, for_each_game};
+use crate::store::copies::salvage_links;
 use crate::store::records::{Borrowed, MAX_TREE, sections};
 use crate::store::segment::{Segment, StoredGame};
 use crate::store::{Error, GameId, Options, Origin, Result, Writer};
@@ -25,7 +26,7 @@ use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 ///
 /// A game needs only its row, moves and properties, all of which must pass their checksums. Boards and indexes
 /// are made anew, so damage to them loses nothing, and damage to a node's data loses only that. Removed games stay out, and ids close up. An added comment
-/// whose game is lost is kept as a comment on its position. Edits and deletions hold, and comments get new ids.
+/// whose game is lost is kept as a comment on its position. Edits, links and deletions hold, and comments get new ids.
 ///
 /// ```no_run
 /// let report = okonomi::salvage("games", "games-saved", okonomi::Options::new())?;
@@ -60,6 +61,7 @@ fn copy(survivors: Survivors, writer: &Writer, report: SalvageReport) -> Result<
     }
     writer.change(|state| copy_comments(state, &segments, &copier.removed, &mut copier.report))?;
     segments.iter().chain(&survivors.of_values).try_for_each(|segment| copier.copy_values(segment))?;
+    writer.change(|state| salvage_links(state, &segments, &mut copier.report))?;
     copier.copy_aliases(&segments)?;
     copier.copy_files(&segments)?;
     writer.commit()?;
@@ -164,8 +166,9 @@ impl Copier<'_> {
         if let Some(fault) = records().find_map(|record| record.err()) {
             report.lose(Lost::Files, fault);
         }
-        let is_harmless =
-            |lost: &Lost| matches!(lost, Lost::Comments | Lost::Values | Lost::Aliases | Lost::Data(_));
+        let is_harmless = |lost: &Lost| {
+            matches!(lost, Lost::Comments | Lost::Values | Lost::Aliases | Lost::Links | Lost::Data(_))
+        };
         if !report.losses.iter().all(|loss| is_harmless(&loss.what)) {
             return Ok(());
         }

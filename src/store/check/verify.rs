@@ -12,6 +12,7 @@ use super::positions::{busy_count, check_busy};
 use super::side_tables::{check_added, check_removals};
 use super::values::{check_segment_of_values, check_values};
 use crate::engine::{self, StorageError, StorageErrorKind, available_threads, pipeline};
+use crate::store::copies::check_links;
 use crate::store::records::BlockRow;
 use crate::store::segment::Segment;
 use crate::store::{Error, Result, Store};
@@ -58,7 +59,7 @@ impl Store {
     /// Reads every byte of the store, on all cores, and lists what is wrong.
     ///
     /// It checks every checksum, even those that have passed before. Then it replays every game, and checks
-    /// that boards, indexes, summaries, counts, comments, edits, removals, data and values agree with the moves.
+    /// that boards, indexes, summaries, counts, comments, edits, removals, links, data and values agree with the moves.
     ///
     /// Damage goes in the report; an error means that the check could not be made. Damage that keeps a store
     /// from opening is an error of [`Store::open`].
@@ -84,6 +85,13 @@ impl Store {
             report.add(check_segment_of_values(&of_values[number]).err());
         });
         report.add(check_removals(self).err());
+        // Links are held to the boards and the amendments, and would only repeat their faults.
+        if report.is_sound() {
+            match check_links(self) {
+                Err(Error::Storage(fault)) => report.add([fault]),
+                other => other?,
+            }
+        }
         Ok(report)
     }
 

@@ -11,6 +11,7 @@ use crate::go::{Game, NodeIndex};
 use crate::sgf;
 use crate::store::read::NodeFilter;
 use crate::store::segment::StoredGame;
+use crate::store::segment_filter::Scope;
 use crate::store::{Error, Filter, Result, Store};
 
 impl Store {
@@ -51,7 +52,7 @@ impl Store {
         let mut report = ExportReport { left_out: Some(self.left_out_of_sgf(filter)?), ..Default::default() };
         let fault = |error| staged.fault(error);
         fs::create_dir(staged.path()).map_err(fault)?;
-        for game in self.kept_games(filter) {
+        for game in self.kept_records(filter) {
             let game = game?;
             let text = sgf::to_string(&self.annotated(game, filter.main_line)?);
             fs::write(staged.path().join(format!("game-{}.sgf", game.id())), &text).map_err(fault)?;
@@ -61,20 +62,20 @@ impl Store {
         staged.publish().map(|()| report)
     }
 
-    /// Each game that a filter keeps as FF\[4\] text, in order of id. Joined, they are one collection.
+    /// Each record of the games that a filter keeps as FF\[4\] text, in order of id. Joined, they are one collection.
     ///
     /// Text comments that were added to a node follow its own comment, each after an empty line. SGF has no
     /// place for ids, files, sources, the data of nodes, data comments, comments on positions or explored positions.
     pub fn to_sgf<'a>(&'a self, filter: &Filter) -> impl Iterator<Item = Result<String>> + use<'a> {
         let main_line = filter.main_line;
-        self.kept_games(filter).map(move |game| Ok(sgf::to_string(&self.annotated(game?, main_line)?)))
+        self.kept_records(filter).map(move |game| Ok(sgf::to_string(&self.annotated(game?, main_line)?)))
     }
 
     /// What [`Store::to_sgf`] cannot carry, of all that [`Writer::merge`](crate::Writer::merge) would copy with the
     /// same filter.
     pub fn left_out_of_sgf(&self, filter: &Filter) -> Result<LeftOut> {
         let mut left_out = LeftOut::default();
-        let mut games = NodeFilter::new(filter);
+        let mut games = NodeFilter::new(filter, Scope::Records);
         for placed in self.all_added() {
             let (_, added) = placed?;
             match added.place {
@@ -88,7 +89,7 @@ impl Store {
             }
         }
         if self.segments().iter().any(|segment| segment.has_data()) {
-            for game in self.kept_games(filter) {
+            for game in self.kept_records(filter) {
                 left_out.games_with_data += u64::from(game?.has_data(filter.main_line)?);
             }
         }

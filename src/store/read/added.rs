@@ -7,7 +7,7 @@ use super::Store;
 use crate::engine::Index;
 use crate::store::records::AddedComment;
 use crate::store::segment::{Segment, StoredGame};
-use crate::store::segment_filter::SegmentFilter;
+use crate::store::segment_filter::{Scope, SegmentFilter};
 use crate::store::{CommentId, Error, Filter, GameId, NodeId, Result};
 
 /// A comment as it is now, with where its first row lies: a segment's place in the store, and an offset.
@@ -173,7 +173,7 @@ pub(super) struct AddedFilter<'a> {
 impl<'a> AddedFilter<'a> {
     pub fn new(filter: &Filter) -> Self {
         let (sources, games) = filter.split_sources();
-        Self { sources, games: NodeFilter::new(&games) }
+        Self { sources, games: NodeFilter::new(&games, Scope::Records) }
     }
 
     pub fn keeps(&mut self, store: &'a Store, added: &AddedComment<'_>) -> Result<bool> {
@@ -190,13 +190,14 @@ impl<'a> AddedFilter<'a> {
 /// A filter at work on nodes that come in any order, such as those that comments name.
 pub(crate) struct NodeFilter<'a> {
     filter: Filter,
+    scope: Scope,
     /// By segment, from first use.
     segment_filters: BTreeMap<usize, SegmentFilter<'a>>,
 }
 
 impl<'a> NodeFilter<'a> {
-    pub fn new(filter: &Filter) -> Self {
-        Self { filter: filter.clone(), segment_filters: BTreeMap::new() }
+    pub fn new(filter: &Filter, scope: Scope) -> Self {
+        Self { filter: filter.clone(), scope, segment_filters: BTreeMap::new() }
     }
 
     pub fn keeps(&mut self, store: &'a Store, (id, node): (GameId, NodeId)) -> Result<bool> {
@@ -209,7 +210,9 @@ impl<'a> NodeFilter<'a> {
         let number = store.segment_of(game.id())?;
         let segment_filter = match self.segment_filters.entry(number) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(store.segment_filter(number, &self.filter)?),
+            Entry::Vacant(place) => {
+                place.insert(SegmentFilter::new(store, number, &self.filter, self.scope)?)
+            }
         };
         Ok((!self.filter.main_line || game.is_on_main_line(node)) && segment_filter.kept(game)?.is_some())
     }

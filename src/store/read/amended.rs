@@ -1,9 +1,9 @@
-//! Games as later segments have left them: removed, edited or untouched.
+//! Games as later segments have left them: removed, edited, linked or untouched.
 
 use super::Store;
+use crate::store::copies::Links;
 use crate::store::segment::{Amended, Amendments, Segment, StoredGame};
-use crate::store::segment_filter::SegmentFilter;
-use crate::store::{Error, Filter, GameId, Result};
+use crate::store::{Error, GameId, Result};
 
 impl Store {
     /// What later segments have done to the games of one. That is gathered for all of them on first use.
@@ -33,8 +33,9 @@ impl Store {
                 touched[number].push(game);
             }
         }
-        for ((amendments, segment), touched) in all.iter_mut().zip(segments).zip(touched) {
-            amendments.finish(segment, touched)?;
+        let links = Links::gather(self, &all)?;
+        for (number, (touched, links)) in touched.into_iter().zip(links).enumerate() {
+            all[number].finish(&segments[number], touched, links)?;
         }
         Ok(self.0.amendments.get_or_init(|| all))
     }
@@ -49,14 +50,6 @@ impl Store {
             }
         }
         Err(later.damaged("it removes or edits a game that does not come before it").into())
-    }
-
-    /// A filter at work on a segment.
-    pub(crate) fn segment_filter(&self, segment: usize, filter: &Filter) -> Result<SegmentFilter<'_>> {
-        let names_player = filter.names.iter().any(|(field, _)| field.is_person());
-        let aliases = names_player.then(|| self.alias_table()).transpose()?;
-        let aliases = aliases.filter(|aliases| !aliases.is_empty());
-        Ok(SegmentFilter::new(filter, self.window(segment, filter)?, self.amended(segment)?, aliases))
     }
 
     /// A game as its own segment has it, unless its id lies in a gap.

@@ -91,7 +91,7 @@ impl Store {
         let added = self.kept_added(&search.filter).filter_map(move |placed| {
             placed.and_then(|(_, added)| self.found_added(search, &added, &mut move_numbers)).transpose()
         });
-        let games = (!search.added_only).then(|| self.kept_games(&search.filter)).into_iter().flatten();
+        let games = (!search.added_only).then(|| self.kept_records(&search.filter)).into_iter().flatten();
         added.chain(games.flat_map(|game| flatten_result(game.and_then(|game| found_in(search, game)))))
     }
 

@@ -7,14 +7,16 @@ use super::walk::Sought;
 use super::{Matches, Store};
 use crate::engine::flatten_result;
 use crate::go::{Symmetry, comment_of, marks_of};
+use crate::store::copies::Repeats;
 use crate::store::records::AddedComment;
 use crate::store::segment::StoredGame;
+use crate::store::segment_filter::{Scope, SegmentFilter};
 use crate::store::{Comment, CommentBody, CommentId, CommentKind, GameId, NodeId, Result};
 
 impl Matches<'_> {
     /// The comments on the matching nodes and on the position itself: those added to the store first, oldest
     /// first, then those from the games' records in order of node. Those that were written for exchanged colours
-    /// follow, in the same order.
+    /// follow, in the same order. What several records of one game say alike comes once.
     ///
     /// They have their own index, so the first ones cost the same however often the position occurs.
     pub fn comments(&self) -> impl Iterator<Item = Result<Comment>> {
@@ -40,7 +42,12 @@ impl Matches<'_> {
         });
         let segments = 0..if kind.takes("") { store.segments().len() } else { 0 };
         let segments = segments.filter(|&number| store.segments()[number].meta.games > 0);
-        kept.chain(segments.flat_map(move |number| flatten_result(self.recorded_comments(sought, number))))
+        let recorded =
+            segments.flat_map(move |number| flatten_result(self.recorded_comments(sought, number)));
+        let mut repeats = Repeats::new(store, &self.query.filter);
+        kept.chain(
+            recorded.filter_map(move |comment| comment.and_then(|it| repeats.first(it, 0)).transpose()),
+        )
     }
 
     fn recorded_comments<'m>(
@@ -51,7 +58,7 @@ impl Matches<'_> {
         let key = sought.target().key();
         let segment = &self.store.segments()[number];
         let filter = &self.query.filter;
-        let mut segment_filter = self.store.segment_filter(number, filter)?;
+        let mut segment_filter = SegmentFilter::new(self.store, number, filter, Scope::Records)?;
         let gained = &segment_filter.amended.amendments.newly_commented;
         let gained = gained[gained.partition_point(|&(its_key, _)| its_key < key)..].iter();
         let mut gained =

@@ -1,10 +1,12 @@
 //! Finding some node that has a board.
 
+use std::sync::Arc;
+
 use super::{Query, Store};
 use crate::engine::Seek;
 use crate::go::{Board, Size, Symmetry, Target, with_vectors};
-use crate::store::segment::Probe;
-use crate::store::{Error, NodeId, Result};
+use crate::store::segment::{Probe, Segment};
+use crate::store::{Error, Filter, NodeId, Result};
 
 /// How many searches go side by side, so that their waits for memory overlap.
 const BATCH: usize = 16;
@@ -47,12 +49,12 @@ impl Store {
     fn find_one(&self, board: &Board) -> Result<Option<Found>> {
         let mut probe = Probe::new(Target::new(board));
         // The searches of later segments start early, so that their waits for memory overlap.
-        for segment in self.segments().iter().skip(1) {
+        for segment in self.searched().iter().skip(1) {
             segment.prefetch_position(&mut probe);
         }
-        for (number, segment) in self.segments().iter().enumerate() {
+        for (number, segment) in self.searched().iter().enumerate() {
             let seek = segment.seek_position(&mut probe)?;
-            if let Some(next) = self.segments().get(number + 1) {
+            if let Some(next) = self.searched().get(number + 1) {
                 // Damage there is reported if the search gets that far.
                 let _ = next.seek_position(&mut probe);
             }
@@ -115,7 +117,7 @@ impl Store {
                 }
                 open.push((place, probe, Seek::default()));
             }
-            for (number, segment) in self.segments().iter().enumerate() {
+            for (number, segment) in self.searched().iter().enumerate() {
                 for (_, probe, seek) in &mut open {
                     *seek = segment.seek_position(probe)?;
                 }
@@ -143,6 +145,12 @@ impl Store {
         Ok(results)
     }
 
+    /// The segments up to the last that has nodes. An import's links follow its games in a segment without any.
+    #[inline(always)]
+    fn searched(&self) -> &[Arc<Segment>] {
+        &self.segments()[..self.0.searched]
+    }
+
     /// The first match in a segment, or if its game is gone the first that is still there.
     #[inline(always)]
     fn first_live(
@@ -159,7 +167,11 @@ impl Store {
 
     #[cold]
     fn find_by_walking(&self, board: &Board) -> Result<Option<Found>> {
-        let hit = self.lookup(board, &Query::new())?.hits().next().transpose()?;
+        let hit = self
+            .lookup(board, &Query::new().filter(Filter::new().records(true)))?
+            .hits()
+            .next()
+            .transpose()?;
         Ok(hit.map(|hit| Found { node: hit.node, symmetry: hit.symmetry }))
     }
 }

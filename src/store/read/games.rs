@@ -7,6 +7,7 @@ use crate::engine::flatten_result;
 use crate::go::{Game, GameInfo, NodeIndex, Property, Size, is_game_information, is_markup};
 use crate::store::breakdown::YearCounts;
 use crate::store::segment::StoredGame;
+use crate::store::segment_filter::{Scope, SegmentFilter};
 use crate::store::sort::in_order;
 use crate::store::{Filter, GameId, GameIds, NodeId, Result, Sort};
 
@@ -18,7 +19,7 @@ pub struct GameEntry {
     pub id: GameId,
     /// The size of its board.
     pub size: Size,
-    /// Its players, date, result and so on.
+    /// Its players, date, result and so on. A lead has the best that the records of its game give, and a copy its own.
     pub info: GameInfo,
     /// Its path below the folder or archive that was imported, or the name of a single file.
     pub file: Option<String>,
@@ -34,6 +35,10 @@ pub struct GameEntry {
     pub nodes: u32,
     /// The moves on its main line, passes included.
     pub moves: u32,
+    /// If it leads a played game, the other records of that game, in order.
+    pub copies: Vec<GameId>,
+    /// If it is a copy, the lead of its game.
+    pub copy_of: Option<GameId>,
 }
 
 impl GameEntry {
@@ -49,6 +54,7 @@ impl GameEntry {
         GameIds::new(game, self.id, self.root)
     }
 
+    /// What its row says, which is nothing of links.
     pub(crate) fn of(game: StoredGame<'_>) -> Result<Self> {
         let segment = game.segment;
         let row = game.row;
@@ -75,6 +81,8 @@ impl GameEntry {
             end: segment.node_id(row.main_line().last().unwrap_or(nodes.start)),
             nodes: nodes.len() as u32,
             moves: row.moves(),
+            copies: Vec::new(),
+            copy_of: None,
         })
     }
 }
@@ -98,7 +106,17 @@ impl Store {
 
     /// A game's facts, in O(1).
     pub fn entry(&self, id: GameId) -> Result<GameEntry> {
-        GameEntry::of(self.live_game(id)?)
+        self.entry_of(self.live_game(id)?)
+    }
+
+    fn entry_of(&self, record: StoredGame<'_>) -> Result<GameEntry> {
+        let mut entry = GameEntry::of(record)?;
+        match self.part_of(entry.id)? {
+            Some(part) if part.is_copy() => entry.copy_of = Some(part.game.lead()),
+            Some(part) => entry.copies = part.game.copies().collect(),
+            None => {}
+        }
+        Ok(entry)
     }
 
     /// What a game's record says about it, as written and in order of name: the properties of its root other than
@@ -122,7 +140,7 @@ impl Store {
         Ok(self.live_game(id)?.log()?.into_iter().flat_map(|log| log.properties.into_keys()).collect())
     }
 
-    /// The games that a filter keeps, in order of id.
+    /// The games that a filter keeps, each as its lead, in order of id.
     ///
     /// ```
     /// use okonomi::{Filter, Store};
@@ -135,7 +153,7 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn games<'a>(&'a self, filter: &Filter) -> impl Iterator<Item = Result<GameEntry>> + use<'a> {
-        self.kept_games(filter).map(|game| GameEntry::of(game?))
+        self.kept_games(filter).map(|game| self.entry_of(game?))
     }
 
     /// The games that a filter keeps, in any order. Unless that is by id, it first reads the row of each game.
@@ -171,7 +189,7 @@ impl Store {
     /// How many games a filter keeps.
     pub fn count_games(&self, filter: &Filter) -> Result<u64> {
         if filter.keeps_all_games() {
-            return Ok(self.info().games);
+            return Ok(if filter.records { self.info().records } else { self.info().games });
         }
         let mut games = 0;
         self.for_each_kept(filter, |_, _| {
@@ -199,7 +217,7 @@ impl Store {
         mut visit: impl FnMut(&StoredGame<'a>, usize) -> Result<()>,
     ) -> Result<()> {
         for (number, segment) in self.segments().iter().enumerate() {
-            let mut segment_filter = self.segment_filter(number, filter)?;
+            let mut segment_filter = SegmentFilter::new(self, number, filter, Scope::Leads)?;
             for game in segment_filter.window(segment.meta.games) {
                 let mut game = segment.game(game)?;
                 if segment_filter.keeps(&mut game)? {
@@ -210,20 +228,33 @@ impl Store {
         Ok(())
     }
 
+    /// The lead of each game that a filter keeps.
     pub(crate) fn kept_games<'a>(
         &'a self,
         filter: &Filter,
     ) -> impl Iterator<Item = Result<StoredGame<'a>>> + use<'a> {
+        self.kept(filter, Scope::Leads)
+    }
+
+    /// The records of the games that a filter keeps, as far as they have any file or source that it asks for.
+    pub(crate) fn kept_records<'a>(
+        &'a self,
+        filter: &Filter,
+    ) -> impl Iterator<Item = Result<StoredGame<'a>>> + use<'a> {
+        self.kept(filter, Scope::Records)
+    }
+
+    pub(crate) fn kept<'a>(
+        &'a self,
+        filter: &Filter,
+        scope: Scope,
+    ) -> impl Iterator<Item = Result<StoredGame<'a>>> + use<'a> {
         let filter = filter.clone();
         self.segments().iter().enumerate().flat_map(move |(number, segment)| {
-            flatten_result(self.segment_filter(number, &filter).map(|mut segment_filter| {
-                segment_filter.window(segment.meta.games).filter_map(move |game| {
-                    segment
-                        .game(game)
-                        .and_then(|game| segment_filter.kept(game))
-                        .map_err(Into::into)
-                        .transpose()
-                })
+            flatten_result(SegmentFilter::new(self, number, &filter, scope).map(|mut segment_filter| {
+                let numbers = segment_filter.window(segment.meta.games);
+                let mut kept = move |number: u32| segment_filter.kept(segment.game(number)?);
+                numbers.filter_map(move |number| kept(number).transpose())
             }))
         })
     }

@@ -25,7 +25,7 @@ pub struct Matches<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Its game.
+    /// The record that has it: the lead of its game, or a copy if the lead lacks the position.
     pub game: GameId,
     /// The node.
     pub node: NodeId,
@@ -127,15 +127,16 @@ impl Matches<'_> {
         by_id.into_iter().flatten().chain(sorted.into_iter().flatten())
     }
 
-    /// The games that have a matching node, in order of id.
+    /// The leads of the games that have a matching node, in order of id.
     pub fn games(&self) -> Result<Vec<GameId>> {
         let mut games = Vec::new();
         for number in self.segments() {
             self.walk(number)?.for_each(|seen, _| {
-                games.push(seen.game.id());
+                games.push(seen.part.map_or(seen.game.id(), |part| part.game.lead()));
                 Ok(())
             })?;
         }
+        games.sort();
         games.dedup();
         Ok(games)
     }
@@ -155,9 +156,17 @@ impl Matches<'_> {
     fn sorted_hits(&self) -> Result<impl Iterator<Item = Result<Hit>>> {
         let mut places = Vec::new();
         for number in self.segments() {
-            self.walk(number)?.for_each(|Sighting { game, occurrence, swapped, .. }, _| {
-                let key = self.query.sort.key(game)?;
-                places.push((key, number as u32, occurrence.node, occurrence.symmetry, *swapped));
+            self.walk(number)?.for_each(|seen, _| {
+                if seen.is_hit() {
+                    let key = self.query.sort.key(&self.store.with_facts(seen.game, seen.part)?)?;
+                    places.push((
+                        key,
+                        number as u32,
+                        seen.occurrence.node,
+                        seen.occurrence.symmetry,
+                        seen.swapped,
+                    ));
+                }
                 Ok(())
             })?;
         }

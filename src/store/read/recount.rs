@@ -1,51 +1,86 @@
-//! Putting the summary of a busy position right, after games in it were removed or given another winner.
+//! Putting the summary of a busy position right, after games in it were removed, linked or given another winner.
 
-use std::sync::{Arc, PoisonError};
+use std::collections::HashMap;
+use std::sync::{Arc, PoisonError, RwLock};
 
-use crate::engine::Result;
-use crate::go::Target;
-use crate::store::segment::{Amended, Busy, GameCursor, Occurrences, Recount, Segment};
-use crate::store::tally::Tally;
+use super::Matches;
+use crate::go::Symmetry;
+use crate::store::Result;
+use crate::store::segment::{Busy, GameCursor, Occurrences};
+use crate::store::tally::{Recount, Tally};
 
-/// The summary as it should be. It is worked out once for each snapshot.
-pub(super) fn recount(segment: &Segment, amended: Amended<'_>, busy: &Busy) -> Result<Arc<Recount>> {
-    let known = &amended.amendments.recounts;
-    if let Some(recount) = known.read().unwrap_or_else(PoisonError::into_inner).get(&busy.witness) {
-        return Ok(Arc::clone(recount));
-    }
-    let recount = Arc::new(count_again(segment, amended, busy.unturned())?);
-    known.write().unwrap_or_else(PoisonError::into_inner).insert(busy.witness, Arc::clone(&recount));
-    Ok(recount)
-}
+/// The summaries of a snapshot that have been put right so far, each for the whole store. They go by the first
+/// segment in which the position is busy and its witness there, and their moves lie as on that.
+pub(super) type Recounts = RwLock<HashMap<(usize, u32), Arc<Recount>>>;
 
-/// Counts each miscounted game out as it was, and in again as it is.
-fn count_again(segment: &Segment, amended: Amended<'_>, busy: Busy) -> Result<Recount> {
-    let witness = segment.board(busy.witness)?;
-    let folds: Vec<_> = Target::new(&witness).symmetries_from(&witness).collect();
-    let mut tally = Tally::new(witness.size(), &folds, false);
-    // A tally takes each game once, so the new counts need their own.
-    let mut again = Tally::new(witness.size(), &folds, false);
-    tally.add(segment, &busy)?;
-    let occurrences = Occurrences::Busy(busy);
-    let mut games = GameCursor::new(segment);
-    let mut miscounted = &amended.amendments.miscounted[..];
-    let mut at = 0;
-    // Each list in turn leaps to the other's next entry, so the shorter one sets the cost.
-    while at < occurrences.len() {
-        let occurrence = occurrences.get(segment, at)?;
-        let game = games.game_of(occurrence.node)?;
-        miscounted = &miscounted[miscounted.partition_point(|&number| number < game.number)..];
-        let Some(&next) = miscounted.first() else { break };
-        if next > game.number {
-            at = occurrences.first_from(segment, at + 1, segment.game(next)?.root())?;
-            continue;
+impl Matches<'_> {
+    /// Counts a plain query from the stored summaries, where the position has those.
+    pub(super) fn count_plain(&self, tally: &mut Tally<'_>) -> Result<()> {
+        let mut first_busy = None;
+        let mut is_miscounted = false;
+        for (number, found) in &self.sought.by_segment {
+            if let Occurrences::Busy(busy) = found {
+                first_busy.get_or_insert((*number, busy));
+                is_miscounted |= !self.store.amended(*number)?.amendments.miscounted.is_empty();
+            }
         }
-        tally.count(game, occurrence, -1)?;
-        if let Some(current) = amended.current(game)? {
-            again.count(current, occurrence, 1)?;
+        let Some((number, busy)) = first_busy.filter(|_| is_miscounted) else {
+            return self.count_anew(tally);
+        };
+        let recounts = &self.store.0.recounts;
+        let key = (number, busy.witness);
+        let known = recounts.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        if let Some(recount) = known {
+            tally.add_recount(&recount, busy.symmetry);
+            return Ok(());
         }
-        at += 1;
+        self.count_anew(tally)?;
+        let recount = Arc::new(tally.to_recount(busy.symmetry.inverse()));
+        recounts.write().unwrap_or_else(PoisonError::into_inner).insert(key, recount);
+        Ok(())
     }
-    tally.add_recount(&again.to_recount(), busy.symmetry);
-    Ok(tally.to_recount())
+
+    fn count_anew(&self, tally: &mut Tally<'_>) -> Result<()> {
+        for (number, found) in &self.sought.by_segment {
+            match found {
+                Occurrences::Busy(busy) => self.count_busy(*number, busy, tally)?,
+                Occurrences::Few(_) => self.count_by_walking(*number, tally)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a stored summary, and counts each miscounted game out as it was, and in again as it is.
+    fn count_busy(&self, number: usize, busy: &Busy, tally: &mut Tally<'_>) -> Result<()> {
+        let segment = &self.store.segments()[number];
+        tally.add(segment, busy)?;
+        let mut miscounted = &self.store.amended(number)?.amendments.miscounted[..];
+        if miscounted.is_empty() {
+            return Ok(());
+        }
+        let folds = self.folds();
+        // A tally takes each game once, so the old counts need their own.
+        let mut old = Tally::new(self.sought.board.size(), &folds, false);
+        let mut walk = self.walk(number)?;
+        let occurrences = Occurrences::Busy(*busy);
+        let mut games = GameCursor::new(segment);
+        let mut at = 0;
+        // Each list in turn leaps to the other's next entry, so the shorter one sets the cost.
+        while at < occurrences.len() {
+            let occurrence = occurrences.get(segment, at)?;
+            let game = games.game_of(occurrence.node)?;
+            miscounted = &miscounted[miscounted.partition_point(|&number| number < game.number)..];
+            let Some(&next) = miscounted.first() else { break };
+            if next > game.number {
+                at = occurrences.first_from(segment, at + 1, segment.game(next)?.root())?;
+                continue;
+            }
+            old.count(game, occurrence, -1)?;
+            let node = occurrence.node..occurrence.node + 1;
+            walk.within(node, |seen, _| Ok(tally.count_and_tell(seen, |_, _| {})?))?;
+            at += 1;
+        }
+        tally.add_recount(&old.to_recount(Symmetry::IDENTITY), Symmetry::IDENTITY);
+        Ok(())
+    }
 }

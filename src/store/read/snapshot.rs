@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::Spoken;
+use super::recount::Recounts;
 use crate::engine::{
     Fields, Manifest, Need, OsVfs, SegmentRef, StorageError, Vfs, open_segment, open_snapshot,
 };
 use crate::store::aliases::Aliases;
-use crate::store::records::ValueCounts;
+use crate::store::records::{LinkCounts, ValueCounts};
 use crate::store::segment::{Amendments, Segment, ValueLayers};
 use crate::store::{CommentId, Error, GameId, Layout, NodeId, PositionIndex, Result, Stride};
 
@@ -37,11 +38,14 @@ pub struct Store(pub(super) Arc<Snapshot>);
 pub(super) struct Snapshot {
     /// The segments of games, oldest first.
     pub segments: Vec<Arc<Segment>>,
+    /// How many of those there are up to the last that has nodes.
+    pub searched: usize,
     pub values: ValueLayers,
     /// Whether some games are gone that still have rows.
     pub has_removed: bool,
     /// For each segment, what later ones have done to its games.
     pub amendments: OnceLock<Vec<Amendments>>,
+    pub recounts: Recounts,
     /// For each segment the first id of its added comments, and last the next id.
     pub comment_starts: Vec<CommentId>,
     pub value_counts: OnceLock<ValueCounts>,
@@ -57,9 +61,11 @@ pub(super) struct Snapshot {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StoreInfo {
-    /// Games, removed ones aside.
+    /// Played games, removed ones aside.
     pub games: u64,
-    /// The nodes of those games.
+    /// Their records. A game has several if it has [copies](crate::GameEntry::copies).
+    pub records: u64,
+    /// The nodes of those records.
     pub nodes: u64,
     /// The id that the next game will get.
     pub next_game: GameId,
@@ -182,10 +188,12 @@ impl Store {
             self.all_segments().fold(0, |sum: u64, segment| sum.saturating_add(count(segment)))
         };
         let (next_game, next_node) = next_ids(self.segments());
-        let games = sum(|segment| u64::from(segment.meta.games - segment.meta.dropped_games));
+        let rows = sum(|segment| u64::from(segment.meta.games - segment.meta.dropped_games));
+        let records = rows.saturating_sub(sum(|segment| segment.removal_count() as u64));
         let nodes = sum(|segment| u64::from(segment.meta.nodes - segment.meta.dropped_nodes));
         StoreInfo {
-            games: games.saturating_sub(sum(|segment| segment.removal_count() as u64)),
+            games: records.saturating_sub(self.link_counts().copies),
+            records,
             nodes: nodes.saturating_sub(sum(|segment| segment.meta.removed_nodes)),
             next_game,
             next_node,
@@ -214,6 +222,10 @@ impl Store {
         let segments = manifest.segments.iter().map(|&listed| open_listed(&*vfs, folder, listed));
         let segments = segments.collect::<Result<_, _>>()?;
         Self::assemble(vfs, folder.to_owned(), manifest.clone(), segments)
+    }
+
+    pub(crate) fn link_counts(&self) -> LinkCounts {
+        self.segments().last().map_or(LinkCounts::NONE, |last| last.meta.link_counts())
     }
 
     /// The layout for new segments.
@@ -267,10 +279,12 @@ impl Store {
         let has_removed =
             segments.iter().any(|segment| segment.meta.dropped_games > 0 || segment.removal_count() > 0);
         Ok(Self(Arc::new(Snapshot {
+            searched: segments.iter().rposition(|segment| segment.meta.nodes > 0).map_or(0, |last| last + 1),
             segments,
             values,
             has_removed,
             amendments: OnceLock::new(),
+            recounts: Recounts::default(),
             comment_starts,
             value_counts: OnceLock::new(),
             aliases: OnceLock::new(),

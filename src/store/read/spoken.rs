@@ -71,7 +71,9 @@ impl Spoken {
             }
         }
         for (first, ids) in positions {
-            for hit in store.lookup(&store.board(first)?, &Query::new())?.hits() {
+            for hit in
+                store.lookup(&store.board(first)?, &Query::new().filter(Filter::new().records(true)))?.hits()
+            {
                 self.nodes.push((hit?.node, Said::OnPosition(self.positions.len())));
             }
             self.positions.push(ids);

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::recount::recount;
 use super::{Matches, Query};
 use crate::go::{Move, Position};
 use crate::store::breakdown::{Dates, PlayerResults, YearCounts};
-use crate::store::segment::Occurrences;
 use crate::store::tally::Tally;
 use crate::store::{Result, Year};
 
@@ -69,9 +67,9 @@ impl Matches<'_> {
     /// Counts, wins and next moves.
     ///
     /// A plain query costs the same however often the position occurs. A filter, matching ko marks, turning symmetry
-    /// off, exchanging colours or counting by year makes it walk the occurrences. Until a compaction, a snapshot's
-    /// first query of a common position also does some work for each game that has been removed or given another
-    /// winner.
+    /// off, exchanging colours or counting by year makes it walk the occurrences. A snapshot's first query of
+    /// a common position also does some work for each copy that has it, and until a compaction for each game that has
+    /// been removed or given another winner.
     pub fn summary(&self) -> Result<Summary> {
         self.summarise(self.query.by_year.then(Dates::default).as_mut())
     }
@@ -142,22 +140,16 @@ impl Matches<'_> {
     fn count(&self, tally: &mut Tally<'_>) -> Result<()> {
         let Query { filter, as_drawn, match_ko, .. } = &self.query;
         let is_plain = filter.keeps_all_games()
-            && !(filter.main_line || *as_drawn || *match_ko)
+            && !(filter.main_line || filter.records || *as_drawn || *match_ko)
             && self.swapped.is_none();
-        for number in self.segments() {
-            let segment = &self.store.segments()[number];
-            let amended = self.store.amended(number)?;
-            match self.sought.in_segment(number) {
-                Some(Occurrences::Busy(busy)) if is_plain && amended.amendments.miscounted.is_empty() => {
-                    tally.add(segment, busy)?;
-                }
-                Some(Occurrences::Busy(busy)) if is_plain => {
-                    tally.add_recount(&*recount(segment, amended, busy)?, busy.symmetry);
-                }
-                _ => self.walk(number)?.for_each(|seen, _| Ok(tally.count_and_tell(seen, |_, _| {})?))?,
-            }
+        if is_plain {
+            return self.count_plain(tally);
         }
-        Ok(())
+        self.segments().try_for_each(|number| self.count_by_walking(number, tally))
+    }
+
+    pub(super) fn count_by_walking(&self, segment: usize, tally: &mut Tally<'_>) -> Result<()> {
+        self.walk(segment)?.for_each(|seen, _| Ok(tally.count_and_tell(seen, |_, _| {})?))
     }
 
     /// Counts each occurrence, with the player's result and perhaps its date.
@@ -171,7 +163,8 @@ impl Matches<'_> {
         for number in self.segments() {
             self.walk(number)?.for_each(|seen, filter| {
                 let won = if has_player { filter.player_won(&seen.game)? } else { None };
-                let year = seen.game.row.year();
+                let game = self.store.with_facts(seen.game, seen.part)?;
+                let year = game.row.year();
                 Ok(tally.count_and_tell(seen, |place, added| {
                     if breakdowns.len() <= place {
                         breakdowns.resize_with(place + 1, Breakdown::default);
@@ -180,7 +173,7 @@ impl Matches<'_> {
                         breakdowns[place].player.count(won);
                     }
                     match &mut dates {
-                        Some(dates) if added.game && place == 0 => dates.count(&seen.game),
+                        Some(dates) if added.game && place == 0 => dates.count(&game),
                         Some(_) if added.game => breakdowns[place].years.count(year),
                         _ => {}
                     }

@@ -7,7 +7,7 @@ use crate::go::{Board, Color, KeySums, Symmetry, Target};
 use crate::store::Result;
 use crate::store::records::Occurrence;
 use crate::store::segment::{GameCursor, Occurrences, Segment};
-use crate::store::segment_filter::SegmentFilter;
+use crate::store::segment_filter::{Scope, SegmentFilter};
 use crate::store::tally::Sighting;
 
 /// A board that is looked for, and where it has been found.
@@ -108,7 +108,7 @@ impl Matches<'_> {
             is_own_swap: *is_own_swap,
             wants_ko: query.match_ko.then(|| sought.board.ko().is_some()),
             games: GameCursor::new(segment),
-            segment_filter: store.segment_filter(number, &query.filter)?,
+            segment_filter: SegmentFilter::new(store, number, &query.filter, Scope::Games)?,
         })
     }
 }
@@ -124,13 +124,25 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// The next occurrence.
+    /// Passes over the occurrences before a node, and visits those up to another. For a query of one board alone.
+    pub fn within(
+        &mut self,
+        nodes: Range<u32>,
+        mut visit: impl FnMut(&Sighting<'a>, &mut SegmentFilter<'a>) -> Result<()>,
+    ) -> Result<()> {
+        self.own.left.start =
+            self.own.occurrences.first_from(self.segment, self.own.left.start, nodes.start)?;
+        while self.own.next_node(self.segment)? < nodes.end && self.step(&mut visit)? {}
+        Ok(())
+    }
+
+    /// The next hit.
     pub fn advance(&mut self) -> Result<Option<Sighting<'a>>> {
         let mut next = None;
         let mut is_left = true;
         while is_left && next.is_none() {
             is_left = self.step(&mut |&seen, _| {
-                next = Some(seen);
+                next = seen.is_hit().then_some(seen);
                 Ok(())
             })?;
         }
@@ -159,10 +171,18 @@ impl<'a> Walk<'a> {
         };
         let Some(symmetry) = symmetry else { return Ok(true) };
         let game = self.games.game_of(found.node)?;
-        let mut seen = Sighting { game, occurrence: Occurrence { symmetry, ..found }, swapped, weight: 1 };
+        let part = self.segment_filter.links.part(game.number);
+        if let Some(part) = part.filter(|part| part.is_copy())
+            && (part.is_covered() || self.query.filter.main_line || !part.adds_at(game, found.node)?)
+        {
+            return Ok(true);
+        }
+        let occurrence = Occurrence { symmetry, ..found };
+        let mut seen =
+            Sighting { game, occurrence, swapped, weight: 1, part: part.filter(|part| part.is_spread) };
         let in_line = !self.query.filter.main_line || game.row.main_line().contains(&found.node);
         if in_line
-            && self.segment_filter.keeps(&mut seen.game)?
+            && self.segment_filter.keeps_as(&mut seen.game, part)?
             && (!self.query.match_turn || self.has_the_turn(&seen)?)
         {
             visit(&seen, &mut self.segment_filter)?;

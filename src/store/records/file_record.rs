@@ -25,8 +25,6 @@ pub(crate) struct Borrowed {
     /// The place in the file.
     pub place: u32,
     pub game: GameId,
-    /// The file's game was removed as a lesser record of this one, and so is no duplicate that an import can see.
-    pub is_fuller: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +65,7 @@ impl FileRecord {
         for borrowed in &self.borrowed {
             bytes.put_u32(borrowed.place);
             bytes.put_u64(borrowed.game.0);
-            bytes.push(borrowed.is_fuller.into());
+            bytes.push(0);
         }
         if !self.borrowed.is_empty() {
             bytes.put_counted(self.path.as_bytes());
@@ -79,7 +77,7 @@ impl FileRecord {
     pub fn decode(fields: &mut Fields<'_>) -> Option<(NameId, Self)> {
         let folder = NameId(fields.count()?.try_into().ok()?);
         let key = fields.u64()?;
-        let state = match fields.u8()? {
+        let mut state = match fields.u8()? {
             0 => FileState::Gone,
             1 => FileState::Unread,
             2 => FileState::Read(fields.u64()?),
@@ -88,11 +86,11 @@ impl FileRecord {
         let own_games = fields.count()?.try_into().ok()?;
         let mut borrowed = Vec::new();
         for _ in 0..fields.count()? {
-            borrowed.push(Borrowed {
-                place: fields.u32()?,
-                game: GameId(fields.u64()?),
-                is_fuller: fields.u8()? != 0,
-            });
+            borrowed.push(Borrowed { place: fields.u32()?, game: GameId(fields.u64()?) });
+            // Version 2 could remove a file's record for the sake of a fuller one, so the store lacks it.
+            if fields.u8()? != 0 {
+                state = FileState::Unread;
+            }
         }
         let path = if borrowed.is_empty() { "" } else { fields.text()? };
         Some((folder, Self { key, state, own_games, borrowed, path: path.to_owned() }))

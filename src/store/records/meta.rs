@@ -26,6 +26,21 @@ pub(crate) struct Meta {
     pub skipped: [u64; 2],
     /// `None` in version 1, whose comments get their ids from their order.
     pub comments: Option<CommentIds>,
+    /// `None` before version 3.
+    pub links: Option<LinkCounts>,
+}
+
+/// How the links of the whole store stood when a segment was its last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct LinkCounts {
+    /// The records that are copies.
+    pub copies: u64,
+    /// The records below this id came from a release that had no links, and are still to be linked.
+    pub unlinked_end: GameId,
+}
+
+impl LinkCounts {
+    pub const NONE: Self = Self { copies: 0, unlinked_end: GameId(0) };
 }
 
 /// The ids that a segment gives to added comments.
@@ -53,7 +68,12 @@ impl Meta {
             layout,
             skipped: [0; 2],
             comments: Some(CommentIds { first: CommentId(0), end: CommentId(0), revisions: 0 }),
+            links: Some(LinkCounts::NONE),
         }
+    }
+
+    pub fn link_counts(&self) -> LinkCounts {
+        self.links.unwrap_or(LinkCounts { copies: 0, unlinked_end: self.end_game() })
     }
 
     /// Whether it describes a segment of version 1.
@@ -88,6 +108,10 @@ impl Meta {
             }
             bytes.put_u32(revisions);
         }
+        if let Some(LinkCounts { copies, unlinked_end }) = self.links {
+            bytes.put_u64(copies);
+            bytes.put_u64(unlinked_end.0);
+        }
         bytes
     }
 
@@ -106,12 +130,16 @@ impl Meta {
             layout: Layout::decode(fields)?,
             skipped: [0; 2],
             comments: None,
+            links: None,
         };
         if !fields.is_empty() {
             meta.skipped = [large(fields)?, large(fields)?];
             let first = CommentId(large(fields)?);
             let end = Some(CommentId(large(fields)?)).filter(|&end| end >= first)?;
             meta.comments = Some(CommentIds { first, end, revisions: fields.u32()? });
+        }
+        if !fields.is_empty() {
+            meta.links = Some(LinkCounts { copies: large(fields)?, unlinked_end: GameId(large(fields)?) });
         }
         let nested = meta.dropped_games <= meta.games && meta.dropped_nodes <= meta.nodes;
         (nested && meta.games <= meta.nodes && meta.nodes <= MAX_ROWS).then_some(meta)

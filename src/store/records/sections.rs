@@ -39,8 +39,10 @@ pub const BUSY_TABLE: SectionName = SectionName(*b"BUST", ToRead);
 pub const COMMENTED: SectionName = SectionName(*b"COMI", ToRead);
 /// Index: fingerprint of a whole game to game.
 pub const IDENTICAL: SectionName = SectionName(*b"IDNI", ToRead);
-/// Index: fingerprint of a main line to game.
-pub const SAME_MOVES: SectionName = SectionName(*b"LINI", ToRead);
+/// An index of main lines in versions 1 and 2, which nothing reads.
+const MAIN_LINES: SectionName = SectionName(*b"LINI", ToRead);
+/// Which records are one played game.
+pub const LINKS: SectionName = SectionName(*b"LINK", ToRead);
 /// Comments that were added later, and revisions of those in earlier segments.
 pub const ADDED: SectionName = SectionName(*b"NOTS", ToRead);
 /// The same in version 1, without ids and revisions.
@@ -87,8 +89,8 @@ pub const META: SectionName = SectionName(*b"META", ToRead);
 #[rustfmt::skip]
 pub const ALL: &[SectionName] = &[
     BOARDS, RUNS[0], RUNS[1], EXTRA_BOARDS, EXTRAS[0], EXTRAS[1], MOVES, GAMES[0], GAMES[1], TREES,
-    NAME_TEXT, NAME_BOUNDS, POSITIONS, BUSY_DATA, BUSY_TABLE, COMMENTED, IDENTICAL, SAME_MOVES, ADDED,
+    NAME_TEXT, NAME_BOUNDS, POSITIONS, BUSY_DATA, BUSY_TABLE, COMMENTED, IDENTICAL, MAIN_LINES, ADDED,
     ADDED_BY_KEY, ADDED_BY_GAME, VALUES, VALUES_BY_KEY, REMOVALS, PATTERN_BLOCKS, PATTERN_TABLE, META,
     ADDED_WITHOUT_IDS, ADDED_BY_ID, GAPS, EDITS[0], EDITS[1], EDITED, ORIGINALS, LOGS, LOGS_BY_GAME, FOLDERS,
-    FILES, THIN, ALIASES, DATA, DATA_BOUNDS, DATA_PAGES, VALUE_COUNTS,
+    FILES, THIN, ALIASES, DATA, DATA_BOUNDS, DATA_PAGES, VALUE_COUNTS, LINKS,
 ];

@@ -6,8 +6,10 @@ use super::jobs::{Job, Worker};
 use super::matches::raw_hits;
 use super::{PatternHit, PatternMatches};
 use crate::engine::flatten_result;
+use crate::store::copies::Repeats;
 use crate::store::read::{Said, Spoken, recorded};
 use crate::store::segment::{MoveNumbers, StoredGame};
+use crate::store::segment_filter::Scope;
 use crate::store::{Comment, CommentId, NodeId, Result};
 
 /// A comment near a hit.
@@ -64,13 +66,14 @@ impl<'a> PatternMatches<'a> {
     /// ```
     pub fn comments(&self) -> impl Iterator<Item = Result<PatternComment>> {
         flatten_result(self.store.spoken().map(|spoken| {
-            let mut worker = self.worker();
+            let mut worker = self.worker(Scope::Records);
             let mut listed = Listed::default();
             let mentions = self.jobs.iter().flat_map(move |job| {
                 let mentions = self.mentions(&mut worker, job, spoken, &mut listed);
                 flatten_result(mentions.map(|mentions| mentions.into_iter().map(Ok)))
             });
-            mentions.filter_map(|mention| mention.and_then(|mention| self.read(mention)).transpose())
+            let mut repeats = Repeats::new(self.store, &self.query.filter);
+            mentions.filter_map(move |mention| mention.and_then(|it| self.read(it, &mut repeats)).transpose())
         }))
     }
 
@@ -127,13 +130,17 @@ impl<'a> PatternMatches<'a> {
         Ok(nodes)
     }
 
-    /// `None` if an edit has taken the comment off.
+    /// `None` if an edit has taken the comment off, or another record of the game has said the same.
     fn read(
         &self,
         Mention { game, node, id, hit, move_number }: Mention<'_>,
+        repeats: &mut Repeats<'_>,
     ) -> Result<Option<PatternComment>> {
         let comment = match id {
-            None => recorded(game, node, hit.symmetry)?,
+            None => match recorded(game, node, hit.symmetry)? {
+                Some(comment) => repeats.first(comment, move_number)?,
+                None => None,
+            },
             Some(id) => {
                 let added = self.store.live_comment(id)?;
                 let to_node = added.board.symmetry_to(&game.segment.board(node)?).unwrap_or_default();

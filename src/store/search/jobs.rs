@@ -7,7 +7,7 @@ use crate::go::Size;
 use crate::store::build::{MAX_CHANGES, timeline};
 use crate::store::records::{Block, BlockRow, GROUP, LANES};
 use crate::store::segment::Segment;
-use crate::store::segment_filter::SegmentFilter;
+use crate::store::segment_filter::{Scope, SegmentFilter};
 use crate::store::{Error, ErrorKind, GameId, Result, Store};
 
 /// About the most nodes in a block that is made on the spot.
@@ -90,6 +90,8 @@ pub(super) struct Worker<'a> {
     store: &'a Store,
     placements: &'a Placements,
     query: &'a PatternQuery,
+    /// With [`Scope::Records`] copies are searched whole, and otherwise for what they add to their games.
+    scope: Scope,
     /// For the segment of the last job.
     segment_filter: Option<(usize, SegmentFilter<'a>)>,
     /// The last block that was made on the spot.
@@ -97,8 +99,8 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(store: &'a Store, placements: &'a Placements, query: &'a PatternQuery) -> Self {
-        Self { store, placements, query, segment_filter: None, bytes: Vec::new() }
+    pub fn new(store: &'a Store, placements: &'a Placements, query: &'a PatternQuery, scope: Scope) -> Self {
+        Self { store, placements, query, scope, segment_filter: None, bytes: Vec::new() }
     }
 
     /// Starts to bring into the cache the first planes that a job will read.
@@ -125,7 +127,7 @@ impl<'a> Worker<'a> {
         }
         let segment_filter = match self.segment_filter.take().filter(|&(number, _)| number == job.segment) {
             Some((_, segment_filter)) => segment_filter,
-            None => self.store.segment_filter(job.segment, &query.filter)?,
+            None => SegmentFilter::new(self.store, job.segment, &query.filter, self.scope)?,
         };
         let segment_filter = &mut self.segment_filter.insert((job.segment, segment_filter)).1;
         let block = match &job.games {
@@ -160,13 +162,25 @@ impl<'a> Worker<'a> {
                 }
             }
         }
+        let mut copies = [0; GROUPS];
+        let parts = if self.scope == Scope::Records { &[] } else { segment_filter.links.within(job.range()) };
+        for part in parts.iter().filter(|part| part.is_copy()) {
+            let Some(lane) = block.lane_of(part.number) else { continue };
+            if part.is_covered() || query.filter.main_line {
+                lanes[lane / GROUP] &= !(1 << (lane % GROUP));
+            } else {
+                copies[lane / GROUP] |= 1 << (lane % GROUP);
+            }
+        }
         Ok(Scan {
             segment,
             amended: segment_filter.amended,
+            links: segment_filter.links,
             block,
             placements: self.placements,
             query,
             lanes,
+            copies,
             player_won,
         })
     }

@@ -8,6 +8,7 @@ use crate::engine::{available_threads, flatten_result, share_out};
 use crate::go::{Move, Pattern, Point, Size, Symmetry};
 use crate::store::records::LANES;
 use crate::store::segment::{MoveNumbers, StoredGame};
+use crate::store::segment_filter::Scope;
 use crate::store::sort::in_order;
 use crate::store::{GameId, NodeId, Result, Sort, Store};
 
@@ -30,7 +31,7 @@ pub struct PatternMatches<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PatternHit {
-    /// The game.
+    /// The record: the lead of its game, or a copy if the lead lacks the position.
     pub game: GameId,
     /// The node.
     pub node: NodeId,
@@ -72,7 +73,7 @@ impl Store {
     }
 }
 
-/// A game with a hit. These sort in the query's order.
+/// A record with a hit. These sort in the query's order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct FoundGame {
     key: u32,
@@ -87,23 +88,28 @@ impl PatternMatches<'_> {
     /// game that it finds.
     pub fn hits(&self) -> impl Iterator<Item = Result<PatternHit>> {
         let by_id = (self.query.sort == Sort::Id).then(|| {
-            let mut worker = self.worker();
+            let mut worker = self.worker(Scope::Games);
             self.jobs.iter().flat_map(move |job| flatten_result(self.hits_of(&mut worker, job, None)))
         });
         let sorted = by_id.is_none().then(|| flatten_result(self.sorted_hits()));
         by_id.into_iter().flatten().chain(sorted.into_iter().flatten())
     }
 
-    /// The games that have a hit, in order of id.
+    /// The leads of the games that have a hit, in order of id.
     pub fn games(&self) -> Result<Vec<GameId>> {
-        let id = |found: FoundGame| self.store.segments()[found.segment].game_id(found.number);
-        let mut games: Vec<GameId> = self.found_games()?.into_iter().map(id).collect();
+        let lead = |found: FoundGame| {
+            let part = self.store.links_for(found.segment, &self.query.filter)?.part(found.number);
+            Ok(part
+                .map_or(self.store.segments()[found.segment].game_id(found.number), |part| part.game.lead()))
+        };
+        let mut games = self.found_games()?.into_iter().map(lead).collect::<Result<Vec<_>>>()?;
         games.sort_unstable();
+        games.dedup();
         Ok(games)
     }
 
     fn sorted_hits(&self) -> Result<impl Iterator<Item = Result<PatternHit>>> {
-        let mut worker = self.worker();
+        let mut worker = self.worker(Scope::Games);
         Ok(in_order(self.found_games()?).flat_map(move |FoundGame { segment, number, .. }| {
             let job = self.jobs.partition_point(|job| (job.segment, job.range().end) <= (segment, number));
             let hits = match self.jobs.get(job) {
@@ -125,7 +131,7 @@ impl PatternMatches<'_> {
             for lane in (0..LANES).filter(|&lane| has_hit[lane]) {
                 let game = scan.current_game(lane)?;
                 found.push(FoundGame {
-                    key: self.query.sort.key(&game)?,
+                    key: self.query.sort.key(&self.store.with_facts(game, scan.spread_part(lane))?)?,
                     segment: job.segment,
                     number: game.number,
                 });
@@ -144,7 +150,7 @@ impl PatternMatches<'_> {
         let threads = if self.query.threads == 0 { available_threads() } else { self.query.threads };
         let states = share_out(threads, &self.jobs, |jobs| {
             let mut state = new_state();
-            let mut worker = self.worker();
+            let mut worker = self.worker(Scope::Games);
             let mut queues = Queues::default();
             let mut jobs = jobs.peekable();
             while let Some(job) = jobs.next() {
@@ -158,8 +164,8 @@ impl PatternMatches<'_> {
         states.into_iter().collect()
     }
 
-    pub(super) fn worker(&self) -> Worker<'_> {
-        Worker::new(self.store, &self.placements, &self.query)
+    pub(super) fn worker(&self, scope: Scope) -> Worker<'_> {
+        Worker::new(self.store, &self.placements, &self.query, scope)
     }
 
     fn hits_of<'m>(

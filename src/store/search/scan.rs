@@ -11,8 +11,10 @@
 use super::PatternQuery;
 use super::placements::{BANS_AT_ONCE, Placement, Placements, Variant};
 use super::vector::{Portable, Vector};
-use crate::engine::{Result, prefetch};
+use crate::engine::prefetch;
 use crate::go::{Color, Point};
+use crate::store::Result;
+use crate::store::copies::{Links, Part};
 use crate::store::records::{Block, GROUP, LANES, LATE, NEVER, Plane};
 use crate::store::segment::{Amended, Segment, StoredGame};
 
@@ -44,11 +46,14 @@ pub(super) struct Next {
 pub(super) struct Scan<'a> {
     pub segment: &'a Segment,
     pub amended: Amended<'a>,
+    pub links: &'a Links,
     pub block: Block<'a>,
     pub placements: &'a Placements,
     pub query: &'a PatternQuery,
     /// By group: the lanes to search.
     pub lanes: [u32; GROUPS],
+    /// By group: those of them that are copies, in which only own nodes have hits.
+    pub copies: [u32; GROUPS],
     /// By lane: whether the filter's player won. It is empty if the filter names none.
     pub player_won: Vec<Option<bool>>,
 }
@@ -125,6 +130,12 @@ impl<'a> Scan<'a> {
         Ok(self.amended.current(game)?.unwrap_or(game))
     }
 
+    /// The part of the record in a lane, if the positions of its game are spread over several records.
+    #[inline(always)]
+    pub fn spread_part(&self, lane: usize) -> Option<&'a Part> {
+        self.links.part(self.block.game(lane)).filter(|part| part.is_spread)
+    }
+
     /// Gives the hits to `found`, some at a time and in no useful order.
     pub fn run(&self, queues: &mut Queues, found: &mut dyn FnMut(&[RawHit]) -> Result<()>) -> Result<()> {
         #[cfg(target_arch = "x86_64")]
@@ -169,6 +180,13 @@ impl<'a> Scan<'a> {
                 queues
                     .hits
                     .retain(|hit| hit.next.is_some_and(|next| (next.color == color) != is_swapped(hit)));
+            }
+            if self.copies != [0; GROUPS] {
+                queues.hits.retain(|hit| {
+                    let lane = usize::from(hit.lane);
+                    self.copies[lane / GROUP] >> (lane % GROUP) & 1 == 0
+                        || self.spread_part(lane).is_some_and(|part| part.owns(hit.node))
+                });
             }
             found(&queues.hits)?;
         }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::PatternMatches;
-use super::breakdown::Breakdown;
+use super::breakdown::{Breakdown, Counted, LaneGame, Once};
 use super::scan::{Queues, RawHit, Scan};
 use crate::go::{Color, Point, Winner};
 use crate::store::breakdown::Dates;
@@ -85,7 +85,8 @@ const WINS: usize = 2;
 type Counts = [u64; 5];
 
 /// What one thread has counted.
-struct Counter {
+struct Counter<'a> {
+    once: &'a Once<'a>,
     hits: u64,
     games: Counts,
     /// By point of the pattern as drawn, then colour.
@@ -113,15 +114,19 @@ impl Seen {
     }
 }
 
-impl Counter {
+impl Counter<'_> {
     #[inline(always)]
-    fn see_game(&mut self, scan: &Scan<'_>, hit: &RawHit) -> crate::engine::Result<Seen> {
-        let row = scan.current_game(hit.lane.into())?.row;
-        self.decades[row.date_code() as usize / 100_000 % DECADES] += u64::from(row.date_code() != 0);
+    fn see_game(&mut self, scan: &Scan<'_>, hit: &RawHit) -> Result<Seen> {
+        let LaneGame { game, main_nodes, spread } = self.once.game(scan, hit.lane.into())?;
+        let row = game.row;
+        if self.once.is_first(spread, Counted::Game) {
+            self.games[COUNT] += 1;
+            self.decades[row.date_code() as usize / 100_000 % DECADES] += u64::from(row.date_code() != 0);
+        }
         let won = |winner: Winner| u8::from(row.winner() == Some(winner));
         let [black, white] = [won(Winner::Black), won(Winner::White)];
         let wins = [2 - 2 * black - white, 2 - 2 * white - black];
-        Ok(Seen { main_nodes: row.main_line().len() as u32, wins, first: u64::MAX })
+        Ok(Seen { main_nodes, wins, first: u64::MAX })
     }
 }
 
@@ -138,7 +143,9 @@ impl PatternMatches<'_> {
 
     fn summarise(&self, wants_dates: bool) -> Result<(PatternSummary, Dates)> {
         let filter = &self.query.filter;
+        let once = Once::new(self.store);
         let new_counter = || Counter {
+            once: &once,
             hits: 0,
             games: Counts::default(),
             continuations: vec![Default::default(); self.drawn.area()],
@@ -170,7 +177,7 @@ impl PatternMatches<'_> {
         Ok((summary, breakdown.dates))
     }
 
-    fn count(&self, scan: &Scan<'_>, queues: &mut Queues, counter: &mut Counter) -> Result<()> {
+    fn count(&self, scan: &Scan<'_>, queues: &mut Queues, counter: &mut Counter<'_>) -> Result<()> {
         // The games with a hit, and for each lane its place among them, from 1.
         let mut games: Vec<Seen> = Vec::new();
         let mut places = [0_u16; LANES];
@@ -193,22 +200,18 @@ impl PatternMatches<'_> {
                     counts[seen.wins(hit.node, placement.swapped)] += 1;
                 }
             }
-            counter
-                .breakdown
-                .as_mut()
-                .map_or(Ok(()), |breakdown| breakdown.count(scan, &self.placements, hits))
+            counter.breakdown.as_mut().map_or(Ok(()), |breakdown| breakdown.count(scan, counter.once, hits))
         })?;
         counter.breakdown.iter_mut().for_each(Breakdown::end_block);
         for seen in games {
             let placement = &self.placements.all[usize::from(seen.first as u16)];
-            counter.games[COUNT] += 1;
             counter.games[seen.wins((seen.first >> 16) as u32, placement.swapped)] += 1;
         }
         Ok(())
     }
 
-    fn sum(&self, counters: &[Counter]) -> PatternSummary {
-        let sum = |count: &dyn Fn(&Counter) -> u64| counters.iter().map(count).sum::<u64>();
+    fn sum(&self, counters: &[Counter<'_>]) -> PatternSummary {
+        let sum = |count: &dyn Fn(&Counter<'_>) -> u64| counters.iter().map(count).sum::<u64>();
         let mut folded = vec![[Counts::default(); 2]; self.drawn.area()];
         for counter in counters {
             for (&point, counts) in self.placements.folded.iter().zip(&counter.continuations) {

@@ -1,12 +1,11 @@
 //! What later segments have done to the games of one segment.
 
-use std::collections::HashMap;
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::{Arc, OnceLock};
 
 use super::{Segment, StoredGame};
 use crate::engine::Result;
-use crate::go::Move;
-use crate::store::records::{Counts, EditRow};
+use crate::store::copies::Links;
+use crate::store::records::EditRow;
 
 // A game's fate is a number, so that a table of untouched games is zeroed memory and costs next to nothing.
 const UNTOUCHED: u32 = 0;
@@ -17,7 +16,7 @@ const EDITED: u32 = 2;
 /// The nodes that one bit stands for. A game has about three such stretches.
 const STRETCH: u32 = 64;
 
-/// The removals and the newest edits of a segment's games, in one commit.
+/// The removals, the newest edits and the links of a segment's games, in one commit.
 #[derive(Debug, Default)]
 pub(crate) struct Amendments {
     /// By game. Empty if no game has been touched.
@@ -27,12 +26,12 @@ pub(crate) struct Amendments {
     pub removed: usize,
     /// A bit for each stretch of nodes, set if a removed game has any of them. Made when a node is first asked about.
     removed_stretches: OnceLock<Vec<u8>>,
-    /// The games that the segment's summaries count wrongly, in order: those removed, and those with a new winner.
+    /// The games that the segment's summaries count wrongly, in order: those removed, those with a new winner,
+    /// copies, and the leads of copies that have nodes of their own.
     pub miscounted: Vec<u32>,
     /// The key and the number of each root that has gained a comment, in order.
     pub newly_commented: Vec<(u64, u32)>,
-    /// The summaries that have been put right so far, by witness.
-    pub recounts: RwLock<HashMap<u32, Arc<Recount>>>,
+    pub links: Links,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,14 +41,6 @@ struct Edit {
     home: u32,
     /// Its place among the edits of that segment.
     number: u32,
-}
-
-/// The summary of a busy position, with its moves as they lie on the witness.
-#[derive(Debug)]
-pub(crate) struct Recount {
-    pub occurrences: i64,
-    pub counts: Counts,
-    pub moves: Vec<(Move, Counts)>,
 }
 
 impl Amendments {
@@ -67,8 +58,8 @@ impl Amendments {
         }
     }
 
-    /// Draws up the lists, given every game that has been touched.
-    pub fn finish(&mut self, segment: &Segment, mut touched: Vec<u32>) -> Result<()> {
+    /// Draws up the lists, given every game that has been removed or edited.
+    pub fn finish(&mut self, segment: &Segment, mut touched: Vec<u32>, links: Links) -> Result<()> {
         // Each later segment gave its games in order, and this sort makes use of that.
         touched.sort();
         touched.dedup();
@@ -84,10 +75,15 @@ impl Amendments {
             }
         }
         self.newly_commented.sort_unstable();
+        let counted_apart = links.parts().iter().filter(|part| part.is_copy() || part.is_spread);
+        self.miscounted.extend(counted_apart.map(|part| part.number));
+        self.miscounted.sort();
+        self.miscounted.dedup();
+        self.links = links;
         Ok(())
     }
 
-    /// Whether no game has been touched.
+    /// Whether no game has been removed or edited.
     pub fn is_empty(&self) -> bool {
         self.fates.is_empty()
     }

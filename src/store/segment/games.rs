@@ -98,7 +98,6 @@ impl<'a> StoredGame<'a> {
     }
 
     /// Whether it is this game, or was before it was edited.
-    #[cfg(feature = "sgf")]
     pub fn is_or_was(self, other: &GameBytes<'_>) -> Result<bool> {
         if self.bytes()? == *other {
             return Ok(true);

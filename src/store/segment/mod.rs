@@ -17,7 +17,7 @@ mod shortcuts;
 mod value_layers;
 mod values;
 
-pub(crate) use amendments::{Amended, Amendments, Recount};
+pub(crate) use amendments::{Amended, Amendments};
 pub(crate) use games::{GameCursor, StoredGame};
 pub(crate) use move_numbers::MoveNumbers;
 pub(crate) use nominees::{Nominees, Probe};
@@ -71,7 +71,6 @@ pub(crate) struct Segment {
     pub positions: Index,
     pub commented: Index,
     pub identical: Index,
-    pub same_moves: Index,
     pub added_by_key: Index,
     pub added_by_game: Index,
     pub added_by_id: Index,
@@ -149,7 +148,6 @@ impl Segment {
             positions: Index::open(&file, sections::POSITIONS)?,
             commented: Index::open(&file, sections::COMMENTED)?,
             identical: Index::open(&file, sections::IDENTICAL)?,
-            same_moves: Index::open(&file, sections::SAME_MOVES)?,
             added_by_key: Index::open(&file, sections::ADDED_BY_KEY)?,
             added_by_game: Index::open(&file, sections::ADDED_BY_GAME)?,
             added_by_id: Index::open(&file, sections::ADDED_BY_ID)?,
@@ -189,7 +187,7 @@ impl Segment {
     }
 
     /// What follows the `u32` length at an offset of a section, and where it ends.
-    fn record_at(&self, section: Section, offset: usize) -> Result<(&[u8], usize)> {
+    pub fn record_at(&self, section: Section, offset: usize) -> Result<(&[u8], usize)> {
         let rest = self.file.rest(section, offset)?;
         let len = u32::from_le_bytes(*self.file.row(rest, 0)?) as usize;
         Ok((self.file.read(rest, 4, len)?, offset + 4 + len))
@@ -223,7 +221,7 @@ impl Segment {
 
 /// The records that lie end to end in a section, each with its offset. `read` gives the one at an offset, and
 /// where it ends. Nothing follows an error.
-fn end_to_end<T>(
+pub(crate) fn end_to_end<T>(
     section: Section,
     read: impl Fn(usize) -> Result<(T, usize)>,
 ) -> impl Iterator<Item = Result<(usize, T)>> {

@@ -33,11 +33,6 @@ impl Busy {
         self.occurrences.len() / Occurrence::LEN
     }
 
-    /// The same position, as it lies on the witness.
-    pub fn unturned(self) -> Self {
-        Self { symmetry: Symmetry::IDENTITY, ..self }
-    }
-
     /// The next moves as they lie on the witness, each with its counts.
     pub fn moves<'a>(
         &self,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::engine::NewSegment;
 use crate::store::aliases::Aliases;
 use crate::store::build::{Builder, Prepared, for_each_game};
+use crate::store::copies::LinkRow;
 use crate::store::records::{AddedComment, FileState};
 use crate::store::segment::Segment;
 use crate::store::{Filter, GameEntry, Layout, Result, Store};
@@ -22,12 +23,21 @@ pub(super) struct Rewrite<'a> {
     from: usize,
     /// The folders whose files are worth remembering, if others are to be forgotten.
     live_folders: Option<HashSet<&'a str>>,
+    /// For each segment, its links that still hold.
+    links: Vec<Vec<&'a LinkRow>>,
 }
 
 impl<'a> Rewrite<'a> {
     pub fn new(store: &'a Store, from: usize) -> Result<Self> {
         let forgets = from == 0 && store.segments().iter().any(|segment| segment.removal_count() > 0);
-        Ok(Self { store, from, live_folders: forgets.then(|| live_folders(store)).transpose()? })
+        let mut links = vec![Vec::new(); store.segments().len()];
+        for game in store.linked_games()? {
+            // A row of one record and no split only hides older rows.
+            if from > 0 || game.row.members.len() > 1 || !game.row.splits.is_empty() {
+                links[game.home].push(&game.row);
+            }
+        }
+        Ok(Self { store, from, live_folders: forgets.then(|| live_folders(store)).transpose()?, links })
     }
 
     /// Whether a segment would come out as it is.
@@ -37,7 +47,8 @@ impl<'a> Rewrite<'a> {
         let amends = segment.removal_count() > 0 || segment.edit_count() > 0 || segment.has_revisions();
         let is_amended = segment.meta.dropped_games > 0 || !store.amended(number)?.amendments.is_empty();
         let has_other_layout = segment.meta.layout != layout && segment.meta.nodes > 0;
-        if amends || is_amended || has_other_layout || segment.values_len() > 0 {
+        let has_old_links = segment.link_rows().count() > self.links[number].len();
+        if amends || is_amended || has_old_links || has_other_layout || segment.values_len() > 0 {
             return Ok(false);
         }
         for row in store.comment_rows(number) {
@@ -56,6 +67,7 @@ impl<'a> Rewrite<'a> {
             self.copy_games(&mut builder, number, threads)?;
             self.copy_comments(&mut builder, number)?;
             self.carry_amendments(&mut builder, number)?;
+            self.links[number].iter().try_for_each(|row| builder.add_link(row))?;
         }
         let last = &segments[segments.len() - 1];
         if !builder.skip_to(last.meta.end_game(), last.meta.end_node()) {
@@ -149,7 +161,7 @@ impl<'a> Rewrite<'a> {
 /// The folders that still have a game in the store, their own or a borrowed one.
 fn live_folders(store: &Store) -> Result<HashSet<&str>> {
     let mut folders = HashSet::new();
-    for game in store.kept_games(&Filter::new()) {
+    for game in store.kept_records(&Filter::new()) {
         let game = game?;
         folders.extend(game.home.folder(game.row.folder())?);
     }

@@ -1,8 +1,10 @@
 //! Editing the properties of stored games.
 
+use std::collections::BTreeMap;
+
 use super::Writer;
 use super::state::State;
-use crate::go::Game;
+use crate::go::{Game, is_game_information};
 use crate::store::records::{EditLog, History, MAX_TREE};
 use crate::store::segment::StoredGame;
 use crate::store::{Edit, Error, Filter, GameId, Origin, Result};
@@ -12,6 +14,8 @@ impl Writer {
     ///
     /// Ids stay as they are, and an import still knows an edited game's file for a duplicate. If an id or a
     /// property is refused, no game changes. The old text stays on disk until [`Writer::compact`].
+    ///
+    /// An edit changes the record that is named, and the facts that it sets hold for that record's whole game.
     ///
     /// ```
     /// use okonomi::{Edit, Filter, Game, Options, Size, Store, Writer};
@@ -30,10 +34,22 @@ impl Writer {
     }
 
     /// Edits every game that a filter keeps. Gives their ids, and the number of those that have changed.
+    ///
+    /// The record that changes is the lead, or the first that meets any conditions on the file and the source.
     pub fn edit_matching(&self, filter: &Filter, edit: &Edit) -> Result<(Vec<GameId>, u64)> {
         edit.check()?;
         self.change(|state| {
-            let games = state.matching(filter)?;
+            state.finish_segment()?;
+            let mut firsts = BTreeMap::new();
+            for record in state.view.kept_records(filter) {
+                let id = record?.id();
+                let part = state.view.part_of(id)?.filter(|_| !filter.records);
+                let first = firsts.entry(part.map_or(id, |part| part.game.lead())).or_insert(id);
+                if part.is_some_and(|part| !part.is_copy()) {
+                    *first = id;
+                }
+            }
+            let games = Vec::from_iter(firsts.into_values());
             let changed = state.edit(&games, edit)?;
             Ok((games, changed))
         })
@@ -48,20 +64,38 @@ impl State {
         }
         let mut changed = 0;
         for &id in games {
-            let has_changed = self.amend(id, None, |game, log| {
-                for (name, values) in &edit.changes {
-                    let before = game.clone();
-                    set(game, name, values)?;
-                    if *game != before {
-                        let history = log.properties.entry(name.clone()).or_default();
-                        *history = history.continued();
-                    }
+            let records = self.view.records_of(id)?;
+            let mut has_changed = false;
+            for &record in &records {
+                if self.is_live(record)? {
+                    has_changed |= self.edit_record(record, edit, record == id, records.len() > 1)?;
                 }
-                Ok(())
-            })?;
+            }
             changed += u64::from(has_changed);
         }
         Ok(changed)
+    }
+
+    /// A record that is not the one named takes only the facts that it has had edited before, so that no two edits of
+    /// one game disagree.
+    fn edit_record(&mut self, id: GameId, edit: &Edit, is_named: bool, is_linked: bool) -> Result<bool> {
+        self.amend(id, None, |game, log| {
+            for (name, values) in &edit.changes {
+                let is_shared = is_linked && is_game_information(name);
+                let was_edited = log.properties.contains_key(name);
+                if !(is_named || (is_shared && was_edited)) {
+                    continue;
+                }
+                let before = game.clone();
+                set(game, name, values)?;
+                // To confirm what one record says overrules the others.
+                if *game != before || (is_shared && !was_edited) {
+                    let history = log.properties.entry(name.clone()).or_default();
+                    *history = history.continued();
+                }
+            }
+            Ok(())
+        })
     }
 
     /// Makes the edits of a game, perhaps of another store, to one here. `takes` is given the name of each
@@ -118,6 +152,7 @@ impl State {
         let log = Some(&log).filter(|log| !log.properties.is_empty());
         self.builder()?.add_edit(stored, &bytes, &game.info(), origin, log)?;
         self.far_duplicates.clear();
+        self.unsettle(id)?;
         Ok(true)
     }
 

@@ -9,15 +9,17 @@ use super::{Skip, Writer};
 use crate::store::build::{Prepared, for_each_game};
 use crate::store::records::{AddedComment, EditLog, History};
 use crate::store::segment::StoredGame;
-use crate::store::{CommentId, Explored, Filter, GameId, NodeId, Origin, Result, Store, Value};
+use crate::store::{Cancel, CommentId, Explored, Filter, GameId, NodeId, Origin, Result, Store, Value};
 
 /// What [`Writer::merge`] added, and how ids moved.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct MergeReport {
-    /// Games added.
+    /// Records added.
     pub games: u64,
+    /// Those of them that were linked to another record, and so add no game.
+    pub copies: u64,
     /// Their nodes.
     pub nodes: u64,
     /// Games left out because the store has them.
@@ -103,6 +105,9 @@ impl Writer {
     /// wins, and one that it has deleted stays here. Unless `skip` is [`Skip::None`], comments that this store
     /// has are left out, and those added to a duplicate go to the identical game here.
     ///
+    /// Unless `skip` is [`Skip::None`], records that are linked or split in the source are so here, and each new
+    /// record is linked to the game that it is a copy of.
+    ///
     /// Corrections come too, unless `skip` is [`Skip::None`]. A comment that the source has edited or deleted
     /// since the two stores last had the same is edited or deleted here, and so is a game's property. What was
     /// corrected only here stays. A comment that both have edited is kept in both forms, and for a property the
@@ -184,7 +189,7 @@ impl Writer {
     }
 }
 
-/// For each game of the source that has added comments or edits, the game here that stands for it.
+/// For each game of the source that has added comments, edits or links, the game here that stands for it.
 type Homes = HashMap<GameId, GameId>;
 
 impl State {
@@ -192,7 +197,17 @@ impl State {
         let mut report = MergeReport::default();
         // Only in a finished segment can a game be known by what it was before an edit.
         self.finish_segment()?;
+        let first_new = self.next_game();
         let homes = self.merge_games(source, filter, skip, &mut report)?;
+        if skip != Skip::None {
+            report.copies = self.link_new(first_new, &Cancel::new(), |plan| {
+                for game in source.linked_games()? {
+                    let records: Vec<_> = game.row.ids().filter_map(|id| homes.get(&id).copied()).collect();
+                    plan.bind(&records, &game.row.splits)?;
+                }
+                Ok(())
+            })?;
+        }
         self.finish_segment()?;
         let before = self.view.clone();
         let mut ours = KnownComments::new(&before);
@@ -228,14 +243,14 @@ impl State {
     fn merge_edits(&mut self, source: &Store, filter: &Filter, report: &mut MergeReport) -> Result<Homes> {
         let before = self.view.clone();
         let mut twins = Homes::new();
-        for game in source.kept_games(filter) {
+        for game in source.kept_records(filter) {
             let game = game?;
             let Some(log) = game.log()? else { continue };
             // Which of several copies an edit was meant for cannot be told, and two games must not become one.
             if source.has_several_from(log.original)? || before.has_several_from(log.original)? {
                 continue;
             }
-            let prepared = prepare(game, filter)?;
+            let prepared = prepare(source, game, filter)?;
             let Some(twin) = self.with_same_original(&prepared, &log, before.info().next_game)? else {
                 continue;
             };
@@ -260,8 +275,8 @@ impl State {
             if skip == Skip::None { Homes::new() } else { self.merge_edits(source, filter, report)? };
         let first_new = self.next_game();
         let threads = self.settings.threads;
-        let prepare = |game: StoredGame<'_>| prepare(game, filter);
-        for_each_game(source.kept_games(filter), threads, prepare, |game, prepared| {
+        let prepare = |game: StoredGame<'_>| prepare(source, game, filter);
+        for_each_game(source.kept_records(filter), threads, prepare, |game, prepared| {
             let prepared = prepared?;
             let log = game.log()?;
             let comments = source.all_added_to(game.id())?;
@@ -271,15 +286,9 @@ impl State {
                 None if log.is_some() => self.identical_to(&prepared)?,
                 None => self.twin_of(&prepared, None, first_new)?,
             };
-            // Added comments and edits need the very same game to go to.
-            let is_bare =
-                prepared.is_bare() && log.is_none() && comments.iter().all(AddedComment::is_deleted);
             let home = if let Some(twin) = twin {
                 report.duplicates += 1;
                 twin
-            } else if skip == Skip::SameMoves && is_bare && self.with_same_moves(&prepared)?.is_some() {
-                report.duplicates += 1;
-                return Ok(());
             } else {
                 // A folder of the other store's may be on another machine, and no sync here must answer for it.
                 let origin = Origin { folder: None, ..game.origin()? };
@@ -287,7 +296,7 @@ impl State {
                 report.push((game.id(), game.root_id()), added, prepared.node_count().into());
                 added.0
             };
-            if !comments.is_empty() {
+            if !comments.is_empty() || source.part_of(game.id())?.is_some() {
                 homes.insert(game.id(), home);
             }
             Ok(())
@@ -311,12 +320,12 @@ impl State {
     }
 }
 
-/// As much of a game as a filter keeps.
-fn prepare(game: StoredGame<'_>, filter: &Filter) -> Result<Prepared> {
+/// As much of a record as a filter keeps, with its own facts.
+fn prepare(source: &Store, game: StoredGame<'_>, filter: &Filter) -> Result<Prepared> {
     if filter.main_line && game.row.main_line() != game.row.nodes() {
         Ok(Prepared::new(&game.decode(true)?))
     } else {
-        Prepared::copy_of(game)
+        Ok(Prepared { info: source.own_info(game)?, ..Prepared::copy_of(game)? })
     }
 }
 

@@ -3,9 +3,9 @@
 mod aliases;
 mod combine;
 mod comments;
-mod dedupe;
 mod edits;
 mod fingerprints;
+#[cfg(feature = "sgf")]
 mod heir;
 mod known_comments;
 mod merge;
@@ -16,7 +16,7 @@ mod state;
 mod values;
 mod writer;
 
-pub use dedupe::DedupeReport;
+#[cfg(feature = "sgf")]
 pub(crate) use heir::Heir;
 pub use merge::{MergeReport, MovedIds};
 pub use options::Options;

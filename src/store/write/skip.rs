@@ -6,32 +6,26 @@ use std::str::FromStr;
 use super::state::State;
 use crate::go::ParseError;
 use crate::store::build::{Builder, Prepared};
-use crate::store::read::same_main_line;
-use crate::store::records::{EditLog, Fingerprint, GameBytes};
+use crate::store::records::{EditLog, GameBytes};
 use crate::store::segment::StoredGame;
 use crate::store::{Error, GameId, Result, Store};
 
 /// What is found behind this many removed copies is remembered, so that they are passed only once.
 const FAR: usize = 16;
 
-/// Which games are left out because the store has them. Reads and prints as `none`, `identical` or
-/// `same-moves`.
+/// Which games are left out because the store has them. Reads and prints as `none` or `identical`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Skip {
-    /// None: every game is stored.
+    /// None: every record is stored, and as a game of its own.
     None,
     /// Those with the same tree, properties and data, whatever the layout of the file. A game that has been edited
-    /// is still a duplicate of what it was.
+    /// is still a duplicate of what it was. Any other record of a game that the store has is added, and linked to it.
     #[default]
     Identical,
-    /// Those too that bring no comments, data or variations, and have the same setup and main line of at least 20
-    /// moves under some symmetry.
-    SameMoves,
 }
 
-const NAMES: [(Skip, &str); 3] =
-    [(Skip::None, "none"), (Skip::Identical, "identical"), (Skip::SameMoves, "same-moves")];
+const NAMES: [(Skip, &str); 2] = [(Skip::None, "none"), (Skip::Identical, "identical")];
 
 impl fmt::Display for Skip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -44,7 +38,7 @@ impl FromStr for Skip {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let named = NAMES.iter().find(|(_, name)| *name == text).map(|&(skip, _)| skip);
-        named.ok_or_else(|| ParseError::expected("none, identical or same-moves", text))
+        named.ok_or_else(|| ParseError::expected("none or identical", text))
     }
 }
 
@@ -55,14 +49,10 @@ impl State {
         if skip == Skip::None {
             return Ok(None);
         }
-        let identical = self.confirmed(Search::Original, game.identity_hash, |stored| match stored {
+        self.confirmed(Search::Original, game.identity_hash, |stored| match stored {
             Candidate::Finished(stored) => Ok(stored.is_or_was(&game.bytes)?),
             Candidate::Unfinished(stored) => Ok(*stored == game.bytes),
-        })?;
-        if identical.is_some() || skip == Skip::Identical || !game.is_bare() {
-            return Ok(identical);
-        }
-        self.with_same_moves(game)
+        })
     }
 
     /// The first game that is identical to this one as they are now.
@@ -73,7 +63,7 @@ impl State {
     /// The first game below `end` that was identical to this one, which has this log, before the edits to either.
     pub fn with_same_original(&self, game: &Prepared, log: &EditLog, end: GameId) -> Result<Option<GameId>> {
         let mut first = end;
-        for nominees in self.view.nominated_games(Fingerprint::Identical, log.original) {
+        for nominees in self.view.nominated_games(log.original) {
             for id in nominees {
                 let id = id?;
                 if id >= first {
@@ -87,15 +77,6 @@ impl State {
         Ok((first < end).then_some(first))
     }
 
-    /// The first game with the same setup and main line of at least 20 moves, under some symmetry.
-    pub fn with_same_moves(&mut self, game: &Prepared) -> Result<Option<GameId>> {
-        let Some(hash) = game.fingerprint(Fingerprint::SameMoves) else { return Ok(None) };
-        self.confirmed(Search::SameMoves, hash, |stored| {
-            let lines = stored.bytes()?.decode(true).zip(game.bytes.decode(true));
-            Ok(lines.is_some_and(|(a, b)| same_main_line(&a, &b)))
-        })
-    }
-
     /// The first game that a fingerprint nominates and whose bytes bear it out.
     fn confirmed(
         &mut self,
@@ -103,7 +84,6 @@ impl State {
         hash: u64,
         confirm: impl Fn(&Candidate<'_>) -> Result<bool>,
     ) -> Result<Option<GameId>> {
-        let kind = search.fingerprint();
         let first_unfinished = self.builder.as_ref().map_or(0, |builder| builder.meta.first_game.0);
         let Self { view, builder, fingerprints, far_duplicates, .. } = self;
         let mut removed = 0;
@@ -129,10 +109,10 @@ impl State {
             _ => {}
         }
         let mut first = None;
-        for mut nominees in view.nominated_games(kind, hash) {
+        for mut nominees in view.nominated_games(hash) {
             first = first_of(&mut nominees, first)?;
         }
-        let unfinished = fingerprints.nominees(kind, hash);
+        let unfinished = fingerprints.nominees(hash);
         first =
             first_of(&mut unfinished.map(|number| Ok(GameId(first_unfinished + u64::from(number)))), first)?;
         if removed >= FAR && (first.is_some() || !has_other_game) {
@@ -148,15 +128,6 @@ pub(super) enum Search {
     Identical,
     /// Identical now, or before it was edited.
     Original,
-    SameMoves,
-}
-
-impl Search {
-    pub const ALL: [Self; 3] = [Self::Identical, Self::Original, Self::SameMoves];
-
-    pub fn fingerprint(self) -> Fingerprint {
-        if self == Self::SameMoves { Fingerprint::SameMoves } else { Fingerprint::Identical }
-    }
 }
 
 /// A game that has been nominated.

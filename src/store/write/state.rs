@@ -1,6 +1,6 @@
 //! What a writer has under way: the segment being built, and the segments of the next commit.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -14,9 +14,10 @@ use super::values::{Keeper, Settle};
 use crate::engine::{Folder, Need, NewSegment, next_to_combine};
 use crate::store::aliases::Aliases;
 use crate::store::build::{Builder, Prepared, Settings};
-use crate::store::records::{EditLog, FileRecord, MAX_TREE, sections};
+use crate::store::copies::PlayedGame;
+use crate::store::records::{EditLog, FileRecord, LinkCounts, MAX_TREE, sections};
 use crate::store::segment::Segment;
-use crate::store::{CommentId, Error, Filter, GameId, Layout, NodeId, Origin, Result, Store};
+use crate::store::{CommentId, Error, GameId, Layout, NodeId, Origin, Result, Store};
 
 /// The most bytes of added comments in a combined segment. A new one is finished at half of this.
 const MAX_ADDED: usize = 1 << 31;
@@ -39,6 +40,8 @@ pub(crate) struct State {
     pub(super) far_duplicates: HashMap<(Search, u64), Option<GameId>>,
     /// The aliases, those under way included, from their first change.
     pub(super) aliases: Option<Aliases>,
+    /// The linked games whose records the builder edits or removes, by lead.
+    pub unsettled: BTreeMap<GameId, Arc<PlayedGame>>,
     /// The id of the first game since the last commit.
     first_uncommitted: GameId,
     /// Last, since it holds the lock.
@@ -92,6 +95,7 @@ impl State {
             fingerprints: Fingerprints::new(options.key_bits),
             far_duplicates: HashMap::new(),
             aliases: None,
+            unsettled: BTreeMap::new(),
             folder,
         })
     }
@@ -122,11 +126,9 @@ impl State {
         let root = builder.meta.end_node();
         let number = builder.meta.games;
         let id = builder.add_game(game, origin, log)?;
-        for search in Search::ALL {
-            let kind = search.fingerprint();
-            let Some(hash) = game.fingerprint(kind) else { continue };
-            self.fingerprints.insert(kind, hash, number);
-            if let Some(first) = self.far_duplicates.get_mut(&(search, hash)) {
+        self.fingerprints.insert(game.identity_hash, number);
+        for search in [Search::Identical, Search::Original] {
+            if let Some(first) = self.far_duplicates.get_mut(&(search, game.identity_hash)) {
                 first.get_or_insert(id);
             }
         }
@@ -138,13 +140,14 @@ impl State {
 
     /// Finishes the segment if it is full of comments and edits.
     pub(super) fn make_room(&mut self) -> Result<()> {
-        let Some(builder) = &self.builder else { return Ok(()) };
+        if self.is_full() { self.finish_segment() } else { Ok(()) }
+    }
+
+    pub fn is_full(&self) -> bool {
+        let Some(builder) = &self.builder else { return false };
         // An edit waits in about 200 bytes, and edits and revisions get an eighth of the budget.
         let waiting = 200 * builder.edit_count() + 16 * builder.comments.revisions();
-        if builder.added_len() > MAX_ADDED / 2 || waiting > (self.settings.memory / 8).max(1 << 12) {
-            self.finish_segment()?;
-        }
-        Ok(())
+        builder.added_len() > MAX_ADDED / 2 || waiting > (self.settings.memory / 8).max(1 << 12)
     }
 
     pub fn add_file(&mut self, folder: &str, record: &FileRecord) -> Result<()> {
@@ -156,20 +159,24 @@ impl State {
         self.builder.as_ref().map_or_else(|| self.view.info().next_game, |builder| builder.meta.end_game())
     }
 
-    /// The games that a filter keeps, those under way included.
-    pub(super) fn matching(&mut self, filter: &Filter) -> Result<Vec<GameId>> {
-        self.finish_segment()?;
-        self.view.kept_games(filter).map(|game| Ok(game?.id())).collect()
+    /// Removes one record. If its game has others, they stay.
+    pub fn remove(&mut self, id: GameId) -> Result<()> {
+        self.catch_up_with_id(id)?;
+        self.require_not_removing(id)?;
+        let store = self.view.clone();
+        let nodes = store.live_game(id)?.row.nodes().len();
+        self.unsettle(id)?;
+        let builder = self.builder()?;
+        builder.add_removal(id, nodes);
+        if store.part_of(id)?.is_some_and(|part| part.game.row.ids().rev().any(|id| !builder.removes(id))) {
+            builder.links.copies = builder.links.copies.saturating_sub(1);
+        }
+        Ok(())
     }
 
-    pub fn remove(&mut self, id: GameId) -> Result<()> {
-        if id >= self.view.info().next_game {
-            self.finish_segment()?;
-        }
-        self.require_not_removing(id)?;
-        let nodes = self.view.live_game(id)?.row.nodes().len();
-        self.builder()?.add_removal(id, nodes);
-        Ok(())
+    /// Lets the view have a record that is still under way.
+    pub(super) fn catch_up_with_id(&mut self, id: GameId) -> Result<()> {
+        if id >= self.view.info().next_game { self.finish_segment() } else { Ok(()) }
     }
 
     /// Whether a game of the view is still there.
@@ -247,22 +254,32 @@ impl State {
         Ok(None)
     }
 
-    pub(super) fn builder(&mut self) -> Result<&mut Builder> {
+    pub fn builder(&mut self) -> Result<&mut Builder> {
         match self.builder {
             Some(ref mut builder) => Ok(builder),
             None => {
                 let info = self.view.info();
-                let builder = self.new_builder((info.next_game, info.next_node, self.view.next_comment()))?;
+                let builder = self.new_builder(
+                    (info.next_game, info.next_node, self.view.next_comment()),
+                    self.view.link_counts(),
+                )?;
                 Ok(self.builder.insert(builder))
             }
         }
     }
 
-    fn new_builder(&self, first_ids: (GameId, NodeId, CommentId)) -> Result<Builder> {
-        Ok(Builder::new(NewSegment::new(&self.settings.file_maker)?, first_ids, &self.settings))
+    fn new_builder(&self, first_ids: (GameId, NodeId, CommentId), links: LinkCounts) -> Result<Builder> {
+        Ok(Builder::new(NewSegment::new(&self.settings.file_maker)?, first_ids, links, &self.settings))
     }
 
-    fn finish_builder(&mut self) -> Result<()> {
+    /// Lets the view have all that is under way but values, with every linked game as its records now call for.
+    pub fn finish_builder(&mut self) -> Result<()> {
+        self.seal_builder()?;
+        self.settle()?;
+        self.seal_builder()
+    }
+
+    pub fn seal_builder(&mut self) -> Result<()> {
         let Some(builder) = self.builder.take() else { return Ok(()) };
         self.fingerprints.clear();
         let end = self.view.segments().len();
@@ -281,7 +298,7 @@ impl State {
             let len = (2..=rest.len()).take_while(|&len| self.fit_in_one(&rest[..len])).last().unwrap_or(1);
             if len > 1 || !rewrite.leaves_alone(start, self.settings.layout)? {
                 let first_ids = (first.meta.first_game, first.meta.first_node, before.first_comment(start));
-                let builder = self.new_builder(first_ids)?;
+                let builder = self.new_builder(first_ids, rest[len - 1].meta.link_counts())?;
                 let new = rewrite.combine(builder, start..start + len, self.settings.threads)?;
                 let place = self.view.segments().len() - rest.len();
                 self.splice(place..place + len, new)?;

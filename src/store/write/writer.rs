@@ -65,7 +65,7 @@ impl Writer {
         Self { values: Arc::clone(&state.values), state: Mutex::new(state), failed: AtomicBool::new(false) }
     }
 
-    /// Adds a game, even if the store has one like it. [`Writer::add_with_ids`] also gives the ids of its nodes.
+    /// Adds a game, even if the store has one like it, and links it to none. [`Writer::add_with_ids`] also gives the ids of its nodes.
     pub fn add(&self, game: &Game) -> Result<GameId> {
         self.add_from(game, Origin::new())
     }
@@ -102,7 +102,7 @@ impl Writer {
         Ok(GameIds::new(game, id, root))
     }
 
-    /// Removes a game and the comments on its nodes from every answer. Other ids stay as they are.
+    /// Removes a game, with all its records and the comments on their nodes, from every answer. Other ids stay as they are.
     ///
     /// Its bytes stay on disk until its segment is combined with others, or [`Writer::compact`] rewrites it.
     /// A commit that adds games also drops the removed ones, once those come to a twelfth of the rest.
@@ -121,13 +121,28 @@ impl Writer {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn remove(&self, game: GameId) -> Result<()> {
-        self.change(|state| state.remove(game))
+        self.change(|state| {
+            state.catch_up_with_id(game)?;
+            state.require_not_removing(game)?;
+            state.view.live_game(game)?;
+            for record in state.view.records_of(game)? {
+                if state.is_live(record)? {
+                    state.remove(record)?;
+                }
+            }
+            Ok(())
+        })
     }
 
-    /// Removes every game that a filter keeps, and gives their ids.
+    /// Removes every game that a filter keeps, and gives the ids of their records.
+    ///
+    /// A condition on the file or the source takes only the records that meet it. A game that has others stays, and
+    /// one of those leads it.
     pub fn remove_matching(&self, filter: &Filter) -> Result<Vec<GameId>> {
         self.change(|state| {
-            let games = state.matching(filter)?;
+            state.finish_segment()?;
+            let games =
+                state.view.kept_records(filter).map(|game| Ok(game?.id())).collect::<Result<Vec<_>>>()?;
             games.iter().try_for_each(|&game| state.remove(game))?;
             Ok(games)
         })

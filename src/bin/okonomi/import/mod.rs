@@ -23,7 +23,7 @@ use crate::shared::writing::{WritingArgs, bytes};
 #[command(after_help = "\
 Examples:
   okonomi import go.okonomi examples/games
-  okonomi import go.okonomi week12.zip reviews.tar.gz --source club --skip same-moves
+  okonomi import go.okonomi week12.zip reviews.tar.gz --source club
   okonomi import go.okonomi reviews --sync --dry-run
   okonomi import go.okonomi reviews --replace
   okonomi import small.okonomi games --small
@@ -38,8 +38,8 @@ pub struct Args {
     /// Who is credited with the comments [default: each game's annotator, else its file]
     #[arg(long, value_name = "NAME")]
     source: Option<String>,
-    /// Which duplicates are left out
-    #[arg(long, default_value_t, value_name = "none|identical|same-moves")]
+    /// Which duplicates are left out. With none, no record is linked to its game either
+    #[arg(long, default_value_t, value_name = "none|identical")]
     skip: Skip,
     /// The encoding of the files, whatever they declare, and of the names in a zip: utf-8, gbk, shift_jis, euc-kr, ...
     #[arg(long, value_name = "LABEL")]
@@ -78,8 +78,6 @@ pub struct Args {
 struct Imported {
     #[serde(flatten)]
     report: ImportReport,
-    /// How many records `dedupe` would remove from among the new games and their like; `None` in a dry run.
-    copies: Option<u64>,
     /// The store's bytes and what it would take with `--small`, if that is worth saying.
     #[serde(skip)]
     saving: Option<[u64; 2]>,
@@ -104,13 +102,6 @@ impl Args {
         narrator.finish();
         let imported = imported?;
         out.print_with(&imported, |out, imported| self.print(out, &imported.report))?;
-        if let Some(copies) = imported.copies.filter(|&copies| copies > 0) {
-            let advice = format!("`okonomi dedupe {} --dry-run` lists them", self.store.display());
-            note(
-                "note",
-                format_args!("the store has {} of its games; {advice}", count(copies, "spare record")),
-            );
-        }
         if let Some([now, small]) = imported.saving.map(|sizes| sizes.map(HumanBytes)) {
             let advice = format!("`okonomi compact {} --small` would make that", self.store.display());
             note(
@@ -161,7 +152,6 @@ impl Args {
         let scratch = (self.dry_run && is_new).then(tempfile::tempdir).transpose()?;
         let folder = scratch.as_ref().map_or(self.store.as_path(), |scratch| scratch.path());
         let writer = Writer::open(folder, self.writing.options())?;
-        let first_new = Store::open(folder)?.info().next_game;
         let import = Import::new()
             .skip(self.skip)
             .strict(self.strict)
@@ -182,10 +172,8 @@ impl Args {
         }
         narrator.start_commit();
         writer.commit()?;
-        let store = Store::open(folder)?;
-        let copies = store.copies_since(first_new)?.iter().map(|group| group.others.len() as u64).sum();
-        let saving = if report.games > 0 { saving(&store)? } else { None };
-        Ok(Imported { report, copies: Some(copies), saving })
+        let saving = if report.games > 0 { saving(&Store::open(folder)?)? } else { None };
+        Ok(Imported { report, saving })
     }
 
     fn print(&self, out: &mut Output, report: &ImportReport) -> CommandResult {
@@ -193,6 +181,7 @@ impl Args {
         let games = count(report.games, "game");
         let nodes = count(report.nodes, "node");
         let others = [
+            (report.copies, format!("; {} linked", count(report.copies, "copy"))),
             (report.duplicates, format!("; {} skipped", count(report.duplicates, "duplicate"))),
             (report.replaced, format!("; {} replaced", count(report.replaced, "game"))),
             (report.removed, format!("; {} removed", count(report.removed, "game"))),

@@ -8,6 +8,9 @@ use crate::output::escape;
 
 /// `1 game`, `2 games`.
 pub fn count(number: u64, noun: &str) -> String {
+    if noun == "copy" && number != 1 {
+        return format!("{number} copies");
+    }
     let ending = match number {
         1 => "",
         _ if noun.ends_with("ch") || noun.ends_with('s') => "es",

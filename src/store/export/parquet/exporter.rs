@@ -1,15 +1,18 @@
 //! Turning games and comments into rows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use super::rows;
 use super::states::States;
 use super::table::Tables;
-use crate::go::{Board, Color, Points, Size, Symmetry, Target, comment_of};
+use crate::go::{Board, Color, Move, Points, Size, Symmetry, Target, comment_of};
+use crate::store::copies::Part;
 use crate::store::export::{ExportReport, StagedExport};
 use crate::store::records::AddedComment;
-use crate::store::segment::StoredGame;
-use crate::store::{Comment, CommentBody, Filter, GameEntry, Result, Store};
+use crate::store::segment::{MoveNumbers, StoredGame};
+use crate::store::segment_filter::Scope;
+use crate::store::{Comment, CommentBody, Filter, GameEntry, GameId, NodeId, Result, Store};
 
 /// How many nodes' boards are looked for side by side, so that their waits for memory overlap.
 const BATCH: usize = 16;
@@ -17,9 +20,20 @@ const BATCH: usize = 16;
 /// What the rows of a node's children need to know of it.
 #[derive(Clone, Copy)]
 struct AsParent {
+    uid: i64,
     state: i64,
     moves: i32,
     last_move: Option<i64>,
+}
+
+/// A node, and where it stands in its game.
+struct Place {
+    node: NodeId,
+    game: GameId,
+    before: Option<AsParent>,
+    played: Option<Move>,
+    moves: i32,
+    main_line: bool,
 }
 
 pub(super) struct Exporter<'a> {
@@ -38,7 +52,7 @@ impl<'a> Exporter<'a> {
     }
 
     pub fn run(mut self) -> Result<ExportReport> {
-        for game in self.store.kept_games(self.filter) {
+        for game in self.store.kept(self.filter, Scope::Games) {
             self.add_game(game?)?;
         }
         for placed in self.store.kept_added(self.filter) {
@@ -60,18 +74,11 @@ impl<'a> Exporter<'a> {
     }
 
     fn add_game(&mut self, game: StoredGame<'_>) -> Result<()> {
-        self.tables.push(game_row(GameEntry::of(game)?))?;
         let segment = game.segment;
         let nodes = if self.filter.main_line { game.row.main_line() } else { game.nodes()? };
-        let mut earlier = Vec::with_capacity(nodes.len());
-        for first in nodes.clone().step_by(BATCH) {
-            let batch = (first..nodes.end).take(BATCH);
-            let boards = batch.clone().map(|node| Ok(segment.board(node)?)).collect::<Result<Vec<_>>>()?;
-            let targets: Vec<_> = boards.iter().map(Target::new).collect();
-            targets.iter().try_for_each(|target| self.states.prefetch(target))?;
-            for (node, target) in batch.zip(&targets) {
-                earlier.push(self.add_node(game, node, target, &earlier)?);
-            }
+        match self.states.as_copy(game)? {
+            Some(part) => self.add_copy(game, part, nodes.clone())?,
+            None => self.add_lead(game, nodes.clone())?,
         }
         for node in game.detailed_nodes()?.filter(|node| nodes.contains(node)) {
             if let Some(text) = comment_of(&game.details(node)?.properties) {
@@ -81,35 +88,75 @@ impl<'a> Exporter<'a> {
         Ok(())
     }
 
-    /// `earlier` are those of the game's earlier nodes.
-    fn add_node(
-        &mut self,
-        game: StoredGame<'_>,
-        node: u32,
-        target: &Target<'_>,
-        earlier: &[AsParent],
-    ) -> Result<AsParent> {
-        let segment = game.segment;
-        let game_id = game.id().0 as i64;
-        let uid = segment.node_id(node).0 as i64;
-        let state = self.states.of_node(target, segment.node_id(node))?;
+    fn add_lead(&mut self, game: StoredGame<'_>, nodes: Range<u32>) -> Result<()> {
+        self.tables.push(game_row(GameEntry::of(game)?))?;
+        let mut earlier: Vec<AsParent> = Vec::with_capacity(nodes.len());
+        for first in nodes.clone().step_by(BATCH) {
+            let batch = (first..nodes.end).take(BATCH);
+            let boards =
+                batch.clone().map(|node| Ok(game.segment.board(node)?)).collect::<Result<Vec<_>>>()?;
+            let targets: Vec<_> = boards.iter().map(Target::new).collect();
+            targets.iter().try_for_each(|target| self.states.prefetch(target))?;
+            for (node, target) in batch.zip(&targets) {
+                let before = game.parent(node)?.map(|parent| earlier[(parent - game.root()) as usize]);
+                let played = game.segment.move_record(node)?.played(target.board.size());
+                let place = Place {
+                    node: game.segment.node_id(node),
+                    game: game.id(),
+                    before,
+                    played,
+                    moves: before.map_or(0, |before| before.moves) + i32::from(played.is_some()),
+                    main_line: game.row.main_line().contains(&node),
+                };
+                earlier.push(self.add_node(target, place)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// A copy's nodes are variations of its lead's game. One that only repeats an earlier record has no parent or move.
+    fn add_copy(&mut self, copy: StoredGame<'_>, part: &Part, nodes: Range<u32>) -> Result<()> {
+        let mut earlier: HashMap<u32, AsParent> = HashMap::new();
+        let mut move_numbers = MoveNumbers::default();
+        let is_own = |node: u32| !self.filter.main_line && part.owns(node - copy.root());
+        for node in nodes {
+            if !self.states.is_wanted_of_copy(copy, part, node)? {
+                continue;
+            }
+            let board = copy.segment.board(node)?;
+            let parent = copy.parent(node)?;
+            let is_new = is_own(node) || parent.is_some_and(is_own);
+            let place = Place {
+                node: copy.segment.node_id(node),
+                game: part.game.lead(),
+                before: parent.and_then(|parent| earlier.get(&parent).copied()).filter(|_| is_new),
+                played: copy.segment.move_record(node)?.played(board.size()).filter(|_| is_new),
+                moves: move_numbers.of(copy, node)? as i32,
+                main_line: false,
+            };
+            earlier.insert(node, self.add_node(&Target::new(&board), place)?);
+        }
+        Ok(())
+    }
+
+    fn add_node(&mut self, target: &Target<'_>, place: Place) -> Result<AsParent> {
+        let Place { node, game, before, played, moves, main_line } = place;
+        let game_id = game.0 as i64;
+        let uid = node.0 as i64;
+        let state = self.states.of_node(target, node)?;
         if state == uid {
             self.add_board(uid, target.board)?;
         }
-        let parent = game.parent(node)?;
-        let played = segment.move_record(node)?.played(target.board.size());
-        let before = parent.map(|parent| earlier[(parent - game.root()) as usize]);
         let last_move = before.and_then(|before| before.last_move);
-        let moves = before.map_or(0, |before| before.moves) + i32::from(played.is_some());
         self.tables.push(rows::Node {
             uid,
             state,
             game: Some(game_id),
-            parent: parent.map(|parent| segment.node_id(parent).0 as i64),
+            parent: before.map(|before| before.uid),
             move_number: Some(moves),
-            main_line: Some(game.row.main_line().contains(&node)),
+            main_line: Some(main_line),
         })?;
-        let Some(played) = played else { return Ok(AsParent { state, moves, last_move }) };
+        let Some(played) = played else { return Ok(AsParent { uid, state, moves, last_move }) };
         self.tables.push(rows::Move {
             uid,
             x: played.point.map(|point| point.x()),
@@ -120,7 +167,7 @@ impl<'a> Exporter<'a> {
             game: game_id,
         })?;
         self.tables.push(rows::GameTree { uid, played: uid, last_move, game: game_id })?;
-        Ok(AsParent { state, moves, last_move: Some(uid) })
+        Ok(AsParent { uid, state, moves, last_move: Some(uid) })
     }
 
     /// An added comment on a position has no node. Nor has one that is kept for its own source while its game is not.

@@ -7,8 +7,10 @@
 use std::collections::HashMap;
 
 use crate::go::{Board, Symmetry, Target};
+use crate::store::copies::Part;
 use crate::store::read::NodeFilter;
 use crate::store::segment::{GameCursor, Probe, StoredGame};
+use crate::store::segment_filter::Scope;
 use crate::store::{Filter, NodeId, Result, Store};
 
 /// A search that passes over this many nodes or comments is remembered.
@@ -25,12 +27,31 @@ pub(super) struct States<'a> {
 
 impl<'a> States<'a> {
     pub fn new(store: &'a Store, filter: &'a Filter) -> Self {
-        Self { store, filter, nodes: NodeFilter::new(filter), remembered: HashMap::new() }
+        Self { store, filter, nodes: NodeFilter::new(filter, Scope::Games), remembered: HashMap::new() }
     }
 
-    /// Whether a node of a game is exported.
+    /// Whether a node of a record is exported.
     pub fn exports(&mut self, game: StoredGame<'a>, node: NodeId) -> Result<bool> {
-        self.nodes.keeps_node_of(self.store, game, node)
+        if !self.nodes.keeps_node_of(self.store, game, node)? {
+            return Ok(false);
+        }
+        match self.as_copy(game)? {
+            Some(part) => {
+                self.is_wanted_of_copy(self.store.live_game(game.id())?, part, game.node_number(node)?)
+            }
+            None => Ok(true),
+        }
+    }
+
+    /// A record's part, if it is exported as a copy.
+    pub fn as_copy(&self, game: StoredGame<'_>) -> Result<Option<&'a Part>> {
+        Ok(self.store.part_of(game.id())?.filter(|part| part.is_copy() && !self.filter.records))
+    }
+
+    /// Of a copy, only the nodes that its game would lack are exported, those that they follow, and those with comments.
+    pub fn is_wanted_of_copy(&self, copy: StoredGame<'_>, part: &Part, node: u32) -> Result<bool> {
+        let adds = !part.is_covered() && !self.filter.main_line && part.adds_at(copy, node)?;
+        Ok(adds || copy.has_comment(node)?)
     }
 
     /// Starts to bring into the cache what a search for a board will read first.

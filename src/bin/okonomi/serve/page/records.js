@@ -77,7 +77,7 @@ export function wantTree(state) {
  */
 export async function getReview(state, more, signal) {
   const { params, body } = sourceOf(state);
-  return get("review", { ...params, ...pick(state, FILTER_KEYS), others: "1", ...more }, { signal, body });
+  return get("review", { ...params, ...pick(state, FILTER_KEYS), ...more }, { signal, body });
 }
 
 /**

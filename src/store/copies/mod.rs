@@ -1,0 +1,26 @@
+//! One played game, several records.
+//!
+//! A *record* is what one file says about a game. It is stored whole, and a link never changes it. The records of
+//! one *played game* stand in a row, whose first is the *lead* and whose others are its *copies*. The game counts
+//! as its lead does, with the facts of all its records, and with the copies' *own* nodes as further variations.
+//! A node is a copy's own if no record before it in the row has that position.
+
+mod check;
+mod facts;
+mod links;
+mod list;
+mod nominees;
+mod own;
+mod plan;
+mod row;
+mod rule;
+mod write;
+
+pub(super) use check::{check_links, salvage_links};
+pub(crate) use links::{Links, Part, PlayedGame};
+pub(super) use list::Repeats;
+pub use list::{Copies, DedupeReport};
+pub(crate) use plan::Plan;
+pub(super) use row::LinkRow;
+#[cfg(feature = "sgf")]
+pub(crate) use rule::is_version_of;
