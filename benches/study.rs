@@ -87,12 +87,8 @@ fn trees_and_reviews(c: &mut Criterion, store: &Store) {
     }
     let entries = store.games(&Filter::new().size(Size::STANDARD)).step_by(997);
     let games: Vec<Game> = entries.map(|entry| store.game(entry.unwrap().id).unwrap()).collect();
-    // A game that is compared with itself never leaves known play, so every move in a corner takes a search.
-    for (name, others_only) in [("review", true), ("review of a stored game", false)] {
-        let query = ReviewQuery::new().others_only(others_only);
-        let mut games = Ring::new(&games);
-        group.bench_function(name, |b| b.iter(|| store.review(games.one(), &query).unwrap()));
-    }
+    let mut games = Ring::new(&games);
+    group.bench_function("review", |b| b.iter(|| store.review(games.one(), &ReviewQuery::new()).unwrap()));
 }
 
 fn study(c: &mut Criterion) {

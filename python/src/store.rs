@@ -53,6 +53,7 @@ impl Store {
         py.detach(|| match query {
             "aliases" => json(api::aliases(store, read(fields)?)?),
             "comments" => json(api::comments(store, &read(fields)?)?),
+            "copies" => json(api::DedupeReply::from(store.copies(&filter(fields)?)?)),
             "games" => json(api::games(store, &read(fields)?)?),
             "info" => json(api::info(store)?),
             "lookup" => json(api::lookup(store, &read(fields)?)?),

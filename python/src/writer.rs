@@ -12,7 +12,6 @@ use okonomi::{
     Origin, Value,
 };
 use pyo3::prelude::*;
-use serde_json::json;
 
 use crate::board::Board;
 use crate::explored::{FoundValue, Key, found};
@@ -144,10 +143,16 @@ impl Writer {
     }
 
     fn dedupe(&self, py: Python<'_>, fields: Fields) -> Result<String> {
-        let groups = self.work(py, |writer| Ok(writer.dedupe(&filter(fields)?)?.groups))?;
-        json(Vec::from_iter(
-            groups.iter().map(|group| json!({ "kept": group.fullest, "removed": group.others })),
-        ))
+        self.work(py, |writer| json(api::DedupeReply::from(writer.dedupe(&filter(fields)?)?)))
+    }
+
+    fn join(&self, py: Python<'_>, records: Vec<u64>) -> Result<u64> {
+        let records: Vec<_> = records.into_iter().map(GameId).collect();
+        self.work(py, |writer| Ok(writer.join(&records)?.0))
+    }
+
+    fn split(&self, py: Python<'_>, record: u64) -> Result<Vec<u64>> {
+        self.work(py, |writer| Ok(writer.split(GameId(record))?.into_iter().map(|id| id.0).collect()))
     }
 
     fn alias(&self, py: Python<'_>, name: &str, others: Vec<String>) -> Result<u64> {

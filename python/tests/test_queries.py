@@ -67,7 +67,7 @@ def test_a_tree_keeps_the_turn_of_a_board(store):
 
 
 def test_a_record_for_a_review_is_text_bytes_or_a_path(store):
-    reviews = [store.review(record, others=True) for record in (RECORD, RECORD.read_text(), RECORD.read_bytes())]
+    reviews = [store.review(record) for record in (RECORD, RECORD.read_text(), RECORD.read_bytes())]
     assert reviews[0].novelty == store.review(game=0).novelty > 0
     assert reviews[0] == reviews[1] == reviews[2]
 

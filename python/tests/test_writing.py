@@ -54,11 +54,15 @@ def test_comments_edits_aliases_and_removals(writer):
     assert (writer.unalias("Ren Aoba"), writer.keep_last(1)) == (1, [0])
 
 
-def test_a_merge_can_bring_copies_that_dedupe_removes(writer, store):
+def test_a_merge_can_bring_copies_that_dedupe_links(writer, store):
     assert writer.merge(store, size=9).games == 9
     assert writer.merge(store, game=27, skip="none").games == 1
-    assert writer.snapshot().duplicates() == [[0, 9]]
-    assert [group.to_dict() for group in writer.dedupe()] == [{"kept": 0, "removed": [9]}]
+    report = {"groups": 1, "linked": 1, "copies": [{"lead": 0, "copies": [9]}], "disputed": []}
+    assert writer.snapshot().copies().to_dict() == writer.dedupe().to_dict() == report
+    linked = writer.snapshot()
+    assert (linked.duplicates(), linked.count(), linked.count(records=True)) == ([[0, 9]], 9, 10)
+    assert (writer.split(9), writer.dedupe().linked, writer.join([9, 0])) == ([0], 0, 0)
+    assert writer.remove(9) == [0, 9]
 
 
 def test_values_have_contexts_and_symmetries(writer):

@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::page::Pager;
 use super::{GameFilters, Page, Stones, UnknownName, unknown_names};
-use crate::{Board, Date, GameEntry, GameId, NodeId, Outcome, Points, Rank, Result, Sort, Store, Winner};
+use crate::{
+    Board, Copies, Date, DedupeReport, GameEntry, GameId, NodeId, Outcome, Points, Rank, Result, Sort, Store,
+    Winner,
+};
 
 /// The request of [`games`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -139,4 +142,21 @@ pub fn duplicates(
         Ok(DuplicateGroup { games: ids.into_iter().map(line).collect::<Result<_>>()? })
     };
     Ok(store.duplicates(&filters.to_filter())?.into_iter().map(group))
+}
+
+/// A [`DedupeReport`], whose groups are counted and then listed as `copies`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct DedupeReply {
+    pub groups: u64,
+    pub linked: u64,
+    pub copies: Vec<Copies>,
+    pub disputed: Vec<Copies>,
+}
+
+impl From<DedupeReport> for DedupeReply {
+    fn from(DedupeReport { groups, linked, disputed }: DedupeReport) -> Self {
+        Self { groups: groups.len() as u64, linked, copies: groups, disputed }
+    }
 }

@@ -255,7 +255,28 @@ impl Filter {
 
     /// Whether it has no condition on games.
     pub fn keeps_all_games(&self) -> bool {
-        *self == Self::new().main_line(self.main_line).exact(self.exact).records(self.records)
+        matches!(
+            self,
+            Self {
+                names,
+                properties,
+                except,
+                since: None,
+                until: None,
+                winner: None,
+                min_rank: None,
+                handicap: None,
+                komi: None,
+                size: None,
+                games: None,
+                last: None,
+                except_last: 0,
+                is_contradictory: false,
+                exact: _,
+                main_line: _,
+                records: _,
+            } if names.is_empty() && properties.is_empty() && except.is_empty()
+        )
     }
 
     /// Whether it names a player, from whose side wins can be counted.

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::aliases::Aliases;
-use super::copies::{Links, Part};
+use super::copies::{Concern, Links, Part};
 use super::filter::{NameField, first_day};
 use super::read::Window;
 use super::records::NameId;
 use super::segment::{Amended, StoredGame};
 use super::{Filter, Result, Store};
-use crate::go::{Color, Winner, fold};
+use crate::go::{Winner, fold};
 
 /// Which records of the games that meet a filter's conditions it keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub(crate) struct SegmentFilter<'a> {
     /// `None` if it has no conditions.
     judge: Option<Box<Judge<'a>>>,
     scope: Scope,
+    concern: Concern,
     pub amended: Amended<'a>,
     pub links: &'a Links,
 }
@@ -62,9 +63,17 @@ const REFUSED: u8 = 1;
 const ACCEPTED: u8 = 2;
 
 impl<'a> SegmentFilter<'a> {
+    #[inline]
     pub fn new(store: &'a Store, segment: usize, filter: &Filter, scope: Scope) -> Result<Self> {
         let judge = if filter.keeps_all_games() { None } else { Some(Judge::new(store, segment, filter)?) };
-        Ok(Self { judge, scope, amended: store.amended(segment)?, links: store.links_for(segment, filter)? })
+        let concern = judge.as_ref().map_or(Concern::Counts, |judge| judge.concern());
+        Ok(Self {
+            judge,
+            scope,
+            concern,
+            amended: store.amended(segment)?,
+            links: store.links_for(segment, filter)?,
+        })
     }
 
     /// Whether it leaves out no game but dropped ones.
@@ -77,6 +86,12 @@ impl<'a> SegmentFilter<'a> {
         self.judge.as_ref().map_or(0..records, |judge| judge.window.numbers.clone())
     }
 
+    /// The part of a record, unless it can be judged and counted as if it had none.
+    #[inline(always)]
+    pub fn part(&self, record: u32) -> Option<&'a Part> {
+        self.links.part(record, self.concern)
+    }
+
     /// A record of the segment as it is now, if it is still there and meets the conditions.
     #[inline(always)]
     pub fn kept(&mut self, mut record: StoredGame<'a>) -> Result<Option<StoredGame<'a>>> {
@@ -86,7 +101,7 @@ impl<'a> SegmentFilter<'a> {
     /// The same, with the record brought up to date where it lies.
     #[inline(always)]
     pub fn keeps(&mut self, record: &mut StoredGame<'a>) -> Result<bool> {
-        self.keeps_as(record, self.links.part(record.number))
+        self.keeps_as(record, self.part(record.number))
     }
 
     /// The same, for a caller that has the record's part at hand.
@@ -109,18 +124,25 @@ impl<'a> SegmentFilter<'a> {
     /// Whether the filter's player won a game that it has kept. `None` if nobody won, or if the player could be
     /// either side.
     pub fn player_won(&mut self, game: &StoredGame<'a>) -> Result<Option<bool>> {
+        let part = self.part(game.number);
         let Some(judge) = self.judge.as_mut().filter(|judge| judge.filter.has_player()) else {
             return Ok(None);
         };
-        let mut side =
-            judge.side_of_player(Named { record: game, home: self.amended.home_of(game.number) })?;
-        if let Some(part) = self.links.part(game.number).filter(|_| side.is_none()) {
+        let mut sides =
+            judge.sides_of_player(Named { record: game, home: self.amended.home_of(game.number) })?;
+        if let Some(part) = part {
             for record in namers(&judge.records_of(part)?, &["PB", "PW"])? {
-                side = side.or(judge.side_of_player(judge.named(record)?)?);
+                if sides == [false; 2] {
+                    sides = judge.sides_of_player(judge.named(record)?)?;
+                }
             }
         }
-        let winner = game.row.winner().filter(|&winner| winner != Winner::Draw);
-        Ok(side.zip(winner).map(|(side, winner)| Winner::from(side) == winner))
+        let [is_black, is_white] = sides;
+        Ok(match game.row.winner().filter(|_| is_black != is_white) {
+            Some(Winner::Black) => Some(is_black),
+            Some(Winner::White) => Some(is_white),
+            _ => None,
+        })
     }
 }
 
@@ -143,6 +165,16 @@ impl<'a> Judge<'a> {
             verdicts: Vec::new(),
             other_verdicts: Vec::new(),
         }))
+    }
+
+    fn concern(&self) -> Concern {
+        if self.has_slow_conditions || self.players < self.filter.names.len() {
+            Concern::All
+        } else if self.players > 0 {
+            Concern::Players
+        } else {
+            Concern::Counts
+        }
     }
 
     #[inline(always)]
@@ -207,8 +239,8 @@ impl<'a> Judge<'a> {
         self.accepts(named, condition, name)
     }
 
-    /// The side of the filter's player, unless that could be either or neither.
-    fn side_of_player(&mut self, named: Named<'_, '_>) -> Result<Option<Color>> {
+    /// Whether Black may be the filter's player, and whether White may.
+    fn sides_of_player(&mut self, named: Named<'_, '_>) -> Result<[bool; 2]> {
         let names = named.record.row.names();
         let mut is_player = |own: NameId, other: NameId| -> Result<bool> {
             for condition in 0..self.players {
@@ -223,9 +255,7 @@ impl<'a> Judge<'a> {
             }
             Ok(true)
         };
-        let is_black = is_player(names.black, names.white)?;
-        let is_white = is_player(names.white, names.black)?;
-        Ok((is_black != is_white).then_some(Color::white_if(is_white)))
+        Ok([is_player(names.black, names.white)?, is_player(names.white, names.black)?])
     }
 
     /// For the records of one game, the lead first.

@@ -1,7 +1,7 @@
 //! Counting the games, wins and next moves of a position. Queries and stored summaries both come from here.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use super::GameId;
 use super::copies::Part;
@@ -88,7 +88,7 @@ pub(crate) struct Tally<'a> {
     /// By colour and point, with the pass last: the place in `moves`, from 1, or 0 if not known yet.
     places: Vec<[u16; 2]>,
     /// The lead of each spread game that has been counted, with each place at which it was.
-    spread: HashSet<(GameId, usize)>,
+    spread: BTreeSet<(GameId, usize)>,
 }
 
 impl<'a> Tally<'a> {
@@ -96,7 +96,7 @@ impl<'a> Tally<'a> {
         let total = OncePerGame::default();
         let moves = Vec::new();
         let places = vec![[0; 2]; size.area() + 1];
-        Self { size, folds, main_line_only, occurrences: 0, total, moves, places, spread: HashSet::new() }
+        Self { size, folds, main_line_only, occurrences: 0, total, moves, places, spread: BTreeSet::new() }
     }
 
     /// Counts an occurrence in, or out if `weight` is -1.
@@ -131,8 +131,11 @@ impl<'a> Tally<'a> {
 
     /// Its counts, which may be below zero, with the moves turned.
     pub fn to_recount(&self, symmetry: Symmetry) -> Recount {
-        let moves =
-            self.moves.iter().map(|&(played, entry)| (symmetry.turn_move(played, self.size), entry.counts));
+        let moves = self
+            .moves
+            .iter()
+            .filter(|(_, entry)| entry.counts.games != 0)
+            .map(|&(played, entry)| (symmetry.turn_move(played, self.size), entry.counts));
         Recount { occurrences: self.occurrences, counts: self.total.counts, moves: moves.collect() }
     }
 

@@ -1,10 +1,10 @@
-//! `comments`, editing and deleting with `comment`, `edit`, `import --sync` and `dedupe`.
+//! `comments`, editing and deleting with `comment`, `edit` and `import --sync`.
 
 use std::fs;
 
 use serde_json::json;
 
-use super::room::{Room, assert_has, long_game};
+use super::room::{Room, assert_has};
 
 #[test]
 fn a_comment_is_added_by_game_and_move_then_found_edited_and_deleted() {
@@ -89,25 +89,6 @@ fn a_dry_run_says_what_the_sync_then_does() {
     assert_eq!(room.run("import new games --sync --dry-run").status, 0);
     room.fails("import new gone --sync --allow-empty", 1, "nothing to import");
     assert!(!room.path("new").exists());
-}
-
-#[test]
-fn an_import_names_dedupe_and_what_that_removes_stays_out() {
-    let room = Room::new();
-    room.write("long/a.sgf", long_game(1, "PB[Ada Reed]"));
-    room.write("long/b.sgf", long_game(1, "PB[Reed, Ada]C[The fuller record.]"));
-    room.write("long/c.sgf", long_game(2, "PB[Ada Reed]"));
-    room.fails("import s long", 0, "1 spare record of its games; `okonomi dedupe s --dry-run`");
-    let report = json!({"groups": 1, "removed": 1, "copies": [{"kept": 1, "removed": [0]}]});
-    assert!(room.text("dedupe s --dry-run").contains("would go: game 0"));
-    assert_eq!(room.json("dedupe s --dry-run"), report);
-    assert_eq!(room.json("dedupe s"), report);
-    for again in ["", "--sync", "--replace"] {
-        assert_eq!(room.json(&format!("import s long {again}"))["games"], 0, "{again}");
-    }
-    fs::remove_file(room.path("long/b.sgf")).unwrap();
-    room.run("import s long --sync");
-    assert_eq!(room.column("games s", "file"), json!(["c.sgf", "a.sgf"]));
 }
 
 #[test]

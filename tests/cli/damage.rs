@@ -70,7 +70,7 @@ fn a_backup_is_a_store_with_the_same_ids() {
 fn no_writing_command_harms_a_torn_copy_and_salvage_saves_it() {
     let room = Room::stocked();
     room.text("backup s torn");
-    room.fails("import s games --skip none", 0, "dedupe");
+    room.text("import s games --skip none");
     fs::copy(room.path("s/manifest"), room.path("torn/manifest")).unwrap();
     let names = room.names("torn");
     for command in [

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::room::{Room, assert_has, long_game, pluck};
+use super::room::{Room, assert_has, pluck};
 
 #[test]
 fn a_game_line_has_its_facts_and_null_for_the_unknown() {
@@ -11,7 +11,7 @@ fn a_game_line_has_its_facts_and_null_for_the_unknown() {
     let first = json!({"id": 0, "file": "a.sgf", "index": 0, "size": [9, 9], "black": "Ada Reed",
         "white": "Bo Lund", "black_rank": "3d", "white_rank": "5d", "event": "Spring Cup", "komi": 6.5,
         "handicap": null, "winner": "B", "result": "B+R", "date": "2001-05-06", "source": "Cy", "moves": 3,
-        "nodes": 5, "root": 0});
+        "nodes": 5, "root": 0, "copies": [], "copy_of": null});
     assert_eq!(games[0], first);
     assert_has(&games[1], json!({"date": "1999-12", "moves": 3, "source": "b.sgf"}));
     assert_has(&games[2], json!({"file": "sub/c.sgf", "winner": "draw", "date": null, "komi": null}));
@@ -82,18 +82,6 @@ fn show_has_the_rest_of_the_information_and_marks_the_last_move() {
 }
 
 #[test]
-fn duplicates_are_listed_in_groups() {
-    let room = Room::new();
-    let games = [(0, "A"), (1, "B"), (0, "C"), (2, "D"), (1, "E")];
-    room.write("all.sgf", games.map(|(number, name)| long_game(number, &format!("PB[{name}]"))).concat());
-    room.text("import s all.sgf");
-    let groups: Vec<_> =
-        room.lines("games s --duplicates").iter().map(|g| pluck(&g["games"], "id")).collect();
-    assert_eq!(groups, [json!([0, 2]), json!([1, 4])]);
-    assert!(room.lines("games s --duplicates --black a").is_empty());
-}
-
-#[test]
 fn show_gives_the_end_a_move_or_a_node() {
     let room = Room::stocked();
     let end = json!({"id": 0, "node": 3, "move": 3, "black_stones": ["gc", "ee"], "ko": null,
@@ -128,7 +116,7 @@ fn info_counts_the_store_and_its_files() {
     let room = Room::stocked();
     let size = |name: &String| room.path("s").join(name).metadata().unwrap().len();
     let bytes: u64 = room.names("s").iter().map(size).sum();
-    let info = json!({"games": 3, "nodes": 12, "explored_positions": 0, "segments": 1, "bytes": bytes,
-        "stride": 1, "index": "full", "pattern_index": true, "format_version": 2});
+    let info = json!({"games": 3, "records": 3, "nodes": 12, "explored_positions": 0, "segments": 1, "bytes": bytes,
+        "stride": 1, "index": "full", "pattern_index": true, "format_version": 3});
     assert_eq!(room.json("info s"), info);
 }

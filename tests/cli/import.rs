@@ -21,17 +21,7 @@ fn a_folder_is_counted_and_adds_nothing_the_second_time() {
         room.text("import s games"),
         "Added 0 games (0 nodes) from 4 files; 4 duplicates skipped; 1 file passed over\n"
     );
-    let again = room.run("import s games --skip none --json");
-    assert_has(&again.json(), json!({"games": 4, "duplicates": 0, "copies": 4}));
-    assert!(again.stderr.contains("4 spare records of its games; `okonomi dedupe s --dry-run`"), "{again:?}");
-}
-
-#[test]
-fn same_moves_skips_a_game_under_another_name() {
-    let room = Room::new();
-    room.write("twins.sgf", long_game(0, "PB[Ada]") + &long_game(0, "PB[A. Reed]"));
-    assert_has(&room.json("import s twins.sgf"), json!({"games": 2}));
-    assert_has(&room.json("import t twins.sgf --skip same-moves"), json!({"games": 1, "duplicates": 1}));
+    assert_has(&room.json("import s games --skip none"), json!({"games": 4, "duplicates": 0, "copies": 0}));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod cards;
 mod change;
+mod copies;
 mod correct;
 mod damage;
 mod export;

@@ -1,7 +1,7 @@
 //! Orders, trends, trees, reviews, and taking the games that were found along.
 
 use okonomi::{Game, sgf};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::room::{GAMES, Room, assert_has, pluck};
 
@@ -150,12 +150,7 @@ fn a_review_says_where_a_game_left_known_play_and_writes_that_into_a_copy() {
 fn a_stored_game_is_not_its_own_precedent() {
     let room = Room::stocked();
     assert_eq!(room.json("review s --game 0")["novelty"], 3);
-    assert_eq!(room.json("review s --sgf games/a.sgf --others")["novelty"], 3);
-    room.write("passes.sgf", "(;SZ[9];B[gc];W[cf];B[ee];W[];B[])");
-    assert_eq!(room.json("review s --sgf passes.sgf --others")["novelty"], 3);
-    let ran = room.run("review s --sgf games/a.sgf --json");
-    assert_has(&ran.json(), json!({"novelty": Value::Null, "copies": [0]}));
-    assert!(ran.stderr.contains("--others"), "{ran:?}");
+    assert_has(&room.json("review s --sgf games/a.sgf"), json!({"novelty": 3, "copies": [0]}));
     room.write("long.sgf", format!("({})", ";B[];W[]".repeat(1001)));
     room.fails("review s --sgf long.sgf", 1, "over the limit of 2000 moves");
 }

@@ -25,7 +25,7 @@ fn wrong_usage_exits_with_2() {
     for (args, message) in [
         ("import s", "required"),
         ("import s games --stride 65", "a stride from 1 to 64"),
-        ("import s games --skip all", "none, identical or same-moves"),
+        ("import s games --skip all", "none or identical"),
         ("import s games --memory 0", "64M"),
         ("import s games --memory 99999999999999G", "64M"),
         ("lookup s", "required"),

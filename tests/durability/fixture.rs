@@ -82,7 +82,7 @@ fn import_folder(writer: &Writer) {
     assert_eq!(writer.import_with(Import::new().path(&folder).sync(true)).unwrap().renamed, 1);
 }
 
-/// Writes three segments of games. The first has several blocks, a busy position and amendments that were folded in.
+/// Writes three segments of games. The first has several blocks, a busy position, links and amendments that were folded in.
 /// The others amend it. Of its two segments of values, the second replaces and deletes some of the first's.
 pub fn fill(path: &Path, options: Options, passes: usize) {
     let (writer, mut rng) = (Writer::open(path, options).unwrap(), Rng::new(6));
@@ -125,6 +125,8 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
     for (number, context) in contexts().iter().enumerate() {
         writer.put_in(&numbered_position(1), context, &[number as u8]).unwrap();
     }
+    writer.join(&[GameId(10), GameId(11), GameId(12)]).unwrap();
+    writer.join(&[GameId(40), GameId(41)]).unwrap();
     writer.remove(DROPPED).unwrap();
     writer.compact().unwrap();
 
@@ -136,6 +138,7 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
     writer.edit(&[GameId(2), GameId(28)], &Edit::new().set("RE", "B+R")).unwrap();
     writer.commit().unwrap();
 
+    writer.split(GameId(12)).unwrap();
     writer.remove(REMOVED).unwrap();
     writer.comment_on_node(NodeId(4), "Better.", "").unwrap();
     writer.edit_comment(CommentId(0), "Too slow.", None).unwrap();

@@ -12,8 +12,8 @@ use crate::frame::{self, forged};
 use crate::simulated::Disk;
 
 /// Sections that hold what a user gave, where a change can be just another game, name, comment or value.
-const ORIGINALS: [&str; 10] =
-    ["GAME", "EDGM", "TREE", "NAMT", "NAMB", "NOTS", "LOGS", "VALS", "GONE", "ALIA"];
+const ORIGINALS: [&str; 11] =
+    ["GAME", "EDGM", "TREE", "NAMT", "NAMB", "NOTS", "LOGS", "VALS", "GONE", "ALIA", "LINK"];
 
 #[test]
 #[ignore = "long"]

@@ -97,7 +97,7 @@ fn search(store: &Store, diagram: &str, side: u8) -> Value {
 pub fn store_answers(store: &Store) -> Vec<Value> {
     let info = store.info();
     let mut answers = vec![json!({ "info": [info.games, info.nodes, info.next_game.0, info.next_node.0] })];
-    for entry in store.games(&Filter::new()).map(Result::unwrap) {
+    for entry in store.games(&Filter::new().records(true)).map(Result::unwrap) {
         answers.push(game(store, &entry));
         answers.extend(some_nodes(&entry).map(|id| node(store, id)));
         for id in some_nodes(&entry).step_by(2).take(if entry.id.0 < 3 { 3 } else { 0 }) {
@@ -192,6 +192,21 @@ pub fn assert_answers(folder: &Path, expected: &[Value]) {
     assert_eq!(answers.len(), expected.len());
 }
 
+pub fn set_of(version: u16) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/v{version}"))
+}
+
+/// The answers that were written with a set. Before version 3 nothing was linked, and the groups of duplicates came
+/// from a rule that is gone.
+pub fn answers_of(version: u16) -> Value {
+    let mut answers: Value =
+        serde_json::from_slice(&fs::read(set_of(version).join("answers.json")).unwrap()).unwrap();
+    for answer in answers["store"].as_array_mut().unwrap().iter_mut().filter(|_| version < 3) {
+        answer.get_mut("duplicates").into_iter().for_each(|groups| *groups = json!([]));
+    }
+    answers
+}
+
 fn check_store(golden: &Path, expected: &[Value]) {
     let copy = copy_of(golden);
     assert_answers(copy.path(), expected);
@@ -217,15 +232,14 @@ fn the_files_of_every_format_version_give_their_answers_and_can_be_written_on() 
     let fresh = tempfile::tempdir().unwrap();
     fill(fresh.path(), Options::new(), 0);
     let newest = Store::open(fresh.path()).unwrap().info().format_version;
-    let set_of = |version| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/v{version}"));
     if env::var_os("OKONOMI_WRITE_GOLDEN").is_some() && !set_of(newest).exists() {
         write_set(&set_of(newest));
     }
-    for set in (1..=newest).map(set_of) {
-        let answers = fs::read(set.join("answers.json")).unwrap_or_else(|error| panic!("{set:?}: {error}"));
-        let answers: Value = serde_json::from_slice(&answers).unwrap();
+    for version in 1..=newest {
+        let set = set_of(version);
+        let answers = answers_of(version);
         assert_eq!(deck_answers(&Deck::open(set.join("deck")).unwrap()), answers["deck"]);
-        let small = Some(SMALL).filter(|_| set != set_of(1));
+        let small = Some(SMALL).filter(|_| version > 1);
         for name in STORES.iter().map(|&(name, _)| name).chain(small) {
             check_store(&set.join(name), answers["store"].as_array().unwrap());
         }
@@ -242,8 +256,8 @@ fn a_new_golden_set_has_every_section() {
     let tags: Vec<_> = sections.map(|(section, _)| section.tag).collect();
     let declared = include_str!("../../src/store/records/sections.rs").split("SectionName(*b\"").skip(1);
     assert!(declared.clone().count() > 20);
-    // Only version 1 writes comments without ids.
-    for tag in declared.map(|rest| &rest[..4]).filter(|&tag| tag != "NOTE") {
+    // Only version 1 writes comments without ids, and no later one than 2 an index of main lines.
+    for tag in declared.map(|rest| &rest[..4]).filter(|tag| !["NOTE", "LINI"].contains(tag)) {
         assert!(tags.iter().any(|found| found == tag), "no golden store would have {tag}");
     }
 }

@@ -14,6 +14,7 @@ mod quiz;
 mod salvage;
 mod torn;
 mod unsynced_folders;
+mod upgrade;
 mod version_1;
 mod versions;
 mod workload;

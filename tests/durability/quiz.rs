@@ -51,7 +51,9 @@ impl Quiz {
     pub fn new(sound: &Store) -> Self {
         let mut quiz = Self::of_patterns(sound);
         let info = sound.info();
-        quiz.add("info", |store| Ok(store.info()).map(|info| (info.games, info.nodes, info.next_node)));
+        quiz.add("info", |store| {
+            Ok(store.info()).map(|info| (info.games, info.records, info.nodes, info.next_node))
+        });
         let mut boards = vec![Board::new(small_size()), numbered_position(77).board];
         for id in (0..=info.next_node.0).map(NodeId) {
             quiz.add(format!("board {id}"), move |store| store.board(id));

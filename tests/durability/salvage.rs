@@ -1,11 +1,12 @@
 //! Salvage keeps all that is intact, invents nothing, and says what it lost.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use okonomi::{
-    Board, CommentBody, Edit, Filter, GameId, Lost, NodeId, NodeIndex, Options, Query, SalvageReport,
-    StorageErrorKind, Store, Writer, salvage,
+    Board, CommentBody, Edit, Filter, Game, GameId, Lost, NodeId, NodeIndex, Options, Query, SalvageReport,
+    Size, StorageErrorKind, Store, Writer, salvage,
 };
 
 use super::fixture::{OUTDATED, REMOVED, STORE, files, numbered_position, open, small_store, storage};
@@ -25,9 +26,10 @@ fn save(damaged: &Disk, sound: &Store) -> Saved {
     assert!(machine.log().iter().all(|done| done.call.only_reads() || !done.path.starts_with(STORE)));
     let store = Store::open_on(machine.vfs(), "saved").unwrap();
     assert!(store.verify().unwrap().is_sound());
-    assert_eq!((report.copied.games, report.copied.nodes), (store.info().games, store.info().nodes));
+    assert_eq!((report.copied.games, report.copied.nodes), (store.info().records, store.info().nodes));
     let saved = Saved { report, store };
     saved.compare_games(sound);
+    saved.compare_links(sound);
     assert!(saved.store.aliases().unwrap() == sound.aliases().unwrap() || saved.may_lack(&Lost::Aliases));
     if !saved.may_lack(&Lost::Values) {
         assert!(saved.store.explored().map(Result::unwrap).eq(sound.explored().map(Result::unwrap)));
@@ -44,6 +46,19 @@ impl Saved {
         self.lost().iter().any(|lost| lost == what || *lost == Lost::Segment)
     }
 
+    /// The records of a game that were saved are still one game, and are apart from all others.
+    fn compare_links(&self, sound: &Store) {
+        if [Lost::Links, Lost::Ids, Lost::Removals, Lost::Manifest].iter().any(|what| self.may_lack(what)) {
+            return;
+        }
+        let sorted =
+            |games: Vec<BTreeSet<GameId>>| BTreeSet::from_iter(games.into_iter().filter(|it| it.len() > 1));
+        let saved = |ids: Vec<GameId>| ids.into_iter().filter_map(|id| self.report.copied.game(id)).collect();
+        let expected = sound.duplicates(&Filter::new()).unwrap().into_iter().map(saved);
+        let found = self.store.duplicates(&Filter::new()).unwrap().into_iter().map(BTreeSet::from_iter);
+        assert_eq!(sorted(found.collect()), sorted(expected.collect()));
+    }
+
     fn compare_games(&self, sound: &Store) {
         let (lost, mut found) = (self.lost(), 0);
         let is_listed = |kind: fn(Range<GameId>) -> Lost, id: GameId| {
@@ -54,7 +69,7 @@ impl Saved {
                 _ => false,
             })
         };
-        for entry in sound.games(&Filter::new()).map(Result::unwrap) {
+        for entry in sound.games(&Filter::new().records(true)).map(Result::unwrap) {
             let Some(id) = self.report.copied.game(entry.id) else {
                 assert!(is_listed(Lost::Games, entry.id) || self.may_lack(&Lost::Ids), "{lost:?}");
                 continue;
@@ -95,7 +110,7 @@ impl Saved {
             assert!(now == then || (may_differ && now.iter().all(was_said)), "{now:?} {lost:?}");
         }
         let may_have_more = self.may_lack(&Lost::Removals) || self.may_lack(&Lost::Ids);
-        assert!(found == self.store.info().games || may_have_more, "{lost:?}");
+        assert!(found == self.store.info().records || may_have_more, "{lost:?}");
     }
 }
 
@@ -247,6 +262,26 @@ fn damage_to_aliases_loses_nothing_else() {
     let block = frame::find(&file, "ALIA").unwrap().start.next_multiple_of(BLOCK);
     let saved = save(&disk.with_file(&path, Some(flipped(&file, block, 1))), &open(&disk).unwrap());
     assert_eq!((saved.lost(), saved.store.info().games), (vec![Lost::Aliases], 1));
+}
+
+#[test]
+fn damage_to_links_loses_no_record_and_a_dedupe_finds_them_again() {
+    let machine = Simulated::default();
+    let writer = Writer::open(STORE, Options::new().vfs(machine.vfs())).unwrap();
+    for number in 0..1000 {
+        let mut game = Game::new(Size::STANDARD);
+        game.add_property(NodeIndex::ROOT, "GN", &(number / 2).to_string()).unwrap();
+        writer.add(&game).unwrap();
+    }
+    writer.dedupe(&Filter::new()).unwrap();
+    writer.compact().unwrap();
+    let disk = machine.disk();
+    let (path, file) = files(&disk).remove(0);
+    let block = frame::find(&file, "LINK").unwrap().start.next_multiple_of(BLOCK);
+    let saved = save(&disk.with_file(&path, Some(flipped(&file, block, 1))), &open(&disk).unwrap());
+    assert_eq!((saved.lost(), saved.store.info().records), (vec![Lost::Links], 1000));
+    let unlinked = saved.store.copies(&Filter::new()).unwrap().linked;
+    assert!(unlinked > 0 && saved.store.info().games - unlinked == 500);
 }
 
 #[test]

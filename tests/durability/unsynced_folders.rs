@@ -67,8 +67,8 @@ fn everything_can_be_written_where_folders_cannot_be_synced() {
         let options = Options::new().vfs(Arc::clone(&vfs));
         fill(&path("store"), options.clone(), 0);
         let store = Store::open_on(Arc::clone(&vfs), path("store")).unwrap();
-        let games = store.info().games;
-        assert_eq!(store.backup(path("backup")).unwrap().games, games);
+        let games = store.info().records;
+        assert_eq!(store.backup(path("backup")).unwrap().games, store.info().games);
         assert_eq!(salvage(path("store"), path("saved"), options).unwrap().copied.games, games);
         assert_eq!(store.export_sgf(path("all.sgf"), &Filter::new()).unwrap().games, games);
         let deck = Deck::from_hands(Puzzle::default(), Order::Kept, (0..9).map(Hand::from_code)).unwrap();

@@ -4,12 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use okonomi::{
-    Comment, CommentId, CommentSearch, Edit, Error, Filter, GameId, Import, NodeIndex, Options, Rank, Skip,
-    Sort, Store, Writer, salvage, sgf,
+    Comment, CommentId, CommentSearch, Edit, Filter, GameId, Import, NodeIndex, Options, Rank, Skip, Sort,
+    Store, Writer, salvage, sgf,
 };
-use serde_json::Value;
 
-use super::golden::{STORES, assert_answers, copy_of, store_answers};
+use super::golden::{STORES, answers_of, assert_answers, copy_of, store_answers};
 use crate::common::random_games;
 
 fn golden(name: &str) -> PathBuf {
@@ -33,7 +32,7 @@ fn commit_and_compact(writer: &Writer, folder: &Path, check: impl Fn(&Store)) {
     writer.commit().unwrap();
     let store = Store::open(folder).unwrap();
     assert!(store.verify().unwrap().is_sound());
-    assert_eq!(store.info().format_version, 2);
+    assert_eq!(store.info().format_version, 3);
     check(&store);
     writer.compact().unwrap();
     check(&store.refresh().unwrap());
@@ -66,7 +65,7 @@ fn comments_have_ids_in_their_order_and_keep_them_through_corrections() {
 
 #[test]
 fn amendments_that_are_taken_back_leave_the_golden_answers() {
-    let answers: Value = serde_json::from_slice(&fs::read(golden("answers.json")).unwrap()).unwrap();
+    let answers = answers_of(1);
     for (name, _) in STORES {
         let copy = copy_of(&golden(name));
         let old = Store::open(&copy).unwrap();
@@ -123,27 +122,6 @@ fn the_last_games_are_counted_without_those_that_were_dropped() {
 }
 
 #[test]
-fn a_dedupe_keeps_the_ids_of_the_games_that_stay() {
-    for (name, _) in STORES {
-        let copy = copy_of(&golden(name));
-        let old = Store::open(&copy).unwrap();
-        let writer = Writer::open(&copy, Options::new()).unwrap();
-        let groups = writer.dedupe(&Filter::new()).unwrap().groups;
-        let gone: Vec<_> = groups.into_iter().flat_map(|group| group.others).collect();
-        assert!(gone.len() >= 11, "the store has twelve empty games");
-        commit_and_compact(&writer, copy.path(), |store| {
-            for entry in old.games(&Filter::new()).map(Result::unwrap) {
-                match store.entry(entry.id) {
-                    Err(Error::Removed(id)) => assert!(gone.contains(&id)),
-                    found => assert_eq!(found.unwrap(), entry),
-                }
-            }
-            assert_eq!(store.info().games, old.info().games - gone.len() as u64);
-        });
-    }
-}
-
-#[test]
 fn the_first_sync_knows_the_games_by_their_files_name() {
     let copy = copy_of(&golden("stride-1"));
     let writer = Writer::open(&copy, Options::new()).unwrap();
@@ -175,6 +153,8 @@ fn corrections_reach_another_copy_by_a_merge_and_survive_a_salvage() {
     writer.edit_comment(CommentId(0), "Too quick.", None).unwrap();
     writer.delete_comment(CommentId(3)).unwrap();
     writer.edit(&[GameId(0)], &Edit::new().set("PB", "Ada Lake")).unwrap();
+    // The merge will link the copies in the other.
+    writer.dedupe(&Filter::new()).unwrap();
     writer.commit().unwrap();
     let corrected = Store::open(&theirs).unwrap();
 

@@ -44,6 +44,10 @@ pub enum Step {
     Alias,
     /// Adds a copy of the newest game, and dedupes.
     Dedupe,
+    /// Imports two records of one game, of which the second has more facts.
+    ImportCopies,
+    /// Splits the newest copy from its game.
+    Split,
     /// Imports a folder of two files, renames one, deletes the other, and syncs.
     SyncFolder,
     /// Removes the oldest game.
@@ -68,6 +72,7 @@ pub const WORKLOAD: &[Step] = &[
     Open(4, SCANT), ImportText(2), Put(3, 5), Delete, Comment, Commit, WriteDeck(900),
     Open(4, AMPLE), Remove, Retain, Commit, Comment, Compact, MergeCopy, Commit, Remove, Add(1), Compact,
     Comment, Edit, Commit, CorrectComments, Alias, SyncFolder, Commit, Dedupe, Edit, CorrectComments, Compact,
+    ImportCopies, Commit, Split, Commit,
 ];
 
 /// What the next program to run does.
@@ -77,6 +82,8 @@ pub const RECOVERY: &[Step] = &[Open(2, AMPLE), Commit, Add(1), Put(1, 2), Commi
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Contents {
     games: BTreeMap<GameId, Game>,
+    /// The lead of each copy.
+    leads: BTreeMap<GameId, GameId>,
     /// The games whose file has been renamed.
     renamed: Vec<GameId>,
     next_game: u64,
@@ -97,9 +104,10 @@ fn commented_board() -> Board {
 impl Contents {
     pub fn of(store: &Store) -> okonomi::Result<Self> {
         let mut contents = Self { next_game: store.info().next_game.0, ..Self::default() };
-        for entry in store.games(&Filter::new()) {
+        for entry in store.games(&Filter::new().records(true)) {
             let entry = entry?;
             contents.games.insert(entry.id, store.game(entry.id)?);
+            contents.leads.extend(entry.copy_of.map(|lead| (entry.id, lead)));
             contents.renamed.extend((entry.file.as_deref() == Some(NEW_NAME)).then_some(entry.id));
         }
         for comment in store.lookup(&commented_board(), &Query::new())?.comments() {
@@ -342,9 +350,25 @@ impl Run {
                 }
             }
             Dedupe => {
-                let copy = writer.add(working.games.values().last().unwrap())?;
-                assert_eq!(writer.dedupe(&Filter::new().player("synced"))?.groups[0].others, [copy]);
-                working.next_game += 1;
+                let (&lead, game) = working.games.last_key_value().unwrap();
+                let copy = writer.add(game)?;
+                assert_eq!(writer.dedupe(&Filter::new().player("synced"))?.groups[0].copies, [copy]);
+                working.leads.insert(copy, lead);
+                working.add(game.clone());
+            }
+            ImportCopies => {
+                let moves: String = ('a'..='k').map(|x| format!(";B[{x}a];W[{x}k]")).collect();
+                let text = format!("(;SZ[11]KM[7]{moves})(;SZ[11]PB[Bo]PW[Cy]{moves})");
+                assert_eq!(
+                    writer.import_with(Import::new().reader("copies.sgf", text.as_bytes()))?.copies,
+                    1
+                );
+                working.leads.insert(GameId(working.next_game), GameId(working.next_game + 1));
+                sgf::parse(&text).unwrap().into_iter().for_each(|game| working.add(game));
+            }
+            Split => {
+                let (copy, lead) = working.leads.pop_last().unwrap();
+                assert_eq!(writer.split(copy)?, [lead]);
             }
             SyncFolder => sync_folder(writer, working)?,
             _ => writer.remove(working.games.pop_first().unwrap().0)?,

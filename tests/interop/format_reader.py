@@ -17,13 +17,13 @@ PASS, NO_MOVE = 0x3FE, 0x3FF
 WHITES, TAKES, SETUP, FORKS = (1 << bit for bit in range(10, 14))
 FOLLOWS, ROOT, VARIATION = range(3)
 MANIFEST, SEGMENT, DECK = 1, 2, 3
-NEWEST = {MANIFEST: 2, SEGMENT: 2, DECK: 1}
+NEWEST = {MANIFEST: 3, SEGMENT: 3, DECK: 1}
 GAME_ROW = "<4I4B7I2s2s2i2BH2I2Q"
 TAGS = {
     MANIFEST: "CNTR SEGS SETS",
     SEGMENT: "META MOVE BRDS RUNS RUNH XBRD XTRA XTRH GAME GAMH NAMT NAMB TREE THIN POSI BUST BUSD "
     "COMI NOTE NOTS NOTN NOTI NOTG IDNI LINI GONE VALS VALI GAPS EDIT EDGM EDTI LOGS LOGI ORGI FOLD FILE ALIA "
-    "DATA DATP DATB VALN",
+    "DATA DATP DATB VALN LINK",
     DECK: "RULE HAND",
 }
 
@@ -284,6 +284,14 @@ class File(NamedTuple):
     path: str | None
 
 
+class Link(NamedTuple):
+    """A played game. Its records are ids, the lead first, each with its own nodes as counted from its root."""
+
+    has_other_players: bool
+    splits: list[int]
+    records: dict[int, list[int]]
+
+
 class Subject(NamedTuple):
     """What a value is stored under. The banned points are black stones."""
 
@@ -436,6 +444,20 @@ class Segment(Container):
             own_games, borrowed = cursor.count(), cursor.rows("<IQB", cursor.count())
             yield (folder, key), File(state, hash, own_games, borrowed, cursor.text() if borrowed else None)
 
+    def links(self) -> Iterator[Link]:
+        outer = Cursor(self["LINK"])
+        while outer.at < len(outer.data):
+            cursor = outer.record()
+            link = Link(bool(cursor.number(1)), cursor.history(), {})
+            while cursor.at < len(cursor.data):
+                own = link.records.setdefault(cursor.number(8), [])
+                end = 0
+                for _ in range(cursor.count()):
+                    start = end + cursor.count()
+                    end = start + cursor.count()
+                    own += range(start, end)
+            yield link
+
     def identity(self, game: Game, home: "Segment | None" = None) -> int:
         """A game's key in IDNI. The tree of an edited game is in its home."""
         moves = self["MOVE"][2 * game.root : 2 * (game.root + game.nodes)]
@@ -500,6 +522,25 @@ class Store:
         """A game's newest row, and its home: the segment with that row's names, tree and log."""
         edits = [(segment, segment.edits[id][1]) for segment in self.segments if id in segment.edits]
         return edits[-1] if edits else self.games()[id]
+
+    def links(self) -> list[Link]:
+        """Each row that holds, with the records that are still its own."""
+        unclaimed = set(self.games())
+        links = []
+        for link in (link for segment in reversed(self.segments) for link in segment.links()):
+            records = {id: own for id, own in link.records.items() if id in unclaimed}
+            unclaimed -= records.keys()
+            if records:
+                links.append(link._replace(records=records))
+        return links
+
+    def link_counts(self) -> tuple[int, int]:
+        """The number of copies, and the id below which records are still to be linked."""
+        last = self.segments[-1]
+        if last.version < 3:
+            return 0, last.game_id(len(last.games))
+        copies, unlinked_end = struct.unpack_from("<QQ", last["META"], 94)
+        return copies, unlinked_end
 
     def files(self) -> dict[tuple[str | None, int], File]:
         newest = {key: file for segment in self.segments for key, file in segment.files()}

@@ -56,11 +56,11 @@ class AmendedVersion1(unittest.TestCase):
         versions = {segment.version for segment in self.store.segments}
         tags = {tag for segment in self.store.segments for tag in segment.sections}
         wanted = "GAPS ORGI" if self.compacted else "NOTE EDIT EDGM EDTI GONE"
-        self.assertEqual(versions, {2} if self.compacted else {1, 2})
-        self.assertLessEqual(set(f"{wanted} NOTS NOTN LOGS LOGI FOLD FILE ALIA".split()), tags)
+        self.assertEqual(versions, {3} if self.compacted else {1, 3})
+        self.assertLessEqual(set(f"{wanted} NOTS NOTN LOGS LOGI FOLD FILE ALIA LINK".split()), tags)
 
     def test_games_have_their_ids_and_their_newest_facts(self):
-        listed = okonomi("games", self.path)
+        listed = okonomi("games", self.path, "--records")
         self.assertEqual(list(self.games), [game["id"] for game in listed])
         for expected in listed:
             segment, own = self.games[expected["id"]]
@@ -78,7 +78,7 @@ class AmendedVersion1(unittest.TestCase):
     def test_nodes_have_their_ids_and_boards(self):
         for segment, game in self.games.values():
             node = game.root + game.nodes - 1
-            (found,) = okonomi("lookup", self.path, "--node", segment.node_id(node))
+            (found,) = okonomi("lookup", self.path, "--node", segment.node_id(node), "--records")
             board = segment.board(node)
             self.assertEqual(found["packed"], board.packed().hex())
             self.assertEqual(found["occurrences"], len(self.store.find(board)))

@@ -54,7 +54,7 @@ class Study(StoreTest):
     def test_a_review_keeps_the_game_and_adds_legal_variations(self):
         path = ROOT / "examples/games/gnugo-01-19x19.sgf"
         game = sgf.Sgf_game.from_bytes(path.read_bytes())
-        review, copy = self.written("review", self.store, "--sgf", path, "--others")
+        review, copy = self.written("review", self.store, "--sgf", path)
         pairs = list(zip(game.get_main_sequence(), copy.get_main_sequence(), strict=True))
         for old, new in pairs:
             self.assertEqual(old.get_move(), new.get_move())

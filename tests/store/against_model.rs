@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
-use crate::common::{INDEXES, Layout, Rng, STRIDES};
+use crate::common::{INDEXES, Layout, Rng, STRIDES, Shape};
 use crate::model::{Operation, Reached, Run, Setting};
 use crate::simulated::Simulated;
 
@@ -45,7 +45,7 @@ fn assert_thorough(runs: &[Reached]) {
         ("merges", total(|run| run.merges)),
         ("summaries", total(|run| run.summaries)),
         ("removals under summaries", total(|run| run.removals_under_summaries)),
-        ("games skipped for their moves", total(|run| run.skipped_for_same_moves)),
+        ("copies linked by an import", total(|run| run.copies as usize)),
         ("games replaced", total(|run| run.replaced as usize)),
         ("nodes of opening trees", total(|run| run.tree_nodes[0] as usize)),
         ("nodes of corner trees", total(|run| run.tree_nodes[1] as usize)),
@@ -66,7 +66,10 @@ fn in_every_layout_with_whole_keys_and_short_ones_and_games_that_crowd() {
             let setting = Setting { key_bits, crowds: true, ..Setting::random(rng) };
             let mut run = Run::in_layout(Simulated::default().vfs(), "store".as_ref(), setting, layout, rng);
             use Operation::*;
-            for operation in [AddMany, Comment, Commit, Import, Remove, Edit, Alias, Merge, Commit, Compact] {
+            let first = [AddMany, Comment, Dedupe, Join, Commit];
+            for operation in
+                first.into_iter().chain([Import, Remove, Split, Edit, Alias, Merge, Commit, Compact])
+            {
                 run.apply(operation, rng);
             }
             assert!(run.reached.layouts.starts_with(&[layout; 3]));
@@ -125,7 +128,7 @@ fn with_many_corrections() {
         ("edits under summaries", total(|run| run.edits_under_summaries as u64)),
         ("comments handed over", total(|run| run.notes_handed_over as u64)),
         ("edits handed over", total(|run| run.edits_handed_over as u64)),
-        ("comments of copies", total(|run| run.notes_of_copies)),
+        ("copies linked by a dedupe", total(|run| run.deduped)),
         ("comments edited by a merge", total(|run| run.merged_corrections[0])),
         ("comments deleted by a merge", total(|run| run.merged_corrections[1])),
         ("games edited by a merge", total(|run| run.merged_corrections[2])),
@@ -134,6 +137,27 @@ fn with_many_corrections() {
         ("files unchanged", total(|run| run.unchanged)),
     ];
     assert!(counts.iter().all(|&(_, count)| count > 0), "{counts:?}");
+}
+
+#[test]
+#[ignore = "long"]
+fn with_many_copies() {
+    use Operation::*;
+    #[rustfmt::skip]
+    let mix = [
+        AddMany, Import, Import, Import, Sync, Merge, Dedupe, Join, Join, Split, Split, Remove, RemoveMatching, Edit,
+        Edit, EditMatching, Comment, Commit, Commit, Commit, Compact, Reopen,
+    ];
+    let long_games = |setting: Setting| Setting { shape: Shape { length: 70, ..setting.shape }, ..setting };
+    let runs = run_cases(8, &mix, long_games);
+    let total = |count: fn(&Reached) -> u64| runs.iter().map(count).sum::<u64>();
+    let counts = [
+        ("copies linked by an import", total(|run| run.copies)),
+        ("copies linked by a dedupe", total(|run| run.deduped)),
+        ("splits", total(|run| run.splits)),
+        ("copies under summaries", total(|run| run.copies_under_summaries as u64)),
+    ];
+    assert!(counts.iter().all(|&(_, count)| count > 10), "{counts:?}");
 }
 
 #[test]

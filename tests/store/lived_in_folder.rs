@@ -66,7 +66,7 @@ fn change(files: &mut BTreeMap<&str, File>, rng: &mut Rng) {
 }
 
 fn ids_under(store: &Store, name: &str) -> BTreeSet<GameId> {
-    store.games(&Filter::new().file(name)).map(|entry| entry.unwrap().id).collect()
+    store.games(&Filter::new().records(true).file(name)).map(|entry| entry.unwrap().id).collect()
 }
 
 /// Gives how many comments are on nodes, and how many on positions.
@@ -90,7 +90,7 @@ fn no_comment_is_ever_lost_and_the_store_follows_every_whole_file() {
     let (mut on_nodes, mut on_positions, mut replaced, mut harmed) = (0, 0, 0, 0);
     for seed in 0..30 {
         let rng = &mut Rng::new(seed);
-        let skip = rng.pick(&[Skip::None, Skip::Identical, Skip::SameMoves]);
+        let skip = rng.pick(&[Skip::None, Skip::Identical]);
         let scratch = Scratch::new(Options::new().threads(1).memory_budget(rng.pick(&[1 << 14, 1 << 26])));
         let mut files = BTreeMap::new();
         let mut comments = Vec::new();
@@ -109,7 +109,7 @@ fn no_comment_is_ever_lost_and_the_store_follows_every_whole_file() {
             }
             let store = scratch.commit();
             check_comments(&store, &comments);
-            let stored: Vec<_> = store.games(&Filter::new()).map(Result::unwrap).collect();
+            let stored: Vec<_> = store.games(&Filter::new().records(true)).map(Result::unwrap).collect();
             let game = |id: GameId| store.game(id).unwrap();
             for (name, file) in &files {
                 if file.harm != Harm::None {
@@ -122,7 +122,7 @@ fn no_comment_is_ever_lost_and_the_store_follows_every_whole_file() {
                     "seed {seed}"
                 );
                 let is_stored = |wanted: &Game| stored.iter().any(|entry| game(entry.id) == *wanted);
-                assert!(skip == Skip::SameMoves || file.games.iter().all(is_stored), "seed {seed}");
+                assert!(file.games.iter().all(is_stored), "seed {seed}");
             }
             for _ in 0..stored.len().min(3) {
                 let entry = rng.pick(&stored);

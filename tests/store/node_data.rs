@@ -60,11 +60,11 @@ fn games_that_differ_only_in_their_data_are_neither_duplicates_nor_copies() {
         }
         scratch
     });
-    let report = ours.writer.merge(&theirs.commit(), &Filter::new(), Skip::SameMoves).unwrap();
+    let report = ours.writer.merge(&theirs.commit(), &Filter::new(), Skip::Identical).unwrap();
     assert_eq!((report.games, report.duplicates), (1, 1));
-    assert_eq!(ours.writer.dedupe(&Filter::new()).unwrap().groups[0].others, [GameId(1)]);
+    assert_eq!(ours.writer.dedupe(&Filter::new()).unwrap().groups[0].copies, [GameId(1)]);
     let store = ours.commit();
-    assert_eq!((store.info().games, store.left_out_of_sgf(&Filter::new()).unwrap().games_with_data), (2, 2));
+    assert_eq!((store.info().games, store.left_out_of_sgf(&Filter::new()).unwrap().games_with_data), (2, 3));
 }
 
 #[test]

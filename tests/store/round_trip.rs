@@ -58,7 +58,7 @@ proptest! {
 fn a_large_import_is_the_same_at_any_budget_and_number_of_threads() {
     let games = random_games(5, 2500);
     let text: String = games.iter().map(sgf::to_string).collect();
-    let stores = [(1, 512 << 20, 1), (4, 1 << 17, 16)].map(|(threads, memory, stride)| {
+    let stores = [(1, 512 << 20, 1), (4, 3 << 15, 16)].map(|(threads, memory, stride)| {
         let options = Options::new().threads(threads).memory_budget(memory);
         let scratch = Scratch::new(options.stride(Stride::new(stride).unwrap()));
         let import = okonomi::Import::new().reader("all.sgf", text.as_bytes()).skip(okonomi::Skip::None);

@@ -13,7 +13,7 @@ use crate::groups::{in_tenths, is_wanted, timed};
 use crate::support::*;
 use crate::writes::QUERIES;
 
-pub const VALUES: usize = if cfg!(feature = "first-release") { 10_000_000 } else { 1_000_000 };
+pub const VALUES: usize = if cfg!(feature = "releases") { 10_000_000 } else { 1_000_000 };
 const PUTS_PER_COMMIT: usize = 100_000;
 
 type Found = Option<([u8; 16], Symmetry)>;
@@ -49,7 +49,7 @@ fn checked(row: &[u8], position: &Position) -> Found {
     Some((value, Board::unpack(Size::STANDARD, packed).unwrap().symmetry_to(&position.board)?))
 }
 
-#[cfg(not(feature = "first-release"))]
+#[cfg(not(feature = "releases"))]
 mod rival {
     use super::*;
     use crate::tables::Lmdb;
@@ -80,7 +80,7 @@ mod rival {
     }
 }
 
-#[cfg(feature = "first-release")]
+#[cfg(feature = "releases")]
 mod rival {
     use super::*;
 

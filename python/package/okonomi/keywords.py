@@ -12,7 +12,7 @@ from ._native import Board
 StrPath: TypeAlias = str | os.PathLike[str]
 Color: TypeAlias = Literal["B", "W"]
 Sort: TypeAlias = Literal["id", "newest", "oldest", "strongest"]
-Skip: TypeAlias = Literal["none", "identical", "same-moves"]
+Skip: TypeAlias = Literal["none", "identical"]
 Size: TypeAlias = int | str | tuple[int, int]
 Stones: TypeAlias = Board | str | np.ndarray
 
@@ -38,6 +38,7 @@ class Filters(TypedDict, total=False):
     ids: str | Iterable[int]
     last: int
     main_line: bool
+    records: bool
 
 
 class GameFilters(Filters, total=False):
@@ -105,7 +106,6 @@ class Tree(Matching, Area, total=False):
 class Review(Filters, total=False):
     game: int
     encoding: str
-    others: bool
     annotate: bool
 
 

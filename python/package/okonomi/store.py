@@ -85,8 +85,12 @@ class Store:
         return int(self._ask("games", {**filters, "limit": 0}).total)
 
     def duplicates(self, **filters: Unpack[keywords.GameFilters]) -> list[list[int]]:
-        """The ids of each group of games that are identical or have the same moves."""
+        """The ids of the records of each game that has several, its lead first."""
         return self._opened().duplicates(fields(filters))
+
+    def copies(self, **filters: Unpack[keywords.GameFilters]) -> Reply:
+        """What `Writer.dedupe` would link, and the games whose records name different winners."""
+        return self._ask("copies", filters)
 
     def players(self, part: str | None = None, **options: Unpack[keywords.Players]) -> list[Reply]:
         """The players with this part in a name, most games first."""

@@ -14,7 +14,7 @@ from .commit import Commit
 from .errors import InvalidError, WrongTypeError
 from .explored import Explored, Value
 from .keywords import Size, Skip, StrPath
-from .reply import Reply, replies, reply
+from .reply import Reply, reply
 from .store import Store, open
 from .waiting import interruptibly
 
@@ -135,7 +135,7 @@ class Writer:
         return reply(self._writer.merge(other._opened(), skip, fields(filters)))
 
     def remove(self, games: int | Iterable[int]) -> list[int]:
-        """Removes games, and gives the ids of those that the store had."""
+        """Removes games with all their records, and gives the ids of the records that the store had."""
         return self._writer.remove(_ids(games))
 
     def keep_last(self, count: int) -> list[int]:
@@ -152,9 +152,17 @@ class Writer:
         changes = {**_texts(set), **dict.fromkeys(listed(unset))}
         return self._writer.edit(_ids(games), changes)
 
-    def dedupe(self, **filters: Unpack[keywords.GameFilters]) -> list[Reply]:
-        """Keeps the fullest record of each played game, and gives the id that was `kept` and those `removed`."""
-        return replies(self._writer.dedupe(fields(filters)))
+    def dedupe(self, **filters: Unpack[keywords.GameFilters]) -> Reply:
+        """Links the records of each played game, where no import or merge has. Nothing is removed."""
+        return reply(self._writer.dedupe(fields(filters)))
+
+    def join(self, records: Iterable[int]) -> int:
+        """Says for good that these records are of one game, and gives the id of its lead."""
+        return self._writer.join(_ids(records))
+
+    def split(self, record: int) -> list[int]:
+        """Says for good that a record is a game of its own, and gives the games that it is now apart from."""
+        return self._writer.split(natural("the record", record))
 
     def alias(self, name: str, *others: str) -> int:
         """Says that these names are one player, and gives the number of aliases that changed."""

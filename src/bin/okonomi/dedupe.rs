@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::GameFilters;
+use okonomi::api::{DedupeReply, GameFilters};
 use okonomi::{Copies, DedupeReport, GameId, Options, Store, Writer};
 use serde::Serialize;
 
@@ -37,14 +37,6 @@ pub struct Args {
 }
 
 #[derive(Debug, Serialize)]
-struct Deduped<'a> {
-    groups: u64,
-    linked: u64,
-    copies: &'a [Copies],
-    disputed: &'a [Copies],
-}
-
-#[derive(Debug, Serialize)]
 struct Joined {
     lead: GameId,
     copies: Vec<GameId>,
@@ -64,7 +56,7 @@ impl Args {
         }
         if self.dry_run {
             let store = Store::open(&self.store)?;
-            return print(out, &store, &store.copies(&filter)?, "Would link");
+            return print(out, &store, store.copies(&filter)?, "Would link");
         }
         let writer = Writer::open(&self.store, Options::new().create(false))?;
         if let Some(game) = self.split {
@@ -84,16 +76,14 @@ impl Args {
         }
         let report = writer.dedupe(&filter)?;
         writer.commit()?;
-        print(out, &writer.snapshot()?, &report, "Linked")
+        print(out, &writer.snapshot()?, report, "Linked")
     }
 }
 
-fn print(out: &mut Output, store: &Store, report: &DedupeReport, verb: &str) -> CommandResult {
-    let DedupeReport { groups, linked, disputed, .. } = report;
-    let deduped = Deduped { groups: groups.len() as u64, linked: *linked, copies: groups, disputed };
-    out.print_with(&deduped, |out, deduped| {
-        groups.iter().try_for_each(|game| print_records(out, store, game))?;
-        out.text(format_args!("{verb} {} to {}", count(*linked, "copy"), count(deduped.groups, "game")))?;
+fn print(out: &mut Output, store: &Store, report: DedupeReport, verb: &str) -> CommandResult {
+    out.print_with(&DedupeReply::from(report), |out, DedupeReply { groups, linked, copies, disputed, .. }| {
+        copies.iter().try_for_each(|game| print_records(out, store, game))?;
+        out.text(format_args!("{verb} {} to {}", count(*linked, "copy"), count(*groups, "game")))?;
         if !disputed.is_empty() {
             let games = count(disputed.len() as u64, "game");
             out.text(format_args!(

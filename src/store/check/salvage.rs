@@ -61,9 +61,9 @@ fn copy(survivors: Survivors, writer: &Writer, report: SalvageReport) -> Result<
     }
     writer.change(|state| copy_comments(state, &segments, &copier.removed, &mut copier.report))?;
     segments.iter().chain(&survivors.of_values).try_for_each(|segment| copier.copy_values(segment))?;
-    writer.change(|state| salvage_links(state, &segments, &mut copier.report))?;
     copier.copy_aliases(&segments)?;
     copier.copy_files(&segments)?;
+    writer.change(|state| salvage_links(state, &segments, &mut copier.report))?;
     writer.commit()?;
     copier.report.copied.values = writer.snapshot()?.explored_count()?;
     Ok(copier.report)
@@ -166,9 +166,8 @@ impl Copier<'_> {
         if let Some(fault) = records().find_map(|record| record.err()) {
             report.lose(Lost::Files, fault);
         }
-        let is_harmless = |lost: &Lost| {
-            matches!(lost, Lost::Comments | Lost::Values | Lost::Aliases | Lost::Links | Lost::Data(_))
-        };
+        let is_harmless =
+            |lost: &Lost| matches!(lost, Lost::Comments | Lost::Values | Lost::Aliases | Lost::Data(_));
         if !report.losses.iter().all(|loss| is_harmless(&loss.what)) {
             return Ok(());
         }

@@ -4,7 +4,7 @@ use super::index_sums::{IndexKind, IndexSums};
 use crate::engine::{Result, StorageError};
 use crate::go::Board;
 use crate::store::Value;
-use crate::store::records::{Meta, Subject, ValueCounts, ValueEntry, sections};
+use crate::store::records::{LinkCounts, Meta, Subject, ValueCounts, ValueEntry, sections};
 use crate::store::segment::{NewestValues, Segment};
 
 /// An entry that is just what writing its position, context and value gives, its key aside, and its whole key.
@@ -57,7 +57,8 @@ pub(super) fn check_segment_of_values(segment: &Segment) -> Result<()> {
     let Meta { covers, layout, .. } = segment.meta;
     let own = [sections::VALUES, sections::VALUES_BY_KEY, sections::VALUE_COUNTS, sections::META];
     let mut others = sections::ALL.iter().filter(|name| !own.contains(name));
-    if segment.meta != (Meta { covers, ..Meta::empty(covers[0], layout) })
+    let links = segment.meta.links.map(|_| LinkCounts::NONE);
+    if segment.meta != (Meta { covers, links, ..Meta::empty(covers[0], layout) })
         || others.any(|&name| !segment.file.section(name).is_empty())
     {
         return Err(segment.damaged("a segment of values holds something else"));

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use super::facts::have_other_players;
 use super::{Plan, own};
 use crate::store::segment::Segment;
-use crate::store::{GameId, Lost, Result, SalvageReport, State, Store};
+use crate::store::{GameEntry, GameId, Lost, Result, SalvageReport, State, Store};
 
 /// Checks that each row holds whole or not at all, that the own nodes in those that hold are right, and the count.
 pub(crate) fn check_links(store: &Store) -> Result<()> {
@@ -30,6 +31,13 @@ pub(crate) fn check_links(store: &Store) -> Result<()> {
             if own::members(&records)? != row.members {
                 return damaged("a link does not agree with its records");
             }
+            let facts = GameEntry::of(*lead)?.info;
+            if !row.has_other_players
+                && lead.log()?.is_none()
+                && have_other_players(&store.witnesses(row.ids().skip(1))?, &facts)
+            {
+                return damaged("a link hides the players of a copy");
+            }
             copies += records.len() as u64 - 1;
         }
     }
@@ -48,7 +56,7 @@ pub(crate) fn salvage_links(
     segments: &[Segment],
     report: &mut SalvageReport,
 ) -> Result<()> {
-    state.finish_segment()?;
+    state.finish_builder()?;
     let store = state.view.clone();
     let mut plan = Plan::new(&store);
     let mut named = HashSet::new();

@@ -95,6 +95,13 @@ pub(super) fn best_facts(records: &[Witness<'_>]) -> GameInfo {
     }
 }
 
+/// Whether some copies have a player's name that their game has not, and no edit of theirs has overruled that.
+pub(super) fn have_other_players(records: &[Witness<'_>], facts: &GameInfo) -> bool {
+    let is_other = |name: &Option<String>, fact: &Option<String>| name.is_some() && name != fact;
+    records.iter().any(|it| is_other(&it.info.black, &facts.black) || is_other(&it.info.white, &facts.white))
+        && !records.iter().any(|witness| witness.has_edited("PB") || witness.has_edited("PW"))
+}
+
 /// Whether the records name different winners, and no edit has settled it.
 pub(super) fn dispute_the_winner(records: &[Witness<'_>]) -> bool {
     let mut winners = records.iter().filter_map(|witness| Some(witness.info.outcome?.winner));

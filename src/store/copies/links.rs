@@ -67,24 +67,42 @@ impl Part {
     }
 }
 
+/// Which linked records somebody must treat otherwise than unlinked ones. Most leads need nothing, and to tell that
+/// from one number keeps a walk over many games quick.
+#[derive(Clone, Copy, Debug)]
+#[repr(u32)]
+pub(crate) enum Concern {
+    /// Copies, and the leads of spread games.
+    Counts = COUNTS_APART,
+    /// Those, and the leads of copies that name other players.
+    Players = COUNTS_APART | OTHER_PLAYERS,
+    All = u32::MAX,
+}
+
+// The bits of an entry of a table of places.
+const COUNTS_APART: u32 = 1 << 31;
+const OTHER_PLAYERS: u32 = 1 << 30;
+const PLACE: u32 = OTHER_PLAYERS - 1;
+
 /// The linked records of one segment.
 #[derive(Debug, Default)]
 pub(crate) struct Links {
-    /// By record: its place in `parts`, from 1, or 0 if it has none. Empty if none has.
+    /// By record: its place in `parts`, from 1, and whom it concerns; or 0 if it has no part. Empty if none has.
     places: Vec<u32>,
     /// In order of record.
     parts: Vec<Part>,
-    /// How many of them are copies.
-    pub copies: u32,
+    /// The number of each copy, in order, and whether it has nodes of its own.
+    pub copies: Vec<(u32, bool)>,
 }
 
 impl Links {
     /// Those of a segment whose links are to be ignored.
-    pub const NONE: &Self = &Self { places: Vec::new(), parts: Vec::new(), copies: 0 };
+    pub const NONE: &Self = &Self { places: Vec::new(), parts: Vec::new(), copies: Vec::new() };
 
     #[inline(always)]
-    pub fn part(&self, record: u32) -> Option<&Part> {
-        self.parts.get(self.places.get(record as usize)?.wrapping_sub(1) as usize)
+    pub fn part(&self, record: u32, concern: Concern) -> Option<&Part> {
+        let entry = self.places.get(record as usize).filter(|&&entry| entry & concern as u32 != 0)?;
+        self.parts.get((entry & PLACE) as usize - 1)
     }
 
     pub fn parts(&self) -> &[Part] {
@@ -143,8 +161,10 @@ impl Links {
     fn finish(&mut self) {
         self.parts.sort_unstable_by_key(|part| part.number);
         for (part, place) in self.parts.iter().zip(1..) {
-            self.places[part.number as usize] = place;
-            self.copies += u32::from(part.is_copy());
+            let counts_apart = u32::from(part.is_copy() || part.is_spread) * COUNTS_APART;
+            let other_players = u32::from(part.game.row.has_other_players) * OTHER_PLAYERS;
+            self.places[part.number as usize] = place | counts_apart | other_players;
+            self.copies.extend(part.is_copy().then_some((part.number, part.is_spread)));
         }
     }
 }
@@ -154,7 +174,7 @@ impl Store {
     pub(crate) fn part_of(&self, id: GameId) -> Result<Option<&Part>> {
         let at = self.segment_of(id)?;
         let links = &self.amended(at)?.amendments.links;
-        Ok(self.segments()[at].game_number(id).and_then(|number| links.part(number)))
+        Ok(self.segments()[at].game_number(id).and_then(|number| links.part(number, Concern::All)))
     }
 
     /// The id under which a record's game is counted.

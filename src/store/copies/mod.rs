@@ -17,7 +17,7 @@ mod rule;
 mod write;
 
 pub(super) use check::{check_links, salvage_links};
-pub(crate) use links::{Links, Part, PlayedGame};
+pub(crate) use links::{Concern, Links, Part, PlayedGame};
 pub(super) use list::Repeats;
 pub use list::{Copies, DedupeReport};
 pub(crate) use plan::Plan;

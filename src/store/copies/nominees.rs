@@ -75,7 +75,7 @@ impl<'a> Search<'a> {
             }
             if Some(id) != self.own
                 && let Some(record) = self.store.current_game(id)?
-                && record.is_or_was(&self.line.bytes)?
+                && self.line.is_identical(record)?
             {
                 self.found.push(self.store.lead_of(id)?);
             }

@@ -13,6 +13,8 @@ pub(crate) struct LinkRow {
     /// A random number for each split that the game has been through, in order. Both sides of a split get the same
     /// one, and the rule never links games that share one.
     pub splits: Vec<u64>,
+    /// Whether a copy has a player's name that the game has not. If none has, a filter on players needs only the lead.
+    pub has_other_players: bool,
     /// The lead first.
     pub members: Vec<Member>,
 }
@@ -31,7 +33,7 @@ impl LinkRow {
 
     /// The record, with its length in front.
     pub fn encode(&self) -> Vec<u8> {
-        let mut fields = Vec::new();
+        let mut fields = vec![u8::from(self.has_other_players)];
         fields.put_count(self.splits.len());
         self.splits.iter().for_each(|&split| fields.put_u64(split));
         for member in &self.members {
@@ -50,6 +52,7 @@ impl LinkRow {
     /// From what follows the length.
     fn decode(bytes: &[u8]) -> Option<Self> {
         let mut fields = Fields(bytes);
+        let has_other_players = fields.u8()? != 0;
         let splits = fields.rows()?.iter().map(|&split| u64::from_le_bytes(split)).collect();
         let mut members = Vec::with_capacity(2);
         while !fields.is_empty() {
@@ -63,7 +66,7 @@ impl LinkRow {
             }
             members.push(Member { id, own });
         }
-        (!members.is_empty()).then_some(Self { splits, members })
+        (!members.is_empty()).then_some(Self { splits, has_other_players, members })
     }
 }
 

@@ -76,9 +76,17 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// A game that is given may come from the file of a record that has been edited since.
+    pub fn is_identical(&self, record: StoredGame<'_>) -> Result<bool> {
+        Ok(match self.source {
+            Source::Stored(_) => record.bytes()? == self.bytes,
+            Source::Given(_) => record.is_or_was(&self.bytes)?,
+        })
+    }
+
     /// Whether a stored record is of the same played game. [`Writer::dedupe`](crate::Writer::dedupe) states the rule.
     pub fn is_same_play(&self, record: StoredGame<'_>) -> Result<bool> {
-        if record.is_or_was(&self.bytes)? {
+        if self.is_identical(record)? {
             return Ok(true);
         }
         let other = Line::stored(record)?;

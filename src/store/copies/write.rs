@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::facts::{Witness, best_facts};
+use super::facts::{Witness, best_facts, have_other_players};
 use super::plan::{Change, Plan};
 use super::{DedupeReport, LinkRow, own};
 use crate::engine::random_id;
-use crate::store::{Cancel, Error, ErrorKind, Filter, GameEntry, GameId, Result, State, Store, Writer};
+use crate::store::{Cancel, Error, Filter, GameEntry, GameId, Result, State, Store, Writer};
 
 impl Writer {
     /// Links the records of each played game, among the games that a filter keeps. Nothing is removed or rewritten.
@@ -68,7 +68,7 @@ impl Writer {
             for &id in records {
                 if before.live_game(id)?.size()? != before.live_game(first)?.size()? {
                     let cause = format!("games {first} and {id} have boards of different sizes");
-                    return Err(Error::invalid(ErrorKind::MixedSizes, cause));
+                    return Err(Error::Invalid(cause));
                 }
             }
             let mut plan = Plan::new(&before);
@@ -173,9 +173,10 @@ impl State {
         let ranked = store.ranked(records)?;
         let members = own::members(&Vec::from_iter(ranked.iter().map(|witness| witness.record)))?;
         splits.sort_unstable();
+        let has_other_players = have_other_players(&ranked[1..], &best_facts(&ranked));
         let builder = self.builder()?;
         builder.links.copies = (builder.links.copies + members.len() as u64 - 1).saturating_sub(were_copies);
-        builder.add_link(&LinkRow { splits, members })?;
+        builder.add_link(&LinkRow { splits, has_other_players, members })?;
         self.write_facts(&ranked)
     }
 

@@ -1,7 +1,7 @@
 //! Putting the summary of a busy position right, after games in it were removed, linked or given another winner.
 
-use std::collections::HashMap;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::collections::BTreeMap;
+use std::sync::{PoisonError, RwLock};
 
 use super::Matches;
 use crate::go::Symmetry;
@@ -11,7 +11,7 @@ use crate::store::tally::{Recount, Tally};
 
 /// The summaries of a snapshot that have been put right so far, each for the whole store. They go by the first
 /// segment in which the position is busy and its witness there, and their moves lie as on that.
-pub(super) type Recounts = RwLock<HashMap<(usize, u32), Arc<Recount>>>;
+pub(super) type Recounts = RwLock<BTreeMap<(usize, u32), Recount>>;
 
 impl Matches<'_> {
     /// Counts a plain query from the stored summaries, where the position has those.
@@ -29,13 +29,12 @@ impl Matches<'_> {
         };
         let recounts = &self.store.0.recounts;
         let key = (number, busy.witness);
-        let known = recounts.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
-        if let Some(recount) = known {
-            tally.add_recount(&recount, busy.symmetry);
+        if let Some(recount) = recounts.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            tally.add_recount(recount, busy.symmetry);
             return Ok(());
         }
         self.count_anew(tally)?;
-        let recount = Arc::new(tally.to_recount(busy.symmetry.inverse()));
+        let recount = tally.to_recount(busy.symmetry.inverse());
         recounts.write().unwrap_or_else(PoisonError::into_inner).insert(key, recount);
         Ok(())
     }

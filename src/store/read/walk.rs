@@ -171,7 +171,7 @@ impl<'a> Walk<'a> {
         };
         let Some(symmetry) = symmetry else { return Ok(true) };
         let game = self.games.game_of(found.node)?;
-        let part = self.segment_filter.links.part(game.number);
+        let part = self.segment_filter.part(game.number);
         if let Some(part) = part.filter(|part| part.is_copy())
             && (part.is_covered() || self.query.filter.main_line || !part.adds_at(game, found.node)?)
         {

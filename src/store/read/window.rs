@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Store;
 use crate::engine::partition_point;
-use crate::store::copies::{Links, Part};
+use crate::store::copies::{Concern, Links, Part};
 use crate::store::{Filter, GameId, Result};
 
 const ALL: Range<GameId> = GameId(0)..GameId(u64::MAX);
@@ -69,7 +69,8 @@ impl Store {
         for (number, segment) in self.segments().iter().enumerate().rev() {
             let amendments = self.amended(number)?.amendments;
             let links = self.links_for(number, filter)?;
-            let uncounted = segment.meta.dropped_games + amendments.removed as u32 + links.copies;
+            let uncounted =
+                segment.meta.dropped_games + amendments.removed as u32 + links.copies.len() as u32;
             if let Some(rest) = left.checked_sub(segment.meta.games.saturating_sub(uncounted).into()) {
                 left = rest;
                 continue;
@@ -81,7 +82,7 @@ impl Store {
             while left > 0 && first > 0 {
                 first -= 1;
                 let is_dropped = segment.meta.dropped_games > 0 && segment.game(first)?.is_dropped();
-                let is_copy = links.part(first).is_some_and(Part::is_copy);
+                let is_copy = links.part(first, Concern::Counts).is_some_and(Part::is_copy);
                 left -= u64::from(!is_dropped && !is_copy && !amendments.is_removed(first));
             }
             return Ok(if first < segment.meta.games {

@@ -207,13 +207,7 @@ impl<'a> Block<'a> {
     /// The lane of the game with this number, if the block has it.
     #[inline]
     pub fn lane_of(&self, game: u32) -> Option<usize> {
-        let number = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes);
-        // In most blocks no game of another size comes between.
-        let guess = game.checked_sub(number(self.games.first()?))? as usize;
-        if self.games.get(guess).map(number) == Some(game) {
-            return Some(guess);
-        }
-        self.games.binary_search_by_key(&game, number).ok()
+        self.games.binary_search_by_key(&game, |&bytes| u32::from_le_bytes(bytes)).ok()
     }
 
     /// Starts to bring into the cache where a group's games and changes are.

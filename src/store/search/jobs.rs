@@ -163,13 +163,21 @@ impl<'a> Worker<'a> {
             }
         }
         let mut copies = [0; GROUPS];
-        let parts = if self.scope == Scope::Records { &[] } else { segment_filter.links.within(job.range()) };
-        for part in parts.iter().filter(|part| part.is_copy()) {
-            let Some(lane) = block.lane_of(part.number) else { continue };
-            if part.is_covered() || query.filter.main_line {
-                lanes[lane / GROUP] &= !(1 << (lane % GROUP));
+        let range = job.range();
+        let linked = if self.scope == Scope::Records { &[] } else { &segment_filter.links.copies[..] };
+        let linked = linked[linked.partition_point(|&(number, _)| number < range.start)..].iter();
+        for &(number, has_own_nodes) in linked.take_while(|&&(number, _)| number < range.end) {
+            // In most blocks no game of another size comes between, and the list of games need not be read.
+            let lane = if range.len() == block.len() {
+                Some((number - range.start) as usize)
             } else {
+                block.lane_of(number)
+            };
+            let Some(lane) = lane else { continue };
+            if has_own_nodes && !query.filter.main_line {
                 copies[lane / GROUP] |= 1 << (lane % GROUP);
+            } else {
+                lanes[lane / GROUP] &= !(1 << (lane % GROUP));
             }
         }
         Ok(Scan {

@@ -6,6 +6,7 @@ use super::placements::Placements;
 use super::scan::{Next, Queues, RawHit, Scan};
 use crate::engine::{available_threads, flatten_result, share_out};
 use crate::go::{Move, Pattern, Point, Size, Symmetry};
+use crate::store::copies::Concern;
 use crate::store::records::LANES;
 use crate::store::segment::{MoveNumbers, StoredGame};
 use crate::store::segment_filter::Scope;
@@ -98,7 +99,8 @@ impl PatternMatches<'_> {
     /// The leads of the games that have a hit, in order of id.
     pub fn games(&self) -> Result<Vec<GameId>> {
         let lead = |found: FoundGame| {
-            let part = self.store.links_for(found.segment, &self.query.filter)?.part(found.number);
+            let part =
+                self.store.links_for(found.segment, &self.query.filter)?.part(found.number, Concern::Counts);
             Ok(part
                 .map_or(self.store.segments()[found.segment].game_id(found.number), |part| part.game.lead()))
         };

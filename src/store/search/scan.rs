@@ -14,7 +14,7 @@ use super::vector::{Portable, Vector};
 use crate::engine::prefetch;
 use crate::go::{Color, Point};
 use crate::store::Result;
-use crate::store::copies::{Links, Part};
+use crate::store::copies::{Concern, Links, Part};
 use crate::store::records::{Block, GROUP, LANES, LATE, NEVER, Plane};
 use crate::store::segment::{Amended, Segment, StoredGame};
 
@@ -133,7 +133,7 @@ impl<'a> Scan<'a> {
     /// The part of the record in a lane, if the positions of its game are spread over several records.
     #[inline(always)]
     pub fn spread_part(&self, lane: usize) -> Option<&'a Part> {
-        self.links.part(self.block.game(lane)).filter(|part| part.is_spread)
+        self.links.part(self.block.game(lane), Concern::Counts).filter(|part| part.is_spread)
     }
 
     /// Gives the hits to `found`, some at a time and in no useful order.

@@ -61,15 +61,18 @@ impl State {
         for &id in games {
             self.catch_up_with_game(id)?;
             self.view.live_game(id)?;
+            // A removal chooses a new lead, which must not depend on an edit that came after it.
+            if self.view.records_of(id)?.into_iter().any(|record| self.require_not_removing(record).is_err())
+            {
+                self.finish_segment()?;
+            }
         }
         let mut changed = 0;
         for &id in games {
             let records = self.view.records_of(id)?;
             let mut has_changed = false;
             for &record in &records {
-                if self.is_live(record)? {
-                    has_changed |= self.edit_record(record, edit, record == id, records.len() > 1)?;
-                }
+                has_changed |= self.edit_record(record, edit, record == id, records.len() > 1)?;
             }
             changed += u64::from(has_changed);
         }

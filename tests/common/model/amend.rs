@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use okonomi::{Game, NodeIndex};
 
-use super::contents::{Entry, Record};
+use super::contents::{Contents, Entry, Record};
 
 /// The versions that a note or a property has been through, oldest first.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,12 +30,28 @@ fn set(game: &mut Game, name: &str, values: &[String]) {
     values.iter().for_each(|value| game.add_property(NodeIndex::ROOT, name, value).unwrap());
 }
 
+impl Contents {
+    /// Sets a property of a record, or unsets it, and says whether that was a change. A fact of a linked game also
+    /// changes where it was edited before.
+    pub fn edit(&mut self, id: usize, name: &'static str, value: Option<&str>) -> bool {
+        let records = self.records_of(id);
+        let is_shared = records.len() > 1 && !["C", "XY"].contains(&name);
+        let mut has_changed = false;
+        for other in records {
+            let was_edited = self.games[other].edits.contains_key(name);
+            if other == id || (is_shared && was_edited) {
+                has_changed |= self.games[other].edit(name, value, is_shared && !was_edited);
+            }
+        }
+        has_changed
+    }
+}
+
 impl Entry {
-    /// Sets a property, or unsets it, and says whether that was a change.
-    pub fn edit(&mut self, name: &'static str, value: Option<&str>) -> bool {
+    fn edit(&mut self, name: &'static str, value: Option<&str>, always: bool) -> bool {
         let mut game = self.record.game.clone();
         set(&mut game, name, value.map(str::to_owned).as_slice());
-        if game == self.record.game {
+        if game == self.record.game && !always {
             return false;
         }
         self.earlier.push(std::mem::replace(&mut self.record, Record::new(game)));

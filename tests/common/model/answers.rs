@@ -29,6 +29,7 @@ pub struct Lookup<'a> {
     board: &'a NaiveBoard,
     /// Each allowed symmetry, with the board that it turns into the one asked for.
     sources: Vec<(Symmetry, NaiveBoard)>,
+    /// The hits, and the nodes of copies that lead to nodes of their own.
     pub matches: Vec<Match>,
 }
 
@@ -43,15 +44,37 @@ impl<'a> Lookup<'a> {
         let sources =
             size.symmetries().iter().take(if question.as_drawn { 1 } else { 8 }).map(source).collect();
         let mut lookup = Self { contents, question, board, sources, matches: Vec::new() };
-        for (game, entry) in contents.kept(conditions) {
+        let counts = |found: &Match| {
+            let entry = &contents.games[found.game];
+            entry.record.nodes[found.node]
+                .children
+                .iter()
+                .chain([&found.node])
+                .any(|&it| entry.owns(it, conditions))
+        };
+        lookup.matches = lookup.among(contents.counted(conditions)).into_iter().filter(counts).collect();
+        lookup
+    }
+
+    /// Every matching node of some records.
+    fn among<'b>(&self, records: impl Iterator<Item = (usize, &'b Entry)>) -> Vec<Match> {
+        let conditions = &self.question.conditions;
+        let mut matches = Vec::new();
+        for (game, entry) in records {
+            let lead = conditions.records_of(self.contents, game)[0];
             for (node, facts) in entry.record.nodes.iter().enumerate() {
-                let has_turn = |swapped| lookup.has_turn(entry, node, swapped);
-                let fit =
-                    lookup.fit_if(&facts.board, has_turn).filter(|_| conditions.keeps_node(entry, node));
-                lookup.matches.extend(fit.map(|(symmetry, swapped)| Match { game, node, symmetry, swapped }));
+                let has_turn = |swapped| self.has_turn(entry, node, swapped);
+                let fit = self.fit_if(&facts.board, has_turn).filter(|_| conditions.keeps_node(entry, node));
+                matches.extend(fit.map(|(symmetry, swapped)| Match { game, lead, node, symmetry, swapped }));
             }
         }
-        lookup
+        matches
+    }
+
+    pub fn hits(&self) -> Vec<Match> {
+        let is_hit =
+            |found: &Match| self.contents.games[found.game].owns(found.node, &self.question.conditions);
+        self.matches.iter().copied().filter(is_hit).collect()
     }
 
     /// How a stored board matches, and whether that takes exchanged colours.
@@ -102,6 +125,7 @@ impl<'a> Lookup<'a> {
                 let played = Move { color: found.color(played.color), ..played };
                 let played = turn_move(played, found.symmetry, size);
                 if self.question.conditions.keeps_node(entry, child)
+                    && [found.node, child].iter().any(|&node| entry.owns(node, &self.question.conditions))
                     && self.question.turn.or(self.question.to_play).is_none_or(|color| color == played.color)
                     && (self.question.turn.is_none() || self.board.allows(played))
                 {
@@ -125,10 +149,21 @@ impl<'a> Lookup<'a> {
             Some(Said { swapped, ..contents.added(id, symmetry) })
         });
         // Comments go by the board alone, whoever is to play.
-        let any_turn = Question { turn: None, match_ko: true, ..self.question.clone() };
-        let any_turn = self.question.turn.map(|_| Lookup::new(contents, self.board, &any_turn).matches);
-        let matches = any_turn.as_ref().unwrap_or(&self.matches);
-        let recorded = matches.iter().filter_map(|&found| contents.recorded(found));
+        let match_ko = self.question.match_ko || self.question.turn.is_some();
+        let any_turn = Question { turn: None, match_ko, ..self.question.clone() };
+        let matches = Lookup::new(contents, self.board, &any_turn).among(contents.kept_records(conditions));
+        let mut earlier: Vec<(Match, Said)> = Vec::new();
+        let recorded = matches.iter().filter_map(|&found| {
+            let said = contents.recorded(found)?;
+            let is_alike = |(other, theirs): &&(Match, Said)| {
+                (other.lead, other.swapped, &theirs.body, &theirs.marks)
+                    == (found.lead, found.swapped, &said.body, &said.marks)
+            };
+            let is_repeated =
+                earlier.iter().find(is_alike).is_some_and(|(other, _)| other.game != found.game);
+            earlier.push((found, said));
+            contents.recorded(found).filter(|_| !is_repeated)
+        });
         let is_wanted = |said: &Said| match (&self.question.kind, &said.body) {
             (CommentKind::Data(wanted), CommentBody::Data { tag, .. }) => wanted == tag,
             (CommentKind::All, _) | (CommentKind::Text, CommentBody::Text(_)) => true,
@@ -163,7 +198,7 @@ impl Contents {
     pub fn find_comments(&self, conditions: &Conditions, word: Option<&str>) -> Vec<(Said, Option<u32>)> {
         let added = self.live_notes().filter(|(_, note)| self.keeps_note(conditions, note));
         let mut comments: Vec<_> = added.map(|(id, _)| self.note(id)).collect();
-        for (game, entry) in self.kept(conditions) {
+        for (game, entry) in self.kept_records(conditions) {
             let nodes = (0..entry.record.nodes.len()).filter(|&node| conditions.keeps_node(entry, node));
             comments.extend(nodes.filter_map(|node| self.recorded(Match::at(game, node))));
         }
@@ -177,23 +212,7 @@ impl Contents {
         comments.into_iter().map(with_move_number).collect()
     }
 
-    pub fn duplicates(&self, conditions: &Conditions) -> Vec<Vec<GameId>> {
-        let mut groups: Vec<Vec<GameId>> = Vec::new();
-        for (id, entry) in self.kept(conditions) {
-            let is_alike = |group: &&mut Vec<GameId>| {
-                let first = &self.games[group[0].0 as usize].record;
-                first.game == entry.record.game || first.has_same_moves(&entry.record)
-            };
-            match groups.iter_mut().find(is_alike) {
-                Some(group) => group.push(GameId(id as u64)),
-                None => groups.push(vec![GameId(id as u64)]),
-            }
-        }
-        groups.retain(|group| group.len() > 1);
-        groups
-    }
-
-    pub fn recorded(&self, Match { game, node, symmetry, swapped }: Match) -> Option<Said> {
+    pub fn recorded(&self, Match { game, node, symmetry, swapped, .. }: Match) -> Option<Said> {
         let entry = &self.games[game];
         let (written, size) = (entry.record.node(node), entry.record.game.size());
         Some(Said {

@@ -94,9 +94,15 @@ impl Contents {
     pub fn check_records(&self, store: &Store, rng: &mut Rng, sizes: &[Size]) {
         let info = store.info();
         let nodes: usize = self.live().map(|(_, entry)| entry.record.nodes.len()).sum();
-        let expected =
-            [self.live().count(), nodes, self.games.len(), self.next_node()].map(|count| count as u64);
-        assert_eq!([info.games, info.nodes, info.next_game.0, info.next_node.0], expected);
+        let expected = [
+            self.kept(&Conditions::default()).count(),
+            self.live().count(),
+            nodes,
+            self.games.len(),
+            self.next_node(),
+        ]
+        .map(|count| count as u64);
+        assert_eq!([info.games, info.records, info.nodes, info.next_game.0, info.next_node.0], expected);
 
         (0..=self.games.len()).for_each(|id| self.check_game(store, id));
         (0..=self.next_node()).for_each(|id| self.check_node(store, id));
@@ -108,7 +114,7 @@ impl Contents {
         let mut filters = vec![Conditions::default(), Conditions::random(rng, sizes)];
         for conditions in &filters {
             assert_eq!(store.duplicates(&conditions.filter()).unwrap(), self.duplicates(conditions));
-            self.check_copies(&store.copies(&conditions.filter()).unwrap(), conditions);
+            self.check_dedupe(&store.copies(&conditions.filter()).unwrap(), conditions);
             self.check_comment_search(
                 store,
                 conditions,
@@ -136,6 +142,10 @@ impl Contents {
         self.kept(conditions).map(|(id, _)| GameId(id as u64)).collect()
     }
 
+    pub fn matching_records(&self, conditions: &Conditions) -> Vec<GameId> {
+        self.kept_records(conditions).map(|(id, _)| GameId(id as u64)).collect()
+    }
+
     fn check_comment_search(&self, store: &Store, conditions: &Conditions, word: Option<&str>) {
         let search = word
             .into_iter()
@@ -154,7 +164,10 @@ impl Contents {
         assert_eq!(game.unwrap(), record.game);
         assert!(store.edited_properties(id).unwrap().iter().eq(entry.edits.keys()), "game {id}");
         assert_eq!(comments.unwrap().into_iter().map(said).collect::<Vec<_>>(), self.comments(number));
-        assert_eq!((found.id, found.size, &found.info), (id, record.game.size(), &record.info));
+        assert_eq!((found.id, found.size, &found.info), (id, record.game.size(), entry.info()));
+        let records: Vec<_> = self.records_of(number).into_iter().map(|id| GameId(id as u64)).collect();
+        let links = if records[0] == id { (&records[1..], None) } else { (&[][..], Some(records[0])) };
+        assert_eq!((&found.copies[..], found.copy_of), links);
         assert_eq!(
             (found.file.as_deref(), found.index, found.source.as_deref(), found.moves),
             (from.file, from.index, entry.source(), record.moves())
@@ -190,8 +203,11 @@ impl Contents {
     }
 
     pub fn check_finds(&self, store: &Store, boards: &[NaiveBoard]) {
-        let (real, question): (Vec<Board>, _) =
-            (boards.iter().map(NaiveBoard::to_board).collect(), Question::default());
+        let real: Vec<Board> = boards.iter().map(NaiveBoard::to_board).collect();
+        let question = Question {
+            conditions: Conditions { records: true, ..Conditions::default() },
+            ..Question::default()
+        };
         let batch = store.find_many(&real).unwrap();
         assert_eq!(batch, real.iter().map(|board| store.find(board).unwrap()).collect::<Vec<_>>());
         for (board, found) in boards.iter().zip(batch) {
@@ -212,8 +228,8 @@ impl Contents {
 
         let hits = found.hits().map(Result::unwrap);
         let hits = hits.map(|hit| (hit.game.0, hit.node, hit.move_number, hit.symmetry, hit.swapped));
-        let mut sorted = expected.matches.clone();
-        sorted.sort_by(|one, other| self.order(question.sort, one.game, other.game));
+        let mut sorted = expected.hits();
+        sorted.sort_by(|one, other| self.order_of(question.sort, one, other));
         let expected_hits = sorted.iter().map(|&hit| {
             let move_number = self.games[hit.game].record.nodes[hit.node].move_number;
             (hit.game as u64, self.node_id(hit.game, hit.node), move_number, hit.symmetry, hit.swapped)
@@ -229,11 +245,7 @@ impl Contents {
         let counted = moves.iter().map(|(played, nodes)| (*played, self.count_games(conditions, nodes)));
         assert_eq!(
             (summary.occurrences, total, summary.moves.iter().map(plain_move).collect::<Vec<_>>()),
-            (
-                expected.matches.len() as u64,
-                self.count_games(conditions, &expected.matches),
-                counted.collect()
-            ),
+            (sorted.len() as u64, self.count_games(conditions, &expected.matches), counted.collect()),
             "{question:?} {board:?}"
         );
         for (played, _) in &moves {

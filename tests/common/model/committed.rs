@@ -2,6 +2,7 @@
 
 use super::answers::Lookup;
 use super::contents::Contents;
+use super::counts::Match;
 use super::questions::{Conditions, Question};
 use super::run::Run;
 use crate::common::{Layout, NaiveBoard, Rng};
@@ -93,6 +94,9 @@ impl Run {
         // With more removals than this, a lookup walks the occurrences.
         if in_base.len() >= BUSY && removed <= in_base.len() / 8 {
             self.reached.summaries += 1;
+            let is_spread = |found: &Match| found.game != found.lead;
+            self.reached.copies_under_summaries +=
+                usize::from(Lookup::new(contents, board, &plain).matches.iter().any(is_spread));
             let has_removed = in_base.iter().any(|found| contents.games[found.game].removed);
             self.reached.removals_under_summaries += usize::from(has_removed);
             let outcome = |contents: &Contents, game: usize| contents.games[game].record.info.outcome;

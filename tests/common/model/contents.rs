@@ -9,6 +9,7 @@ use okonomi::{
 
 use super::aliases::Aliases;
 use super::amend::History;
+use super::copies::Link;
 use super::questions::Conditions;
 use super::values::Values;
 use crate::common::{NaiveBoard, Rng, naive_boards, turn};
@@ -77,44 +78,28 @@ impl Record {
         game
     }
 
+    /// The same line, turned, as another source has it: with fewer facts, and perhaps a variation or more moves.
+    pub fn retold(&self, rng: &mut Rng) -> Rc<Self> {
+        let size = self.game.size();
+        let mut game = self.line(self.main_line, rng.pick(size.symmetries()), true);
+        for name in ["PB", "PW", "WR", "EV", "DT", "RE", "KM"].into_iter().filter(|_| rng.one_in(3)) {
+            game.remove_property(NodeIndex::ROOT, name);
+        }
+        let line: Vec<NodeIndex> = game.main_line().map(GameNode::index).collect();
+        let mut node = rng.pick(&[line[line.len() - 1], line[line.len() / 2], line[0]]);
+        for _ in 0..rng.below(4) {
+            let point = size.points().nth(rng.below(size.area()));
+            node =
+                game.add_move(node, Move { color: rng.pick(&[Color::Black, Color::White]), point }).unwrap();
+        }
+        Self::new(game)
+    }
+
     /// The same tree with another text at its root.
     pub fn reworded(&self, rng: &mut Rng) -> Rc<Self> {
         let mut game = self.game.clone();
         game.set_property(NodeIndex::ROOT, "GN", &rng.next_u64().to_string()).unwrap();
         Self::new(game)
-    }
-
-    /// Whether both have 20 moves or more, and some symmetry makes the moves and the boards they meet equal.
-    pub fn has_same_moves(&self, other: &Self) -> bool {
-        let size = self.game.size();
-        let turned = |symmetry: Symmetry| {
-            let turn_step = |(board, played): (NaiveBoard, Option<Move>)| {
-                (board.turned(symmetry), played.map(|played| turn_move(played, symmetry, size)))
-            };
-            self.course().into_iter().map(turn_step).collect::<Vec<_>>()
-        };
-        (self.moves() >= 20 && self.moves() == other.moves() && size == other.game.size())
-            && size.symmetries().iter().any(|&symmetry| turned(symmetry) == other.course())
-    }
-
-    /// Each move of the main line with the stones before it, then the stones at the end.
-    fn course(&self) -> Vec<(NaiveBoard, Option<Move>)> {
-        let (mut board, mut course) = (NaiveBoard::new(self.game.size()), Vec::new());
-        for node in self.game.main_line() {
-            node.setup().for_each(|(point, stone)| board.set(point, stone));
-            if let Some(played) = node.played() {
-                course.push((NaiveBoard { ko: None, ..board.clone() }, Some(played)));
-                board.play(played);
-            }
-        }
-        course.push((NaiveBoard { ko: None, ..board }, None));
-        course
-    }
-
-    pub fn is_bare(&self) -> bool {
-        self.main_line == self.nodes.len()
-            && !self.has_data()
-            && self.game.nodes().all(|node| node.comment().is_none())
     }
 
     pub fn has_data(&self) -> bool {
@@ -152,6 +137,7 @@ pub struct Entry {
     /// The record before each edit.
     pub earlier: Vec<Rc<Record>>,
     pub edits: BTreeMap<&'static str, History>,
+    pub link: Link,
 }
 
 impl Entry {
@@ -164,18 +150,19 @@ impl Entry {
             original: Rc::clone(record),
             earlier: Vec::new(),
             edits: BTreeMap::new(),
+            link: Link::default(),
         }
     }
 
     pub fn player(&self, side: Color) -> Option<&str> {
         match side {
-            Color::Black => self.record.info.black.as_deref(),
-            Color::White => self.record.info.white.as_deref(),
+            Color::Black => self.info().black.as_deref(),
+            Color::White => self.info().white.as_deref(),
         }
     }
 
     pub fn winner(&self) -> Option<Color> {
-        match self.record.info.outcome?.winner {
+        match self.info().outcome?.winner {
             Winner::Black => Some(Color::Black),
             Winner::White => Some(Color::White),
             Winner::Draw => None,
@@ -183,7 +170,7 @@ impl Entry {
     }
 
     pub fn year(&self) -> Option<u16> {
-        self.record.info.date.map(|date| date.year())
+        self.info().date.map(|date| date.year())
     }
 
     pub fn source(&self) -> Option<&str> {
@@ -240,9 +227,19 @@ impl Contents {
         self.games.iter().enumerate().filter(|(_, entry)| !entry.removed)
     }
 
-    /// The live games that meet some conditions.
+    /// The lead of each game that meets some conditions.
     pub fn kept(&self, conditions: &Conditions) -> impl Iterator<Item = (usize, &Entry)> {
-        self.live().filter(|&(id, _)| conditions.keeps(self, id))
+        self.counted(conditions).filter(|&(id, _)| conditions.records_of(self, id)[0] == id)
+    }
+
+    /// All the records of those games.
+    pub fn counted(&self, conditions: &Conditions) -> impl Iterator<Item = (usize, &Entry)> {
+        self.live().filter(|&(id, _)| conditions.keeps_game(self, id))
+    }
+
+    /// Those of them that have the file and the source themselves.
+    pub fn kept_records(&self, conditions: &Conditions) -> impl Iterator<Item = (usize, &Entry)> {
+        self.live().filter(|&(id, _)| conditions.keeps_record(self, id))
     }
 
     pub fn next_node(&self) -> usize {
@@ -274,10 +271,7 @@ impl Contents {
 
     /// The game, among those that `count`, for whose sake an import skips a newcomer.
     pub fn twin(&self, new: &Rc<Record>, skip: Skip, counts: impl Fn(usize) -> bool) -> Option<usize> {
-        let may_have_same_moves = skip == Skip::SameMoves && new.is_bare();
-        self.first(|id, old| counts(id) && skip != Skip::None && old.is_or_was(new)).or_else(|| {
-            self.first(|id, old| counts(id) && may_have_same_moves && new.has_same_moves(&old.record))
-        })
+        self.first(|id, old| counts(id) && skip != Skip::None && old.is_or_was(new))
     }
 
     /// The notes that can be read, each with its id.
@@ -296,7 +290,7 @@ impl Contents {
         let (sources, rest) = filter.split_sources();
         let kept = |(game, node): (usize, usize)| {
             let entry = &self.games[game];
-            !entry.removed && rest.keeps(self, game) && rest.keeps_node(entry, node)
+            !entry.removed && rest.keeps_record(self, game) && rest.keeps_node(entry, node)
         };
         !note.deleted
             && sources.iter().all(|&source| source == note.source)

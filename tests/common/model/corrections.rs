@@ -1,4 +1,4 @@
-//! Comments, edits and dedupes on a real store and on the model, side by side.
+//! Comments and edits on a real store and on the model, side by side.
 
 use okonomi::{CommentBody, CommentId, CommentPlace, Edit, GameId, NodeId};
 
@@ -106,7 +106,16 @@ impl Run {
             let conditions = Conditions::singles(rng, &self.setting.shape.sizes);
             let conditions = rng.pick(&conditions);
             let (ids, changed) = self.writer().edit_matching(&conditions.filter(), &edit).unwrap();
-            assert_eq!(ids, contents.matching(&conditions));
+            let first_of = |lead: GameId| {
+                let records = conditions.records_of(contents, lead.0 as usize).into_iter();
+                records
+                    .map(|id| GameId(id as u64))
+                    .find(|id| conditions.keeps_record(contents, id.0 as usize))
+            };
+            assert_eq!(
+                ids,
+                contents.matching(&conditions).into_iter().filter_map(first_of).collect::<Vec<_>>()
+            );
             (ids, changed)
         } else {
             let ids: Vec<_> =
@@ -117,20 +126,10 @@ impl Run {
         };
         let mut expected = 0;
         for id in ids {
-            let entry = &mut self.working.0.games[id.0 as usize];
-            let changed = changes.iter().filter(|&(name, &value)| entry.edit(name, value)).count();
-            expected += u64::from(changed > 0);
+            let changed =
+                changes.iter().filter(|&(name, &value)| self.working.0.edit(id.0 as usize, name, value));
+            expected += u64::from(changed.count() > 0);
         }
         assert_eq!(changed, expected);
-    }
-
-    pub(super) fn dedupe(&mut self, rng: &mut Rng) {
-        let conditions =
-            rng.maybe(3, |rng| Conditions::random(rng, &self.setting.shape.sizes)).unwrap_or_default();
-        let report = self.writer().dedupe(&conditions.filter()).unwrap();
-        let contents = &mut self.working.0;
-        contents.check_copies(&report.groups, &conditions);
-        assert_eq!([report.comments_on_nodes, report.comments_on_positions], contents.dedupe(&report.groups));
-        self.reached.notes_of_copies += report.comments_on_nodes;
     }
 }

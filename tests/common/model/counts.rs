@@ -11,7 +11,10 @@ use super::questions::Conditions;
 /// A matching node, counted from its game's root.
 #[derive(Clone, Copy, Debug)]
 pub struct Match {
+    /// Its record.
     pub game: usize,
+    /// The record that it is counted under.
+    pub lead: usize,
     pub node: usize,
     pub symmetry: Symmetry,
     pub swapped: bool,
@@ -20,7 +23,7 @@ pub struct Match {
 impl Match {
     /// A node as it is.
     pub fn at(game: usize, node: usize) -> Self {
-        Self { game, node, symmetry: Symmetry::IDENTITY, swapped: false }
+        Self { game, lead: game, node, symmetry: Symmetry::IDENTITY, swapped: false }
     }
 
     /// A colour of the game, as the question has it.
@@ -29,7 +32,7 @@ impl Match {
     }
 
     pub fn games(matches: &[Self]) -> BTreeSet<usize> {
-        matches.iter().map(|found| found.game).collect()
+        matches.iter().map(|found| found.lead).collect()
     }
 }
 
@@ -55,7 +58,10 @@ impl Contents {
     pub fn count_hits(&self, conditions: &Conditions, matches: &[Match]) -> Counts {
         let mut wins = [0; 2];
         let mut player = [0; 2];
-        for found in matches.iter().filter(|found| found.node < self.games[found.game].record.main_line) {
+        for found in matches
+            .iter()
+            .filter(|found| found.game == found.lead && found.node < self.games[found.game].record.main_line)
+        {
             let Some(winner) = self.games[found.game].winner() else { continue };
             wins[usize::from(found.color(winner) == Color::White)] += 1;
             if let Some(side) = conditions.side_of_player(self, found.game) {
@@ -69,8 +75,8 @@ impl Contents {
     /// Counts each game once, by its first match.
     pub fn count_games(&self, conditions: &Conditions, matches: &[Match]) -> Counts {
         let mut firsts = matches.to_vec();
-        firsts.sort_by_key(|found| (found.game, found.node));
-        firsts.dedup_by_key(|found| found.game);
+        firsts.sort_by_key(|found| (found.lead, found.game != found.lead, found.node));
+        firsts.dedup_by_key(|found| found.lead);
         self.count_hits(conditions, &firsts)
     }
 
@@ -92,19 +98,27 @@ impl Contents {
         self.every_year(conditions, size, matches).into_iter().filter(|&(_, games, _)| games > 0).collect()
     }
 
+    /// Which of two matches comes first.
+    pub fn order_of(&self, sort: Sort, one: &Match, other: &Match) -> Ordering {
+        self.order_by_facts(sort, one.lead, other.lead).then(one.game.cmp(&other.game))
+    }
+
     /// Which of two games comes first.
     pub fn order(&self, sort: Sort, one: usize, other: usize) -> Ordering {
-        let date = |id: usize| self.games[id].record.info.date.map(|it| (it.year(), it.month(), it.day()));
+        self.order_by_facts(sort, one, other).then(one.cmp(&other))
+    }
+
+    fn order_by_facts(&self, sort: Sort, one: usize, other: usize) -> Ordering {
+        let date = |id: usize| self.games[id].info().date.map(|it| (it.year(), it.month(), it.day()));
         let ranks = |id: usize| {
-            let info = &self.games[id].record.info;
+            let info = self.games[id].info();
             Reverse((info.black_rank.min(info.white_rank), info.black_rank.max(info.white_rank)))
         };
-        let by_fact = match sort {
+        match sort {
             Sort::Newest => date(other).cmp(&date(one)),
             Sort::Oldest => (date(one).is_none(), date(one)).cmp(&(date(other).is_none(), date(other))),
             Sort::Strongest => ranks(one).cmp(&ranks(other)),
             _ => Ordering::Equal,
-        };
-        by_fact.then(one.cmp(&other))
+        }
     }
 }

@@ -8,7 +8,7 @@ use okonomi::{Error, GameId, Import, Store, SyncRefusal, sgf};
 use tempfile::TempDir;
 
 use super::contents::{Changes, Entry, Provenance, Record};
-use super::run::{Run, SKIPS};
+use super::run::{Links, Run, SKIPS};
 use crate::common::Rng;
 
 /// No other operation gives a game one of these names, though a merge may copy them.
@@ -69,7 +69,8 @@ impl Run {
         let report = report.unwrap();
         self.reached.renamed += report.renamed;
         self.reached.unchanged += report.unchanged;
-        self.commit_and_follow(rng, false, |run, store| {
+        let links = Links { first: self.working.0.games.len(), skip, copies: report.copies };
+        self.commit_and_follow(rng, false, Some(links), |run, store| {
             let old_games = run.follow_old_games(store);
             let gone = old_games.iter().filter(|&&id| run.working.0.games[id].removed).count();
             let added = run.follow_new_games(store);
@@ -138,10 +139,8 @@ impl Run {
         let games = &self.working.0.games;
         self.synced.gone.extend(old_games.iter().filter(|&&id| games[id].removed));
         for record in self.synced.files.values().flatten() {
-            let stands_for_it = |(id, entry): (usize, &Entry)| {
-                let is_like = entry.has_ever_been(record) || record.has_same_moves(&entry.record);
-                is_like && !self.synced.gone.contains(&id)
-            };
+            let stands_for_it =
+                |(id, entry): (usize, &Entry)| entry.has_ever_been(record) && !self.synced.gone.contains(&id);
             assert!(games.iter().enumerate().any(stands_for_it), "a game of the folder is lost");
         }
     }

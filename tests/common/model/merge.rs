@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use okonomi::{Skip, Symmetry};
 
 use super::contents::{Changes, Contents, Entry, Note, Record};
+use super::copies::Link;
+use super::linking::Occasion;
 use super::questions::Conditions;
 
 /// Ids of the other store's games, each with an id here.
 type Ids = BTreeMap<usize, usize>;
 
 impl Contents {
-    /// Also gives the new id of each game that was added, by its old one.
-    pub fn merge(&mut self, other: &Self, filter: &Conditions, skip: Skip) -> (Changes, Ids) {
+    /// Also gives the new id of each game that was added, by its old one, and what the store may link.
+    pub fn merge(&mut self, other: &Self, filter: &Conditions, skip: Skip) -> (Changes, Ids, Occasion) {
         let mut changes = Changes::default();
         let (homes, moved) = self.merge_games(other, filter, skip, &mut changes);
         let notes =
@@ -39,7 +41,23 @@ impl Contents {
             changes.values = other.values.0.len() as u64;
         }
         changes.aliases = self.aliases.merge(&other.aliases);
-        (changes, moved)
+        let occasion =
+            if skip == Skip::None { Occasion::default() } else { self.take_links(other, &homes, &moved) };
+        (changes, moved, occasion)
+    }
+
+    fn take_links(&mut self, other: &Self, homes: &Ids, moved: &Ids) -> Occasion {
+        let mut occasion = Occasion { tried: moved.values().copied().collect(), ..Occasion::default() };
+        for (_, entry) in other.live().filter(|&(id, entry)| entry.link.records.first() == Some(&id)) {
+            let records: Vec<usize> =
+                entry.link.records.iter().filter_map(|id| homes.get(id).copied()).collect();
+            // Splits here may keep some of the records apart, so it is not known which of them get those from there.
+            for id in records.iter().flat_map(|&id| self.records_of(id)).collect::<Vec<_>>() {
+                self.games[id].link.is_heir |= entry.link.is_heir || !entry.link.splits.is_empty();
+            }
+            occasion.bound.push(records);
+        }
+        occasion
     }
 
     /// Whether some edited game is now identical to another.
@@ -66,7 +84,7 @@ impl Contents {
             }
             (id, entry)
         };
-        self.kept(filter).map(offer).collect()
+        self.kept_records(filter).map(offer).collect()
     }
 
     /// Gives the game here that each edited one of the other's was made from.
@@ -105,16 +123,12 @@ impl Contents {
             let twin = (homes.get(&id).copied())
                 .or_else(|| self.first(|_, old| old.record.game == new.record.game))
                 .or_else(|| self.first(was_it));
-            let is_bare = new.record.is_bare() && new.edits.is_empty() && other.notes_on(id).is_empty();
-            let has_its_moves = |_, old: &Entry| new.record.has_same_moves(&old.record);
             if let Some(twin) = twin.filter(|_| skip != Skip::None) {
                 changes.duplicates += 1;
                 homes.insert(id, twin);
-            } else if skip == Skip::SameMoves && is_bare && self.first(has_its_moves).is_some() {
-                changes.duplicates += 1;
             } else {
                 let added = self.add(&new.record, new.from.clone(), changes);
-                self.games[added] = Entry { root: self.games[added].root, ..new };
+                self.games[added] = Entry { root: self.games[added].root, link: Link::default(), ..new };
                 homes.insert(id, added);
                 moved.insert(id, added);
             }

@@ -14,12 +14,15 @@ mod counts;
 mod folder;
 mod follow;
 mod import;
+mod linking;
 mod merge;
 mod players;
 mod questions;
 mod run;
+mod setting;
 mod shapes;
 mod study;
 mod values;
 
-pub use run::{Operation, Reached, Run, Setting};
+pub use run::Run;
+pub use setting::{Operation, Reached, Setting};

@@ -71,7 +71,7 @@ impl Contents {
         line.spellings = uses.keys().map(|&spelling| spelling.to_owned()).collect();
         line.spellings.sort_by_key(|spelling| Reverse(uses[spelling.as_str()]));
         line.name = self.aliases.main_name(key).unwrap_or(&line.spellings[0]).to_owned();
-        let mut dates: Vec<Date> = games.keys().filter_map(|&id| self.games[id].record.info.date).collect();
+        let mut dates: Vec<Date> = games.keys().filter_map(|&id| self.games[id].info().date).collect();
         dates.sort_by_key(|date| (date.year(), date.month(), date.day()));
         line.dates = [dates.first().copied(), dates.last().copied()];
         line

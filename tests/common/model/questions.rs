@@ -15,7 +15,7 @@ pub const PARTS: [&str; 9] = ["ADA", "stone", "öST", "花", "", "nobody", "Kim 
 const KINDS: usize = 20;
 
 #[derive(Clone, Copy, Debug)]
-enum Condition {
+pub(super) enum Condition {
     Player(&'static str),
     Black(&'static str),
     White(&'static str),
@@ -72,9 +72,36 @@ impl Condition {
         ]
     }
 
+    fn is_on_players(self) -> bool {
+        matches!(self, Self::Player(_) | Self::Black(_) | Self::White(_) | Self::Opponent(_))
+    }
+
+    /// Whether it holds of a game with these records. `origins` are those whose files and sources count.
+    fn holds_of_game(self, judge: Judge<'_>, records: &[usize], origins: &[usize]) -> bool {
+        let holds_of = |&id: &usize| self.holds(Judge { id, ..judge });
+        let editor = |name| judge.contents.editor(records, &[name]);
+        match self {
+            Self::Event(_) if editor("EV").is_none() => records.iter().any(holds_of),
+            Self::Property(name, _) => {
+                editor(name).map_or_else(|| records.iter().any(holds_of), |id| holds_of(&id))
+            }
+            Self::Games(_) | Self::Range(..) => {
+                let on_ids = judge
+                    .conditions
+                    .on_games
+                    .iter()
+                    .filter(|it| matches!(it, Self::Games(_) | Self::Range(..)));
+                records.iter().any(|&id| on_ids.clone().all(|it| it.holds(Judge { id, ..judge })))
+            }
+            Self::Except(_) => records.iter().all(holds_of),
+            Self::Source(_) | Self::File(_) => origins.iter().any(holds_of),
+            _ => holds_of(&records[0]),
+        }
+    }
+
     fn holds(self, judge: Judge<'_>) -> bool {
         let entry = judge.entry();
-        let info = &entry.record.info;
+        let info = entry.info();
         let plays = |side, part| judge.is_named(side, part) && judge.faces_the_opponent(side);
         let day =
             |date: Date, month, day| (date.year(), date.month().unwrap_or(month), date.day().unwrap_or(day));
@@ -117,7 +144,7 @@ fn ids(bits: u64) -> Vec<GameId> {
 
 const SIDES: [Color; 2] = [Color::Black, Color::White];
 
-/// Conditions at work on one game.
+/// Conditions at work on one record.
 #[derive(Clone, Copy)]
 struct Judge<'a> {
     conditions: &'a Conditions,
@@ -131,7 +158,10 @@ impl<'a> Judge<'a> {
     }
 
     fn later_games(self) -> u64 {
-        self.contents.live().filter(|&(id, _)| id > self.id).count() as u64
+        self.contents
+            .live()
+            .filter(|&(id, _)| id > self.id && self.conditions.records_of(self.contents, id)[0] == id)
+            .count() as u64
     }
 
     fn is_named(self, side: Color, part: &str) -> bool {
@@ -150,11 +180,12 @@ impl<'a> Judge<'a> {
 
 #[derive(Clone, Debug, Default)]
 pub struct Conditions {
-    on_games: Vec<Condition>,
+    pub(super) on_games: Vec<Condition>,
     /// Games that are left out besides.
     pub except: Vec<GameId>,
     pub exact: bool,
     pub main_line: bool,
+    pub records: bool,
 }
 
 impl Conditions {
@@ -167,7 +198,13 @@ impl Conditions {
             let kind = rng.below(KINDS);
             on_games.extend([(); 2].map(|()| Condition::each(rng, sizes)[kind]));
         }
-        Self { on_games, except: Vec::new(), exact: rng.one_in(4), main_line: rng.one_in(3) }
+        Self {
+            on_games,
+            except: Vec::new(),
+            exact: rng.one_in(4),
+            main_line: rng.one_in(3),
+            records: rng.one_in(8),
+        }
     }
 
     /// Each kind of condition on its own.
@@ -181,7 +218,11 @@ impl Conditions {
     }
 
     pub fn filter(&self) -> Filter {
-        let filter = Filter::new().main_line(self.main_line).exact(self.exact).except(self.except.clone());
+        let filter = Filter::new()
+            .main_line(self.main_line)
+            .records(self.records)
+            .exact(self.exact)
+            .except(self.except.clone());
         self.on_games.iter().fold(filter, |filter, condition| match *condition {
             Condition::Player(part) => filter.player(part),
             Condition::Black(part) => filter.black(part),
@@ -211,10 +252,36 @@ impl Conditions {
         self.on_games.is_empty()
     }
 
-    pub fn keeps(&self, contents: &Contents, id: usize) -> bool {
+    /// The records of a record's game, the lead first, unless links are to be ignored.
+    pub fn records_of(&self, contents: &Contents, id: usize) -> Vec<usize> {
+        if self.records { vec![id] } else { contents.records_of(id) }
+    }
+
+    pub fn keeps_game(&self, contents: &Contents, id: usize) -> bool {
+        self.keeps(contents, id, &self.records_of(contents, id))
+    }
+
+    pub fn keeps_record(&self, contents: &Contents, id: usize) -> bool {
+        self.keeps(contents, id, &[id])
+    }
+
+    fn keeps(&self, contents: &Contents, id: usize, origins: &[usize]) -> bool {
         let judge = Judge { conditions: self, contents, id };
-        !self.except.contains(&GameId(id as u64))
-            && self.on_games.iter().all(|condition| condition.holds(judge))
+        let records = self.records_of(contents, id);
+        let of_kind =
+            |is_on_players| self.on_games.iter().filter(move |it| it.is_on_players() == is_on_players);
+        records.iter().all(|&id| !self.except.contains(&GameId(id as u64)))
+            && of_kind(false).all(|condition| condition.holds_of_game(judge, &records, origins))
+            && self
+                .namers(contents, id)
+                .into_iter()
+                .any(|id| of_kind(true).all(|it| it.holds(Judge { id, ..judge })))
+    }
+
+    /// The records of a game by whose players it is found.
+    fn namers(&self, contents: &Contents, id: usize) -> Vec<usize> {
+        let records = self.records_of(contents, id);
+        if contents.editor(&records, &["PB", "PW"]).is_some() { vec![records[0]] } else { records }
     }
 
     pub fn has_player(&self) -> bool {
@@ -223,6 +290,12 @@ impl Conditions {
 
     /// The side that the conditions' player had in a game, unless that could be either.
     pub fn side_of_player(&self, contents: &Contents, id: usize) -> Option<Color> {
+        let namers = self.namers(contents, id).into_iter();
+        let sides = namers.map(|id| self.sides_in_record(contents, id)).find(|sides| !sides.is_empty())?;
+        (self.has_player() && sides.len() == 1).then(|| sides[0])
+    }
+
+    fn sides_in_record(&self, contents: &Contents, id: usize) -> Vec<Color> {
         let judge = Judge { conditions: self, contents, id };
         let is_the_player = |side: Color| {
             self.on_games.iter().all(|condition| match *condition {
@@ -230,9 +303,7 @@ impl Conditions {
                 _ => true,
             })
         };
-        let sides: Vec<Color> =
-            SIDES.into_iter().filter(|&side| is_the_player(side) && judge.faces_the_opponent(side)).collect();
-        (self.has_player() && sides.len() == 1).then(|| sides[0])
+        SIDES.into_iter().filter(|&side| is_the_player(side) && judge.faces_the_opponent(side)).collect()
     }
 
     pub fn keeps_node(&self, entry: &Entry, node: usize) -> bool {

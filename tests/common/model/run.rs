@@ -13,110 +13,19 @@ use super::check::unless;
 use super::contents::{Changes, Contents, File, Provenance, Record};
 use super::folder::Folder;
 use super::questions::{Conditions, FILES, Question, SOURCES};
+use super::setting::{Operation, Reached, Setting};
 use super::values::combine;
-use crate::common::{Layout, NaiveBoard, Rng, Shape, crowding_game, has_values, random_game};
+use crate::common::{Layout, NaiveBoard, Rng, crowding_game, has_values, random_game};
 
-pub const SKIPS: [Skip; 3] = [Skip::None, Skip::Identical, Skip::SameMoves];
+pub const SKIPS: [Skip; 3] = [Skip::None, Skip::Identical, Skip::Identical];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operation {
-    Add,
-    AddMany,
-    Import,
-    Remove,
-    RemoveMatching,
-    Comment,
-    EditComment,
-    DeleteComment,
-    Edit,
-    EditMatching,
-    Dedupe,
-    /// Makes names one player, or takes that back.
-    Alias,
-    /// Changes a folder, makes the store follow it, and commits.
-    Sync,
-    Put,
-    Update,
-    Delete,
-    Retain,
-    /// Holds the writer's uncommitted work to the model.
-    Snapshot,
-    Merge,
-    Commit,
-    Compact,
-    /// Drops the writer without a commit, and opens another, perhaps at another stride.
-    Reopen,
-}
-
-impl Operation {
-    /// Each as often as it should be chosen.
-    #[rustfmt::skip]
-    pub const MIX: [Self; 38] = [
-        Self::Add, Self::Add, Self::AddMany, Self::Import, Self::Import, Self::Import, Self::Remove, Self::Remove,
-        Self::Remove, Self::RemoveMatching, Self::Comment, Self::Comment, Self::Put, Self::Put, Self::Update,
-        Self::Merge, Self::Commit, Self::Commit, Self::Commit, Self::Commit, Self::Compact, Self::Reopen,
-        Self::Comment, Self::EditComment, Self::DeleteComment, Self::Edit, Self::Edit, Self::EditMatching,
-        Self::Dedupe, Self::Sync, Self::Sync, Self::Merge, Self::Alias, Self::Alias,
-        Self::Put, Self::Delete, Self::Retain, Self::Snapshot,
-    ];
-}
-
-/// What stays the same for a store's whole life.
-#[derive(Clone, Debug)]
-pub struct Setting {
-    pub shape: Shape,
-    pub key_bits: u8,
-    pub memory: usize,
-    pub max_nodes: u32,
-    /// Whether half of the new games are made to share one thin key.
-    pub crowds: bool,
-    /// Whether a commit is followed by one kind of check and not by all, and fewer games come at once.
-    pub spot_checks: bool,
-}
-
-impl Setting {
-    pub fn random(rng: &mut Rng) -> Self {
-        Self {
-            key_bits: rng.pick(&[40, 8]),
-            memory: rng.pick(&[1 << 26, 1 << 26, 1 << 15, 1 << 11]),
-            max_nodes: rng.pick(&[u32::MAX, u32::MAX, 1000, 100]),
-            crowds: rng.one_in(8),
-            spot_checks: false,
-            shape: Shape::random(rng),
-        }
-    }
-}
-
-/// How often a run came to the places that are hard to reach.
-#[derive(Clone, Debug, Default)]
-pub struct Reached {
-    pub layouts: Vec<Layout>,
-    /// Commits that merged away a segment of an earlier one.
-    pub merges: usize,
-    /// Lookups answered from a stored summary.
-    pub summaries: usize,
-    /// Those of them from which a removed game had to be counted out.
-    pub removals_under_summaries: usize,
-    pub skipped_for_same_moves: usize,
-    pub replaced: u64,
-    pub notes_handed_over: usize,
-    pub edits_handed_over: usize,
-    /// Lookups answered from a stored summary that counts a winner who has been edited since.
-    pub edits_under_summaries: usize,
-    /// Comments that a dedupe moved to a node of the fullest.
-    pub notes_of_copies: u64,
-    /// Comments that a merge edited, those that it deleted, and games that it edited.
-    pub merged_corrections: [u64; 3],
-    /// Files that a sync found renamed, and unchanged.
-    pub renamed: u64,
-    pub unchanged: u64,
-    pub merged_aliases: u64,
-    /// Nodes of trees below their roots, on the whole board and in a corner.
-    pub tree_nodes: [u64; 2],
-    /// Comments that searches listed.
-    pub pattern_comments: u64,
-    pub deleted_values: u64,
-    pub combined_values: u64,
+/// What is needed to follow the links of an import.
+pub(super) struct Links {
+    /// The first record that it added.
+    pub first: usize,
+    pub skip: Skip,
+    /// As it reported them.
+    pub copies: u64,
 }
 
 /// A store, its model, and the writer.
@@ -188,6 +97,8 @@ impl Run {
             Operation::Edit => (0..rng.between(1, 4)).for_each(|_| self.edit(rng, false)),
             Operation::EditMatching => self.edit(rng, true),
             Operation::Dedupe => self.dedupe(rng),
+            Operation::Join => (0..rng.between(1, 6)).for_each(|_| self.join(rng)),
+            Operation::Split => self.split(rng),
             Operation::Alias => (0..rng.between(1, 3)).for_each(|_| self.alias(rng)),
             Operation::Sync => self.sync(rng),
             Operation::Put => (0..rng.between(1, 12)).for_each(|_| self.put(rng)),
@@ -200,6 +111,7 @@ impl Run {
             Operation::Compact => self.commit(rng, true),
             Operation::Reopen => self.reopen(rng),
         }
+        self.working.0.settle();
     }
 
     pub(super) fn writer(&self) -> &Writer {
@@ -219,11 +131,14 @@ impl Run {
             });
         }
         let [one, other] = [(); 2].map(|()| &games[rng.below(games.len())].record);
-        // Only long games can have the same moves.
+        // Only long games can be copies of each other.
         let old = if one.moves() >= 20 { one } else { other };
         let old = if old.has_data() { old.with_data(Vec::new) } else { Rc::clone(old) };
         if rng.one_in(3) {
             return old;
+        }
+        if rng.one_in(2) {
+            return old.retold(rng);
         }
         let len = old.main_line - usize::from(rng.one_in(5));
         Record::new(old.line(len, rng.pick(old.game.size().symmetries()), rng.one_in(2)))
@@ -293,6 +208,7 @@ impl Run {
         }
         let report = self.writer().import_with(import).unwrap();
         let contents = &mut self.working.0;
+        let links = Links { first: contents.games.len(), skip, copies: report.copies };
         let mut replaced_games: Vec<_> = contents.live().map(|(id, _)| id).collect();
         let expected = contents.import(&self.files, source, skip, replace);
         replaced_games.retain(|&id| contents.games[id].removed);
@@ -301,22 +217,33 @@ impl Run {
         assert_eq!((report.files, report.rejected), (self.files.len() as u64, rejected as u64));
         self.reached.replaced += replaced;
         for record in self.files.iter().flat_map(|file| file.games.iter().flatten()) {
-            if contents.twin(record, Skip::Identical, |_| true).is_none() {
-                assert!(contents.twin(record, skip, |_| true).is_some(), "an imported game is lost");
-                self.reached.skipped_for_same_moves += 1;
-            }
+            assert!(contents.twin(record, Skip::Identical, |_| true).is_some(), "an imported game is lost");
         }
         let is_corrected =
             |&id: &usize| !contents.notes_on(id).is_empty() || !contents.games[id].edits.is_empty();
         if replaced_games.iter().any(is_corrected) {
-            self.commit_and_follow(rng, false, |_, _| replaced_games);
+            self.commit_and_follow(rng, false, Some(links), |_, _| replaced_games);
+        } else {
+            self.follow_import(&self.writer().snapshot().unwrap(), links, &replaced_games);
         }
+    }
+
+    /// Takes the links that an import has made, after which some games had left their files.
+    fn follow_import(&mut self, store: &Store, links: Links, left: &[usize]) {
+        let mut occasion = self.working.0.import_occasion(links.first, left);
+        if links.skip == Skip::None {
+            occasion.tried.clear();
+            occasion.bound.clear();
+        }
+        assert_eq!(self.working.0.follow_links(store, &occasion), links.copies);
+        self.reached.copies += links.copies;
     }
 
     fn remove(&mut self, rng: &mut Rng) {
         let id = rng.below(self.working.0.games.len() + 1);
         if unless(self.writer().remove(GameId(id as u64)), self.working.0.game_error(id)).is_some() {
-            self.working.0.games[id].removed = true;
+            let contents = &mut self.working.0;
+            contents.records_of(id).into_iter().for_each(|id| contents.games[id].removed = true);
         }
     }
 
@@ -324,7 +251,7 @@ impl Run {
         let conditions = Conditions::singles(rng, &self.setting.shape.sizes);
         let conditions = rng.pick(&conditions);
         let removed = self.writer().remove_matching(&conditions.filter()).unwrap();
-        assert_eq!(removed, self.working.0.matching(&conditions));
+        assert_eq!(removed, self.working.0.matching_records(&conditions));
         removed.iter().for_each(|id| self.working.0.games[id.0 as usize].removed = true);
     }
 
@@ -351,7 +278,7 @@ impl Run {
         };
         let skip = rng.pick(&SKIPS);
         let report = self.writer().merge(&source, &conditions.filter(), skip).unwrap();
-        let (expected, moved) = self.working.0.merge(&contents, &conditions, skip);
+        let (expected, moved, occasion) = self.working.0.merge(&contents, &conditions, skip);
         let changes = Changes {
             games: report.games,
             nodes: report.nodes,
@@ -365,6 +292,8 @@ impl Run {
             aliases: report.aliases,
         };
         assert_eq!(changes, expected);
+        let merged = self.writer().snapshot().unwrap();
+        assert_eq!(self.working.0.follow_links(&merged, &occasion), report.copies);
         self.reached.merged_aliases += report.aliases;
         let corrections = [report.edited_comments, report.deleted_comments, report.edited_games];
         self.reached.merged_corrections.iter_mut().zip(corrections).for_each(|(sum, count)| *sum += count);
@@ -417,8 +346,11 @@ impl Run {
             other.working.0.add(&record, Provenance::default(), &mut Changes::default());
         }
         for _ in 0..rng.below(12) {
-            use Operation::{Add, Alias, Comment, Delete, DeleteComment, Edit, EditComment, Put, Remove};
-            let operations = [Add, Alias, Comment, EditComment, DeleteComment, Edit, Put, Delete, Remove];
+            use Operation::{
+                Add, Alias, Comment, Delete, DeleteComment, Edit, EditComment, Join, Put, Remove, Split,
+            };
+            let operations =
+                [Add, Alias, Comment, EditComment, DeleteComment, Edit, Put, Delete, Remove, Join, Split];
             other.apply(rng.pick(&operations), rng);
         }
         other.writer().commit().unwrap();
@@ -426,7 +358,7 @@ impl Run {
     }
 
     fn commit(&mut self, rng: &mut Rng, compact: bool) {
-        self.commit_and_follow(rng, compact, |_, _| Vec::new());
+        self.commit_and_follow(rng, compact, None, |_, _| Vec::new());
     }
 
     /// Commits, and finds out what has become of the notes and edits of some games, which `old_games` names.
@@ -434,6 +366,7 @@ impl Run {
         &mut self,
         rng: &mut Rng,
         compact: bool,
+        links: Option<Links>,
         old_games: impl FnOnce(&mut Self, &Store) -> Vec<usize>,
     ) {
         assert_eq!(
@@ -446,6 +379,7 @@ impl Run {
         self.store = self.store.refresh().unwrap();
         let old_games = old_games(self, &self.store.clone());
         let [notes, edits] = self.working.0.follow_heirs(&old_games, &self.store);
+        links.into_iter().for_each(|links| self.follow_import(&self.store.clone(), links, &old_games));
         self.reached.notes_handed_over += notes;
         self.reached.edits_handed_over += edits;
         let old = std::mem::replace(&mut self.committed, self.working.clone());

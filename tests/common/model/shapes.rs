@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use okonomi::{Area, Color, CommentBody, CommentId, NodeId, Point, Result, Size, Store};
 
-use super::contents::{Contents, Note};
+use super::answers::Said;
+use super::contents::{Contents, Entry, Note};
 use super::copies::position;
 use super::counts::{Counts, Match, plain_years};
 use super::questions::{Conditions, SORTS};
@@ -35,18 +36,36 @@ pub struct Search {
 
 impl Search {
     pub fn new(contents: &Contents, pattern: &PlainPattern, conditions: &Conditions) -> Self {
+        let counts = |entry: &Entry, node: usize| entry.owns(node, conditions);
+        Self::among(contents, contents.counted(conditions), counts, pattern, conditions)
+    }
+
+    /// The search of those nodes of some records that count.
+    fn among<'a>(
+        contents: &Contents,
+        records: impl Iterator<Item = (usize, &'a Entry)>,
+        counts: impl Fn(&Entry, usize) -> bool,
+        pattern: &PlainPattern,
+        conditions: &Conditions,
+    ) -> Self {
         let placements = pattern.placements();
         let own = pattern.own_symmetries();
         let mut hits = Vec::new();
         let mut continuations = BTreeMap::<(Point, Color), Vec<Match>>::new();
-        for (game, entry) in contents.kept(conditions) {
+        for (game, entry) in records {
+            let lead = conditions.records_of(contents, game)[0];
             let boards = entry.record.nodes.iter().map(|node| &node.board);
             let mut found = pattern.hits(&placements, &entry.record.game, boards);
-            found.retain(|hit| conditions.keeps_node(entry, hit.node));
+            found.retain(|hit| conditions.keeps_node(entry, hit.node) && counts(entry, hit.node));
             for hit in found {
                 let laid = &placements[hit.placement];
-                let found =
-                    Match { game, node: hit.node, symmetry: laid.symmetry.inverse(), swapped: laid.swapped };
+                let found = Match {
+                    game,
+                    lead,
+                    node: hit.node,
+                    symmetry: laid.symmetry.inverse(),
+                    swapped: laid.swapped,
+                };
                 hits.push(found);
                 let Some((played, _)) = hit.next else { continue };
                 let equal =
@@ -83,7 +102,7 @@ impl Contents {
         let found = store.search(&pattern, &query).unwrap();
 
         let mut sorted = expected.hits.clone();
-        sorted.sort_by(|one, other| self.order(sort, one.game, other.game));
+        sorted.sort_by(|one, other| self.order_of(sort, one, other));
         let sorted = sorted.iter().map(|hit| (self.node_id(hit.game, hit.node), hit.symmetry, hit.swapped));
         let hits = found.hits().map(Result::unwrap).map(|hit| (hit.node, hit.symmetry, hit.swapped));
         assert_eq!(hits.collect::<Vec<_>>(), sorted.collect::<Vec<_>>(), "{plain:?} {query:?}");
@@ -109,20 +128,32 @@ impl Contents {
 
         let comments = found.comments().map(|said| said.unwrap().comment);
         let comments: Vec<_> = comments.map(|it| (it.id.ok_or_else(|| it.node.unwrap()), it.body)).collect();
-        assert_eq!(comments, self.said_near(&expected.hits, conditions), "{plain:?} {query:?}");
+        let in_any_record =
+            Search::among(self, self.kept_records(conditions), |_, _| true, &plain, conditions);
+        assert_eq!(comments, self.said_near(&in_any_record.hits, conditions), "{plain:?} {query:?}");
         comments.len() as u64
     }
 
     /// The texts at the hits and at their children, each once.
     fn said_near(&self, hits: &[Match], conditions: &Conditions) -> Vec<(Mention, CommentBody)> {
         let mut said = Vec::new();
+        let mut seen = BTreeSet::new();
+        let mut sayings = Vec::new();
         for hit in hits {
             let entry = &self.games[hit.game];
             let children = entry.record.nodes[hit.node].children.iter().copied();
             let children = children.take(if conditions.main_line { 1 } else { usize::MAX });
             for node in [hit.node].into_iter().chain(children) {
-                let recorded = self.recorded(Match::at(hit.game, node));
-                said.extend(recorded.map(|it| (Err(self.node_id(hit.game, node)), it.body)));
+                let recorded =
+                    self.recorded(Match { node, ..*hit }).filter(|_| seen.insert((hit.game, node)));
+                if let Some(Said { body, marks, .. }) = recorded {
+                    let saying = (hit.lead, entry.record.nodes[node].move_number, body.clone(), marks);
+                    if sayings.iter().find(|(it, _)| *it == saying).is_none_or(|&(_, game)| game == hit.game)
+                    {
+                        said.push((Err(self.node_id(hit.game, node)), body));
+                    }
+                    sayings.push((saying, hit.game));
+                }
                 let is_here = |note: &Note| match note.place {
                     Some(place) => place == (hit.game, node),
                     None => position(&note.board) == position(&entry.record.nodes[node].board),

@@ -1,7 +1,7 @@
 //! Trees and reviews, held to the model's lookups and searches.
 
 use okonomi::{
-    Area, Color, GameId, GameNode, Move, Point, Position, ReviewQuery, ReviewedMove, Sort, Store, TreeQuery,
+    Area, Color, GameNode, Move, Point, Position, ReviewQuery, ReviewedMove, Sort, Store, TreeQuery,
 };
 
 use super::answers::Lookup;
@@ -142,14 +142,11 @@ impl Contents {
         let game = record.line(30, rng.pick(size.symmetries()), false);
         let steps = steps(&game);
         let mut conditions = rng.maybe(3, |rng| Conditions::random(rng, &[size])).unwrap_or_default();
-        let others_only = rng.one_in(2);
-        let query = ReviewQuery::new().filter(conditions.filter()).others_only(others_only);
-        let review = store.review(&game, &query).unwrap();
+        let review = store.review(&game, &ReviewQuery::new().filter(conditions.filter())).unwrap();
 
-        assert_eq!(review.copies, self.ending_in(naive_boards(&game).last().unwrap(), &conditions));
-        if others_only {
-            conditions.except = review.copies.clone();
-        }
+        self.check_games_with(&Record::new(game), &review.copies);
+        conditions.except = review.copies.clone();
+        conditions.records = false;
         let asker = Asker { contents: self, conditions: &conditions, area: None, swap_colors: false };
         assert_eq!(review.moves.len(), steps.len());
         for (reviewed, step) in review.moves.iter().zip(&steps) {
@@ -186,14 +183,6 @@ impl Contents {
             assert_eq!(corner.novelty, novelty.map(|it| it.move_number));
             assert!(if novelty.is_some() { novelty == corner.moves.last() } else { inside.next().is_none() });
         }
-    }
-
-    /// The games whose main line ends in this position.
-    fn ending_in(&self, end: &NaiveBoard, conditions: &Conditions) -> Vec<GameId> {
-        let question = Question { conditions: conditions.clone(), ..Question::default() };
-        let mut matches = Lookup::new(self, end, &question).matches;
-        matches.retain(|found| found.node + 1 == self.games[found.game].record.main_line);
-        matches.iter().map(|found| GameId(found.game as u64)).collect()
     }
 }
 

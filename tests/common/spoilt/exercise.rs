@@ -11,7 +11,7 @@ use crate::common::Rng;
 use crate::simulated::{Disk, Simulated};
 
 /// How many kinds of write [`change`] has.
-const CHANGES: usize = 10;
+const CHANGES: usize = 12;
 
 /// A thing to do to the store. A test tries them all on each file, and a fuzzer one, so that it gets to more files.
 #[derive(Clone, Debug)]
@@ -70,7 +70,7 @@ impl Trial {
             Self::Salvage | Self::Verify => return drop(store.verify()),
             Self::Compact(topics) => return compact(&store, options(), specimen, topics),
             Self::Merge => damage_in(Writer::open("copy", options()).and_then(|copy| {
-                copy.merge(&store, &Filter::new(), Skip::SameMoves)?;
+                copy.merge(&store, &Filter::new(), Skip::Identical)?;
                 copy.commit()
             })),
             Self::Change(kinds) => {
@@ -136,10 +136,12 @@ fn change(writer: &Writer, specimen: &Specimen, kind: usize) -> Result<()> {
         6 => writer.delete_comment(CommentId(2)).map(drop),
         7 => writer.alias("Dol", &["Ada Stone"]).map(drop),
         8 => writer.dedupe(&Filter::new()).map(drop),
+        9 => writer.join(&[GameId(6), GameId(11)]).map(drop),
+        10 => writer.split(GameId(12)).map(drop),
         _ => {
             let text: String = specimen.games.iter().map(okonomi::sgf::to_string).collect();
             let import = Import::new().reader("a.sgf", text.as_bytes());
-            writer.import_with(import.skip(Skip::SameMoves).replace(true)).map(drop)
+            writer.import_with(import.replace(true)).map(drop)
         }
     }
 }

@@ -76,6 +76,7 @@ impl Specimen {
             writer
                 .edit(&[GameId(6), GameId(8 + part as u64)], &Edit::new().set("RE", ["B+R", "W+R"][part]))
                 .unwrap();
+            writer.join(&[GameId(11 + part as u64), GameId(13), GameId(1)]).unwrap();
             writer.alias("Kim Dol", &[["ada lake", "Dol"][part]]).unwrap();
             if part == 1 {
                 writer.unalias("ada lake").unwrap();
