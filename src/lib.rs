@@ -104,11 +104,12 @@
 //! - **Errors.** An error's text is for people, and its [kind](Error::kind) is for a program to match on.
 //! - **Backups.** [`Store::backup`] copies a store that is in use. Copying its files one by one is not safe.
 //! - **Mapped files.** Nothing but a [`Writer`] may change a store's files while it is open.
-//! - **Corrections.** [`Writer::edit`], [`Writer::edit_comment`] and [`Writer::dedupe`] append, and keep ids.
+//! - **Copies.** An import keeps every record of a game, and [links](Writer::dedupe) them so that the game counts once.
+//! - **Corrections.** [`Writer::edit`] and [`Writer::edit_comment`] append, and keep ids.
 //!   [`Writer::compact`] takes the old text off the disk.
 //! - **Memory.** A writer keeps to a [budget](Options::memory_budget). A reader holds a byte or two for each 4 KiB of the
-//!   store, and four for each game while removals or edits await a compaction. It leaves the rest to the operating
-//!   system's cache.
+//!   store, and four for each game while removals or edits await a compaction, and about 150 for each linked
+//!   record. It leaves the rest to the operating system's cache.
 //! - **Size.** By default each node has its own board, 91 bytes on 19x19. [`Options::small`] takes a tenth of that
 //!   space, and gives the same answers.
 //! - **Cold stores.** A lookup reads only the pages that it needs. [`Store::warm`] loads a store for bulk work.

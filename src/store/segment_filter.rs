@@ -111,11 +111,13 @@ impl<'a> SegmentFilter<'a> {
             return Ok(false);
         }
         let Some(judge) = &mut self.judge else { return Ok(true) };
+        if !judge.window.numbers.contains(&record.number) {
+            return Ok(false);
+        }
         if let Some(part) = part {
             return judge.keeps_linked(record, part, self.scope);
         }
         Ok(judge.has_the_facts(record)
-            && judge.window.numbers.contains(&record.number)
             && (judge.filter.names.is_empty()
                 || judge.has_the_names(Named { record, home: self.amended.home_of(record.number) })?)
             && (!judge.has_slow_conditions || judge.meets_slow_conditions(std::slice::from_ref(record))?))

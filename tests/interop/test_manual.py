@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fixture import BINARY, ROOT
 
-PAGES = ["cards", "commands", "corrections", "durability", "import", "patterns", "scaling-out", "sgf", "training"]
+PAGES = "cards commands copies corrections durability import patterns scaling-out sgf training".split()
 # Commands that build or install something have checks of their own.
 OTHER_TOOLS = re.compile(r"\b(cargo|rustup|node|pip|python) ")
 

@@ -244,6 +244,18 @@ fn a_sync_lets_another_record_lead_and_keeps_a_split_through_a_new_version() {
 }
 
 #[test]
+fn a_game_stays_in_its_training_set_when_a_longer_record_takes_the_lead() {
+    let scratch = store_of(&[record("", 60, 60)]);
+    let sides = || {
+        let sampler = scratch.commit().sampler(&Filter::new(), 1).unwrap();
+        Vec::from_iter((1..100).map(|share| sampler.test_set(f64::from(share) / 100.0).is_ok()))
+    };
+    let before = sides();
+    import(&scratch, 1, &[record("", 90, 90)]);
+    assert_eq!((linked(&scratch), sides()), (vec![vec![1, 0]], before));
+}
+
+#[test]
 fn a_review_compares_a_game_with_none_of_its_records() {
     let store = store_of(&[&three_records()[..], &[record("PB[Cy]", 6, 40)]].concat()).commit();
     for mine in [store.game(GameId(0)).unwrap(), game(&record("GN[Not stored]", 60, 60))] {

@@ -73,6 +73,7 @@ impl LossLine {
             Lost::Values => ("values", None),
             Lost::Removals => ("removals", None),
             Lost::Edits => ("edits", None),
+            Lost::Links => ("links", None),
             Lost::Files => ("files", None),
             Lost::Aliases => ("aliases", None),
             _ => ("other", None),

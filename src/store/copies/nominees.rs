@@ -112,11 +112,11 @@ impl<'a> Search<'a> {
     /// Puts the games of the first few other records that have a position to the rule.
     fn try_position(&mut self, nodes: &[(&Segment, Occurrences)], mut records: usize) -> Result<()> {
         for (segment, occurrences) in nodes {
-            for at in 0..occurrences.len() {
-                if records == 0 || self.found.len() >= self.limit {
-                    return Ok(());
-                }
-                let id = segment.game_of(occurrences.get(segment, at)?.node)?.id();
+            let mut at = 0;
+            while at < occurrences.len() && records > 0 && self.found.len() < self.limit {
+                let record = segment.game_of(occurrences.get(segment, at)?.node)?;
+                at = occurrences.first_from(segment, at + 1, record.row.nodes().end)?;
+                let id = record.id();
                 if Some(id) != self.own && self.store.current_game(id)?.is_some() {
                     records -= 1;
                     self.try_game(self.store.lead_of(id)?)?;

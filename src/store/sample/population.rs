@@ -17,7 +17,8 @@ pub(super) struct Stretch {
     first_move: u32,
     pub segment: u32,
     pub game: u32,
-    /// The leading bits of the hash of the game's main line, which decide its side of a split.
+    /// The leading bits of the hash of the main line of the game's first record, which decide its side of a split.
+    /// A new lead must not move a game to the other side.
     pub lot: u32,
     pub outcome: Option<Outcome>,
     pub komi: Option<Points>,
@@ -45,6 +46,8 @@ impl Population {
             let game = game?;
             let row = game.row;
             let root = game.nodes()?.start;
+            let first =
+                store.part_of(game.id())?.map_or(Ok(game), |part| store.live_game(part.game.span.start))?;
             let mut stretch = Stretch {
                 start: 0,
                 len: 0,
@@ -52,7 +55,7 @@ impl Population {
                 first_move: game.segment.move_record(root)?.has_move().into(),
                 segment: store.segment_of(game.id())? as u32,
                 game: game.number,
-                lot: (row.line_hash() >> 32) as u32,
+                lot: (first.row.line_hash() >> 32) as u32,
                 outcome: row.outcome(),
                 komi: row.komi(),
                 size: game.size()?,

@@ -137,9 +137,9 @@ impl Sampler {
 
     /// A sampler of the games that are held out for testing: about this share of them, from 0 to 1.
     ///
-    /// A hash of its main line decides a game's side, whatever the seed, the filter or the store. So copies
-    /// of a game fall on one side even if they are turned or have other names and comments, and a larger
-    /// share holds out every game that a smaller one does.
+    /// A hash of the main line of its first record decides a game's side, whatever the seed, the filter or the
+    /// store. So a game stays on its side as it gains copies, and a larger share holds out every game that a
+    /// smaller one does.
     pub fn test_set(&self, test_share: f64) -> Result<Self> {
         self.side(test_share, true)
     }
