@@ -36,7 +36,7 @@ pub use error::{EditError, IllegalMove, ParseError, Violation};
 pub use game::{Game, GameNode, NodeIndex};
 pub(crate) use game::{comment_of, is_blank};
 pub use info::{Date, GameInfo, Outcome, Points, Rank, Reason, Winner, plain_name};
-pub(crate) use info::{fold, is_game_information, plain_letters};
+pub(crate) use info::{fold, folded_contains, is_game_information, plain_letters};
 pub(crate) use key::{KeySums, Weights, mix};
 pub use mark::Mark;
 pub(crate) use mark::{is_markup, marks_of};

@@ -5,7 +5,7 @@ use std::ops::RangeBounds;
 use super::GameId;
 use super::id_ranges::IdRanges;
 use super::records::date_code;
-use crate::go::{Date, Points, Rank, Size, Winner, fold, plain_letters};
+use crate::go::{Date, Points, Rank, Size, Winner, fold, folded_contains, plain_letters};
 
 /// Which games count. A game must meet every condition, and a fact that is unknown meets none.
 ///
@@ -78,7 +78,7 @@ impl NameField {
         match self {
             Self::Source | Self::File => name == text,
             _ if exact && self.is_person() => plain_letters(name).eq(plain_letters(text)),
-            _ => fold(name).contains(text),
+            _ => folded_contains(name, text),
         }
     }
 }

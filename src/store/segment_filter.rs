@@ -37,6 +37,8 @@ pub(crate) struct SegmentFilter<'a> {
 #[derive(Debug)]
 struct Judge<'a> {
     store: &'a Store,
+    /// The place of its segment in the store.
+    segment: usize,
     filter: Filter,
     window: Window,
     /// How many of the conditions on names are on players. They come first.
@@ -50,7 +52,7 @@ struct Judge<'a> {
     other_verdicts: Vec<Vec<u8>>,
 }
 
-/// A record, with the place in the store of the segment that has its names, unless that is sure to be the judge's.
+/// A record, with the place in the store of the segment that has its names, unless that is the judge's.
 #[derive(Clone, Copy)]
 struct Named<'a, 'b> {
     record: &'b StoredGame<'a>,
@@ -89,7 +91,7 @@ impl<'a> SegmentFilter<'a> {
     /// The part of a record, unless it can be judged and counted as if it had none.
     #[inline(always)]
     pub fn part(&self, record: u32) -> Option<&'a Part> {
-        self.links.part(record, self.concern)
+        self.amended.amendments.is_marked(record).then(|| self.links.part(record, self.concern))?
     }
 
     /// A record of the segment as it is now, if it is still there and meets the conditions.
@@ -155,6 +157,7 @@ impl<'a> Judge<'a> {
         let window = store.window(segment, filter)?;
         Ok(Box::new(Self {
             store,
+            segment,
             filter: filter.clone(),
             players,
             has_slow_conditions: filter.games.is_some()
@@ -310,7 +313,8 @@ impl<'a> Judge<'a> {
 
     fn named<'b>(&self, record: &'b StoredGame<'a>) -> Result<Named<'a, 'b>> {
         let segment = self.store.segment_of(record.id())?;
-        Ok(Named { record, home: self.store.amended(segment)?.home_of(record.number).or(Some(segment)) })
+        let home = self.store.amended(segment)?.home_of(record.number).unwrap_or(segment);
+        Ok(Named { record, home: Some(home).filter(|&home| home != self.segment) })
     }
 
     /// Whether one of a record's names meets the condition with this number.

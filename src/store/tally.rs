@@ -143,6 +143,7 @@ impl<'a> Tally<'a> {
     pub fn add_recount(&mut self, recount: &Recount, symmetry: Symmetry) {
         self.occurrences += recount.occurrences;
         self.total.counts.add(recount.counts);
+        self.moves.reserve(recount.moves.len());
         for &(played, counts) in &recount.moves {
             if let Some(entry) = self.entry(MoveRecord::new(Some(played), Link::Follows), symmetry) {
                 entry.counts.add(counts);
@@ -154,7 +155,9 @@ impl<'a> Tally<'a> {
     pub fn add(&mut self, segment: &Segment, busy: &Busy) -> Result<()> {
         self.occurrences += busy.len() as i64;
         self.total.counts.add(busy.counts);
-        for (move_record, counts) in busy.moves(segment)? {
+        let moves = busy.moves(segment)?;
+        self.moves.reserve(moves.len());
+        for (move_record, counts) in moves {
             if let Some(entry) = self.entry(move_record, busy.symmetry) {
                 entry.counts.add(counts);
             }
@@ -164,8 +167,8 @@ impl<'a> Tally<'a> {
 
     /// The next moves, most played first.
     pub fn moves(&self) -> Vec<(Move, Counts)> {
-        let counted = self.moves.iter().map(|&(played, entry)| (played, entry.counts));
-        let mut moves: Vec<_> = counted.filter(|(_, counts)| counts.games > 0).collect();
+        let mut moves: Vec<_> = self.moves.iter().map(|&(played, entry)| (played, entry.counts)).collect();
+        moves.retain(|(_, counts)| counts.games > 0);
         moves.sort_unstable_by_key(|&(played, counts)| (Reverse(counts.games), played));
         moves
     }
@@ -239,9 +242,14 @@ impl<'a> Tally<'a> {
     #[inline(never)]
     fn new_place(&mut self, played: Move) -> u16 {
         // Of equal points, the one furthest right and then furthest up, as players show an opening.
-        let equal = self.folds.iter().map(|symmetry| symmetry.turn_move(played, self.size));
-        let shown = equal.min_by_key(|shown| shown.point.map(|point| (Reverse(point.x()), point.y())));
-        let shown = shown.unwrap_or(played);
+        let shown = match self.folds {
+            [] | [Symmetry::IDENTITY] => played,
+            folds => {
+                let equal = folds.iter().map(|symmetry| symmetry.turn_move(played, self.size));
+                let order = |shown: &Move| shown.point.map(|point| (Reverse(point.x()), point.y()));
+                equal.min_by_key(order).unwrap_or(played)
+            }
+        };
         if *self.place(shown) == 0 {
             self.moves.push((shown, OncePerGame::default()));
             *self.place(shown) = self.moves.len() as u16;

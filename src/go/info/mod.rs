@@ -14,7 +14,7 @@ mod words;
 
 pub use date::Date;
 pub use name::plain_name;
-pub(crate) use name::{fold, plain_letters};
+pub(crate) use name::{fold, folded_contains, plain_letters};
 pub use outcome::{Outcome, Reason, Winner};
 pub use points::Points;
 pub use rank::Rank;

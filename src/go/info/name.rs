@@ -68,6 +68,17 @@ pub(crate) fn fold(text: &str) -> String {
     if text.is_ascii() { text.to_ascii_lowercase() } else { small_letters(text).collect() }
 }
 
+/// Whether a text has a part that is in small letters, in any case.
+pub(crate) fn folded_contains(text: &str, part: &str) -> bool {
+    if text.is_ascii() && !part.is_empty() {
+        return text
+            .as_bytes()
+            .windows(part.len())
+            .any(|window| window.eq_ignore_ascii_case(part.as_bytes()));
+    }
+    fold(text).contains(part)
+}
+
 /// Letter by letter, so that a part folds as it does within the whole.
 fn small_letters(text: &str) -> impl Iterator<Item = char> {
     text.chars().flat_map(char::to_lowercase).map(|letter| if letter == 'ς' { 'σ' } else { letter })

@@ -22,6 +22,8 @@ pub(crate) struct Amendments {
     /// By game. Empty if no game has been touched.
     fates: Vec<u32>,
     edits: Vec<Edit>,
+    /// A bit for each game that has a fate or a link. This stays in cache, which their tables do not.
+    marks: Vec<u64>,
     /// How many of the games have been removed.
     pub removed: usize,
     /// A bit for each stretch of nodes, set if a removed game has any of them. Made when a node is first asked about.
@@ -63,6 +65,10 @@ impl Amendments {
         // Each later segment gave its games in order, and this sort makes use of that.
         touched.sort();
         touched.dedup();
+        for game in touched.iter().copied().chain(links.parts().iter().map(|part| part.number)) {
+            self.marks.resize(segment.meta.games.div_ceil(64) as usize, 0);
+            self.marks[game as usize / 64] |= 1 << (game % 64);
+        }
         for game in touched {
             let edit = self.edit_of(game).map(|edit| edit.row);
             self.removed += usize::from(edit.is_none());
@@ -86,6 +92,12 @@ impl Amendments {
     /// Whether no game has been removed or edited.
     pub fn is_empty(&self) -> bool {
         self.fates.is_empty()
+    }
+
+    /// Whether a game has been removed, edited or linked.
+    #[inline(always)]
+    pub fn is_marked(&self, game: u32) -> bool {
+        self.marks.get(game as usize / 64).is_some_and(|bits| bits >> (game % 64) & 1 == 1)
     }
 
     #[inline(always)]
@@ -154,6 +166,9 @@ impl<'a> Amended<'a> {
     /// Gives a game its newest edit, and says whether it is still there.
     #[inline(always)]
     pub fn update(self, game: &mut StoredGame<'a>) -> Result<bool> {
+        if !self.amendments.is_marked(game.number) {
+            return Ok(!game.is_dropped());
+        }
         if game.is_dropped() || self.amendments.is_removed(game.number) {
             return Ok(false);
         }
@@ -166,6 +181,7 @@ impl<'a> Amended<'a> {
     /// The place in the store of the segment that has a game's edit, if it has one.
     #[inline(always)]
     pub fn home_of(self, game: u32) -> Option<usize> {
-        self.amendments.edit_of(game).map(|edit| edit.home as usize)
+        let edit = self.amendments.is_marked(game).then(|| self.amendments.edit_of(game))?;
+        edit.map(|edit| edit.home as usize)
     }
 }

@@ -37,7 +37,7 @@ impl Busy {
     pub fn moves<'a>(
         &self,
         segment: &'a Segment,
-    ) -> Result<impl Iterator<Item = (MoveRecord, Counts)> + use<'a>> {
+    ) -> Result<impl ExactSizeIterator<Item = (MoveRecord, Counts)> + use<'a>> {
         let rows = segment.file.whole(self.moves)?.as_chunks::<MOVE_COUNTS>().0;
         Ok(rows.iter().map(|row| (MoveRecord::from_bytes([row[0], row[1]]), Counts::decode(&row[2..]))))
     }
@@ -130,6 +130,7 @@ impl Segment {
             let node = node?;
             self.prefetch_board(node)?;
             self.prefetch_move(node);
+            self.prefetch_game_of(node)?;
         }
         let mut found = Vec::new();
         for node in nominees {
