@@ -98,6 +98,9 @@ macro_rules! side {
 side!(ours, okonomi);
 side!(theirs, last);
 
+/// Makes the boards that a question is about.
+type Boards<'a> = &'a dyn Fn() -> Vec<Board>;
+
 #[derive(Clone, Copy)]
 enum Question {
     Find,
@@ -179,7 +182,7 @@ fn main() {
         let early = |game: okonomi::GameEntry| NodeId(game.end.0.min(game.root.0 + game.id.0 % 8));
         games.map(|game| our_store.board(early(game)).unwrap()).collect()
     };
-    let questions: [(&str, Question, &dyn Fn() -> Vec<Board>); 6] = [
+    let questions: [(&str, Question, Boards<'_>); 6] = [
         ("find, hit", Question::Find, &stored),
         ("find, miss", Question::Find, &absent),
         ("lookup", Question::Lookup, &stored),
