@@ -2,7 +2,8 @@ use std::error::Error;
 use std::path::Path;
 
 pub use crate::engine::{Map, NewFile, OsVfs, Vfs, mend_checksums, probes_on_this_thread};
-use crate::{Game, NodeIndex, Options, Size, Writer};
+use crate::store::build::Prepared;
+use crate::{Game, GameId, NodeIndex, Options, Size, Store, Writer};
 
 /// Makes the store that the documentation's examples read, and that the crate's first page describes.
 pub fn write_two_games(folder: &Path) -> Result<(), Box<dyn Error>> {
@@ -23,4 +24,37 @@ pub fn write_two_games(folder: &Path) -> Result<(), Box<dyn Error>> {
         writer.add(&game)?;
     }
     Ok(writer.commit()?)
+}
+
+/// What a store knows of a record, and shows only through its effects.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub print: u64,
+    /// When it came as a new version or came back, or else 0.
+    pub arrival: u64,
+    /// The source that was given for it.
+    pub source: Option<String>,
+    /// When each of its properties was last edited.
+    pub edits: Vec<(String, u64)>,
+}
+
+pub fn standing(store: &Store, id: GameId) -> crate::Result<Standing> {
+    let record = store.live_game(id)?;
+    let log = record.log_or_new()?;
+    Ok(Standing {
+        print: log.original,
+        arrival: store.fates()?.arrival(log.original),
+        source: record.origin()?.source.map(str::to_owned),
+        edits: log.properties.into_iter().map(|(name, edited)| (name, edited.history.newest())).collect(),
+    })
+}
+
+/// The print of a game that has not been edited.
+pub fn print_of(game: &Game) -> u64 {
+    Prepared::new(game).identity_hash
+}
+
+/// How many ids a store has given to added comments.
+pub fn comment_ids(store: &Store) -> u64 {
+    store.next_comment().0
 }

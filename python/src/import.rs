@@ -21,6 +21,7 @@ pub struct Request {
     strict: bool,
     replace: bool,
     sync: bool,
+    restore: bool,
     allow_empty: bool,
     moved_from: Option<PathBuf>,
     max_unpacked: Option<u64>,
@@ -35,6 +36,7 @@ impl Request {
             .strict(self.strict)
             .replace(self.replace)
             .sync(self.sync)
+            .restore(self.restore)
             .allow_empty(self.allow_empty)
             .given(self.source.as_deref(), Import::source)
             .given(encoding, Import::encoding)

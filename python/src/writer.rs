@@ -101,6 +101,10 @@ impl Writer {
         self.work(py, |writer| json(writer.merge(&source.0, &filter(fields)?, parse("skip", skip)?)?))
     }
 
+    fn merge_removals(&self, py: Python<'_>, source: &Store, fields: Fields) -> Result<Vec<u64>> {
+        self.work(py, |writer| Ok(writer.merge_removals(&source.0, &filter(fields)?)?.iter().map(|id| id.0).collect()))
+    }
+
     fn add_game(
         &self,
         py: Python<'_>,

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::flag;
 use super::page::Pager;
-use super::{CommentLine, Filters, Given, Page, PositionRequest, UnknownName, unknown_names};
+use super::{
+    CommentLine, Filters, Given, Page, PositionRequest, RosterLine, Sharing, UnknownName, unknown_names,
+};
 use crate::{
     Board, Color, CommentKind, Error, ErrorKind, GameId, Hit, Move, NextMove, NodeId, Position, Query, Rank,
     Result, Sort, Store, Symmetry, Year,
@@ -59,6 +61,10 @@ pub struct LookupRequest {
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     pub filters: Filters,
+    /// For one who asks several stores.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(flatten)]
+    pub sharing: Sharing,
 }
 
 impl LookupRequest {
@@ -83,7 +89,7 @@ impl LookupRequest {
             (None, false) => CommentKind::All,
         };
         Ok(Query::new()
-            .filter(self.filters.to_filter())
+            .filter(self.sharing.narrow(self.filters.to_filter())?)
             .comments(comments)
             .symmetry(!self.no_symmetry)
             .match_ko(self.match_ko)
@@ -120,6 +126,8 @@ pub struct LookupReply {
     pub next_offset: Option<usize>,
     /// If there is no game, the names that were asked for and that the store lacks.
     pub unknown_names: Vec<UnknownName>,
+    /// The matching games, if [`Sharing`] asks for them and they are not too many.
+    pub roster: Option<Vec<RosterLine>>,
 }
 
 /// The totals of a [`Summary`](crate::Summary).
@@ -238,6 +246,7 @@ pub fn lookup(store: &Store, request: &LookupRequest) -> Result<LookupReply> {
         packed: board.packed().to_vec(),
         next_offset: pager.next_offset,
         unknown_names: unknown_names(store, &request.filters, summary.games)?,
+        roster: request.sharing.roster(store, summary.games, || found.games())?,
     })
 }
 

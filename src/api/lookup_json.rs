@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{
-    CommentLine, Counts, FromPeer, LookupReply, MatchLine, PeersReply, Share, UnknownName, ValueLine,
-};
+use super::{CommentLine, Counts, LookupReply, MatchLine, RosterLine, UnknownName, ValueLine};
 use crate::{Move, NextMove, Year};
 
 /// Its lists are borrowed for writing, and owned for reading.
@@ -27,8 +25,8 @@ struct LookupJson<Values, Comments, Matches> {
     next_offset: Option<usize>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     unknown_names: Vec<UnknownName>,
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    peers: Option<Vec<FromPeer<Share>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    roster: Option<Vec<RosterLine>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,26 +54,7 @@ impl Serialize for LookupReply {
             packed: self.packed.clone(),
             next_offset: self.next_offset,
             unknown_names: self.unknown_names.clone(),
-            peers: None,
-        };
-        json.serialize(serializer)
-    }
-}
-
-impl Serialize for PeersReply {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let json = LookupJson {
-            counts: self.counts,
-            moves: with_years(&self.moves, &self.move_years),
-            years: self.years.clone(),
-            values: &self.values,
-            comments: &self.comments,
-            more_comments: self.more_comments,
-            matches: &self.matches,
-            packed: self.packed.clone(),
-            next_offset: self.next_offset,
-            unknown_names: Vec::new(),
-            peers: Some(self.peers.clone()),
+            roster: self.roster.clone(),
         };
         json.serialize(serializer)
     }
@@ -100,6 +79,7 @@ impl<'de> Deserialize<'de> for LookupReply {
             packed: json.packed,
             next_offset: json.next_offset,
             unknown_names: json.unknown_names,
+            roster: json.roster,
         })
     }
 }

@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod addable;
 mod alias_list;
 mod anchor;
 mod cards;
@@ -43,12 +44,14 @@ mod property_part;
 mod record;
 #[cfg(feature = "sgf")]
 mod review;
+mod roster;
 mod search;
 mod show;
 #[cfg(feature = "sgf")]
 mod tree;
 mod unknown_names;
 
+pub use addable::Addable;
 pub use alias_list::read_aliases;
 pub use anchor::Anchor;
 pub use cards::*;
@@ -71,6 +74,7 @@ pub use property_part::PropertyPart;
 pub use record::*;
 #[cfg(feature = "sgf")]
 pub use review::*;
+pub use roster::{RosterLine, Sharing};
 pub use search::*;
 pub use show::*;
 #[cfg(feature = "sgf")]

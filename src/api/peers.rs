@@ -1,179 +1,165 @@
-//! Checking other stores' answers to a lookup, and adding them up.
+//! Asking several stores one question, and counting each game once.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
+use std::thread;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value, json};
 
-use super::{CommentLine, Counts, LookupReply, MatchLine, Page, ValueLine};
-use crate::{Board, Move, NextMove, Year};
+use super::roster::repeats;
+use super::{Addable, GameRanges, Sharing};
+use crate::GameId;
 
-/// More than any store counts.
-const MAX_COUNT: u64 = 1 << 46;
+/// The lists of a reply, whose items stay with their stores.
+const LISTS: [&str; 3] = ["values", "comments", "matches"];
 
-/// The reply of [`add_up`]. It has the fields of a [`LookupReply`], and `peers`.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// The reply of [`add_up`]. Its JSON has the fields of `sum`, the lists of all stores, `added_up` and `peers`.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(missing_docs)]
-pub struct PeersReply {
-    pub counts: Counts,
-    pub moves: Vec<NextMove>,
-    pub years: Option<Vec<Year>>,
-    pub move_years: BTreeMap<Move, Vec<Year>>,
-    pub values: Vec<FromPeer<ValueLine>>,
-    pub comments: Vec<FromPeer<CommentLine>>,
-    pub more_comments: bool,
-    pub matches: Vec<FromPeer<MatchLine>>,
-    pub packed: Vec<u8>,
-    pub next_offset: Option<usize>,
-    /// What each store added to the sum.
-    pub peers: Vec<FromPeer<Share>>,
+pub struct PeersReply<R> {
+    /// The counts of all the stores, with nothing in its lists. There are none if it could not be told which games
+    /// they share.
+    pub sum: Option<R>,
+    /// Each store's address, which is `None` for the local one, and its answer or else why it gave none.
+    pub stores: Vec<(Option<String>, Result<Share<R>, String>)>,
 }
 
-/// Something, and the store that it came from.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct FromPeer<T> {
-    /// The store's address, or `None` for the local one.
-    pub peer: Option<String>,
-    /// What came from it.
-    #[serde(flatten)]
-    pub item: T,
-}
-
-/// One store's totals, or else why it gave none.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// What one store has answered.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(missing_docs)]
-pub struct Share {
-    #[serde(flatten)]
-    pub counts: Option<Counts>,
-    pub error: Option<String>,
+pub struct Share<R> {
+    /// Its whole answer, but for the comments that an earlier store has listed.
+    pub own: R,
+    /// Its answer without the games that an earlier store has counted.
+    pub rest: R,
 }
 
-/// Adds up what several stores said to one lookup, or why they said nothing. A game counts once for each store.
-pub fn add_up(answers: impl IntoIterator<Item = FromPeer<Result<LookupReply, String>>>) -> PeersReply {
-    let mut sum = PeersReply::default();
-    for FromPeer { peer, item } in answers {
-        let share = match item {
-            Ok(reply) => Share { counts: Some(sum.add(&peer, reply)), error: None },
-            Err(cause) => Share { counts: None, error: Some(cause) },
-        };
-        sum.peers.push(FromPeer { peer, item: share });
+/// Adds up the answers of stores, given their addresses. `ask` puts the question to the store with a number, and
+/// is called for all of them side by side.
+///
+/// If several have games, each is then asked for its roster, and again without the games that an earlier one has.
+pub fn add_up<R: Addable>(
+    addresses: Vec<Option<String>>,
+    ask: impl Fn(usize, Sharing) -> Result<R, String> + Sync,
+) -> PeersReply<R> {
+    let answers = ask_each((0..addresses.len()).map(|store| (store, Sharing::default())), &ask);
+    let shares = answers.into_iter().map(|answer| answer.map(|own| Share { rest: own.clone(), own }));
+    let mut shares: Vec<_> = shares.collect();
+    let repeated = leave_out_repeats(&mut shares, &ask);
+    let mut sum: Option<R> = None;
+    let mut listed = HashSet::new();
+    for (store, share) in shares.iter_mut().enumerate() {
+        let Ok(share) = share else { continue };
+        match &mut sum {
+            Some(sum) => sum.add(&share.rest),
+            None => sum = Some(share.rest.without_lists()),
+        }
+        // Ids differ from store to store, and so do the names of the files that one game came from.
+        let mut sayings = Vec::new();
+        share.own.retain_comments(|comment| {
+            let words = json!([comment.body, comment.swapped, comment.marks]).to_string();
+            let credited = json!([words, comment.source, comment.symmetry]).to_string();
+            let is_in_repeat =
+                comment.game.zip(repeated.as_ref()).is_some_and(|(id, all)| all.contains(&(store, id)));
+            let is_new = !listed.contains(if is_in_repeat { &words } else { &credited });
+            sayings.extend([words, credited]);
+            is_new
+        });
+        listed.extend(sayings);
     }
-    sum.moves.sort_by_key(|next| (Reverse(next.games), next.played));
-    // A store that lacks a move in some year still has games of that year.
-    let all_years = sum.years.as_deref().unwrap_or_default();
-    for year in sum.move_years.values_mut().flatten() {
-        if let Ok(at) = all_years.binary_search_by_key(&year.year, |all| all.year) {
-            year.of = all_years[at].of;
+    PeersReply {
+        sum: sum.filter(|_| repeated.is_some()),
+        stores: addresses.into_iter().zip(shares).collect(),
+    }
+}
+
+/// Gives each record, with its store, whose game an earlier store has. `None` if that cannot be told.
+fn leave_out_repeats<R: Addable>(
+    shares: &mut [Result<Share<R>, String>],
+    ask: &(impl Fn(usize, Sharing) -> Result<R, String> + Sync),
+) -> Option<HashSet<(usize, GameId)>> {
+    let games = |store: usize| shares[store].as_ref().map_or(0, |share| share.own.games());
+    let stores: Vec<_> = (0..shares.len()).filter(|&store| games(store) > 0).collect();
+    if stores.len() < 2 {
+        return Some(HashSet::new());
+    }
+    stores.iter().all(|&store| games(store) <= Sharing::MAX_GAMES).then_some(())?;
+    let wish = Sharing { roster: Some(Sharing::MAX_GAMES), except: None };
+    let rosters = ask_each(stores.iter().map(|&store| (store, wish.clone())), ask);
+    let rosters = rosters.into_iter().map(|answer| answer.ok()?.into_roster()).collect::<Option<Vec<_>>>()?;
+    let mut repeated = HashSet::new();
+    let mut again = Vec::new();
+    for ((&store, roster), lines) in stores.iter().zip(&rosters).zip(repeats(&rosters)?) {
+        (roster.len() as u64 == games(store)).then_some(())?;
+        repeated.extend(lines.iter().flat_map(|line| &line.records).map(|&id| (store, id)));
+        let ranges: Vec<_> =
+            lines.iter().filter_map(|line| line.records.first()).map(|&id| id..=id).collect();
+        if !ranges.is_empty() {
+            again.push((
+                store,
+                roster.len() - lines.len(),
+                Sharing { roster: None, except: Some(GameRanges { ranges }) },
+            ));
         }
     }
-    // Ids differ from store to store, so they are no part of what a comment says.
-    let mut seen = HashSet::new();
-    sum.comments.retain(|FromPeer { item, .. }| {
-        seen.insert(
-            serde_json::json!([item.body, item.source, item.symmetry, item.swapped, item.marks]).to_string(),
-        )
+    let answers = ask_each(again.iter().map(|(store, _, sharing)| (*store, sharing.clone())), ask);
+    // A store that has changed meanwhile has another count.
+    let rests = again.iter().zip(answers).map(|(&(store, games, _), rest)| {
+        Some((store, rest.ok().filter(|rest| rest.games() == games as u64)?))
     });
-    sum
-}
-
-impl PeersReply {
-    fn add(&mut self, peer: &Option<String>, reply: LookupReply) -> Counts {
-        let add = |sum: &mut u64, count: u64| *sum = sum.saturating_add(count);
-        let add_any = |sum: &mut Option<u64>, count: Option<u64>| {
-            count.into_iter().for_each(|count| add(sum.get_or_insert(0), count));
-        };
-        add(&mut self.counts.games, reply.counts.games);
-        add(&mut self.counts.occurrences, reply.counts.occurrences);
-        add(&mut self.counts.black_wins, reply.counts.black_wins);
-        add(&mut self.counts.white_wins, reply.counts.white_wins);
-        add_any(&mut self.counts.player_wins, reply.counts.player_wins);
-        add_any(&mut self.counts.player_losses, reply.counts.player_losses);
-        if let Some(years) = reply.years {
-            add_years(self.years.get_or_insert_default(), years);
-        }
-        for (played, years) in reply.move_years {
-            add_years(self.move_years.entry(played).or_default(), years);
-        }
-        for next in reply.moves {
-            // Every store lists equal points under the same one of them.
-            let Some(known) = self.moves.iter_mut().find(|known| known.played == next.played) else {
-                self.moves.push(next);
-                continue;
-            };
-            add(&mut known.games, next.games);
-            add(&mut known.black_wins, next.black_wins);
-            add(&mut known.white_wins, next.white_wins);
-            add_any(&mut known.player_wins, next.player_wins);
-            add_any(&mut known.player_losses, next.player_losses);
-        }
-        self.values.extend(credit(peer, reply.values));
-        self.comments.extend(credit(peer, reply.comments));
-        self.matches.extend(credit(peer, reply.matches));
-        self.more_comments |= reply.more_comments;
-        self.packed = reply.packed;
-        self.next_offset = self.next_offset.into_iter().chain(reply.next_offset).min();
-        reply.counts
+    for (store, rest) in rests.collect::<Option<Vec<_>>>()? {
+        shares[store].as_mut().ok()?.rest = rest;
     }
+    Some(repeated)
 }
 
-fn add_years(sum: &mut Vec<Year>, years: Vec<Year>) {
-    sum.extend(years);
-    sum.sort_by_key(|year| year.year);
-    sum.dedup_by(|later, first| {
-        let is_same = later.year == first.year;
-        if is_same {
-            first.games = first.games.saturating_add(later.games);
-            first.of = first.of.saturating_add(later.of);
+fn ask_each<R: Send>(
+    questions: impl Iterator<Item = (usize, Sharing)>,
+    ask: &(impl Fn(usize, Sharing) -> Result<R, String> + Sync),
+) -> Vec<Result<R, String>> {
+    thread::scope(|scope| {
+        let asking: Vec<_> =
+            questions.map(|(store, sharing)| scope.spawn(move || ask(store, sharing))).collect();
+        let unread = |_| Err("its reply could not be read".to_owned());
+        asking.into_iter().map(|thread| thread.join().unwrap_or_else(unread)).collect()
+    })
+}
+
+impl<R: Addable> Serialize for PeersReply<R> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields = |reply: &R| if let Value::Object(fields) = json!(reply) { fields } else { Map::new() };
+        let mut all = self.sum.as_ref().map(fields).unwrap_or_default();
+        let mut lists = LISTS.map(|_| None::<Vec<Value>>);
+        let mut peers = Vec::new();
+        let mut next_offsets = Vec::new();
+        let mut more_comments = false;
+        for (peer, share) in &self.stores {
+            let mut entry = share.as_ref().map(|share| fields(&share.own)).unwrap_or_default();
+            if let Ok(share) = share {
+                let mut rest = fields(&share.rest);
+                entry.extend(rest.remove_entry("matches"));
+                entry.insert("shared".to_owned(), json!(share.own.games() - share.rest.games()));
+                let offsets = [entry.remove("next_offset"), rest.remove("next_offset")];
+                next_offsets.extend(offsets.into_iter().filter_map(|offset| offset?.as_u64()));
+                more_comments |= entry.remove("more_comments") == Some(json!(true));
+                all.extend(entry.remove_entry("packed"));
+            }
+            for (name, list) in LISTS.iter().zip(&mut lists) {
+                let Some(Value::Array(mut items)) = entry.remove(*name) else { continue };
+                items.iter_mut().for_each(|item| item["peer"] = json!(peer));
+                list.get_or_insert_default().append(&mut items);
+            }
+            entry.extend([
+                ("peer".to_owned(), json!(peer)),
+                ("error".to_owned(), json!(share.as_ref().err())),
+            ]);
+            peers.push(entry);
         }
-        is_same
-    });
-}
-
-fn credit<T>(peer: &Option<String>, items: Vec<T>) -> impl Iterator<Item = FromPeer<T>> {
-    items.into_iter().map(|item| FromPeer { peer: peer.clone(), item })
-}
-
-impl LookupReply {
-    /// What is in it that no store could have answered for this board and page, if anything.
-    pub fn nonsense(&self, board: &Board, page: Page) -> Option<String> {
-        let marks = self.comments.iter().flat_map(|comment| &comment.marks);
-        let marked = marks.flat_map(|mark| [Some(mark.point), mark.to]).flatten();
-        let mut points = self.moves.iter().filter_map(|next| next.played.point).chain(marked);
-        if let Some(point) = points.find(|&point| !board.size().contains(point)) {
-            return Some(format!("the point {point} is off the {} board", board.size()));
-        }
-        let Counts { games, occurrences, black_wins, white_wins, player_wins, player_losses } = self.counts;
-        let wins_fit = |wins: u64, losses: u64, games: u64| wins.saturating_add(losses) <= games;
-        let move_fits = |next: &NextMove| {
-            next.games <= games
-                && wins_fit(next.black_wins, next.white_wins, next.games)
-                && wins_fit(next.player_wins.unwrap_or(0), next.player_losses.unwrap_or(0), next.games)
-        };
-        let mut years = self.years.iter().chain(self.move_years.values()).flatten();
-        let totals_fit = occurrences <= MAX_COUNT
-            && games <= occurrences
-            && wins_fit(black_wins, white_wins, games)
-            && wins_fit(player_wins.unwrap_or(0), player_losses.unwrap_or(0), games)
-            && years
-                .all(|year| year.games <= games.min(year.of) && year.of <= MAX_COUNT && year.year < 10_000);
-        let mut symmetries = (self.comments.iter().map(|comment| comment.symmetry))
-            .chain(self.matches.iter().map(|hit| hit.symmetry))
-            .chain(self.values.iter().map(|value| value.symmetry));
-        let is_too_long = self.comments.len().max(self.matches.len()) > page.limit() || self.values.len() > 2;
-        let mut seen = HashSet::new();
-        let faults = [
-            (self.packed != board.packed(), "it is about another board"),
-            (!totals_fit || !self.moves.iter().all(move_fits), "its counts cannot be"),
-            (!self.moves.iter().all(|next| seen.insert(next.played)), "it lists a move twice"),
-            (
-                self.next_offset.is_some_and(|next| next <= page.offset()),
-                "its next page is not after this one",
-            ),
-            (symmetries.any(|symmetry| symmetry > 7), "it has an unknown symmetry"),
-            (is_too_long, "it lists more than was asked for"),
-        ];
-        faults.into_iter().find(|&(is_so, _)| is_so).map(|(_, cause)| cause.to_owned())
+        all.extend(LISTS.iter().zip(lists).filter_map(|(&name, list)| Some((name.to_owned(), json!(list?)))));
+        all.extend(next_offsets.into_iter().min().map(|offset| ("next_offset".to_owned(), json!(offset))));
+        all.insert("more_comments".to_owned(), json!(more_comments));
+        all.insert("added_up".to_owned(), json!(self.sum.is_some()));
+        all.insert("peers".to_owned(), json!(peers));
+        all.serialize(serializer)
     }
 }

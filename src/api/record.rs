@@ -119,7 +119,7 @@ pub fn record(store: &Store, request: &RecordRequest) -> Result<RecordReply> {
 
 fn added_comments(store: &Store, game: GameId) -> Result<HashMap<Option<NodeId>, Vec<CommentLine>>> {
     let mut by_node: HashMap<_, Vec<_>> = HashMap::new();
-    for comment in store.comments_in(game, .., CommentKind::Text)? {
+    for comment in store.comments_along(game, .., CommentKind::Text)? {
         let comment: Comment = comment?;
         if comment.id.is_some() {
             by_node.entry(comment.node).or_default().push(comment.into());

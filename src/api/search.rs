@@ -9,11 +9,13 @@ use super::forms::{flag, number};
 use super::page::Pager;
 use super::position::area;
 use super::{
-    Anchor, CommentLine, Filters, Given, MatchLine, Page, PositionRequest, UnknownName, unknown_names,
+    Anchor, CommentLine, Filters, Given, MatchLine, Page, PositionRequest, RosterLine, Sharing, UnknownName,
+    unknown_names,
 };
 use crate::{
-    Area, Cancel, Color, Continuation, Decade, Error, ErrorKind, Hit, Move, NodeId, Pattern, PatternComment,
-    PatternHit, PatternMatches, PatternQuery, PatternSummary, Point, Result, Size, Sort, Store, Year,
+    Area, Board, Cancel, Color, Continuation, Decade, Error, ErrorKind, Hit, Move, NodeId, Pattern,
+    PatternComment, PatternHit, PatternMatches, PatternQuery, PatternSummary, Point, Result, Size, Sort,
+    Store, Year,
 };
 
 /// The request of [`search`]: a pattern and the position's `size`, or a rectangle of the position.
@@ -61,11 +63,23 @@ pub struct SearchRequest {
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     pub filters: Filters,
+    /// For one who asks several stores.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(flatten)]
+    pub sharing: Sharing,
 }
 
 impl SearchRequest {
     /// The pattern that it names, and the size of the boards to search.
     pub fn resolve(&self, store: &Store) -> Result<(Pattern, Size)> {
+        self.resolve_with(|position| Ok(position.resolve(store)?.board))
+    }
+
+    /// The same, for a caller that can tell the position's board without a store.
+    pub fn resolve_with(
+        &self,
+        board_of: impl FnOnce(&PositionRequest) -> Result<Board>,
+    ) -> Result<(Pattern, Size)> {
         let PositionRequest { node, board, size, moves } = &self.position;
         let conflict = |cause: &str| Err(Error::invalid(ErrorKind::Conflict, cause));
         let rect = match (&self.pattern, &self.rect) {
@@ -78,11 +92,16 @@ impl SearchRequest {
             }
             _ => return conflict("give either pattern, or rect and a position"),
         };
-        let board = self.position.resolve(store)?.board;
+        let board = board_of(&self.position)?;
         let area = area(rect, board.size())?;
         let pattern = Pattern::from_board(&board, area.top_left(), area.bottom_right());
         let leaves = || Error::invalid(ErrorKind::WrongRectangle, "the rectangle: it leaves the board");
         Ok((pattern.ok_or_else(leaves)?, board.size()))
+    }
+
+    /// Its rectangle on boards of some size, if it has one.
+    pub fn area(&self, size: Size) -> Result<Option<Area>> {
+        self.rect.as_deref().map(|rect| area(rect, size)).transpose()
     }
 
     /// The search that it asks for, and its rectangle if it has one.
@@ -92,14 +111,14 @@ impl SearchRequest {
         cancel: &Cancel,
     ) -> Result<(PatternMatches<'a>, Option<Area>)> {
         let (pattern, size) = self.resolve(store)?;
-        let area = self.rect.as_deref().map(|rect| area(rect, size)).transpose()?;
-        Ok((store.search(&pattern, &self.query(size).cancelled_by(cancel))?, area))
+        let area = self.area(size)?;
+        Ok((store.search(&pattern, &self.query(size)?.cancelled_by(cancel))?, area))
     }
 
-    fn query(&self, size: Size) -> PatternQuery {
-        PatternQuery::new()
+    fn query(&self, size: Size) -> Result<PatternQuery> {
+        Ok(PatternQuery::new()
             .size(size)
-            .filter(self.filters.to_filter())
+            .filter(self.sharing.narrow(self.filters.to_filter())?)
             .swap_colors(self.swap_colors)
             .by_year(self.by_year)
             .given(self.sort, PatternQuery::sort)
@@ -107,13 +126,13 @@ impl SearchRequest {
             .given(self.max_move, PatternQuery::max_move)
             .given(self.anchor, |query, Anchor([left, right, top, bottom])| {
                 query.anchor(left..=right, top..=bottom)
-            })
+            }))
     }
 }
 
 /// The reply of [`search`]: a [`PatternSummary`] with one continuation for each point, and a page of the hits
 /// and of the comments near them.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]
 pub struct SearchReply {
@@ -137,12 +156,15 @@ pub struct SearchReply {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
     /// If there is no game, the names that were asked for and that the store lacks.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unknown_names: Vec<UnknownName>,
+    /// The matching games, if [`Sharing`] asks for them and they are not too many.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roster: Option<Vec<RosterLine>>,
 }
 
 /// A point of the diagram at which play went on, counted from 0 at its top left.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ContinuationLine {
     /// Its column.
@@ -172,7 +194,7 @@ pub struct ContinuationLine {
 }
 
 /// How some hits went on, as in a [`Continuation`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]
 pub struct Sequel {
@@ -197,7 +219,7 @@ impl Sequel {
 }
 
 /// A [`PatternComment`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HitCommentLine {
     /// The comment.
@@ -217,7 +239,7 @@ impl From<PatternComment> for HitCommentLine {
 }
 
 /// A [`PatternHit`], whose fields these are, with its game's information.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]
 pub struct HitLine {
@@ -278,6 +300,7 @@ pub fn search_until(store: &Store, request: &SearchRequest, cancel: &Cancel) -> 
         matches: if has_page { pager.take(found.hits().take(hits), line)? } else { Vec::new() },
         next_offset: pager.next_offset,
         unknown_names: unknown_names(store, &request.filters, summary.games)?,
+        roster: request.sharing.roster(store, summary.games, || found.games())?,
     })
 }
 

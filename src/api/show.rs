@@ -96,8 +96,8 @@ fn show_node(store: &Store, id: NodeId, page: Page) -> Result<ShowReply> {
     let node = store.node(id)?;
     let board = store.board(id)?;
     let entry = store.entry(node.game)?;
-    let on_main_line = store.comments_in(node.game, ..=entry.end, CommentKind::Text)?;
-    let on_node = store.comments_in(node.game, id..=id, CommentKind::All)?;
+    let on_main_line = store.comments_along(node.game, ..=entry.end, CommentKind::Text)?;
+    let on_node = store.comments_along(node.game, id..=id, CommentKind::All)?;
     let text = |comment: Comment| Ok(comment.body.text().unwrap_or_default().to_owned());
     let information = store.information(node.game)?.into_iter();
     let information = information.map(|property| (property.name().to_owned(), property.values().join(", ")));

@@ -22,6 +22,11 @@ impl<'a> Fields<'a> {
         self.0.split_off_first().copied()
     }
 
+    /// Takes the next byte if it is 0, and says whether it was.
+    pub fn skip_zero(&mut self) -> bool {
+        self.0.strip_prefix(&[0]).map(|rest| self.0 = rest).is_some()
+    }
+
     #[inline]
     pub fn u16(&mut self) -> Option<u16> {
         self.take(2).map(LittleEndian::read_u16)

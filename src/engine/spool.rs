@@ -59,13 +59,6 @@ impl Spool {
         Ok(bytes)
     }
 
-    /// An error for bytes that did not read back as they were written.
-    #[cfg(feature = "sgf")]
-    pub fn garbled(&self, offset: usize) -> super::StorageError {
-        let path = self.file.as_ref().map_or(&*self.file_maker.folder, UnfinishedFile::path);
-        super::StorageError::damaged(path, offset, "a temporary file does not hold what was written")
-    }
-
     /// Ends the writing, and gives all the bytes without bringing those in the file into memory.
     pub fn close(self) -> Result<Spooled> {
         let Some(mut file) = self.file else { return Ok(Spooled::Held(self.buffer)) };

@@ -72,13 +72,6 @@ impl Contents<'_> {
     pub fn failed(error: io::Error) -> Self {
         Self::Small(0, Box::new(|| Err(error)))
     }
-
-    pub fn hash(self) -> Option<u64> {
-        match self {
-            Self::Small(_, read) => read().ok().map(|whole| whole.hash),
-            Self::Large { hash, .. } => hash.get().ok()?,
-        }
-    }
 }
 
 /// Hands on a stream as one file. If it fails within `ahead` bytes, none of its games is taken.
@@ -111,7 +104,7 @@ pub(super) fn regular_length(path: &Path) -> io::Result<u64> {
 
 /// The hash by which a store knows a file on disk, which is that of its bytes as they lie there. Whoever is reading
 /// the file can go on afterwards.
-pub(super) fn hash_file(mut file: &File) -> io::Result<u64> {
+fn hash_file(mut file: &File) -> io::Result<u64> {
     let place = file.stream_position()?;
     file.rewind()?;
     let mut hasher = XxHash64::with_seed(0);

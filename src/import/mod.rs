@@ -1,40 +1,40 @@
 //! Importing game records: finding them, parsing and replaying on all cores, and appending in order.
+//!
+//! Every import follows its files in one way. It holds each file's games against those that the store [has](known) from
+//! that file, and when all are read it decides which of the old ones [go](leaving). Its [`Reach`] only says which may.
 
-mod appender;
 mod feed;
 mod found;
-mod heirs;
+mod known;
+mod leaving;
 mod names;
 mod open;
 mod parse;
-mod recorder;
-mod replace;
+mod reading;
 mod request;
+mod roots;
 mod sink;
-mod stored_file;
-mod sync;
 #[cfg(feature = "archives")]
 mod unpack;
-mod waiting;
 mod walk;
 
 use std::path::Path;
 
 pub use request::{Import, ImportEvent, ImportReport, Problem};
 
-use self::appender::Appender;
 use self::feed::Feed;
+use self::known::Known;
 use self::parse::{Items, Parsing};
-use self::recorder::Recorder;
-use self::replace::Replacing;
-use self::sink::{Mode, Sink};
-use self::sync::{Survey, Syncing};
+use self::request::{Input, Reach};
+use self::roots::{check_sync, root_of};
+use self::sink::Sink;
 use crate::engine::pipeline;
-use crate::store::{Result, Writer};
+use crate::store::{Error, ErrorKind, Result, Writer};
 
 impl Writer {
     /// Adds the games of a file, a folder or an archive, leaving out those that the store has. Another record of a
-    /// game that it has is added, and [linked](Writer::dedupe) to that game.
+    /// game that it has is added, and [linked](Writer::dedupe) to that game. If a file has changed since it was
+    /// imported, the new version of a game takes the place of the old one, with its added comments and edits.
     ///
     /// A file or a game that cannot be read is no error: it is in the report, and the rest are added.
     /// [`Writer::import_with`] has more choices.
@@ -57,31 +57,31 @@ impl Writer {
     /// Adds the games of files, folders, archives and streams, in order. Within a folder that is the order of
     /// names, so ids never depend on the number of threads.
     pub fn import_with(&self, import: Import<'_>) -> Result<ImportReport> {
-        let Import { mut inputs, mut rules, observer } = import;
+        let Import { mut inputs, rules, observer } = import;
+        let path_of = |input: &Input<'_>| if let Input::Path(path) = input { root_of(path) } else { None };
+        let roots: Vec<_> = inputs.iter().filter_map(path_of).collect();
+        let moved_from =
+            rules.moved_from.as_deref().filter(|_| rules.reach == Reach::Folders).and_then(root_of);
+        if moved_from.is_some() && inputs.len() != 1 {
+            return Err(Error::invalid(
+                ErrorKind::Conflict,
+                "give either one folder, or no place that it has moved from",
+            ));
+        }
         self.change(|state| {
-            let threads = state.settings.threads;
-            if rules.sync || rules.replace { state.finish_segment() } else { state.catch_up_with_edits() }?;
+            state.finish_segment()?;
             let before = state.view.clone();
-            let survey = rules.sync.then(|| Survey::new(&before, &inputs, &rules, threads)).transpose()?;
-            if let Some(survey) = &survey {
-                rules.source = rules.source.or(survey.source.clone());
+            let known = Known::new(&before, &roots, moved_from.as_deref(), &rules)?;
+            if rules.reach == Reach::Folders {
+                check_sync(&mut inputs, &known, &rules)?;
             }
-            let recorder = Recorder::new(&before);
-            let mut appender = Appender::new(state, &rules, observer, recorder);
-            let mode = match survey {
-                Some(survey) => {
-                    let (syncing, chosen) = Syncing::new(&mut appender, survey)?;
-                    inputs = vec![chosen];
-                    Mode::Syncing(Box::new(syncing))
-                }
-                None if rules.replace => Mode::Replacing(Box::new(Replacing::new(&appender)?)),
-                None => Mode::Adding,
-            };
-            let mut sink = Sink { appender, mode, place: 0 };
-            let work = |job| parse::run(job, Parsing { strict: rules.strict, encoding: rules.encoding });
-            let mut append = |mut items: Items| items.try_for_each(|item| sink.take(item));
-            pipeline(threads, work, &mut append, |pipeline| Feed::new(pipeline, &rules).run(inputs))?;
-            sink.finish()
+            let threads = state.settings.threads;
+            let parsing = Parsing { rules: &rules, known: &known };
+            let mut sink = Sink::new(state, &rules, &known, observer)?;
+            let mut append = |mut items: Items<'_>| items.try_for_each(|item| sink.take(item));
+            let work = |job| parse::run(job, parsing);
+            pipeline(threads, work, &mut append, |pipeline| Feed::new(pipeline, parsing).run(inputs))?;
+            sink.finish(&roots)
         })
     }
 }

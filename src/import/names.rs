@@ -1,9 +1,9 @@
 //! What files are called: in a store, in a message, and by their extensions.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::engine::real_path;
+use crate::engine::{parent_of, real_path};
 use crate::formats::Format;
 use crate::store::Origin;
 
@@ -11,15 +11,16 @@ const COMPRESSED: [&str; 4] = ["gz", "xz", "bz2", "zst"];
 const COMPRESSED_TAR: [&str; 5] = ["tgz", "txz", "tbz", "tbz2", "tzst"];
 
 /// The names of one file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug)]
 pub(super) struct FileName {
-    /// What the store keeps: the path below what was imported, with `/` between its parts.
+    /// The path below what was imported, with `/` between its parts.
     pub label: String,
     /// What comes before that in a message.
     pub within: Arc<str>,
-    /// The real path of the folder that it lies below. A stream has none, nor have the files of an archive that was
-    /// imported by itself.
+    /// The real path of the folder or the archive that it lies below. A stream has none.
     pub folder: Option<Arc<str>>,
+    /// The folder and the label under which the store knows it, if an earlier import gave it other ones.
+    pub stored: Option<(Arc<str>, String)>,
 }
 
 impl FileName {
@@ -27,10 +28,40 @@ impl FileName {
         format!("{}{}", self.within, self.label)
     }
 
+    pub fn path(&self) -> Option<PathBuf> {
+        Some(Path::new(self.folder.as_deref()?).join(&self.label))
+    }
+
+    pub fn stored_as(&mut self, folder: &Arc<str>, label: String) {
+        self.stored = (label != self.label).then(|| (Arc::clone(folder), label));
+    }
+
+    /// Its folder in the store.
+    pub fn folder(&self) -> Option<&str> {
+        self.stored.as_ref().map(|(folder, _)| folder).or(self.folder.as_ref()).map(|folder| &**folder)
+    }
+
+    pub fn stored_label(&self) -> &str {
+        self.stored.as_ref().map_or(&self.label, |(_, label)| label)
+    }
+
     /// The origin of the game in one of its places.
     pub fn origin<'a>(&'a self, index: u32, source: Option<&'a str>) -> Origin<'a> {
-        Origin { folder: self.folder.as_deref(), file: Some(&self.label), index, source }
+        Origin { folder: self.folder(), file: Some(self.stored_label()), index, source }
     }
+}
+
+/// The names of a file that is imported by itself.
+pub(super) fn name_of_file(path: &Path) -> FileName {
+    let shown = path_label(path);
+    let label = path.file_name().map_or_else(|| path_label(path), path_label);
+    let within = shown.strip_suffix(&label).unwrap_or_default().into();
+    FileName { label, within, folder: folder_label(parent_of(path)), stored: None }
+}
+
+/// The label of a path that lies below a folder.
+pub(super) fn label_below(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).iter().map(path_label).collect::<Vec<_>>().join("/")
 }
 
 /// A name as text. Bytes that are not UTF-8 become `\xNN`, so that different names stay different.

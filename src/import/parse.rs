@@ -6,21 +6,24 @@ use std::sync::Arc;
 
 use super::Problem;
 use super::found::{ReadLater, Whole};
+use super::known::{Known, Recognised};
 use super::names::{FileName, without_compression};
+use super::request::{Reach, Rules};
 use crate::formats::{FileParts, Format, Records};
-use crate::sgf::{self, Encoding, Extent, Part, Record, WarningKind};
+use crate::sgf::{self, Extent, Part, Record, WarningKind};
+use crate::store::Extras;
 use crate::store::build::Prepared;
 
 /// The most items of a job that wait in memory. A usual job has a tenth as many, but a game can be three bytes long.
 const MAX_ITEMS: usize = 2048;
 
 /// A job's result.
-pub(super) type Items = Box<dyn Iterator<Item = Item> + Send>;
+pub(super) type Items<'a> = Box<dyn Iterator<Item = Item> + Send + 'a>;
 
 /// Part of a job.
 pub(super) enum Piece {
     /// A small file, and how to get its bytes.
-    File(Arc<FileName>, ReadLater),
+    File(FileName, ReadLater),
     /// One game of a large file, or why it could not be had.
     Part(Arc<FileName>, Format, Result<Part, sgf::Error>),
     /// Needs no work, only its turn.
@@ -36,11 +39,18 @@ pub(super) enum Item {
     Opened {
         file: Arc<FileName>,
         hash: Option<u64>,
+        known: Recognised,
+    },
+    /// A file that a sync need not parse. Nothing more comes of it.
+    Familiar {
+        file: FileName,
+        known: Recognised,
     },
     Game {
-        file: Arc<FileName>,
         game: Box<Prepared>,
         extent: Extent,
+        /// What an export has added to it.
+        extras: Option<Box<Extras>>,
         warnings: Vec<Problem>,
     },
     /// A game, or the whole file if it has no other.
@@ -53,52 +63,79 @@ pub(super) enum Item {
 
 /// How files are read.
 #[derive(Clone, Copy)]
-pub(super) struct Parsing {
-    pub strict: bool,
-    pub encoding: Option<Encoding>,
+pub(super) struct Parsing<'a> {
+    pub rules: &'a Rules,
+    pub known: &'a Known<'a>,
+}
+
+impl Parsing<'_> {
+    /// The first item of a file.
+    pub fn open(self, mut file: FileName, hash: Option<u64>) -> Item {
+        let known = self.known.recognise(&mut file, hash);
+        // With an encoding the same bytes may be other text, and to restore a game takes reading it.
+        if self.rules.reach == Reach::Folders
+            && known.is_up_to_date
+            && self.rules.encoding.is_none()
+            && !self.rules.restore
+        {
+            return Item::Familiar { file, known };
+        }
+        Item::Opened { file: Arc::new(file), hash, known }
+    }
 }
 
 /// Does a job, or as much of it as [`MAX_ITEMS`] allows. The rest is done by whoever takes the items, one at a time.
-pub(super) fn run(job: Vec<Piece>, parsing: Parsing) -> Items {
+pub(super) fn run(job: Vec<Piece>, parsing: Parsing<'_>) -> Items<'_> {
     let mut rest = job.into_iter().flat_map(move |piece| piece.into_items(parsing));
     let done: Vec<Item> = rest.by_ref().take(MAX_ITEMS).collect();
     Box::new(done.into_iter().chain(rest))
 }
 
 impl Piece {
-    fn into_items(self, parsing: Parsing) -> Items {
+    fn into_items(self, parsing: Parsing<'_>) -> Items<'_> {
+        let strict = parsing.rules.strict;
         match self {
-            Self::File(file, read) => {
-                read().and_then(|whole| file_items(&file, whole, parsing)).unwrap_or_else(|error| {
-                    let problem = Problem::rejection(file.shown(), None, format!("cannot read: {error}"));
-                    Box::new([Item::Rejected { file, problem }, Item::EndOfFile].into_iter())
-                })
-            }
+            Self::File(file, read) => match read() {
+                Ok(whole) => file_items(file, whole, parsing),
+                Err(error) => unreadable(Arc::new(file), &error),
+            },
             Self::Part(file, format, Ok(part)) => {
-                Box::new(format.read(part).map(move |read| replay(Arc::clone(&file), read, parsing.strict)))
+                Box::new(format.read(part).map(move |read| replay(Arc::clone(&file), read, strict)))
             }
-            Self::Part(file, _, Err(error)) => Box::new(once(replay(file, Err(error), parsing.strict))),
+            Self::Part(file, _, Err(error)) => Box::new(once(replay(file, Err(error), strict))),
             Self::Done(item) => Box::new(once(item)),
         }
     }
 }
 
-fn file_items(file: &Arc<FileName>, whole: Whole, parsing: Parsing) -> io::Result<Items> {
-    let parts = FileParts::new(without_compression(&file.label), whole.bytes, io::empty(), parsing.encoding)?;
-    let opened = Item::Opened { file: Arc::clone(file), hash: Some(whole.hash) };
+fn file_items(file: FileName, whole: Whole, parsing: Parsing<'_>) -> Items<'_> {
+    let first = parsing.open(file, Some(whole.hash));
+    let Item::Opened { file, .. } = &first else { return Box::new(once(first)) };
     let file = Arc::clone(file);
-    let games = Records::of(parts).map(move |read| replay(Arc::clone(&file), read, parsing.strict));
-    Ok(Box::new(once(opened).chain(games).chain(once(Item::EndOfFile))))
+    match FileParts::new(without_compression(&file.label), whole.bytes, io::empty(), parsing.rules.encoding) {
+        Ok(parts) => {
+            let games =
+                Records::of(parts).map(move |read| replay(Arc::clone(&file), read, parsing.rules.strict));
+            Box::new(once(first).chain(games).chain(once(Item::EndOfFile)))
+        }
+        Err(error) => unreadable(file, &error),
+    }
+}
+
+fn unreadable(file: Arc<FileName>, error: &io::Error) -> Items<'static> {
+    let problem = Problem::rejection(file.shown(), None, format!("cannot read: {error}"));
+    Box::new([Item::Rejected { file, problem }, Item::EndOfFile].into_iter())
 }
 
 fn replay(file: Arc<FileName>, read: Result<Record, sgf::Error>, strict: bool) -> Item {
-    let record = match read {
+    let mut record = match read {
         Ok(record) => record,
         Err(error) => {
             let problem = Problem::rejection(file.shown(), Some(error.line()), error.to_string());
             return Item::Rejected { file, problem };
         }
     };
+    let extras = Extras::take_from(&mut record.game);
     let game = Box::new(Prepared::new(&record.game));
     let repairs = record.warnings.iter().map(|warning| (warning.line(), warning.kind(), warning.to_string()));
     let illegal = game
@@ -117,5 +154,5 @@ fn replay(file: Arc<FileName>, read: Result<Record, sgf::Error>, strict: bool) -
     if strict && !warnings.is_empty() {
         return Item::Rejected { file, problem: warnings.swap_remove(0) };
     }
-    Item::Game { file, game, extent: record.extent, warnings }
+    Item::Game { game, extent: record.extent, extras, warnings }
 }

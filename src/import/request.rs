@@ -4,7 +4,6 @@ use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::walk::Visit;
 use crate::sgf::{Encoding, WarningKind};
 use crate::store::{Cancel, Error, GameEntry, GameId, Result, Skip};
 
@@ -31,8 +30,17 @@ pub(super) type Observer<'a> = Box<dyn FnMut(ImportEvent<'_>) + 'a>;
 pub(super) enum Input<'a> {
     Path(PathBuf),
     Stream(String, Box<dyn Read + 'a>),
-    /// Those files of a folder that a sync has to read.
-    Chosen(PathBuf, Vec<Visit>),
+}
+
+/// Which stored games an import may remove. Each takes in those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reach {
+    /// Those whose files have new versions of them.
+    Versions,
+    /// Those that have left the files that are read.
+    Files,
+    /// Those of deleted files.
+    Folders,
 }
 
 #[derive(Debug)]
@@ -40,8 +48,8 @@ pub(super) struct Rules {
     pub source: Option<String>,
     pub skip: Skip,
     pub strict: bool,
-    pub replace: bool,
-    pub sync: bool,
+    pub reach: Reach,
+    pub restore: bool,
     pub allow_empty: bool,
     pub moved_from: Option<PathBuf>,
     pub max_unpacked: Option<u64>,
@@ -62,8 +70,8 @@ impl<'a> Import<'a> {
             source: None,
             skip: Skip::default(),
             strict: false,
-            replace: false,
-            sync: false,
+            reach: Reach::Versions,
+            restore: false,
             allow_empty: false,
             moved_from: None,
             max_unpacked: None,
@@ -107,29 +115,37 @@ impl<'a> Import<'a> {
         self
     }
 
-    /// Whether a file's games take the place of those stored under the same file name and source.
+    /// Whether the games that have left the files that are read are removed too. A file that is cut off, or has a
+    /// game that cannot be read, loses none. A stream stands for the games that are stored under its name and source,
+    /// and came from no folder.
     ///
-    /// A game that is unchanged and in the same place keeps its id, and any other gets a new one. No added comment
-    /// is lost: it moves to the new game's node that has the same stones, or else stays on its position. The
-    /// new game gets the old one's edits. A file that is cut off, or has a game that cannot be read, removes nothing.
-    ///
-    /// A name is the path below the folder that was imported, so files of different folders can share one. If
-    /// several are stored under a name, only the games that came from this very file are replaced. Where the store
-    /// does not know which those are and fewer files are read now, they all stay, with a warning.
-    pub fn replace(mut self, replace: bool) -> Self {
-        self.rules.replace = replace;
+    /// No added comment or edit is lost. They wait for the game, and it has them again if it comes back in any file.
+    /// Meanwhile its comments are on their positions.
+    pub fn replace(self, replace: bool) -> Self {
+        self.reaching(Reach::Files, replace)
+    }
+
+    fn reaching(mut self, reach: Reach, is_wanted: bool) -> Self {
+        match is_wanted {
+            true => self.rules.reach = self.rules.reach.max(reach),
+            false if self.rules.reach == reach => self.rules.reach = Reach::Versions,
+            false => {}
+        }
         self
     }
 
-    /// Whether the store is made to follow the folder, which must be the only input.
+    /// Whether the games that were removed from the store come back, if the files have them.
+    pub fn restore(mut self, restore: bool) -> Self {
+        self.rules.restore = restore;
+        self
+    }
+
+    /// Whether the store is made to follow the inputs: as with [`Import::replace`], but the games of deleted files
+    /// are removed too. Files that have not changed are hashed and not parsed.
     ///
-    /// Files that are new or have changed are read, and the others are only hashed. A game that has moved, or whose
-    /// file was renamed, keeps its id. A game that has changed is replaced as [`Import::replace`] does it. A game
-    /// that no file has any longer is removed, and its added comments stay on their positions.
-    ///
-    /// A folder that is missing or empty, or that is not one that the store's games came from, is an
-    /// [`Error::Sync`], and nothing changes. To see what a sync would do, read its report and
-    /// drop the writer without a commit.
+    /// A folder that is missing or empty is an [`Error::Sync`], and nothing changes. So is a new one, if a folder that
+    /// the store's games came from is missing. To see what a sync would do, read its report and drop the writer
+    /// without a commit.
     ///
     /// ```
     /// use okonomi::{Import, Options, Writer};
@@ -142,9 +158,8 @@ impl<'a> Import<'a> {
     /// writer.commit()?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn sync(mut self, sync: bool) -> Self {
-        self.rules.sync = sync;
-        self
+    pub fn sync(self, sync: bool) -> Self {
+        self.reaching(Reach::Folders, sync)
     }
 
     /// Whether a sync of a folder that is missing, or has no game files, removes all the games that came from it.
@@ -218,7 +233,7 @@ pub enum ImportEvent<'a> {
         game: GameId,
         /// How many have moved to the nodes of a new game.
         on_nodes: u64,
-        /// How many are now on their positions, since no new game has those.
+        /// How many wait on their positions, since no record of the game has those.
         on_positions: u64,
     },
     /// A sync has removed this game, and its file has gone or has no new game.
@@ -256,6 +271,10 @@ pub struct ImportReport {
     pub nodes: u64,
     /// Games left out because the store has them.
     pub duplicates: u64,
+    /// Games left out because they were removed from the store. [`Import::restore`] brings them back.
+    pub left_out: u64,
+    /// Added comments that an export has brought.
+    pub comments: u64,
     /// Files, and games within collections, that could not be read.
     pub rejected: u64,
     /// Repairs, guesses, illegal moves, and files whose stored games could not be replaced.

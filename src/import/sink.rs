@@ -1,87 +1,152 @@
-//! Taking the results of the jobs in order.
+//! Taking the results of the jobs in order, and keeping the report.
 
-use super::appender::Appender;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::known::Known;
+use super::names::FileName;
 use super::parse::Item;
-use super::replace::Replacing;
-use super::sync::Syncing;
-use super::{ImportEvent, ImportReport};
-use crate::sgf::Extent;
-use crate::store::Result;
+use super::reading::{Change, Reading};
+use super::request::{Observer, Reach, Rules};
+use super::{ImportEvent, ImportReport, Problem};
+use crate::sgf::WarningKind;
+use crate::store::identity::Arrivals;
+use crate::store::{Carried, GameId, Result, Skip, State};
+
+/// The most warnings of one kind, and the most rejections, that a report lists.
+const MAX_LISTED: u64 = 1000;
 
 pub(super) struct Sink<'a> {
-    pub appender: Appender<'a>,
-    pub mode: Mode,
-    /// The place in its file of the next game. Games that cannot be read have places too.
-    pub place: u32,
+    pub state: &'a mut State,
+    pub rules: &'a Rules,
+    pub known: &'a Known<'a>,
+    pub observer: Observer<'a>,
+    pub report: ImportReport,
+    /// The id of the first record that the import adds.
+    pub first_new: GameId,
+    /// The source of a sync's new games, if it has been given none.
+    pub folder_source: Option<&'a str>,
+    /// For each known file, whether it has been met.
+    pub seen: Vec<bool>,
+    /// The files, folders and archives that could not be read.
+    pub closed: BTreeSet<PathBuf>,
+    /// The stored games that have been found in the files that they came from.
+    pub kept: BTreeSet<GameId>,
+    /// The stored games that streams have borrowed. For files, that is in their records.
+    pub in_streams: BTreeMap<GameId, (Arc<FileName>, u32)>,
+    pub changes: Vec<Change>,
+    carried: Carried,
+    /// The file being read, and the place in it of the next game. Games that cannot be read have places too.
+    reading: Option<(Reading, u32)>,
+    /// How many warnings of each kind there have been.
+    warnings: HashMap<Option<WarningKind>, u64>,
 }
 
-/// What becomes of the games that the store has from the files that are read.
-pub(super) enum Mode {
-    /// They stay.
-    Adding,
-    Replacing(Box<Replacing>),
-    Syncing(Box<Syncing>),
-}
+impl<'a> Sink<'a> {
+    pub fn new(
+        state: &'a mut State,
+        rules: &'a Rules,
+        known: &'a Known<'a>,
+        observer: Observer<'a>,
+    ) -> Result<Self> {
+        let (report, closed, kept, in_streams, changes, carried, reading, warnings) = Default::default();
+        let first_new = state.next_game();
+        let folder_source = if rules.reach == Reach::Folders { known.last_source()? } else { None };
+        let seen = vec![false; known.files.len()];
+        Ok(Self {
+            state,
+            rules,
+            known,
+            observer,
+            report,
+            first_new,
+            folder_source,
+            seen,
+            closed,
+            kept,
+            in_streams,
+            changes,
+            carried,
+            reading,
+            warnings,
+        })
+    }
 
-impl Sink<'_> {
     pub fn take(&mut self, item: Item) -> Result<()> {
-        let appender = &mut self.appender;
-        appender.rules.require_wanted()?;
-        match item {
-            Item::Listed(files) => (appender.observer)(ImportEvent::Found(files)),
-            Item::PassedOver(path) => {
-                appender.report.passed_over += 1;
-                (appender.observer)(ImportEvent::PassedOver(&path));
+        self.rules.require_wanted()?;
+        match (item, self.reading.take()) {
+            (Item::Listed(files), _) => (self.observer)(ImportEvent::Found(files)),
+            (Item::PassedOver(path), _) => {
+                self.report.passed_over += 1;
+                (self.observer)(ImportEvent::PassedOver(&path));
             }
-            Item::Opened { file, hash } => appender.recorder.open(&file, hash)?,
-            Item::Game { file, game, extent, warnings } => {
-                let index = self.place;
-                self.place = index.saturating_add(1);
-                if extent != Extent::Whole {
-                    appender.recorder.spoil(&file);
-                }
-                match &mut self.mode {
-                    Mode::Adding => drop(appender.add_unless_duplicate(&file, index, &game)?),
-                    Mode::Replacing(replacing) => {
-                        replacing.take_game(appender, &file, index, &game, extent)?
-                    }
-                    Mode::Syncing(syncing) => syncing.take_game(appender, &file, index, &game, extent)?,
-                }
-                warnings.into_iter().for_each(|warning| appender.tell(warning));
+            (Item::Familiar { file, known }, _) => {
+                self.settle(&file, &known)?;
+                (self.observer)(ImportEvent::Progress(&self.report));
             }
-            Item::Rejected { file, problem } => {
-                self.place = self.place.saturating_add(1);
-                appender.recorder.spoil(&file);
-                match &mut self.mode {
-                    Mode::Adding => {}
-                    Mode::Replacing(replacing) => replacing.take_rejection(&file)?,
-                    Mode::Syncing(syncing) => syncing.take_rejection(&file)?,
-                }
-                appender.tell(problem);
+            (Item::Opened { file, hash, known }, _) => {
+                self.reading = Some((self.open(file, hash, known)?, 0))
             }
-            Item::EndOfFile => {
-                self.place = 0;
-                match &mut self.mode {
-                    Mode::Adding => appender.recorder.flush(appender.state)?,
-                    Mode::Replacing(replacing) => replacing.end_file(appender)?,
-                    Mode::Syncing(syncing) => syncing.end_file(appender)?,
+            (Item::Game { game, extent, extras, warnings }, Some((mut reading, place))) => {
+                let extras = extras.map(|extras| *extras).unwrap_or_default();
+                let mut id = None;
+                if !extras.is_no_game {
+                    id = self.take_game(&mut reading, place, &game, extent, extras.source.as_deref())?;
                 }
-                appender.report.files += 1;
-                (appender.observer)(ImportEvent::Progress(&appender.report));
+                self.carried.add(extras, id);
+                self.reading = Some((reading, place.saturating_add(1)));
+                warnings.into_iter().for_each(|warning| self.tell(warning));
+            }
+            (Item::Game { .. }, None) => unreachable!("a file is opened before its games come"),
+            (Item::Rejected { file, problem }, reading) => {
+                self.reading = reading.map(|(reading, place)| (reading.spoilt(), place.saturating_add(1)));
+                self.closed.extend(file.path());
+                self.tell(problem);
+            }
+            (Item::EndOfFile, reading) => {
+                reading.map_or(Ok(()), |(reading, _)| self.close(reading))?;
+                self.report.files += 1;
+                (self.observer)(ImportEvent::Progress(&self.report));
             }
         }
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<ImportReport> {
-        let appender = &mut self.appender;
-        match self.mode {
-            Mode::Adding => {}
-            Mode::Replacing(replacing) => replacing.finish(appender)?,
-            Mode::Syncing(syncing) => syncing.finish(appender)?,
+    pub fn tell(&mut self, problem: Problem) {
+        (self.observer)(ImportEvent::Problem(&problem));
+        self.report.warnings += u64::from(!problem.rejected);
+        let count = if problem.rejected {
+            &mut self.report.rejected
+        } else {
+            self.warnings.entry(problem.kind).or_default()
+        };
+        *count += 1;
+        if *count <= MAX_LISTED {
+            self.report.problems.push(problem);
         }
-        appender.recorder.flush(appender.state)?;
-        appender.link()?;
-        Ok(self.appender.report)
+    }
+
+    /// `roots` are the real paths of the inputs.
+    pub fn finish(mut self, roots: &[PathBuf]) -> Result<ImportReport> {
+        if self.rules.reach == Reach::Folders {
+            self.miss_deleted_files(roots)?;
+        }
+        let first = Some(self.first_new).filter(|_| self.rules.skip != Skip::None);
+        let mut arrivals = Arrivals { first, games: Vec::new(), cancel: self.rules.cancel.clone() };
+        let exits = self.see_off(&mut arrivals)?;
+        self.report.comments = self.state.take_carried(std::mem::take(&mut self.carried), &mut arrivals)?;
+        self.report.copies = self.state.welcome(arrivals, &mut Vec::new())?;
+        for &game in exits.keys() {
+            let comments = self.known.store.added_to(game)?;
+            if !comments.is_empty() {
+                self.state.finish_builder()?;
+                let is_seated = |id| self.state.view.added(id).is_ok_and(|added| added.place.is_some());
+                let on_nodes = comments.iter().filter(|added| is_seated(added.id)).count() as u64;
+                let on_positions = comments.len() as u64 - on_nodes;
+                (self.observer)(ImportEvent::CommentsKept { game, on_nodes, on_positions });
+            }
+        }
+        Ok(self.report)
     }
 }

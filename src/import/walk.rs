@@ -3,54 +3,24 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::names::{Kind, path_label};
+use super::names::{Kind, label_below, path_label};
 
 /// What a walk comes upon. A label is a path below the folder, with `/` between its parts.
 pub(super) enum Visit {
-    GameFile {
-        path: PathBuf,
-        label: String,
-    },
-    Archive {
-        path: PathBuf,
-        label: String,
-    },
-    /// A file of games in an archive. A sync puts these in the place of their archive.
-    Member {
-        archive: Arc<OpenedArchive>,
-        label: String,
-    },
-    OtherFile {
-        label: String,
-    },
-    Unreadable {
-        label: String,
-        error: io::Error,
-    },
+    GameFile { path: PathBuf, label: String },
+    Archive { path: PathBuf, label: String },
+    OtherFile { label: String },
+    Unreadable { label: String, error: io::Error },
 }
 
-/// An archive whose files have been listed.
-pub(super) struct OpenedArchive {
-    pub path: PathBuf,
-    pub label: String,
-}
-
-impl Visit {
-    /// Its label, if it is a file of games.
-    pub fn game_file(&self) -> Option<&str> {
-        match self {
-            Self::GameFile { label, .. } | Self::Member { label, .. } => Some(label),
-            _ => None,
-        }
-    }
-
-    pub fn is_in(&self, opened: &Arc<OpenedArchive>) -> bool {
-        matches!(self, Self::Member { archive, .. } if Arc::ptr_eq(archive, opened))
-    }
+/// Whether a folder has anything to read, at any depth.
+pub(super) fn has_game_files(folder: &Path) -> bool {
+    let mut entries = WalkDir::new(folder).follow_links(true).into_iter().flatten();
+    entries
+        .any(|entry| !entry.file_type().is_dir() && Kind::of_name(&path_label(entry.file_name())).is_some())
 }
 
 /// Goes through a folder depth first, in order of name. Links are followed, and no folder is entered twice.
@@ -59,10 +29,7 @@ pub(super) fn walk(folder: &Path) -> impl Iterator<Item = Visit> {
     let is_new = move |entry: &DirEntry| {
         !entry.file_type().is_dir() || entry.path().canonicalize().map_or(true, |real| entered.insert(real))
     };
-    let label = move |path: &Path| {
-        let parts = path.strip_prefix(folder).unwrap_or(path).iter();
-        parts.map(path_label).collect::<Vec<_>>().join("/")
-    };
+    let label = move |path: &Path| label_below(folder, path);
     let file = move |path: PathBuf| {
         let label = label(&path);
         match Kind::of_name(&label) {

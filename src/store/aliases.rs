@@ -5,8 +5,22 @@ use std::sync::Arc;
 
 use super::records::AliasRow;
 use super::segment::Segment;
+use super::{Error, ErrorKind};
 use crate::engine::Result;
 use crate::go::plain_name;
+
+/// The most bytes in a name that is given to [`Writer::alias`](crate::Writer::alias).
+const MAX_NAME: usize = 1024;
+
+/// Refuses a name that cannot be an alias, or have one.
+pub(super) fn check_name(name: &str) -> super::Result<()> {
+    Error::limit("a name", name.len(), MAX_NAME)?;
+    if plain_name(name).is_empty() {
+        Err(Error::invalid(ErrorKind::Blank, "a name is blank"))
+    } else {
+        Ok(())
+    }
+}
 
 /// The names of one player.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +80,24 @@ impl Aliases {
     /// The row of a name that is or was an alias.
     pub fn row_of(&self, name: &str) -> Option<&AliasRow> {
         self.rows.get(&plain_name(name))
+    }
+
+    /// The name of the player whose alias a name is.
+    pub fn player_of(&self, name: &str) -> Option<&str> {
+        self.row_of(name).map(|row| row.player.as_str()).filter(|player| !player.is_empty())
+    }
+
+    /// The row that makes a name the alias of a player, or of none.
+    pub fn next_row(&self, alias: &str, player: &str) -> AliasRow {
+        let history = self.row_of(alias).map(|row| row.history.clone()).unwrap_or_default().continued();
+        AliasRow { alias: alias.to_owned(), player: player.to_owned(), history }
+    }
+
+    /// The row of an alias, then that of its player if that is an alias too, and so on. None comes twice.
+    pub fn way_from(&self, alias: &str) -> Vec<&AliasRow> {
+        let mut passed = BTreeSet::new();
+        let rows = std::iter::successors(self.row_of(alias), |row| self.row_of(&row.player));
+        rows.take_while(|row| !row.player.is_empty() && passed.insert(&row.alias)).collect()
     }
 
     /// The key of the player who has a name. It is the same for all of that player's names.

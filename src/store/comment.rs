@@ -1,8 +1,11 @@
 //! What was said about a position.
 
 use super::records::AddedComment;
-use super::{CommentId, GameId, NodeId};
+use super::{CommentId, Error, ErrorKind, GameId, NodeId, Result};
 use crate::go::{Board, Mark, Symmetry};
+
+/// The most bytes in the source of a comment.
+const MAX_SOURCE: usize = 4096;
 
 /// A comment from a game's record, or one that was added to the store later.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +46,8 @@ impl Comment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CommentPlace<'a> {
-    /// A node of a stored game. The comment goes when that game is removed.
+    /// A node of a stored game. The comment stays with the game through new versions of its file, and goes when
+    /// the game is [removed](crate::Writer::remove).
     Node(NodeId),
     /// A position, whether or not any game has it.
     Board(&'a Board),
@@ -75,6 +79,24 @@ impl CommentBody {
             Self::Text(text) => Some(text),
             Self::Data { .. } => None,
         }
+    }
+
+    /// Its tag and bytes, if they and a source are within the limits.
+    pub(super) fn checked(&self, source: Option<&str>) -> Result<(&str, &[u8])> {
+        let (tag, body) = match self {
+            Self::Text(text) if text.trim().is_empty() => {
+                return Err(Error::invalid(ErrorKind::Blank, "the comment is blank"));
+            }
+            Self::Data { tag, .. } if tag.is_empty() => {
+                return Err(Error::invalid(ErrorKind::Blank, "the comment's tag is empty"));
+            }
+            Self::Text(text) => ("", text.as_bytes()),
+            Self::Data { tag, bytes } => (tag.as_str(), bytes.as_slice()),
+        };
+        Error::limit("the comment", body.len(), Self::MAX_BYTES)?;
+        Error::limit("the comment's tag", tag.len(), Self::MAX_TAG)?;
+        Error::limit("the comment's source", source.map_or(0, str::len), MAX_SOURCE)?;
+        Ok((tag, body))
     }
 }
 

@@ -44,9 +44,9 @@ pub enum Error {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum SyncRefusal {
-    /// The folder is missing, is a file, or cannot be listed.
+    /// The folder is missing, or cannot be listed.
     Unreadable(PathBuf, io::Error),
-    /// The store's games came from other folders, whose real paths are given as far as they are known.
+    /// The folder is new to the store, and these folders that its games came from are missing, so it may have moved.
     OtherFolder(PathBuf, Vec<String>),
     /// The folder has no game files, though the store has this many games from it.
     Empty(PathBuf, u64),
@@ -61,8 +61,12 @@ impl fmt::Display for SyncRefusal {
                 write!(f, "{}: cannot read the folder: {error}", folder.display())
             }
             Self::OtherFolder(folder, known) => {
-                write!(f, "{}: the store's games came from another folder", folder.display())?;
-                known.first().map_or(Ok(()), |first| write!(f, ", {first}"))?;
+                write!(
+                    f,
+                    "{}: the store's games came from another folder, which is missing",
+                    folder.display()
+                )?;
+                known.first().map_or(Ok(()), |first| write!(f, ": {first}"))?;
                 if known.len() > 1 { write!(f, " and {} more", known.len() - 1) } else { Ok(()) }
             }
             Self::Empty(folder, games) => {

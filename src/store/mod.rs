@@ -12,6 +12,7 @@ mod error;
 mod export;
 mod filter;
 mod id_ranges;
+pub(crate) mod identity;
 mod ids;
 mod layout;
 mod origin;
@@ -34,6 +35,8 @@ pub use context::Context;
 pub use copies::{Copies, DedupeReport};
 pub use edit::Edit;
 pub use error::{Error, ErrorKind, Result, SyncRefusal};
+#[cfg(feature = "sgf")]
+pub(crate) use export::{Carried, Extras};
 pub use export::{ExportReport, LeftOut};
 pub use filter::Filter;
 pub use ids::{CommentId, GameId, GameIds, NodeId};

@@ -335,14 +335,15 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// The record of a game that has had one of some properties edited, and so overrules the others.
+/// The record of a game that last had one of some properties edited, and so overrules the others.
 fn editor<'a, 'b>(records: &'b [StoredGame<'a>], properties: &[&str]) -> Result<Option<&'b StoredGame<'a>>> {
+    let mut edits = Vec::new();
     for record in records.iter().filter(|_| records.len() > 1) {
-        if record.log()?.is_some_and(|log| properties.iter().any(|&name| log.properties.contains_key(name))) {
-            return Ok(Some(record));
-        }
+        let Some(log) = record.log()? else { continue };
+        let edited = properties.iter().filter_map(|&name| log.properties.get(name));
+        edits.extend(edited.map(|edited| (edited.history.newest(), record)));
     }
-    Ok(None)
+    Ok(edits.into_iter().max_by_key(|&(stamp, _)| stamp).map(|(_, record)| record))
 }
 
 /// The records of a game whose names from these properties count. What an edit says is in the lead's row.

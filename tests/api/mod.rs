@@ -1,6 +1,6 @@
 //! Requests and replies as plain data, without the binary.
 
-use okonomi::api::{self, FromPeer, GamesRequest, LookupReply, LookupRequest, SearchRequest, ShowRequest};
+use okonomi::api::{self, GamesRequest, LookupReply, LookupRequest, SearchRequest, ShowRequest};
 use okonomi::{ErrorKind, Filter, Game, NodeIndex, Options, Size, Store, Writer};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json, to_value};
@@ -79,15 +79,18 @@ fn it_is_the_other_players_turn_after_a_stored_move() {
 }
 
 #[test]
-fn answers_add_up_and_a_comment_that_two_stores_have_is_listed_once() {
+fn a_game_and_a_comment_that_two_stores_have_count_once() {
     let (_folder, store) = two_games();
-    let reply = api::lookup(&store, &request(json!({"size": 9, "moves": "C3"}))).unwrap();
-    let from = |peer: &str, item| FromPeer { peer: Some(peer.to_owned()), item };
-    let sum =
-        api::add_up([from("a", Ok(reply.clone())), from("b", Err("down".into())), from("c", Ok(reply))]);
-    assert_eq!((sum.counts.games, sum.matches.len(), sum.comments.len()), (4, 4, 2));
-    assert_eq!(sum.moves.iter().map(|next| next.games).collect::<Vec<_>>(), [2, 2]);
-    assert_eq!(sum.peers[1].item.error.as_deref(), Some("down"));
+    let ask = |number, sharing| {
+        let mut request: LookupRequest = request(json!({"size": 9, "moves": "C3"}));
+        request.sharing = sharing;
+        if number == 1 { Err("down".to_owned()) } else { Ok(api::lookup(&store, &request).unwrap()) }
+    };
+    let sum = json!(api::add_up(["a", "b", "c"].map(|peer| Some(peer.to_owned())).to_vec(), ask));
+    let alone = json!(ask(0, Default::default()).unwrap());
+    assert_eq!([&sum["games"], &sum["moves"]], [&json!(2), &alone["moves"]]);
+    assert_eq!(["matches", "comments"].map(|list| sum[list].as_array().unwrap().len()), [2, 2]);
+    assert_eq!([&sum["peers"][1]["error"], &sum["peers"][2]["shared"]], [&json!("down"), &json!(2)]);
 }
 
 #[test]

@@ -60,9 +60,8 @@ fn a_bad_correction_says_why_and_changes_nothing() {
         ("edit s --game 0 --set PB", 2, "expected a name, = and a value"),
         ("edit s --game 0 --set PB=x --unset PB", 2, "PB is given twice"),
         ("edit s --set PB=x", 2, "--all"),
-        ("import s other --sync", 1, "--moved-from"),
         ("import s gone --sync", 1, "nothing is removed without --allow-empty"),
-        ("import s games/a.sgf --sync", 2, "one folder"),
+        ("import s - --sync", 2, "standard input"),
     ] {
         room.fails(args, status, message);
         assert_eq!(room.names("s"), before, "{args}");
@@ -97,8 +96,10 @@ fn an_export_says_what_sgf_cannot_carry() {
     room.text("comment s --node 1 --text Signed. --source club");
     room.text("comment s --node 1 --tag eval --text 0.5");
     room.text("comment s --moves K10 --text Bold.");
+    room.text("comment s --moves K10 --tag eval --text 0.4");
     let ran = room.run("export s --out all.sgf --json");
-    let left_out = json!({"comment_sources": 1, "data_comments": 1, "position_comments": 1, "explored_positions": 0, "games_with_data": 0});
+    let left_out =
+        json!({"data_comments": 1, "position_comments": 1, "explored_positions": 0, "games_with_data": 0});
     assert_eq!(ran.json()["left_out"], left_out);
     assert!(ran.stderr.starts_with("warning: SGF cannot carry"), "{ran:?}");
 }

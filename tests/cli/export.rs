@@ -12,7 +12,8 @@ fn the_file_and_standard_output_hold_the_games_that_were_imported() {
     let room = Room::stocked();
     let report = room.json("export s --format sgf --out all.sgf");
     let text = fs::read_to_string(room.path("all.sgf")).unwrap();
-    let left_out = json!({"comment_sources": 0, "data_comments": 0, "explored_positions": 0, "position_comments": 0, "games_with_data": 0});
+    let left_out =
+        json!({"data_comments": 0, "explored_positions": 0, "position_comments": 0, "games_with_data": 0});
     assert_eq!(report, json!({"games": 3, "bytes": text.len(), "left_out": left_out}));
     assert_eq!(sgf::parse(&text), sgf::parse(GAMES.map(|(_, text)| text).concat()));
     assert_eq!(room.text("export s --format sgf --out -"), text);
@@ -35,7 +36,7 @@ fn added_text_follows_the_nodes_own_comment() {
         assert_eq!(games.len(), 1);
         games[0].nodes().map(|node| node.comment().unwrap_or_default()).collect::<Vec<_>>()
     };
-    let all = ["", "Corner.\n\nFirst]\n\nSecond", "New", "Centre.", "Closer.\n\nAside"];
+    let all = ["", "Corner.\n\nFirst]\n\nSecond\n\nPosition", "New", "Centre.", "Closer.\n\nAside"];
     assert_eq!(comments(""), all);
     assert_eq!(comments("--main-line"), all[..4]);
 }

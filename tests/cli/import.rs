@@ -15,7 +15,8 @@ fn a_folder_is_counted_and_adds_nothing_the_second_time() {
     room.write("games/notes.txt", "not a game");
     room.write("games/z.MGT", "(;SZ[5];B[cc])");
     let counts = json!({"files": 4, "games": 4, "nodes": 14, "duplicates": 0, "rejected": 0, "warnings": 0,
-        "passed_over": 1, "replaced": 0, "removed": 0, "renamed": 0, "unchanged": 0, "copies": 0});
+        "passed_over": 1, "replaced": 0, "removed": 0, "renamed": 0, "unchanged": 0, "copies": 0,
+        "left_out": 0, "comments": 0});
     assert_eq!(room.json("import s games"), counts);
     assert_eq!(
         room.text("import s games"),
@@ -133,14 +134,12 @@ fn replace_tells_apart_the_files_of_two_folders_that_share_a_name() {
 }
 
 #[test]
-fn replace_warns_of_a_shared_name_if_a_folder_is_not_known() {
+fn replace_leaves_another_game_of_that_name_whose_folder_is_not_known() {
     let room = Room::new();
     room.text("import first games");
     room.text("merge s first");
     room.write("more/b.sgf", "(;SZ[9]PB[New];B[ee])");
-    room.text("import s more");
-    room.fails("import s more --replace", 0, "b.sgf: several files were stored under this name");
-    room.fails("import s more --replace", 0, "not replaced: 1;");
+    room.text("import s more --replace");
     assert_eq!(room.column("games s", "id"), json!([0, 1, 2, 3]));
 }
 

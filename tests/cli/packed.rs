@@ -154,7 +154,7 @@ fn a_sync_follows_the_files_within_an_archive() {
     let corrected = long_game(1, "PB[Ada]");
     let week = zip(&[("first.sgf", &a), ("b.sgf", &corrected), ("c.sgf", &c)]);
     room.write("club/week.zip", &week);
-    sync(json!({"unchanged": 3, "renamed": 1, "files": 2, "games": 2, "replaced": 1, "removed": 0}));
+    sync(json!({"unchanged": 3, "duplicates": 1, "files": 3, "games": 2, "replaced": 1, "removed": 0}));
 
     room.write("club/week.zip", &week[..week.len() / 2]);
     sync(json!({"rejected": 1, "removed": 0}));

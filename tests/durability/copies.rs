@@ -101,8 +101,10 @@ fn a_backup_or_a_salvage_that_fails_leaves_nothing_and_can_be_tried_again() {
                 machine.fail(number, fault);
                 let outcome = copier(&machine);
                 let disk = machine.disk();
-                // Only the marker is deleted, and it does no harm.
-                assert_eq!(outcome.is_ok(), done.call == Call::Remove, "{case}");
+                // A file that cannot be deleted does no harm, but a disk that is full stays so.
+                let is_harmless = done.call == Call::Remove
+                    && (matches!(fault, Fault::Error) || done.path.extension().is_none());
+                assert_eq!(outcome.is_ok(), is_harmless, "{case}");
                 if let Err(error) = outcome {
                     assert!(!error.to_string().contains(".okonomi-"), "{case}: {error}");
                     assert!(disk.names(COPY).iter().all(|name| name == "lock"), "{case}");

@@ -42,7 +42,7 @@ fn the_small_store_has_some_of_everything_and_is_sound() {
         let sections = files[..fixture::SEGMENTS].iter().flat_map(|(_, file)| frame::sections(file));
         let tags: BTreeSet<_> = sections.map(|(section, _)| section.tag).collect();
         let wanted = "BRDS RUNS MOVE GAME TREE NAMT POSI BUSD COMI IDNI LINK NOTS NOTN NOTG VALS GONE META \
-            XBRD GAPS EDIT EDGM EDTI ORGI LOGS LOGI FOLD FILE DATA DATB DATP VALN";
+            XBRD GAPS EDIT EDGM EDTI ORGI LOGS LOGI FOLD FILE FATE DATA DATB DATP VALN";
         for tag in wanted.split(' ').filter(|&tag| tag != "XBRD" || stride > 1) {
             assert!(tags.contains(tag), "{tag} at stride {stride}");
         }

@@ -71,7 +71,8 @@ pub fn contexts() -> [Context<'static>; 3] {
     [Context::new(b"net 7"), Context::EMPTY.banning(banned), Context::new(b"net 8").banning([banned[0]])]
 }
 
-/// Imports a folder with a game and a copy of it, and then follows the first file to a new name.
+/// Imports a folder with a game and a copy of it, and then follows the first file to a new name. Another game
+/// leaves its file, and its edit and its comment wait for it.
 fn import_folder(writer: &Writer) {
     let folder = tempfile::tempdir().unwrap();
     for name in ["draft.sgf", "spare.sgf"] {
@@ -80,6 +81,16 @@ fn import_folder(writer: &Writer) {
     writer.import_with(Import::new().path(&folder)).unwrap();
     std::fs::rename(folder.path().join("draft.sgf"), folder.path().join("final.sgf")).unwrap();
     assert_eq!(writer.import_with(Import::new().path(&folder).sync(true)).unwrap().renamed, 1);
+
+    let path = folder.path().join("lent.sgf");
+    std::fs::write(&path, "(;SZ[4]PB[Cy Reed];B[ba];W[cb])").unwrap();
+    writer.import(&folder).unwrap();
+    let lent =
+        writer.snapshot().unwrap().games(&okonomi::Filter::new().file("lent.sgf")).next().unwrap().unwrap();
+    writer.edit(&[lent.id], &Edit::new().set("EV", "Away")).unwrap();
+    writer.comment_on_node(lent.end, "It waits.", "").unwrap();
+    std::fs::remove_file(path).unwrap();
+    assert_eq!(writer.import_with(Import::new().path(&folder).sync(true)).unwrap().removed, 1);
 }
 
 /// Writes three segments of games. The first has several blocks, a busy position, links and amendments that were folded in.
@@ -119,6 +130,8 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
     }
     writer.delete_comment(CommentId(2)).unwrap();
     writer.edit(&[GameId(1), GameId(2)], &Edit::new().set("EV", "Winter Cup").unset("KM")).unwrap();
+    // This keeps the first segment over twice the size of the second, so that the two are not combined.
+    writer.edit(&[GameId(1)], &Edit::new().set("GC", &"long ".repeat(200))).unwrap();
     writer.alias("Kim Dol", &["Dol of Jeju", "Ada Stone"]).unwrap();
     put(0..6, "first");
     put(20..21, &"long ".repeat(250));
@@ -130,12 +143,12 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
     writer.remove(DROPPED).unwrap();
     writer.compact().unwrap();
 
-    add(14);
     let data = CommentBody::Data { tag: "visits".into(), bytes: vec![0, 255, 7] };
     writer.comment_on_board(&Board::new(small_size()), data, "An engine").unwrap();
     put(4..9, "second");
     import_folder(&writer);
     writer.edit(&[GameId(2), GameId(28)], &Edit::new().set("RE", "B+R")).unwrap();
+    add(14);
     writer.commit().unwrap();
 
     writer.split(GameId(12)).unwrap();

@@ -151,7 +151,7 @@ fn a_sound_store_is_copied_whole_at_its_stride() {
     let sound = open(&disk).unwrap();
     let Saved { report, store } = save(&disk, &sound);
     assert!(report.losses.is_empty());
-    assert_eq!((report.copied.comments, report.copied.values), (4, 13));
+    assert_eq!((report.copied.comments, report.copied.values), (5, 13));
     assert_eq!((store.info().stride, store.info().games), (sound.info().stride, sound.info().games));
     assert_eq!(
         [2, 3, 4, 5, 6].map(|id| report.copied.game(GameId(id)).map(|id| id.0)),

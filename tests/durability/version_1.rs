@@ -137,10 +137,11 @@ fn the_first_sync_knows_the_games_by_their_files_name() {
 
     let sync = || writer.import_with(Import::new().path(&folder).sync(true)).unwrap();
     let report = sync();
-    assert_eq!((report.games, report.replaced), (1, 2));
+    assert_eq!((report.games, report.replaced), (1, 1));
     commit_and_compact(&writer, copy.path(), |store| {
         assert!(in_file[2..].iter().all(|&id| store.game(id).unwrap() == old.game(id).unwrap()));
-        assert!(in_file[..2].iter().all(|&id| store.game(id).is_err()));
+        // The game that the file lacks may have come from another folder.
+        assert!(store.game(in_file[0]).is_ok() && store.game(in_file[1]).is_err());
         assert_eq!(added(store), added(&old));
     });
     assert_eq!(sync().unchanged, 1);

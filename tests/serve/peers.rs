@@ -70,8 +70,38 @@ fn three_peers_add_up_to_one_store_with_all_their_games() {
     assert_eq!(column(&found["comments"], "peer"), json!([null, c]), "the first two say the same");
     assert_eq!(column(&found["comments"], "source"), json!(["club", "club"]));
     let text = String::from_utf8(sites[0].run(&args).stdout).unwrap();
-    assert!(text.contains("share counts once for each") && text.contains(&format!("== From {c}")), "{text}");
+    assert!(text.contains(&format!("== From {c}")), "{text}");
     assert!(text.contains("[2J<script>") && !text.contains('\u{1b}'), "{text}");
+}
+
+#[test]
+fn a_game_that_several_stores_have_counts_once_in_a_lookup_and_in_a_search() {
+    let sites = [GAMES[..2].concat(), GAMES[1..].concat()].map(|games| Site::new(&games));
+    let whole = Site::new(&GAMES.concat());
+    let server = sites[1].serve("");
+    for (question, keys) in [
+        (format!("lookup store {ASK}"), ["games", "occurrences", "black_wins", "moves"]),
+        (format!("search store {ASK} --rect F9:J6"), ["games", "hits", "decades", "continuations"]),
+    ] {
+        let expected = whole.json(&question);
+        let found = sites[0].json(&format!("{question} --peer {}", server.url));
+        assert_eq!(keys.map(|key| &found[key]), keys.map(|key| &expected[key]), "{question}");
+        assert_eq!(column(&found["peers"], "shared"), json!([0, 1]));
+        assert_eq!(column(&found["matches"], "black"), column(&expected["matches"], "black"));
+        assert_eq!(column(&found["comments"], "text"), column(&expected["comments"], "text"));
+    }
+}
+
+#[test]
+fn stores_are_shown_side_by_side_if_their_games_are_too_many_to_compare() {
+    let site = Site::new(&(0..2001).map(|number| format!("(;SZ[9]GN[{number}];B[gc])")).collect::<String>());
+    let server = site.serve("");
+    let args = format!("lookup store {ASK} --peer {}", server.url);
+    let found = site.json(&args);
+    assert_eq!([&found["added_up"], &found["games"]], [&json!(false), &Value::Null]);
+    assert_eq!(column(&found["peers"], "games"), json!([2001, 2001]));
+    let text = String::from_utf8(site.run(&args).stdout).unwrap();
+    assert!(text.starts_with("Nothing is added up") && text.matches("2001 games").count() == 2, "{text}");
 }
 
 #[test]
@@ -107,7 +137,7 @@ fn bad_peers_are_named_and_the_rest_still_answer() {
     let done = site.run(&format!("lookup {ASK} --json --peer-timeout 3 {peers} --peer {}", good.url));
     let (found, warnings): (Value, _) =
         (serde_json::from_slice(&done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap());
-    assert!(done.status.success() && !warnings.contains('\u{1b}'), "{warnings}");
+    assert!(done.status.code() == Some(1) && !warnings.contains('\u{1b}'), "{warnings}");
     assert_eq!([&found["games"], &found["moves"]], [&answer["games"], &answer["moves"]]);
     for (at, (url, cause)) in bad.iter().enumerate() {
         assert!(found["peers"][at]["error"].as_str().unwrap().contains(cause), "{cause}: {warnings}");

@@ -9,22 +9,26 @@ use crate::common::{INDEXES, Layout, Rng, STRIDES, Shape};
 use crate::model::{Operation, Reached, Run, Setting};
 use crate::simulated::Simulated;
 
-/// Runs the cases, each with a random setting that `adjust` may change, and says what each reached.
-///
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer run or another one.
-fn run_cases(seed: u64, mix: &[Operation], adjust: impl Fn(Setting) -> Setting) -> Vec<Reached> {
+pub fn seeded_runner(seed: u64, cases: u32) -> TestRunner {
     let mut config =
         ProptestConfig { failure_persistence: None, max_shrink_iters: 300, ..Default::default() };
     if std::env::var_os("PROPTEST_CASES").is_none() {
-        config.cases = 20;
+        config.cases = cases;
     }
     if config.rng_seed == RngSeed::Random {
         config.rng_seed = RngSeed::Fixed(seed);
     }
+    TestRunner::new(config)
+}
+
+/// Runs the cases, each with a random setting that `adjust` may change, and says what each reached.
+fn run_cases(seed: u64, mix: &[Operation], adjust: impl Fn(Setting) -> Setting) -> Vec<Reached> {
+    let mut runner = seeded_runner(seed, 20);
     let seed = || any::<u64>().no_shrink();
     let steps = prop::collection::vec((prop::sample::select(mix.to_vec()), seed()), 0..70);
     let reached = RefCell::new(Vec::new());
-    let outcome = TestRunner::new(config).run(&(seed(), steps), |(seed, steps)| {
+    let outcome = runner.run(&(seed(), steps), |(seed, steps)| {
         let rng = &mut Rng::new(seed);
         let setting = adjust(Setting::random(rng));
         let mut run = Run::new(Simulated::default().vfs(), "store".as_ref(), setting, rng);

@@ -2,7 +2,7 @@
 
 use okonomi::{
     CommentId, CommentPlace, CommentSearch, Edit, EditError, ErrorKind, Filter, Game, GameId, Import,
-    MergeReport, NodeId, NodeIndex, Options, PatternQuery, Sample, Size, Skip, Store, Winner, sgf,
+    MergeReport, NodeId, NodeIndex, Options, PatternQuery, Sample, Size, Skip, Store, Winner,
 };
 
 use super::scratch::{Scratch, game};
@@ -55,7 +55,7 @@ fn searches_exports_and_samples_follow_an_edit_at_once() {
     assert_eq!((found.black_wins, found.white_wins), (0, 1));
     let text = store.to_sgf(&Filter::new()).next().unwrap().unwrap();
     let exported = ";SZ[9]PB[Ada Stnoe]RE[W+0.5]KM[7];B[ee]C[One\n\nTwo];W[cc]";
-    assert_eq!(sgf::parse(text).unwrap(), [game(exported)]);
+    assert_eq!(super::scratch::exported(&text), game(exported));
 }
 
 #[test]
@@ -122,18 +122,6 @@ fn a_merge_carries_corrections_forward_and_never_back() {
 }
 
 #[test]
-fn a_comment_that_both_stores_have_edited_is_kept_in_both_forms() {
-    let ours = stocked();
-    let theirs = copy_of(&ours);
-    ours.writer.edit_comment(CommentId(0), "Ours", None).unwrap();
-    theirs.writer.edit_comment(CommentId(0), "Theirs", None).unwrap();
-    for _ in 0..2 {
-        merge(&ours, &theirs.commit());
-        assert_eq!(texts(&ours), ["Ours", "Two", "Theirs"]);
-    }
-}
-
-#[test]
 fn a_merge_knows_an_edited_game_that_this_store_has_yet_to_commit() {
     let theirs = stocked();
     set(&theirs, 0, "PB", "Ada Stone");
@@ -176,7 +164,7 @@ fn a_game_without_a_subtree_is_stored_as_if_it_never_had_it() {
     assert_eq!(pruned.remove_subtree(NodeIndex::ROOT), Err(EditError::Root));
     let expected = game(";SZ[9];B[ee];W[gg]C[Good.]");
     assert_eq!((&pruned, pruned.node_count()), (&expected, 3));
-    assert_eq!(sgf::to_string(&pruned), sgf::to_string(&expected));
+    assert_eq!(okonomi::sgf::to_string(&pruned), okonomi::sgf::to_string(&expected));
 
     let scratch = Scratch::new(Options::new());
     let id = scratch.writer.add(&pruned).unwrap();

@@ -4,7 +4,7 @@ use std::fs;
 
 use okonomi::{
     Board, Edit, Error, Filter, GameId, Import, ImportReport, NodeId, Options, PatternQuery, Query,
-    ReviewQuery, Skip, Store, Winner, sgf,
+    ReviewQuery, Skip, Store, Winner,
 };
 
 use super::same_game::{FACTS, moves, record};
@@ -159,7 +159,7 @@ fn what_only_a_turned_copy_has_is_found_as_it_was_written() {
         (GameId(1), 0, vec![GameId(0)])
     );
     assert_eq!(lookup(61).comments().next().unwrap().unwrap().body.text(), Some("Left."));
-    assert_eq!(sgf::parse(store.to_sgf(&Filter::new()).nth(1).unwrap().unwrap()).unwrap(), [game(&copy)]);
+    assert_eq!(super::scratch::exported(&store.to_sgf(&Filter::new()).nth(1).unwrap().unwrap()), game(&copy));
 }
 
 #[test]

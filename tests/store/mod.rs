@@ -5,11 +5,14 @@ mod amend;
 mod building;
 #[cfg(target_os = "linux")]
 mod cold;
+mod computers;
+mod converge;
 mod copies;
 mod costs;
 mod crafted;
 mod errors;
 mod filters;
+mod identity;
 mod layouts;
 mod limits;
 mod lived_in_folder;

@@ -6,8 +6,11 @@ use super::scratch::Scratch;
 
 /// Files as `name:games`, with a letter for each game's name and `?` for one that cannot be read.
 fn files(text: &str) -> Import<'static> {
-    let game =
-        |name: char| if name == '?' { "(;GM[11])".into() } else { format!("(;SZ[9]GN[{name}];B[ee])") };
+    let point = |name: char| char::from(b'a' + name as u8 % 19);
+    let game = |name: char| match name {
+        '?' => "(;GM[11])".into(),
+        _ => format!("(;GN[{name}];B[{}a];W[{}c])", point(name), char::from(b'a' + name as u8 / 19)),
+    };
     text.split(' ').fold(Import::new().replace(true), |import, file| {
         let (name, games) = file.split_once(':').unwrap();
         import.reader(name, std::io::Cursor::new(games.chars().map(game).collect::<String>()))
@@ -41,30 +44,28 @@ fn an_unchanged_file_changes_nothing_whatever_is_skipped() {
 }
 
 #[test]
-fn a_game_that_moves_within_its_file_is_not_a_duplicate_of_its_old_self() {
-    assert_eq!(after(["f:AB", "f:BA"].map(files)), "2B@f0 3A@f1");
+fn a_game_that_moves_within_its_file_keeps_its_id() {
+    assert_eq!(after(["f:AB", "f:BA"].map(files)), "0A@f1 1B@f0");
 }
 
 #[test]
 fn a_game_that_moves_to_another_file_stays_in_the_store() {
-    assert_eq!(after(["f:AB g:C", "f:A g:CB"].map(files)), "0A@f0 2C@g0 3B@g1");
-    // Here it is first skipped for the sake of its old copy, which then goes.
-    assert_eq!(after(["f:AB g:C", "g:CB f:A"].map(files)), "0A@f0 2C@g0 3B@g1");
+    assert_eq!(after(["f:AB g:C", "f:A g:CB"].map(files)), "0A@f0 1B@g1 2C@g0");
+    assert_eq!(after(["f:AB g:C", "g:CB f:A"].map(files)), "0A@f0 1B@g1 2C@g0");
 }
 
 #[test]
 fn a_file_that_is_not_read_whole_removes_nothing() {
-    assert_eq!(after(["f:ABC", "f:X?"].map(files)), "0A@f0 1B@f1 2C@f2 3X@f3");
+    assert_eq!(after(["f:ABC", "f:X?"].map(files)), "0A@f0 1B@f1 2C@f2 3X@f0");
     assert_eq!(after(["f:AB", "f:", "f:?"].map(files)), "0A@f0 1B@f1");
-    assert_eq!(after(["f:A", "f:? f:X"].map(files)), "0A@f0 1X@f0");
 }
 
 #[test]
 fn an_unreadable_game_among_shifted_ones_costs_no_game_and_doubles_none() {
     for skip in [Skip::None, Skip::Identical] {
         let imports = |texts: &[&str]| texts.iter().map(|text| files(text).skip(skip)).collect::<Vec<_>>();
-        assert_eq!(after(imports(&["f:ABC", "f:NA?C", "f:NA?C"])), "0A@f0 1B@f1 2C@f2 3N@f4");
-        assert_eq!(after(imports(&["f:ABC", "f:NA?C", "f:NABC"])), "4N@f0 5A@f1 6B@f2 7C@f3");
+        assert_eq!(after(imports(&["f:ABC", "f:NA?C", "f:NA?C"])), "0A@f1 1B@f1 2C@f3 3N@f0");
+        assert_eq!(after(imports(&["f:ABC", "f:NA?C", "f:NABC"])), "0A@f1 1B@f2 2C@f3 3N@f0");
     }
 }
 
@@ -85,9 +86,11 @@ fn a_collection_cut_off_within_any_game_stays_as_it_was() {
         let is_between_games = games.iter().any(|game| cut.trim_end().ends_with(game.trim_end()));
         for text in [cut, &preallocated].into_iter().skip(is_between_games.into()) {
             let report = replace(text.as_bytes());
-            assert_eq!(report.replaced, 0, "{text:?}");
+            let store = scratch.writer.snapshot().unwrap();
+            assert!((0..4).all(|id| store.entry(GameId(id)).is_ok()), "{text:?}");
             assert!(
-                report.problems.iter().any(|problem| problem.cause.contains("not read whole")),
+                report.duplicates == 4
+                    || report.problems.iter().any(|it| it.cause.contains("not read whole")),
                 "{text:?}"
             );
         }
@@ -116,7 +119,7 @@ fn a_file_of_the_same_name_from_another_source_is_left_alone() {
 
 #[test]
 fn two_files_of_one_name_in_one_import_do_not_replace_each_other() {
-    assert_eq!(after(["f:A f:B", "f:A f:B", "f:A f:X"].map(files)), "0A@f0 2X@f0");
+    assert_eq!(after(["f:A f:B", "f:A f:B", "f:A f:X"].map(files)), "0A@f0 1B@f0 2X@f0");
 }
 
 #[test]
@@ -152,9 +155,9 @@ fn a_game_that_has_only_moved_keeps_the_comments_added_to_it() {
     scratch.writer.import_with(files("f:A")).unwrap();
     scratch.writer.comment_on_node(NodeId(1), "Bold.", "club").unwrap();
     scratch.writer.import_with(files("f:NA")).unwrap();
-    let comments = scratch.commit().comments(GameId(2)).unwrap();
+    let comments = scratch.commit().comments(GameId(0)).unwrap();
     let comments: Vec<_> = comments.iter().map(|comment| (comment.node, comment.body.text())).collect();
-    assert_eq!(comments, [(Some(NodeId(5)), Some("Bold."))]);
+    assert_eq!(comments, [(Some(NodeId(1)), Some("Bold."))]);
 }
 
 /// Comments on node `node` of the game in `f`, imports other files, and says where the comment is then.
@@ -180,7 +183,8 @@ fn comment_after(old: &str, node: u64, new: &[(&str, &str)]) -> Option<(String, 
     };
     assert_eq!((comment.body.text(), comment.source.as_deref()), (Some("Mine."), Some("me")));
     assert_eq!(comment.symmetry, Symmetry::IDENTITY);
-    assert_eq!(told, [if comment.node.is_some() { (1, 0) } else { (0, 1) }]);
+    let kept = if comment.node.is_some() { (1, 0) } else { (0, 1) };
+    assert_eq!(told, Vec::from_iter(store.entry(GameId(0)).is_err().then_some(kept)));
     let entry = store.entry(comment.game?).unwrap();
     Some((format!("{}{}", entry.file.unwrap(), entry.index), comment.node.unwrap().0 - entry.root.0))
 }
@@ -197,7 +201,7 @@ fn a_comment_moves_to_the_new_games_node_with_its_position() {
         (2, vec![("f", "(;PB[Ann];N[Start];B[pd];W[dc])")], ("f0", 3)),
         (2, vec![("f", "(;PB[Ann];B[pd](;W[dd];B[pp])(;W[dc]))")], ("f0", 4)),
         (1, vec![("f", &format!("{other}{renamed}"))], ("f1", 1)),
-        (2, vec![("copy", old), ("f", renamed)], ("f0", 2)),
+        (2, vec![("copy", old), ("f", renamed)], ("copy0", 2)),
         (1, vec![("f", other), ("moved", old)], ("moved0", 1)),
     ] {
         assert_eq!(comment_after(old, node, &new), Some((expected.0.to_owned(), expected.1)), "{new:?}");

@@ -26,3 +26,12 @@ impl Scratch {
 pub fn game(nodes: &str) -> Game {
     sgf::parse(format!("({nodes})")).unwrap().remove(0)
 }
+
+/// The one game of an export, as another program sees it.
+pub fn exported(text: &str) -> Game {
+    let mut game = sgf::parse(text).unwrap().remove(0);
+    for node in game.nodes().map(|node| node.index()).collect::<Vec<_>>() {
+        game.remove_property(node, "OKONOMI");
+    }
+    game
+}

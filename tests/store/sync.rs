@@ -165,9 +165,10 @@ fn a_folder_that_is_missing_or_empty_removes_nothing_unless_told_to() {
 }
 
 #[test]
-fn another_folder_is_refused_unless_it_is_the_old_one_moved() {
+fn a_new_folder_is_refused_while_an_old_one_is_missing_unless_it_is_that_one_moved() {
     let followed = Followed::new("f:A g:B");
     let sync = || Import::new().path(followed.write("other", "f:A h:C")).sync(true);
+    fs::remove_dir_all(followed.folder()).unwrap();
     assert!(matches!(followed.import(sync()), Err(Error::Sync(SyncRefusal::OtherFolder(..)))));
     let unknown = sync().moved_from(followed.home.path().join("never"));
     assert!(matches!(followed.import(unknown), Err(Error::Sync(SyncRefusal::UnknownFolder(_)))));

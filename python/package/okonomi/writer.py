@@ -69,6 +69,7 @@ class Writer:
         strict: bool = False,
         replace: bool = False,
         sync: bool = False,
+        restore: bool = False,
         allow_empty: bool = False,
         moved_from: StrPath | None = None,
         max_unpacked: int | None = None,
@@ -89,6 +90,7 @@ class Writer:
             "strict": bool(strict),
             "replace": bool(replace),
             "sync": bool(sync),
+            "restore": bool(restore),
             "allow_empty": bool(allow_empty),
             "moved_from": moved_from,
             "max_unpacked": None if max_unpacked is None else natural("max_unpacked", max_unpacked),
@@ -133,6 +135,11 @@ class Writer:
         """Adds another store's games, comments and explored positions, and says how their ids moved."""
         other = store if isinstance(store, Store) else open(store)
         return reply(self._writer.merge(other._opened(), skip, fields(filters)))
+
+    def merge_removals(self, store: Store | StrPath, /, **filters: Unpack[keywords.GameFilters]) -> list[int]:
+        """Removes the records that have gone from another store, and gives their ids here."""
+        other = store if isinstance(store, Store) else open(store)
+        return self._writer.merge_removals(other._opened(), fields(filters))
 
     def remove(self, games: int | Iterable[int]) -> list[int]:
         """Removes games with all their records, and gives the ids of the records that the store had."""

@@ -36,6 +36,9 @@ pub struct Args {
     /// Take this property off
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     unset: Vec<String>,
+    /// Say what would be done, and change nothing
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     filters: Filters,
     /// Played on this board: 19, 9, 9x5
@@ -73,7 +76,9 @@ impl Args {
             let changed = writer.edit(&self.game, &edit)?;
             (self.game, changed)
         };
-        writer.commit()?;
+        if !self.dry_run {
+            writer.commit()?;
+        }
         for name in edit.not_understood() {
             note(
                 "warning",
@@ -87,7 +92,9 @@ impl Args {
             let same = edited.games - changed;
             let same =
                 if same > 0 { format!("; {} needed no change", count(same, "game")) } else { String::new() };
-            out.text(format_args!("Edited {}{same}", count(changed, "game")))
+            let verb = if self.dry_run { "Would edit" } else { "Edited" };
+            out.text(format_args!("{verb} {}{same}", count(changed, "game")))?;
+            out.end_of_dry_run(self.dry_run)
         })
     }
 

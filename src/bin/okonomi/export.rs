@@ -116,16 +116,13 @@ impl Args {
 
 fn warn_of(left_out: LeftOut) {
     let kinds = [
-        (left_out.position_comments, "", "comment", " on positions"),
-        (left_out.data_comments, "", "data comment", ""),
-        (left_out.comment_sources, "the sources of ", "added comment", ""),
-        (left_out.games_with_data, "the data on the moves of ", "game", ""),
-        (left_out.explored_positions, "", "explored position", ""),
+        (left_out.data_comments + left_out.position_comments, "", "data comment"),
+        (left_out.games_with_data, "the data on the moves of ", "game"),
+        (left_out.explored_positions, "", "explored position"),
     ];
     let present = kinds.into_iter().filter(|&(number, ..)| number > 0);
-    let phrases: Vec<_> = present
-        .map(|(number, before, noun, after)| format!("{before}{}{after}", count(number, noun)))
-        .collect();
+    let phrases: Vec<_> =
+        present.map(|(number, before, noun)| format!("{before}{}", count(number, noun))).collect();
     if !phrases.is_empty() {
         note(
             "warning",

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{self, LookupReply, LookupRequest};
+use okonomi::api::{self, LookupReply, LookupRequest, Page, Sharing};
 use okonomi::{Board, Store};
 
-use crate::failure::{CommandResult, Failure};
+use crate::failure::CommandResult;
 use crate::output::Output;
-use crate::peers::PeerArgs;
+use crate::peers::{PeerArgs, Question};
 use crate::shared::listing::{
     print_comment, print_matches, print_more_comments, print_moves, print_trend, print_value, warn_of_names,
 };
@@ -40,29 +40,66 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, out: &mut Output) -> CommandResult {
         let store = self.store.map(Store::open).transpose()?;
-        let position = self.position.request()?;
-        let board = match &store {
-            Some(store) => position.resolve(store)?.board,
-            None => position.board.ok_or_else(|| Failure::usage("--node needs a local store"))?,
-        };
+        let board = self.position.board_in(store.as_ref())?;
         self.request.position.board = Some(board);
+        let lookup = Lookup { request: self.request, board };
         let Some(store) = store.as_ref().filter(|_| self.peers.is_empty()) else {
-            return self.peers.run(out, store.as_ref(), &board, &self.request);
+            return self.peers.run(out, store.as_ref(), &lookup);
         };
-        let offset = self.request.page.offset();
-        let found = api::lookup(store, &self.request)?;
+        let found = api::lookup(store, &lookup.request)?;
         warn_of_names(&found.unknown_names);
-        out.print_with(&found, |out, found| print(out, &board, found, offset))
+        out.print_with(&found, |out, found| {
+            lookup.print_counts(out, found)?;
+            lookup.print_lists(out, found, found)
+        })
     }
 }
 
-fn print(out: &mut Output, board: &Board, found: &LookupReply, offset: usize) -> CommandResult {
-    print_moves(out, board, found.counts, &found.moves)?;
-    print_trend(out, board.size(), found.years.as_deref(), &found.moves, &found.move_years)?;
-    found.values.iter().try_for_each(|value| print_value(out, value))?;
-    found.comments.iter().try_for_each(|comment| print_comment(out, comment, board.size()))?;
-    if found.more_comments {
-        print_more_comments(out, offset, found.comments.len())?;
+struct Lookup {
+    request: LookupRequest,
+    board: Board,
+}
+
+impl Question for Lookup {
+    type Request = LookupRequest;
+    type Reply = LookupReply;
+    const ROUTE: &str = "lookup";
+
+    fn page(&self) -> Page {
+        self.request.page
     }
-    print_matches(out, &found.matches, offset, found.counts.occurrences)
+
+    fn request(&self, page: Page, sharing: Sharing) -> LookupRequest {
+        let mut request = self.request.clone();
+        request.page = page;
+        request.sharing = sharing;
+        request
+    }
+
+    fn ask_locally(store: &Store, request: &LookupRequest) -> okonomi::Result<LookupReply> {
+        api::lookup(store, request)
+    }
+
+    fn accept(&self, reply: LookupReply) -> Result<LookupReply, String> {
+        reply.nonsense(&self.board, self.page()).map_or(Ok(reply), Err)
+    }
+
+    fn print_counts(&self, out: &mut Output, found: &LookupReply) -> CommandResult {
+        print_moves(out, &self.board, found.counts, &found.moves)?;
+        print_trend(out, self.board.size(), found.years.as_deref(), &found.moves, &found.move_years)
+    }
+
+    fn print_lists(&self, out: &mut Output, found: &LookupReply, rest: &LookupReply) -> CommandResult {
+        let offset = self.page().offset();
+        found.values.iter().try_for_each(|value| print_value(out, value))?;
+        found.comments.iter().try_for_each(|comment| print_comment(out, comment, self.board.size()))?;
+        if found.more_comments {
+            print_more_comments(
+                out,
+                offset,
+                found.next_offset.map_or(self.page().limit(), |next| next - offset),
+            )?;
+        }
+        print_matches(out, &rest.matches, offset, rest.counts.occurrences)
+    }
 }

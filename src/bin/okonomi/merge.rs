@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use okonomi::api::GameFilters;
-use okonomi::{MergeReport, Skip, Store, Writer};
+use okonomi::{MergeReport, Skip, Store};
 use serde::Serialize;
 
 use crate::failure::CommandResult;
@@ -20,6 +20,7 @@ const MAX_LISTED: usize = 10;
 #[command(after_help = "\
 Examples:
   okonomi merge all.okonomi shard1.okonomi shard2.okonomi
+  okonomi merge desktop.okonomi laptop.okonomi --removals --dry-run
   okonomi merge modern.okonomi all.okonomi --since 2016 --json")]
 pub struct Args {
     /// The store to add to, whose ids stay; it is created if it is missing or empty
@@ -31,6 +32,12 @@ pub struct Args {
     /// Which duplicates are left out. With none, no record is linked to its game either
     #[arg(long, default_value_t, value_name = "none|identical")]
     skip: Skip,
+    /// Also remove the games here that have gone from the sources
+    #[arg(long)]
+    removals: bool,
+    /// Say what would be done, and change nothing
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     filters: GameFilters,
     #[command(flatten)]
@@ -43,24 +50,36 @@ pub struct Merged {
     store: String,
     #[serde(flatten)]
     report: MergeReport,
+    /// The records that `--removals` took.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    removed: Option<u64>,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         // First, so that a mistyped source leaves no new store behind.
         let sources = self.stores.iter().map(Store::open).collect::<Result<Vec<_>, _>>()?;
-        let writer = Writer::open(&self.destination, self.writing.options())?;
+        let (writer, _scratch) = self.writing.open(&self.destination, self.dry_run)?;
         let filter = self.filters.to_filter();
-        let reports = sources.into_iter().map(|source| writer.merge(&source, &filter, self.skip));
-        let reports = reports.collect::<Result<Vec<_>, _>>()?;
-        writer.commit()?;
-        self.stores.iter().zip(reports).try_for_each(|(path, report)| out.print(&Merged::new(path, report)))
+        let mut merges = Vec::new();
+        for (source, path) in sources.iter().zip(&self.stores) {
+            let mut merged = Merged::new(path, writer.merge(source, &filter, self.skip)?);
+            if self.removals {
+                merged.removed = Some(writer.merge_removals(source, &filter)?.len() as u64);
+            }
+            merges.push(merged);
+        }
+        if !self.dry_run {
+            writer.commit()?;
+        }
+        merges.iter().try_for_each(|merged| out.print(merged))?;
+        out.end_of_dry_run(self.dry_run)
     }
 }
 
 impl Merged {
     pub fn new(store: &Path, report: MergeReport) -> Self {
-        Self { store: store.display().to_string(), report }
+        Self { store: store.display().to_string(), report, removed: None }
     }
 }
 
@@ -72,16 +91,29 @@ impl fmt::Display for Merged {
         write!(f, "Added {games} ({nodes}) from {}", escape(&self.store))?;
         let others = [
             (report.copies, "copy", "linked"),
+            (report.replaced, "game", "replaced"),
+            (self.removed.unwrap_or(0), "game", "removed"),
+            (report.left_out, "removed game", "left out"),
             (report.comments, "comment", "added"),
             (report.edited_comments, "comment", "edited"),
             (report.deleted_comments, "comment", "deleted"),
             (report.edited_games, "game", "edited"),
-            (report.aliases, "alias", "added"),
+            (report.aliases, "alias", "changed"),
             (report.values, "explored position", "added"),
             (report.duplicates, "duplicate", "skipped"),
         ];
         for (number, noun, fate) in others.into_iter().filter(|&(number, ..)| number > 0) {
             write!(f, "; {} {fate}", count(number, noun))?;
+        }
+        if report.removals > 0 && self.removed.is_none() {
+            write!(
+                f,
+                "\n  {} here that the source no longer has; --removals takes those",
+                count(report.removals, "game")
+            )?;
+        }
+        for conflict in &report.conflicts {
+            write!(f, "\n  conflict in {conflict}")?;
         }
         let shift =
             |from: u64, to: u64, len: u64| format!("{from}-{} -> {to}-{}", from + len - 1, to + len - 1);

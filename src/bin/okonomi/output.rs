@@ -21,6 +21,14 @@ impl Output {
         Self { json, stdout: BufWriter::with_capacity(1 << 16, io::stdout()) }
     }
 
+    pub fn end_of_dry_run(&mut self, is_dry_run: bool) -> CommandResult {
+        if is_dry_run && !self.is_json() {
+            self.text("This was a dry run, so nothing has changed")
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn is_json(&self) -> bool {
         self.json
     }

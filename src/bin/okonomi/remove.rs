@@ -14,7 +14,8 @@ use crate::shared::wording::count;
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("which").args(["game", "file", "source"]).required(true).multiple(true))]
 #[command(after_help = "\
-`games --records` with the same --file or --source lists what would go. `compact` frees the space.
+`games --records` with the same --file or --source lists what would go. The games stay out of later
+imports and merges, unless `import --restore` asks for them. `compact` frees the space.
 
 Examples:
   okonomi remove go.okonomi --game 7 --game 12
@@ -35,6 +36,9 @@ pub struct Args {
     /// With --game, only the records with those ids, and not the others of their games
     #[arg(long, requires = "game")]
     records: bool,
+    /// Say what would be done, and change nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -61,8 +65,10 @@ impl Args {
                 "no game has exactly that name; `games --json` gives each game's file and source",
             );
         }
-        writer.commit()?;
-        let games = store.info().games - store.refresh()?.info().games;
+        let games = store.info().games - writer.snapshot()?.info().games;
+        if !self.dry_run {
+            writer.commit()?;
+        }
         let removed = Removed { games: ids.len() as u64, ids };
         out.print_with(&removed, |out, removed| {
             let records = if games == removed.games {
@@ -70,7 +76,9 @@ impl Args {
             } else {
                 format!("{} and ", count(removed.games, "record"))
             };
-            out.text(format_args!("Removed {records}{}", count(games, "game")))
+            let verb = if self.dry_run { "Would remove" } else { "Removed" };
+            out.text(format_args!("{verb} {records}{}", count(games, "game")))?;
+            out.end_of_dry_run(self.dry_run)
         })
     }
 }

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{self, ContinuationLine, HitCommentLine, HitLine, SearchReply, SearchRequest};
-use okonomi::{Pattern, Size, Store};
+use okonomi::api::{
+    self, ContinuationLine, HitCommentLine, HitLine, Page, SearchReply, SearchRequest, Sharing,
+};
+use okonomi::{Area, Pattern, Point, Size, Store};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
+use crate::peers::{PeerArgs, Question};
 use crate::shared::chart::print_years;
 use crate::shared::drawing::LETTERS;
 use crate::shared::input::read_diagram;
@@ -33,8 +36,9 @@ Examples:
   okonomi search go.okonomi --moves \"D16 Q4 C14\" --rect A19:G12
   okonomi search go.okonomi --node 1234 --rect A19:G13 --next W --json")]
 pub struct Args {
-    /// The store's folder
-    store: PathBuf,
+    /// The store's folder; with --peer it may be left out
+    #[arg(required_unless_present = "peer")]
+    store: Option<PathBuf>,
     /// The pattern's diagram; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "move_number")]
     pattern: Option<PathBuf>,
@@ -50,59 +54,107 @@ pub struct Args {
     position: PositionArgs,
     #[command(flatten)]
     request: SearchRequest,
+    #[command(flatten)]
+    peers: PeerArgs,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        let store = Store::open(&self.store)?;
+        let store = self.store.map(Store::open).transpose()?;
         let mut request = self.request;
         if let Some(path) = &self.pattern {
             request.pattern = Some(read_diagram(path)?);
             request.position.size = self.position.size;
         } else {
             request.rect = self.rect;
-            request.position = self.position.request()?;
+            request.position.board = Some(self.position.board_in(store.as_ref())?);
         }
-        let (pattern, size) = request.resolve(&store)?;
-        let found = api::search(&store, &request)?;
+        let (pattern, size) = request.resolve_with(|position| Ok(position.board.unwrap_or_default()))?;
+        let search = Search { area: request.area(size)?, request, pattern, size };
+        let Some(store) = store.as_ref().filter(|_| self.peers.is_empty()) else {
+            return self.peers.run(out, store.as_ref(), &search);
+        };
+        let found = api::search(store, &search.request)?;
         warn_of_names(&found.unknown_names);
-        out.print_with(&found, |out, found| print(out, &pattern, size, found, request.page.offset()))
+        out.print_with(&found, |out, found| {
+            search.print_counts(out, found)?;
+            search.print_lists(out, found, found)
+        })
     }
 }
 
-fn print(
-    out: &mut Output,
-    pattern: &Pattern,
+struct Search {
+    request: SearchRequest,
+    pattern: Pattern,
     size: Size,
-    found: &SearchReply,
-    offset: usize,
-) -> CommandResult {
-    out.text(draw(pattern, &found.continuations))?;
-    let wins = wins(found.black_wins, found.white_wins);
-    let player = player_wins(found.player_wins, found.player_losses);
-    out.text(format_args!("{}, {}{wins}{player}", count(found.games, "game"), count(found.hits, "hit")))?;
-    print_continuations(out, found, size)?;
-    if let Some(years) = &found.years {
-        let lettered = found.continuations.iter().zip(LETTERS.chars());
-        let moves =
-            lettered.filter_map(|(next, letter)| Some((label(next, letter, size), next.years.as_deref()?)));
-        print_years(out, years, moves)?;
-    } else if !found.decades.is_empty() {
-        out.text("\ndecade     games")?;
-        for decade in &found.decades {
-            out.text(format_args!("{:>5}s {:>9}", decade.year, decade.games))?;
+    area: Option<Area>,
+}
+
+impl Question for Search {
+    type Request = SearchRequest;
+    type Reply = SearchReply;
+    const ROUTE: &str = "search";
+
+    fn page(&self) -> Page {
+        self.request.page
+    }
+
+    fn request(&self, page: Page, sharing: Sharing) -> SearchRequest {
+        let mut request = self.request.clone();
+        request.page = page;
+        request.sharing = sharing;
+        request
+    }
+
+    fn ask_locally(store: &Store, request: &SearchRequest) -> okonomi::Result<SearchReply> {
+        api::search(store, request)
+    }
+
+    fn accept(&self, mut reply: SearchReply) -> Result<SearchReply, String> {
+        for next in &mut reply.continuations {
+            next.point =
+                self.area.zip(Point::new(next.x, next.y)).and_then(|(area, point)| area.point_at(point));
         }
+        reply.nonsense(self.size, self.pattern.size(), self.page()).map_or(Ok(reply), Err)
     }
-    found.comments.iter().try_for_each(|comment| print_hit_comment(out, comment, size))?;
-    if found.more_comments {
-        print_more_comments(out, offset, found.comments.len())?;
+
+    fn print_counts(&self, out: &mut Output, found: &SearchReply) -> CommandResult {
+        out.text(draw(&self.pattern, &found.continuations))?;
+        let wins = wins(found.black_wins, found.white_wins);
+        let player = player_wins(found.player_wins, found.player_losses);
+        out.text(format_args!("{}, {}{wins}{player}", count(found.games, "game"), count(found.hits, "hit")))?;
+        print_continuations(out, found, self.size)?;
+        if let Some(years) = &found.years {
+            let lettered = found.continuations.iter().zip(LETTERS.chars());
+            let moves = lettered
+                .filter_map(|(next, letter)| Some((label(next, letter, self.size), next.years.as_deref()?)));
+            print_years(out, years, moves)?;
+        } else if !found.decades.is_empty() {
+            out.text("\ndecade     games")?;
+            for decade in &found.decades {
+                out.text(format_args!("{:>5}s {:>9}", decade.year, decade.games))?;
+            }
+        }
+        Ok(())
     }
-    let line = |hit: &HitLine| {
-        let mut line = hit.place.clone();
-        line.swapped = Some(hit.swapped);
-        line
-    };
-    print_matches(out, &found.matches.iter().map(line).collect::<Vec<_>>(), offset, found.hits)
+
+    fn print_lists(&self, out: &mut Output, found: &SearchReply, rest: &SearchReply) -> CommandResult {
+        let offset = self.page().offset();
+        found.comments.iter().try_for_each(|comment| print_hit_comment(out, comment, self.size))?;
+        if found.more_comments {
+            print_more_comments(
+                out,
+                offset,
+                found.next_offset.map_or(self.page().limit(), |next| next - offset),
+            )?;
+        }
+        let line = |hit: &HitLine| {
+            let mut line = hit.place.clone();
+            line.swapped = Some(hit.swapped);
+            line
+        };
+        print_matches(out, &rest.matches.iter().map(line).collect::<Vec<_>>(), offset, rest.hits)
+    }
 }
 
 fn print_hit_comment(out: &mut Output, found: &HitCommentLine, size: Size) -> CommandResult {

@@ -5,14 +5,14 @@ use std::io::{self, Read};
 
 use super::{Allowance, CHECKED_AHEAD, Unpacked};
 use crate::import::found::{Contents, Found, Taker, take_stream};
-use crate::import::names::{FileName, Kind, without_compression};
+use crate::import::names::{FileName, Kind, path_label, without_compression};
 use crate::store::Result;
 use crate::store::records::FileRecord;
 
 pub(super) struct Members<'a, 't> {
     /// Its label comes before each member's path.
     prefix: FileName,
-    /// How often each path has come, by its hash, where a sync has to tell them apart.
+    /// How often each path has come, by its hash, where the store has to tell them apart.
     repeats: Option<HashMap<u64, u32>>,
     pub allowance: &'a Allowance,
     pub take: &'a mut Taker<'t>,
@@ -29,12 +29,19 @@ impl<'a, 't> Members<'a, 't> {
         let prefix = if is_in_folder {
             FileName { label: format!("{}/", archive.label), ..archive.clone() }
         } else {
-            FileName { label: String::new(), within: format!("{}/", archive.shown()).into(), folder: None }
+            let folder = archive.path().map(|path| path_label(path).into());
+            FileName {
+                label: String::new(),
+                within: format!("{}/", archive.shown()).into(),
+                folder,
+                stored: None,
+            }
         };
-        Self { prefix, repeats: is_in_folder.then(HashMap::new), allowance, take }
+        Self { repeats: prefix.folder.is_some().then(HashMap::new), prefix, allowance, take }
     }
 
-    pub fn is_in_folder(&self) -> bool {
+    /// Whether the store will remember its files, and take one that is missing next time for deleted.
+    pub fn is_followed(&self) -> bool {
         self.repeats.is_some()
     }
 

@@ -76,7 +76,7 @@ fn read_one(reader: impl Read, is_charged: bool, members: &mut Members<'_, '_>) 
     // A download that stopped must not make a sync remove the files that it lacks.
     if is_empty {
         Err(io::Error::other("the archive holds no file").into())
-    } else if archive.into_inner().is_spent && members.is_in_folder() {
+    } else if archive.into_inner().is_spent && members.is_followed() {
         Err(io::Error::other("the archive is cut off before its end").into())
     } else {
         Ok(())

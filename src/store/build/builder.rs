@@ -11,7 +11,7 @@ use super::node_data::DataWriter;
 use super::positions::write_positions;
 use super::{Prepared, Settings};
 use crate::engine::{IntervalsWriter, NewSegment, Result, Sorter, Spool};
-use crate::go::GameInfo;
+use crate::go::{GameInfo, Size};
 use crate::store::copies::LinkRow;
 use crate::store::records::{
     AliasRow, EditLog, EditRow, FileRecord, GameBytes, GameFields, GameRow, Gap, LinkCounts, Meta, Names,
@@ -38,6 +38,7 @@ pub(crate) struct Builder {
     files: Spool,
     aliases: Spool,
     link_rows: Spool,
+    pub fates: Spool,
     /// As they will be for the whole store.
     pub links: LinkCounts,
     gaps: Vec<Gap>,
@@ -67,6 +68,7 @@ impl Builder {
             files: settings.spool(),
             aliases: settings.spool(),
             link_rows: settings.spool(),
+            fates: settings.spool(),
             links,
             gaps: Vec::new(),
             removals: BTreeSet::new(),
@@ -87,32 +89,33 @@ impl Builder {
             self.edits.add_log(id, log)?;
         }
         let line = (game.main_nodes, game.moves, game.line_hash);
-        let row = self.row(nodes.clone(), line, &game.bytes, &game.info, origin)?;
+        let row = self.row(nodes.clone(), line, (game.bytes.size, &game.bytes.tree), &game.info, origin)?;
         self.games.push(&row)?;
         self.meta.games = number + 1;
         self.meta.nodes = nodes.end;
         Ok(id)
     }
 
-    /// Gives a game of an earlier segment a new tree and origin. `info` is what that tree says.
+    /// Gives a game of an earlier segment new facts, a new origin and a new log. `fingerprint` is what that log
+    /// leaves it with.
     pub fn add_edit(
         &mut self,
         game: StoredGame<'_>,
-        bytes: &GameBytes<'_>,
+        fingerprint: u64,
         info: &GameInfo,
         origin: Origin<'_>,
         log: Option<&EditLog>,
     ) -> Result<()> {
         let unedited = game.segment.game(game.number)?;
         let line = (game.row.main_line().len() as u32, game.row.moves(), game.row.line_hash());
-        let row = self.row(game.row.nodes(), line, bytes, info, origin)?;
+        let row = self.row(game.row.nodes(), line, (game.size()?, &[]), info, origin)?;
         let sets_comment = log.is_some_and(|log| log.properties.contains_key("C"));
         let edit = EditRow {
             game: game.id(),
             changes_winner: GameRow(&row).winner() != unedited.row.winner(),
             adds_comment: sets_comment && !unedited.has_comment(game.root())?,
         };
-        self.edits.edits.insert(game.id(), (edit, row, bytes.fingerprint()));
+        self.edits.edits.insert(game.id(), (edit, row, fingerprint));
         log.map_or(Ok(()), |log| self.edits.add_log(game.id(), log))
     }
 
@@ -121,7 +124,7 @@ impl Builder {
         &mut self,
         nodes: Range<u32>,
         (main_nodes, moves, line_hash): (u32, u32, u64),
-        bytes: &GameBytes<'_>,
+        (size, tree): (Size, &[u8]),
         info: &GameInfo,
         origin: Origin<'_>,
     ) -> Result<[u8; GameRow::LEN]> {
@@ -129,7 +132,7 @@ impl Builder {
             nodes,
             main_nodes,
             moves,
-            size: bytes.size,
+            size,
             info,
             names: Names {
                 black: self.names.id(info.black.as_deref())?,
@@ -141,10 +144,10 @@ impl Builder {
             },
             folder: self.names.folder(origin.folder)?,
             index: origin.index,
-            tree: self.trees.len()..self.trees.len() + bytes.tree.len(),
+            tree: self.trees.len()..self.trees.len() + tree.len(),
             line_hash,
         };
-        self.trees.write(&bytes.tree)?;
+        self.trees.write(tree)?;
         Ok(fields.encode())
     }
 
@@ -243,6 +246,7 @@ impl Builder {
         self.files.finish(out, sections::FILES)?;
         self.aliases.finish(out, sections::ALIASES)?;
         self.link_rows.finish(out, sections::LINKS)?;
+        self.fates.finish(out, sections::FATES)?;
         meta.links = Some(self.links);
         self.removals.iter().try_for_each(|game| out.write(&game.0.to_le_bytes()))?;
         out.end_section(sections::REMOVALS);

@@ -56,8 +56,8 @@ impl CommentsWriter {
             self.end = CommentId(added.id.0 + 1);
             self.by_key.push(added.board.key(), offset)?;
         }
-        if let Some((game, _)) = added.place {
-            self.by_game.push(AddedComment::game_key(game), offset)?;
+        if let Some(key) = added.owner_key() {
+            self.by_game.push(key, offset)?;
         }
         self.by_id.push(AddedComment::id_key(added.id), offset)?;
         self.rows.write(&added.encode())

@@ -35,7 +35,10 @@ impl EditsWriter {
 
     pub fn add_log(&mut self, game: GameId, log: &EditLog) -> Result<()> {
         self.logs_by_game.push(EditLog::key(game), self.logs.len() as u32)?;
-        self.logs.write(&log.encode(game))
+        let log = log.encode();
+        self.logs.write(&(8 + log.len() as u32).to_le_bytes())?;
+        self.logs.write(&game.0.to_le_bytes())?;
+        self.logs.write(&log)
     }
 
     /// `games` is the number of the segment's own.

@@ -1,4 +1,4 @@
-//! Checking a segment's edits, its logs of edits and its records of files.
+//! Checking a segment's edits and its logs of edits.
 
 use std::collections::HashSet;
 
@@ -57,18 +57,6 @@ fn check_logs(segment: &Segment, sums: &mut IndexSums<'_>) -> Result<()> {
         sums.expect(IndexKind::Logs, EditLog::key(id), offset as u64);
         if let Some(game) = own {
             sums.expect(IndexKind::Originals, log.original, game.into());
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn check_files(store: &Store, segment: &Segment) -> Result<()> {
-    let next_game = store.info().next_game;
-    for record in segment.file_records() {
-        let (_, record) = record?;
-        if record.borrowed.iter().any(|borrowed| borrowed.game >= next_game) {
-            let files = segment.file.section(sections::FILES);
-            return Err(segment.file.damaged(files, 0, "a file has a game that the store never had"));
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Copying what is intact in a damaged store into a new one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::readable::records;
@@ -14,7 +14,8 @@ use crate::go::{Game, NodeIndex};
 use crate::store::aliases::Aliases;
 use crate::store::build::{Prepared, for_each_game};
 use crate::store::copies::salvage_links;
-use crate::store::records::{Borrowed, MAX_TREE, sections};
+use crate::store::identity::{Fate, FateKind, Fates};
+use crate::store::records::{FileState, MAX_TREE, sections};
 use crate::store::segment::{Segment, StoredGame};
 use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 
@@ -26,7 +27,7 @@ use crate::store::{Error, GameId, Options, Origin, Result, Writer};
 ///
 /// A game needs only its row, moves and properties, all of which must pass their checksums. Boards and indexes
 /// are made anew, so damage to them loses nothing, and damage to a node's data loses only that. Removed games stay out, and ids close up. An added comment
-/// whose game is lost is kept as a comment on its position. Edits, links and deletions hold, and comments get new ids.
+/// whose game is lost waits on its position, until an import brings the game back. Edits, links and deletions hold, and comments get new ids.
 ///
 /// ```no_run
 /// let report = okonomi::salvage("games", "games-saved", okonomi::Options::new())?;
@@ -62,6 +63,7 @@ fn copy(survivors: Survivors, writer: &Writer, report: SalvageReport) -> Result<
     writer.change(|state| copy_comments(state, &segments, &copier.removed, &mut copier.report))?;
     segments.iter().chain(&survivors.of_values).try_for_each(|segment| copier.copy_values(segment))?;
     copier.copy_aliases(&segments)?;
+    copier.copy_fates(&segments, &edits)?;
     copier.copy_files(&segments)?;
     writer.change(|state| salvage_links(state, &segments, &mut copier.report))?;
     writer.commit()?;
@@ -106,18 +108,19 @@ impl Copier<'_> {
                 lose(report, Lost::Games, segment.game_id(number), fault);
             }
         }
-        let mut games = Vec::new();
-        for game in kept().filter_map(|number| segment.game(number).ok()).filter(|game| !game.is_dropped()) {
-            games.push(if is_placed { edits.newest(game, report) } else { game });
-        }
+        let games =
+            || kept().filter_map(|number| segment.game(number).ok()).filter(|game| !game.is_dropped());
+        let log_of = |game: StoredGame<'_>| Some((game.id(), edits.log_of(game.id(), Some(game), report)?));
+        let logs: HashMap<_, _> = games().filter(|_| is_placed).filter_map(log_of).collect();
         // Nothing that follows from a game's moves and text is taken on trust.
         let prepare = |stored: StoredGame<'_>| {
             let mut game = stored.decode_without_data(false)?;
+            logs.get(&stored.id()).and_then(|log| log.apply(&mut game));
             let lost_data = rescue_data(stored, &mut game);
             Ok((Prepared::new(&game), lost_data))
         };
         writer.change(|state| {
-            for_each_game(games.into_iter().map(Ok), state.settings.threads, prepare, |game, prepared| {
+            for_each_game(games().map(Ok), state.settings.threads, prepare, |game, prepared| {
                 let (prepared, lost_data) = match prepared {
                     Ok(prepared) => prepared,
                     Err(fault) => {
@@ -128,12 +131,12 @@ impl Copier<'_> {
                 if let Some(fault) = lost_data {
                     lose(report, Lost::Data, game.id(), fault);
                 }
-                let origin = game.origin().unwrap_or_else(|fault| {
+                let relabelled = if is_placed { edits.relabelled(game, report) } else { game };
+                let origin = relabelled.origin().unwrap_or_else(|fault| {
                     lose(report, Lost::Origins, game.id(), fault);
                     Origin::new()
                 });
-                let log = edits.log_of(game).filter(|_| is_placed);
-                let added = state.add_with_log(&prepared, origin, log)?;
+                let added = state.add_with_log(&prepared, origin, logs.get(&game.id()))?;
                 let nodes = prepared.node_count().into();
                 let copied = &mut report.copied;
                 if is_placed {
@@ -159,23 +162,49 @@ impl Copier<'_> {
         self.writer.change(|state| state.write_aliases(aliases.rows().cloned().collect()).map(drop))
     }
 
-    /// Copies the records of files, unless a game may be missing: without them, a sync brings it back.
+    /// Copies the fates. The edits of a game that is lost wait for it, as if it had left its file.
+    fn copy_fates(&mut self, segments: &[Segment], edits: &Edits<'_>) -> Result<()> {
+        let report = &mut self.report;
+        let mut fates = Fates::default();
+        for segment in segments {
+            fates.0.extend(
+                segment.fates().map_err(|fault| report.lose(Lost::Removals, fault)).into_iter().flatten(),
+            );
+        }
+        for id in edits.logged().filter(|id| !self.removed.contains(id)) {
+            if report.copied.game(id).is_none()
+                && let Some(log) = edits.log_of(id, None, report)
+            {
+                let fate = fates.0.entry(log.original).or_insert(Fate::new(FateKind::Here, 0));
+                fate.estate.get_or_insert_default().log = Some(log);
+            }
+        }
+        self.writer.change(|state| fates.0.iter().try_for_each(|(&print, fate)| state.add_fate(print, fate)))
+    }
+
+    /// Copies the records of files. If a game may be missing, each is marked for a sync to read it again.
     fn copy_files(&mut self, segments: &[Segment]) -> Result<()> {
         let report = &mut self.report;
-        let records = || segments.iter().flat_map(Segment::file_records);
-        if let Some(fault) = records().find_map(|record| record.err()) {
+        for fault in segments
+            .iter()
+            .flat_map(|segment| segment.file_records(|_| None))
+            .filter_map(|record| record.err())
+        {
             report.lose(Lost::Files, fault);
         }
         let is_harmless =
             |lost: &Lost| matches!(lost, Lost::Comments | Lost::Values | Lost::Aliases | Lost::Data(_));
-        if !report.losses.iter().all(|loss| is_harmless(&loss.what)) {
-            return Ok(());
-        }
+        let is_whole = report.losses.iter().all(|loss| is_harmless(&loss.what));
         self.writer.change(|state| {
-            for record in records() {
-                let (folder, mut record) = record?;
-                let moved = |old: &Borrowed| Some(Borrowed { game: report.copied.game(old.game)?, ..*old });
-                record.borrowed = record.borrowed.iter().filter_map(moved).collect();
+            state.finish_builder()?;
+            let store = state.view.clone();
+            let print_of = |old: GameId| store.live_game(report.copied.game(old)?).ok()?.print().ok();
+            for (folder, mut record) in
+                segments.iter().flat_map(|segment| segment.file_records(print_of)).flatten()
+            {
+                if !is_whole && record.state != FileState::Gone {
+                    record.state = FileState::Unread;
+                }
                 state.add_file(folder, &record)?;
             }
             Ok(())

@@ -42,7 +42,8 @@ pub(super) fn copy_comments(
                 continue;
             }
         };
-        let id = revised.get_mut(&(row.place, row.history().newest())).and_then(BTreeSet::pop_first);
+        let id =
+            revised.get_mut(&(row.place, row.history().newest().to_le_bytes())).and_then(BTreeSet::pop_first);
         let row = match id.and_then(|id| newest.remove(&id)) {
             Some((segment, offset)) => segment.added_comment(offset)?.0,
             None => row,

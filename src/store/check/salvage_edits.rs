@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::readable::records;
 use super::{Lost, SalvageReport};
-use crate::engine::Result;
 use crate::store::GameId;
 use crate::store::records::EditLog;
 use crate::store::segment::{Segment, StoredGame};
@@ -38,27 +37,39 @@ impl<'a> Edits<'a> {
         found
     }
 
-    /// A game as the newest of its edits that can be read has it.
-    pub fn newest<'g>(&self, game: StoredGame<'g>, report: &mut SalvageReport) -> StoredGame<'g>
+    /// A game with the newest row of its edits that can be read, which has its origin.
+    pub fn relabelled<'g>(&self, game: StoredGame<'g>, report: &mut SalvageReport) -> StoredGame<'g>
     where
         'a: 'g,
     {
-        for &(home, number) in self.edits.get(&game.id()).into_iter().flatten().rev() {
-            let readable =
-                |edited: StoredGame<'g>| -> Result<_> { edited.decode_without_data(false).map(|_| edited) };
-            match game.edited_by(home, number).and_then(readable) {
-                Ok(edited) => return edited,
-                // The fault may be in the moves, and is then the game's own.
-                Err(fault) if fault.path() == game.segment.file.path() => break,
-                Err(fault) => report.lose(Lost::Edits, fault),
-            }
-        }
-        game
+        let edits = self.edits.get(&game.id()).into_iter().flatten().rev();
+        let mut edited = edits.map(|&(home, number)| game.edited_by(home, number));
+        edited.find_map(|edited| edited.map_err(|fault| report.lose(Lost::Edits, fault)).ok()).unwrap_or(game)
     }
 
-    /// The log that goes with this version of a game.
-    pub fn log_of(&self, game: StoredGame<'_>) -> Option<&EditLog> {
-        let logs = self.logs.get(&game.id())?;
-        logs.iter().find(|(home, _)| std::ptr::eq(*home, game.home)).map(|(_, log)| log)
+    /// The newest log of a game that can be read. One of version 2 needs the game.
+    pub fn log_of(
+        &self,
+        id: GameId,
+        game: Option<StoredGame<'_>>,
+        report: &mut SalvageReport,
+    ) -> Option<EditLog> {
+        self.logs.get(&id)?.iter().rev().find_map(|(home, log)| {
+            if !log.lacks_values {
+                return Some(log.clone());
+            }
+            let mut edits = self.edits.get(&id).into_iter().flatten();
+            let game = match edits.find(|(segment, _)| std::ptr::eq(*segment, *home)) {
+                Some(&(_, number)) => game?.edited_by(home, number),
+                None => Ok(game.filter(|game| std::ptr::eq(game.segment, *home))?),
+            };
+            let log = game.and_then(|game| game.with_values(log.clone()));
+            log.map_err(|fault| report.lose(Lost::Edits, fault)).ok()
+        })
+    }
+
+    /// The games that have logs.
+    pub fn logged(&self) -> impl Iterator<Item = GameId> {
+        self.logs.keys().copied()
     }
 }

@@ -34,8 +34,8 @@ pub(super) fn check_added(store: &Store, number: usize, sums: &mut IndexSums<'_>
             if holds { Ok(()) } else { Err(segment.file.damaged(segment.added_comments, offset, cause)) }
         };
         require(is_in_place(store, &added)?, "a comment's board is not that of its node")?;
-        if let Some((game, _)) = added.place {
-            sums.expect(IndexKind::AddedByGame, AddedComment::game_key(game), offset as u64);
+        if let Some(key) = added.owner_key() {
+            sums.expect(IndexKind::AddedByGame, key, offset as u64);
         }
         if !segment.has_comment_ids {
             require(segment.meta.comments.is_none() && !added.is_deleted(), "a comment makes no sense")?;

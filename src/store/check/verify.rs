@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use super::edits::{check_edits, check_files};
+use super::edits::check_edits;
 use super::games::{batches, check_game, check_names};
 use super::index_sums::{IndexKind, IndexSums};
 use super::node_data::check_data;
@@ -106,8 +106,15 @@ impl Store {
             Blocks::default()
         });
         let mut audit = Audit { segment, sums: IndexSums::new(segment), is_sound: true, report };
-        let records =
-            [Job::Names, Job::AddedComments, Job::Edits, Job::Files, Job::Aliases, Job::Data, Job::Values];
+        let records = [
+            Job::Names,
+            Job::AddedComments,
+            Job::Edits,
+            Job::Files,
+            Job::AliasesAndFates,
+            Job::Data,
+            Job::Values,
+        ];
         let tables = IndexKind::ALL.map(Job::Index).into_iter().chain(records);
         let games = blocks.rows().map(Job::Block).chain(batches.into_iter().map(Job::Games));
         audit.run(tables.chain(games), |job, sums| match job {
@@ -115,8 +122,8 @@ impl Store {
             Job::Names => faults([check_names(segment)]),
             Job::AddedComments => faults([check_added(self, number, sums)]),
             Job::Edits => faults([check_edits(self, segment, sums)]),
-            Job::Files => faults([check_files(self, segment)]),
-            Job::Aliases => faults([segment.alias_rows().map(drop)]),
+            Job::Files => faults(segment.file_records(|_| None).map(|record| record.map(drop))),
+            Job::AliasesAndFates => faults([segment.alias_rows().map(drop), segment.fates().map(drop)]),
             Job::Data => faults([check_data(segment)]),
             Job::Values => faults([check_values(segment, sums)]),
             Job::Block(row) => check_block(segment, row, sums),
@@ -166,7 +173,7 @@ enum Job {
     AddedComments,
     Edits,
     Files,
-    Aliases,
+    AliasesAndFates,
     Data,
     Values,
     Block(BlockRow),

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::facts::have_other_players;
-use super::{Plan, own};
+use super::own;
+use super::plan::Plan;
 use crate::store::segment::Segment;
 use crate::store::{GameEntry, GameId, Lost, Result, SalvageReport, State, Store};
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::rule::{Line, is_nobody, is_within, known};
 use crate::go::{GameInfo, Outcome, fold};
-use crate::store::records::EditLog;
+use crate::store::records::{EditLog, Stamp};
 use crate::store::segment::StoredGame;
 use crate::store::{GameEntry, GameId, Result, Store};
 
@@ -18,6 +18,8 @@ pub(super) struct Witness<'a> {
     log: Option<EditLog>,
     moves: u32,
     comments: usize,
+    arrival: Stamp,
+    print: u64,
 }
 
 impl Store {
@@ -33,8 +35,19 @@ impl Store {
         let witness = |id: GameId| {
             let record = self.live_game(id)?;
             let moves = Line::stored(record)?.moves;
-            let comments = record.tree()?.commented_nodes().count();
-            Ok(Witness { record, info: self.own_info(record)?, log: record.log()?, moves, comments })
+            let later_comments = record.tree()?.commented_nodes().filter(|&node| node > 0).count();
+            let comments = later_comments + usize::from(record.has_comment(record.root())?);
+            let print = record.print()?;
+            let arrival = self.fates()?.arrival(print);
+            Ok(Witness {
+                record,
+                info: self.own_info(record)?,
+                log: record.log()?,
+                moves,
+                comments,
+                arrival,
+                print,
+            })
         };
         ids.into_iter().map(witness).collect()
     }
@@ -42,16 +55,17 @@ impl Store {
     /// The records of one game in the order of their row: the lead, and then the copies by id.
     pub(super) fn ranked(&self, ids: impl IntoIterator<Item = GameId>) -> Result<Vec<Witness<'_>>> {
         let mut records = self.witnesses(ids)?;
-        let longest = records.iter().map(|witness| witness.moves).max().unwrap_or(0);
-        let whole = records.iter().filter(|witness| witness.moves + SLACK >= longest);
-        let lead = whole.max_by_key(|witness| witness.merit()).map(|witness| witness.record.id());
+        // Of records that are as good and say the same, the one that came first goes on leading.
+        let order = by_merit(&records);
+        let equals = order.iter().filter(|it| (it.merit(), &it.info) == (order[0].merit(), &order[0].info));
+        let lead = equals.map(|witness| witness.record.id()).min();
         records.sort_by_key(|witness| (Some(witness.record.id()) != lead, witness.record.id()));
         Ok(records)
     }
 }
 
 impl Witness<'_> {
-    fn merit(&self) -> impl Ord + use<> {
+    fn merit(&self) -> (usize, Stamp, u32, usize, usize) {
         let info = &self.info;
         let facts = [
             known(&info.black).is_some(),
@@ -65,16 +79,33 @@ impl Witness<'_> {
             info.komi.is_some(),
         ];
         let facts = facts.into_iter().filter(|&is_known| is_known).count();
-        (facts, self.moves, self.record.row.nodes().len(), self.comments, Reverse(self.record.id()))
+        (facts, self.arrival, self.moves, self.record.row.nodes().len(), self.comments)
+    }
+
+    /// When it last had a property edited.
+    fn edited(&self, property: &str) -> Option<Stamp> {
+        Some(self.log.as_ref()?.properties.get(property)?.history.newest())
     }
 
     fn has_edited(&self, property: &str) -> bool {
-        self.log.as_ref().is_some_and(|log| log.properties.contains_key(property))
+        self.edited(property).is_some()
     }
+}
+
+/// The best first. Ids play no part in this, so every store has the same order.
+fn by_merit<'a, 'b>(records: &'b [Witness<'a>]) -> Vec<&'b Witness<'a>> {
+    let longest = records.iter().map(|witness| witness.moves).max().unwrap_or(0);
+    let mut order = Vec::from_iter(records);
+    order.sort_by_cached_key(|witness| {
+        Reverse((witness.moves + SLACK >= longest, witness.merit(), witness.print))
+    });
+    order
 }
 
 /// The facts of a game, given its records with the lead first.
 pub(super) fn best_facts(records: &[Witness<'_>]) -> GameInfo {
+    let annotator = records[0].info.annotator.clone();
+    let records = &by_merit(records)[..];
     let names_somebody = |old: &String, new: &String| is_nobody(old) && !is_nobody(new);
     GameInfo {
         black: best(records, "PB", |info| &info.black, names_somebody),
@@ -85,7 +116,7 @@ pub(super) fn best_facts(records: &[Witness<'_>]) -> GameInfo {
             |info| &info.event,
             |old, new| new.len() > old.len() && fold(new).contains(&fold(old)),
         ),
-        annotator: records[0].info.annotator.clone(),
+        annotator,
         black_rank: best(records, "BR", |info| &info.black_rank, |_, _| false),
         white_rank: best(records, "WR", |info| &info.white_rank, |_, _| false),
         date: best(records, "DT", |info| &info.date, |&old, &new| is_within(new, old)),
@@ -109,15 +140,16 @@ pub(super) fn dispute_the_winner(records: &[Witness<'_>]) -> bool {
     winners.any(|winner| Some(winner) != first) && !records.iter().any(|witness| witness.has_edited("RE"))
 }
 
-/// One fact, which this property holds: as an edit has it, or else the first that is known, unless a later one
+/// One fact, which this property holds: as the newest edit has it, or else the first that is known, unless a later one
 /// `refines` it.
 fn best<T: Clone>(
-    records: &[Witness<'_>],
+    records: &[&Witness<'_>],
     property: &str,
     fact: impl Fn(&GameInfo) -> &Option<T>,
     refines: impl Fn(&T, &T) -> bool,
 ) -> Option<T> {
-    if let Some(edited) = records.iter().find(|witness| witness.has_edited(property)) {
+    let editors = records.iter().filter(|witness| witness.has_edited(property));
+    if let Some(edited) = editors.max_by_key(|witness| witness.edited(property)) {
         return fact(&edited.info).clone();
     }
     let known = records.iter().filter_map(|witness| fact(&witness.info).as_ref());

@@ -7,6 +7,8 @@
 
 mod check;
 mod facts;
+#[cfg(any(feature = "sgf", feature = "serde"))]
+mod lines;
 mod links;
 mod list;
 mod nominees;
@@ -20,7 +22,6 @@ pub(super) use check::{check_links, salvage_links};
 pub(crate) use links::{Concern, Links, Part, PlayedGame};
 pub(super) use list::Repeats;
 pub use list::{Copies, DedupeReport};
-pub(crate) use plan::Plan;
-pub(super) use row::LinkRow;
-#[cfg(feature = "sgf")]
-pub(crate) use rule::is_version_of;
+pub(super) use row::{LinkRow, are_apart};
+#[cfg(any(feature = "sgf", feature = "serde"))]
+pub(crate) use {lines::Lines, rule::Line};

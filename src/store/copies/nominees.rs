@@ -3,6 +3,7 @@
 //! A record is sought by its last position, and by the first two *rungs* that few games share. The rungs are at the
 //! same moves for every record, whatever its length. So the cost does not grow with the games that share an opening.
 
+use super::are_apart;
 use super::rule::{Line, MIN_MOVES};
 use crate::go::{Board, Game, Target};
 use crate::store::build::Prepared;
@@ -43,9 +44,7 @@ impl Store {
             let Some(record) = self.current_game(id?)? else { continue };
             let splits = self.splits_of(record.id())?;
             if !splits.is_empty() && record.is_or_was(&game.bytes)? {
-                let own = self.lead_of(record.id())?;
-                let is_apart = |theirs: &[u64]| theirs.iter().any(|split| splits.contains(split));
-                leads.retain(|&lead| lead == own || !self.splits_of(lead).is_ok_and(is_apart));
+                leads.retain(|&lead| !self.splits_of(lead).is_ok_and(|theirs| are_apart(splits, theirs)));
                 break;
             }
         }
@@ -75,7 +74,7 @@ impl<'a> Search<'a> {
             }
             if Some(id) != self.own
                 && let Some(record) = self.store.current_game(id)?
-                && self.line.is_identical(record)?
+                && self.line.is_identical(&Line::stored(record)?)?
             {
                 self.found.push(self.store.lead_of(id)?);
             }
@@ -131,7 +130,7 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         self.tried.push(lead);
-        if self.line.is_same_play(self.store.live_game(lead)?)? {
+        if self.line.is_same_play(&Line::stored(self.store.live_game(lead)?)?)? {
             self.found.push(lead);
         }
         Ok(())

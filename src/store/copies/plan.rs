@@ -1,7 +1,8 @@
 //! Deciding which games become one, before anything is written.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
+use super::are_apart;
 use super::rule::Line;
 use crate::store::build::for_each_game;
 use crate::store::segment::StoredGame;
@@ -12,7 +13,7 @@ use crate::store::{Cancel, Error, GameId, Result, Store};
 const MAX_ALIKE: usize = 8;
 
 /// Games of one snapshot, on their way to being linked.
-pub(crate) struct Plan<'a> {
+pub(super) struct Plan<'a> {
     pub(super) store: &'a Store,
     /// For the lead of each game that has been met, its place in `drafts`.
     places: HashMap<GameId, usize>,
@@ -25,12 +26,20 @@ pub(crate) struct Plan<'a> {
 pub(super) struct Draft {
     /// The leads of the games that it is made of.
     pub games: Vec<GameId>,
-    pub splits: BTreeSet<u64>,
+    pub splits: Vec<u64>,
     /// Which of those stands for it before the rule. So a record that is like two different games does not make
     /// them one.
     best: Option<GameId>,
     /// Whether it has a record that has been kept as a game of its own so far.
     is_settled: bool,
+}
+
+impl Draft {
+    fn add_splits(&mut self, splits: &[u64]) {
+        self.splits.extend(splits);
+        self.splits.sort_unstable();
+        self.splits.dedup();
+    }
 }
 
 impl<'a> Plan<'a> {
@@ -41,7 +50,7 @@ impl<'a> Plan<'a> {
     /// Makes the games of some records one whatever the rule says, but for those that have been split apart.
     /// The game also gets these splits.
     pub fn bind(&mut self, records: &[GameId], splits: &[u64]) -> Result<()> {
-        self.unite_all(records, splits, |a, b| a.splits.is_disjoint(&b.splits))
+        self.unite_all(records, splits, |a, b| !are_apart(&a.splits, &b.splits))
     }
 
     /// Makes them one even if they have been split apart.
@@ -57,6 +66,8 @@ impl<'a> Plan<'a> {
     ) -> Result<()> {
         let Some(&first) = records.first() else { return Ok(()) };
         let size = self.store.live_game(first)?.size()?;
+        let place = self.place(first)?;
+        self.drafts[place].add_splits(splits);
         for &id in records {
             let ours = self.place(first)?;
             let theirs = self.place(id)?;
@@ -65,8 +76,6 @@ impl<'a> Plan<'a> {
                 self.unite(ours, theirs)?;
             }
         }
-        let place = self.place(first)?;
-        self.drafts[place].splits.extend(splits);
         Ok(())
     }
 
@@ -113,12 +122,12 @@ impl<'a> Plan<'a> {
 
     /// Whether two drafts are one game, given that the rule has taken a pair of their records for one.
     fn are_one(&self, a: &Draft, b: &Draft, pair: [GameId; 2]) -> Result<bool> {
-        if (a.is_settled && b.is_settled) || !a.splits.is_disjoint(&b.splits) {
+        if (a.is_settled && b.is_settled) || are_apart(&a.splits, &b.splits) {
             return Ok(false);
         }
         match a.best.zip(b.best) {
             Some((a, b)) if [a, b] != pair => {
-                Line::stored(self.store.live_game(a)?)?.is_same_play(self.store.live_game(b)?)
+                Line::stored(self.store.live_game(a)?)?.is_same_play(&Line::stored(self.store.live_game(b)?)?)
             }
             _ => Ok(true),
         }
@@ -130,7 +139,7 @@ impl<'a> Plan<'a> {
         if let Some(&place) = self.places.get(&lead) {
             return Ok(place);
         }
-        let splits = self.store.splits_of(lead)?.iter().copied().collect();
+        let splits = self.store.splits_of(lead)?.to_vec();
         self.places.insert(lead, self.drafts.len());
         self.drafts.push(Draft { games: vec![lead], splits, best: Some(lead), is_settled: false });
         Ok(self.drafts.len() - 1)
@@ -145,7 +154,7 @@ impl<'a> Plan<'a> {
         let draft = &mut self.drafts[larger];
         draft.best = Some(self.store.ranked(draft.best.into_iter().chain(taken.best))?[0].record.id());
         draft.games.extend(taken.games);
-        draft.splits.extend(taken.splits);
+        draft.add_splits(&taken.splits);
         draft.is_settled |= taken.is_settled;
         Ok(())
     }
@@ -161,7 +170,7 @@ impl<'a> Plan<'a> {
                     records.extend(self.store.records_of(lead)?);
                 }
                 let linked = draft.games.len() as u64 - 1;
-                changes.push(Change { records, splits: Vec::from_iter(draft.splits), linked });
+                changes.push(Change { records, splits: draft.splits, linked });
             }
         }
         Ok(changes)

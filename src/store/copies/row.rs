@@ -10,8 +10,8 @@ use crate::store::segment::{Segment, end_to_end};
 /// A record belongs to the newest row that names it, so a row of one record undoes its links.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct LinkRow {
-    /// A random number for each split that the game has been through, in order. Both sides of a split get the same
-    /// one, and the rule never links games that share one.
+    /// A random number for each split that the game has been through, in order. Those of the two sides differ only in
+    /// their lowest bit, so a game that has both has been joined again.
     pub splits: Vec<u64>,
     /// Whether a copy has a player's name that the game has not. If none has, a filter on players needs only the lead.
     pub has_other_players: bool,
@@ -68,6 +68,13 @@ impl LinkRow {
         }
         (!members.is_empty()).then_some(Self { splits, has_other_players, members })
     }
+}
+
+/// Whether a split keeps two games apart, given the splits of each.
+pub(crate) fn are_apart(ours: &[u64], theirs: &[u64]) -> bool {
+    let is_only_in =
+        |splits: &[u64], others: &[u64], split: u64| splits.contains(&split) && !others.contains(&split);
+    ours.iter().any(|&split| is_only_in(ours, theirs, split) && is_only_in(theirs, ours, split ^ 1))
 }
 
 impl Segment {

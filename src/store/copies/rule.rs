@@ -19,7 +19,7 @@ const NOBODY: [&str; 5] = ["black", "white", "unknown", "b", "w"];
 ///
 /// Records differ in their passes, and in whether handicap stones are set up or played. So the *moves* here are
 /// those of the main line that place a stone, after any handicap.
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     source: Source<'a>,
     pub bytes: GameBytes<'a>,
     main_nodes: usize,
@@ -31,7 +31,7 @@ pub(super) struct Line<'a> {
 #[derive(Clone, Copy)]
 enum Source<'a> {
     Stored(StoredGame<'a>),
-    Given(&'a GameInfo),
+    Given(&'a Prepared),
 }
 
 impl<'a> Line<'a> {
@@ -41,7 +41,7 @@ impl<'a> Line<'a> {
 
     /// The line of a game that need not be in the store.
     pub fn given(game: &'a Prepared) -> Self {
-        Self::new(Source::Given(&game.info), game.bytes.clone(), game.main_nodes as usize)
+        Self::new(Source::Given(game), game.bytes.clone(), game.main_nodes as usize)
     }
 
     fn new(source: Source<'a>, bytes: GameBytes<'a>, main_nodes: usize) -> Self {
@@ -72,24 +72,23 @@ impl<'a> Line<'a> {
     fn info(&self) -> Result<GameInfo> {
         match self.source {
             Source::Stored(record) => Ok(GameEntry::of(record)?.info),
-            Source::Given(info) => Ok(info.clone()),
+            Source::Given(game) => Ok(game.info.clone()),
         }
     }
 
     /// A game that is given may come from the file of a record that has been edited since.
-    pub fn is_identical(&self, record: StoredGame<'_>) -> Result<bool> {
-        Ok(match self.source {
-            Source::Stored(_) => record.bytes()? == self.bytes,
-            Source::Given(_) => record.is_or_was(&self.bytes)?,
+    pub fn is_identical(&self, other: &Line<'_>) -> Result<bool> {
+        Ok(match (self.source, other.source) {
+            (Source::Given(_), Source::Stored(record)) => record.is_or_was(&self.bytes)?,
+            _ => self.bytes == other.bytes,
         })
     }
 
-    /// Whether a stored record is of the same played game. [`Writer::dedupe`](crate::Writer::dedupe) states the rule.
-    pub fn is_same_play(&self, record: StoredGame<'_>) -> Result<bool> {
-        if self.is_identical(record)? {
+    /// Whether another record is of the same played game. [`Writer::dedupe`](crate::Writer::dedupe) states the rule.
+    pub fn is_same_play(&self, other: &Line<'_>) -> Result<bool> {
+        if self.is_identical(other)? {
             return Ok(true);
         }
-        let other = Line::stored(record)?;
         let shared = self.moves.min(other.moves);
         // An engine may well play the same moves twice, and only its data tells the games apart.
         let has_data = !self.bytes.data.is_empty() || !other.bytes.data.is_empty();
@@ -118,20 +117,32 @@ impl<'a> Line<'a> {
         }
         Ok(false)
     }
-}
 
-/// Whether a record that has taken another's place in a file is of its game. The place vouches for much, so half
-/// of the old moves will do.
-#[cfg(feature = "sgf")]
-pub(crate) fn is_version_of(new: StoredGame<'_>, old: StoredGame<'_>) -> Result<bool> {
-    let line = Line::stored(old)?;
-    let new_bytes = new.bytes_without_data()?;
-    let old_moves = line.bytes.moves().take(line.main_nodes).flatten();
-    let new_moves = new_bytes.moves().take(new.row.main_line().len()).flatten();
-    let common = old_moves.zip(new_moves).take_while(|(ours, theirs)| ours == theirs).count();
-    Ok(old.row.line_hash() == new.row.line_hash()
-        || (line.bytes.size == new_bytes.size && 2 * common >= old.row.moves() as usize)
-        || line.is_same_play(new)?)
+    /// A hash of its main line, which is the same however that is turned.
+    #[cfg(any(feature = "sgf", feature = "serde"))]
+    pub fn hash(&self) -> u64 {
+        match self.source {
+            Source::Stored(record) => record.row.line_hash(),
+            Source::Given(game) => game.line_hash,
+        }
+    }
+
+    /// Whether a record that its file now has is its next version. To be in one file is evidence too, so the same
+    /// main line will do, and so will the first half of it if that is long, if the game has gone on, or if the facts
+    /// agree. If the record `goes_anyway`, a mistake costs nothing and the first half always does.
+    #[cfg(feature = "sgf")]
+    pub fn is_followed_by(&self, new: &Line<'_>, goes_anyway: bool) -> Result<bool> {
+        if self.hash() == new.hash() || self.is_same_play(new)? {
+            return Ok(true);
+        }
+        let half = self.moves.div_ceil(2);
+        let shorter = self.moves.min(new.moves);
+        let Evidence { contradictions, vouches } = Evidence::of(&self.info()?, &new.info()?);
+        let needed =
+            if goes_anyway || vouches || half >= MIN_MOVES { half } else { shorter.min(MIN_MOVES).max(half) };
+        let needed = needed.max(contradictions * MOVES_PER_DOUBT);
+        Ok((1..=shorter).contains(&needed) && self.board(needed)?.symmetry_to(&new.board(needed)?).is_some())
+    }
 }
 
 /// What the facts of two records say about their being of one game.

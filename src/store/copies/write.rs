@@ -1,12 +1,14 @@
 //! Linking records, and keeping each game's row and facts right as its records change.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::facts::{Witness, best_facts, have_other_players};
 use super::plan::{Change, Plan};
-use super::{DedupeReport, LinkRow, own};
+use super::{DedupeReport, LinkRow, are_apart, own};
 use crate::engine::random_id;
-use crate::store::{Cancel, Error, Filter, GameEntry, GameId, Result, State, Store, Writer};
+use crate::store::identity::Arrivals;
+use crate::store::{Error, Filter, GameEntry, GameId, Result, State, Store, Writer};
 
 impl Writer {
     /// Links the records of each played game, among the games that a filter keeps. Nothing is removed or rewritten.
@@ -98,11 +100,11 @@ impl Writer {
                 let mut records = before.records_of(lead)?;
                 records.retain(|&id| id != record);
                 let mut splits = before.splits_of(lead)?.to_vec();
-                let is_apart = lead != own_lead && splits.iter().any(|split| old_splits.contains(split));
+                let is_apart = are_apart(&splits, old_splits);
                 if let Some(&other) = records.first().filter(|_| !is_apart) {
                     let split = random_id();
                     splits.push(split);
-                    alone.splits.push(split);
+                    alone.splits.push(split ^ 1);
                     changes.push(Change { records, splits, linked: 0 });
                     left.push(other);
                 }
@@ -117,22 +119,25 @@ impl Writer {
 }
 
 impl State {
-    /// Links the records from `first` on, and those that an older release left, to the games that they are of. `bind`
-    /// comes before the rule. Gives how many of the new records do not add a game.
-    pub fn link_new(
-        &mut self,
-        first: GameId,
-        cancel: &Cancel,
-        bind: impl FnOnce(&mut Plan<'_>) -> Result<()>,
-    ) -> Result<u64> {
+    /// Links the new records, and those that an older release left, to the games that they are of. Gives how many of
+    /// the new ones do not add a game.
+    pub fn link_new(&mut self, arrivals: &Arrivals) -> Result<u64> {
         self.finish_builder()?;
         let store = self.view.clone();
-        let old_end = store.link_counts().unlinked_end;
         let mut plan = Plan::new(&store);
-        bind(&mut plan)?;
+        for (records, splits) in &arrivals.games {
+            let mut homes = Vec::new();
+            for &id in records {
+                homes.extend(store.current_game(id)?.map(|_| id));
+            }
+            plan.bind(&homes, splits)?;
+        }
+        let Some(first) = arrivals.first else { return self.link(plan).map(|()| 0) };
+        let old_end = store.link_counts().unlinked_end;
         let unlinked = Filter::new().records(true).game_ranges([GameId(0)..old_end, first..GameId(u64::MAX)]);
         let is_settled = |id: GameId| (old_end..first).contains(&id);
-        plan.follow_rule(store.kept_games(&unlinked), |_| true, is_settled, self.settings.threads, cancel)?;
+        let threads = self.settings.threads;
+        plan.follow_rule(store.kept_games(&unlinked), |_| true, is_settled, threads, &arrivals.cancel)?;
         let changes = plan.changes()?;
         let copies_in = |change: &Change| {
             let new = change.records.iter().filter(|&&id| id >= first).count();
@@ -142,6 +147,42 @@ impl State {
         self.set_unlinked_end(GameId(0))?;
         self.write_changes(changes)?;
         Ok(copies)
+    }
+
+    /// Takes apart the games here that another store has split. Each of `theirs` is the records here of one of that
+    /// store's games, with its splits.
+    pub fn take_splits(&mut self, theirs: &[(Vec<GameId>, Vec<u64>)]) -> Result<()> {
+        self.finish_builder()?;
+        let store = self.view.clone();
+        let mut sides: BTreeMap<GameId, BTreeMap<&[u64], Vec<GameId>>> = BTreeMap::new();
+        for (records, splits) in theirs.iter().filter(|(_, splits)| !splits.is_empty()) {
+            for &id in records {
+                sides.entry(store.lead_of(id)?).or_default().entry(splits).or_default().push(id);
+            }
+        }
+        let mut changes = Vec::new();
+        for (lead, sides) in sides {
+            let known = store.splits_of(lead)?;
+            let with_known =
+                |splits: &[u64]| Vec::from_iter(BTreeSet::from_iter(known.iter().chain(splits).copied()));
+            let mut rest = store.records_of(lead)?;
+            let mut sides: Vec<_> =
+                sides.into_iter().map(|(splits, records)| (with_known(splits), records)).collect();
+            let count = changes.len();
+            while let Some((splits, its_records)) = sides.pop() {
+                let (records, others): (Vec<_>, Vec<_>) =
+                    rest.iter().partition(|id| its_records.contains(id));
+                let is_apart = sides.iter().any(|(other, _)| are_apart(&splits, other));
+                if is_apart && !records.is_empty() && !others.is_empty() {
+                    changes.push(Change { records, splits, linked: 0 });
+                    rest = others;
+                }
+            }
+            if changes.len() > count {
+                changes.push(Change { records: rest, splits: known.to_vec(), linked: 0 });
+            }
+        }
+        self.write_changes(changes)
     }
 
     /// Carries out a plan that was made for the view as it is.
@@ -188,7 +229,13 @@ impl State {
             let info = if rank == 0 { &facts } else { info };
             if GameEntry::of(*record)?.info != *info {
                 let log = record.log()?;
-                self.builder()?.add_edit(*record, &record.bytes()?, info, record.origin()?, log.as_ref())?;
+                self.builder()?.add_edit(
+                    *record,
+                    record.bytes()?.fingerprint(),
+                    info,
+                    record.origin()?,
+                    log.as_ref(),
+                )?;
             }
         }
         // To combine segments now would pull them from under the records that are still to be written.

@@ -1,11 +1,17 @@
 //! Writing a store's games in other formats.
 
+#[cfg(feature = "sgf")]
+mod annotator;
+#[cfg(feature = "sgf")]
+mod extras;
 #[cfg(feature = "parquet")]
 mod parquet;
 #[cfg(feature = "sgf")]
 mod sgf;
 mod staged;
 
+#[cfg(feature = "sgf")]
+pub(crate) use extras::{Carried, Extras};
 pub(super) use staged::StagedExport;
 
 use crate::go::Size;
@@ -35,11 +41,8 @@ pub struct ExportReport {
 pub struct LeftOut {
     /// Data comments on the games' nodes.
     pub data_comments: u64,
-    /// Comments on positions.
+    /// Data comments on positions.
     pub position_comments: u64,
-    /// Text comments that were added to the games' nodes with a source. Their words are carried, but not who
-    /// said them.
-    pub comment_sources: u64,
     /// Explored positions.
     pub explored_positions: u64,
     /// Games with [data](crate::Game::set_data) on their nodes. The games are carried, but not the data.

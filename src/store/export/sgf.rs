@@ -1,18 +1,17 @@
 //! Games as SGF: one collection, or a file each.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
+use super::annotator::Annotator;
 use super::staged::StagedExport;
 use super::{ExportReport, LeftOut};
-use crate::go::{Game, NodeIndex};
+use crate::engine::flatten_result;
 use crate::sgf;
 use crate::store::read::NodeFilter;
-use crate::store::segment::StoredGame;
 use crate::store::segment_filter::Scope;
-use crate::store::{Error, Filter, Result, Store};
+use crate::store::{Filter, GameId, Result, Store};
 
 impl Store {
     /// Writes the games of [`Store::to_sgf`] to a new file, which appears only when it is whole. A path that
@@ -35,10 +34,10 @@ impl Store {
         let mut report = ExportReport { left_out: Some(self.left_out_of_sgf(filter)?), ..Default::default() };
         let fault = |error| staged.fault(error);
         let mut file = BufWriter::with_capacity(1 << 16, File::create_new(staged.path()).map_err(fault)?);
-        for text in self.to_sgf(filter) {
-            let text = text?;
+        for tree in self.trees(filter) {
+            let (id, text) = tree?;
             file.write_all(text.as_bytes()).map_err(fault)?;
-            report.games += 1;
+            report.games += u64::from(id.is_some());
             report.bytes += text.len() as u64;
         }
         file.into_inner().map_err(|error| fault(error.into_error()))?;
@@ -46,29 +45,55 @@ impl Store {
     }
 
     /// Writes each game of [`Store::to_sgf`] to a file of its own, such as `game-7.sgf`, in a new folder that appears
-    /// only when it is whole. A path that exists is refused.
+    /// only when it is whole. A path that exists is refused. Trees that are no games go to `positions.sgf`.
     pub fn export_sgf_files(&self, folder: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
         let staged = StagedExport::new(self.vfs(), folder.as_ref())?;
         let mut report = ExportReport { left_out: Some(self.left_out_of_sgf(filter)?), ..Default::default() };
         let fault = |error| staged.fault(error);
         fs::create_dir(staged.path()).map_err(fault)?;
-        for game in self.kept_records(filter) {
-            let game = game?;
-            let text = sgf::to_string(&self.annotated(game, filter.main_line)?);
-            fs::write(staged.path().join(format!("game-{}.sgf", game.id())), &text).map_err(fault)?;
-            report.games += 1;
+        let mut others = String::new();
+        for tree in self.trees(filter) {
+            let (id, text) = tree?;
+            report.games += u64::from(id.is_some());
             report.bytes += text.len() as u64;
+            match id {
+                Some(id) => fs::write(staged.path().join(format!("game-{id}.sgf")), text).map_err(fault)?,
+                None => others += &text,
+            }
+        }
+        if !others.is_empty() {
+            fs::write(staged.path().join("positions.sgf"), others).map_err(fault)?;
         }
         staged.publish().map(|()| report)
     }
 
     /// Each record of the games that a filter keeps as FF\[4\] text, in order of id. Joined, they are one collection.
     ///
-    /// Text comments that were added to a node follow its own comment, each after an empty line. SGF has no
-    /// place for ids, files, sources, the data of nodes, data comments, comments on positions or explored positions.
+    /// Text comments that were added to a node, or to its position, follow its own comment, each after an empty line.
+    /// After the games comes a tree for each commented position that none of them has, if the filter keeps that comment.
+    /// A private property lets an import give back the comments with their sources, the links, and for a whole store
+    /// the aliases. SGF has no place for ids, files, the data of nodes, data comments or explored positions.
     pub fn to_sgf<'a>(&'a self, filter: &Filter) -> impl Iterator<Item = Result<String>> + use<'a> {
-        let main_line = filter.main_line;
-        self.kept_records(filter).map(move |game| Ok(sgf::to_string(&self.annotated(game?, main_line)?)))
+        self.trees(filter).map(|tree| Ok(tree?.1))
+    }
+
+    /// The same, each with its id if it is a game.
+    fn trees<'a>(
+        &'a self,
+        filter: &Filter,
+    ) -> impl Iterator<Item = Result<(Option<GameId>, String)>> + use<'a> {
+        let mut records = self.kept_records(filter);
+        flatten_result(Annotator::new(self, filter).map(|mut annotator| {
+            std::iter::from_fn(move || {
+                let tree = match records.next() {
+                    Some(record) => {
+                        record.and_then(|record| Ok((Some(record.id()), annotator.game(record)?)))
+                    }
+                    None => annotator.next_other().transpose()?.map(|game| (None, game)),
+                };
+                Some(tree.map(|(id, game)| (id, sgf::to_string(&game))))
+            })
+        }))
     }
 
     /// What [`Store::to_sgf`] cannot carry, of all that [`Writer::merge`](crate::Writer::merge) would copy with the
@@ -79,13 +104,9 @@ impl Store {
         for placed in self.all_added() {
             let (_, added) = placed?;
             match added.place {
-                _ if added.is_deleted() => {}
+                _ if added.tag.is_empty() => {}
                 None => left_out.position_comments += u64::from(self.keeps_added(filter, &added)?),
-                Some(place) if !games.keeps(self, place)? => {}
-                Some(_) if added.tag.is_empty() => {
-                    left_out.comment_sources += u64::from(!added.source.is_empty())
-                }
-                Some(_) => left_out.data_comments += 1,
+                Some(place) => left_out.data_comments += u64::from(games.keeps(self, place)?),
             }
         }
         if self.segments().iter().any(|segment| segment.has_data()) {
@@ -97,23 +118,5 @@ impl Store {
             left_out.explored_positions = self.explored_count()?;
         }
         Ok(left_out)
-    }
-
-    fn annotated(&self, stored: StoredGame<'_>, main_line: bool) -> Result<Game> {
-        let mut game = stored.decode_without_data(main_line)?;
-        let root = stored.root_id();
-        let mut comments: BTreeMap<NodeIndex, Vec<String>> = BTreeMap::new();
-        for added in self.added_to(stored.id())?.iter().filter(|added| added.tag.is_empty()) {
-            let offset = added.place.and_then(|(_, node)| node.0.checked_sub(root.0)?.try_into().ok());
-            // The node is not there if it is in a variation that was left out.
-            let Some(node) = offset.and_then(|offset| game.node(NodeIndex(offset))) else { continue };
-            let texts = comments.entry(node.index()).or_insert_with(|| Vec::from_iter(node.comment()));
-            texts.push(String::from_utf8_lossy(added.body).into_owned());
-        }
-        for (node, texts) in comments {
-            game.set_property(node, "C", &texts.join("\n\n"))
-                .map_err(|error| Error::Invalid(error.to_string()))?;
-        }
-        Ok(game)
     }
 }

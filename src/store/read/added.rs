@@ -82,10 +82,25 @@ impl Store {
         Ok(row.map(|row| (number, row)))
     }
 
+    /// A comment as it is now, even if it is deleted.
+    pub(crate) fn added(&self, id: CommentId) -> Result<AddedComment<'_>> {
+        let (number, row) = self.first_row(id)?.ok_or(Error::UnknownComment(id))?;
+        self.newest(number, row)
+    }
+
+    /// The place of a comment on the node that has this many before it in a record.
+    pub(crate) fn place_in(&self, id: GameId, offset: u32) -> Result<(GameId, NodeId)> {
+        Ok((id, NodeId(self.live_game(id)?.root_id().0 + u64::from(offset))))
+    }
+
+    /// Whether a comment is on a position, or on a game that is still there.
+    pub(crate) fn has_its_game(&self, added: &AddedComment<'_>) -> Result<bool> {
+        added.place.map_or(Ok(true), |(game, _)| Ok(self.current_game(game)?.is_some()))
+    }
+
     /// A comment that is still there.
     pub(crate) fn live_comment(&self, id: CommentId) -> Result<AddedComment<'_>> {
-        let (number, row) = self.first_row(id)?.ok_or(Error::UnknownComment(id))?;
-        let added = self.newest(number, row)?;
+        let added = self.added(id)?;
         if self.keeps_added(&Filter::new(), &added)? { Ok(added) } else { Err(Error::UnknownComment(id)) }
     }
 
@@ -108,12 +123,18 @@ impl Store {
 
     /// The added comments on a game's nodes in order of id, deleted ones included.
     pub(crate) fn all_added_to(&self, game: GameId) -> Result<Vec<AddedComment<'_>>> {
+        self.with_owner_key(AddedComment::game_key(game))
+    }
+
+    /// The same for those that wait for a record.
+    pub(crate) fn waiting_comments(&self) -> Result<Vec<AddedComment<'_>>> {
+        self.with_owner_key(AddedComment::waiting_key())
+    }
+
+    fn with_owner_key(&self, key: u64) -> Result<Vec<AddedComment<'_>>> {
         let mut comments = Vec::new();
-        for placed in self.nominated(|segment| &segment.added_by_game, AddedComment::game_key(game)) {
-            let (_, added) = placed?;
-            if added.place.is_some_and(|(its_game, _)| its_game == game) {
-                comments.push(added);
-            }
+        for placed in self.nominated(|segment| &segment.added_by_game, key) {
+            comments.extend(Some(placed?.1).filter(|added| added.owner_key() == Some(key)));
         }
         // A revised comment is nominated by each of its rows.
         comments.sort_by_key(|added| added.id);

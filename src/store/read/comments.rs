@@ -114,7 +114,31 @@ impl Store {
         nodes: impl RangeBounds<NodeId>,
         kind: CommentKind,
     ) -> Result<impl Iterator<Item = Result<Comment>>> {
+        self.comments_of(self.live_game(id)?, nodes, kind, &[])
+    }
+
+    /// As [`Store::comments_in`], but at each node also those that were added to its position, or to that position
+    /// in another record of the game. They come last, and are given this record and its node.
+    pub fn comments_along(
+        &self,
+        id: GameId,
+        nodes: impl RangeBounds<NodeId>,
+        kind: CommentKind,
+    ) -> Result<impl Iterator<Item = Result<Comment>>> {
         let game = self.live_game(id)?;
+        let keys = if self.next_comment() > CommentId(0) { game.position_keys()? } else { Vec::new() };
+        self.comments_of(game, nodes, kind, &keys)
+    }
+
+    /// `keys` are those of the game's nodes, if the comments on their positions are wanted.
+    fn comments_of<'a, R: RangeBounds<NodeId>>(
+        &'a self,
+        game: StoredGame<'a>,
+        nodes: R,
+        kind: CommentKind,
+        keys: &[u64],
+    ) -> Result<impl Iterator<Item = Result<Comment>> + use<'a, R>> {
+        let id = game.id();
         let mut places = Vec::new();
         if kind.takes("") {
             places.extend(
@@ -124,6 +148,23 @@ impl Store {
         for added in self.added_to(id)?.into_iter().filter(|added| kind.takes(added.tag)) {
             if let Some((_, node)) = added.place {
                 places.push((node, Written::Added(Box::new(added))));
+            }
+        }
+        let records = self.records_of(id)?;
+        for (node, &key) in game.nodes()?.zip(keys) {
+            let place = (id, game.segment.node_id(node));
+            for placed in nodes.contains(&place.1).then(|| self.added_with_key(key)).into_iter().flatten() {
+                let (_, added) = placed?;
+                if added.place.is_none_or(|(other, _)| other != id && records.contains(&other))
+                    && !added.is_deleted()
+                    && kind.takes(added.tag)
+                    && added.board.symmetry_to(&game.segment.board(node)?).is_some()
+                {
+                    places.push((
+                        place.1,
+                        Written::Added(Box::new(AddedComment { place: Some(place), ..added })),
+                    ));
+                }
             }
         }
         places.retain(|(node, _)| nodes.contains(node));

@@ -1,34 +1,21 @@
-//! The newest record of each imported file.
+//! The records of imported files.
 
-use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use super::Store;
-use crate::store::Result;
-use crate::store::records::{FileRecord, FileState};
-
-/// The records of one folder's files, by key.
-pub(crate) type FolderRecords = HashMap<u64, FileRecord>;
+use crate::engine::Result;
+use crate::store::records::FileRecord;
+use crate::store::segment::Segment;
 
 impl Store {
-    /// The records of the files that are still in their folders, for the folders that are wanted.
-    pub(crate) fn file_records(
-        &self,
-        is_wanted: impl Fn(&str) -> bool,
-    ) -> Result<BTreeMap<&str, FolderRecords>> {
-        let mut folders: BTreeMap<_, FolderRecords> = BTreeMap::new();
-        for record in self.segments().iter().flat_map(|segment| segment.file_records()) {
-            let (folder, record) = record?;
-            if !is_wanted(folder) {
-                continue;
-            }
-            let records = folders.entry(folder).or_default();
-            if record.state == FileState::Gone {
-                records.remove(&record.key);
-            } else {
-                records.insert(record.key, record);
-            }
-        }
-        folders.retain(|_, records| !records.is_empty());
-        Ok(folders)
+    /// The records of files in some of its segments, oldest first, each with its folder. Of those with one folder
+    /// and one key, the last holds.
+    pub(crate) fn file_records<'a>(
+        &'a self,
+        segments: &'a [Arc<Segment>],
+    ) -> impl Iterator<Item = Result<(&'a str, FileRecord)>> {
+        segments
+            .iter()
+            .flat_map(|segment| segment.file_records(|id| self.current_game(id).ok()??.print().ok()))
     }
 }

@@ -7,9 +7,9 @@ impl Store {
     /// Whether two or more games had this fingerprint before any edit.
     pub(crate) fn has_several_from(&self, original: u64) -> Result<bool> {
         let mut first = None;
-        for id in self.nominated_games(original).flatten() {
-            let Some(game) = self.current_game(id?)? else { continue };
-            if game.log_or_new()?.original == original && *first.get_or_insert(game.id()) != game.id() {
+        for id in self.all_with_print(original) {
+            let id = id?;
+            if *first.get_or_insert(id) != id {
                 return Ok(true);
             }
         }

@@ -22,13 +22,10 @@ mod values;
 mod walk;
 mod window;
 
-#[cfg(any(feature = "sgf", feature = "parquet"))]
 pub(crate) use added::NodeFilter;
 pub use backup::BackupReport;
 pub use comment_search::{CommentSearch, FoundComment};
 pub(crate) use comments::recorded;
-#[cfg(feature = "sgf")]
-pub(crate) use files::FolderRecords;
 pub use find::Found;
 pub use games::GameEntry;
 pub use lookup::{Hit, Matches};

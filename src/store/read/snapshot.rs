@@ -9,6 +9,7 @@ use crate::engine::{
     Fields, Manifest, Need, OsVfs, SegmentRef, StorageError, Vfs, open_segment, open_snapshot,
 };
 use crate::store::aliases::Aliases;
+use crate::store::identity::Fates;
 use crate::store::records::{LinkCounts, ValueCounts};
 use crate::store::segment::{Amendments, Segment, ValueLayers};
 use crate::store::{CommentId, Error, GameId, Layout, NodeId, PositionIndex, Result, Stride};
@@ -51,6 +52,7 @@ pub(super) struct Snapshot {
     pub value_counts: OnceLock<ValueCounts>,
     pub aliases: OnceLock<Aliases>,
     pub spoken: OnceLock<Spoken>,
+    fates: OnceLock<Fates>,
     layout: Layout,
     pub manifest: Manifest,
     vfs: Arc<dyn Vfs>,
@@ -224,6 +226,15 @@ impl Store {
         Self::assemble(vfs, folder.to_owned(), manifest.clone(), segments)
     }
 
+    /// They are read on first use.
+    pub(crate) fn fates(&self) -> Result<&Fates> {
+        if let Some(fates) = self.0.fates.get() {
+            return Ok(fates);
+        }
+        let fates = Fates::read(self.segments())?;
+        Ok(self.0.fates.get_or_init(|| fates))
+    }
+
     pub(crate) fn link_counts(&self) -> LinkCounts {
         self.segments().last().map_or(LinkCounts::NONE, |last| last.meta.link_counts())
     }
@@ -289,6 +300,7 @@ impl Store {
             value_counts: OnceLock::new(),
             aliases: OnceLock::new(),
             spoken: OnceLock::new(),
+            fates: OnceLock::new(),
             layout,
             manifest,
             vfs,

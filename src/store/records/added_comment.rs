@@ -10,6 +10,14 @@ const NOWHERE: u64 = u64::MAX;
 /// A comment's node with its game, or `None` for a comment on a position.
 pub(crate) type Place = Option<(GameId, NodeId)>;
 
+/// A node of a record, named in a way that outlives its id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Owner {
+    pub print: u64,
+    /// How many of the record's nodes come before it.
+    pub offset: u32,
+}
+
 /// A comment's row. A later row with the same id is a *revision*, and takes its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct AddedComment<'a> {
@@ -18,6 +26,8 @@ pub(crate) struct AddedComment<'a> {
     /// Empty in a version 1 row: see [`AddedComment::history`].
     pub versions: &'a [Version],
     pub place: Place,
+    /// The node that it is on, or without a place, that it *waits* for. Earlier versions did not store this.
+    pub owner: Option<Owner>,
     /// The board that it was written for, which has the position of its node.
     pub board: Board,
     /// Empty for text.
@@ -30,6 +40,16 @@ impl<'a> AddedComment<'a> {
     /// The key under which a game's added comments are indexed.
     pub fn game_key(game: GameId) -> u64 {
         mix(game.0)
+    }
+
+    /// The key under which the comments that wait are indexed, as if they were a game's.
+    pub fn waiting_key() -> u64 {
+        Self::game_key(GameId(NOWHERE))
+    }
+
+    /// Which of those two keys it has, if any.
+    pub fn owner_key(&self) -> Option<u64> {
+        self.place.map(|(game, _)| Self::game_key(game)).or(self.owner.map(|_| Self::waiting_key()))
     }
 
     /// The key under which every row of a comment is indexed.
@@ -65,6 +85,11 @@ impl<'a> AddedComment<'a> {
     pub fn encode(&self) -> Vec<u8> {
         let mut bytes = vec![0; 4];
         bytes.put_u64(self.id.0);
+        if let Some(owner) = self.owner {
+            bytes.push(0);
+            bytes.put_u64(owner.print);
+            bytes.put_count(owner.offset as usize);
+        }
         self.history().encode(&mut bytes);
         bytes.put_u64(self.place.map_or(NOWHERE, |(game, _)| game.0));
         bytes.put_u64(self.place.map_or(NOWHERE, |(_, node)| node.0));
@@ -89,8 +114,12 @@ impl<'a> AddedComment<'a> {
         let mut fields = Fields(bytes);
         let mut id = CommentId(0);
         let mut versions: &[Version] = &[];
+        let mut owner = None;
         if has_id {
             id = CommentId(fields.u64()?);
+            if fields.skip_zero() {
+                owner = Some(Owner { print: fields.u64()?, offset: fields.count()?.try_into().ok()? });
+            }
             versions = fields.rows().filter(|versions| !versions.is_empty())?;
         }
         let game = fields.u64()?;
@@ -102,6 +131,6 @@ impl<'a> AddedComment<'a> {
         let source = fields.text()?;
         let body = fields.0;
         let is_readable = !tag.is_empty() || str::from_utf8(body).is_ok();
-        is_readable.then_some(Self { id, versions, place, board, tag, source, body })
+        is_readable.then_some(Self { id, versions, place, owner, board, tag, source, body })
     }
 }

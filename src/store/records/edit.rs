@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::History;
+use super::{History, Stamp};
 use crate::engine::{Fields, Put};
 use crate::go::{Game, Property, mix};
 use crate::store::GameId;
 
-/// Names a game of an earlier segment, whose row and tree this segment has anew.
+/// Names a game of an earlier segment, whose row this segment has anew.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct EditRow {
     pub game: GameId,
@@ -33,19 +33,39 @@ impl EditRow {
     }
 }
 
-/// What is remembered of a game's edits for good. The new values are in its tree, and the old ones nowhere.
+/// What is remembered of a game's edits for good. Until they are folded into its tree, a reader takes them from here.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct EditLog {
-    /// The fingerprint of the game before its first edit, by which an import knows its file.
+    /// The fingerprint of the game before its first edit, which is its print.
     pub original: u64,
     /// The properties that have been set or unset.
-    pub properties: BTreeMap<String, History>,
+    pub properties: BTreeMap<String, EditedProperty>,
+    /// Version 2 has the values in the tree alone.
+    pub lacks_values: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct EditedProperty {
+    pub history: History,
+    /// None if it has been unset.
+    pub values: Vec<String>,
+    /// A [hash](EditedProperty::hash) of what the record's file says instead, by which a correction there is noticed.
+    /// It is 0 if that is not known.
+    pub base: u32,
+}
+
+impl EditedProperty {
+    pub fn hash<'a>(values: impl IntoIterator<Item = &'a String>) -> u32 {
+        let mut bytes = Vec::new();
+        values.into_iter().for_each(|value| bytes.put_counted(value.as_bytes()));
+        crc32fast::hash(&bytes).max(1)
+    }
 }
 
 impl EditLog {
     /// The log of a game that has this fingerprint and has never been edited.
     pub fn new(original: u64) -> Self {
-        Self { original, properties: BTreeMap::new() }
+        Self { original, properties: BTreeMap::new(), lacks_values: false }
     }
 
     /// The key under which a game's log is indexed.
@@ -60,27 +80,47 @@ impl EditLog {
         }
     }
 
-    /// The record, with its length in front.
-    pub fn encode(&self, game: GameId) -> Vec<u8> {
-        let mut fields = Vec::new();
-        fields.put_u64(game.0);
-        fields.put_u64(self.original);
-        for (name, history) in &self.properties {
-            fields.put_counted(name.as_bytes());
-            history.encode(&mut fields);
-        }
-        [&(fields.len() as u32).to_le_bytes()[..], &fields].concat()
+    /// Makes the edits to a game.
+    pub fn apply(&self, game: &mut Game) -> Option<()> {
+        self.properties
+            .iter()
+            .try_for_each(|(name, edited)| game.set_game_property(name, &edited.values).ok())
     }
 
-    /// From what follows the length.
-    pub fn decode(bytes: &[u8]) -> Option<(GameId, Self)> {
+    /// When the last edit was made.
+    pub fn newest(&self) -> Stamp {
+        self.properties.values().map(|edited| edited.history.newest()).max().unwrap_or(0)
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        bytes.put_u64(self.original);
+        bytes.push(0);
+        for (name, edited) in &self.properties {
+            bytes.put_counted(name.as_bytes());
+            edited.history.encode(&mut bytes);
+            bytes.put_u32(edited.base);
+            bytes.put_count(edited.values.len());
+            edited.values.iter().for_each(|value| bytes.put_counted(value.as_bytes()));
+        }
+        bytes
+    }
+
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut fields = Fields(bytes);
-        let game = GameId(fields.u64()?);
-        let mut log = Self::new(fields.u64()?);
+        let mut log = Self { original: fields.u64()?, lacks_values: !fields.skip_zero(), ..Self::new(0) };
         while !fields.is_empty() {
             let name = Property::new(fields.text()?).ok()?.name().to_owned();
-            log.properties.insert(name, History::of(fields.rows()?));
+            let mut edited =
+                EditedProperty { history: History::of(fields.rows()?), ..EditedProperty::default() };
+            if !log.lacks_values {
+                edited.base = fields.u32()?;
+                for _ in 0..fields.count()? {
+                    edited.values.push(fields.text()?.to_owned());
+                }
+            }
+            log.properties.insert(name, edited);
         }
-        Some((game, log))
+        Some(log)
     }
 }

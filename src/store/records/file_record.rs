@@ -13,18 +13,18 @@ pub(crate) struct FileRecord {
     pub state: FileState,
     /// How many stored games came from it, each in its present place.
     pub own_games: u32,
-    /// Its games that were left out for the sake of stored ones, in order of place.
+    /// Its other games, in order of place: those that the store has from elsewhere, or has left out.
     pub borrowed: Vec<Borrowed>,
     /// Its path, if it has borrowed games. Otherwise it is empty, and leaves the store with the file's games.
     pub path: String,
 }
 
-/// A stored game that stands for one of a file's.
+/// A game of a file that no stored game came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Borrowed {
     /// The place in the file.
     pub place: u32,
-    pub game: GameId,
+    pub print: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,8 +64,8 @@ impl FileRecord {
         bytes.put_count(self.borrowed.len());
         for borrowed in &self.borrowed {
             bytes.put_u32(borrowed.place);
-            bytes.put_u64(borrowed.game.0);
-            bytes.push(0);
+            bytes.put_u64(borrowed.print);
+            bytes.push(2);
         }
         if !self.borrowed.is_empty() {
             bytes.put_counted(self.path.as_bytes());
@@ -73,8 +73,12 @@ impl FileRecord {
         bytes
     }
 
-    /// Takes a record, and the name of its folder, off the front of some fields.
-    pub fn decode(fields: &mut Fields<'_>) -> Option<(NameId, Self)> {
+    /// Takes a record, and the name of its folder, off the front of some fields. Version 2 names borrowed games by
+    /// their ids, whose prints `print_of` gives unless they are gone.
+    pub fn decode(
+        fields: &mut Fields<'_>,
+        print_of: impl Fn(GameId) -> Option<u64>,
+    ) -> Option<(NameId, Self)> {
         let folder = NameId(fields.count()?.try_into().ok()?);
         let key = fields.u64()?;
         let mut state = match fields.u8()? {
@@ -85,14 +89,21 @@ impl FileRecord {
         };
         let own_games = fields.count()?.try_into().ok()?;
         let mut borrowed = Vec::new();
-        for _ in 0..fields.count()? {
-            borrowed.push(Borrowed { place: fields.u32()?, game: GameId(fields.u64()?) });
-            // Version 2 could remove a file's record for the sake of a fuller one, so the store lacks it.
-            if fields.u8()? != 0 {
-                state = FileState::Unread;
-            }
+        let count = fields.count()?;
+        for _ in 0..count {
+            let place = fields.u32()?;
+            let print = match (fields.u64()?, fields.u8()?) {
+                (print, 2) => Some(print),
+                (id, 0) => print_of(GameId(id)),
+                // The file's record was removed for the sake of a fuller one, so the store lacks it.
+                (id, _) => {
+                    state = FileState::Unread;
+                    print_of(GameId(id))
+                }
+            };
+            borrowed.extend(print.map(|print| Borrowed { place, print }));
         }
-        let path = if borrowed.is_empty() { "" } else { fields.text()? };
+        let path = if count == 0 { "" } else { fields.text()? };
         Some((folder, Self { key, state, own_games, borrowed, path: path.to_owned() }))
     }
 }

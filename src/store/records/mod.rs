@@ -18,14 +18,14 @@ mod stretch;
 mod tree;
 mod value;
 
-pub(crate) use added_comment::{AddedComment, Place};
+pub(crate) use added_comment::{AddedComment, Owner, Place};
 pub(crate) use alias::AliasRow;
 pub(crate) use busy::{BUSY, BusyHeader, Counts, MOVE_COUNTS, Occurrence};
-pub(crate) use edit::{EditLog, EditRow};
+pub(crate) use edit::{EditLog, EditRow, EditedProperty};
 pub(crate) use file_record::{Borrowed, FileRecord, FileState};
 pub(crate) use game_row::{GameFields, GameRow, NameId, Names, date_code, date_of};
 pub(crate) use gap::Gap;
-pub(crate) use history::{History, Version};
+pub(crate) use history::{History, Stamp, Version, stamp_after};
 pub(crate) use meta::{CommentIds, LinkCounts, MAX_ROWS, Meta};
 pub(crate) use move_record::{Link, MoveRecord};
 pub(crate) use node_data::{DataPage, GameData};

@@ -43,6 +43,8 @@ pub const IDENTICAL: SectionName = SectionName(*b"IDNI", ToRead);
 const MAIN_LINES: SectionName = SectionName(*b"LINI", ToRead);
 /// Which records are one played game.
 pub const LINKS: SectionName = SectionName(*b"LINK", ToRead);
+/// What has become of the records that have gone.
+pub const FATES: SectionName = SectionName(*b"FATE", ToRead);
 /// Comments that were added later, and revisions of those in earlier segments.
 pub const ADDED: SectionName = SectionName(*b"NOTS", ToRead);
 /// The same in version 1, without ids and revisions.
@@ -92,5 +94,5 @@ pub const ALL: &[SectionName] = &[
     NAME_TEXT, NAME_BOUNDS, POSITIONS, BUSY_DATA, BUSY_TABLE, COMMENTED, IDENTICAL, MAIN_LINES, ADDED,
     ADDED_BY_KEY, ADDED_BY_GAME, VALUES, VALUES_BY_KEY, REMOVALS, PATTERN_BLOCKS, PATTERN_TABLE, META,
     ADDED_WITHOUT_IDS, ADDED_BY_ID, GAPS, EDITS[0], EDITS[1], EDITED, ORIGINALS, LOGS, LOGS_BY_GAME, FOLDERS,
-    FILES, THIN, ALIASES, DATA, DATA_BOUNDS, DATA_PAGES, VALUE_COUNTS, LINKS,
+    FILES, THIN, ALIASES, DATA, DATA_BOUNDS, DATA_PAGES, VALUE_COUNTS, LINKS, FATES,
 ];

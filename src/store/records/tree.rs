@@ -236,18 +236,6 @@ impl GameBytes<'_> {
         GameBytes { size: self.size, move_records, tree, data: self.data.into_owned() }
     }
 
-    /// The move of each node, in stored order.
-    #[cfg(feature = "sgf")]
-    pub fn moves(&self) -> impl Iterator<Item = Option<crate::go::Move>> {
-        self.move_records().map(|move_record| move_record.played(self.size))
-    }
-
-    /// For how many nodes from the root two games have the same moves.
-    #[cfg(feature = "sgf")]
-    pub fn common_moves(&self, other: &GameBytes<'_>) -> usize {
-        self.moves().zip(other.moves()).take_while(|(ours, theirs)| ours == theirs).count()
-    }
-
     /// The same for identical games.
     pub fn fingerprint(&self) -> u64 {
         let size = u64::from(self.size.columns()) << 8 | u64::from(self.size.rows());
@@ -256,8 +244,8 @@ impl GameBytes<'_> {
         mix(mix(sums) ^ size) ^ self.data.fingerprint()
     }
 
-    /// The same moves and data with the properties of `game`, which is what [`GameBytes::decode`] gave but for those.
-    pub fn with_properties_of(&self, game: &Game) -> GameBytes<'_> {
+    /// Its tree with the properties of `game`, which is what [`GameBytes::decode`] gave but for those.
+    pub fn tree_with_properties_of(&self, game: &Game) -> Vec<u8> {
         let mut tree = TreeWriter::default();
         for ((number, node), move_record) in (0..).zip(game.nodes()).zip(self.move_records()) {
             if let Some(parent) = node.parent().filter(|_| move_record.link() == Link::Variation) {
@@ -267,8 +255,7 @@ impl GameBytes<'_> {
                 tree.details(number, node);
             }
         }
-        let move_records = Cow::Borrowed(&*self.move_records);
-        GameBytes { size: self.size, move_records, tree: Cow::Owned(tree.finish()), data: self.data.clone() }
+        tree.finish()
     }
 
     /// The game, whose node indexes are the numbers of its nodes; with `main_line`, without its variations.

@@ -68,7 +68,7 @@ pub struct Continuation {
 
 /// The games of ten years.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Decade {
     /// Its first year, such as 1850.

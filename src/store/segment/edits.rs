@@ -1,7 +1,7 @@
 //! The edits that a segment makes to earlier games, and the logs of edited games.
 
 use super::{Segment, end_to_end};
-use crate::engine::{Result, StorageError};
+use crate::engine::{Fields, Result, StorageError};
 use crate::store::GameId;
 use crate::store::records::{EditLog, EditRow, GameRow};
 
@@ -43,7 +43,8 @@ impl Segment {
     /// The log at an offset with its game, and where it ends.
     pub fn log_at(&self, offset: usize) -> Result<((GameId, EditLog), usize)> {
         let (record, end) = self.record_at(self.logs, offset)?;
-        match EditLog::decode(record) {
+        let mut fields = Fields(record);
+        match fields.u64().map(GameId).zip(EditLog::decode(fields.0)) {
             Some(log) => Ok((log, end)),
             None => Err(self.file.damaged(self.logs, offset, "the log of a game's edits makes no sense")),
         }

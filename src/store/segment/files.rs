@@ -2,6 +2,7 @@
 
 use super::Segment;
 use crate::engine::{Fields, Result, flatten_result};
+use crate::store::GameId;
 use crate::store::records::{FileRecord, NameId, sections};
 
 impl Segment {
@@ -12,7 +13,11 @@ impl Segment {
     }
 
     /// Its records of files, oldest first, each with its folder. Nothing follows an error.
-    pub fn file_records(&self) -> impl Iterator<Item = Result<(&str, FileRecord)>> {
+    /// `print_of` is for [`FileRecord::decode`].
+    pub fn file_records(
+        &self,
+        print_of: impl Fn(GameId) -> Option<u64>,
+    ) -> impl Iterator<Item = Result<(&str, FileRecord)>> {
         let section = self.file.section(sections::FILES);
         flatten_result(self.file.whole(section).map(|bytes| {
             let mut fields = Fields(bytes);
@@ -20,7 +25,7 @@ impl Segment {
                 let offset = bytes.len() - fields.0.len();
                 let damaged = || self.file.damaged(section, offset, "the record of a file makes no sense");
                 let record = (!fields.is_empty()).then(|| {
-                    let (folder, record) = FileRecord::decode(&mut fields).ok_or_else(damaged)?;
+                    let (folder, record) = FileRecord::decode(&mut fields, &print_of).ok_or_else(damaged)?;
                     Ok((self.name(folder)?.ok_or_else(damaged)?, record))
                 })?;
                 if record.is_err() {

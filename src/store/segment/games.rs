@@ -6,9 +6,11 @@ use byteorder::{ByteOrder, LittleEndian};
 
 use super::Segment;
 use crate::engine::{Result, StorageError};
-use crate::go::{Game, Rank, Size, is_blank, is_game_information};
+use crate::go::{Game, Property, Rank, Size, is_blank, is_game_information};
 use crate::store::records::{Details, EditLog, GameBytes, GameData, GameRow, Link, NameId, Tree};
 use crate::store::{GameId, NodeId, Origin};
+
+const NONSENSE: &str = "a game's record makes no sense";
 
 impl Segment {
     #[inline(always)]
@@ -61,7 +63,7 @@ impl Segment {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StoredGame<'a> {
     pub segment: &'a Segment,
-    /// The segment that has its row, names and tree: its own, or a later one that has edited it.
+    /// The segment that has its row, names and log: its own, or a later one that has edited it.
     pub home: &'a Segment,
     pub number: u32,
     pub row: GameRow<'a>,
@@ -86,7 +88,42 @@ impl<'a> StoredGame<'a> {
 
     /// The log of its edits, if it has had any.
     pub fn log(self) -> Result<Option<EditLog>> {
-        if self.home.logs_by_game.is_empty() { Ok(None) } else { self.home.log_of(self.id()) }
+        if self.home.logs_by_game.is_empty() {
+            return Ok(None);
+        }
+        self.home.log_of(self.id())?.map(|log| self.with_values(log)).transpose()
+    }
+
+    /// Completes a log of version 2, from the tree that its row names.
+    pub fn with_values(self, mut log: EditLog) -> Result<EditLog> {
+        if std::mem::take(&mut log.lacks_values) {
+            let (offset, len) = self.row.tree();
+            let tree = Tree::decode(self.home.file.read(self.home.trees, offset, len)?);
+            let root = tree.and_then(|tree| tree.details(0));
+            let root = root.ok_or_else(|| self.home.file.damaged(self.home.trees, offset, NONSENSE))?;
+            for property in root.properties {
+                if let Some(edited) = log.properties.get_mut(property.name()) {
+                    edited.values = property.values().to_vec();
+                }
+            }
+        }
+        Ok(log)
+    }
+
+    /// The log, if its tree still lacks the edits.
+    #[inline]
+    fn unfolded_log(self) -> Result<Option<EditLog>> {
+        if self.is_amended() { self.log() } else { Ok(None) }
+    }
+
+    #[inline]
+    fn is_amended(self) -> bool {
+        !std::ptr::eq(self.home, self.segment)
+    }
+
+    /// Its fingerprint before any edit, by which every store knows it.
+    pub fn print(self) -> Result<u64> {
+        Ok(self.log_or_new()?.original)
     }
 
     /// The log of its edits, or an empty one to start from.
@@ -142,10 +179,15 @@ impl<'a> StoredGame<'a> {
     }
 
     pub fn bytes(self) -> Result<GameBytes<'a>> {
-        Ok(GameBytes { data: self.data()?, ..self.bytes_without_data()? })
+        let unedited = GameBytes { data: self.data()?, ..self.bytes_without_data()? };
+        if self.unfolded_log()?.is_none() {
+            return Ok(unedited);
+        }
+        let tree = unedited.tree_with_properties_of(&self.decode_without_data(false)?);
+        Ok(GameBytes { tree: Cow::Owned(tree), ..unedited })
     }
 
-    /// All that a replay needs.
+    /// All that a replay needs. Its properties may lack the edits.
     pub fn bytes_without_data(self) -> Result<GameBytes<'a>> {
         let move_records = Cow::Borrowed(self.segment.move_records(self.nodes()?)?.as_flattened());
         let tree = Cow::Borrowed(self.tree_bytes()?);
@@ -154,11 +196,19 @@ impl<'a> StoredGame<'a> {
 
     /// The whole game, or only its main line.
     pub fn decode(self, main_line: bool) -> Result<Game> {
-        self.bytes()?.decode(main_line).ok_or_else(|| self.damaged_tree())
+        self.decode_edited(&GameBytes { data: self.data()?, ..self.bytes_without_data()? }, main_line)
     }
 
     pub fn decode_without_data(self, main_line: bool) -> Result<Game> {
-        self.bytes_without_data()?.decode(main_line).ok_or_else(|| self.damaged_tree())
+        self.decode_edited(&self.bytes_without_data()?, main_line)
+    }
+
+    fn decode_edited(self, bytes: &GameBytes<'_>, main_line: bool) -> Result<Game> {
+        let mut game = bytes.decode(main_line).ok_or_else(|| self.damaged_tree())?;
+        if let Some(log) = self.unfolded_log()? {
+            log.apply(&mut game).ok_or_else(|| self.home.damaged_edit(0, "an edit makes no sense"))?;
+        }
+        Ok(game)
     }
 
     pub fn origin(self) -> Result<Origin<'a>> {
@@ -191,27 +241,53 @@ impl<'a> StoredGame<'a> {
     }
 
     /// The values of a property of the root, or of the whole main line if it is information about the game.
-    pub fn game_values(self, name: &str) -> Result<Vec<&'a str>> {
+    pub fn game_values(self, name: &str) -> Result<Vec<Cow<'a, str>>> {
+        if let Some(edited) = self.unfolded_log()?.and_then(|mut log| log.properties.remove(name)) {
+            return Ok(edited.values.into_iter().map(Cow::Owned).collect());
+        }
         let reach = if is_game_information(name) { self.row.main_line().len() as u32 } else { 1 };
         let tree = self.tree()?;
         let mut values = Vec::new();
         for node in tree.detailed_nodes().take_while(|&node| node < reach) {
             tree.append_values(node, name, &mut values).ok_or_else(|| self.damaged_tree())?;
         }
-        Ok(values)
+        Ok(values.into_iter().map(Cow::Borrowed).collect())
     }
 
-    /// The nodes that have setup stones or properties.
+    /// The nodes that may have setup stones or properties.
     pub fn detailed_nodes(self) -> Result<impl Iterator<Item = u32>> {
         let root = self.root();
-        Ok(self.tree()?.detailed_nodes().map(move |node| root.saturating_add(node)))
+        let others = self.tree()?.detailed_nodes().filter(|&node| node > 0);
+        Ok([root].into_iter().chain(others.map(move |node| root.saturating_add(node))))
     }
 
     pub fn details(self, node: u32) -> Result<Details> {
-        self.tree()?.details(node - self.root()).ok_or_else(|| self.damaged_tree())
+        let mut details = self.tree()?.details(node - self.root()).ok_or_else(|| self.damaged_tree())?;
+        let is_root = node == self.root();
+        let properties = &mut details.properties;
+        let may_be_edited = is_root
+            || (self.row.main_line().contains(&node)
+                && properties.iter().any(|it| is_game_information(it.name())));
+        if may_be_edited && let Some(log) = self.unfolded_log()? {
+            let is_edited =
+                |name: &str| log.properties.contains_key(name) && (is_root || is_game_information(name));
+            properties.retain(|property| !is_edited(property.name()));
+            for (name, edited) in
+                log.properties.iter().filter(|(_, edited)| is_root && !edited.values.is_empty())
+            {
+                let mut property = Property::new(name).map_err(|_| self.damaged_tree())?;
+                edited.values.iter().for_each(|value| property.push(value));
+                properties.push(property);
+            }
+            properties.sort_by(|a, b| a.name().cmp(b.name()));
+        }
+        Ok(details)
     }
 
     pub fn has_comment(self, node: u32) -> Result<bool> {
+        if node == self.root() && self.is_amended() {
+            return Ok(self.game_values("C")?.iter().any(|text| !is_blank(text)));
+        }
         self.tree()?.has_comment(node - self.root()).ok_or_else(|| self.damaged_tree())
     }
 
@@ -276,18 +352,25 @@ impl<'a> StoredGame<'a> {
         self.segment.file.damaged(self.segment.games.rows, self.number as usize * GameRow::LEN, cause)
     }
 
-    fn tree_bytes(self) -> Result<&'a [u8]> {
-        let (offset, len) = self.row.tree();
-        self.home.file.read(self.home.trees, offset, len)
+    /// The offset and the length of its tree, which stays in its own segment.
+    #[inline]
+    fn tree_place(self) -> Result<(usize, usize)> {
+        Ok(if self.is_amended() { self.segment.game(self.number)?.row } else { self.row }.tree())
     }
 
+    fn tree_bytes(self) -> Result<&'a [u8]> {
+        let (offset, len) = self.tree_place()?;
+        self.segment.file.read(self.segment.trees, offset, len)
+    }
+
+    /// Its branches and setup. Its properties may lack the edits.
     pub fn tree(self) -> Result<Tree<'a>> {
         Tree::decode(self.tree_bytes()?).ok_or_else(|| self.damaged_tree())
     }
 
     #[cold]
     pub fn damaged_tree(self) -> StorageError {
-        self.home.file.damaged(self.home.trees, self.row.tree().0, "a game's record makes no sense")
+        self.segment.file.damaged(self.segment.trees, self.tree_place().unwrap_or_default().0, NONSENSE)
     }
 }
 

@@ -32,7 +32,9 @@ use self::numbering::{GAMES, NODES};
 use self::shortcuts::Shortcuts;
 use super::records::{GameRow, Meta, Pointer, Run, sections};
 use super::{GameId, NodeId};
-use crate::engine::{Container, Index, Intervals, Need, Result, Section, SegmentRef, StorageError};
+use crate::engine::{
+    Container, Fields, Index, Intervals, Need, Result, Section, SectionName, SegmentRef, StorageError,
+};
 
 #[derive(Debug)]
 pub(crate) struct Segment {
@@ -191,6 +193,23 @@ impl Segment {
         let rest = self.file.rest(section, offset)?;
         let len = u32::from_le_bytes(*self.file.row(rest, 0)?) as usize;
         Ok((self.file.read(rest, 4, len)?, offset + 4 + len))
+    }
+
+    /// The rows of a section that has nothing else. `cause` is for one that `decode` refuses.
+    pub fn all_rows<T>(
+        &self,
+        name: SectionName,
+        cause: &str,
+        decode: impl Fn(&mut Fields<'_>) -> Option<T>,
+    ) -> Result<Vec<T>> {
+        let section = self.file.section(name);
+        let mut fields = Fields(self.file.whole(section)?);
+        let mut rows = Vec::new();
+        while !fields.is_empty() {
+            let offset = section.len() - fields.0.len();
+            rows.push(decode(&mut fields).ok_or_else(|| self.file.damaged(section, offset, cause))?);
+        }
+        Ok(rows)
     }
 
     /// The node that an entry of an index names.

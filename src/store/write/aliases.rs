@@ -2,22 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::Writer;
 use super::state::State;
+use super::{Conflict, Disputed, Writer};
 use crate::go::plain_name;
-use crate::store::aliases::Aliases;
-use crate::store::records::AliasRow;
-use crate::store::{Error, ErrorKind, Result, Store};
+use crate::store::aliases::{Aliases, check_name};
+use crate::store::records::{AliasRow, History};
+use crate::store::{Error, ErrorKind, Result};
 
-/// The most bytes in a name that is given to [`Writer::alias`].
-const MAX_NAME: usize = 1024;
 /// The most aliases of one player.
 const MAX_ALIASES: usize = 1000;
 
 impl Writer {
     /// Says that all these names are one player, who goes by `name`. Gives the number of aliases that this changes.
     ///
-    /// A filter on any of the names then finds the games under all of them, and [`Store::players`] has one line for
+    /// A filter on any of the names then finds the games under all of them, and [`Store::players`](crate::Store::players) has one line for
     /// them. The games stay as they were written. Names are compared as [`plain_name`] gives them, and one that has
     /// aliases already brings those along. A player can have 1,000 aliases, of up to 1,024 bytes each.
     ///
@@ -36,12 +34,7 @@ impl Writer {
     /// ```
     pub fn alias(&self, name: &str, others: &[impl AsRef<str>]) -> Result<u64> {
         let others: Vec<&str> = others.iter().map(|other| other.as_ref().trim()).collect();
-        for name in others.iter().chain([&name]) {
-            Error::limit("a name", name.len(), MAX_NAME)?;
-            if plain_name(name).is_empty() {
-                return Err(Error::invalid(ErrorKind::Blank, "a name is blank"));
-            }
-        }
+        others.iter().chain([&name]).try_for_each(|name| check_name(name))?;
         self.change(|state| state.alias(name.trim(), &others))
     }
 
@@ -54,8 +47,7 @@ impl Writer {
             let is_main_name = aliases.player_key(name) == key;
             let others = aliases.names_of(name).skip(1);
             let undone = others.filter(|other| is_main_name || plain_name(other) == key);
-            let rows =
-                undone.map(|alias| AliasRow { alias: alias.to_owned(), player: String::new() }).collect();
+            let rows = undone.map(|alias| aliases.next_row(alias, "")).collect();
             state.write_aliases(rows)
         })
     }
@@ -75,33 +67,66 @@ impl State {
             let cause = format!("{} aliases of one player are over the limit of {MAX_ALIASES}", names.len());
             return Err(Error::invalid(ErrorKind::OverLimit, cause));
         }
-        let rows =
-            names.into_values().map(|alias| AliasRow { alias: alias.to_owned(), player: name.to_owned() });
-        let changed: Vec<_> = rows.filter(|row| aliases.row_of(&row.alias) != Some(row)).collect();
-        if aliases.row_of(name).is_some_and(|row| !row.player.is_empty()) {
-            self.write_aliases(vec![AliasRow { alias: name.to_owned(), player: String::new() }])?;
+        let is_as_wanted =
+            |alias: &&str| aliases.row_of(alias).is_some_and(|row| row.alias == *alias && row.player == name);
+        let changed = names.into_values().filter(|alias| !is_as_wanted(alias));
+        let changed = changed.map(|alias| aliases.next_row(alias, name)).collect();
+        if aliases.player_of(name).is_some() {
+            let undone = aliases.next_row(name, "");
+            self.write_aliases(vec![undone])?;
         }
         self.write_aliases(changed)
     }
 
-    /// Takes on another store's aliases, but for the names that are or were aliases here. Gives their number.
-    pub(super) fn merge_aliases(&mut self, source: &Store) -> Result<u64> {
-        let mut added = 0;
-        for row in source.alias_table()?.rows().filter(|row| !row.player.is_empty()) {
-            let aliases = self.aliases()?;
-            let is_one_player = aliases.player_key(&row.alias) == aliases.player_key(&row.player);
-            if is_one_player || aliases.row_of(&row.alias).is_some() {
-                continue;
+    /// Takes on those rows of another store that prevail. Gives the number of aliases that this sets or undoes.
+    pub fn take_aliases<'a>(
+        &mut self,
+        rows: impl IntoIterator<Item = &'a AliasRow>,
+        conflicts: &mut Vec<Conflict>,
+    ) -> Result<u64> {
+        let mut changed = 0;
+        for theirs in rows {
+            let unknown = AliasRow { player: String::new(), history: History::default(), ..theirs.clone() };
+            let ours = self.aliases()?.row_of(&theirs.alias).cloned().unwrap_or(unknown);
+            let prevails = theirs.history.prevails_over(&ours.history);
+            if theirs.history.rivals(&ours.history) {
+                conflicts.extend(if prevails { conflict(theirs, &ours) } else { conflict(&ours, theirs) });
             }
-            let player = aliases.names_of(&row.player).next().unwrap_or(&row.player).to_owned();
-            match self.alias(&player, &[&row.alias]) {
-                Ok(_) => added += 1,
-                // A player with too many names must not stop a merge whose games are in already.
-                Err(error) if error.kind() == ErrorKind::OverLimit => {}
-                Err(error) => return Err(error),
+            if prevails {
+                changed += u64::from(theirs.player != ours.player);
+                self.write_aliases(vec![AliasRow {
+                    history: ours.history.joined(&theirs.history),
+                    ..theirs.clone()
+                }])?;
             }
         }
-        Ok(added)
+        if changed > 0 {
+            self.untangle_aliases(conflicts)?;
+        }
+        Ok(changed)
+    }
+
+    /// The name that a player goes by must be no alias, but the rows of two stores may lead on, or round in a circle.
+    fn untangle_aliases(&mut self, conflicts: &mut Vec<Conflict>) -> Result<()> {
+        let aliases = self.aliases()?;
+        let tangled = aliases.rows().filter(|row| aliases.player_of(&row.player).is_some());
+        for alias in tangled.map(|row| row.alias.clone()).collect::<Vec<_>>() {
+            let aliases = self.aliases()?;
+            let way = aliases.way_from(&alias);
+            let end = way.last().map(|last| plain_name(&last.player));
+            let circle = way.iter().skip_while(|row| Some(plain_name(&row.alias)) != end);
+            if let Some(oldest) = circle.min_by_key(|row| row.history.newest()) {
+                let undone = aliases.next_row(&oldest.alias, "");
+                conflicts.extend(conflict(&undone, oldest));
+                self.write_aliases(vec![undone])?;
+            }
+            let aliases = self.aliases()?;
+            if let [_, .., last] = aliases.way_from(&alias)[..] {
+                let row = aliases.next_row(&alias, &last.player);
+                self.write_aliases(vec![row])?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives the number of rows.
@@ -120,4 +145,9 @@ impl State {
             None => Ok(self.aliases.insert(self.view.alias_table()?.clone())),
         }
     }
+}
+
+fn conflict(kept: &AliasRow, lost: &AliasRow) -> Option<Conflict> {
+    let player = |row: &AliasRow| Some(row.player.clone()).filter(|player| !player.is_empty());
+    Conflict::between(Disputed::Alias { name: kept.alias.clone() }, player(kept), player(lost))
 }

@@ -8,7 +8,8 @@ use crate::engine::NewSegment;
 use crate::store::aliases::Aliases;
 use crate::store::build::{Builder, Prepared, for_each_game};
 use crate::store::copies::LinkRow;
-use crate::store::records::{AddedComment, FileState};
+use crate::store::identity::Fates;
+use crate::store::records::FileState;
 use crate::store::segment::Segment;
 use crate::store::{Filter, GameEntry, Layout, Result, Store};
 
@@ -53,7 +54,7 @@ impl<'a> Rewrite<'a> {
         }
         for row in store.comment_rows(number) {
             let (_, row) = row?;
-            if store.revision_after(number, row.id)?.is_some() || !self.has_its_game(&row)? {
+            if store.revision_after(number, row.id)?.is_some() || !store.has_its_game(&row)? {
                 return Ok(false);
             }
         }
@@ -77,6 +78,9 @@ impl<'a> Rewrite<'a> {
         builder.meta.covers = [segments[0].meta.covers[0], last.meta.covers[1]];
         self.copy_files(&mut builder, segments, range.start == 0)?;
         Aliases::read(segments)?.rows().try_for_each(|row| builder.add_alias(row))?;
+        let mut fates = Fates::read(segments)?;
+        fates.forget(self.store.info().records);
+        fates.0.iter().try_for_each(|(&print, fate)| builder.fates.write(&fate.encode(print)))?;
         Ok(builder.finish()?)
     }
 
@@ -101,19 +105,15 @@ impl<'a> Rewrite<'a> {
             let revision = store.revision_after(number, row.id)?;
             if row.id >= store.first_comment(number) {
                 let added = revision.unwrap_or(row);
-                if self.has_its_game(&added)? {
+                if store.has_its_game(&added)? {
                     builder.comments.add(&added)?;
                 }
             } else if row.id < store.first_comment(self.from) && revision.is_none() {
                 // Without this row the older one would come back, so if its game is gone only its text goes.
-                builder.comments.add(&if self.has_its_game(&row)? { row } else { row.emptied() })?;
+                builder.comments.add(&if store.has_its_game(&row)? { row } else { row.emptied() })?;
             }
         }
         Ok(())
-    }
-
-    fn has_its_game(&self, added: &AddedComment<'_>) -> Result<bool> {
-        added.place.map_or(Ok(true), |(game, _)| Ok(self.store.current_game(game)?.is_some()))
     }
 
     /// Copies a segment's removals and edits of the games that stay where they are.
@@ -130,7 +130,13 @@ impl<'a> Rewrite<'a> {
             if let Some(game) = store.current_game(edit.game)?.filter(|game| std::ptr::eq(game.home, segment))
             {
                 let info = GameEntry::of(game)?.info;
-                builder.add_edit(game, &game.bytes()?, &info, game.origin()?, game.log()?.as_ref())?;
+                builder.add_edit(
+                    game,
+                    game.bytes()?.fingerprint(),
+                    &info,
+                    game.origin()?,
+                    game.log()?.as_ref(),
+                )?;
             }
         }
         Ok(())
@@ -138,7 +144,7 @@ impl<'a> Rewrite<'a> {
 
     /// Copies the newest record of each file. In the first segment, one that says a file is gone hides nothing.
     fn copy_files(&self, builder: &mut Builder, segments: &[Arc<Segment>], is_first: bool) -> Result<()> {
-        let records = || segments.iter().flat_map(|segment| segment.file_records()).enumerate();
+        let records = || self.store.file_records(segments).enumerate();
         let mut newest: HashMap<&str, HashMap<u64, usize>> = HashMap::new();
         for (at, record) in records() {
             let (folder, record) = record?;
@@ -165,10 +171,10 @@ fn live_folders(store: &Store) -> Result<HashSet<&str>> {
         let game = game?;
         folders.extend(game.home.folder(game.row.folder())?);
     }
-    for record in store.segments().iter().flat_map(|segment| segment.file_records()) {
+    for record in store.file_records(store.segments()) {
         let (folder, record) = record?;
         for borrowed in record.borrowed {
-            if !folders.contains(folder) && store.current_game(borrowed.game)?.is_some() {
+            if !folders.contains(folder) && store.with_print(borrowed.print)?.is_some() {
                 folders.insert(folder);
             }
         }

@@ -3,11 +3,8 @@
 use super::Writer;
 use super::state::State;
 use crate::go::Board;
-use crate::store::records::{AddedComment, History};
-use crate::store::{CommentBody, CommentId, CommentPlace, Error, ErrorKind, NodeId, Result, Store};
-
-/// The most bytes in the source of a comment.
-const MAX_SOURCE: usize = 4096;
+use crate::store::records::{AddedComment, History, Owner};
+use crate::store::{CommentBody, CommentId, CommentPlace, Error, GameId, NodeId, Result, Store};
 
 impl Writer {
     /// Adds a comment, and gives its id. The source, of up to 4,096 bytes, says who is credited; it may be empty.
@@ -31,8 +28,8 @@ impl Writer {
     ) -> Result<CommentId> {
         let body = body.into();
         self.change(|state| {
-            let (place, board) = match place {
-                CommentPlace::Board(board) => (None, *board),
+            let (place, owner, board) = match place {
+                CommentPlace::Board(board) => (None, None, *board),
                 CommentPlace::Node(node) => {
                     if node >= state.view.info().next_node {
                         state.finish_segment()?;
@@ -40,13 +37,25 @@ impl Writer {
                     let (segment, number) = state.view.locate(node)?;
                     let game = segment.game_of(number)?.id();
                     state.require_not_removing(game)?;
-                    (Some((game, node)), segment.board(number)?)
+                    let record = state.view.live_game(game)?;
+                    let offset = number - record.root();
+                    let board = segment.board(number)?;
+                    (Some((game, node)), Some(Owner { print: state.print_of(game)?, offset }), board)
                 }
             };
-            let (tag, body) = checked(&body, Some(source))?;
+            let (tag, body) = body.checked(Some(source))?;
             let history = History::default().continued();
             let versions = history.versions();
-            state.add_comment(AddedComment { id: CommentId(0), versions, place, board, tag, source, body })
+            state.add_comment(AddedComment {
+                id: CommentId(0),
+                versions,
+                place,
+                owner,
+                board,
+                tag,
+                source,
+                body,
+            })
         })
     }
 
@@ -70,7 +79,7 @@ impl Writer {
         source: Option<&str>,
     ) -> Result<()> {
         let body = body.into();
-        let (tag, body) = checked(&body, source)?;
+        let (tag, body) = body.checked(source)?;
         self.change(|state| {
             let store = state.view_with_comment(id)?;
             let old = store.live_comment(id)?;
@@ -97,6 +106,16 @@ impl State {
         let id = comments.end;
         comments.add(&AddedComment { id, ..added })?;
         Ok(id)
+    }
+
+    /// A program may add a comment to every node of a large game, and must not have all of it read each time.
+    fn print_of(&mut self, id: GameId) -> Result<u64> {
+        let print = match self.last_print {
+            Some((last, print)) if last == id => print,
+            _ => self.view.live_game(id)?.print()?,
+        };
+        self.last_print = Some((id, print));
+        Ok(print)
     }
 
     /// Adds a row that takes the place of the comment with its id.
@@ -126,22 +145,4 @@ impl State {
         }
         Ok(())
     }
-}
-
-/// A comment's tag and bytes, if they and its source are within the limits.
-fn checked<'a>(body: &'a CommentBody, source: Option<&str>) -> Result<(&'a str, &'a [u8])> {
-    let (tag, body) = match body {
-        CommentBody::Text(text) if text.trim().is_empty() => {
-            return Err(Error::invalid(ErrorKind::Blank, "the comment is blank"));
-        }
-        CommentBody::Data { tag, .. } if tag.is_empty() => {
-            return Err(Error::invalid(ErrorKind::Blank, "the comment's tag is empty"));
-        }
-        CommentBody::Text(text) => ("", text.as_bytes()),
-        CommentBody::Data { tag, bytes } => (tag.as_str(), bytes.as_slice()),
-    };
-    Error::limit("the comment", body.len(), CommentBody::MAX_BYTES)?;
-    Error::limit("the comment's tag", tag.len(), CommentBody::MAX_TAG)?;
-    Error::limit("the comment's source", source.map_or(0, str::len), MAX_SOURCE)?;
-    Ok((tag, body))
 }

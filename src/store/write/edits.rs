@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::Writer;
 use super::state::State;
+use super::{Conflict, Disputed, Writer};
 use crate::go::{Game, is_game_information};
-use crate::store::records::{EditLog, History, MAX_TREE};
-use crate::store::segment::StoredGame;
-use crate::store::{Edit, Error, Filter, GameId, Origin, Result};
+use crate::store::records::{EditLog, EditedProperty, GameBytes, History, MAX_TREE, Stamp};
+use crate::store::{Edit, Error, Filter, GameEntry, GameId, Origin, Result, Store};
 
 impl Writer {
     /// Sets and unsets properties of some games, and gives the number of those that this changes.
     ///
     /// Ids stay as they are, and an import still knows an edited game's file for a duplicate. If an id or a
-    /// property is refused, no game changes. The old text stays on disk until [`Writer::compact`].
+    /// property is refused, no game changes. An edit takes a few hundred bytes, however long the game is. The old
+    /// text stays on disk until [`Writer::compact`].
     ///
     /// An edit changes the record that is named, and the facts that it sets hold for that record's whole game.
     ///
@@ -61,102 +61,144 @@ impl State {
         for &id in games {
             self.catch_up_with_game(id)?;
             self.view.live_game(id)?;
-            // A removal chooses a new lead, which must not depend on an edit that came after it.
-            if self.view.records_of(id)?.into_iter().any(|record| self.require_not_removing(record).is_err())
-            {
-                self.finish_segment()?;
-            }
         }
         let mut changed = 0;
         for &id in games {
-            let records = self.view.records_of(id)?;
-            let mut has_changed = false;
-            for &record in &records {
-                has_changed |= self.edit_record(record, edit, record == id, records.len() > 1)?;
-            }
-            changed += u64::from(has_changed);
+            changed += u64::from(self.edit_record(id, edit)?);
         }
         Ok(changed)
     }
 
-    /// A record that is not the one named takes only the facts that it has had edited before, so that no two edits of
-    /// one game disagree.
-    fn edit_record(&mut self, id: GameId, edit: &Edit, is_named: bool, is_linked: bool) -> Result<bool> {
-        self.amend(id, None, |game, log| {
+    fn edit_record(&mut self, id: GameId, edit: &Edit) -> Result<bool> {
+        self.amend(id, |store, game, log| {
             for (name, values) in &edit.changes {
-                let is_shared = is_linked && is_game_information(name);
-                let was_edited = log.properties.contains_key(name);
-                if !(is_named || (is_shared && was_edited)) {
-                    continue;
-                }
+                let newest = store.newest_edit(id, name)?;
+                let is_shared = is_game_information(name) && store.records_of(id)?.len() > 1;
+                let base = log.properties.get(name).map_or_else(|| base_in(game, name), |edited| edited.base);
                 let before = game.clone();
                 set(game, name, values)?;
                 // To confirm what one record says overrules the others.
-                if *game != before || (is_shared && !was_edited) {
-                    let history = log.properties.entry(name.clone()).or_default();
-                    *history = history.continued();
+                if *game != before || (is_shared && newest.as_ref().is_none_or(|(editor, _)| *editor != id)) {
+                    let own = log.properties.remove(name).unwrap_or_default().history;
+                    let history =
+                        own.joined(&newest.map(|(_, edited)| edited.history).unwrap_or_default()).continued();
+                    let values = game.root().values(name).to_vec();
+                    log.properties.insert(name.clone(), EditedProperty { history, values, base });
                 }
             }
             Ok(())
         })
     }
 
-    /// Makes the edits of a game, perhaps of another store, to one here. `takes` is given the name of each
-    /// edited property, this game's history of it and the other's, and says whether the other's value wins.
-    pub fn carry_edits(
+    /// Takes on the edits of another record, or of this one in another store, as far as they prevail. Says whether any
+    /// did. If this record's file has `corrected` a property since the edit, what it says counts as the next edit.
+    pub fn take_edits(
         &mut self,
-        from: StoredGame<'_>,
-        to: GameId,
-        takes: impl Fn(&str, &History, &History) -> bool,
+        id: GameId,
+        theirs: &EditLog,
+        corrected: Stamp,
+        conflicts: &mut Vec<Conflict>,
     ) -> Result<bool> {
-        let Some(theirs) = from.log()? else { return Ok(false) };
-        let edited = from.decode_without_data(true)?;
-        self.amend(to, None, |game, log| {
-            for (name, history) in &theirs.properties {
-                let ours = log.properties.get(name).cloned().unwrap_or_default();
-                if takes(name, &ours, history) {
-                    set(game, name, edited.root().values(name))?;
-                    log.properties.insert(name.clone(), ours.joined(history));
+        self.amend(id, |store, game, log| {
+            for (name, theirs) in &theirs.properties {
+                let unedited = || EditedProperty {
+                    values: values_in(game, name).cloned().collect(),
+                    base: base_in(game, name),
+                    history: History::default(),
+                };
+                let ours = log.properties.get(name).cloned().unwrap_or_else(unedited);
+                if ours.history.has_seen(&theirs.history) && !theirs.history.prevails_over(&ours.history) {
+                    continue;
                 }
+                let mut note = |kept: &EditedProperty, lost: &EditedProperty| {
+                    let [kept, lost] = [kept, lost]
+                        .map(|edited| Some(edited.values.join(", ")).filter(|_| !edited.values.is_empty()));
+                    conflicts.extend(Conflict::between(
+                        Disputed::Property { game: id, name: name.clone() },
+                        kept,
+                        lost,
+                    ));
+                };
+                let is_corrected = ours.base != theirs.base && ours.base != 0 && theirs.base != 0;
+                let new = if is_corrected && corrected > theirs.history.newest().max(ours.history.newest()) {
+                    note(&ours, theirs);
+                    EditedProperty { history: ours.history.joined(&theirs.history).then(corrected), ..ours }
+                } else {
+                    match store
+                        .newest_edit(id, name)?
+                        .filter(|(_, rival)| rival.history.rivals(&theirs.history))
+                    {
+                        Some((_, rival)) if rival.history.prevails_over(&theirs.history) => {
+                            note(&rival, theirs)
+                        }
+                        Some((_, rival)) => note(theirs, &rival),
+                        None => {}
+                    }
+                    if !theirs.history.prevails_over(&ours.history) {
+                        continue;
+                    }
+                    EditedProperty {
+                        history: ours.history.joined(&theirs.history),
+                        base: ours.base,
+                        ..theirs.clone()
+                    }
+                };
+                set(game, name, &new.values)?;
+                log.properties.insert(name.clone(), new);
             }
             Ok(())
         })
     }
 
-    /// Says that a game is now in another file, or another place. Its source stays.
-    #[cfg(feature = "sgf")]
+    /// Gives a record another file, place or source.
     pub fn relabel(&mut self, id: GameId, origin: Origin<'_>) -> Result<()> {
-        self.amend(id, Some(origin), |_, _| Ok(())).map(drop)
+        let store = self.view_for_edit(id)?;
+        let record = store.live_game(id)?;
+        if record.origin()? != origin {
+            let info = GameEntry::of(record)?.info;
+            self.builder()?.add_edit(
+                record,
+                record.bytes()?.fingerprint(),
+                &info,
+                origin,
+                record.log()?.as_ref(),
+            )?;
+        }
+        Ok(())
     }
 
-    /// Writes an edit of a game, if its origin is new or `change` changes its log. Says whether it did.
+    /// Writes an edit of a game, if `change` changes its log. Says whether it did.
     fn amend(
         &mut self,
         id: GameId,
-        origin: Option<Origin<'_>>,
-        change: impl FnOnce(&mut Game, &mut EditLog) -> Result<()>,
+        change: impl FnOnce(&Store, &mut Game, &mut EditLog) -> Result<()>,
     ) -> Result<bool> {
-        self.make_room()?;
-        self.catch_up_with_game(id)?;
-        let store = self.view.clone();
+        let store = self.view_for_edit(id)?;
         let stored = store.live_game(id)?;
-        let old_origin = stored.origin()?;
-        let origin = origin.map_or(old_origin, |origin| Origin { source: old_origin.source, ..origin });
         let old_log = stored.log_or_new()?;
         let mut log = old_log.clone();
         let mut game = stored.decode_without_data(false)?;
-        change(&mut game, &mut log)?;
-        if log == old_log && origin == old_origin {
+        change(&store, &mut game, &mut log)?;
+        if log == old_log {
             return Ok(false);
         }
-        let old_bytes = stored.bytes()?;
-        let bytes = old_bytes.with_properties_of(&game);
+        let mut bytes = GameBytes { data: stored.data()?, ..stored.bytes_without_data()? };
+        bytes.tree = bytes.tree_with_properties_of(&game).into();
         Error::limit("the game's text and setup", bytes.tree.len(), MAX_TREE)?;
-        let log = Some(&log).filter(|log| !log.properties.is_empty());
-        self.builder()?.add_edit(stored, &bytes, &game.info(), origin, log)?;
+        self.builder()?.add_edit(stored, bytes.fingerprint(), &game.info(), stored.origin()?, Some(&log))?;
         self.far_duplicates.clear();
         self.unsettle(id)?;
         Ok(true)
+    }
+
+    /// The view, once it has the last word on every record of a game.
+    fn view_for_edit(&mut self, id: GameId) -> Result<Store> {
+        self.make_room()?;
+        self.catch_up_with_game(id)?;
+        if self.view.part_of(id)?.is_some_and(|part| self.unsettled.contains_key(&part.game.lead())) {
+            self.finish_segment()?;
+        }
+        Ok(self.view.clone())
     }
 
     /// Lets the view have the last word on a game, and refuses one that is being removed.
@@ -177,6 +219,29 @@ impl State {
     }
 }
 
+/// The hash of what a game says of a property, wherever on its main line that may be written.
+fn base_in(game: &Game, name: &str) -> u32 {
+    EditedProperty::hash(values_in(game, name))
+}
+
+fn values_in<'a>(game: &'a Game, name: &'a str) -> impl Iterator<Item = &'a String> {
+    let reach = if is_game_information(name) { usize::MAX } else { 1 };
+    game.main_line().take(reach).flat_map(move |node| node.values(name))
+}
+
 fn set(game: &mut Game, name: &str, values: &[String]) -> Result<()> {
     game.set_game_property(name, values).map_err(|error| Error::Invalid(error.to_string()))
+}
+
+impl Store {
+    /// The edit of a property that holds for a record, with the record that has it. For a fact that is the newest in
+    /// the whole game.
+    pub(crate) fn newest_edit(&self, id: GameId, name: &str) -> Result<Option<(GameId, EditedProperty)>> {
+        let mut edits = Vec::new();
+        for id in if is_game_information(name) { self.records_of(id)? } else { vec![id] } {
+            let edited = self.live_game(id)?.log()?.and_then(|mut log| log.properties.remove(name));
+            edits.extend(edited.map(|edited| (id, edited)));
+        }
+        Ok(edits.into_iter().max_by_key(|(editor, edited)| (edited.history.newest(), *editor == id)))
+    }
 }

@@ -3,118 +3,27 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::known_comments::KnownComments;
 use super::state::State;
-use super::{Skip, Writer};
+use super::{MergeReport, Skip, Writer};
 use crate::store::build::{Prepared, for_each_game};
-use crate::store::records::{AddedComment, EditLog, History};
+use crate::store::identity::Arrivals;
+use crate::store::records::{AddedComment, EditLog, Owner};
 use crate::store::segment::StoredGame;
-use crate::store::{Cancel, CommentId, Explored, Filter, GameId, NodeId, Origin, Result, Store, Value};
-
-/// What [`Writer::merge`] added, and how ids moved.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct MergeReport {
-    /// Records added.
-    pub games: u64,
-    /// Those of them that were linked to another record, and so add no game.
-    pub copies: u64,
-    /// Their nodes.
-    pub nodes: u64,
-    /// Games left out because the store has them.
-    pub duplicates: u64,
-    /// Comments added, other than those in the games' records.
-    pub comments: u64,
-    /// Comments here that have taken on an edit.
-    pub edited_comments: u64,
-    /// Comments here that have been deleted, as they were in the other store.
-    pub deleted_comments: u64,
-    /// Games here that have taken on an edit.
-    pub edited_games: u64,
-    /// Aliases added.
-    pub aliases: u64,
-    /// Explored positions added or replaced.
-    #[cfg_attr(feature = "serde", serde(rename = "explored_positions"))]
-    pub values: u64,
-    /// The games added, in order. If none was left out, this is one shift.
-    pub moved: Vec<MovedIds>,
-}
-
-/// Neighbouring games of the source store, whose ids all moved by the same amount.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct MovedIds {
-    /// The first game's id in the source.
-    pub from_game: GameId,
-    /// Its id now.
-    pub to_game: GameId,
-    /// How many games.
-    pub games: u64,
-    /// The first node's id in the source.
-    pub from_node: NodeId,
-    /// Its id now.
-    pub to_node: NodeId,
-    /// How many nodes.
-    pub nodes: u64,
-}
-
-impl MergeReport {
-    /// The new id of a game of the source, if it was added.
-    pub fn game(&self, old: GameId) -> Option<GameId> {
-        let run = self.moved[..self.moved.partition_point(|run| run.from_game <= old)].last()?;
-        Some(old.0 - run.from_game.0)
-            .filter(|&offset| offset < run.games)
-            .map(|offset| GameId(run.to_game.0 + offset))
-    }
-
-    /// The new id of a node of the source, if it was added.
-    pub fn node(&self, old: NodeId) -> Option<NodeId> {
-        let run = self.moved[..self.moved.partition_point(|run| run.from_node <= old)].last()?;
-        Some(old.0 - run.from_node.0)
-            .filter(|&offset| offset < run.nodes)
-            .map(|offset| NodeId(run.to_node.0 + offset))
-    }
-
-    /// Records one more game.
-    pub(crate) fn push(&mut self, from: (GameId, NodeId), to: (GameId, NodeId), nodes: u64) {
-        self.games += 1;
-        self.nodes += nodes;
-        match self.moved.last_mut() {
-            Some(run)
-                if (run.from_game.0 + run.games, run.from_node.0 + run.nodes) == (from.0.0, from.1.0) =>
-            {
-                run.games += 1;
-                run.nodes += nodes;
-            }
-            _ => {
-                let (from_game, from_node) = from;
-                let (to_game, to_node) = to;
-                self.moved.push(MovedIds { from_game, to_game, games: 1, from_node, to_node, nodes });
-            }
-        }
-    }
-}
+use crate::store::{Explored, Filter, GameId, Origin, Result, Store, Value};
 
 impl Writer {
     /// Adds the games of another store that a filter keeps, with their comments. This store's ids stay.
     ///
     /// Comments on positions and explored positions belong to no game, and come only if the filter has no
     /// condition on games, though such a comment also meets a condition on its own source. The source's value
-    /// wins, and one that it has deleted stays here. Unless `skip` is [`Skip::None`], comments that this store
-    /// has are left out, and those added to a duplicate go to the identical game here.
+    /// wins, and one that it has deleted stays here. Aliases come whatever the filter.
     ///
-    /// Unless `skip` is [`Skip::None`], records that are linked or split in the source are so here, and each new
-    /// record is linked to the game that it is a copy of.
+    /// New versions, links, splits, comments, edits and aliases all come, and so do their deletions. Where both
+    /// stores have changed one thing the later change wins, and the report names the value that lost. So two stores
+    /// that have merged each other agree, and the same merge again changes nothing. A record that has gone from this
+    /// store stays out, and one that has gone from the source stays here: see [`Writer::merge_removals`].
     ///
-    /// Corrections come too, unless `skip` is [`Skip::None`]. A comment that the source has edited or deleted
-    /// since the two stores last had the same is edited or deleted here, and so is a game's property. What was
-    /// corrected only here stays. A comment that both have edited is kept in both forms, and for a property the
-    /// source wins. If either store has several copies of an edited game, it is added as a game of its own. No
-    /// game is removed, and the same merge again changes nothing.
-    ///
-    /// The source's aliases come whatever the filter, but for a name that is or was an alias here.
+    /// With [`Skip::None`] every record and comment is added as a new one, and nothing is linked or corrected.
     ///
     /// ```
     /// use okonomi::{Filter, GameId, Options, Skip, Store, Writer};
@@ -169,6 +78,19 @@ impl Writer {
         })
     }
 
+    /// Removes the records that have gone from another store, among those here that a filter keeps, and gives their
+    /// ids. One that has come back here since then stays.
+    pub fn merge_removals(&self, source: &Store, filter: &Filter) -> Result<Vec<GameId>> {
+        self.change(|state| {
+            state.finish_segment()?;
+            let exits = state.view.gone_from(source, filter)?;
+            if state.depart(&exits)? {
+                state.welcome(Arrivals::default(), &mut Vec::new())?;
+            }
+            Ok(exits.into_keys().collect())
+        })
+    }
+
     fn merge_values_by(
         &self,
         source: &Store,
@@ -189,8 +111,9 @@ impl Writer {
     }
 }
 
-/// For each game of the source that has added comments, edits or links, the game here that stands for it.
-type Homes = HashMap<GameId, GameId>;
+/// For each record of the source that has added comments, edits or links, the record here that stands for it. It is
+/// `None` for one that has gone from here, but whose comments are still wanted.
+type Homes = HashMap<GameId, Option<GameId>>;
 
 impl State {
     fn merge(&mut self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
@@ -199,65 +122,45 @@ impl State {
         self.finish_segment()?;
         let first_new = self.next_game();
         let homes = self.merge_games(source, filter, skip, &mut report)?;
-        if skip != Skip::None {
-            report.copies = self.link_new(first_new, &Cancel::new(), |plan| {
-                for game in source.linked_games()? {
-                    let records: Vec<_> = game.row.ids().filter_map(|id| homes.get(&id).copied()).collect();
-                    plan.bind(&records, &game.row.splits)?;
-                }
-                Ok(())
-            })?;
-        }
         self.finish_segment()?;
-        let before = self.view.clone();
-        let mut ours = KnownComments::new(&before);
-        let comments = || comments_to_merge(source, filter, &before, &homes);
-        if skip != Skip::None {
-            // Corrections come first, so that no comment is left out for the sake of one that then changes.
-            let mut theirs = KnownComments::new(source);
-            for comment in comments() {
-                let (there, here) = comment?;
-                let Some(id) = outdated_by(&here, &there, &mut ours, &mut theirs)? else { continue };
-                self.revise_comment(&AddedComment { id, ..here })?;
-                let count = if here.is_deleted() {
-                    &mut report.deleted_comments
-                } else {
-                    &mut report.edited_comments
-                };
-                *count += 1;
+        let store = self.view.clone();
+        let comments = || comments_to_merge(source, filter, &store, &homes);
+        if skip == Skip::None {
+            for added in comments() {
+                let added = added?;
+                self.add_comment(added)?;
+                report.comments += u64::from(!added.is_deleted());
             }
-        }
-        for comment in comments() {
-            let (_, here) = comment?;
-            // What is left of a deleted comment comes too, so that an older copy cannot bring it back.
-            if skip == Skip::None || !(ours.has_seen(&here)? || ours.has_content(&here)?) {
-                self.add_comment(here)?;
-                report.comments += u64::from(!here.is_deleted());
+        } else {
+            self.take_comments(comments, &mut report)?;
+            let mut arrivals = Arrivals { first: Some(first_new), ..Arrivals::default() };
+            for game in source.linked_games()? {
+                let records = game.row.ids().filter_map(|id| homes.get(&id).copied().flatten());
+                arrivals.games.push((records.collect(), game.row.splits.clone()));
             }
+            self.take_splits(&arrivals.games)?;
+            let exits = self.take_fates(source, &mut arrivals, &mut report)?;
+            self.finish_builder()?;
+            self.depart(&exits)?;
+            report.replaced = exits.len() as u64;
+            report.copies = self.welcome(arrivals, &mut report.conflicts)?;
+            report.removals = self.view.gone_from(source, filter)?.len() as u64;
         }
-        report.aliases = self.merge_aliases(source)?;
+        report.aliases = self.take_aliases(source.alias_table()?.rows(), &mut report.conflicts)?;
         Ok(report)
     }
 
-    /// Makes the source's edits to the games here that they were made from, and gives those games.
+    /// Makes the source's edits to the records here that they were made from, and gives those records.
     fn merge_edits(&mut self, source: &Store, filter: &Filter, report: &mut MergeReport) -> Result<Homes> {
         let before = self.view.clone();
         let mut twins = Homes::new();
         for game in source.kept_records(filter) {
             let game = game?;
             let Some(log) = game.log()? else { continue };
-            // Which of several copies an edit was meant for cannot be told, and two games must not become one.
-            if source.has_several_from(log.original)? || before.has_several_from(log.original)? {
-                continue;
+            if let Some(twin) = edited_twin(&before, source, &prepare(source, game, filter)?, &log)? {
+                report.edited_games += u64::from(self.take_edits(twin, &log, 0, &mut report.conflicts)?);
+                twins.insert(game.id(), Some(twin));
             }
-            let prepared = prepare(source, game, filter)?;
-            let Some(twin) = self.with_same_original(&prepared, &log, before.info().next_game)? else {
-                continue;
-            };
-            let is_news =
-                |_: &str, ours: &History, theirs: &History| !ours.versions().contains(&theirs.newest());
-            report.edited_games += u64::from(self.carry_edits(game, twin, is_news)?);
-            twins.insert(game.id(), twin);
         }
         self.catch_up_with_edits()?;
         Ok(twins)
@@ -273,51 +176,82 @@ impl State {
         // Edits come first, so that no game is left out for the sake of one that then changes.
         let mut homes =
             if skip == Skip::None { Homes::new() } else { self.merge_edits(source, filter, report)? };
-        let first_new = self.next_game();
+        let before = self.view.clone();
+        let barred = before.barred_from(source)?;
         let threads = self.settings.threads;
         let prepare = |game: StoredGame<'_>| prepare(source, game, filter);
         for_each_game(source.kept_records(filter), threads, prepare, |game, prepared| {
             let prepared = prepared?;
             let log = game.log()?;
-            let comments = source.all_added_to(game.id())?;
+            let print = log.as_ref().map_or(prepared.identity_hash, |log| log.original);
             let twin = match homes.get(&game.id()) {
-                Some(&edited) => Some(edited),
+                Some(&edited) => edited,
                 None if skip == Skip::None => None,
-                None if log.is_some() => self.identical_to(&prepared)?,
-                None => self.twin_of(&prepared, None, first_new)?,
+                None => match self.identical_to(&prepared)? {
+                    None if log.is_none() => unedited_twin(&before, &prepared)?,
+                    identical => identical,
+                },
             };
-            let home = if let Some(twin) = twin {
-                report.duplicates += 1;
-                twin
-            } else {
-                // A folder of the other store's may be on another machine, and no sync here must answer for it.
-                let origin = Origin { folder: None, ..game.origin()? };
-                let added = self.add_with_log(&prepared, origin, log.as_ref())?;
-                report.push((game.id(), game.root_id()), added, prepared.node_count().into());
-                added.0
+            let home = match (twin, barred.contains_key(&print)) {
+                (Some(twin), _) => {
+                    report.duplicates += 1;
+                    Some(twin)
+                }
+                (None, true) => {
+                    let home = before.home_of(print)?;
+                    *if home.is_some() { &mut report.duplicates } else { &mut report.left_out } += 1;
+                    if let Some((home, log)) = home.zip(log) {
+                        let has_changed =
+                            self.take_edits(home.id, &log, home.corrected, &mut report.conflicts)?;
+                        report.edited_games += u64::from(has_changed);
+                    }
+                    if before.has_removed(print)? {
+                        return Ok(());
+                    }
+                    None
+                }
+                (None, false) => {
+                    // A folder of the other store's may be on another machine, and no sync here must answer for it.
+                    let origin = Origin { folder: None, ..game.origin()? };
+                    let added = self.add_with_log(&prepared, origin, log.as_ref())?;
+                    report.push((game.id(), game.root_id()), added, prepared.node_count().into());
+                    Some(added.0)
+                }
             };
-            if !comments.is_empty() || source.part_of(game.id())?.is_some() {
+            if !source.all_added_to(game.id())?.is_empty() || source.part_of(game.id())?.is_some() {
                 homes.insert(game.id(), home);
             }
             Ok(())
         })?;
         Ok(homes)
     }
+}
 
-    /// The game here that is this one of another store, whatever either has edited.
-    pub fn twin_of(
-        &mut self,
-        game: &Prepared,
-        log: Option<&EditLog>,
-        first_new: GameId,
-    ) -> Result<Option<GameId>> {
-        match self.identical_to(game)? {
-            None => {
-                self.with_same_original(game, log.unwrap_or(&EditLog::new(game.identity_hash)), first_new)
-            }
-            identical => Ok(identical),
+/// The first record that was this game until it was edited.
+fn unedited_twin(store: &Store, game: &Prepared) -> Result<Option<GameId>> {
+    let mut twins = Vec::new();
+    for id in store.all_with_print(game.identity_hash) {
+        let id = id?;
+        twins.extend(store.live_game(id)?.is_or_was(&game.bytes)?.then_some(id));
+    }
+    Ok(twins.into_iter().min())
+}
+
+/// The record here that an edited one of the source was made from. If either store has several with its print, only
+/// a shared edit can tell which that is, and two games must not become one.
+fn edited_twin(store: &Store, source: &Store, game: &Prepared, log: &EditLog) -> Result<Option<GameId>> {
+    let is_alone = !source.has_several_from(log.original)? && !store.has_several_from(log.original)?;
+    for id in store.all_with_print(log.original) {
+        let record = store.live_game(id?)?;
+        let shares_an_edit = record.log_or_new()?.properties.iter().any(|(name, ours)| {
+            let theirs = log.properties.get(name).map_or(&[][..], |theirs| theirs.history.versions());
+            ours.history.versions().iter().any(|version| theirs.contains(version))
+        });
+        if (is_alone || shares_an_edit) && record.shares_original(&game.bytes, log)? {
+            return Ok(Some(record.id()));
         }
     }
+    Ok(None)
 }
 
 /// As much of a record as a filter keeps, with its own facts.
@@ -329,20 +263,20 @@ fn prepare(source: &Store, game: StoredGame<'_>, filter: &Filter) -> Result<Prep
     }
 }
 
-/// The source's added comments that come with a merge, deleted ones included: each as it is there, and with the
-/// place that it has in `store`.
+/// The source's added comments that come with a merge, deleted ones included, each with its place in `store`.
 fn comments_to_merge<'a>(
     source: &'a Store,
     filter: &'a Filter,
     store: &'a Store,
     homes: &'a Homes,
-) -> impl Iterator<Item = Result<(AddedComment<'a>, AddedComment<'a>)>> {
+) -> impl Iterator<Item = Result<AddedComment<'a>>> {
     let takes_positions = filter.split_sources().1.keeps_all_games();
     let place_here = move |there: AddedComment<'a>| {
         let Some((id, node)) = there.place else {
             let comes =
                 if there.is_deleted() { takes_positions } else { source.keeps_added(filter, &there)? };
-            return Ok(comes.then_some((there, there)));
+            let is_removed = there.owner.map_or(Ok(false), |owner| store.has_removed(owner.print))?;
+            return Ok((comes && !is_removed).then_some(there));
         };
         // A game's added comments come with it, whatever their own source.
         let Some(&home) = homes.get(&id) else { return Ok(None) };
@@ -351,27 +285,9 @@ fn comments_to_merge<'a>(
             return Ok(None);
         }
         let offset = game.offset_of(node)?;
-        let node = NodeId(store.live_game(home)?.root_id().0 + u64::from(offset));
-        Ok(Some((there, AddedComment { place: Some((home, node)), ..there })))
+        let print = there.owner.map_or_else(|| game.print(), |owner| Ok(owner.print))?;
+        let place = home.map(|home| store.place_in(home, offset)).transpose()?;
+        Ok(Some(AddedComment { place, owner: Some(Owner { print, offset }), ..there }))
     };
     source.all_added().filter_map(move |placed| placed.and_then(|(_, there)| place_here(there)).transpose())
-}
-
-/// The comment here that is an earlier version of one of the source's, if there is one.
-fn outdated_by(
-    here: &AddedComment<'_>,
-    there: &AddedComment<'_>,
-    ours: &mut KnownComments<'_>,
-    theirs: &mut KnownComments<'_>,
-) -> Result<Option<CommentId>> {
-    if here.versions.len() < 2 || ours.has_seen(here)? {
-        return Ok(None);
-    }
-    for &version in here.versions.iter().rev() {
-        // Equal comments can share a version, and the source may have corrected only some of them.
-        if ours.holders(here, version)? > theirs.holders(there, version)? {
-            return Ok(ours.outdate(here, version));
-        }
-    }
-    Ok(None)
 }

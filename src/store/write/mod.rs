@@ -3,12 +3,12 @@
 mod aliases;
 mod combine;
 mod comments;
+mod conflict;
 mod edits;
 mod fingerprints;
-#[cfg(feature = "sgf")]
-mod heir;
 mod known_comments;
 mod merge;
+mod merge_report;
 mod options;
 mod shared_folder;
 mod skip;
@@ -16,9 +16,8 @@ mod state;
 mod values;
 mod writer;
 
-#[cfg(feature = "sgf")]
-pub(crate) use heir::Heir;
-pub use merge::{MergeReport, MovedIds};
+pub use conflict::{Conflict, Disputed};
+pub use merge_report::{MergeReport, MovedIds};
 pub use options::Options;
 pub use skip::Skip;
 pub(crate) use state::State;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::state::State;
 use crate::go::ParseError;
 use crate::store::build::{Builder, Prepared};
-use crate::store::records::{EditLog, GameBytes};
+use crate::store::records::GameBytes;
 use crate::store::segment::StoredGame;
 use crate::store::{Error, GameId, Result, Store};
 
@@ -58,23 +58,6 @@ impl State {
     /// The first game that is identical to this one as they are now.
     pub fn identical_to(&mut self, game: &Prepared) -> Result<Option<GameId>> {
         self.confirmed(Search::Identical, game.identity_hash, |stored| Ok(stored.bytes()? == game.bytes))
-    }
-
-    /// The first game below `end` that was identical to this one, which has this log, before the edits to either.
-    pub fn with_same_original(&self, game: &Prepared, log: &EditLog, end: GameId) -> Result<Option<GameId>> {
-        let mut first = end;
-        for nominees in self.view.nominated_games(log.original) {
-            for id in nominees {
-                let id = id?;
-                if id >= first {
-                    break;
-                }
-                if self.is_live(id)? && self.view.live_game(id)?.shares_original(&game.bytes, log)? {
-                    first = id;
-                }
-            }
-        }
-        Ok((first < end).then_some(first))
     }
 
     /// The first game that a fingerprint nominates and whose bytes bear it out.

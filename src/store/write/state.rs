@@ -1,7 +1,7 @@
 //! What a writer has under way: the segment being built, and the segments of the next commit.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -21,8 +21,8 @@ use crate::store::{CommentId, Error, GameId, Layout, NodeId, Origin, Result, Sto
 
 /// The most bytes of added comments in a combined segment. A new one is finished at half of this.
 const MAX_ADDED: usize = 1 << 31;
-/// A commit that adds games drops the removed ones once they have one node for this many live ones. So a store
-/// that keeps a window of games keeps its size, and one that only loses games needs no room to do so.
+/// A commit drops the removed games once they, and the games that have come after them, each have one node for this
+/// many live ones. So a store that keeps a window of games keeps its size, and a small commit does not rewrite a large store.
 const LIVE_PER_REMOVED: u64 = 12;
 /// Fewer removed nodes than this are not worth a rewrite.
 const FEW_REMOVED: u64 = 4096;
@@ -38,12 +38,16 @@ pub(crate) struct State {
     pub(super) fingerprints: Fingerprints,
     /// By fingerprint, the first game that is still there or that there is none, where many are gone.
     pub(super) far_duplicates: HashMap<(Search, u64), Option<GameId>>,
+    /// The record that was last commented on, with its print.
+    pub(super) last_print: Option<(GameId, u64)>,
     /// The aliases, those under way included, from their first change.
     pub(super) aliases: Option<Aliases>,
     /// The linked games whose records the builder edits or removes, by lead.
     pub unsettled: BTreeMap<GameId, Arc<PlayedGame>>,
     /// The id of the first game since the last commit.
     first_uncommitted: GameId,
+    /// Whether the disk has had no room to combine segments since the last commit.
+    lacks_room: bool,
     /// Last, since it holds the lock.
     folder: SharedFolder,
 }
@@ -89,11 +93,13 @@ impl State {
         Ok(Self {
             settings,
             first_uncommitted: view.info().next_game,
+            lacks_room: false,
             view,
             values,
             builder: None,
             fingerprints: Fingerprints::new(options.key_bits),
             far_duplicates: HashMap::new(),
+            last_print: None,
             aliases: None,
             unsettled: BTreeMap::new(),
             folder,
@@ -159,7 +165,7 @@ impl State {
         self.builder.as_ref().map_or_else(|| self.view.info().next_game, |builder| builder.meta.end_game())
     }
 
-    /// Removes one record. If its game has others, they stay.
+    /// Removes one record, which has no fate unless it [departs](State::depart). If its game has others, they stay.
     pub fn remove(&mut self, id: GameId) -> Result<()> {
         self.catch_up_with_id(id)?;
         self.require_not_removing(id)?;
@@ -179,11 +185,6 @@ impl State {
         if id >= self.view.info().next_game { self.finish_segment() } else { Ok(()) }
     }
 
-    /// Whether a game of the view is still there.
-    pub fn is_live(&self, id: GameId) -> Result<bool> {
-        Ok(self.view.current_game(id)?.is_some() && self.require_not_removing(id).is_ok())
-    }
-
     /// Refuses a game whose removal is too new for the view to know.
     pub fn require_not_removing(&self, id: GameId) -> Result<()> {
         match &self.builder {
@@ -195,20 +196,21 @@ impl State {
     /// Finishes a segment of all that is under way but values, so that the view has it, and combines segments as needed.
     pub fn finish_segment(&mut self) -> Result<()> {
         self.finish_builder()?;
-        loop {
+        while !self.lacks_room {
             let segments = self.view.segments();
             let sizes: Vec<u64> = segments.iter().map(|segment| segment.file.file_len()).collect();
             let Some(range) = next_to_combine(&sizes, |range| self.fit_in_one(&segments[range])) else {
-                return Ok(());
+                break;
             };
-            self.rewrite_from(range.start)?;
+            self.rewrite_if_room(range.start)?;
         }
+        Ok(())
     }
 
     pub fn commit(&mut self) -> Result<()> {
         self.finish_builder()?;
         match self.first_to_reclaim()? {
-            Some(number) => self.rewrite_from(number)?,
+            Some(number) => self.rewrite_if_room(number)?,
             None => self.finish_segment()?,
         }
         self.publish(Settle::Combine)
@@ -217,6 +219,7 @@ impl State {
     /// Rewrites the segments into as few as the caps allow, in the current layout, with all amendments folded in.
     pub fn compact(&mut self) -> Result<()> {
         self.finish_builder()?;
+        self.take_over_values(0)?;
         self.rewrite_from(0)?;
         self.publish(Settle::Compact)
     }
@@ -232,6 +235,7 @@ impl State {
 
     fn publish(&mut self, values: Settle<'_>) -> Result<()> {
         self.first_uncommitted = self.view.info().next_game;
+        self.lacks_room = false;
         self.values.settled(values, |layers| {
             let segments = [self.view.segments(), layers.segments_of_values()].concat();
             Ok(self.folder.lock()?.commit(listed(&segments), &self.settings.layout.encode())?)
@@ -243,11 +247,13 @@ impl State {
         let info = self.view.info();
         let segments = self.view.segments();
         let removed = segments.iter().map(|segment| u128::from(segment.meta.removed_nodes)).sum::<u128>();
-        let is_due = removed >= (info.nodes / LIVE_PER_REMOVED).max(FEW_REMOVED).into();
-        if is_due && info.next_game > self.first_uncommitted {
+        let share = info.nodes / LIVE_PER_REMOVED;
+        if removed >= share.max(FEW_REMOVED).into() && info.next_game > self.first_uncommitted {
             for number in 0..segments.len() {
                 if self.view.amended(number)?.amendments.removed > 0 {
-                    return Ok(Some(number));
+                    let added: u64 =
+                        segments[number + 1..].iter().map(|later| u64::from(later.meta.nodes)).sum();
+                    return Ok((added >= share).then_some(number));
                 }
             }
         }
@@ -282,38 +288,67 @@ impl State {
     pub fn seal_builder(&mut self) -> Result<()> {
         let Some(builder) = self.builder.take() else { return Ok(()) };
         self.fingerprints.clear();
-        let end = self.view.segments().len();
-        self.splice(end..end, builder.finish()?)
+        let segments = [self.view.segments(), &[self.folder.add(builder.finish()?)?]].concat();
+        self.view = self.view.with_segments(segments)?;
+        Ok(())
     }
 
-    /// Rewrites the segments from one on into as few as the caps allow.
-    fn rewrite_from(&mut self, from: usize) -> Result<()> {
-        let before = self.view.clone();
-        if before.segments()[from..].iter().any(|segment| segment.values_len() > 0) {
-            self.values.settled(Settle::TakeOver(&before.segments()[from..]), |_| Ok(()))?;
-        }
-        let rewrite = Rewrite::new(&before, from)?;
-        let mut start = from;
-        while let rest @ [first, ..] = &before.segments()[start..] {
-            let len = (2..=rest.len()).take_while(|&len| self.fit_in_one(&rest[..len])).last().unwrap_or(1);
-            if len > 1 || !rewrite.leaves_alone(start, self.settings.layout)? {
-                let first_ids = (first.meta.first_game, first.meta.first_node, before.first_comment(start));
-                let builder = self.new_builder(first_ids, rest[len - 1].meta.link_counts())?;
-                let new = rewrite.combine(builder, start..start + len, self.settings.threads)?;
-                let place = self.view.segments().len() - rest.len();
-                self.splice(place..place + len, new)?;
+    /// To combine segments only saves space and time, so it must not stop a commit for which the disk has room.
+    fn rewrite_if_room(&mut self, from: usize) -> Result<()> {
+        let no_room = [io::ErrorKind::StorageFull, io::ErrorKind::QuotaExceeded, io::ErrorKind::FileTooLarge];
+        self.take_over_values(from)?;
+        match self.rewrite_from(from) {
+            Err(Error::Storage(fault)) if no_room.into_iter().any(|kind| fault.is_io(kind)) => {
+                self.lacks_room = true;
+                Ok(())
             }
-            start += len;
+            other => other,
+        }
+    }
+
+    /// Copies the values that version 1 keeps in segments of games, from one segment on.
+    fn take_over_values(&mut self, from: usize) -> Result<()> {
+        let segments = &self.view.segments()[from..];
+        if segments.iter().any(|segment| segment.values_len() > 0) {
+            self.values.settled(Settle::TakeOver(segments), |_| Ok(()))?;
         }
         Ok(())
     }
 
-    fn splice(&mut self, replaced: Range<usize>, new: NewSegment) -> Result<()> {
-        let mut segments = self.view.segments().to_vec();
-        let segment = self.folder.add(new)?;
-        let old: Vec<_> = segments.splice(replaced, [segment]).collect();
-        self.view = self.view.with_segments(segments)?;
-        self.folder.discard(&old)
+    /// Rewrites the segments from one on into as few as the caps allow. A failure leaves them as they were.
+    fn rewrite_from(&mut self, from: usize) -> Result<()> {
+        let before = self.view.clone();
+        let mut after = before.segments()[..from].to_vec();
+        let written =
+            self.write_combined(from, &mut after).and_then(|()| before.with_segments(after.clone()));
+        let outcome = written.map(|view| self.view = view);
+        let is_kept =
+            |segment: &&Arc<Segment>| self.view.segments().iter().any(|kept| Arc::ptr_eq(kept, segment));
+        let unused = before.segments().iter().chain(&after).filter(|segment| !is_kept(segment));
+        self.folder.discard(&unused.cloned().collect::<Vec<_>>())?;
+        outcome
+    }
+
+    fn write_combined(&self, from: usize, written: &mut Vec<Arc<Segment>>) -> Result<()> {
+        let rewrite = Rewrite::new(&self.view, from)?;
+        let mut start = from;
+        while let rest @ [first, ..] = &self.view.segments()[start..] {
+            let len = (2..=rest.len()).take_while(|&len| self.fit_in_one(&rest[..len])).last().unwrap_or(1);
+            if len == 1 && rewrite.leaves_alone(start, self.settings.layout)? {
+                written.push(Arc::clone(first));
+            } else {
+                let first_ids =
+                    (first.meta.first_game, first.meta.first_node, self.view.first_comment(start));
+                let builder = self.new_builder(first_ids, rest[len - 1].meta.link_counts())?;
+                written.push(self.folder.add(rewrite.combine(
+                    builder,
+                    start..start + len,
+                    self.settings.threads,
+                )?)?);
+            }
+            start += len;
+        }
+        Ok(())
     }
 
     fn fit_in_one(&self, segments: &[Arc<Segment>]) -> bool {

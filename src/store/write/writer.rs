@@ -104,8 +104,12 @@ impl Writer {
 
     /// Removes a game, with all its records and the comments on their nodes, from every answer. Other ids stay as they are.
     ///
+    /// Those records stay out of later imports and merges, unless an import is told to restore them. Of the records
+    /// that came from no file, a store remembers as many as it has, and at least 1,000.
+    ///
     /// Its bytes stay on disk until its segment is combined with others, or [`Writer::compact`] rewrites it.
-    /// A commit that adds games also drops the removed ones, once those come to a twelfth of the rest.
+    /// A commit that adds games also drops the removed ones, once the games that have gone and those that have come
+    /// since each come to a twelfth of the store.
     ///
     /// ```
     /// use okonomi::{Error, GameId, Options, Store, Writer};
@@ -125,25 +129,22 @@ impl Writer {
             state.catch_up_with_id(game)?;
             state.require_not_removing(game)?;
             state.view.live_game(game)?;
-            for record in state.view.records_of(game)? {
-                if state.is_live(record)? {
-                    state.remove(record)?;
-                }
-            }
-            Ok(())
+            let mut records = state.view.records_of(game)?;
+            records.retain(|&record| state.require_not_removing(record).is_ok());
+            state.remove_for_good(&records)
         })
     }
 
     /// Removes every game that a filter keeps, and gives the ids of their records.
     ///
     /// A condition on the file or the source takes only the records that meet it. A game that has others stays, and
-    /// one of those leads it.
+    /// one of those leads it and takes on their comments and edits.
     pub fn remove_matching(&self, filter: &Filter) -> Result<Vec<GameId>> {
         self.change(|state| {
             state.finish_segment()?;
             let games =
                 state.view.kept_records(filter).map(|game| Ok(game?.id())).collect::<Result<Vec<_>>>()?;
-            games.iter().try_for_each(|&game| state.remove(game))?;
+            state.remove_for_good(&games)?;
             Ok(games)
         })
     }

@@ -1,6 +1,8 @@
 //! Which names are one player, in the model and on a real store.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use okonomi::Store;
 
 use super::run::Run;
 use crate::common::Rng;
@@ -18,8 +20,6 @@ pub fn plain(name: &str) -> String {
 pub struct Aliases {
     /// By plain name: each alias as it was written, and the name that its player goes by.
     players: BTreeMap<String, (String, String)>,
-    /// The plain names that are or were aliases.
-    ever: BTreeSet<String>,
 }
 
 impl Aliases {
@@ -64,7 +64,6 @@ impl Aliases {
         let mut changed = 0;
         for (key, alias) in names {
             let row = (alias, name.to_owned());
-            self.ever.insert(key.clone());
             changed += u64::from(self.players.insert(key, row.clone()) != Some(row));
         }
         changed
@@ -77,17 +76,16 @@ impl Aliases {
         (before - self.players.len()) as u64
     }
 
-    /// Gives the number of aliases that come along.
-    pub fn merge(&mut self, other: &Self) -> u64 {
-        let mut added = 0;
-        for (key, (alias, player)) in &other.players {
-            if self.key(alias) != self.key(player) && !self.ever.contains(key) {
-                let player = self.main_name(player).unwrap_or(player).to_owned();
-                self.join(&player, &[alias]);
-                added += 1;
+    /// Those of a store, in which no player's name may be an alias.
+    pub fn of_store(store: &Store) -> Self {
+        let mut aliases = Self::default();
+        for player in store.aliases().unwrap() {
+            for alias in player.aliases {
+                assert!(aliases.players.insert(plain(&alias), (alias, player.name.clone())).is_none());
             }
         }
-        added
+        assert!(aliases.players.values().all(|(_, player)| !aliases.players.contains_key(&plain(player))));
+        aliases
     }
 }
 

@@ -176,12 +176,29 @@ impl<'a> Lookup<'a> {
 }
 
 impl Contents {
-    pub fn comments(&self, game: usize) -> Vec<Said> {
+    pub fn comments(&self, game: usize, with_positions: bool) -> Vec<Said> {
         let mut comments = Vec::new();
         for node in 0..self.games[game].record.nodes.len() {
             comments.extend(self.recorded(Match::at(game, node)));
             let added = self.live_notes().filter(|(_, note)| note.place == Some((game, node)));
             comments.extend(added.map(|(id, _)| self.note(id)));
+            let stones = &self.games[game].record.nodes[node].board;
+            for (id, note) in self.live_notes().filter(|(_, note)| {
+                with_positions
+                    && note
+                        .place
+                        .is_none_or(|(other, _)| other != game && self.lead_of(other) == self.lead_of(game))
+                    && note.board.size == stones.size
+            }) {
+                let fit =
+                    stones.size.symmetries().iter().find(|&&it| note.board.turned(it).cells == stones.cells);
+                let place = Some((GameId(game as u64), self.node_id(game, node))).unzip();
+                comments.extend(fit.map(|&symmetry| Said {
+                    game: place.0,
+                    node: place.1,
+                    ..self.added(id, symmetry)
+                }));
+            }
         }
         comments
     }

@@ -163,7 +163,9 @@ impl Contents {
         let entry @ Entry { record, from, root, .. } = &self.games[number];
         assert_eq!(game.unwrap(), record.game);
         assert!(store.edited_properties(id).unwrap().iter().eq(entry.edits.keys()), "game {id}");
-        assert_eq!(comments.unwrap().into_iter().map(said).collect::<Vec<_>>(), self.comments(number));
+        assert_eq!(comments.unwrap().into_iter().map(said).collect::<Vec<_>>(), self.comments(number, false));
+        let along = store.comments_along(id, .., okonomi::CommentKind::All).unwrap();
+        assert_eq!(along.map(Result::unwrap).map(said).collect::<Vec<_>>(), self.comments(number, true));
         assert_eq!((found.id, found.size, &found.info), (id, record.game.size(), entry.info()));
         let records: Vec<_> = self.records_of(number).into_iter().map(|id| GameId(id as u64)).collect();
         let links = if records[0] == id { (&records[1..], None) } else { (&[][..], Some(records[0])) };

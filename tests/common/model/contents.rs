@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use okonomi::{
-    Color, CommentBody, Game, GameInfo, GameNode, Move, NodeId, NodeIndex, Skip, Symmetry, Winner,
-};
+use okonomi::internals::print_of;
+use okonomi::{Color, CommentBody, Game, GameInfo, GameNode, Move, NodeId, NodeIndex, Symmetry, Winner};
 
 use super::aliases::Aliases;
-use super::amend::History;
 use super::copies::Link;
 use super::questions::Conditions;
 use super::values::Values;
@@ -132,11 +130,11 @@ pub struct Entry {
     pub from: Provenance,
     pub root: usize,
     pub removed: bool,
-    /// The record before its first edit.
-    pub original: Rc<Record>,
-    /// The record before each edit.
-    pub earlier: Vec<Rc<Record>>,
-    pub edits: BTreeMap<&'static str, History>,
+    pub print: u64,
+    /// When it came as a new version or came back, or else 0.
+    pub arrival: u64,
+    /// When each property was last edited.
+    pub edits: BTreeMap<String, u64>,
     pub link: Link,
 }
 
@@ -147,11 +145,16 @@ impl Entry {
             from: Provenance::default(),
             root: 0,
             removed: false,
-            original: Rc::clone(record),
-            earlier: Vec::new(),
+            print: print_of(&record.game),
+            arrival: 0,
             edits: BTreeMap::new(),
             link: Link::default(),
         }
+    }
+
+    /// Whether it is this game, or was before it was edited.
+    pub fn is_or_was(&self, other: &Record) -> bool {
+        self.record.game == other.game || (!self.edits.is_empty() && self.print == print_of(&other.game))
     }
 
     pub fn player(&self, side: Color) -> Option<&str> {
@@ -187,7 +190,6 @@ pub struct Note {
     pub body: CommentBody,
     pub source: String,
     pub deleted: bool,
-    pub history: History,
 }
 
 /// A file to import. `None` stands for a game that cannot be read.
@@ -195,21 +197,6 @@ pub struct Note {
 pub struct File {
     pub name: &'static str,
     pub games: Vec<Option<Rc<Record>>>,
-}
-
-/// What an import or a merge did.
-#[derive(Debug, Default, PartialEq)]
-pub struct Changes {
-    pub games: u64,
-    pub nodes: u64,
-    pub duplicates: u64,
-    pub replaced: u64,
-    pub comments: u64,
-    pub edited_comments: u64,
-    pub deleted_comments: u64,
-    pub edited_games: u64,
-    pub values: u64,
-    pub aliases: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -220,6 +207,8 @@ pub struct Contents {
     pub notes: Vec<Note>,
     pub values: Values,
     pub aliases: Aliases,
+    /// Whether any record has gone that may come back for its links.
+    pub has_departures: bool,
 }
 
 impl Contents {
@@ -257,32 +246,49 @@ impl Contents {
         Some((game, node - self.games[game].root))
     }
 
-    pub fn add(&mut self, record: &Rc<Record>, from: Provenance, changes: &mut Changes) -> usize {
-        self.games.push(Entry { from, root: self.next_node(), ..Entry::of(record) });
-        changes.games += 1;
-        changes.nodes += record.nodes.len() as u64;
+    pub fn add(&mut self, record: &Rc<Record>, from: Provenance) -> usize {
+        let mut entry = Entry { from, root: self.next_node(), ..Entry::of(record) };
+        entry.arrival =
+            self.games.iter().rfind(|other| other.print == entry.print).map_or(0, |twin| twin.arrival);
+        self.games.push(entry);
         self.games.len() - 1
     }
 
-    /// The first live game of some kind.
-    pub fn first(&self, is_wanted: impl Fn(usize, &Entry) -> bool) -> Option<usize> {
-        self.live().find(|&(id, entry)| is_wanted(id, entry)).map(|(id, _)| id)
+    /// Removes a record on purpose.
+    pub fn remove(&mut self, id: usize) {
+        let print = self.games[id].print;
+        self.games.iter_mut().filter(|entry| entry.print == print).for_each(|entry| entry.arrival = 0);
+        self.games[id].removed = true;
     }
 
-    /// The game, among those that `count`, for whose sake an import skips a newcomer.
-    pub fn twin(&self, new: &Rc<Record>, skip: Skip, counts: impl Fn(usize) -> bool) -> Option<usize> {
-        self.first(|id, old| counts(id) && skip != Skip::None && old.is_or_was(new))
+    /// Whether a game is stored, or has been and may have been left out for that.
+    pub fn accounts_for(&self, record: &Record) -> bool {
+        self.games.iter().any(|entry| entry.is_or_was(record))
+    }
+
+    /// Sets a property of a record, or unsets it, and says whether that was a change. To confirm a fact of a linked
+    /// game is one, unless this record has the last word on it already.
+    pub fn edit(&mut self, id: usize, name: &str, value: Option<&str>) -> bool {
+        let records = self.records_of(id);
+        let overrules =
+            records.len() > 1 && !["C", "XY"].contains(&name) && self.editor(&records, &[name]) != Some(id);
+        let stamp = self.games.iter().flat_map(|entry| entry.edits.values()).max().map_or(0, |last| last + 1);
+        let entry = &mut self.games[id];
+        // Random games have their information at the root, so no other node changes.
+        let mut game = entry.record.game.clone();
+        game.remove_property(NodeIndex::ROOT, name);
+        value.into_iter().for_each(|value| game.add_property(NodeIndex::ROOT, name, value).unwrap());
+        let is_change = overrules || game != entry.record.game;
+        if is_change {
+            entry.record = Record::new(game);
+            entry.edits.insert(name.to_owned(), stamp);
+        }
+        is_change
     }
 
     /// The notes that can be read, each with its id.
     pub fn live_notes(&self) -> impl Iterator<Item = (usize, &Note)> {
         self.notes.iter().enumerate().filter(|(_, note)| self.keeps_note(&Conditions::default(), note))
-    }
-
-    /// The ids of the notes on a game's nodes that are not deleted.
-    pub fn notes_on(&self, game: usize) -> Vec<usize> {
-        let is_on_it = |note: &Note| !note.deleted && note.place.is_some_and(|place| place.0 == game);
-        (0..self.notes.len()).filter(|&id| is_on_it(&self.notes[id])).collect()
     }
 
     /// An added comment goes by its own source, and in all else by its game.

@@ -123,7 +123,8 @@ impl Contents {
         games.map(|records| records.into_iter().map(|id| GameId(id as u64)).collect()).collect()
     }
 
-    pub fn best_lead(&self, records: &[usize]) -> usize {
+    /// The best first, each with its merit.
+    fn by_merit(&self, records: &[usize]) -> Vec<(usize, impl PartialEq + use<>)> {
         let moves = |id: usize| self.games[id].record.play().len();
         let longest = records.iter().map(|&id| moves(id)).max().unwrap();
         let merit = |&id: &usize| {
@@ -134,9 +135,25 @@ impl Contents {
             let date = it.date.map_or(0, |date| 1 + date.day().iter().count());
             let facts = names + ranks + date + it.outcome.iter().count() + it.komi.iter().count();
             let comments = record.game.nodes().filter(|node| node.comment().is_some()).count();
-            (facts, moves(id), record.nodes.len(), comments, Reverse(id))
+            (
+                moves(id) + 10 >= longest,
+                facts,
+                self.games[id].arrival,
+                moves(id),
+                record.nodes.len(),
+                comments,
+            )
         };
-        records.iter().copied().filter(|&id| moves(id) + 10 >= longest).max_by_key(merit).unwrap()
+        let mut order: Vec<_> = records.iter().map(|id| (*id, merit(id))).collect();
+        order.sort_by_key(|&(id, merit)| Reverse((merit, self.games[id].print)));
+        order
+    }
+
+    pub fn best_lead(&self, records: &[usize]) -> usize {
+        let order = self.by_merit(records);
+        let info = |id: usize| &self.games[id].record.info;
+        let equals = order.iter().filter(|(id, merit)| *merit == order[0].1 && info(*id) == info(order[0].0));
+        equals.map(|&(id, _)| id).min().unwrap()
     }
 
     /// Makes some records one game, which has the splits of them all.
@@ -171,7 +188,7 @@ impl Contents {
     }
 
     fn best_facts(&self, records: &[usize]) -> GameInfo {
-        let entries: Vec<&Entry> = records.iter().map(|&id| &self.games[id]).collect();
+        let entries: Vec<&Entry> = self.by_merit(records).iter().map(|&(id, _)| &self.games[id]).collect();
         let tells_more = |old: &Outcome, new: &Outcome| {
             let is_bare = old.reason.is_none() && old.margin.is_none();
             old.winner == new.winner && (is_bare || (old.margin.is_none() && old.reason == new.reason))
@@ -179,7 +196,7 @@ impl Contents {
         let is_longer = |old: &String, new: &String| {
             old.len() < new.len() && new.to_lowercase().contains(&old.to_lowercase())
         };
-        let mut facts = entries[0].record.info.clone();
+        let mut facts = self.games[records[0]].record.info.clone();
         facts.black = best(&entries, "PB", |it| it.black.clone(), |_, _| false);
         facts.white = best(&entries, "PW", |it| it.white.clone(), |_, _| false);
         facts.event = best(&entries, "EV", |it| it.event.clone(), is_longer);
@@ -192,9 +209,10 @@ impl Contents {
         facts
     }
 
-    /// The first record of a game that has had one of these properties edited.
+    /// The record of a game that last had one of these properties edited.
     pub fn editor(&self, records: &[usize], names: &[&str]) -> Option<usize> {
-        records.iter().copied().find(|&id| names.iter().any(|name| self.games[id].edits.contains_key(name)))
+        let last_edit = |id: usize| names.iter().filter_map(|&name| self.games[id].edits.get(name)).max();
+        records.iter().copied().filter(|&id| last_edit(id).is_some()).max_by_key(|&id| last_edit(id))
     }
 
     pub fn dispute_the_winner(&self, records: &[usize]) -> bool {
@@ -210,7 +228,9 @@ fn best<T>(
     fact: fn(&GameInfo) -> Option<T>,
     refines: impl Fn(&T, &T) -> bool,
 ) -> Option<T> {
-    if let Some(edited) = entries.iter().find(|entry| entry.edits.contains_key(name)) {
+    if let Some(edited) =
+        entries.iter().filter(|entry| entry.edits.contains_key(name)).max_by_key(|entry| entry.edits[name])
+    {
         return fact(&edited.record.info);
     }
     let mut best = None;

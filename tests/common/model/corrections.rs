@@ -2,7 +2,6 @@
 
 use okonomi::{CommentBody, CommentId, CommentPlace, Edit, GameId, NodeId};
 
-use super::amend::History;
 use super::check::unless;
 use super::contents::Note;
 use super::questions::{Conditions, SOURCES, TAGS};
@@ -55,15 +54,7 @@ impl Run {
             (id, Some((game, at)), contents.games[game].record.nodes[at].board.clone())
         };
         assert_eq!(id.0, contents.notes.len() as u64);
-        let history = History::default().continued();
-        self.working.0.notes.push(Note {
-            place,
-            board,
-            body,
-            source: source.to_owned(),
-            deleted: false,
-            history,
-        });
+        self.working.0.notes.push(Note { place, board, body, source: source.to_owned(), deleted: false });
     }
 
     pub(super) fn edit_comment(&mut self, rng: &mut Rng) {
@@ -73,19 +64,14 @@ impl Run {
         let edited = self.writer().edit_comment(CommentId(id as u64), body.clone(), source);
         let Some(()) = unless(edited, self.working.0.note_error(id)) else { return };
         let old = &mut self.working.0.notes[id];
-        let new = Note { body, source: source.unwrap_or(&old.source).to_owned(), ..old.clone() };
-        if new != *old {
-            *old = Note { history: old.history.clone().continued(), ..new };
-        }
+        *old = Note { body, source: source.unwrap_or(&old.source).to_owned(), ..old.clone() };
     }
 
     pub(super) fn delete_comment(&mut self, rng: &mut Rng) {
         let id = rng.below(self.working.0.notes.len() + 1);
         let deleted = self.writer().delete_comment(CommentId(id as u64));
         let Some(()) = unless(deleted, self.working.0.note_error(id)) else { return };
-        let note = &mut self.working.0.notes[id];
-        note.deleted = true;
-        note.history = note.history.clone().continued();
+        self.working.0.notes[id].deleted = true;
     }
 
     /// Edits a few games by id, one of which may be refused, or all that a filter keeps.

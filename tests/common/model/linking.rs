@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 
 use okonomi::{Copies, DedupeReport, ErrorKind, Filter, GameId, Store};
 
-use super::amend::History;
 use super::check::unless;
 use super::contents::{Contents, Record};
 use super::copies::is_same_play;
@@ -22,10 +21,9 @@ pub struct Occasion {
     pub tried: BTreeSet<usize>,
     /// Whether they were compared only with each other, and not with all.
     pub among_themselves: bool,
-    /// Records that may be one game whatever the rule says.
-    pub bound: Vec<Vec<usize>>,
-    /// Whether edits came between the choice of a lead and now.
-    pub has_late_edits: bool,
+    /// Whether the store has knowledge that the model lacks: of versions, of the links of records that come back, or
+    /// of another store's links. It may then link any records, and have edited them since it chose their lead.
+    pub is_open: bool,
 }
 
 fn numbers(game: &Copies) -> Vec<usize> {
@@ -45,13 +43,9 @@ impl Contents {
 
     /// Holds the games that have gained records, each with its lead first, to the occasion.
     fn check_links(&self, games: &[Vec<usize>], occasion: &Occasion) {
-        let is_bound =
-            |a, b| occasion.bound.iter().any(|records| records.contains(&a) && records.contains(&b));
         let has_reason = |a: usize, b: usize| {
             let were_tried = [a, b].map(|id| occasion.tried.contains(&id));
-            self.lead_of(a) == self.lead_of(b)
-                || is_bound(a, b)
-                || (were_tried.contains(&true) && self.are_like(a, b))
+            self.lead_of(a) == self.lead_of(b) || (were_tried.contains(&true) && self.are_like(a, b))
         };
         for records in games {
             let mut reached = vec![records[0]];
@@ -62,10 +56,7 @@ impl Contents {
                 reached.push(next);
             }
             assert_eq!(reached.len(), records.len(), "{records:?} have no reason to be one game");
-            assert!(
-                occasion.has_late_edits || records[0] == self.best_lead(records),
-                "the lead of {records:?}"
-            );
+            assert!(records[0] == self.best_lead(records), "the lead of {records:?}");
             let leads = BTreeSet::from_iter(records.iter().map(|&id| self.lead_of(id)));
             let parts = leads.iter().flat_map(|&lead| self.records_of(lead));
             assert_eq!(
@@ -74,13 +65,9 @@ impl Contents {
                 "a link has come undone"
             );
             let splits: Vec<_> = leads.iter().flat_map(|&lead| &self.games[lead].link.splits).collect();
-            let is_any_bound = records.iter().any(|&id| is_bound(id, id));
-            assert!(
-                is_any_bound || BTreeSet::from_iter(&splits).len() == splits.len(),
-                "{records:?} were split"
-            );
+            assert!(BTreeSet::from_iter(&splits).len() == splits.len(), "{records:?} were split");
             let were_kept_apart = leads.iter().filter(|lead| !occasion.tried.contains(lead)).count() > 1;
-            assert!(is_any_bound || !were_kept_apart, "{records:?} were different games");
+            assert!(!were_kept_apart, "{records:?} were different games");
         }
 
         let is_alone =
@@ -111,6 +98,9 @@ impl Contents {
         let mut games: Vec<Vec<usize>> =
             all.map(|ids| ids.iter().map(|id| id.0 as usize).collect()).collect();
         games.retain(|records| *records != self.records_of(records[0]));
+        if occasion.is_open {
+            return self.take_links(store, occasion);
+        }
         self.check_links(&games, occasion);
         let mut copies = 0;
         for records in games {
@@ -121,20 +111,32 @@ impl Contents {
         copies as u64
     }
 
-    /// What an import lets the store link: the records from `first` on, some of which follow those that have left.
-    pub fn import_occasion(&mut self, first: usize, left: &[usize]) -> Occasion {
-        let new = first..self.games.len();
-        let mut occasion = Occasion { tried: new.clone().collect(), ..Occasion::default() };
-        for &id in left {
-            let old = self.games[id].clone();
-            occasion.has_late_edits |= !old.edits.is_empty();
-            if !old.link.records.is_empty() {
-                occasion.bound.push(old.link.records.iter().copied().chain(new.clone()).collect());
-                let has_splits = old.link.is_heir || !old.link.splits.is_empty();
-                self.games[new.clone()].iter_mut().for_each(|entry| entry.link.is_heir |= has_splits);
+    /// Takes the links as a store has them. None may have come undone, unless some record has been split.
+    fn take_links(&mut self, store: &Store, occasion: &Occasion) -> u64 {
+        let live: Vec<_> = self.live().map(|(id, _)| (id, store.entry(GameId(id as u64)).unwrap())).collect();
+        let lead =
+            |id: usize| store.entry(GameId(id as u64)).unwrap().copy_of.map_or(id, |lead| lead.0 as usize);
+        for &(id, _) in &live {
+            assert!(
+                self.games[id].link.is_heir || lead(id) == lead(self.lead_of(id)),
+                "a link has come undone"
+            );
+        }
+        let mut copies = 0;
+        for (id, entry) in live.into_iter().filter(|(_, entry)| entry.copy_of.is_none()) {
+            let records: Vec<_> =
+                [id].into_iter().chain(entry.copies.iter().map(|id| id.0 as usize)).collect();
+            copies += records.iter().filter(|id| occasion.tried.contains(id)).count().min(records.len() - 1);
+            if records != self.records_of(id) {
+                self.link(records, id);
             }
         }
-        occasion
+        self.check_links(&[], occasion);
+        copies as u64
+    }
+
+    pub fn has_splits(&self) -> bool {
+        self.games.iter().any(|entry| entry.link.is_heir || !entry.link.splits.is_empty())
     }
 
     /// Holds what a dedupe has done, or would do, to the games as they were before.
@@ -234,7 +236,7 @@ impl Run {
             let records = before.records_of(lead);
             assert!(rest.contains(&lead) || records.iter().any(|&other| before.are_like(id, other)));
             contents.link(contents.records_of(lead), contents.lead_of(lead));
-            let split = History::default().continued().0[0];
+            let split = rng.next_u64();
             [id, lead].into_iter().for_each(|id| contents.add_split(id, split));
         }
     }

@@ -3,7 +3,6 @@
 //! The model test and the `operations` fuzzer include this beside `common`.
 
 mod aliases;
-mod amend;
 mod answers;
 mod check;
 mod committed;
@@ -13,9 +12,7 @@ mod corrections;
 mod counts;
 mod folder;
 mod follow;
-mod import;
 mod linking;
-mod merge;
 mod players;
 mod questions;
 mod run;

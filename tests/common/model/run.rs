@@ -7,26 +7,20 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use okonomi::internals::Vfs;
-use okonomi::{Explored, GameId, Import, NodeId, Options, Origin, Skip, Store, Value, Writer, sgf};
+use okonomi::{
+    Explored, GameId, Import, ImportReport, NodeId, Options, Origin, Skip, Store, Value, Writer, sgf,
+};
 
 use super::check::unless;
-use super::contents::{Changes, Contents, File, Provenance, Record};
+use super::contents::{Contents, File, Provenance, Record};
 use super::folder::Folder;
+use super::follow::Followed;
 use super::questions::{Conditions, FILES, Question, SOURCES};
 use super::setting::{Operation, Reached, Setting};
 use super::values::combine;
 use crate::common::{Layout, NaiveBoard, Rng, crowding_game, has_values, random_game};
 
 pub const SKIPS: [Skip; 3] = [Skip::None, Skip::Identical, Skip::Identical];
-
-/// What is needed to follow the links of an import.
-pub(super) struct Links {
-    /// The first record that it added.
-    pub first: usize,
-    pub skip: Skip,
-    /// As it reported them.
-    pub copies: u64,
-}
 
 /// A store, its model, and the writer.
 pub struct Run {
@@ -165,7 +159,7 @@ impl Run {
         let id =
             self.writer().add_from(&record.game, source.into_iter().fold(origin, Origin::source)).unwrap();
         let from = Provenance { file: file.map(|file| file.0), index: file.map_or(0, |file| file.1), source };
-        assert_eq!(id.0, self.working.0.add(&record, from, &mut Changes::default()) as u64);
+        assert_eq!(id.0, self.working.0.add(&record, from) as u64);
     }
 
     /// Changes the files of the last import as people do: games come, go, move and are spoilt.
@@ -207,43 +201,42 @@ impl Run {
                 file.games.iter().filter(|game| game.is_none()).count() + usize::from(file.games.is_empty());
         }
         let report = self.writer().import_with(import).unwrap();
-        let contents = &mut self.working.0;
-        let links = Links { first: contents.games.len(), skip, copies: report.copies };
-        let mut replaced_games: Vec<_> = contents.live().map(|(id, _)| id).collect();
-        let expected = contents.import(&self.files, source, skip, replace);
-        replaced_games.retain(|&id| contents.games[id].removed);
-        let okonomi::ImportReport { games, nodes, duplicates, replaced, .. } = report;
-        assert_eq!(Changes { games, nodes, duplicates, replaced, ..Changes::default() }, expected);
         assert_eq!((report.files, report.rejected), (self.files.len() as u64, rejected as u64));
-        self.reached.replaced += replaced;
-        for record in self.files.iter().flat_map(|file| file.games.iter().flatten()) {
-            assert!(contents.twin(record, Skip::Identical, |_| true).is_some(), "an imported game is lost");
-        }
-        let is_corrected =
-            |&id: &usize| !contents.notes_on(id).is_empty() || !contents.games[id].edits.is_empty();
-        if replaced_games.iter().any(is_corrected) {
-            self.commit_and_follow(rng, false, Some(links), |_, _| replaced_games);
-        } else {
-            self.follow_import(&self.writer().snapshot().unwrap(), links, &replaced_games);
+        let followed = self.follow_import(&report, skip);
+        let contents = &self.working.0;
+        let records = || self.files.iter().flat_map(|file| file.games.iter().flatten());
+        assert_eq!(report.games + report.duplicates + report.left_out, records().count() as u64);
+        assert!(records().all(|record| contents.accounts_for(record)), "an imported game is lost");
+        for from in followed.gone.iter().map(|&id| &contents.games[id].from) {
+            assert!(
+                replace
+                    && from.source == source
+                    && self.files.iter().any(|file| from.file == Some(file.name))
+            );
         }
     }
 
-    /// Takes the links that an import has made, after which some games had left their files.
-    fn follow_import(&mut self, store: &Store, links: Links, left: &[usize]) {
-        let mut occasion = self.working.0.import_occasion(links.first, left);
-        if links.skip == Skip::None {
-            occasion.tried.clear();
-            occasion.bound.clear();
-        }
-        assert_eq!(self.working.0.follow_links(store, &occasion), links.copies);
-        self.reached.copies += links.copies;
+    pub(super) fn follow_import(&mut self, report: &ImportReport, skip: Skip) -> Followed {
+        let store = self.writer().snapshot().unwrap();
+        let followed = self.working.0.follow(&store, skip != Skip::None, None);
+        assert_eq!(
+            (report.games, report.nodes, report.copies),
+            (followed.games, followed.nodes, followed.copies)
+        );
+        assert_eq!(report.removed + report.replaced, followed.gone.len() as u64);
+        assert_eq!((followed.changed_notes, followed.new_notes), (0, 0), "an import has changed a note");
+        self.reached.replaced += report.replaced;
+        self.reached.copies += report.copies;
+        self.reached.notes_handed_over += followed.moved_notes;
+        self.reached.edits_handed_over += followed.edits;
+        followed
     }
 
     fn remove(&mut self, rng: &mut Rng) {
         let id = rng.below(self.working.0.games.len() + 1);
         if unless(self.writer().remove(GameId(id as u64)), self.working.0.game_error(id)).is_some() {
             let contents = &mut self.working.0;
-            contents.records_of(id).into_iter().for_each(|id| contents.games[id].removed = true);
+            contents.records_of(id).into_iter().for_each(|id| contents.remove(id));
         }
     }
 
@@ -252,7 +245,9 @@ impl Run {
         let conditions = rng.pick(&conditions);
         let removed = self.writer().remove_matching(&conditions.filter()).unwrap();
         assert_eq!(removed, self.working.0.matching_records(&conditions));
-        removed.iter().for_each(|id| self.working.0.games[id.0 as usize].removed = true);
+        let store = self.writer().snapshot().unwrap();
+        let gone = self.working.0.follow(&store, false, None).gone;
+        assert!(gone.into_iter().eq(removed.iter().map(|id| id.0 as usize)));
     }
 
     pub(super) fn random_board(&self, rng: &mut Rng) -> NaiveBoard {
@@ -278,38 +273,35 @@ impl Run {
         };
         let skip = rng.pick(&SKIPS);
         let report = self.writer().merge(&source, &conditions.filter(), skip).unwrap();
-        let (expected, moved, occasion) = self.working.0.merge(&contents, &conditions, skip);
-        let changes = Changes {
-            games: report.games,
-            nodes: report.nodes,
-            duplicates: report.duplicates,
-            replaced: 0,
-            comments: report.comments,
-            edited_comments: report.edited_comments,
-            deleted_comments: report.deleted_comments,
-            edited_games: report.edited_games,
-            values: report.values,
-            aliases: report.aliases,
-        };
-        assert_eq!(changes, expected);
+        let first = self.working.0.games.len();
         let merged = self.writer().snapshot().unwrap();
-        assert_eq!(self.working.0.follow_links(&merged, &occasion), report.copies);
+        let followed = self.working.0.follow(&merged, skip != Skip::None, Some(&contents));
+        assert_eq!(
+            (report.games, report.nodes, report.copies),
+            (followed.games, followed.nodes, followed.copies)
+        );
+        assert_eq!((report.replaced, report.comments), (followed.gone.len() as u64, followed.new_notes));
+        assert_eq!(report.edited_comments + report.deleted_comments, followed.changed_notes);
+        let offered = contents.kept_records(&conditions).count() as u64;
+        assert_eq!(report.games + report.duplicates + report.left_out, offered);
+        if conditions.is_empty() {
+            self.working.0.values.0.extend(contents.values.0.clone());
+            assert_eq!(report.values, contents.values.0.len() as u64);
+        }
         self.reached.merged_aliases += report.aliases;
         let corrections = [report.edited_comments, report.deleted_comments, report.edited_games];
         self.reached.merged_corrections.iter_mut().zip(corrections).for_each(|(sum, count)| *sum += count);
-        // A copy whose edits were all taken back is a better home for the comments of the unedited one.
-        if skip != Skip::None && !contents.has_reverted_copies() {
+        if skip != Skip::None {
             let again = self.writer().merge(&source, &conditions.filter(), skip).unwrap();
-            let changed = [
-                again.games,
-                again.comments,
-                again.edited_comments,
-                again.deleted_comments,
-                again.edited_games,
-            ];
-            assert_eq!(changed, [0; 5], "the same merge again has changed something");
+            let changed =
+                [again.games, again.replaced, again.comments, again.edited_comments, again.edited_games];
+            assert_eq!(
+                (changed, again.deleted_comments, again.aliases),
+                ([0; 5], 0, 0),
+                "a repeat has changed something"
+            );
         }
-        if skip != Skip::None && !contents.has_reverted_copies() && conditions.is_empty() && rng.one_in(2) {
+        if skip != Skip::None && conditions.is_empty() && rng.one_in(2) {
             (0..3).for_each(|_| self.put(rng));
             let combine =
                 |theirs: &Explored<'_>, ours: Value<'_>| combine(theirs.value, &ours.bytes, ours.symmetry);
@@ -317,11 +309,21 @@ impl Run {
             self.working.0.values = self.working.0.values.combined_with(&contents.values);
             self.reached.combined_values += again.values;
         }
+        let mut next = first;
         for (id, old) in contents.games.iter().enumerate() {
-            assert_eq!(report.game(GameId(id as u64)), moved.get(&id).map(|&new| GameId(new as u64)));
+            let new = report.game(GameId(id as u64)).map(|new| &self.working.0.games[new.0 as usize]);
+            if let Some(new) = new {
+                assert_eq!(report.game(GameId(id as u64)), Some(GameId(next as u64)));
+                assert!(
+                    conditions.keeps_record(&contents, id)
+                        && (conditions.main_line || new.print == old.print)
+                );
+                next += 1;
+            }
             for node in 0..old.record.nodes.len() {
-                let new = moved.get(&id).filter(|_| conditions.keeps_node(old, node));
-                let new = new.map(|&new| NodeId((self.working.0.games[new].root + node) as u64));
+                let new = new
+                    .filter(|_| conditions.keeps_node(old, node))
+                    .map(|new| NodeId((new.root + node) as u64));
                 assert_eq!(report.node(NodeId((old.root + node) as u64)), new);
             }
         }
@@ -339,11 +341,13 @@ impl Run {
         // A copy that has since been corrected on its own.
         if rng.one_in(2) && self.committed.0.games.len() < 100 {
             other.writer().merge(&self.store, &okonomi::Filter::new(), Skip::None).unwrap();
-            other.working.0.merge(&self.committed.0, &Conditions::default(), Skip::None);
+            let copy = other.writer().snapshot().unwrap();
+            other.working.0.follow(&copy, false, None);
+            other.working.0.values = self.committed.0.values.clone();
         }
         for record in (0..rng.below(10)).map(|_| self.record_to_add(rng)) {
             other.writer().add(&record.game).unwrap();
-            other.working.0.add(&record, Provenance::default(), &mut Changes::default());
+            other.working.0.add(&record, Provenance::default());
         }
         for _ in 0..rng.below(12) {
             use Operation::{
@@ -358,17 +362,6 @@ impl Run {
     }
 
     fn commit(&mut self, rng: &mut Rng, compact: bool) {
-        self.commit_and_follow(rng, compact, None, |_, _| Vec::new());
-    }
-
-    /// Commits, and finds out what has become of the notes and edits of some games, which `old_games` names.
-    pub(super) fn commit_and_follow(
-        &mut self,
-        rng: &mut Rng,
-        compact: bool,
-        links: Option<Links>,
-        old_games: impl FnOnce(&mut Self, &Store) -> Vec<usize>,
-    ) {
         assert_eq!(
             self.store.refresh().unwrap().info(),
             self.store.info(),
@@ -377,11 +370,6 @@ impl Run {
         let (before, old_files) = (self.store.clone(), self.base.as_ref().map(|base| base.0.clone()));
         if compact { self.writer().compact() } else { self.writer().commit() }.unwrap();
         self.store = self.store.refresh().unwrap();
-        let old_games = old_games(self, &self.store.clone());
-        let [notes, edits] = self.working.0.follow_heirs(&old_games, &self.store);
-        links.into_iter().for_each(|links| self.follow_import(&self.store.clone(), links, &old_games));
-        self.reached.notes_handed_over += notes;
-        self.reached.edits_handed_over += edits;
         let old = std::mem::replace(&mut self.committed, self.working.clone());
         let (info, files) = (self.store.info(), self.segment_files());
         assert_eq!(info.segments, files.len(), "the folder has {files:?}");

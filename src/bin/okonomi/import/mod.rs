@@ -8,7 +8,7 @@ use std::{fs, io};
 use indicatif::HumanBytes;
 use okonomi::api::Given;
 use okonomi::sgf::Encoding;
-use okonomi::{Error, Import, ImportReport, PositionIndex, Skip, Store, Stride, SyncRefusal, Writer};
+use okonomi::{Error, Import, ImportReport, PositionIndex, Skip, Store, Stride, SyncRefusal};
 use serde::Serialize;
 
 use self::narrator::Narrator;
@@ -25,7 +25,7 @@ Examples:
   okonomi import go.okonomi examples/games
   okonomi import go.okonomi week12.zip reviews.tar.gz --source club
   okonomi import go.okonomi reviews --sync --dry-run
-  okonomi import go.okonomi reviews --replace
+  okonomi import go.okonomi reviews/week12.sgf --restore
   okonomi import small.okonomi games --small
   okonomi import go.okonomi tygem --encoding cp949
   okonomi import go.okonomi - < game.sgf")]
@@ -53,14 +53,15 @@ pub struct Args {
     /// Reject a game that would get a warning
     #[arg(long)]
     strict: bool,
-    /// Let a changed file's games take the place of those stored under its name and source. A name is the
-    /// path below PATH, so give the same PATH each time, and each folder its own --source. Added comments are kept
+    /// Also remove the games that have left the files that are read. Their added comments and edits wait for them
     #[arg(long)]
     replace: bool,
-    /// Follow one folder: add new files, replace changed ones, follow renamed ones, and remove the games of
-    /// deleted ones. Added comments and edits are kept
+    /// As --replace, and also remove the games of deleted files. Files that have not changed are not parsed
     #[arg(long, conflicts_with = "replace")]
     sync: bool,
+    /// Bring back the games that `remove` took
+    #[arg(long)]
+    restore: bool,
     /// With --sync, let a folder that is missing or has no games remove all that came from it
     #[arg(long, requires = "sync")]
     allow_empty: bool,
@@ -88,11 +89,8 @@ const LARGE_STORE: u64 = 1 << 30;
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        if self.replace && self.paths.iter().any(|path| is_stdin(path)) {
-            return Err(Failure::usage("--replace goes by file name, and standard input has none"));
-        }
-        if self.sync && (self.paths.len() > 1 || is_stdin(&self.paths[0]) || self.paths[0].is_file()) {
-            return Err(Failure::usage("--sync follows one folder"));
+        if (self.replace || self.sync) && self.paths.iter().any(|path| is_stdin(path)) {
+            return Err(Failure::usage("--replace and --sync go by file name, and standard input has none"));
         }
         if !(self.allow_empty && self.store.exists()) {
             self.require_some_input(out)?;
@@ -109,8 +107,12 @@ impl Args {
                 format_args!("the store takes {now}; {advice} about {small}, with the same answers"),
             );
         }
-        let ImportReport { games, duplicates, rejected, unchanged, renamed, .. } = imported.report;
-        let has_nothing = games + duplicates + unchanged + renamed == 0;
+        let ImportReport { games, duplicates, left_out, comments, rejected, unchanged, renamed, .. } =
+            imported.report;
+        if left_out > 0 {
+            note("note", "games that were removed from the store stay out; --restore brings them back");
+        }
+        let has_nothing = games + duplicates + left_out + comments + unchanged + renamed == 0;
         if has_nothing && self.paths.iter().any(|path| Store::open(path).is_ok()) {
             note("warning", "`import` reads game records; `merge` adds the games of another store");
         } else if has_nothing {
@@ -146,17 +148,13 @@ impl Args {
     }
 
     fn import(&self, narrator: &mut Narrator) -> CommandResult<Imported> {
-        // A dry run does all the work and never commits. It must not leave a new store behind either.
-        let is_new =
-            fs::read_dir(&self.store).map_or(!self.store.exists(), |mut names| names.next().is_none());
-        let scratch = (self.dry_run && is_new).then(tempfile::tempdir).transpose()?;
-        let folder = scratch.as_ref().map_or(self.store.as_path(), |scratch| scratch.path());
-        let writer = Writer::open(folder, self.writing.options())?;
+        let (writer, _scratch) = self.writing.open(&self.store, self.dry_run)?;
         let import = Import::new()
             .skip(self.skip)
             .strict(self.strict)
             .replace(self.replace)
             .sync(self.sync)
+            .restore(self.restore)
             .allow_empty(self.allow_empty)
             .given(self.moved_from.as_deref(), Import::moved_from)
             .given(self.source.as_deref(), Import::source)
@@ -172,7 +170,7 @@ impl Args {
         }
         narrator.start_commit();
         writer.commit()?;
-        let saving = if report.games > 0 { saving(&Store::open(folder)?)? } else { None };
+        let saving = if report.games > 0 { saving(&Store::open(&self.store)?)? } else { None };
         Ok(Imported { report, saving })
     }
 
@@ -183,6 +181,8 @@ impl Args {
         let others = [
             (report.copies, format!("; {} linked", count(report.copies, "copy"))),
             (report.duplicates, format!("; {} skipped", count(report.duplicates, "duplicate"))),
+            (report.left_out, format!("; {} left out", count(report.left_out, "removed game"))),
+            (report.comments, format!("; {} added", count(report.comments, "comment"))),
             (report.replaced, format!("; {} replaced", count(report.replaced, "game"))),
             (report.removed, format!("; {} removed", count(report.removed, "game"))),
             (report.renamed, format!("; {} renamed", count(report.renamed, "file"))),
@@ -194,7 +194,7 @@ impl Args {
         let others: String =
             others.into_iter().filter(|(number, _)| *number > 0).map(|(_, text)| text).collect();
         out.text(format_args!("{verb} {games} ({nodes}) from {}{others}", count(report.files, "file")))?;
-        if self.dry_run { out.text("This was a dry run, so nothing has changed") } else { Ok(()) }
+        out.end_of_dry_run(self.dry_run)
     }
 }
 
@@ -211,7 +211,7 @@ fn with_remedy(error: Error) -> Failure {
     let remedy = match &error {
         Error::Sync(SyncRefusal::Empty(..)) => "; --allow-empty removes them",
         Error::Sync(SyncRefusal::OtherFolder(..)) => {
-            "; to add this one too, import it once without --sync, and if it has moved, give --moved-from"
+            "; if this is that folder, give --moved-from, and if not, import this one once without --sync"
         }
         _ => "",
     };

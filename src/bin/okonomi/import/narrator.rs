@@ -40,7 +40,9 @@ impl Narrator {
     pub fn observe(&mut self, event: ImportEvent<'_>) {
         let (label, message) = match event {
             ImportEvent::Found(files) => return self.bar.inc_length(files),
-            ImportEvent::Progress(report) => return self.bar.set_position(report.files),
+            ImportEvent::Progress(report) => {
+                return self.bar.set_position(report.files + report.unchanged + report.renamed);
+            }
             ImportEvent::PassedOver(path) if (self.passed_over.len() as u64) < FIRST_FEW => {
                 return self.passed_over.push(path.to_owned());
             }

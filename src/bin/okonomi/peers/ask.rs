@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 use std::error::Error;
-use std::thread;
 use std::time::{Duration, Instant};
 
-use okonomi::api::{self, FromPeer, LookupReply, LookupRequest, Page};
-use okonomi::{Board, Store};
+use okonomi::Store;
+use okonomi::api::{self, Page, PeersReply, Sharing};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use ureq::Agent;
 use ureq::http::Uri;
 
-use super::{PeerArgs, proxy};
+use super::{PeerArgs, Question, proxy};
 use crate::failure::{CommandResult, Failure};
 use crate::output::note;
 use crate::shared::http::{is_loopback, is_token};
@@ -22,9 +23,6 @@ const MAX_REPLY: u64 = 40 << 20;
 /// The most characters of a peer's own words in a message.
 const MAX_QUOTED: usize = 200;
 
-/// What one store said, or why it said nothing.
-type Answer = FromPeer<Result<LookupReply, String>>;
-
 struct Peer<'a> {
     url: &'a str,
     address: Uri,
@@ -32,36 +30,29 @@ struct Peer<'a> {
 }
 
 /// The local answer first, and then the peers' in the order given.
-pub fn all(
+pub fn all<Q: Question>(
     args: &PeerArgs,
     store: Option<&Store>,
-    board: &Board,
-    request: &LookupRequest,
-) -> CommandResult<Vec<Answer>> {
-    if request.page.bounded().is_err() {
+    question: &Q,
+) -> CommandResult<PeersReply<Q::Reply>> {
+    if question.page().bounded().is_err() {
         let limits = format!("--limit is at most {} and --offset {}", Page::MAX_LIMIT, Page::MAX_OFFSET);
         return Err(Failure::usage(format!("with --peer, {limits}")));
     }
     let peers = peers(args)?;
-    let ask = |peer: &Peer<'_>| {
-        let found = peer.ask_or_count(request, args.peer_timeout)?;
-        match found.nonsense(board, request.page) {
-            Some(cause) => Err(format!("its reply makes no sense: {cause}")),
-            None => Ok(found),
+    let addresses = store.map(|_| None).into_iter().chain(peers.iter().map(|peer| Some(peer.url.to_owned())));
+    Ok(api::add_up(addresses.collect(), |number, sharing| match store {
+        Some(store) if number == 0 => Q::ask_locally(store, &question.request(question.page(), sharing))
+            .map_err(|error| error.to_string()),
+        _ => {
+            let reply = peers[number - usize::from(store.is_some())].ask_or_count(
+                question,
+                sharing,
+                args.peer_timeout,
+            )?;
+            question.accept(reply).map_err(|cause| format!("its reply makes no sense: {cause}"))
         }
-    };
-    thread::scope(|scope| {
-        let asking: Vec<_> = peers.iter().map(|peer| (peer, scope.spawn(|| ask(peer)))).collect();
-        let mut answers = Vec::new();
-        if let Some(store) = store {
-            answers.push(FromPeer { peer: None, item: Ok(api::lookup(store, request)?) });
-        }
-        for (peer, thread) in asking {
-            let item = thread.join().unwrap_or_else(|_| Err("its reply could not be read".to_owned()));
-            answers.push(FromPeer { peer: Some(peer.url.to_owned()), item });
-        }
-        Ok(answers)
-    })
+    }))
 }
 
 /// Each peer once. No message quotes a token, or an address that may hold a password.
@@ -95,15 +86,22 @@ fn peers(args: &PeerArgs) -> CommandResult<Vec<Peer<'_>>> {
 
 impl Peer<'_> {
     /// A comment that is too large to take must not cost the whole answer, so the peer is then asked for its counts.
-    fn ask_or_count(&self, request: &LookupRequest, timeout: Duration) -> Result<LookupReply, String> {
+    fn ask_or_count<Q: Question>(
+        &self,
+        question: &Q,
+        sharing: Sharing,
+        timeout: Duration,
+    ) -> Result<Q::Reply, String> {
         let start = Instant::now();
         let too_large = format!("its reply is over the limit of {} MiB", MAX_REPLY >> 20);
-        if let Some(found) = self.ask(request, timeout)? {
+        let mut no_lists = question.page();
+        no_lists.limit = Some(0);
+        let page = if sharing.roster.is_some() { no_lists } else { question.page() };
+        if let Some(found) = self.ask(Q::ROUTE, &question.request(page, sharing.clone()), timeout)? {
             return Ok(found);
         }
-        let mut request = request.clone();
-        request.page.limit = Some(0);
-        let Ok(Some(counts)) = self.ask(&request, timeout.saturating_sub(start.elapsed())) else {
+        let request = question.request(no_lists, sharing);
+        let Ok(Some(counts)) = self.ask(Q::ROUTE, &request, timeout.saturating_sub(start.elapsed())) else {
             return Err(too_large);
         };
         note("warning", format_args!("{}: {too_large}, so its comments and matches are left out", self.url));
@@ -111,7 +109,12 @@ impl Peer<'_> {
     }
 
     /// `None` if the reply is over the limit.
-    fn ask(&self, lookup: &LookupRequest, timeout: Duration) -> Result<Option<LookupReply>, String> {
+    fn ask<R: DeserializeOwned>(
+        &self,
+        route: &str,
+        request: &impl Serialize,
+        timeout: Duration,
+    ) -> Result<Option<R>, String> {
         // A redirect could lead anywhere, and a proxy's loopback is not ours.
         let is_local = self.address.host().is_some_and(is_loopback);
         let config = Agent::config_builder()
@@ -119,8 +122,8 @@ impl Peer<'_> {
             .max_redirects(0)
             .http_status_as_error(false)
             .proxy(if is_local { None } else { proxy::for_address(&self.address)? });
-        let query = query_string(lookup).map_err(|error| error.to_string())?;
-        let mut request = config.build().new_agent().get(format!("{}/v1/lookup?{query}", self.url));
+        let query = query_string(request).map_err(|error| error.to_string())?;
+        let mut request = config.build().new_agent().get(format!("{}/v1/{route}?{query}", self.url));
         if let Some(token) = self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
@@ -145,8 +148,8 @@ impl Peer<'_> {
 }
 
 /// A list becomes a parameter that is repeated.
-fn query_string(lookup: &LookupRequest) -> Result<String, Box<dyn Error>> {
-    let fields: Map<String, Value> = serde_json::from_value(serde_json::to_value(lookup)?)?;
+fn query_string(request: &impl Serialize) -> Result<String, Box<dyn Error>> {
+    let fields: Map<String, Value> = serde_json::from_value(serde_json::to_value(request)?)?;
     let mut pairs = Vec::new();
     for (name, value) in &fields {
         match value {

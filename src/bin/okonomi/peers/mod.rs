@@ -1,4 +1,4 @@
-//! `lookup --peer`: asking other stores, and adding up what they say.
+//! `--peer`: asking other stores, and adding up what they say.
 
 #[cfg(feature = "server")]
 mod ask;
@@ -9,11 +9,31 @@ mod report;
 
 use std::time::Duration;
 
-use okonomi::api::LookupRequest;
-use okonomi::{Board, Store};
+use okonomi::Store;
+use okonomi::api::{Addable, Page, Sharing};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::failure::CommandResult;
 use crate::output::Output;
+
+/// A request that peers can be asked.
+#[cfg_attr(not(feature = "server"), allow(dead_code))]
+pub trait Question: Sync {
+    type Request: Serialize;
+    type Reply: Addable + DeserializeOwned;
+    /// The last part of its address.
+    const ROUTE: &str;
+
+    fn page(&self) -> Page;
+    fn request(&self, page: Page, sharing: Sharing) -> Self::Request;
+    fn ask_locally(store: &Store, request: &Self::Request) -> okonomi::Result<Self::Reply>;
+    /// Takes a peer's reply, or says what is wrong with it.
+    fn accept(&self, reply: Self::Reply) -> Result<Self::Reply, String>;
+    fn print_counts(&self, out: &mut Output, reply: &Self::Reply) -> CommandResult;
+    /// Prints the comments of one reply, and the matches of the other.
+    fn print_lists(&self, out: &mut Output, comments: &Self::Reply, matches: &Self::Reply) -> CommandResult;
+}
 
 #[derive(Debug, clap::Args)]
 #[cfg_attr(not(feature = "server"), allow(dead_code))]
@@ -41,21 +61,13 @@ impl PeerArgs {
         self.peer.is_empty()
     }
 
-    /// Takes a request whose position is `board`.
     #[cfg(feature = "server")]
-    pub fn run(
-        &self,
-        out: &mut Output,
-        store: Option<&Store>,
-        board: &Board,
-        request: &LookupRequest,
-    ) -> CommandResult {
-        let sum = okonomi::api::add_up(ask::all(self, store, board, request)?);
-        report::print(out, board, &sum, request.page)
+    pub fn run(&self, out: &mut Output, store: Option<&Store>, question: &impl Question) -> CommandResult {
+        report::print(out, question, &ask::all(self, store, question)?)
     }
 
     #[cfg(not(feature = "server"))]
-    pub fn run(&self, _: &mut Output, _: Option<&Store>, _: &Board, _: &LookupRequest) -> CommandResult {
+    pub fn run(&self, _: &mut Output, _: Option<&Store>, _: &impl Question) -> CommandResult {
         Err(crate::failure::Failure::not_built("`--peer`", "server"))
     }
 }

@@ -1,66 +1,61 @@
-//! Printing the sum of several stores' answers.
+//! Printing the answers of several stores.
 
-use okonomi::Board;
-use okonomi::api::{Counts, FromPeer, Page, PeersReply};
+use okonomi::api::{Addable, PeersReply, Sharing};
 
+use super::Question;
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
-use crate::shared::listing::{
-    print_comment, print_matches, print_more_comments, print_moves, print_trend, print_value,
-};
+use crate::shared::wording::count;
 
-/// Fails only if no store answered.
-pub fn print(out: &mut Output, board: &Board, sum: &PeersReply, page: Page) -> CommandResult {
-    for share in &sum.peers {
-        if let Some(cause) = &share.item.error {
-            note("warning", format_args!("{}: {cause}", name(share)));
+/// Fails, once the rest is printed, if any store gave no answer.
+pub fn print<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::Reply>) -> CommandResult {
+    let mut failed = 0;
+    for (peer, share) in &reply.stores {
+        if let Err(cause) = share {
+            note("warning", format_args!("{}: {cause}", name(peer)));
+            failed += 1;
         }
     }
-    if sum.peers.iter().all(|share| share.item.counts.is_none()) {
+    if failed == reply.stores.len() {
         return Err(Failure::Failed("no peer answered".to_owned()));
     }
-    if out.is_json() {
-        return out.json(sum);
+    out.print_with(reply, |out, reply| print_text(out, question, reply))?;
+    match failed {
+        0 => Ok(()),
+        _ => Err(Failure::Failed(format!("the answer lacks {}", count(failed as u64, "store")))),
     }
-    print_moves(out, board, sum.counts, &sum.moves)?;
-    print_trend(out, board.size(), sum.years.as_deref(), &sum.moves, &sum.move_years)?;
-    out.text("\n   games  occurrences  store")?;
-    for share in &sum.peers {
-        match share.item.counts {
-            Some(counts) => out.text(row(counts, name(share)))?,
-            None => out.text(format_args!("{:>8} {:>12}  {} (left out)", "-", "-", name(share)))?,
-        }
+}
+
+fn print_text<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::Reply>) -> CommandResult {
+    match &reply.sum {
+        Some(sum) => question.print_counts(out, sum)?,
+        None => out.text(format_args!(
+            "Nothing is added up, since it cannot be told which games these stores share. That takes at most {} \
+             matching games in each.",
+            Sharing::MAX_GAMES
+        ))?,
     }
-    out.text(row(sum.counts, "in all; a game that several stores share counts once for each"))?;
-    for share in &sum.peers {
-        let Some(counts) = share.item.counts else { continue };
-        if of(share, &sum.values).count() + of(share, &sum.comments).count() + of(share, &sum.matches).count()
-            == 0
-        {
+    out.text("\n   games  store")?;
+    for (peer, share) in &reply.stores {
+        let Ok(share) = share else {
+            out.text(format_args!("{:>8}  {} (left out)", "-", name(peer)))?;
             continue;
-        }
-        out.text(format_args!("\n== From {}", name(share)))?;
-        of(share, &sum.values).try_for_each(|value| print_value(out, value))?;
-        of(share, &sum.comments).try_for_each(|comment| print_comment(out, comment, board.size()))?;
-        let matches: Vec<_> = of(share, &sum.matches).cloned().collect();
-        print_matches(out, &matches, page.offset(), counts.occurrences)?;
+        };
+        let shared = share.own.games() - share.rest.games();
+        let shared = if shared > 0 { format!(" ({shared} of them counted above)") } else { String::new() };
+        out.text(format_args!("{:>8}  {}{shared}", share.own.games(), name(peer)))?;
     }
-    if sum.more_comments {
-        let len = sum.next_offset.map_or(page.limit(), |next| next - page.offset());
-        print_more_comments(out, page.offset(), len)?;
+    for (peer, share) in &reply.stores {
+        let Ok(share) = share else { continue };
+        out.text(format_args!("\n== From {}", name(peer)))?;
+        if reply.sum.is_none() {
+            question.print_counts(out, &share.own)?;
+        }
+        question.print_lists(out, &share.own, &share.rest)?;
     }
     Ok(())
 }
 
-fn name<T>(from: &FromPeer<T>) -> &str {
-    from.peer.as_deref().unwrap_or("the local store")
-}
-
-fn row(counts: Counts, label: &str) -> String {
-    format!("{:>8} {:>12}  {label}", counts.games, counts.occurrences)
-}
-
-/// The items that came from the same store as `share`.
-fn of<'a, S, T>(share: &'a FromPeer<S>, items: &'a [FromPeer<T>]) -> impl Iterator<Item = &'a T> {
-    items.iter().filter(|from| from.peer == share.peer).map(|from| &from.item)
+fn name(peer: &Option<String>) -> &str {
+    peer.as_deref().unwrap_or("the local store")
 }

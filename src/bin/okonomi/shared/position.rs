@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use okonomi::api::{PositionRequest, play_moves};
 use okonomi::sgf::Encoding;
-use okonomi::{Color, GameNode, NodeId, Position, Size};
+use okonomi::{Board, Color, GameNode, NodeId, Position, Size, Store};
 
 use super::input;
 use crate::failure::{CommandResult, Failure};
@@ -59,6 +59,15 @@ impl PositionArgs {
         };
         request.board = Some(position.board);
         Ok((request, Some(position.to_play)))
+    }
+
+    /// Its board, which peers can be asked about.
+    pub fn board_in(&self, store: Option<&Store>) -> CommandResult<Board> {
+        let position = self.request()?;
+        match store {
+            Some(store) => Ok(position.resolve(store)?.board),
+            None => position.board.ok_or_else(|| Failure::usage("--node needs a local store")),
+        }
     }
 
     pub fn is_given(&self) -> bool {

@@ -1,8 +1,14 @@
 //! The options of commands that write much.
 
+use std::fs;
+use std::path::Path;
+
 use clap::builder::BoolishValueParser;
 use okonomi::api::Given;
-use okonomi::{Options, PositionIndex, Stride};
+use okonomi::{Options, PositionIndex, Stride, Writer};
+use tempfile::TempDir;
+
+use crate::failure::CommandResult;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -28,6 +34,14 @@ pub struct WritingArgs {
 }
 
 impl WritingArgs {
+    /// A dry run does all the work and never commits. It must not leave a new store behind either, so it gets a
+    /// temporary folder for one.
+    pub fn open(&self, store: &Path, is_dry_run: bool) -> CommandResult<(Writer, Option<TempDir>)> {
+        let is_new = fs::read_dir(store).map_or(!store.exists(), |mut names| names.next().is_none());
+        let scratch = (is_dry_run && is_new).then(tempfile::tempdir).transpose()?;
+        Ok((Writer::open(scratch.as_ref().map_or(store, TempDir::path), self.options())?, scratch))
+    }
+
     pub fn options(&self) -> Options {
         let options = if self.small { Options::new().small() } else { Options::new() };
         options
