@@ -230,7 +230,7 @@ fn run(steps: &[u64]) -> World {
 fn three_stores_agree_in_the_end_and_no_note_is_lost_or_doubled() {
     let totals = Cell::new([0; 3]);
     let steps = prop::collection::vec(any::<u64>().no_shrink(), 0..160);
-    let outcome = seeded_runner(1, 40).run(&steps, |steps| {
+    let outcome = seeded_runner(3, 300).run(&steps, |steps| {
         let world = run(&steps);
         let counts = [world.notes.len(), world.conflicts, world.removed.len()];
         totals.set([0, 1, 2].map(|at| totals.get()[at] + counts[at]));

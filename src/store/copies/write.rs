@@ -163,24 +163,31 @@ impl State {
         let mut changes = Vec::new();
         for (lead, sides) in sides {
             let known = store.splits_of(lead)?;
-            let with_known =
-                |splits: &[u64]| Vec::from_iter(BTreeSet::from_iter(known.iter().chain(splits).copied()));
-            let mut rest = store.records_of(lead)?;
+            // A split that has been overruled here stays so. Of any other, a side must not keep the other side's half.
+            let with_known = |splits: &[u64]| {
+                let kept = known
+                    .iter()
+                    .filter(|&&split| known.contains(&(split ^ 1)) || !splits.contains(&(split ^ 1)));
+                Vec::from_iter(BTreeSet::from_iter(kept.chain(splits).copied()))
+            };
+            let mut rest = Change { records: store.records_of(lead)?, splits: Vec::new(), linked: 0 };
             let mut sides: Vec<_> =
                 sides.into_iter().map(|(splits, records)| (with_known(splits), records)).collect();
             let count = changes.len();
             while let Some((splits, its_records)) = sides.pop() {
                 let (records, others): (Vec<_>, Vec<_>) =
-                    rest.iter().partition(|id| its_records.contains(id));
-                let is_apart = sides.iter().any(|(other, _)| are_apart(&splits, other));
-                if is_apart && !records.is_empty() && !others.is_empty() {
+                    rest.records.iter().partition(|id| its_records.contains(id));
+                if sides.iter().any(|(other, _)| are_apart(&splits, other))
+                    && !records.is_empty()
+                    && !others.is_empty()
+                {
                     changes.push(Change { records, splits, linked: 0 });
-                    rest = others;
+                    rest.records = others;
+                } else {
+                    rest.splits = splits;
                 }
             }
-            if changes.len() > count {
-                changes.push(Change { records: rest, splits: known.to_vec(), linked: 0 });
-            }
+            changes.extend((changes.len() > count).then_some(rest));
         }
         self.write_changes(changes)
     }

@@ -25,11 +25,12 @@ impl Store {
             }
             let (last, Some(record)) = source.last_version(print)? else { continue };
             if fate.heir.is_none() && self.home_of(print)?.is_none() {
-                for id in source.records_of(record)? {
-                    let other = source.live_game(id)?.print()?;
-                    if (other == last || is_removed) && fate.stamp > theirs.arrival(other) {
-                        barred.entry(other).or_insert(exit);
-                    }
+                let mut prints = vec![last];
+                for id in source.records_of(record)?.into_iter().filter(|_| is_removed) {
+                    prints.push(source.live_game(id)?.print()?);
+                }
+                if prints.iter().all(|&other| fate.stamp > theirs.arrival(other)) {
+                    barred.extend(prints.into_iter().map(|other| (other, exit)));
                 }
             }
         }
@@ -68,15 +69,10 @@ impl State {
             let ours = store.fates()?.get(print);
             let is_news = ours.is_none_or(|ours| theirs.stamp > ours.stamp);
             let (last, record_there) = source.last_version(print)?;
-            let (newest, Some(newest_id)) = store.last_version(last)? else { continue };
             if record_there.is_none() {
-                // The edits of a record that has left are in its estate.
-                if let Some(log) = theirs.estate.as_ref().and_then(|estate| estate.log.as_ref()) {
-                    let corrected = store.fates()?.arrival(newest);
-                    report.edited_games +=
-                        u64::from(self.take_edits(newest_id, log, corrected, &mut report.conflicts)?);
-                }
+                self.take_estate(&store, source, print, report)?;
             }
+            let (newest, Some(newest_id)) = store.last_version(last)? else { continue };
             if newest == print {
                 if !theirs.kind.is_gone() && is_news {
                     let estate = ours.and_then(|ours| ours.estate.clone());
@@ -105,6 +101,40 @@ impl State {
         let going: Vec<_> = exits.keys().copied().collect();
         exits.retain(|_, exit| !matches!(exit, Exit::Outdated(heir, _) if going.binary_search(heir).is_ok()));
         Ok(exits)
+    }
+
+    /// For a record that has left the source. Its edits are in its estate. Its comments have come, so this store
+    /// must know the game that they wait for, even if it never had that.
+    fn take_estate(
+        &mut self,
+        store: &Store,
+        source: &Store,
+        print: u64,
+        report: &mut MergeReport,
+    ) -> Result<()> {
+        let Some(end) = source.fates()?.get(source.last_version(print)?.0) else { return Ok(()) };
+        let Some(estate) = &end.estate else { return Ok(()) };
+        let home = match store.home_of(print)? {
+            None => store.home_by_outline(end)?,
+            home => home,
+        };
+        if let Some((home, log)) = home.zip(estate.log.as_ref()) {
+            report.edited_games +=
+                u64::from(self.take_edits(home.id, log, home.corrected, &mut report.conflicts)?);
+        }
+        let (last, record) = store.last_version(print)?;
+        let mut fate = store.fates()?.get(last).cloned().unwrap_or(Fate::new(FateKind::Here, 0));
+        let ours = fate.estate.get_or_insert_default();
+        if record.is_none()
+            && fate.kind != FateKind::Removed
+            && ours.outline.is_none()
+            && estate.outline.is_some()
+        {
+            ours.outline.clone_from(&estate.outline);
+            ours.splits.clone_from(&estate.splits);
+            self.add_fate(last, &Fate { is_fleeting: false, ..fate })?;
+        }
+        Ok(())
     }
 
     /// Lets a version from another store stand for the file here that has the old one.

@@ -30,7 +30,7 @@ pub(crate) struct Fate {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FateKind {
-    /// It has come as a new version, or has come back.
+    /// It has come as a new version, or has come back. With the stamp 0, it only holds an estate.
     Here,
     /// An import has found a new version in its file.
     Replaced,

@@ -77,7 +77,7 @@ impl Store {
     }
 
     /// A record of the game of one that has left. If its file has the same name, it is the new version of that one.
-    fn home_by_outline(&self, fate: &Fate) -> Result<Option<Home>> {
+    pub(super) fn home_by_outline(&self, fate: &Fate) -> Result<Option<Home>> {
         let Some(estate) = &fate.estate else { return Ok(None) };
         let Some((Some(game), file)) = estate.outline.as_ref().map(|(outline, file)| (outline.game(), *file))
         else {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::nodes::Nodes;
-use super::{Estate, Fate, FateKind};
+use super::{Estate, Fate};
 use crate::store::records::{AddedComment, Owner};
 use crate::store::{Cancel, Conflict, GameId, Result, State, Store};
 
@@ -34,7 +34,9 @@ impl State {
                 let mate =
                     estate.mate.map(|mate| store.last_version(mate)).transpose()?.and_then(|(_, id)| id);
                 arrivals.games.push(([home.id].into_iter().chain(mate).collect(), estate.splits.clone()));
-                rest = rest.filter(|rest| rest.outline.is_some() && fate.kind == FateKind::Left);
+                // If only its outline has led there, its comments need that too.
+                let is_back = store.last_version(print)?.1.is_some();
+                rest = rest.filter(|_| !is_back);
             }
             if rest.as_ref() != Some(estate) {
                 self.add_fate(print, &Fate { estate: rest.map(Box::new), ..fate.clone() })?;

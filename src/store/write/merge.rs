@@ -135,8 +135,13 @@ impl State {
             self.take_comments(comments, &mut report)?;
             let mut arrivals = Arrivals { first: Some(first_new), ..Arrivals::default() };
             for game in source.linked_games()? {
-                let records = game.row.ids().filter_map(|id| homes.get(&id).copied().flatten());
-                arrivals.games.push((records.collect(), game.row.splits.clone()));
+                let mut records = Vec::new();
+                for (id, home) in game.row.ids().filter_map(|id| Some((id, *homes.get(&id)?))) {
+                    let version =
+                        || store.last_version(source.live_game(id)?.print()?).map(|(_, version)| version);
+                    records.extend(home.map_or_else(version, |home| Ok(Some(home)))?);
+                }
+                arrivals.games.push((records, game.row.splits.clone()));
             }
             self.take_splits(&arrivals.games)?;
             let exits = self.take_fates(source, &mut arrivals, &mut report)?;
@@ -187,10 +192,12 @@ impl State {
             let twin = match homes.get(&game.id()) {
                 Some(&edited) => edited,
                 None if skip == Skip::None => None,
-                None => match self.identical_to(&prepared)? {
-                    None if log.is_none() => unedited_twin(&before, &prepared)?,
-                    identical => identical,
-                },
+                None if log.is_none() => self.identical_to(&prepared)?.or(unedited_twin(&before, &prepared)?),
+                // Records that edits have made alike stay two, as they are wherever both were before that.
+                None => self.identical_to(&prepared)?.filter(|&twin| {
+                    let log = before.live_game(twin).ok().and_then(|twin| twin.log().ok()?);
+                    twin < before.info().next_game && log.is_none_or(|log| log.original == print)
+                }),
             };
             let home = match (twin, barred.contains_key(&print)) {
                 (Some(twin), _) => {
