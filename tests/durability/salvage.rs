@@ -235,7 +235,8 @@ fn damage_to_edits_loses_no_game_and_only_some_edits() {
     let sound = open(&disk).unwrap();
     let (path, file) =
         files(&disk).into_iter().rfind(|(_, file)| frame::find(file, "EDGM").is_some()).unwrap();
-    for tag in ["EDGM", "TREE", "LOGS"] {
+    // A row has only what follows from the log, and the origin.
+    for (tag, edited) in [("EDGM", 120..121), ("LOGS", 60..120)] {
         let block = frame::find(&file, tag).unwrap().start.next_multiple_of(BLOCK);
         let saved = save(&disk.with_file(&path, Some(flipped(&file, block, 1))), &sound);
         assert_eq!(
@@ -245,7 +246,7 @@ fn damage_to_edits_loses_no_game_and_only_some_edits() {
         );
         let is_edited =
             |id| !saved.store.edited_properties(saved.report.copied.game(id).unwrap()).unwrap().is_empty();
-        assert!((60..games.len()).contains(&games.iter().filter(|&&id| is_edited(id)).count()), "{tag}");
+        assert!(edited.contains(&games.iter().filter(|&&id| is_edited(id)).count()), "{tag}");
     }
 }
 

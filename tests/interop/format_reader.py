@@ -23,7 +23,7 @@ TAGS = {
     MANIFEST: "CNTR SEGS SETS",
     SEGMENT: "META MOVE BRDS RUNS RUNH XBRD XTRA XTRH GAME GAMH NAMT NAMB TREE THIN POSI BUST BUSD "
     "COMI NOTE NOTS NOTN NOTI NOTG IDNI LINI GONE VALS VALI GAPS EDIT EDGM EDTI LOGS LOGI ORGI FOLD FILE ALIA "
-    "DATA DATP DATB VALN LINK",
+    "DATA DATP DATB VALN LINK FATE",
     DECK: "RULE HAND",
 }
 
@@ -68,6 +68,22 @@ class Cursor:
     def record(self) -> "Cursor":
         """The contents of a record that has its length in front."""
         return Cursor(self.take(self.number(4)))
+
+    def skip_zero(self) -> bool:
+        """Takes the 0 that marks a part which version 2 lacks."""
+        is_there = self.data[self.at : self.at + 1] == b"\0"
+        self.at += is_there
+        return is_there
+
+    def log(self) -> "Log":
+        log, has_values = Log(self.number(8), {}, {}), self.skip_zero()
+        while self.at < len(self.data):
+            name = self.text()
+            log.histories[name] = self.history()
+            if has_values:
+                self.number(4)
+                log.values[name] = [self.text() for _ in range(self.count())]
+        return log
 
     def history(self) -> list[int]:
         return [version for (version,) in self.rows("<Q", self.count())]
@@ -264,16 +280,29 @@ class Note(NamedTuple):
     body: bytes
     id: int
     history: list[int]
+    owner: tuple[int, int] | None
 
     def is_deleted(self) -> bool:
         return not (self.tag or self.body)
 
 
 class Log(NamedTuple):
-    """A game's key before its first edit, and the history of each edited property."""
+    """A game's key before its first edit, and the history and the values of each edited property."""
 
     original: int
     histories: dict[str, list[int]]
+    values: dict[str, list[str]]
+
+
+class Fate(NamedTuple):
+    kind: int
+    stamp: int
+    is_fleeting: bool
+    heir: int | None
+    mate: list[int] = []
+    splits: list[int] = []
+    outline: bytes = b""
+    log: Log | None = None
 
 
 class File(NamedTuple):
@@ -412,24 +441,24 @@ class Segment(Container):
         notes: dict[int, Note] = {}
         while (offset := outer.at) < len(outer.data):
             cursor = outer.record()
-            id, history = (cursor.number(8), cursor.history()) if self.version > 1 else (first_id + len(notes), [])
+            id, owner, history = first_id + len(notes), None, []
+            if self.version > 1:
+                id = cursor.number(8)
+                owner = (cursor.number(8), cursor.count()) if cursor.skip_zero() else None
+                history = cursor.history()
             game, node = (None if id == U64 else id for id in cursor.rows("<QQ", 1)[0])
             head = cursor.at
             board, tag, source = cursor.board(*cursor.take(2)), cursor.text(), cursor.text()
             body = cursor.data[cursor.at :]
             history = history or [crc32(cursor.data[head : cursor.at]) << 32 | crc32(body)]
-            notes[offset] = Note(game, node, board, tag, source, body, id, history)
+            notes[offset] = Note(game, node, board, tag, source, body, id, history, owner)
         return notes
 
     def log(self, id: int) -> Log | None:
         for offset in self.nominees("LOGI", mix(id)):
             cursor = Cursor(self["LOGS"], offset).record()
             if cursor.number(8) == id:
-                log = Log(cursor.number(8), {})
-                while cursor.at < len(cursor.data):
-                    name = cursor.text()
-                    log.histories[name] = cursor.history()
-                return log
+                return cursor.log()
         return None
 
     def folder(self, game: Game) -> str | None:
@@ -458,10 +487,23 @@ class Segment(Container):
                     own += range(start, end)
             yield link
 
-    def identity(self, game: Game, home: "Segment | None" = None) -> int:
-        """A game's key in IDNI. The tree of an edited game is in its home."""
+    def fates(self) -> Iterator[tuple[int, Fate]]:
+        """Each with its print."""
+        cursor = Cursor(self["FATE"])
+        while cursor.at < len(cursor.data):
+            flags, print, stamp = cursor.number(1), cursor.number(8), cursor.number(8)
+            fate = Fate(flags >> 4, stamp, bool(flags & 1), cursor.number(8) if flags & 2 else None)
+            if flags & 4:
+                mate, splits, outline = cursor.history(), cursor.history(), cursor.take(cursor.count())
+                cursor.take(8 * bool(outline))
+                log = Cursor(cursor.take(cursor.count()))
+                fate = fate._replace(mate=mate, splits=splits, outline=outline, log=log.log() if log.data else None)
+            yield print, fate
+
+    def identity(self, game: Game) -> int:
+        """A game's key in IDNI."""
         moves = self["MOVE"][2 * game.root : 2 * (game.root + game.nodes)]
-        key = mix(mix(crc32(moves) << 32 | crc32((home or self).record(game))) ^ game.columns * 256 + game.rows)
+        key = mix(mix(crc32(moves) << 32 | crc32(self.record(game))) ^ game.columns * 256 + game.rows)
         data = [self.data(node) for node in range(game.root, game.root + game.nodes)]
         lengths = struct.pack(f"<{len(data)}I", *map(len, data))
         return key ^ (mix(crc32(lengths) << 32 | crc32(b"".join(data))) if any(data) else 0)
@@ -546,12 +588,27 @@ class Store:
         newest = {key: file for segment in self.segments for key, file in segment.files()}
         return {key: file for key, file in newest.items() if file.state != 0}
 
+    def fates(self) -> dict[int, Fate]:
+        return {print: fate for segment in self.segments for print, fate in segment.fates()}
+
+    def root_properties(self, id: int) -> dict[str, list[str]]:
+        """With the edits that are not yet folded into the game's tree."""
+        segment, own = self.games()[id]
+        home, game = self.edited(id)
+        if home.version < 3:
+            return home.tree(game)[game.root][1].properties
+        log = home.log(id)
+        properties = segment.tree(own)[own.root][1].properties | (log.values if log else {})
+        return {name: values for name, values in properties.items() if values}
+
     def aliases(self) -> dict[str, str]:
         """Each alias, with the name that its player goes by."""
         newest: dict[str, tuple[str, str]] = {}
         for segment in self.segments:
             rows = Cursor(segment["ALIA"])
             while rows.at < len(rows.data):
+                if rows.skip_zero():
+                    rows.history()
                 alias, player = rows.text(), rows.text()
                 newest[plain_name(alias)] = alias, player
         return {alias: player for alias, player in newest.values() if player}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import xxhash
 from fixture import ROOT, okonomi
-from format_reader import Store, file_key
+from format_reader import Store, file_key, mix
 from test_format import facts, source
 
 GOLDEN = ROOT / "tests/golden/v1/stride-16"
@@ -35,6 +35,12 @@ class AmendedVersion1(unittest.TestCase):
         for name, text in FILES.items():
             (cls.folder / name).write_text(text)
         okonomi("import", cls.path, cls.folder)
+        (gone,) = okonomi("games", cls.path, "--file", "gone.sgf")
+        okonomi("edit", cls.path, "--game", gone["id"], "--set", "EV=Away")
+        okonomi("comment", cls.path, "--game", gone["id"], "--move", 1, "--text", "It waits.")
+        before = Store(cls.path)
+        cls.prints = {id: segment.identity(game) for id, (segment, game) in before.games().items()}
+        cls.gone = before.edited(gone["id"])[0].log(gone["id"]).original
         (cls.folder / "a.sgf").rename(cls.folder / "renamed.sgf")
         (cls.folder / "gone.sgf").unlink()
         okonomi("import", cls.path, cls.folder, "--sync")
@@ -57,7 +63,7 @@ class AmendedVersion1(unittest.TestCase):
         tags = {tag for segment in self.store.segments for tag in segment.sections}
         wanted = "GAPS ORGI" if self.compacted else "NOTE EDIT EDGM EDTI GONE"
         self.assertEqual(versions, {3} if self.compacted else {1, 3})
-        self.assertLessEqual(set(f"{wanted} NOTS NOTN LOGS LOGI FOLD FILE ALIA LINK".split()), tags)
+        self.assertLessEqual(set(f"{wanted} NOTS NOTN LOGS LOGI FOLD FILE ALIA LINK FATE".split()), tags)
 
     def test_games_have_their_ids_and_their_newest_facts(self):
         listed = okonomi("games", self.path, "--records")
@@ -94,9 +100,8 @@ class AmendedVersion1(unittest.TestCase):
         self.assertEqual(notes[0].history[:-1], first.history)
 
     def test_an_edited_game_has_its_tree_its_log_and_its_keys(self):
-        segment, _ = self.games[0]
         home, game = self.store.edited(0)
-        self.assertEqual(home.tree(game)[game.root][1].properties, {"C": ["Edited."], "RE": ["B+R"]})
+        self.assertEqual(self.store.root_properties(0), {"C": ["Edited."], "RE": ["B+R"]})
         log = home.log(0)
         self.assertEqual({name: len(history) for name, history in log.histories.items()}, {"C": 1, "PB": 1, "RE": 2})
         old_segment, old_game = Store(GOLDEN).games()[0]
@@ -106,7 +111,15 @@ class AmendedVersion1(unittest.TestCase):
                 [home.nominees("ORGI", log.original), home.nominees("IDNI", home.identity(game))], [[0]] * 2
             )
         else:
-            self.assertEqual([home.nominees("EDTI", segment.identity(game, home)), home.edits[0][0]], [[0], 3])
+            self.assertEqual([game.tree_length, home.edits[0][0]], [0, 3])
+
+    def test_records_that_have_gone_have_their_fates(self):
+        fates = self.store.fates()
+        self.assertEqual([fates[self.prints[id]].kind for id in [7, 8, 20]], [4, 4, 4])
+        left = fates[self.gone]
+        self.assertEqual((left.kind, left.log.values, left.outline[:2]), (3, {"EV": ["Away"]}, bytes([4, 4])))
+        (waiting,) = [note for note in self.store.notes("NOTG", mix(2**64 - 1)) if note.game is None]
+        self.assertEqual((waiting.body, waiting.owner), (b"It waits.", (self.gone, 1)))
 
     def test_the_newest_row_of_each_alias_counts(self):
         self.assertEqual(self.store.aliases(), {"A. Reed": "Ada Reed", "REED": "Ada Reed"})
@@ -124,7 +137,7 @@ class AmendedVersion1(unittest.TestCase):
             for home, game in (self.store.edited(game["id"]) for game in games):
                 self.assertEqual(home.folder(game), str(self.folder))
         (lender,) = okonomi("games", self.path, "--file", "b.sgf")
-        self.assertEqual(files[str(self.folder), file_key("copy.sgf")][3:], ([(0, lender["id"], 0)], "copy.sgf"))
+        self.assertEqual(files[str(self.folder), file_key("copy.sgf")][3:], ([(0, self.prints[lender["id"]], 2)], "copy.sgf"))
 
 
 class Compacted(AmendedVersion1):

@@ -48,7 +48,7 @@ class Linked(unittest.TestCase):
     def test_the_rows_have_the_records_their_own_nodes_and_the_split(self):
         game, split = sorted(self.store.links(), key=lambda link: -len(link.records))
         self.assertEqual(list(game.records.items()), [(0, []), (1, [25, 26]), (2, [])])
-        self.assertEqual((list(split.records), game.splits, len(game.splits)), ([3], split.splits, 1))
+        self.assertEqual((list(split.records), game.splits, len(game.splits)), ([3], [split.splits[0] ^ 1], 1))
         self.assertEqual((game.has_other_players, split.has_other_players), (True, False))
         self.assertEqual(self.store.link_counts(), (2, 0))
         self.assertEqual([(it["id"], it["copies"]) for it in okonomi("games", self.path)], [(0, [1, 2]), (3, [])])

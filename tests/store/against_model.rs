@@ -91,7 +91,7 @@ fn with_the_default_options() {
 #[test]
 #[ignore = "long"]
 fn with_keys_that_collide_all_the_time() {
-    assert_thorough(&run_cases(2, &Operation::MIX, |setting| Setting {
+    assert_thorough(&run_cases(7, &Operation::MIX, |setting| Setting {
         key_bits: 8,
         max_nodes: u32::MAX,
         ..setting
@@ -126,7 +126,7 @@ fn with_many_corrections() {
         EditMatching, EditMatching, Dedupe, Sync, Sync, Sync, Merge, Merge, Merge, Commit, Commit, Compact, Reopen,
         Alias, Alias,
     ];
-    let runs = run_cases(9, &mix, |setting| setting);
+    let runs = run_cases(11, &mix, |setting| setting);
     let total = |count: fn(&Reached) -> u64| runs.iter().map(count).sum::<u64>();
     let counts = [
         ("edits under summaries", total(|run| run.edits_under_summaries as u64)),

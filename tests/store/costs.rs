@@ -56,7 +56,7 @@ fn identical_games_are_replaced_and_skipped() {
     };
     assert_eq!(import(&copies, Skip::None, false), [MANY, 0, 0]);
     assert_eq!(import(&copies, Skip::None, true), [0, MANY, 0]);
-    assert_eq!(import(&shifted, Skip::None, true), [2, MANY - 1, 1]);
+    assert_eq!(import(&shifted, Skip::None, true), [1, MANY, 0]);
     assert_eq!(import("(;SZ[3])", Skip::Identical, true), [0, 1, MANY]);
     // Each of these has all the removed copies before the one that it is a duplicate of.
     assert_eq!(import(&copies, Skip::Identical, false), [1, MANY - 1, 0]);

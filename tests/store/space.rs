@@ -63,7 +63,8 @@ fn a_compaction_gives_back_the_space_of_removed_games() {
         scratch.writer.compact().unwrap();
         let fresh = fresh_bytes(&kept, Options::new().stride(stride));
         let bytes = scratch.commit().info().bytes;
-        assert!(10 * bytes <= 11 * fresh, "{bytes} and {fresh} at {stride:?}");
+        // It remembers the last thousand removals.
+        assert!(10 * (bytes - 1000 * 17) <= 11 * fresh, "{bytes} and {fresh} at {stride:?}");
     }
 }
 

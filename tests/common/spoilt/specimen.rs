@@ -16,7 +16,7 @@ use crate::simulated::{Disk, Simulated};
 pub const FOLDER: &str = "store";
 pub const MANIFEST: &str = "store/manifest";
 /// The kinds of section that the segments of a specimen have between them, the thin index aside.
-const SECTIONS: usize = 42;
+const SECTIONS: usize = 43;
 
 /// A store with two segments of games: the first with a dropped game and with amendments folded in, the second with
 /// removals and amendments. Of its two segments of values, the second has a deletion.
