@@ -126,7 +126,7 @@
 //! | `serde` | the `api` module, with each query's request and reply as plain data |
 //! | `parquet` | `Store::export_parquet` |
 //! | `cli`, the default | the `okonomi` binary, with `sgf`, `archives` and `serde` |
-//! | `server` | the binary's `serve` and `lookup --peer` |
+//! | `server` | the binary's `serve` and `--peer` |
 //! | `full` | all of these |
 
 /// Has the examples of the 24 Game's page run with the other tests.

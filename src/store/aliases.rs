@@ -100,6 +100,18 @@ impl Aliases {
         rows.take_while(|row| !row.player.is_empty() && passed.insert(&row.alias)).collect()
     }
 
+    /// The rows that give each player's name one spelling again, the newest, after two stores have written it in two.
+    pub fn respelt(&self) -> Vec<AliasRow> {
+        let mut respelt = Vec::new();
+        for keys in self.by_player.values() {
+            let rows = keys.iter().filter_map(|key| self.rows.get(key));
+            let Some(newest) = rows.clone().max_by_key(|row| row.history.newest()) else { continue };
+            let others = rows.filter(|row| row.player != newest.player);
+            respelt.extend(others.map(|row| self.next_row(&row.alias, &newest.player)));
+        }
+        respelt
+    }
+
     /// The key of the player who has a name. It is the same for all of that player's names.
     pub fn player_key(&self, name: &str) -> String {
         let key = plain_name(name);

@@ -289,6 +289,19 @@ fn undone_aliases_splits_and_joins_travel() {
     assert_eq!((laptop.games().len(), desktop.games().len()), (2, 2));
 }
 
+#[test]
+fn a_player_whom_two_stores_spell_differently_gets_the_later_spelling() {
+    let [laptop, desktop] = two_teachers();
+    laptop.writer.alias("Kim Dol", &["Bear"]).unwrap();
+    desktop.writer.alias("KIM DO-L", &["Tiger"]).unwrap();
+    laptop.merge(&desktop);
+    desktop.merge(&laptop);
+    for computer in [laptop, desktop] {
+        assert_eq!(computer.store().aliases().unwrap()[0].name, "KIM DO-L");
+        assert_eq!(computer.writer.alias("KIM DO-L", &["Bear", "Tiger"]).unwrap(), 0);
+    }
+}
+
 /// Every comment with its source and its move, and every board that has comments of its own.
 fn all_comments(it: &Computer) -> Vec<String> {
     let store = it.store();

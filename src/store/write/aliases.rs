@@ -102,6 +102,8 @@ impl State {
         }
         if changed > 0 {
             self.untangle_aliases(conflicts)?;
+            let respelt = self.aliases()?.respelt();
+            self.write_aliases(respelt)?;
         }
         Ok(changed)
     }

@@ -261,9 +261,17 @@ impl Contents {
         self.games[id].removed = true;
     }
 
-    /// Whether a game is stored, or has been and may have been left out for that.
+    /// Whether a game is stored, or has been and may have been left out for that. A file may have it as it was
+    /// between two edits.
     pub fn accounts_for(&self, record: &Record) -> bool {
-        self.games.iter().any(|entry| entry.is_or_was(record))
+        self.games.iter().any(|entry| {
+            let [stored, wanted] = [&entry.record.game, &record.game].map(|game| {
+                let mut game = game.clone();
+                entry.edits.keys().for_each(|name| drop(game.remove_property(NodeIndex::ROOT, name)));
+                game
+            });
+            stored == wanted
+        })
     }
 
     /// Sets a property of a record, or unsets it, and says whether that was a change. To confirm a fact of a linked
