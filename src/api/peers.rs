@@ -20,9 +20,12 @@ pub struct PeersReply<R> {
     /// The counts of all the stores, with nothing in its lists. There are none if it could not be told which games
     /// they share.
     pub sum: Option<R>,
-    /// Each store's address, which is `None` for the local one, and its answer or else why it gave none.
-    pub stores: Vec<(Option<String>, Result<Share<R>, String>)>,
+    /// Each store's address, which is `None` for the local one, and its answer.
+    pub stores: Vec<(Option<String>, Answer<R>)>,
 }
+
+/// A store's share, or why it gave none.
+pub type Answer<R> = Result<Share<R>, String>;
 
 /// What one store has answered.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,7 +78,7 @@ pub fn add_up<R: Addable>(
 
 /// Gives each record, with its store, whose game an earlier store has. `None` if that cannot be told.
 fn leave_out_repeats<R: Addable>(
-    shares: &mut [Result<Share<R>, String>],
+    shares: &mut [Answer<R>],
     ask: &(impl Fn(usize, Sharing) -> Result<R, String> + Sync),
 ) -> Option<HashSet<(usize, GameId)>> {
     let games = |store: usize| shares[store].as_ref().map_or(0, |share| share.own.games());

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use okonomi::{Error, StorageErrorKind, cards};
+use okonomi::{Error, Options, StorageErrorKind, Store, Writer, cards};
 
 use super::fixture::numbered_position;
 use super::workload::{Allowed, RECOVERY, Run, WORKLOAD, check_writer_opens};
-use crate::simulated::{Call, Cut, Disk, Fault, Operation};
+use crate::common::random_games;
+use crate::simulated::{Call, Cut, Disk, Fault, Operation, Simulated};
 
 fn operations() -> Vec<Operation> {
     let mut run = Run::new(Disk::default(), Allowed::default());
@@ -88,4 +89,31 @@ fn short_and_interrupted_writes_are_carried_on() {
     for fault in [Fault::ShortWrite, Fault::Interrupted] {
         fail_each(fault, |call| call == Call::Append, |_| false);
     }
+}
+
+#[test]
+fn a_commit_goes_through_on_a_disk_that_has_no_room_to_combine_segments() {
+    let games = random_games(1, 20);
+    let add_in_two_commits = |machine: &Simulated| {
+        let writer = Writer::open("store", Options::new().vfs(machine.vfs())).unwrap();
+        for half in games.chunks(10) {
+            for game in half {
+                writer.add(game).unwrap();
+            }
+            writer.commit().unwrap();
+        }
+        let info = Store::open_on(machine.vfs(), "store").unwrap().info();
+        (info.games, info.segments)
+    };
+    let roomy = Simulated::default();
+    assert_eq!(add_in_two_commits(&roomy), (20, 1));
+
+    let is_to_segment = |done: &Operation| done.call == Call::Append && !done.path.ends_with("manifest.tmp");
+    let end_of_combining = roomy.log().iter().rposition(is_to_segment).unwrap();
+    let tight = Simulated::default();
+    tight.fail(end_of_combining, Fault::DiskFull);
+    let machine = tight.clone();
+    tight.before(end_of_combining + 1, move || machine.make_room());
+    assert_eq!(add_in_two_commits(&tight), (20, 2));
+    assert_eq!(tight.disk().names("store").len(), roomy.disk().names("store").len() + 1);
 }

@@ -3,7 +3,7 @@
 import struct
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -299,8 +299,8 @@ class Fate(NamedTuple):
     stamp: int
     is_fleeting: bool
     heir: int | None
-    mate: list[int] = []
-    splits: list[int] = []
+    mate: Sequence[int] = ()
+    splits: Sequence[int] = ()
     outline: bytes = b""
     log: Log | None = None
 

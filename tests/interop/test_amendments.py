@@ -137,7 +137,9 @@ class AmendedVersion1(unittest.TestCase):
             for home, game in (self.store.edited(game["id"]) for game in games):
                 self.assertEqual(home.folder(game), str(self.folder))
         (lender,) = okonomi("games", self.path, "--file", "b.sgf")
-        self.assertEqual(files[str(self.folder), file_key("copy.sgf")][3:], ([(0, self.prints[lender["id"]], 2)], "copy.sgf"))
+        self.assertEqual(
+            files[str(self.folder), file_key("copy.sgf")][3:], ([(0, self.prints[lender["id"]], 2)], "copy.sgf")
+        )
 
 
 class Compacted(AmendedVersion1):

@@ -148,8 +148,8 @@ impl Extras {
 pub(crate) struct Carried {
     games: BTreeMap<(u64, Vec<u64>), Vec<GameId>>,
     aliases: Vec<AliasRow>,
-    /// Each with its record and its node, unless that record was left out.
-    comments: Vec<(Option<(GameId, u32)>, Vec<u8>)>,
+    /// Each row after its record, unless that was left out, and its node.
+    comments: Vec<(Option<GameId>, u32, Vec<u8>)>,
     /// The comments so far, since two files may have the same.
     seen: HashSet<(Option<GameId>, Vec<u8>)>,
 }
@@ -163,7 +163,7 @@ impl Carried {
         self.aliases.extend(extras.aliases);
         for (node, row) in extras.comments {
             if self.seen.insert((id, row.clone())) {
-                self.comments.push((id.map(|id| (id, node)), row));
+                self.comments.push((id, node, row));
             }
         }
     }
@@ -180,10 +180,10 @@ impl State {
         self.finish_builder()?;
         let store = self.view.clone();
         let mut comments = Vec::new();
-        for (node, row) in &carried.comments {
+        for &(id, offset, ref row) in &carried.comments {
             let Some(mut added) = AddedComment::decode(row, true) else { continue };
             if added.owner.is_some() {
-                let Some((id, offset)) = *node else { continue };
+                let Some(id) = id else { continue };
                 let Some(record) = store.current_game(id)? else { continue };
                 let place = store.place_in(id, offset)?;
                 let board = store.board(place.1)?;

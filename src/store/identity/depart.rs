@@ -63,6 +63,7 @@ impl State {
     }
 
     /// Notes that a record has come back, or has come as a new version. Its old estate still waits.
+    #[cfg(feature = "sgf")]
     pub fn note_arrival(&mut self, before: &Store, print: u64, stamp: Stamp) -> Result<()> {
         let old = before.fates()?.get(print);
         let was_removed = old.is_some_and(|old| matches!(old.kind, FateKind::Removed | FateKind::Restored));

@@ -22,7 +22,9 @@ pub(crate) use added_comment::{AddedComment, Owner, Place};
 pub(crate) use alias::AliasRow;
 pub(crate) use busy::{BUSY, BusyHeader, Counts, MOVE_COUNTS, Occurrence};
 pub(crate) use edit::{EditLog, EditRow, EditedProperty};
-pub(crate) use file_record::{Borrowed, FileRecord, FileState};
+#[cfg(feature = "sgf")]
+pub(crate) use file_record::Borrowed;
+pub(crate) use file_record::{FileRecord, FileState};
 pub(crate) use game_row::{GameFields, GameRow, NameId, Names, date_code, date_of};
 pub(crate) use gap::Gap;
 pub(crate) use history::{History, Stamp, Version, stamp_after};

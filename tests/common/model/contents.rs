@@ -267,7 +267,9 @@ impl Contents {
         self.games.iter().any(|entry| {
             let [stored, wanted] = [&entry.record.game, &record.game].map(|game| {
                 let mut game = game.clone();
-                entry.edits.keys().for_each(|name| drop(game.remove_property(NodeIndex::ROOT, name)));
+                for name in entry.edits.keys() {
+                    game.remove_property(NodeIndex::ROOT, name);
+                }
                 game
             });
             stored == wanted
