@@ -14,8 +14,10 @@ use crate::engine::Pipeline;
 use crate::formats::FileParts;
 use crate::store::{Error, Result};
 
-/// The bytes of games in a usual job.
-const JOB: usize = 64 << 10;
+/// The bytes of games that weigh as much as one usual job of a pipeline.
+const WEIGHT: usize = 64 << 10;
+/// The bytes in a job. With fewer, a sync that parses nothing would spend its time on waking threads.
+const JOB: usize = 4 * WEIGHT;
 /// How many files are counted before any of them is read, so that progress has a total.
 const LISTED_AHEAD: usize = 16_384;
 
@@ -128,6 +130,6 @@ impl<'a, 'p, 'k> Feed<'a, 'p, 'k> {
         if self.bytes < JOB {
             return Ok(());
         }
-        self.pipeline.submit(std::mem::take(&mut self.job), std::mem::take(&mut self.bytes) / JOB)
+        self.pipeline.submit(std::mem::take(&mut self.job), std::mem::take(&mut self.bytes) / WEIGHT)
     }
 }

@@ -61,9 +61,10 @@ pub(super) struct Whole {
 
 impl Whole {
     /// Reads a file that is expected to have `len` bytes.
-    pub fn read(mut reader: impl Read, len: u64) -> io::Result<Self> {
+    pub fn read(reader: impl Read, len: u64) -> io::Result<Self> {
         let mut bytes = Vec::with_capacity(len as usize + 1);
-        reader.read_to_end(&mut bytes)?;
+        // A bare file would first ask for its length and its position.
+        reader.take(u64::MAX).read_to_end(&mut bytes)?;
         Ok(Self { hash: XxHash64::oneshot(0, &bytes), bytes })
     }
 }

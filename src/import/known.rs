@@ -2,14 +2,15 @@
 //!
 //! A file is known by its whole path, so it is the same file whichever folder above it was imported.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::OsString;
 use std::io::ErrorKind::NotFound;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::names::{FileName, label_below, path_label};
 use super::request::{Reach, Rules};
+use crate::go::mix;
 use crate::store::records::{Borrowed, FileRecord, FileState};
 use crate::store::{Filter, GameId, Result, Store};
 
@@ -18,23 +19,29 @@ const MAX_TWINS: usize = 8;
 
 /// A file: its folder's place among the known ones, and the key of its path below that.
 type Key = (u32, u64);
-/// In place of a folder, for games that came from a stream, by a merge, or from format version 1.
-const NO_FOLDER: u32 = u32::MAX;
+
+fn in_one_word((folder, path): Key) -> u64 {
+    path ^ mix(folder.into())
+}
 
 pub(super) struct Known<'a> {
     /// The store as it was before the import.
     pub store: &'a Store,
     folders: Vec<Folder<'a>>,
     /// The places of the folders, by their paths now.
-    by_path: HashMap<PathBuf, Vec<u32>>,
+    by_path: BTreeMap<OsString, Vec<u32>>,
     /// The folders that have games, and lie neither above an input nor below one.
     pub other_folders: BTreeSet<&'a str>,
     /// In order of key.
     pub files: Vec<KnownFile>,
-    /// Each game with its file, in order.
-    games: Vec<(Key, GameId)>,
-    /// The hash and the place of each file that was read whole, in order.
-    by_hash: Vec<(u64, u32)>,
+    /// The place of each file, by its key in one word.
+    by_key: HashMap<u64, u32>,
+    /// The games of each file in turn.
+    games: Vec<GameId>,
+    /// Each game without a folder, after the key of its file's name. In order.
+    strays: Vec<(u64, GameId)>,
+    /// The hash and the place of each file that was read whole, in order. Only a new name needs them.
+    by_hash: OnceLock<Vec<(u64, u32)>>,
 }
 
 pub(super) struct Folder<'a> {
@@ -49,6 +56,8 @@ pub(super) struct KnownFile {
     key: Key,
     state: FileState,
     own_games: u32,
+    /// Where its games end among those of all files.
+    games_end: u32,
     /// Its path and its borrowed games, if it has any.
     borrowed: Option<Box<(String, Vec<Borrowed>)>>,
 }
@@ -60,6 +69,8 @@ pub(super) struct Recognised {
     pub files: Vec<usize>,
     /// Whether that file had another name, and is no longer there.
     pub is_renamed: bool,
+    /// Whether the store has it under a folder that has since moved.
+    pub has_moved: bool,
     /// Whether the store has seen these very bytes there.
     pub has_same_bytes: bool,
     /// Whether it also has no game from there that the file lacks.
@@ -74,58 +85,67 @@ impl<'a> Known<'a> {
         moved_from: Option<&Path>,
         rules: &Rules,
     ) -> Result<Self> {
-        let (folders, by_path, other_folders, files, games, by_hash) = Default::default();
-        let mut known = Self { store, folders, by_path, other_folders, files, games, by_hash };
+        let (folders, by_path, other_folders, files, by_key, games, strays, by_hash) = Default::default();
+        let mut known =
+            Self { store, folders, by_path, other_folders, files, by_key, games, strays, by_hash };
         let roots: BTreeSet<_> = roots.iter().map(PathBuf::as_path).collect();
         let moved = moved_from.zip(roots.first().copied());
-        let mut places = HashMap::new();
+        let mut places = BTreeMap::new();
         let mut place_of = |known: &mut Self, folder: &'a str| {
             *places.entry(folder).or_insert_with(|| known.add_folder(folder, &roots, moved))
         };
         if roots.is_empty() && rules.reach == Reach::Versions {
             return Ok(known);
         }
+        let mut games = Vec::new();
         for record in store.kept_records(&Filter::new()) {
             let record = record?;
-            let place = match record.home.folder(record.row.folder())? {
-                Some(folder) => place_of(&mut known, folder).or_else(|| {
-                    known.other_folders.insert(folder);
-                    None
-                }),
-                None => (rules.reach > Reach::Versions).then_some(NO_FOLDER),
-            };
-            if let Some(place) = place
-                && let Some(file) = record.home.name(record.row.names().file)?
-            {
-                known.games.push(((place, FileRecord::key_of(file)), record.id()));
+            let Some(file) = record.home.name(record.row.names().file)? else { continue };
+            match record.home.folder(record.row.folder())? {
+                Some(folder) => match place_of(&mut known, folder) {
+                    Some(place) => games.push(((place, FileRecord::key_of(file)), record.id())),
+                    None => known.other_folders.extend([folder]),
+                },
+                None if rules.reach > Reach::Versions => {
+                    known.strays.push((FileRecord::key_of(file), record.id()))
+                }
+                None => {}
             }
         }
-        known.games.sort_unstable();
+        let mut files = Vec::new();
         for record in store.file_records(store.segments()) {
             let (folder, FileRecord { key, state, own_games, borrowed, path }) = record?;
             let Some(place) = place_of(&mut known, folder) else { continue };
             let borrowed = (!borrowed.is_empty()).then(|| Box::new((path, borrowed)));
-            known.files.push(KnownFile { key: (place, key), state, own_games, borrowed });
+            files.push(KnownFile { key: (place, key), state, own_games, games_end: 0, borrowed });
         }
-        // Of the records of one file, the newest holds.
-        known.files.reverse();
-        known.files.sort_by_key(|file| file.key);
-        known.files.dedup_by_key(|file| file.key);
-        known.files.retain(|file| file.state != FileState::Gone);
-        // A salvage may have saved a file's games and lost its record.
-        let with_games = known.games.chunk_by(|a, b| a.0 == b.0).map(|games| games[0].0);
-        let unrecorded: Vec<_> =
-            with_games.filter(|&key| key.0 != NO_FOLDER && known.place_of(key).is_none()).collect();
-        let stand_in = |key| KnownFile { key, state: FileState::Unread, own_games: 0, borrowed: None };
-        known.files.extend(unrecorded.into_iter().map(stand_in));
-        known.files.sort_by_key(|file| file.key);
-        for (file, place) in known.files.iter().zip(0..) {
-            if let FileState::Read(hash) = file.state {
-                known.by_hash.push((hash, place));
-            }
-        }
-        known.by_hash.sort_unstable();
+        known.strays.sort_unstable();
+        known.arrange(files, games);
         Ok(known)
+    }
+
+    /// Takes the records of files, oldest first, and each game with its file. Of a file's records the newest holds.
+    fn arrange(&mut self, mut files: Vec<KnownFile>, mut games: Vec<(Key, GameId)>) {
+        files.reverse();
+        files.sort_by_key(|file| file.key);
+        files.dedup_by_key(|file| file.key);
+        files.retain(|file| file.state != FileState::Gone);
+        games.sort_unstable();
+        // A salvage may have saved a file's games and lost its record.
+        let with_games = games.chunk_by(|a, b| a.0 == b.0).map(|games| games[0].0);
+        let unrecorded = with_games.filter(|key| files.binary_search_by_key(key, |file| file.key).is_err());
+        let stand_in =
+            |key| KnownFile { key, state: FileState::Unread, own_games: 0, games_end: 0, borrowed: None };
+        files.extend(unrecorded.map(stand_in).collect::<Vec<_>>());
+        files.sort_by_key(|file| file.key);
+        let mut end = 0;
+        for file in &mut files {
+            end += games[end..].iter().take_while(|game| game.0 == file.key).count();
+            file.games_end = end as u32;
+        }
+        self.games = games.iter().map(|&(_, id)| id).collect();
+        self.by_key = files.iter().map(|file| in_one_word(file.key)).zip(0..).collect();
+        self.files = files;
     }
 
     /// Gives the folder's place, unless it has nothing to do with the inputs.
@@ -146,12 +166,12 @@ impl<'a> Known<'a> {
         }
         let place = self.folders.len() as u32;
         self.folders.push(Folder { stored, now: path_label(&now).into() });
-        self.by_path.entry(now).or_default().push(place);
+        self.by_path.entry(now.into()).or_default().push(place);
         Some(place)
     }
 
     fn place_of(&self, key: Key) -> Option<usize> {
-        self.files.binary_search_by_key(&key, |file| file.key).ok()
+        self.by_key.get(&in_one_word(key)).map(|&file| file as usize)
     }
 
     pub fn folder(&self, file: usize) -> &Folder<'a> {
@@ -159,7 +179,7 @@ impl<'a> Known<'a> {
     }
 
     pub fn record(&self, file: usize) -> FileRecord {
-        let KnownFile { key: (_, key), state, own_games, ref borrowed } = self.files[file];
+        let KnownFile { key: (_, key), state, own_games, ref borrowed, .. } = self.files[file];
         let (path, borrowed) = borrowed.as_deref().cloned().unwrap_or_default();
         FileRecord { key, state, own_games, borrowed, path }
     }
@@ -171,16 +191,15 @@ impl<'a> Known<'a> {
 
     /// The games that came from a file, in order of id.
     pub fn games_of(&self, file: usize) -> impl ExactSizeIterator<Item = GameId> {
-        self.games[self.games_with(self.files[file].key)].iter().map(|&(_, id)| id)
+        let start = self.files[..file].last().map_or(0, |before| before.games_end);
+        self.games[start as usize..self.files[file].games_end as usize].iter().copied()
     }
 
-    /// The games without a folder whose file has this name.
+    /// The games whose file has this name, and that came from a stream, by a merge, or from format version 1.
     pub fn strays(&self, label: &str) -> impl Iterator<Item = GameId> + use<'_, 'a> {
-        self.games[self.games_with((NO_FOLDER, FileRecord::key_of(label)))].iter().map(|&(_, id)| id)
-    }
-
-    fn games_with(&self, key: Key) -> Range<usize> {
-        self.games.partition_point(|game| game.0 < key)..self.games.partition_point(|game| game.0 <= key)
+        let key = FileRecord::key_of(label);
+        let from_first = &self.strays[self.strays.partition_point(|stray| stray.0 < key)..];
+        from_first.iter().take_while(move |stray| stray.0 == key).map(|&(_, id)| id)
     }
 
     /// A file's path below its folder, if its record or one of its games tells.
@@ -197,8 +216,19 @@ impl<'a> Known<'a> {
 
     /// The source of the last game that came from these folders.
     pub fn last_source(&self) -> Result<Option<&'a str>> {
-        let last = self.games.iter().filter(|(key, _)| key.0 != NO_FOLDER).map(|&(_, id)| id).max();
+        let last = self.games.iter().copied().max();
         last.map_or(Ok(None), |id| Ok(self.store.live_game(id)?.origin()?.source))
+    }
+
+    fn hashes(&self) -> Vec<(u64, u32)> {
+        let mut hashes = Vec::new();
+        for (file, place) in self.files.iter().zip(0..) {
+            if let FileState::Read(hash) = file.state {
+                hashes.push((hash, place));
+            }
+        }
+        hashes.sort_unstable();
+        hashes
     }
 
     /// Finds a file by its path, or else by its hash. A file that is known keeps the folder and the label that it has.
@@ -206,7 +236,7 @@ impl<'a> Known<'a> {
         let mut found = Recognised::default();
         let Some(path) = name.path().filter(|_| !self.files.is_empty()) else { return found };
         for above in path.ancestors().skip(1) {
-            for &folder in self.by_path.get(above).into_iter().flatten() {
+            for &folder in self.by_path.get(above.as_os_str()).into_iter().flatten() {
                 let label = label_below(above, &path);
                 if let Some(file) = self.place_of((folder, FileRecord::key_of(&label))) {
                     found.files.push(file);
@@ -215,7 +245,8 @@ impl<'a> Known<'a> {
             }
         }
         if let Some(hash) = hash.filter(|_| found.files.is_empty()) {
-            let from_first = &self.by_hash[self.by_hash.partition_point(|entry| entry.0 < hash)..];
+            let by_hash = self.by_hash.get_or_init(|| self.hashes());
+            let from_first = &by_hash[by_hash.partition_point(|entry| entry.0 < hash)..];
             let twins = from_first.iter().take_while(|entry| entry.0 == hash).map(|entry| entry.1 as usize);
             let is_missing =
                 |path: PathBuf| path.symlink_metadata().is_err_and(|error| error.kind() == NotFound);
@@ -224,6 +255,7 @@ impl<'a> Known<'a> {
             found.is_renamed = !found.files.is_empty();
         }
         if let [file] = found.files[..] {
+            found.has_moved = name.folder() != Some(self.folder(file).stored);
             found.has_same_bytes = hash.map(FileState::Read) == Some(self.files[file].state);
             found.is_up_to_date =
                 found.has_same_bytes && self.games_of(file).len() <= self.files[file].own_games as usize;

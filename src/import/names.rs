@@ -1,6 +1,6 @@
 //! What files are called: in a store, in a message, and by their extensions.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::engine::{parent_of, real_path};
@@ -59,9 +59,11 @@ pub(super) fn name_of_file(path: &Path) -> FileName {
     FileName { label, within, folder: folder_label(parent_of(path)), stored: None }
 }
 
-/// The label of a path that lies below a folder.
+/// The label of a path that was made by joining parts to a folder. This is done for every file, so it parses neither.
 pub(super) fn label_below(folder: &Path, path: &Path) -> String {
-    path.strip_prefix(folder).unwrap_or(path).iter().map(path_label).collect::<Vec<_>>().join("/")
+    let [folder, path] = [folder, path].map(|path| path.as_os_str().as_encoded_bytes());
+    let below = label(path.strip_prefix(folder).unwrap_or(path));
+    below.trim_start_matches(MAIN_SEPARATOR).replace(MAIN_SEPARATOR, "/")
 }
 
 /// A name as text. Bytes that are not UTF-8 become `\xNN`, so that different names stay different.

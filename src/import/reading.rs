@@ -256,18 +256,18 @@ impl Sink<'_> {
     /// Takes a file whose bytes the store knows, perhaps under another name.
     pub fn settle(&mut self, file: &FileName, known: &Recognised) -> Result<()> {
         let old = known.files[0];
-        let mut record =
-            FileRecord { key: FileRecord::key_of(file.stored_label()), ..self.known.record(old) };
         let is_second = std::mem::replace(&mut self.seen[old], true);
-        if known.is_renamed && !is_second {
-            self.report.renamed += 1;
-            (self.observer)(ImportEvent::Renamed { from: self.known.label(old), to: file.stored_label() });
-        } else {
-            self.report.unchanged += 1;
+        *if known.is_renamed { &mut self.report.renamed } else { &mut self.report.unchanged } += 1;
+        if known.is_renamed {
+            // Of several files with the same bytes, there is no telling which it was.
+            let from = self.known.label(old).filter(|_| !is_second);
+            (self.observer)(ImportEvent::Renamed { from, to: file.stored_label() });
         }
-        if !known.is_renamed && (is_second || file.folder() == Some(self.known.folder(old).stored)) {
+        if !known.is_renamed && (is_second || !known.has_moved) {
             return Ok(());
         }
+        let mut record =
+            FileRecord { key: FileRecord::key_of(file.stored_label()), ..self.known.record(old) };
         for id in self.known.games_of(old) {
             if is_second {
                 let held = Held::new(self.known.store.live_game(id)?, Tie::Borrowed)?;

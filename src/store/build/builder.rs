@@ -115,7 +115,7 @@ impl Builder {
             changes_winner: GameRow(&row).winner() != unedited.row.winner(),
             adds_comment: sets_comment && !unedited.has_comment(game.root())?,
         };
-        self.edits.edits.insert(game.id(), (edit, row, fingerprint));
+        self.edits.add(edit, fingerprint, &row)?;
         log.map_or(Ok(()), |log| self.edits.add_log(game.id(), log))
     }
 

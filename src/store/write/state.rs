@@ -151,8 +151,8 @@ impl State {
 
     pub fn is_full(&self) -> bool {
         let Some(builder) = &self.builder else { return false };
-        // An edit waits in about 200 bytes, and edits and revisions get an eighth of the budget.
-        let waiting = 200 * builder.edit_count() + 16 * builder.comments.revisions();
+        // An edit waits in about 60 bytes, and edits and revisions get an eighth of the budget.
+        let waiting = 60 * builder.edit_count() + 16 * builder.comments.revisions();
         builder.added_len() > MAX_ADDED / 2 || waiting > (self.settings.memory / 8).max(1 << 12)
     }
 
