@@ -102,7 +102,9 @@ impl Writer {
     }
 
     fn merge_removals(&self, py: Python<'_>, source: &Store, fields: Fields) -> Result<Vec<u64>> {
-        self.work(py, |writer| Ok(writer.merge_removals(&source.0, &filter(fields)?)?.iter().map(|id| id.0).collect()))
+        self.work(py, |writer| {
+            Ok(writer.merge_removals(&source.0, &filter(fields)?)?.iter().map(|id| id.0).collect())
+        })
     }
 
     fn add_game(

@@ -15,7 +15,7 @@ use crate::store::Extras;
 use crate::store::build::Prepared;
 
 /// The most items of a job that wait in memory. A usual job has a tenth as many, but a game can be three bytes long.
-const MAX_ITEMS: usize = 2048;
+const MAX_ITEMS: usize = 8192;
 
 /// A job's result.
 pub(super) type Items<'a> = Box<dyn Iterator<Item = Item> + Send + 'a>;
