@@ -240,7 +240,7 @@ pub enum ImportEvent<'a> {
     Removed(&'a GameEntry),
     /// A sync has found that a file has another name.
     Renamed {
-        /// Its path below the folder before, if the store has kept that.
+        /// Its path below the folder before, if the store can tell.
         from: Option<&'a str>,
         /// Its path now.
         to: &'a str,

@@ -53,7 +53,7 @@ impl Narrator {
             ImportEvent::Replaced(game) => ("replaced", game_name(game)),
             ImportEvent::Removed(game) => ("removed", game_name(game)),
             ImportEvent::Renamed { from, to } => {
-                ("renamed", format!("{} to {to}", from.unwrap_or("a file without stored games")))
+                ("renamed", format!("{} to {to}", from.unwrap_or("a file with the same bytes")))
             }
             ImportEvent::Added { file, games } if self.is_dry_run => {
                 ("added", format!("{} ({file})", count(games, "game")))
