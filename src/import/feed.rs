@@ -10,7 +10,7 @@ use super::open;
 use super::parse::{Item, Items, Parsing, Piece};
 use super::request::{Input, Rules};
 use super::walk::{Visit, walk};
-use crate::engine::Pipeline;
+use crate::engine::{Pipeline, share_out};
 use crate::formats::FileParts;
 use crate::store::{Error, Result};
 
@@ -25,13 +25,18 @@ pub(super) struct Feed<'a, 'p, 'k> {
     pipeline: &'a mut Pipeline<'p, Vec<Piece>, Items<'k>, Error>,
     rules: &'k Rules,
     parsing: Parsing<'k>,
+    threads: usize,
     job: Vec<Piece>,
     bytes: usize,
 }
 
 impl<'a, 'p, 'k> Feed<'a, 'p, 'k> {
-    pub fn new(pipeline: &'a mut Pipeline<'p, Vec<Piece>, Items<'k>, Error>, parsing: Parsing<'k>) -> Self {
-        Self { pipeline, rules: parsing.rules, parsing, job: Vec::new(), bytes: 0 }
+    pub fn new(
+        pipeline: &'a mut Pipeline<'p, Vec<Piece>, Items<'k>, Error>,
+        parsing: Parsing<'k>,
+        threads: usize,
+    ) -> Self {
+        Self { pipeline, rules: parsing.rules, parsing, threads, job: Vec::new(), bytes: 0 }
     }
 
     pub fn run(mut self, inputs: Vec<Input<'_>>) -> Result<()> {
@@ -66,10 +71,11 @@ impl<'a, 'p, 'k> Feed<'a, 'p, 'k> {
             let batch: Vec<_> = visits.by_ref().take(LISTED_AHEAD).collect();
             let files = batch.iter().filter(|visit| matches!(visit, Visit::GameFile { .. })).count();
             self.take(Found::Listed(files as u64))?;
+            share_out(self.threads, &batch, |visits| visits.for_each(Visit::measure));
             for visit in batch {
                 match visit {
-                    Visit::GameFile { path, label } | Visit::Archive { path, label } => {
-                        open::file_in_folder(name(label), &path, rules, &mut |found| self.take(found))?;
+                    Visit::GameFile { file, label } | Visit::Archive { file, label } => {
+                        open::file_in_folder(name(label), file, rules, &mut |found| self.take(found))?;
                     }
                     Visit::OtherFile { label } => self.take(Found::PassedOver(name(label)))?,
                     Visit::Unreadable { label, error } => self.take(Found::Unreadable(name(label), error))?,

@@ -80,7 +80,9 @@ impl Writer {
             let mut sink = Sink::new(state, &rules, &known, observer)?;
             let mut append = |mut items: Items<'_>| items.try_for_each(|item| sink.take(item));
             let work = |job| parse::run(job, parsing);
-            pipeline(threads, work, &mut append, |pipeline| Feed::new(pipeline, parsing).run(inputs))?;
+            pipeline(threads, work, &mut append, |pipeline| {
+                Feed::new(pipeline, parsing, threads).run(inputs)
+            })?;
             sink.finish(&roots)
         })
     }

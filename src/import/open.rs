@@ -9,6 +9,7 @@ use super::names::{FileName, Kind, without_compression};
 use super::request::Rules;
 #[cfg(feature = "archives")]
 use super::unpack::unpack;
+use super::walk::Listed;
 use crate::store::Result;
 
 /// An input that is a file on disk.
@@ -22,20 +23,29 @@ pub(super) struct OnDisk<'a> {
     pub is_in_folder: bool,
 }
 
-pub(super) fn file_in_folder(name: FileName, path: &Path, rules: &Rules, take: &mut Taker<'_>) -> Result<()> {
+pub(super) fn file_in_folder(
+    name: FileName,
+    listed: Listed,
+    rules: &Rules,
+    take: &mut Taker<'_>,
+) -> Result<()> {
+    let Listed { path, len } = listed;
     let is_games = Kind::of_name(&name.label) == Some(Kind::Games);
-    let opened = match regular_length(path) {
+    let opened = match len.into_inner().unwrap_or_else(|| regular_length(&path)) {
         Ok(len) if len <= LARGE && is_games && without_compression(&name.label) == name.label => {
-            let path = path.to_owned();
             let read = move || Whole::read(File::open(path)?, len);
             return take(Found::File(name, Contents::Small(len, Box::new(read))));
         }
-        length => length.and_then(|_| File::open(path)),
+        length => length.and_then(|_| File::open(&path)),
     };
     match opened {
-        Ok(file) => {
-            unpack(name, &mut &file, Some(OnDisk { path, file: &file, is_in_folder: true }), rules, take)
-        }
+        Ok(file) => unpack(
+            name,
+            &mut &file,
+            Some(OnDisk { path: &path, file: &file, is_in_folder: true }),
+            rules,
+            take,
+        ),
         Err(error) if is_games => take(Found::File(name, Contents::failed(error))),
         Err(error) => take(Found::Unreadable(name, error)),
     }

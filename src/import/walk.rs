@@ -3,17 +3,34 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::found::regular_length;
 use super::names::{Kind, label_below, path_label};
 
 /// What a walk comes upon. A label is a path below the folder, with `/` between its parts.
 pub(super) enum Visit {
-    GameFile { path: PathBuf, label: String },
-    Archive { path: PathBuf, label: String },
+    GameFile { file: Listed, label: String },
+    Archive { file: Listed, label: String },
     OtherFile { label: String },
     Unreadable { label: String, error: io::Error },
+}
+
+/// A file in a folder, with its length once that has been asked for.
+pub(super) struct Listed {
+    pub path: PathBuf,
+    pub len: OnceLock<io::Result<u64>>,
+}
+
+impl Visit {
+    /// Asks for the length of a file of games. That is much of the work of a sync, and any thread can do it.
+    pub fn measure(&self) {
+        if let Self::GameFile { file, .. } = self {
+            file.len.get_or_init(|| regular_length(&file.path));
+        }
+    }
 }
 
 /// Whether a folder has anything to read, at any depth.
@@ -33,8 +50,10 @@ pub(super) fn walk(folder: &Path) -> impl Iterator<Item = Visit> {
     let file = move |path: PathBuf| {
         let label = label(&path);
         match Kind::of_name(&label) {
-            Some(Kind::Games) => Visit::GameFile { path, label },
-            Some(Kind::Tar | Kind::Zip) => Visit::Archive { path, label },
+            Some(Kind::Games) => Visit::GameFile { file: Listed { path, len: OnceLock::new() }, label },
+            Some(Kind::Tar | Kind::Zip) => {
+                Visit::Archive { file: Listed { path, len: OnceLock::new() }, label }
+            }
             None => Visit::OtherFile { label },
         }
     };
