@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::{CommentLine, Counts, LookupReply, Page, RosterLine, SearchReply, Sequel};
-use crate::{Board, NextMove, Size, Year};
+use crate::{Board, NextMove, Point, Size, Year};
 
 /// More than any store counts.
 const MAX_COUNT: u64 = 1 << 46;
@@ -180,11 +180,6 @@ impl LookupReply {
     /// What is in it that no store could have answered for this board and page, if anything.
     pub fn nonsense(&self, board: &Board, page: Page) -> Option<String> {
         let size = board.size();
-        if let Some(point) =
-            self.moves.iter().filter_map(|next| next.played.point).find(|&point| !size.contains(point))
-        {
-            return Some(format!("the point {point} is off the {size} board"));
-        }
         let Counts { games, occurrences, black_wins, white_wins, player_wins, player_losses } = self.counts;
         let move_fits = |next: &NextMove| {
             next.games <= games
@@ -208,7 +203,9 @@ impl LookupReply {
             (symmetries.any(|symmetry| symmetry > 7), "it has an unknown symmetry"),
             (self.matches.len() > page.limit() || self.values.len() > 2, TOO_LONG),
         ];
-        first_of(faults).or_else(|| nonsense_in(self.comments.iter(), self.next_offset, size, page))
+        off_the_board(self.moves.iter().filter_map(|next| next.played.point), size)
+            .or_else(|| first_of(faults))
+            .or_else(|| nonsense_in(self.comments.iter(), self.next_offset, size, page))
     }
 }
 
@@ -252,16 +249,18 @@ fn nonsense_in<'a>(
     page: Page,
 ) -> Option<String> {
     let marks = comments.clone().flat_map(|comment| &comment.marks);
-    if let Some(point) =
-        marks.flat_map(|mark| [Some(mark.point), mark.to]).flatten().find(|&point| !size.contains(point))
-    {
-        return Some(format!("the point {point} is off the {size} board"));
-    }
-    first_of([
+    let off = off_the_board(marks.flat_map(|mark| [Some(mark.point), mark.to]).flatten(), size);
+    off.or(first_of([
         (comments.len() > page.limit(), TOO_LONG),
         (next_offset.is_some_and(|next| next <= page.offset()), "its next page is not after this one"),
         (comments.any(|comment| comment.symmetry > 7), "it has an unknown symmetry"),
-    ])
+    ]))
+}
+
+fn off_the_board(mut points: impl Iterator<Item = Point>, size: Size) -> Option<String> {
+    points
+        .find(|&point| !size.contains(point))
+        .map(|point| format!("the point {point} is off the {size} board"))
 }
 
 fn first_of<const N: usize>(faults: [(bool, &str); N]) -> Option<String> {

@@ -90,7 +90,7 @@ impl Sink<'_> {
             for id in self.known.games_of(file) {
                 held.push(Held::new(store.live_game(id)?, Tie::Own)?);
             }
-            for Borrowed { place, print } in self.known.record(file).borrowed {
+            for &Borrowed { place, print } in self.known.borrowed(file) {
                 held.extend(store.with_print(print)?.map(|id| Held { id, print, place, tie: Tie::Borrowed }));
             }
         }

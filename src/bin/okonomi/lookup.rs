@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{self, LookupReply, LookupRequest, Page, Sharing};
+use okonomi::api::{self, LookupReply, LookupRequest, Page, Sharing, UnknownName};
 use okonomi::{Board, Store};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::peers::{PeerArgs, Question};
 use crate::shared::listing::{
-    print_comment, print_matches, print_more_comments, print_moves, print_trend, print_value, warn_of_names,
+    print_comment, print_matches, print_more_comments, print_moves, print_trend, print_value,
 };
 use crate::shared::position::PositionArgs;
 
@@ -43,15 +43,7 @@ impl Args {
         let board = self.position.board_in(store.as_ref())?;
         self.request.position.board = Some(board);
         let lookup = Lookup { request: self.request, board };
-        let Some(store) = store.as_ref().filter(|_| self.peers.is_empty()) else {
-            return self.peers.run(out, store.as_ref(), &lookup);
-        };
-        let found = api::lookup(store, &lookup.request)?;
-        warn_of_names(&found.unknown_names);
-        out.print_with(&found, |out, found| {
-            lookup.print_counts(out, found)?;
-            lookup.print_lists(out, found, found)
-        })
+        self.peers.run(out, store.as_ref(), &lookup)
     }
 }
 
@@ -80,6 +72,10 @@ impl Question for Lookup {
         api::lookup(store, request)
     }
 
+    fn unknown_names(reply: &LookupReply) -> &[UnknownName] {
+        &reply.unknown_names
+    }
+
     fn accept(&self, reply: LookupReply) -> Result<LookupReply, String> {
         reply.nonsense(&self.board, self.page()).map_or(Ok(reply), Err)
     }
@@ -90,16 +86,11 @@ impl Question for Lookup {
     }
 
     fn print_lists(&self, out: &mut Output, found: &LookupReply, rest: &LookupReply) -> CommandResult {
-        let offset = self.page().offset();
         found.values.iter().try_for_each(|value| print_value(out, value))?;
         found.comments.iter().try_for_each(|comment| print_comment(out, comment, self.board.size()))?;
         if found.more_comments {
-            print_more_comments(
-                out,
-                offset,
-                found.next_offset.map_or(self.page().limit(), |next| next - offset),
-            )?;
+            print_more_comments(out, self.page(), found.next_offset)?;
         }
-        print_matches(out, &rest.matches, offset, rest.counts.occurrences)
+        print_matches(out, &rest.matches, self.page().offset(), rest.counts.occurrences)
     }
 }

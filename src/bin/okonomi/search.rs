@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use okonomi::api::{
-    self, ContinuationLine, HitCommentLine, HitLine, Page, SearchReply, SearchRequest, Sharing,
+    self, ContinuationLine, HitCommentLine, HitLine, Page, SearchReply, SearchRequest, Sharing, UnknownName,
 };
 use okonomi::{Area, Pattern, Point, Size, Store};
 
@@ -13,7 +13,7 @@ use crate::peers::{PeerArgs, Question};
 use crate::shared::chart::print_years;
 use crate::shared::drawing::LETTERS;
 use crate::shared::input::read_diagram;
-use crate::shared::listing::{print_comment_at, print_matches, print_more_comments, warn_of_names};
+use crate::shared::listing::{print_comment_at, print_matches, print_more_comments};
 use crate::shared::position::PositionArgs;
 use crate::shared::wording::{count, player_column, player_heading, player_wins, win_rate, wins};
 
@@ -71,15 +71,7 @@ impl Args {
         }
         let (pattern, size) = request.resolve_with(|position| Ok(position.board.unwrap_or_default()))?;
         let search = Search { area: request.area(size)?, request, pattern, size };
-        let Some(store) = store.as_ref().filter(|_| self.peers.is_empty()) else {
-            return self.peers.run(out, store.as_ref(), &search);
-        };
-        let found = api::search(store, &search.request)?;
-        warn_of_names(&found.unknown_names);
-        out.print_with(&found, |out, found| {
-            search.print_counts(out, found)?;
-            search.print_lists(out, found, found)
-        })
+        self.peers.run(out, store.as_ref(), &search)
     }
 }
 
@@ -108,6 +100,10 @@ impl Question for Search {
 
     fn ask_locally(store: &Store, request: &SearchRequest) -> okonomi::Result<SearchReply> {
         api::search(store, request)
+    }
+
+    fn unknown_names(reply: &SearchReply) -> &[UnknownName] {
+        &reply.unknown_names
     }
 
     fn accept(&self, mut reply: SearchReply) -> Result<SearchReply, String> {
@@ -139,21 +135,21 @@ impl Question for Search {
     }
 
     fn print_lists(&self, out: &mut Output, found: &SearchReply, rest: &SearchReply) -> CommandResult {
-        let offset = self.page().offset();
         found.comments.iter().try_for_each(|comment| print_hit_comment(out, comment, self.size))?;
         if found.more_comments {
-            print_more_comments(
-                out,
-                offset,
-                found.next_offset.map_or(self.page().limit(), |next| next - offset),
-            )?;
+            print_more_comments(out, self.page(), found.next_offset)?;
         }
         let line = |hit: &HitLine| {
             let mut line = hit.place.clone();
             line.swapped = Some(hit.swapped);
             line
         };
-        print_matches(out, &rest.matches.iter().map(line).collect::<Vec<_>>(), offset, rest.hits)
+        print_matches(
+            out,
+            &rest.matches.iter().map(line).collect::<Vec<_>>(),
+            self.page().offset(),
+            rest.hits,
+        )
     }
 }
 

@@ -119,6 +119,11 @@ impl Builder {
         log.map_or(Ok(()), |log| self.edits.add_log(game.id(), log))
     }
 
+    /// The same for a game whose log stays as it is.
+    pub fn restate(&mut self, game: StoredGame<'_>, info: &GameInfo, origin: Origin<'_>) -> Result<()> {
+        self.add_edit(game, game.bytes()?.fingerprint(), info, origin, game.log()?.as_ref())
+    }
+
     /// Writes a game's names and tree, and gives its row. `line` is its main line's nodes, moves and hash.
     fn row(
         &mut self,

@@ -235,14 +235,7 @@ impl State {
         for (rank, Witness { record, info, .. }) in records.iter().enumerate() {
             let info = if rank == 0 { &facts } else { info };
             if GameEntry::of(*record)?.info != *info {
-                let log = record.log()?;
-                self.builder()?.add_edit(
-                    *record,
-                    record.bytes()?.fingerprint(),
-                    info,
-                    record.origin()?,
-                    log.as_ref(),
-                )?;
+                self.builder()?.restate(*record, info, record.origin()?)?;
             }
         }
         // To combine segments now would pull them from under the records that are still to be written.

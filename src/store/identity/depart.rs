@@ -47,7 +47,12 @@ impl State {
 
     /// Removes records on purpose.
     pub fn remove_for_good(&mut self, records: &[GameId]) -> Result<()> {
-        if self.depart(&records.iter().map(|&id| (id, Exit::Removed)).collect())? {
+        self.take_out(&records.iter().map(|&id| (id, Exit::Removed)).collect())
+    }
+
+    /// Lets records depart when none come, and gives what they leave to those that stay.
+    pub fn take_out(&mut self, exits: &BTreeMap<GameId, Exit>) -> Result<()> {
+        if self.depart(exits)? {
             self.welcome(Arrivals::default(), &mut Vec::new())?;
         }
         Ok(())

@@ -53,7 +53,7 @@ impl State {
     }
 
     /// Puts each comment that waits on a node that has its stones, in its home or another record of that game.
-    pub fn seat_comments(&mut self) -> Result<()> {
+    fn seat_comments(&mut self) -> Result<()> {
         self.finish_builder()?;
         let store = self.view.clone();
         let mut by_print: BTreeMap<u64, Vec<AddedComment<'_>>> = BTreeMap::new();

@@ -129,14 +129,7 @@ impl<'a> Rewrite<'a> {
         for edit in segment.edits()?.filter(|edit| edit.game < first_rewritten) {
             if let Some(game) = store.current_game(edit.game)?.filter(|game| std::ptr::eq(game.home, segment))
             {
-                let info = GameEntry::of(game)?.info;
-                builder.add_edit(
-                    game,
-                    game.bytes()?.fingerprint(),
-                    &info,
-                    game.origin()?,
-                    game.log()?.as_ref(),
-                )?;
+                builder.restate(game, &GameEntry::of(game)?.info, game.origin()?)?;
             }
         }
         Ok(())

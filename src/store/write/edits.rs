@@ -155,14 +155,7 @@ impl State {
         let store = self.view_for_edit(id)?;
         let record = store.live_game(id)?;
         if record.origin()? != origin {
-            let info = GameEntry::of(record)?.info;
-            self.builder()?.add_edit(
-                record,
-                record.bytes()?.fingerprint(),
-                &info,
-                origin,
-                record.log()?.as_ref(),
-            )?;
+            self.builder()?.restate(record, &GameEntry::of(record)?.info, origin)?;
         }
         Ok(())
     }

@@ -84,9 +84,7 @@ impl Writer {
         self.change(|state| {
             state.finish_segment()?;
             let exits = state.view.gone_from(source, filter)?;
-            if state.depart(&exits)? {
-                state.welcome(Arrivals::default(), &mut Vec::new())?;
-            }
+            state.take_out(&exits)?;
             Ok(exits.into_keys().collect())
         })
     }

@@ -10,12 +10,13 @@ mod report;
 use std::time::Duration;
 
 use okonomi::Store;
-use okonomi::api::{Addable, Page, Sharing};
+use okonomi::api::{Addable, Page, Sharing, UnknownName};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::failure::CommandResult;
 use crate::output::Output;
+use crate::shared::listing::warn_of_names;
 
 /// A request that peers can be asked.
 #[cfg_attr(not(feature = "server"), allow(dead_code))]
@@ -28,6 +29,7 @@ pub trait Question: Sync {
     fn page(&self) -> Page;
     fn request(&self, page: Page, sharing: Sharing) -> Self::Request;
     fn ask_locally(store: &Store, request: &Self::Request) -> okonomi::Result<Self::Reply>;
+    fn unknown_names(reply: &Self::Reply) -> &[UnknownName];
     /// Takes a peer's reply, or says what is wrong with it.
     fn accept(&self, reply: Self::Reply) -> Result<Self::Reply, String>;
     fn print_counts(&self, out: &mut Output, reply: &Self::Reply) -> CommandResult;
@@ -57,17 +59,31 @@ pub struct PeerArgs {
 }
 
 impl PeerArgs {
-    pub fn is_empty(&self) -> bool {
-        self.peer.is_empty()
+    /// Prints the answer of the local store, together with those of any peers.
+    pub fn run<Q: Question>(&self, out: &mut Output, store: Option<&Store>, question: &Q) -> CommandResult {
+        let Some(store) = store.filter(|_| self.peer.is_empty()) else {
+            return self.run_with_peers(out, store, question);
+        };
+        let found = Q::ask_locally(store, &question.request(question.page(), Sharing::default()))?;
+        warn_of_names(Q::unknown_names(&found));
+        out.print_with(&found, |out, found| {
+            question.print_counts(out, found)?;
+            question.print_lists(out, found, found)
+        })
     }
 
     #[cfg(feature = "server")]
-    pub fn run(&self, out: &mut Output, store: Option<&Store>, question: &impl Question) -> CommandResult {
+    fn run_with_peers(
+        &self,
+        out: &mut Output,
+        store: Option<&Store>,
+        question: &impl Question,
+    ) -> CommandResult {
         report::print(out, question, &ask::all(self, store, question)?)
     }
 
     #[cfg(not(feature = "server"))]
-    pub fn run(&self, _: &mut Output, _: Option<&Store>, _: &impl Question) -> CommandResult {
+    fn run_with_peers(&self, _: &mut Output, _: Option<&Store>, _: &impl Question) -> CommandResult {
         Err(crate::failure::Failure::not_built("`--peer`", "server"))
     }
 }

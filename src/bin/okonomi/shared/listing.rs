@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use okonomi::api::{Body, CommentLine, Counts, MatchLine, UnknownName, ValueLine};
+use okonomi::api::{Body, CommentLine, Counts, MatchLine, Page, UnknownName, ValueLine};
 use okonomi::{Board, Move, NextMove, Size, Year};
 
 use super::chart::print_years;
@@ -88,11 +88,12 @@ pub fn print_value(out: &mut Output, value: &ValueLine) -> CommandResult {
 }
 
 /// Says where the next page starts. Pages of no comments lead nowhere.
-pub fn print_more_comments(out: &mut Output, offset: usize, page: usize) -> CommandResult {
-    if page == 0 {
+pub fn print_more_comments(out: &mut Output, page: Page, next_offset: Option<usize>) -> CommandResult {
+    let next = next_offset.unwrap_or(page.offset().saturating_add(page.limit()));
+    if next == page.offset() {
         return Ok(());
     }
-    out.text(format_args!("\nMore comments: --offset {}", offset.saturating_add(page)))
+    out.text(format_args!("\nMore comments: --offset {next}"))
 }
 
 pub fn print_moves(out: &mut Output, board: &Board, counts: Counts, moves: &[NextMove]) -> CommandResult {
