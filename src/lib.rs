@@ -121,7 +121,8 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | none | boards, games, the store, pattern search, sampling and cards, on memmap2, crc32fast and byteorder |
-//! | `sgf` | the `sgf` and `formats` modules, `Writer::import` and `Store::export_sgf` |
+//! | `unicode` | names that match whatever their accents and encoding; without it only case is ignored |
+//! | `sgf` | the `sgf` and `formats` modules, `Writer::import` and `Store::export_sgf`, with `unicode` |
 //! | `archives` | import from zip and tar, and through gzip, xz, bzip2 and Zstandard |
 //! | `serde` | the `api` module, with each query's request and reply as plain data |
 //! | `parquet` | `Store::export_parquet` |

@@ -6,7 +6,7 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use okonomi::{Board, Date, Move, Pattern, Point, Points, Rank, Size};
+use okonomi::{Board, Date, Move, Pattern, Point, Points, Position, Rank, Size, api, plain_name};
 
 fn round_trip<T: FromStr<Err: Debug> + Display + Debug + PartialEq>(text: &str) -> Option<T> {
     let read: T = text.parse().ok()?;
@@ -22,7 +22,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert_eq!(board.turned(symmetry).key(), board.key());
         }
     }
+    round_trip::<Position>(text);
     round_trip::<Pattern>(text);
+    for (_, player) in api::read_aliases(text).unwrap_or_default() {
+        assert!(!player.aliases.is_empty() && !plain_name(&player.name).is_empty());
+    }
     round_trip::<Size>(text);
     round_trip::<Move>(text);
     round_trip::<Date>(text);

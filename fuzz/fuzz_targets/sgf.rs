@@ -6,10 +6,10 @@ use okonomi::{Options, Store, Writer, sgf};
 use okonomi_fuzz::simulated::Simulated;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    okonomi_fuzz::read_record("game.sgf", input);
     let mut last = None;
     for record in sgf::Reader::new(input).flatten() {
-        let (text, game) = (sgf::to_string(&record.game), record.game);
-        assert_eq!(sgf::parse(&text).unwrap(), std::slice::from_ref(&game), "{text}");
+        let game = record.game;
         game.nodes().for_each(|node| drop(node.marks()));
         last = Some((game.info(), game));
     }

@@ -27,18 +27,16 @@ impl Board {
         to_play: Option<&str>,
         size: Option<&Bound<'_, PyAny>>,
     ) -> Result<Self> {
-        let board = match (stones, size) {
-            (None, None) => okonomi::Board::default(),
-            (None, Some(size)) => okonomi::Board::new(read_size(size)?),
-            (Some(stones), None) => read_stones(stones)?,
+        let mut position = match (stones, size) {
+            (None, None) => Position::default(),
+            (None, Some(size)) => Position::new(read_size(size)?),
+            (Some(stones), None) => read_position(stones)?,
             (Some(_), Some(_)) => return Err(Failure::invalid("give either stones or a size")),
         };
-        let to_play = match (to_play, stones.and_then(|stones| stones.extract::<Self>().ok())) {
-            (Some(color), _) => parse("to_play", color)?,
-            (None, Some(other)) => other.0.to_play,
-            (None, None) => Color::Black,
-        };
-        Ok(Self(Position { board, to_play }))
+        if let Some(color) = to_play {
+            position.to_play = parse("to_play", color)?;
+        }
+        Ok(Self(position))
     }
 
     /// Its columns and rows.
@@ -139,7 +137,10 @@ fn read_size(size: &Bound<'_, PyAny>) -> Result<Size> {
     }
 }
 
-fn read_stones(stones: &Bound<'_, PyAny>) -> Result<okonomi::Board> {
+fn read_position(stones: &Bound<'_, PyAny>) -> Result<Position> {
+    if let Ok(other) = stones.extract::<Board>() {
+        return Ok(other.0);
+    }
     if let Ok(diagram) = stones.extract::<&str>() {
         return parse("the diagram", diagram);
     }
@@ -147,5 +148,5 @@ fn read_stones(stones: &Bound<'_, PyAny>) -> Result<okonomi::Board> {
     if !boards.outer_shape().is_empty() {
         return Err(Failure::invalid("the shape of one board has only rows and columns"));
     }
-    Ok(okonomi::Board::from_dense(boards.size, boards.cells()?)?)
+    Ok(Position { board: okonomi::Board::from_dense(boards.size, boards.cells()?)?, to_play: Color::Black })
 }

@@ -127,7 +127,7 @@ impl Store {
     fn board(&self, py: Python<'_>, node: u64) -> Result<Board> {
         let mut request = PositionRequest::default();
         request.node = Some(NodeId(node));
-        Ok(Board(py.detach(|| request.resolve(&self.0))?))
+        Ok(Board(py.detach(|| request.resolve(&self.0, &okonomi::Filter::new()))?))
     }
 
     fn data(&self, py: Python<'_>, node: u64) -> Result<Cow<'_, [u8]>> {

@@ -82,6 +82,20 @@ def test_dates_and_unknown_names(writer):
     assert warned[0].filename == __file__
 
 
+def test_filters_mean_what_they_do_on_the_command_line(writer):
+    for name in ("Aoba Ren", "Aoba Jun"):
+        writer.add_game("B:Q16 B:D4 W:Q4", properties={"PB": name, "HA": "2"})
+    store = writer.snapshot()
+    with pytest.warns(UserWarning, match="stands for.*Aoba Jun"):
+        assert len(store.games(opponent="aoba")) == 2
+    with pytest.raises(okonomi.InvalidError, match="empty"):
+        store.count(player="")
+    assert store.lookup(board=okonomi.Board(), moves="Q4", handicap=2).games == 2
+    diagram = "$$W\n$$ . X\n$$ . ."
+    assert okonomi.Board(diagram).to_play == "W"
+    assert "PL[W]" in store.tree(board=diagram).sgf
+
+
 def test_boards_by_id_are_found_again_under_any_symmetry(store):
     nodes = np.arange(20, 100).reshape(2, 40)
     boards = store.boards(nodes)

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::{CommentLine, Counts, LookupReply, Page, RosterLine, SearchReply, Sequel};
+use super::{CommentLine, Counts, LookupReply, Names, Page, RosterLine, SearchReply, Sequel};
 use crate::{Board, NextMove, Point, Size, Year};
 
 /// More than any store counts.
@@ -15,6 +15,8 @@ const MAX_COUNT: u64 = 1 << 46;
 pub trait Addable: Clone + Send + Serialize {
     /// How many games match.
     fn games(&self) -> u64;
+    /// Whom it has taken the names in the filters to mean.
+    fn names(&self) -> &Names;
     /// Its roster, if it has one.
     fn into_roster(self) -> Option<Vec<RosterLine>>;
     /// Its counts alone.
@@ -31,16 +33,21 @@ impl Addable for LookupReply {
         self.counts.games
     }
 
+    fn names(&self) -> &Names {
+        &self.names
+    }
+
     fn into_roster(self) -> Option<Vec<RosterLine>> {
         self.roster
     }
 
     fn without_lists(&self) -> Self {
-        let (values, comments, more_comments, matches, next_offset, unknown_names) = Default::default();
-        Self { values, comments, more_comments, matches, next_offset, unknown_names, ..self.clone() }
+        let (values, comments, more_comments, matches, next_offset) = Default::default();
+        Self { values, comments, more_comments, matches, next_offset, ..self.clone() }
     }
 
     fn add(&mut self, other: &Self) {
+        self.names = self.names.joined(&other.names);
         let Self { counts, moves, years, move_years, .. } = self;
         let theirs = other.counts;
         add(
@@ -85,16 +92,21 @@ impl Addable for SearchReply {
         self.games
     }
 
+    fn names(&self) -> &Names {
+        &self.names
+    }
+
     fn into_roster(self) -> Option<Vec<RosterLine>> {
         self.roster
     }
 
     fn without_lists(&self) -> Self {
-        let (comments, more_comments, matches, next_offset, unknown_names) = Default::default();
-        Self { comments, more_comments, matches, next_offset, unknown_names, ..self.clone() }
+        let (comments, more_comments, matches, next_offset) = Default::default();
+        Self { comments, more_comments, matches, next_offset, ..self.clone() }
     }
 
     fn add(&mut self, other: &Self) {
+        self.names = self.names.joined(&other.names);
         add(
             [&mut self.games, &mut self.hits, &mut self.black_wins, &mut self.white_wins],
             [other.games, other.hits, other.black_wins, other.white_wins],

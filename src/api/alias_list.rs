@@ -3,7 +3,7 @@
 use crate::{Error, PlayerNames, Result, plain_name};
 
 /// Reads a list with a line for each player: first the name to go by and then the others, with `=` or a tab between
-/// them. Blank lines and those that start with `#` are passed over. Each player comes with the number of its line.
+/// them. Names may be in quotes. Blank lines and those that start with `#` are passed over. Each player comes with the number of its line.
 ///
 /// ```
 /// let players = okonomi::api::read_aliases("# Japan\nFujisawa Hideyuki = Fujisawa Shuko = 藤沢秀行")?;
@@ -16,17 +16,27 @@ pub fn read_aliases(list: &str) -> Result<Vec<(usize, PlayerNames)>> {
         // A list that was copied from a page has spaces that do not break, and old editors end one with a control code.
         let line = line.replace('\u{a0}', " ");
         let line = line.trim_matches(|letter: char| letter.is_whitespace() || letter.is_control());
-        if line.is_empty() || line.starts_with('#') {
+        let cells: Vec<String> = line.split('\t').map(unquoted).collect();
+        let names = cells.iter().flat_map(|cell| cell.split(['=', '＝'])).map(unquoted);
+        let mut aliases: Vec<String> = names.filter(|name| !plain_name(name).is_empty()).collect();
+        if aliases.is_empty() || cells[0].starts_with('#') {
             continue;
         }
-        let names = line.split(['=', '＝', '\t']).map(str::trim).filter(|name| !plain_name(name).is_empty());
-        let mut aliases: Vec<String> = names.map(str::to_owned).collect();
         if aliases.len() < 2 {
             return Err(Error::Invalid(format!(
-                "line {number}: expected two or more names with = between them"
+                "line {number}: expected two or more names with = or a tab between them"
             )));
         }
         players.push((number, PlayerNames { name: aliases.remove(0), aliases }));
     }
     Ok(players)
+}
+
+/// A text without the quotes around all of it. A spreadsheet doubles those within.
+fn unquoted(text: &str) -> String {
+    let inner = text.trim().strip_prefix(['"', '“']).and_then(|rest| rest.strip_suffix(['"', '”']));
+    match inner.filter(|inner| !inner.replace("\"\"", "").contains(['"', '“', '”'])) {
+        Some(inner) => inner.trim().replace("\"\"", "\""),
+        None => text.trim().to_owned(),
+    }
 }

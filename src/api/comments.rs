@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::flag;
 use super::page::Pager;
-use super::{CommentLine, GameFilters, Given, Page};
+use super::{CommentLine, GameFilters, Given, Names, Page, names};
 use crate::{Board, CommentSearch, FoundComment, Result, Store};
 
 /// The request of [`comments`].
@@ -49,6 +49,9 @@ pub struct CommentsReply {
     /// Where to go on from, if the list was cut short for its bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
+    /// Whom the names in the filters mean.
+    #[serde(flatten)]
+    pub names: Names,
 }
 
 /// A [`FoundComment`], whose fields these are.
@@ -87,5 +90,10 @@ pub fn comments(store: &Store, request: &CommentsRequest) -> Result<CommentsRepl
     let mut pager = Pager::new(request.page);
     let search = request.to_search();
     let (comments, more) = pager.take_and_peek(store.find_comments(&search), |found| Ok(found.into()))?;
-    Ok(CommentsReply { comments, more, next_offset: pager.next_offset })
+    Ok(CommentsReply {
+        comments,
+        more,
+        next_offset: pager.next_offset,
+        names: names(store, &request.filters.filters)?,
+    })
 }

@@ -86,12 +86,13 @@ impl ExportRequest {
                 return Err(Error::invalid(ErrorKind::Conflict, cause));
             }
         }
+        self.games.iter().try_for_each(|&id| store.entry(id).map(drop))?;
         let listed = (!self.games.is_empty()).then(|| self.games.iter().copied());
         let filter = self.filters.to_filter().given(listed, Filter::games);
         if is_search {
             Ok(filter.games(self.search().prepare(store, cancel)?.0.games()?))
         } else if is_lookup {
-            let board = self.position.resolve(store)?.board;
+            let board = self.position.resolve(store, &filter)?.board;
             Ok(filter.games(store.lookup(&board, &self.lookup().query()?)?.games()?))
         } else {
             Ok(filter.given(*size, Filter::size))

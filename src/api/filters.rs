@@ -1,35 +1,38 @@
 //! The options that choose games. A new filter needs a field here, and a line in `to_filter`.
 
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
+use super::GameRanges;
 use super::forms::{flag, number, ranges, repeatable};
-use super::{GameRanges, PropertyPart};
 use crate::{Date, Filter, GameId, Points, Rank, Size, Winner};
 
 /// The filters that every query takes. A game must meet them all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Filters", about = None, long_about = None))]
-#[cfg_attr(feature = "cli", command(group = clap::ArgGroup::new("who").args(["player", "black", "white"]).multiple(true)))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Filters {
-    /// Part of either player's name, in any case
+    /// Either player: a whole name, or else words of one
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub player: Option<String>,
-    /// Part of Black's name, in any case
+    /// The player who had Black
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub black: Option<String>,
-    /// Part of White's name, in any case
+    /// The player who had White
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub white: Option<String>,
-    /// Part of the name of the one whom --player, --black or --white played against
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", requires = "who"))]
+    /// The one whom --player, --black or --white played against; by itself, either player
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub opponent: Option<String>,
-    /// Players' names must match whole, apart from case, accents, spaces, hyphens and apostrophes
+    /// Players' names must match whole, even if nobody has that whole name
     #[cfg_attr(feature = "cli", arg(long))]
     #[serde(with = "flag")]
     pub exact: bool,
-    /// Part of the event's name, in any case
+    /// Words of the event's name, in a row
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub event: Option<String>,
     /// Played in or after this year, month or day: 1980, 1980-07, 1980-07-21
@@ -44,7 +47,7 @@ pub struct Filters {
     /// Both players have at least this rank: 5k, 3d, 9p
     #[cfg_attr(feature = "cli", arg(long, value_name = "RANK"))]
     pub min_rank: Option<Rank>,
-    /// This many handicap stones; 0 is an even game
+    /// This many handicap stones; 0 is an even game. From 2 on, moves start from those stones
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     #[serde(deserialize_with = "number")]
     pub handicap: Option<u8>,
@@ -81,6 +84,15 @@ pub struct Filters {
 }
 
 impl Filters {
+    /// The names of players, each once.
+    pub(super) fn players(&self) -> BTreeSet<&str> {
+        [&self.player, &self.black, &self.white, &self.opponent]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .collect()
+    }
+
     /// The same conditions, for the store's own calls.
     pub fn to_filter(&self) -> Filter {
         self.properties
@@ -104,6 +116,32 @@ impl Filters {
             .given(self.komi, Filter::komi)
             .given(self.ids.clone().map(|ids| ids.ranges), Filter::game_ranges)
             .given(self.last, Filter::last)
+    }
+}
+
+/// An SGF property and a part of its value. It reads and prints as `RU=japanese`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PropertyPart {
+    /// The property.
+    pub name: String,
+    /// If it is empty, the game need only have the property.
+    pub part: String,
+}
+
+impl FromStr for PropertyPart {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (name, part) =
+            text.split_once('=').ok_or("expected a property, = and a text, such as RU=japanese")?;
+        Ok(Self { name: name.to_owned(), part: part.to_owned() })
+    }
+}
+
+impl fmt::Display for PropertyPart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.name, self.part)
     }
 }
 

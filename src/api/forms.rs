@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use super::{Anchor, GameRanges, PropertyPart};
 use crate::{
-    Area, Board, Color, Date, GameId, Move, Outcome, Pattern, Point, Points, Rank, Size, Sort, Winner,
+    Area, Board, Color, Date, GameId, Move, Outcome, Pattern, Point, Points, Position, Rank, Size, Sort,
+    Winner,
 };
 
 macro_rules! as_text {
@@ -37,6 +38,7 @@ as_text!(
     Pattern,
     Point,
     Points,
+    Position,
     PropertyPart,
     Rank,
     Size,

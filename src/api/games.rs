@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::page::Pager;
-use super::{GameFilters, Page, Stones, UnknownName, unknown_names};
+use super::{GameFilters, Names, Page, Stones, names};
 use crate::{
     Board, Copies, Date, DedupeReport, GameEntry, GameId, NodeId, Outcome, Points, Rank, Result, Sort, Store,
     Winner,
@@ -37,9 +37,9 @@ pub struct GamesReply {
     /// Where to go on from, if a list was cut short for its bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
-    /// If there is no game, the names that were asked for and that the store lacks.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unknown_names: Vec<UnknownName>,
+    /// Whom the names in the filters mean.
+    #[serde(flatten)]
+    pub names: Names,
 }
 
 /// A [`GameEntry`] and its [information](crate::GameInfo), whose fields these are, and perhaps one board's stones.
@@ -120,8 +120,8 @@ pub fn games(store: &Store, request: &GamesRequest) -> Result<GamesReply> {
     let entries = store.sorted_games(&filter, request.sort.unwrap_or_default());
     let (games, more) = pager.take_and_peek(entries, |entry| Ok(GameLine::new(entry, None)))?;
     let total = store.count_games(&filter)?;
-    let unknown_names = unknown_names(store, &request.filters.filters, total)?;
-    Ok(GamesReply { games, total, more, next_offset: pager.next_offset, unknown_names })
+    let names = names(store, &request.filters.filters)?;
+    Ok(GamesReply { games, total, more, next_offset: pager.next_offset, names })
 }
 
 /// An item of [`duplicates`].

@@ -6,9 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::flag;
 use super::page::Pager;
-use super::{
-    CommentLine, Filters, Given, Page, PositionRequest, RosterLine, Sharing, UnknownName, unknown_names,
-};
+use super::{CommentLine, Filters, Given, Names, Page, PositionRequest, RosterLine, Sharing, names};
 use crate::{
     Board, Color, CommentKind, Error, ErrorKind, GameId, Hit, Move, NextMove, NodeId, Position, Query, Rank,
     Result, Sort, Store, Symmetry, Year,
@@ -124,8 +122,8 @@ pub struct LookupReply {
     pub packed: Vec<u8>,
     /// Where to go on from, if a list was cut short for its bytes.
     pub next_offset: Option<usize>,
-    /// If there is no game, the names that were asked for and that the store lacks.
-    pub unknown_names: Vec<UnknownName>,
+    /// Whom the names in the filters mean.
+    pub names: Names,
     /// The matching games, if [`Sharing`] asks for them and they are not too many.
     pub roster: Option<Vec<RosterLine>>,
 }
@@ -219,7 +217,7 @@ impl MatchLine {
 /// ```
 pub fn lookup(store: &Store, request: &LookupRequest) -> Result<LookupReply> {
     let query = request.query()?;
-    let board = request.position.resolve(store)?.board;
+    let board = request.position.resolve(store, &request.filters.to_filter())?.board;
     let found = store.lookup(&board, &query)?;
     let summary = found.summary()?;
     let line = |hit: Hit| {
@@ -245,7 +243,7 @@ pub fn lookup(store: &Store, request: &LookupRequest) -> Result<LookupReply> {
         matches: pager.take(found.hits(), line)?,
         packed: board.packed().to_vec(),
         next_offset: pager.next_offset,
-        unknown_names: unknown_names(store, &request.filters, summary.games)?,
+        names: names(store, &request.filters)?,
         roster: request.sharing.roster(store, summary.games, || found.games())?,
     })
 }

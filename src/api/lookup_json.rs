@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{CommentLine, Counts, LookupReply, MatchLine, RosterLine, UnknownName, ValueLine};
+use super::{CommentLine, Counts, LookupReply, MatchLine, Names, RosterLine, ValueLine};
 use crate::{Move, NextMove, Year};
 
 /// Its lists are borrowed for writing, and owned for reading.
@@ -23,8 +23,8 @@ struct LookupJson<Values, Comments, Matches> {
     packed: Vec<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_offset: Option<usize>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    unknown_names: Vec<UnknownName>,
+    #[serde(flatten)]
+    names: Names,
     #[serde(skip_serializing_if = "Option::is_none")]
     roster: Option<Vec<RosterLine>>,
 }
@@ -53,7 +53,7 @@ impl Serialize for LookupReply {
             matches: &self.matches,
             packed: self.packed.clone(),
             next_offset: self.next_offset,
-            unknown_names: self.unknown_names.clone(),
+            names: self.names.clone(),
             roster: self.roster.clone(),
         };
         json.serialize(serializer)
@@ -78,7 +78,7 @@ impl<'de> Deserialize<'de> for LookupReply {
             matches: json.matches,
             packed: json.packed,
             next_offset: json.next_offset,
-            unknown_names: json.unknown_names,
+            names: json.names,
             roster: json.roster,
         })
     }

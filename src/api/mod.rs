@@ -35,11 +35,11 @@ mod games;
 mod info;
 mod lookup;
 mod lookup_json;
+mod names;
 mod page;
 mod peers;
 mod players;
 mod position;
-mod property_part;
 #[cfg(feature = "sgf")]
 mod record;
 #[cfg(feature = "sgf")]
@@ -49,7 +49,6 @@ mod search;
 mod show;
 #[cfg(feature = "sgf")]
 mod tree;
-mod unknown_names;
 
 pub use addable::Addable;
 pub use alias_list::read_aliases;
@@ -65,11 +64,11 @@ pub use game_ranges::GameRanges;
 pub use games::*;
 pub use info::*;
 pub use lookup::*;
+pub use names::*;
 pub use page::Page;
 pub use peers::*;
 pub use players::*;
 pub use position::*;
-pub use property_part::PropertyPart;
 #[cfg(feature = "sgf")]
 pub use record::*;
 #[cfg(feature = "sgf")]
@@ -79,4 +78,3 @@ pub use search::*;
 pub use show::*;
 #[cfg(feature = "sgf")]
 pub use tree::*;
-pub use unknown_names::*;

@@ -45,7 +45,18 @@ pub fn add_up<R: Addable>(
     addresses: Vec<Option<String>>,
     ask: impl Fn(usize, Sharing) -> Result<R, String> + Sync,
 ) -> PeersReply<R> {
-    let answers = ask_each((0..addresses.len()).map(|store| (store, Sharing::default())), &ask);
+    let mut answers = ask_each((0..addresses.len()).map(|store| (store, Sharing::default())), &ask);
+    // A name means the same players in all stores. One that has only namesakes then has no game.
+    let yields = |ours: &R| answers.iter().flatten().any(|theirs| ours.names().yield_to(theirs.names()));
+    let again: Vec<_> =
+        (0..answers.len()).filter(|&store| answers[store].as_ref().is_ok_and(yields)).collect();
+    let exact = Sharing { exact: true, ..Sharing::default() };
+    for (&store, answer) in
+        again.iter().zip(ask_each(again.iter().map(|&store| (store, exact.clone())), &ask))
+    {
+        answers[store] = answer;
+    }
+    let ask = |store, sharing| ask(store, Sharing { exact: again.contains(&store), ..sharing });
     let shares = answers.into_iter().map(|answer| answer.map(|own| Share { rest: own.clone(), own }));
     let mut shares: Vec<_> = shares.collect();
     let repeated = leave_out_repeats(&mut shares, &ask);
@@ -87,7 +98,7 @@ fn leave_out_repeats<R: Addable>(
         return Some(HashSet::new());
     }
     stores.iter().all(|&store| games(store) <= Sharing::MAX_GAMES).then_some(())?;
-    let wish = Sharing { roster: Some(Sharing::MAX_GAMES), except: None };
+    let wish = Sharing { roster: Some(Sharing::MAX_GAMES), ..Sharing::default() };
     let rosters = ask_each(stores.iter().map(|&store| (store, wish.clone())), ask);
     let rosters = rosters.into_iter().map(|answer| answer.ok()?.into_roster()).collect::<Option<Vec<_>>>()?;
     let mut repeated = HashSet::new();
@@ -101,7 +112,7 @@ fn leave_out_repeats<R: Addable>(
             again.push((
                 store,
                 roster.len() - lines.len(),
-                Sharing { roster: None, except: Some(GameRanges { ranges }) },
+                Sharing { except: Some(GameRanges { ranges }), ..Sharing::default() },
             ));
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::page::Pager;
-use super::{GameFilters, Page, UnknownName, unknown_names};
+use super::{GameFilters, Names, Page, UnknownName, names};
 use crate::{Filter, Player, PlayerNames, Result, Store};
 
 /// The request of [`players`].
@@ -34,9 +34,9 @@ pub struct PlayersReply {
     /// Where to go on from, if the list was cut short for its bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
-    /// If there is no player, the names that were asked for and that the store lacks.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unknown_names: Vec<UnknownName>,
+    /// Whom the names in the filters mean.
+    #[serde(flatten)]
+    pub names: Names,
 }
 
 /// Lists a page of the players, with their games, wins and dates.
@@ -57,14 +57,14 @@ pub fn players(store: &Store, request: &PlayersRequest) -> Result<PlayersReply> 
     let part = request.part.as_deref().unwrap_or_default();
     let found = store.players(part, &request.filters.to_filter())?;
     let total = found.len();
-    let mut unknown_names = unknown_names(store, filters, total as u64)?;
+    let mut names = names(store, filters)?;
     if total == 0 && !part.is_empty() && store.players(part, &Filter::new().exact(filters.exact))?.is_empty()
     {
-        unknown_names.push(UnknownName::new(store, part)?);
+        names.unknown_names.push(UnknownName::new(store, part)?);
     }
     let mut pager = Pager::new(request.page);
     let (players, more) = pager.take_and_peek(found.into_iter().map(Ok), Ok)?;
-    Ok(PlayersReply { players, total, more, next_offset: pager.next_offset, unknown_names })
+    Ok(PlayersReply { players, total, more, next_offset: pager.next_offset, names })
 }
 
 /// The reply of [`aliases`].

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::number;
 use crate::{
-    Area, Board, Color, Error, ErrorKind, GameNode, Move, NodeId, Point, Position, Result, Size, Store,
+    Area, Board, Color, Error, ErrorKind, Filter, GameNode, Move, NodeId, Point, Position, Result, Size,
+    Store,
 };
 
 /// A position: at most one of a node, a board and a size to start from, and moves that are played on it.
@@ -17,8 +18,8 @@ pub struct PositionRequest {
     /// A node of the store. Whoever its `PL` names is next, or else the player whose turn it is in its game.
     #[serde(deserialize_with = "number")]
     pub node: Option<NodeId>,
-    /// Any board, with Black next.
-    pub board: Option<Board>,
+    /// Any board, as a diagram.
+    pub board: Option<Position>,
     /// The size of an empty board, which is 19x19 by default.
     #[serde(deserialize_with = "number")]
     pub size: Option<Size>,
@@ -27,17 +28,31 @@ pub struct PositionRequest {
 }
 
 impl PositionRequest {
-    /// The position that it names.
-    pub fn resolve(&self, store: &Store) -> Result<Position> {
+    /// The position that it names, for a question about the games that a filter keeps.
+    pub fn resolve(&self, store: &Store, filter: &Filter) -> Result<Position> {
+        let moves = self.moves.as_deref().unwrap_or_default();
         let start = match (self.node, self.board, self.size) {
             (Some(node), None, None) => {
                 Position { board: store.board(node)?, to_play: to_play(store, node)? }
             }
-            (None, Some(board), None) => Position { board, to_play: Color::Black },
+            (None, Some(position), None) => position,
             (None, None, size) => Position::new(size.unwrap_or_default()),
             _ => return Err(Error::invalid(ErrorKind::Conflict, "give only one of node, board and size")),
         };
-        play_moves(start, self.moves.as_deref().unwrap_or_default())
+        play_for(filter, start, moves)
+    }
+}
+
+/// As [`play_moves`], but an empty board first gets the handicap stones that a filter asks for. It stays empty if
+/// the moves place stones of their own: if the first is Black's, or on one of those points.
+pub fn play_for(filter: &Filter, position: Position, moves: &str) -> Result<Position> {
+    let Some(start) = filter.start_for(&position.board) else { return play_moves(position, moves) };
+    let mut first = None;
+    let played = follow_moves(start, moves, |played| first = first.or(Some(played.color)));
+    match first {
+        Some(Color::White) => played,
+        None if played.is_ok() => played,
+        _ => play_moves(position, moves),
     }
 }
 
@@ -162,7 +177,7 @@ pub struct ChildLine {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn position(store: &Store, request: &PositionRequest) -> Result<PositionReply> {
-    let Position { board, to_play } = request.resolve(store)?;
+    let Position { board, to_play } = request.resolve(store, &Filter::new())?;
     let mut children = Vec::new();
     if let Some(id) = request.node
         && request.moves.as_deref().is_none_or(str::is_empty)

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::forms::{flag, number};
-use super::{Filters, UnknownName, unknown_names};
+use super::{Filters, Names, names};
 use crate::formats::Records;
 use crate::sgf::{self, Encoding};
 use crate::{Cancel, Error, ErrorKind, Game, GameId, Result, Review, ReviewQuery, Store};
@@ -64,9 +64,9 @@ pub struct ReviewReply {
     /// With `annotate`, the game with the review [written into it](Review::annotate).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sgf: Option<String>,
-    /// If no move is known, the names that were asked for and that the store lacks.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unknown_names: Vec<UnknownName>,
+    /// Whom the names in the filters mean.
+    #[serde(flatten)]
+    pub names: Names,
 }
 
 /// Finds where a game left known play: see [`Store::review`].
@@ -95,11 +95,10 @@ pub fn review_game(
 ) -> Result<ReviewReply> {
     let query = ReviewQuery::new().filter(request.filters.to_filter()).cancelled_by(cancel);
     let review = store.review(game, &query)?;
-    let known = review.moves.first().map_or(0, |first| first.games);
     Ok(ReviewReply {
         size: [game.size().columns(), game.size().rows()],
         sgf: request.annotate.then(|| sgf::to_string(&review.annotate(game))),
-        unknown_names: unknown_names(store, &request.filters, known)?,
+        names: names(store, &request.filters)?,
         review,
     })
 }

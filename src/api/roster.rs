@@ -25,6 +25,9 @@ pub struct Sharing {
     /// Games to leave out, since another store counts them.
     #[serde(deserialize_with = "ranges")]
     pub except: Option<GameRanges>,
+    /// Whether to ask with `exact`, since another store has a player who fits a name better.
+    #[serde(skip)]
+    pub exact: bool,
 }
 
 /// A game of a roster.

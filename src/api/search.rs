@@ -9,8 +9,7 @@ use super::forms::{flag, number};
 use super::page::Pager;
 use super::position::area;
 use super::{
-    Anchor, CommentLine, Filters, Given, MatchLine, Page, PositionRequest, RosterLine, Sharing, UnknownName,
-    unknown_names,
+    Anchor, CommentLine, Filters, Given, MatchLine, Names, Page, PositionRequest, RosterLine, Sharing, names,
 };
 use crate::{
     Area, Board, Cancel, Color, Continuation, Decade, Error, ErrorKind, Hit, Move, NodeId, Pattern,
@@ -72,7 +71,7 @@ pub struct SearchRequest {
 impl SearchRequest {
     /// The pattern that it names, and the size of the boards to search.
     pub fn resolve(&self, store: &Store) -> Result<(Pattern, Size)> {
-        self.resolve_with(|position| Ok(position.resolve(store)?.board))
+        self.resolve_with(|position| Ok(position.resolve(store, &self.filters.to_filter())?.board))
     }
 
     /// The same, for a caller that can tell the position's board without a store.
@@ -155,9 +154,9 @@ pub struct SearchReply {
     /// Where to go on from, if a list was cut short for its bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
-    /// If there is no game, the names that were asked for and that the store lacks.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub unknown_names: Vec<UnknownName>,
+    /// Whom the names in the filters mean.
+    #[serde(flatten)]
+    pub names: Names,
     /// The matching games, if [`Sharing`] asks for them and they are not too many.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub roster: Option<Vec<RosterLine>>,
@@ -299,7 +298,7 @@ pub fn search_until(store: &Store, request: &SearchRequest, cancel: &Cancel) -> 
         more_comments,
         matches: if has_page { pager.take(found.hits().take(hits), line)? } else { Vec::new() },
         next_offset: pager.next_offset,
-        unknown_names: unknown_names(store, &request.filters, summary.games)?,
+        names: names(store, &request.filters)?,
         roster: request.sharing.roster(store, summary.games, || found.games())?,
     })
 }

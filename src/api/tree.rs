@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::{flag, number};
 use super::position::area;
-use super::{Anchor, Filters, Given, PositionRequest, UnknownName, unknown_names};
+use super::{Anchor, Filters, Given, Names, PositionRequest, names};
 use crate::{Cancel, Color, Result, Store, TreeQuery, sgf};
 
 /// The request of [`tree`].
@@ -62,9 +62,9 @@ pub struct TreeReply {
     pub complete: bool,
     /// The tree.
     pub sgf: String,
-    /// If no move was found, the names that were asked for and that the store lacks.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unknown_names: Vec<UnknownName>,
+    /// Whom the names in the filters mean.
+    #[serde(flatten)]
+    pub names: Names,
 }
 
 /// Gives the lines that were played from a position, or in a rectangle of it: see [`Store::tree`].
@@ -87,7 +87,7 @@ pub fn tree(store: &Store, request: &TreeRequest) -> Result<TreeReply> {
 
 /// As [`tree`], unless another thread cancels it first.
 pub fn tree_until(store: &Store, request: &TreeRequest, cancel: &Cancel) -> Result<TreeReply> {
-    let mut position = request.position.resolve(store)?;
+    let mut position = request.position.resolve(store, &request.filters.to_filter())?;
     position.to_play = request.to_play.unwrap_or(position.to_play);
     let area = request.rect.as_deref().map(|rect| area(rect, position.board.size())).transpose()?;
     let query = TreeQuery::new()
@@ -108,6 +108,6 @@ pub fn tree_until(store: &Store, request: &TreeRequest, cancel: &Cancel) -> Resu
         nodes,
         complete: tree.is_complete,
         sgf: sgf::to_string(&tree.game),
-        unknown_names: unknown_names(store, &request.filters, nodes as u64 - 1)?,
+        names: names(store, &request.filters)?,
     })
 }

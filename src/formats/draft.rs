@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use crate::go::{Color, Date, Game, Move, NodeIndex, Outcome, Point, Rank, Size, star_lines};
+use crate::go::{
+    Color, Date, Game, GameNode, Move, NodeIndex, Outcome, Point, Position, Rank, Size, Symmetry,
+};
 use crate::sgf::off_board::{OffBoard, Stray};
 use crate::sgf::report::{Repairs, Shown, WarningKind};
 use crate::sgf::{Error, Extent, Record};
@@ -62,20 +64,12 @@ impl Draft {
             return Ok(());
         }
         let size = self.game.size();
-        let side = size.columns();
-        if stones > 9 || side < 7 || side != size.rows() {
-            return Err(Error::new(line, format!("a handicap of {stones} has no fixed points on {size}")));
-        }
-        let [near, middle, far] = star_lines(side);
-        // Unlike elsewhere, the third stone is at the top left.
-        let corners = [(near, far), (far, near), (near, near), (far, far)];
-        let sides = [(near, middle), (far, middle), (middle, near), (middle, far)];
-        let has_centre = stones >= 5 && stones % 2 == 1;
-        let outer = corners.into_iter().chain(sides).take(usize::from(stones - u8::from(has_centre)));
-        for (x, y) in outer.chain(has_centre.then_some((middle, middle))) {
-            self.place(line, Point::at(x, y), Color::Black)?;
-        }
-        Ok(())
+        let start = Position::with_handicap(size, stones).ok_or_else(|| {
+            Error::new(line, format!("a handicap of {stones} has no fixed points on {size}"))
+        })?;
+        // A half turn takes the third stone to the top left, where these servers have it.
+        let board = start.board.turned(Symmetry::ALL[3]);
+        board.stones().try_for_each(|(point, color)| self.place(line, point, color))
     }
 
     /// Puts a stone on the board before the first move.
@@ -120,9 +114,36 @@ impl Draft {
         Ok(node)
     }
 
+    /// The node that a review reaches with a move. It is new unless the record has it already.
+    pub fn follow(&mut self, line: usize, from: NodeIndex, played: Move) -> Result<NodeIndex, Error> {
+        let is_handicap = |(point, color)| (Some(point), color) == (played.point, Some(played.color));
+        if from == NodeIndex::ROOT && self.game.root().setup().any(is_handicap) {
+            return Ok(from);
+        }
+        let next = self
+            .game
+            .node(from)
+            .and_then(|node| node.children().find(|child| child.played() == Some(played)));
+        match next.map(GameNode::index) {
+            Some(next) => Ok(next),
+            None => self.add_move(line, from, played),
+        }
+    }
+
+    /// Gives a node a comment after any that it has, unless it is blank.
+    pub fn comment(&mut self, node: NodeIndex, text: &str) {
+        if !text.trim().is_empty() {
+            self.game.add_property(node, "C", text.trim()).expect("the node is the game's");
+        }
+    }
+
     /// Who plays next on the main line.
     pub fn to_play(&self) -> Color {
-        match self.game.node(self.last).and_then(|node| node.played()) {
+        self.to_play_at(self.last)
+    }
+
+    pub fn to_play_at(&self, node: NodeIndex) -> Color {
+        match self.game.node(node).and_then(|node| node.played()) {
             Some(played) => played.color.opponent(),
             None => Color::white_if(self.game.root().has_setup()),
         }

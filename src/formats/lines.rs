@@ -1,9 +1,12 @@
 //! The lines of a record in one of the servers' formats.
 
+use crate::go::Game;
 use crate::sgf::Part;
 use crate::sgf::encoding::{Pieces, decode};
 use crate::sgf::report::{Repairs, WarningKind};
 
+/// The most lines that are kept in memory.
+pub(super) const MAX_LINES: usize = 4 * Game::MAX_NODES;
 /// The end-of-file mark of old editors.
 const END_OF_FILE: u8 = 0x1A;
 
@@ -24,14 +27,14 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The lines of some bytes. They end with LF, CR LF or CR.
+/// The lines of some bytes. They end with LF, CR LF or CR, or with CR CR LF after two conversions.
 pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = Line<'_>> + Clone {
     let mut rest = bytes.strip_suffix(&[END_OF_FILE]).unwrap_or(bytes);
     (1..).map_while(move |number| {
         rest.first()?;
         let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
         let (line, end) = rest.split_at(length);
-        rest = end.strip_prefix(b"\r\n").or(end.get(1..)).unwrap_or_default();
+        rest = end.strip_prefix(b"\r\n").or(end.strip_prefix(b"\r\r\n")).or(end.get(1..)).unwrap_or_default();
         Some(Line { number, bytes: line.trim_ascii(), is_whole: !end.is_empty() })
     })
 }

@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod branches;
 mod draft;
 mod gib;
 mod lines;
@@ -62,24 +63,25 @@ impl Format {
         Self::EXTENSIONS.iter().find(|known| known.0.eq_ignore_ascii_case(extension)).map(|known| known.1)
     }
 
-    /// The format that a file's first bytes show, or else its name. Downloads are often misnamed.
-    fn of_file(name: &str, head: &[u8]) -> Self {
+    /// The format that a file's first bytes show.
+    pub(crate) fn of_bytes(head: &[u8]) -> Option<Self> {
         if gib::is_start(head) {
-            Self::Gib
+            Some(Self::Gib)
         } else if ugf::is_start(head) {
-            Self::Ugf
+            Some(Self::Ugf)
         } else if outside::next_game(head, 0).is_some() {
-            Self::Sgf
-        } else if ngf::is_start(head) {
-            Self::Ngf
+            Some(Self::Sgf)
         } else {
-            Self::of_name(name).unwrap_or(Self::Sgf)
+            ngf::is_start(head).then_some(Self::Ngf)
         }
     }
 
     pub(crate) fn read(self, part: Part) -> PartRecords {
         match self {
-            Self::Sgf => Box::new(Games::new(part)),
+            Self::Sgf => Box::new(Games::new(part).flat_map(|read| match read {
+                Ok(record) => branches::games(record),
+                Err(error) => Box::new(once(Err(error))),
+            })),
             Self::Gib => Box::new(once(gib::read(&part))),
             Self::Ngf => Box::new(once(ngf::read(&part))),
             Self::Ugf => Box::new(once(ugf::read(&part))),
@@ -97,7 +99,9 @@ impl<R: Read> FileParts<R> {
     /// Takes the bytes that have been read from a file so far, and the rest of it.
     pub fn new(name: &str, head: Vec<u8>, reader: R, encoding: Option<Encoding>) -> io::Result<Self> {
         let parts = Parts::new(head, reader, encoding)?;
-        Ok(Self { format: Format::of_file(name, parts.head()), parts })
+        // Downloads are often misnamed.
+        let format = Format::of_bytes(parts.head()).or_else(|| Format::of_name(name)).unwrap_or(Format::Sgf);
+        Ok(Self { format, parts })
     }
 }
 
@@ -114,6 +118,8 @@ impl<R: Read> Iterator for FileParts<R> {
 
 /// Reads the games of a file in any format, one at a time. The file can have any length, since only the game that
 /// is being read is in memory.
+///
+/// A variation that names other players is a game of its own, with the moves that lead to it.
 ///
 /// A game that cannot be read is one error, and the games after it still come. A file with no game gives exactly
 /// one error. Moves are not checked against the rules of Go.

@@ -51,26 +51,23 @@ const OLDER: Layout = Layout {
 
 /// The format has no signature, so it is known by its first move.
 pub(super) fn is_start(head: &[u8]) -> bool {
-    lines(head).take(32).any(|line| written_move(line).is_some())
+    lines(head).filter(|line| !line.bytes.is_empty()).take(32).any(|line| written_move(line).is_some())
 }
 
 pub(super) fn read(part: &Part) -> Result<Record, Error> {
-    let all = lines(&part.bytes);
-    let is_older = all.clone().take(OLDER.count).all(|line| line.bytes.starts_with(OLDER.prefix));
+    let written = lines(&part.bytes).filter(|line| !line.bytes.is_empty());
+    let is_older = written.take(OLDER.count).all(|line| line.bytes.starts_with(OLDER.prefix));
     let layout = if is_older { OLDER } else { USUAL };
-    let mut rest = all;
-    let mut header: Vec<Line<'_>> = rest.by_ref().take(layout.count + 1).collect();
+    let mut header = header_lines(&part.bytes, &layout);
+    let mut last_line = header.last().map_or(0, |line| line.number);
+    let rest = lines(&part.bytes).skip(last_line);
     if header.len() <= layout.count {
         return Err(Error::new(header.len().max(1), "the file holds no NGF game; it ends within the header"));
-    }
-    for line in &mut header {
-        line.bytes = line.bytes.strip_prefix(layout.prefix).unwrap_or(line.bytes);
     }
     let count: usize = number(header[layout.count], "a number of moves")?;
     header.extend(rest.clone().filter(|line| line.bytes.starts_with(b"ID")).last());
 
     let mut draft = read_header(part, &layout, &header)?;
-    let mut last_line = layout.count + 1;
     for line in rest {
         last_line = line.number;
         match written_move(line) {
@@ -95,6 +92,28 @@ pub(super) fn read(part: &Part) -> Result<Record, Error> {
         draft.cut_off(last_line);
     }
     Ok(draft.finish())
+}
+
+/// A blank line may be a fact that is not known, or may have been added by an editor. The numbers tell which.
+fn header_lines<'a>(bytes: &'a [u8], layout: &Layout) -> Vec<Line<'a>> {
+    let header = |lines: &mut dyn Iterator<Item = Line<'a>>| -> Vec<Line<'a>> {
+        let bare = |line: Line<'a>| Line {
+            bytes: line.bytes.strip_prefix(layout.prefix).unwrap_or(line.bytes),
+            ..line
+        };
+        lines.take(layout.count + 1).map(bare).collect()
+    };
+    let is_blank = |line: &Line<'_>| line.bytes.is_empty();
+    let has_numbers = |header: &Vec<Line<'_>>| {
+        let mut places = [layout.size, layout.komi, layout.count].into_iter().chain(layout.handicap);
+        places.all(|at| header.get(at).is_some_and(|line| line.ascii().parse::<Points>().is_ok()))
+    };
+    let as_it_is = header(&mut lines(bytes));
+    let mended = [
+        header(&mut lines(bytes).skip_while(is_blank)),
+        header(&mut lines(bytes).filter(|line| !is_blank(line))),
+    ];
+    if has_numbers(&as_it_is) { as_it_is } else { mended.into_iter().find(has_numbers).unwrap_or(as_it_is) }
 }
 
 fn read_header(part: &Part, layout: &Layout, header: &[Line<'_>]) -> Result<Draft, Error> {

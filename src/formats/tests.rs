@@ -68,6 +68,9 @@ fn each_format_reads_as_its_sgf_does_however_it_was_saved() {
             text.replace('\n', "\r\n"),
             text.replace('\n', "\r"),
             text.replace('\n', " \t\n"),
+            text.replace('\n', "\r\r\n"),
+            text.replace('\n', "\n\n"),
+            format!("\n\n{text}"),
             text.trim_end().to_owned(),
             format!("\u{FEFF}{text}\n\n\x1A"),
         ] {
@@ -162,7 +165,7 @@ fn a_record_cut_anywhere_keeps_its_first_moves_or_is_refused() {
         let whole = moves(&read(text).unwrap());
         for cut in (0..text.len()).filter_map(|length| read(&text[..length]).ok()) {
             assert!(whole.starts_with(&moves(&cut)));
-            // UGF has no count and no end mark.
+            // This UGF has no count, and the format has no end mark.
             assert!(text == UGF || moves(&cut) == whole || cut.extent == Extent::CutOff);
         }
     }
@@ -205,4 +208,58 @@ fn a_game_that_was_joined_to_one_of_another_format_is_not_lost_in_silence() {
 fn very_many_comments_on_one_move_are_all_kept() {
     let text = format!("[Header]\n[Data]\n[ReviewComment]\n{}", ".Comment,1\nx\n".repeat(100_000));
     assert_eq!(read(text).unwrap().game.root().values("C").len(), 100_000);
+}
+
+const COMMENTED_GIB: &str = include_str!("../../tests/data/server-cases/gib-commentary.gib");
+const PAIR_UGF: &str = include_str!("../../tests/data/server-cases/ugf-pair-figures.ugi");
+
+#[test]
+fn a_newer_gib_has_its_players_size_and_commentary() {
+    let meant = r"(;SZ[13]PB[솔바람]BR[3p]PW[fernlight]WR[18k]EV[autumn ladder]PC[hall]DT[2025-10-04]KM[5.5]RE[W+1.5]
+        C[Welcome.];B[jd];W[dj](;B[]C[Too early [sic\].
+좋은 수];W[jj]C[The end.])(;B[dd];W[]C[Take a corner.]))";
+    assert_reads_as(COMMENTED_GIB, meant);
+    assert_reads_as(&COMMENTED_GIB.replace('\n', "\r\n"), meant);
+    assert_eq!(read(EUC_KR.encode(COMMENTED_GIB).0).unwrap().game, read(COMMENTED_GIB).unwrap().game);
+    assert_eq!(read(COMMENTED_GIB.strip_suffix("\\RE\n").unwrap()).unwrap().extent, Extent::CutOff);
+    assert_eq!(root_value(GIB.replace("DUM:0,GONGJE:5", "DUM:5,GONGJE:0"), "KM"), "-5");
+    assert_eq!(read(COMMENTED_GIB.replace("LINE:13", "LINE:40")).unwrap_err().line(), 2);
+}
+
+#[test]
+fn a_ugf_has_all_its_players_and_figures() {
+    let meant = r"(;SZ[9]RU[Chinese]RE[Void]AN[Eli]PB[Ada & Bo]BR[2d & 1k]PW[Cy & Dee]WR[3d & 4k]AB[cc]
+        (;W[gg];B[cg]C[[calm\]
+Black is thick.];W[])(;AE[cc]AW[gg];B[ee]C[The centre.]))";
+    assert_reads_as(PAIR_UGF, meant);
+    assert_eq!(root_value(PAIR_UGF.replace("=CH", "=JPN"), "RU"), "Japanese");
+    assert_eq!(kinds(&read(format!("{UGF} .Text,0,999,Buy now\n")).unwrap()), [WarningKind::Skipped]);
+    for (moves, extent) in [(0, Extent::Whole), (4, Extent::Whole), (5, Extent::CutOff)] {
+        assert_eq!(read(UGF.replace("Size=9", &format!("Size=9\nMoves={moves}"))).unwrap().extent, extent);
+    }
+}
+
+#[test]
+fn a_blank_line_in_the_header_of_an_ngf_may_be_a_missing_fact() {
+    let text = NGF.replace("Hall", "");
+    assert_eq!([root_value(&text, "PC"), root_value(&text, "PB")], ["", "Bo Linnet"]);
+    assert_eq!(read(format!("\n{text}")).unwrap().game, read(&text).unwrap().game);
+    assert_eq!(root_value(NGF.replace("Club night", ""), "PW"), "wren");
+}
+
+#[test]
+fn a_branch_with_other_players_is_a_game_of_its_own() {
+    let games = |text: &str| Records::new("-", text.as_bytes(), None).unwrap().collect::<Result<Vec<_>, _>>();
+    let read = games(include_str!("../../tests/data/server-cases/sgf-games-in-branches.sgf")).unwrap();
+    let meant =
+        "(;SZ[9]KM[5.5]PB[Ada]BR[1d]PW[Bo]WR[2d]RE[B+R];B[ee]C[Shared.](;W[cc];B[gg])(;W[ec]PB[Ada]RE[W+T]))
+        (;SZ[9]KM[5.5]PB[Ada]BR[1d];B[ee];W[dc];PW[Cy]B[gc]DT[2001];W[aa])
+        (;SZ[9]KM[5.5];B[ee];W[dc];PW[Cy]B[gc]DT[2001];W[bb]PB[Dee]RE[W+1]C[Late.])";
+    assert_eq!(read.iter().map(|record| record.game.clone()).collect::<Vec<_>>(), sgf::parse(meant).unwrap());
+    let last = read[2].game.main_line().last().unwrap().index();
+    assert_eq!((read[2].index, read[2].line(last)), (2, 3));
+
+    assert_eq!(games("(;;B[ee](;PB[Ada]RE[B+R])(;PB[Ada]RE[W+R]))").unwrap().len(), 2);
+    let swollen = format!("(;{}{})", ";B[]".repeat(1000), "(;PB[x])".repeat(1000));
+    assert!(games(&swollen).unwrap_err().to_string().contains("over the limit of 100 times"));
 }

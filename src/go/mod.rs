@@ -35,8 +35,10 @@ pub(crate) use cpu::with_vectors;
 pub use error::{EditError, IllegalMove, ParseError, Violation};
 pub use game::{Game, GameNode, NodeIndex};
 pub(crate) use game::{comment_of, is_blank};
+#[cfg(feature = "sgf")]
+pub(crate) use info::FOX;
 pub use info::{Date, GameInfo, Outcome, Points, Rank, Reason, Winner, plain_name};
-pub(crate) use info::{fold, folded_contains, is_game_information, plain_letters};
+pub(crate) use info::{Words, fold, is_game_information, is_team, without_rating};
 pub(crate) use key::{KeySums, Weights, mix};
 pub use mark::Mark;
 pub(crate) use mark::{is_markup, marks_of};
@@ -46,9 +48,9 @@ pub use point::{Move, Point};
 pub use point_set::PointSet;
 pub use position::Position;
 pub use property::Property;
-pub(crate) use property::is_structural;
 #[cfg(feature = "sgf")]
 pub(crate) use property::keeps_escaped_colons;
+pub(crate) use property::{is_defined, is_structural};
 pub(crate) use quiet::Tiles;
 #[cfg(feature = "sgf")]
 pub(crate) use region::{Region, read_point};

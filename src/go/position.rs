@@ -1,6 +1,6 @@
 //! A board together with whose turn it is.
 
-use super::{Board, Color, IllegalMove, Move, Size, Symmetry, Violation};
+use super::{Board, Color, IllegalMove, Move, Point, Size, Symmetry, Violation, star_lines};
 
 /// A board and who plays next.
 ///
@@ -24,6 +24,25 @@ impl Position {
     /// An empty board with Black to play.
     pub const fn new(size: Size) -> Self {
         Self { board: Board::new(size), to_play: Color::Black }
+    }
+
+    /// The board with two to nine handicap stones on its star points, and White to play. The third stone is at the
+    /// bottom right. There is none for another number, or on a board that lacks those points.
+    pub fn with_handicap(size: Size, stones: u8) -> Option<Self> {
+        let side = size.columns();
+        if !(2..=9).contains(&stones) || side < 7 || side != size.rows() {
+            return None;
+        }
+        let [near, middle, far] = star_lines(side);
+        let corners = [(near, far), (far, near), (far, far), (near, near)];
+        let sides = [(near, middle), (far, middle), (middle, near), (middle, far)];
+        let has_centre = stones >= 5 && stones % 2 == 1;
+        let outer = corners.into_iter().chain(sides).take(usize::from(stones - u8::from(has_centre)));
+        let mut board = Board::new(size);
+        for (x, y) in outer.chain(has_centre.then_some((middle, middle))) {
+            board.set_cell(Point::at(x, y), Color::Black.cell());
+        }
+        Some(Self { board, to_play: Color::White })
     }
 
     /// Plays a move, with its captures. An illegal move changes nothing.

@@ -17,13 +17,17 @@ const ONE_LINE: [&str; 24] = [
 ];
 
 /// The properties that FF[4] defines, apart from `AP`, in order.
-#[cfg(feature = "sgf")]
 const DEFINED: [&str; 57] = [
     "AN", "AR", "BL", "BM", "BR", "BT", "C", "CP", "CR", "DD", "DM", "DO", "DT", "EV", "FG", "GB", "GC",
     "GN", "GW", "HA", "HO", "IT", "KM", "KO", "LB", "LN", "MA", "MN", "N", "OB", "ON", "OT", "OW", "PB",
     "PC", "PL", "PM", "PW", "RE", "RO", "RU", "SL", "SO", "SQ", "ST", "TB", "TE", "TM", "TR", "TW", "UC",
     "US", "V", "VW", "WL", "WR", "WT",
 ];
+
+/// Whether FF[4] defines a property that a node can hold.
+pub(crate) fn is_defined(name: &str) -> bool {
+    name == "AP" || DEFINED.binary_search(&name).is_ok()
+}
 
 /// Whether only its escapes can tell which colon divides a value of this property, so that they have to be kept.
 /// That is so for a program's private properties, and for `AP`, whose first part is free text.

@@ -9,6 +9,8 @@ pub(crate) struct Effect {
     /// Some stone left the board, so this was more than a stone put on an empty point.
     pub removed_stones: bool,
     pub violation: Option<Violation>,
+    /// The move was a suicide that took other stones with it.
+    pub lost_group: bool,
 }
 
 impl Board {
@@ -26,7 +28,7 @@ impl Board {
         self.set_cell(point, own);
         if let Some(replaced) = Color::from_cell(before) {
             removed(point, replaced);
-            effect = Effect { removed_stones: true, violation: Some(Violation::Occupied) };
+            effect = Effect { removed_stones: true, violation: Some(Violation::Occupied), lost_group: false };
         }
 
         let around = neighbours(point, self.size);
@@ -54,8 +56,9 @@ impl Board {
                 self.set_cell(last_captured, KO);
             }
         } else if !cells.contains(&EMPTY) && self.remove_if_dead(point, played.color, &mut removed) > 0 {
-            effect =
-                Effect { removed_stones: true, violation: effect.violation.or(Some(Violation::Suicide)) };
+            effect.removed_stones = true;
+            effect.violation = effect.violation.or(Some(Violation::Suicide));
+            effect.lost_group = around.iter().zip(cells).any(|(&next, cell)| next != point && cell == own);
         }
         effect
     }

@@ -90,6 +90,7 @@ impl<'a, 'p, 'k> Feed<'a, 'p, 'k> {
             Found::Listed(0) => Ok(()),
             Found::Listed(files) => self.push(Piece::Done(Item::Listed(files)), 0),
             Found::PassedOver(name) => self.push(Piece::Done(Item::PassedOver(name.shown())), 0),
+            Found::Doubtful(name, cause) => self.push(Piece::Done(Item::Doubtful(name, cause)), 0),
             Found::Unreadable(name, error) => {
                 self.take(Found::Listed(1))?;
                 self.take(Found::File(name, Contents::failed(error)))

@@ -23,6 +23,9 @@ pub(super) enum Found<'a> {
     File(FileName, Contents<'a>),
     /// A folder or an archive that could not be read to its end.
     Unreadable(FileName, io::Error),
+    /// An archive that has been read, and why it may lack some of its files.
+    #[cfg_attr(not(feature = "archives"), expect(dead_code))]
+    Doubtful(FileName, &'static str),
 }
 
 /// Gives all the bytes of a file, on any thread.

@@ -35,6 +35,8 @@ pub(super) enum Item {
     /// This many files have been found.
     Listed(u64),
     PassedOver(String),
+    /// An archive, and why it may lack some of its files.
+    Doubtful(FileName, &'static str),
     /// The start of a file that could be read, with a hash of its bytes if that is known.
     Opened {
         file: Arc<FileName>,

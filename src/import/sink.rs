@@ -81,6 +81,10 @@ impl<'a> Sink<'a> {
                 self.report.passed_over += 1;
                 (self.observer)(ImportEvent::PassedOver(&path));
             }
+            (Item::Doubtful(archive, cause), _) => {
+                self.closed.extend(archive.path());
+                self.tell(Problem::warning(archive.shown(), format!("{cause}, so it may lack some files")));
+            }
             (Item::Familiar { file, known }, _) => {
                 self.settle(&file, &known)?;
                 (self.observer)(ImportEvent::Progress(&self.report));

@@ -10,6 +10,8 @@ use super::outside::{is_root, next_game, opens_with_node};
 
 /// How far past a byte the search may look.
 pub(super) const LOOKAHEAD: usize = 1024;
+/// Room for `(;`, with white space.
+const EMPTY_GAME: usize = 16;
 /// How long the search waits for a doubt to be settled.
 const PATIENCE: usize = 32 << 20;
 
@@ -99,6 +101,8 @@ impl Boundary {
             }
             if !opens_sgf(ahead) {
                 self.is_in_doubt = true;
+                // The brackets that come next lead to the same text, unless the last of them are an empty game.
+                self.at += run(ahead, |byte| is_structure(byte) && byte != b')').saturating_sub(EMPTY_GAME);
                 return false;
             }
         } else if self.inner_root.is_none() && is_root(&ahead[1..]) && self.look_for_game(&bytes[..at]) {

@@ -2,11 +2,11 @@
 
 use super::charset::{decode_game, misplaced_escape};
 use super::encoding::{Decoded, has_ascii_second_bytes};
-use super::outside;
 use super::parts::Part;
 use super::reader::{Extent, Record};
 use super::report::{Error, Lines, Repairs, WarningKind};
 use super::tree::{Progress, Tree};
+use super::{fox, outside};
 
 /// Gives at least one game or error. Whoever knows the parts before this one has to number the games.
 pub(crate) struct Games {
@@ -18,7 +18,10 @@ pub(crate) struct Games {
 
 impl Games {
     pub fn new(part: Part) -> Self {
-        let decoded = decode_game(part.bytes, part.known).of_part(part.is_damaged);
+        let mut decoded = decode_game(part.bytes, part.known).of_part(part.is_damaged);
+        if let Some(text) = fox::with_line_breaks(&decoded.text) {
+            decoded.text = text;
+        }
         let next_game = outside::next_game(decoded.text.as_bytes(), 0);
         let progress = Progress::new(&decoded.text, Lines::from(part.line), part.is_last);
         Self { decoded, is_first: true, next_game, progress }

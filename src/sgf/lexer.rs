@@ -102,7 +102,10 @@ impl<'a> Lexer<'a> {
         let mut ending = Ending::Plain;
         while let Some(&byte) = bytes.get(at) {
             match byte {
-                b'\\' => at += 1,
+                b'\\' => {
+                    at += 1;
+                    open = open.saturating_sub(usize::from(bytes.get(at) == Some(&b']')));
+                }
                 b'[' => open += 1,
                 b']' if self.plain_values
                     || at >= self.last_bracket

@@ -15,6 +15,7 @@
 mod boundary;
 mod charset;
 pub(crate) mod encoding;
+mod fox;
 mod games;
 mod lexer;
 mod node;

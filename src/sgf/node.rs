@@ -4,7 +4,7 @@ use super::lexer::{unescape, unescape_but_colons};
 use super::off_board::{OffBoard, Stray};
 use super::report::{Fault, Repairs, Shown, WarningKind};
 use crate::go::{
-    Color, Game, Move, NodeIndex, Point, Property, Region, Size, keeps_escaped_colons, read_point,
+    Color, FOX, Game, Move, NodeIndex, Point, Property, Region, Size, keeps_escaped_colons, read_point,
 };
 
 /// What becomes of a property's values.
@@ -37,8 +37,7 @@ pub(super) struct Contents<'a> {
     /// The offset of its first `HA`.
     handicap: Option<usize>,
     is_past_main_line: bool,
-    /// Each name or result in a variation: its offset, its property and its value.
-    branch_facts: Vec<(usize, &'static str, &'a str)>,
+    is_from_fox: bool,
     off_board: OffBoard,
 }
 
@@ -50,6 +49,11 @@ impl<'a> Contents<'a> {
 
     pub fn has_move(&self) -> bool {
         self.has_move
+    }
+
+    /// Whether the node being read is the root of a record from Fox, and has no move.
+    pub fn is_bare_root_from_fox(&self) -> bool {
+        self.is_from_fox && !self.is_past_root && !self.has_move
     }
 
     pub fn start_node(&mut self) {
@@ -111,10 +115,7 @@ impl<'a> Contents<'a> {
                 match property.name() {
                     "KM" if self.komi.is_none() && !value.trim().is_empty() => self.komi = Some((at, value)),
                     "HA" => self.handicap = self.handicap.or(Some(at)),
-                    name if self.is_past_main_line => {
-                        let fact = ["PB", "PW", "RE"].into_iter().find(|fact| *fact == name);
-                        self.branch_facts.extend(fact.map(|fact| (at, fact, value)));
-                    }
+                    "AP" => self.is_from_fox |= FOX.iter().any(|fox| value.starts_with(fox)),
                     _ => {}
                 }
                 if value.contains('\\') && keeps_escaped_colons(property.name()) {
@@ -255,33 +256,20 @@ impl<'a> Contents<'a> {
         Ok(setup)
     }
 
-    /// Reports what [`Game::info`] will guess, or leave out.
+    /// Reports what [`Game::info`] will guess.
     pub fn finish_game(&self, game: &Game, start: usize, repairs: &mut Repairs) {
         if let Some((at, value)) = self.komi
-            && let Some(komi) = game.rescaled_komi(value)
+            && let Ok(written) = value.parse()
+            && let komi = game.read_komi(value)
+            && komi != Some(written)
         {
-            repairs.note(
-                at,
-                WarningKind::Komi,
-                format_args!("took KM[{}] to mean a komi of {komi}", Shown(value)),
-            );
+            let meant =
+                komi.map_or("that the komi is not known".to_owned(), |komi| format!("a komi of {komi}"));
+            repairs.note(at, WarningKind::Komi, format_args!("took KM[{}] to mean {meant}", Shown(value)));
         }
-        if let Some(stones) = game.handicap_in_moves() {
-            let cause = format!("took Black's first {stones} moves for handicap stones");
+        if let Some(stones) = game.unnamed_handicap() {
+            let cause = format!("took Black's first {stones} stones for a handicap");
             repairs.note(self.handicap.unwrap_or(start), WarningKind::Handicap, cause);
-        }
-        if self.branch_facts.is_empty() {
-            return;
-        }
-        let on_main_line = |name| game.main_line().find_map(|node| node.values(name).first());
-        let main_facts = ["PB", "PW", "RE"].map(|name| (name, on_main_line(name).map(String::as_str)));
-        let differs = |&&(_, name, value): &&(usize, &str, &str)| {
-            !value.trim().is_empty() && !main_facts.contains(&(name, Some(&*unescape(value))))
-        };
-        if let Some((at, name, value)) = self.branch_facts.iter().find(differs) {
-            let cause = "but its moves are counted for the players and the result of the main line";
-            let cause = format!("a variation has its own {name}[{}], {cause}", Shown(value));
-            repairs.note(*at, WarningKind::Players, cause);
         }
     }
 

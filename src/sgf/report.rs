@@ -64,7 +64,7 @@ pub enum WarningKind {
     Komi,
     /// The handicap is not the one that the record names.
     Handicap,
-    /// The players or the result may not be those of every move.
+    /// It is not sure who played which colour.
     Players,
 }
 

@@ -2,8 +2,8 @@
 
 use super::lexer::{Ending, Lexer, Token, is_space, name_length, plain_name, run};
 use super::node::{Contents, Role};
-use super::outside;
 use super::report::{Fault, Lines, Repairs, Shown, WarningKind};
+use super::{fox, outside};
 use crate::go::{Color, Game, Move, NodeIndex, Point, Size};
 
 /// The most brackets that can be open at once: one for each node of the largest game.
@@ -179,6 +179,11 @@ impl<'a, 'r> Tree<'a, 'r> {
 
     #[inline]
     fn node(&mut self, at: usize) -> Result<(), Fault> {
+        // Half a handicap is no position of the game, so those stones join the root.
+        if self.in_node && fox::is_handicap_stone(self.lexer.rest()) && self.contents.is_bare_root_from_fox()
+        {
+            return Ok(());
+        }
         self.finish_node()?;
         if self.in_node && self.plain_moves(at) {
             return Ok(());

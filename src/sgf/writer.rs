@@ -64,6 +64,10 @@ fn push_game(text: &mut String, game: &Game) -> fmt::Result {
             open.push(node.next_sibling());
         }
         text.push(';');
+        // Written as Fox writes a handicap, its stone would be read into the root.
+        if node.has_setup() && game.is_from_fox() {
+            text.push(' ');
+        }
         push_contents(text, node)?;
         on_line += if node.properties().is_empty() { 1 } else { NODES_PER_LINE };
     }

@@ -53,6 +53,10 @@ impl Aliases {
     /// Takes a row that is newer than all before it.
     pub fn apply(&mut self, row: AliasRow) {
         let key = plain_name(&row.alias);
+        // An earlier release told the two names apart.
+        if key == plain_name(&row.player) {
+            return;
+        }
         if let Some(old_player) = self.rows.get(&key).map(|old| plain_name(&old.player))
             && let Some(keys) = self.by_player.get_mut(&old_player)
         {
@@ -67,14 +71,12 @@ impl Aliases {
         self.rows.insert(key, row);
     }
 
-    /// Whether no player has an alias.
-    pub fn is_empty(&self) -> bool {
-        self.by_player.is_empty()
-    }
-
-    /// Every row, undone ones included.
+    /// Every row, undone ones included, the oldest first. A build with the feature `unicode` may take two of them
+    /// for rows of one alias.
     pub fn rows(&self) -> impl Iterator<Item = &AliasRow> {
-        self.rows.values()
+        let mut rows: Vec<_> = self.rows.values().collect();
+        rows.sort_by_key(|row| row.history.newest());
+        rows.into_iter()
     }
 
     /// The row of a name that is or was an alias.
@@ -134,10 +136,15 @@ impl Aliases {
         main_name.into_iter().chain(rows.map(|row| row.alias.as_str()))
     }
 
+    /// The key and the names of every player who has aliases.
+    pub fn names_by_player(&self) -> impl Iterator<Item = (&String, impl Iterator<Item = &str>)> {
+        self.by_player.keys().map(|key| (key, self.names_by_key(key)))
+    }
+
     /// Every player who has aliases, in alphabetical order.
     pub fn players(&self) -> impl Iterator<Item = PlayerNames> {
-        self.by_player.keys().filter_map(|key| {
-            let mut names = self.names_by_key(key).map(str::to_owned);
+        self.names_by_player().filter_map(|(_, names)| {
+            let mut names = names.map(str::to_owned);
             Some(PlayerNames { name: names.next()?, aliases: names.collect() })
         })
     }

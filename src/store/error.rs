@@ -97,7 +97,7 @@ pub enum ErrorKind {
     WriterFailed,
     /// A value, a comment, a game or a page is larger than its limit.
     OverLimit,
-    /// A comment or its tag is empty.
+    /// A name, a comment or its tag is empty.
     Blank,
     /// A share is not from 0 to 1, a game has no move of that number, a banned point is off the board, an epoch
     /// has no such shard, or a sampler has no such position.
@@ -114,7 +114,7 @@ pub enum ErrorKind {
     Conflict,
     /// Any other [`Error::Invalid`].
     Invalid,
-    /// An edit names a property that cannot be edited.
+    /// An edit names a property that cannot be edited, or a filter one that is unknown.
     WrongProperty,
     /// [`Error::Sync`].
     Sync,
@@ -129,7 +129,7 @@ pub enum ErrorKind {
 /// [`Error::Invalid`] has room for nothing but its text, so its kind is that of the first phrase here that the text
 /// has. The texts that quote a caller's words come first. [`Error::invalid`] holds every message to this table.
 const PHRASES: [(ErrorKind, &[&str]); 8] = [
-    (ErrorKind::WrongProperty, &["cannot be edited: "]),
+    (ErrorKind::WrongProperty, &["cannot be edited: ", "no game has the property"]),
     (ErrorKind::WrongRectangle, &["the rectangle: "]),
     (ErrorKind::OverLimit, &["over the limit of", "is too large"]),
     (ErrorKind::Blank, &["is blank", "is empty"]),

@@ -5,13 +5,18 @@ use std::ops::RangeBounds;
 use super::GameId;
 use super::id_ranges::IdRanges;
 use super::records::date_code;
-use crate::go::{Date, Points, Rank, Size, Winner, fold, folded_contains, plain_letters};
+use crate::go::{Board, Date, Points, Position, Rank, Size, Winner, fold};
 
 /// Which games count. A game must meet every condition, and a fact that is unknown meets none.
 ///
 /// That holds for conditions of one kind too: `.player(a).player(b)` keeps the games that have both players, and
-/// `.winner(Winner::Black).winner(Winner::White)` keeps none. A player's name also meets a condition if one of
-/// its [aliases](crate::Writer::alias) does.
+/// `.winner(Winner::Black).winner(Winner::White)` keeps none.
+///
+/// A name that is some player's [whole name](crate::plain_name), or an [alias](crate::Writer::alias), means that player
+/// alone. Any other means the players who have it as whole words, or in a script without spaces as any part. If no
+/// single player does, it means the pairs and teams that do.
+///
+/// A call fails if its filter has an empty name, or a property that is neither SGF's nor any game's.
 ///
 /// A game with several [records](crate::GameEntry::copies) meets a condition on a name, a property or an id if any
 /// of them does, unless an edit has overruled that record. The other conditions go by the facts of the game.
@@ -29,7 +34,7 @@ pub struct Filter {
     pub(super) names: Vec<(NameField, String)>,
     /// Whether the names of players must match whole.
     pub(super) exact: bool,
-    /// The name of a property, and a part of its value in small letters. Sorted too.
+    /// The name of a property, and a part of its value, folded. Sorted too.
     pub(super) properties: Vec<(String, String)>,
     /// A date code, which is included.
     pub(super) since: Option<u32>,
@@ -72,15 +77,6 @@ impl NameField {
     pub fn is_person(self) -> bool {
         self <= Self::White
     }
-
-    /// Whether a name meets the condition with this text.
-    pub fn accepts(self, name: &str, text: &str, exact: bool) -> bool {
-        match self {
-            Self::Source | Self::File => name == text,
-            _ if exact && self.is_person() => plain_letters(name).eq(plain_letters(text)),
-            _ => folded_contains(name, text),
-        }
-    }
 }
 
 impl Filter {
@@ -89,31 +85,31 @@ impl Filter {
         Self::default()
     }
 
-    /// Either player's name has this part, in any case.
-    pub fn player(self, part: &str) -> Self {
-        self.with_name(NameField::Player, fold(part))
+    /// This player has either colour.
+    pub fn player(self, name: &str) -> Self {
+        self.with_name(NameField::Player, name)
     }
 
-    /// Black's name has this part, in any case.
-    pub fn black(self, part: &str) -> Self {
-        self.with_name(NameField::Black, fold(part))
+    /// This player has Black.
+    pub fn black(self, name: &str) -> Self {
+        self.with_name(NameField::Black, name)
     }
 
-    /// White's name has this part, in any case.
-    pub fn white(self, part: &str) -> Self {
-        self.with_name(NameField::White, fold(part))
+    /// This player has White.
+    pub fn white(self, name: &str) -> Self {
+        self.with_name(NameField::White, name)
     }
 
-    /// The name of the other player has this part: the one against whom [`Filter::player`], [`Filter::black`] or
+    /// This is the player against whom [`Filter::player`], [`Filter::black`] or
     /// [`Filter::white`] played. Without any of those it may be either player.
-    pub fn opponent(self, part: &str) -> Self {
-        self.with_name(NameField::Opponent, fold(part))
+    pub fn opponent(self, name: &str) -> Self {
+        self.with_name(NameField::Opponent, name)
     }
 
-    /// Whether the names of players must match whole, as [`plain_name`](crate::plain_name) gives them, and not in part.
+    /// Whether the names of players must match whole, as [`plain_name`](crate::plain_name) gives them.
     ///
     /// ```
-    /// // Without `exact`, "Sato" would also find Misato.
+    /// // Without `exact`, "Sato" would find Sato Jun in a store that has no Sato.
     /// let rivals = okonomi::Filter::new().player("Sato").opponent("kim do-l").exact(true);
     /// ```
     pub fn exact(self, whole_names: bool) -> Self {
@@ -124,23 +120,23 @@ impl Filter {
     ///
     /// The property is the root's. Information about the whole game, such as `RU`, may be anywhere on the main line.
     pub fn property(mut self, name: &str, part: &str) -> Self {
-        insert_sorted(&mut self.properties, (name.to_owned(), fold(part)));
+        insert_sorted(&mut self.properties, (name.trim().to_ascii_uppercase(), fold(part.trim())));
         self
     }
 
-    /// The event's name has this part, in any case.
-    pub fn event(self, part: &str) -> Self {
-        self.with_name(NameField::Event, fold(part))
+    /// The event's name has these words in a row.
+    pub fn event(self, name: &str) -> Self {
+        self.with_name(NameField::Event, name)
     }
 
     /// The source is exactly this. A comment that was added later goes by its own source.
     pub fn source(self, source: &str) -> Self {
-        self.with_name(NameField::Source, source.to_owned())
+        self.with_name(NameField::Source, source)
     }
 
     /// The file is exactly this, as [`GameEntry::file`](crate::GameEntry::file) gives it.
     pub fn file(self, file: &str) -> Self {
-        self.with_name(NameField::File, file.to_owned())
+        self.with_name(NameField::File, file)
     }
 
     /// Played on or after the first day of this year, month or day. A game that is dated only by its year or
@@ -167,6 +163,8 @@ impl Filter {
     }
 
     /// Played with this many handicap stones. A game that names no handicap has 0.
+    ///
+    /// With two or more, a lookup or a tree of the empty board is one of the board [with those stones](Position::with_handicap).
     pub fn handicap(self, stones: u8) -> Self {
         self.with_fact(|filter| &mut filter.handicap, stones)
     }
@@ -242,8 +240,8 @@ impl Filter {
         Self { records: each, ..self }
     }
 
-    fn with_name(mut self, field: NameField, text: String) -> Self {
-        insert_sorted(&mut self.names, (field, text));
+    fn with_name(mut self, field: NameField, text: &str) -> Self {
+        insert_sorted(&mut self.names, (field, text.to_owned()));
         self
     }
 
@@ -277,6 +275,12 @@ impl Filter {
                 records: _,
             } if names.is_empty() && properties.is_empty() && except.is_empty()
         )
+    }
+
+    /// The start that a board stands for, if it is empty and the games have handicap stones.
+    #[inline]
+    pub(crate) fn start_for(&self, board: &Board) -> Option<Position> {
+        Position::with_handicap(board.size(), self.handicap?).filter(|_| board.stones().next().is_none())
     }
 
     /// Whether it names a player, from whose side wins can be counted.

@@ -15,6 +15,7 @@ mod id_ranges;
 pub(crate) mod identity;
 mod ids;
 mod layout;
+pub(crate) mod names;
 mod origin;
 mod read;
 pub(crate) mod records;

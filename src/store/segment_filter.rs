@@ -1,10 +1,11 @@
 //! A filter at work on one segment.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::aliases::Aliases;
 use super::copies::{Concern, Links, Part};
 use super::filter::{NameField, first_day};
+use super::names::{Fit, Wanted};
 use super::read::Window;
 use super::records::NameId;
 use super::segment::{Amended, StoredGame};
@@ -33,7 +34,7 @@ pub(crate) struct SegmentFilter<'a> {
     pub links: &'a Links,
 }
 
-/// A filter, and what it has found of the names so far.
+/// A filter with conditions.
 #[derive(Debug)]
 struct Judge<'a> {
     store: &'a Store,
@@ -45,11 +46,8 @@ struct Judge<'a> {
     players: usize,
     /// Whether there are conditions on ids, ranks or properties, which take longer than the others.
     has_slow_conditions: bool,
-    aliases: Option<&'a Aliases>,
-    /// For each name and each condition on names, what was found. Empty until a name is tried.
-    verdicts: Vec<u8>,
-    /// The same for the names of edited and linked records, by the segment that has them.
-    other_verdicts: Vec<Vec<u8>>,
+    /// For each condition on names.
+    wanted: Vec<Arc<Wanted>>,
 }
 
 /// A record, with the place in the store of the segment that has its names, unless that is the judge's.
@@ -58,11 +56,6 @@ struct Named<'a, 'b> {
     record: &'b StoredGame<'a>,
     home: Option<usize>,
 }
-
-// A verdict is a number, so that a table of untried names is zeroed memory and costs next to nothing.
-const UNTRIED: u8 = 0;
-const REFUSED: u8 = 1;
-const ACCEPTED: u8 = 2;
 
 impl<'a> SegmentFilter<'a> {
     #[inline]
@@ -112,7 +105,7 @@ impl<'a> SegmentFilter<'a> {
         if !self.amended.update(record)? || (self.scope == Scope::Leads && part.is_some_and(Part::is_copy)) {
             return Ok(false);
         }
-        let Some(judge) = &mut self.judge else { return Ok(true) };
+        let Some(judge) = &self.judge else { return Ok(true) };
         if !judge.window.numbers.contains(&record.number) {
             return Ok(false);
         }
@@ -129,7 +122,7 @@ impl<'a> SegmentFilter<'a> {
     /// either side.
     pub fn player_won(&mut self, game: &StoredGame<'a>) -> Result<Option<bool>> {
         let part = self.part(game.number);
-        let Some(judge) = self.judge.as_mut().filter(|judge| judge.filter.has_player()) else {
+        let Some(judge) = self.judge.as_ref().filter(|judge| judge.filter.has_player()) else {
             return Ok(None);
         };
         let mut sides =
@@ -152,8 +145,10 @@ impl<'a> SegmentFilter<'a> {
 
 impl<'a> Judge<'a> {
     fn new(store: &'a Store, segment: usize, filter: &Filter) -> Result<Box<Self>> {
+        store.check_filter(filter)?;
         let players = filter.names.partition_point(|(field, _)| field.is_person());
-        let aliases = (players > 0).then(|| store.alias_table()).transpose()?;
+        let wanted =
+            filter.names.iter().map(|(field, text)| store.wanted(*field, text)).collect::<Result<_>>()?;
         let window = store.window(segment, filter)?;
         Ok(Box::new(Self {
             store,
@@ -166,9 +161,7 @@ impl<'a> Judge<'a> {
                 || filter.min_rank.is_some()
                 || !filter.properties.is_empty(),
             window,
-            aliases: aliases.filter(|aliases| !aliases.is_empty()),
-            verdicts: Vec::new(),
-            other_verdicts: Vec::new(),
+            wanted,
         }))
     }
 
@@ -197,7 +190,7 @@ impl<'a> Judge<'a> {
     }
 
     #[inline(always)]
-    fn has_the_names(&mut self, named: Named<'_, '_>) -> Result<bool> {
+    fn has_the_names(&self, named: Named<'_, '_>) -> Result<bool> {
         for condition in self.players..self.filter.names.len() {
             if !self.has_the_name(named, condition)? {
                 return Ok(false);
@@ -207,14 +200,14 @@ impl<'a> Judge<'a> {
     }
 
     #[inline(always)]
-    fn has_the_players(&mut self, named: Named<'_, '_>) -> Result<bool> {
+    fn has_the_players(&self, named: Named<'_, '_>) -> Result<bool> {
         let names = named.record.row.names();
         // Whether each side plays against the opponent that is asked for.
         let mut may_be_black = true;
         let mut may_be_white = true;
         for condition in 0..self.players {
             let field = self.filter.names[condition].0;
-            let mut accepts = |name: NameId| self.accepts(named, condition, name);
+            let accepts = |name: NameId| self.accepts(named, condition, name);
             let is_met = match field {
                 NameField::Opponent => {
                     may_be_black &= accepts(names.white)?;
@@ -234,7 +227,7 @@ impl<'a> Judge<'a> {
 
     /// For a condition that is not on a player.
     #[inline(always)]
-    fn has_the_name(&mut self, named: Named<'_, '_>, condition: usize) -> Result<bool> {
+    fn has_the_name(&self, named: Named<'_, '_>, condition: usize) -> Result<bool> {
         let names = named.record.row.names();
         let name = match self.filter.names[condition].0 {
             NameField::Event => names.event,
@@ -245,9 +238,9 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether Black may be the filter's player, and whether White may.
-    fn sides_of_player(&mut self, named: Named<'_, '_>) -> Result<[bool; 2]> {
+    fn sides_of_player(&self, named: Named<'_, '_>) -> Result<[bool; 2]> {
         let names = named.record.row.names();
-        let mut is_player = |own: NameId, other: NameId| -> Result<bool> {
+        let is_player = |own: NameId, other: NameId| -> Result<bool> {
             for condition in 0..self.players {
                 let name = match self.filter.names[condition].0 {
                     NameField::Player => own,
@@ -285,7 +278,7 @@ impl<'a> Judge<'a> {
     }
 
     #[inline(never)]
-    fn keeps_linked(&mut self, record: &StoredGame<'a>, part: &Part, scope: Scope) -> Result<bool> {
+    fn keeps_linked(&self, record: &StoredGame<'a>, part: &Part, scope: Scope) -> Result<bool> {
         if !self.has_the_facts(&self.store.with_facts(*record, Some(part))?) {
             return Ok(false);
         }
@@ -319,19 +312,13 @@ impl<'a> Judge<'a> {
 
     /// Whether one of a record's names meets the condition with this number.
     #[inline(always)]
-    fn accepts(&mut self, named: Named<'_, '_>, condition: usize, id: NameId) -> Result<bool> {
-        let verdicts = match named.home {
-            None => &mut self.verdicts,
-            Some(home) => {
-                self.other_verdicts.resize(self.store.segments().len(), Vec::new());
-                &mut self.other_verdicts[home]
-            }
-        };
-        let at = (id.0 as usize).saturating_mul(self.filter.names.len()).saturating_add(condition);
-        match verdicts.get(at).copied().unwrap_or(UNTRIED) {
-            UNTRIED => try_name(verdicts, &self.filter, self.aliases, condition, named.record, id),
-            verdict => Ok(verdict == ACCEPTED),
-        }
+    fn accepts(&self, named: Named<'_, '_>, condition: usize, id: NameId) -> Result<bool> {
+        let wanted = &self.wanted[condition];
+        Ok(match wanted.fit(self.store, named.home.unwrap_or(self.segment), id)? {
+            Fit::Not => false,
+            Fit::Whole => true,
+            fit => !self.filter.exact && fit >= wanted.best(self.store)?,
+        })
     }
 }
 
@@ -356,26 +343,4 @@ fn any<'a>(
     mut meets: impl FnMut(&StoredGame<'a>) -> Result<bool>,
 ) -> Result<bool> {
     records.iter().try_fold(false, |is_met, record| Ok(is_met || meets(record)?))
-}
-
-#[inline(never)]
-fn try_name(
-    verdicts: &mut Vec<u8>,
-    filter: &Filter,
-    aliases: Option<&Aliases>,
-    condition: usize,
-    game: &StoredGame<'_>,
-    id: NameId,
-) -> Result<bool> {
-    let (field, text) = &filter.names[condition];
-    let accepts = |name: &str| field.accepts(name, text, filter.exact);
-    let aliases = aliases.filter(|_| field.is_person());
-    let is_accepted = game.home.name(id)?.is_some_and(|name| {
-        accepts(name) || aliases.is_some_and(|aliases| aliases.names_of(name).any(accepts))
-    });
-    if verdicts.is_empty() {
-        *verdicts = vec![UNTRIED; (game.home.name_count() + 1) * filter.names.len()];
-    }
-    verdicts[id.0 as usize * filter.names.len() + condition] = if is_accepted { ACCEPTED } else { REFUSED };
-    Ok(is_accepted)
 }

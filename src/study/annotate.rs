@@ -34,7 +34,9 @@ impl Review {
             .iter()
             .map(|it| format!("It left known play {} at move {}.", it.scope, it.move_number));
         let summary: Vec<String> = places.collect();
-        if summary.is_empty() {
+        if self.games == 0 {
+            append(&mut copy, NodeIndex::ROOT, "Review: there was no game to compare it with.");
+        } else if summary.is_empty() {
             append(&mut copy, NodeIndex::ROOT, "Review: the game never left known play.");
         } else {
             append(&mut copy, NodeIndex::ROOT, &format!("Review of the game:\n{}", summary.join("\n")));

@@ -43,6 +43,9 @@ impl ReviewQuery {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Review {
+    /// How many games it has been compared with: those of its size that the filter keeps. With none, nothing is new,
+    /// and the lists of moves and of corners are empty.
+    pub games: u64,
     /// The number of the first move after which no game has the position.
     pub novelty: Option<u32>,
     /// Every move. A game can come back to known play after its novelty.
@@ -123,10 +126,15 @@ impl Store {
         }
         let copies = self.games_with(game)?;
         let filter = query.filter.clone().records(false).except(copies.iter().copied());
+        let games = self.count_games(&filter.clone().size(game.size()))?;
+        if games == 0 {
+            return Ok(Review { games, novelty: None, moves: Vec::new(), corners: Vec::new(), copies });
+        }
         let surveyor =
             Surveyor { store: self, filter: &filter, anchor: None, swap_colors: true, cancel: &query.cancel };
         let moves = review_whole_board(surveyor, &steps)?;
         Ok(Review {
+            games,
             novelty: novelty(&moves),
             moves,
             corners: review_corners(surveyor, game, &steps)?,
@@ -178,7 +186,7 @@ fn review_whole_board(surveyor: Surveyor<'_>, steps: &[Step]) -> Result<Vec<Revi
     let query = Query::new().filter(surveyor.filter.clone());
     let ask = |board: &Board| {
         surveyor.require_wanted()?;
-        let summary = surveyor.store.lookup(board, &query)?.summary()?;
+        let summary = surveyor.store.lookup_as_it_is(board, &query)?.summary()?;
         Ok((summary.games, summary.moves))
     };
     let mut answers = Answers { known: HashMap::new(), ask };

@@ -146,6 +146,6 @@ impl Store {
         if query.anchor.is_some() && query.area.is_none() {
             return Err(Error::invalid(ErrorKind::Conflict, "an anchor is only for a rectangle"));
         }
-        grow(self, position, query)
+        grow(self, &query.filter.start_for(&position.board).unwrap_or(*position), query)
     }
 }

@@ -115,5 +115,5 @@ fn a_wrong_request_fails_with_its_kind() {
 fn an_unknown_name_that_two_filters_have_is_listed_once() {
     let (_folder, store) = two_games();
     let reply = api::games(&store, &request(json!({"player": "Adda", "black": "Adda"}))).unwrap();
-    assert_eq!(to_value(reply.unknown_names).unwrap(), json!([{"name": "Adda", "near": ["Ada"]}]));
+    assert_eq!(to_value(reply.names.unknown_names).unwrap(), json!([{"name": "Adda", "near": ["Ada"]}]));
 }

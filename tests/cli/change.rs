@@ -60,7 +60,16 @@ fn nothing_is_removed_by_accident() {
     room.fails("remove s", 2, "required");
     room.fails("remove s --game 0 --file b.sgf", 2, "cannot be used with");
     room.fails("remove s --game 0,7", 1, "no game 7");
-    for which in ["--file ''", "--source ''", "--file sgf", "--file b.sgf --source Cy"] {
+    for command in [
+        "remove s --file ''",
+        "remove s --source ''",
+        "edit s --black '' --set PB=Oops",
+        "merge t s --event ''",
+    ] {
+        room.fails(command, 1, "the name is empty");
+    }
+    room.fails("edit s --where Place=Osaka --set PB=Oops", 1, "no game has the property PLACE");
+    for which in ["--file sgf", "--file b.sgf --source Cy"] {
         let ran = room.run(&format!("remove s {which} --json"));
         assert_eq!((ran.status, &ran.json()["games"]), (0, &json!(0)), "{which}");
         assert!(ran.stderr.contains("no game has exactly that name"), "{which}");

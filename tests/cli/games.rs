@@ -40,7 +40,7 @@ fn each_filter_keeps_its_games() {
         ("--size 9", vec![0, 1, 2]),
         ("--size 19", vec![]),
         ("--player ada --winner B", vec![0]),
-        ("--player ADA-RÉED --exact", vec![0, 2]),
+        ("--player 'ADA RÉ-ED' --exact", vec![0, 2]),
         ("--player lund --opponent marsh", vec![1]),
         ("--player lund --opponent lund", vec![]),
         ("--white ada --opponent eli", vec![2]),

@@ -62,14 +62,45 @@ fn lookup_takes_a_position_from_a_record_in_any_format() {
 }
 
 #[test]
-fn a_move_marked_ko_passes_strict_and_players_in_a_branch_do_not() {
+fn a_move_that_the_record_allows_passes_strict() {
     let room = Room::new();
     let ko = copy_case(&room, "ko-allowed.sgf");
     assert_has(&room.json("import s cases/ko-allowed.sgf --strict"), json!({"games": 1, "warnings": 0}));
     room.write("unmarked.sgf", String::from_utf8(ko).unwrap().replace("KO[]", ""));
     room.fails("import s unmarked.sgf --strict", 1, "retakes a ko");
+    let group = ";B[aa];W[ca];B[ee];W[ab];B[ed];W[bb];B[ba]";
+    let single = ";W[ab];W[ba];B[aa]";
+    for (rules, moves, warnings) in [
+        ("koSIMPLEscoreAREAtaxNONEsui1", group, 0),
+        ("NZ", group, 0),
+        ("Tromp-Taylor", group, 0),
+        ("Ing Goe", group, 0),
+        ("koSIMPLEscoreAREAtaxNONEsui0", group, 1),
+        ("Stone scoring", group, 1),
+        ("NZ", single, 1),
+    ] {
+        let imported = room.feed("import s - --skip none --json", format!("(;SZ[5]RU[{rules}]{moves})"));
+        assert_eq!(imported.json()["warnings"], warnings, "{rules}");
+    }
+}
+
+#[test]
+fn the_games_in_the_branches_of_a_tree_are_stored_and_exported_apart() {
+    let room = Room::new();
     copy_case(&room, "info-in-branches.sgf");
-    room.fails("import s cases/info-in-branches.sgf", 0, "sgf:3: a variation has its own PB[Bex Marlow]");
+    assert_has(&room.json("import s cases/info-in-branches.sgf --strict"), json!({"games": 2}));
+    assert_eq!(room.column("games s --black 'Bex Marlow'", "index"), json!([1]));
+    assert_has(&room.feed("import s - --json", room.text("export s --out -")).json(), json!({"games": 0}));
+}
+
+#[test]
+fn junk_is_refused_in_a_few_lines() {
+    let room = Room::new();
+    room.write("many.sgf", "(;SZ[99])".repeat(300));
+    let lines = |options: &str| room.run(&format!("import s many.sgf {options}")).stderr.lines().count();
+    assert_eq!([lines(""), lines("--all-warnings")], [52, 301]);
+    room.write("brackets.sgf", format!("{} x (;SZ[9];B[ee])", "(".repeat(300_000)));
+    assert_eq!(room.json("import s brackets.sgf")["games"], 1);
 }
 
 #[test]

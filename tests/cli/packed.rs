@@ -103,7 +103,7 @@ fn an_input_that_unpacks_past_the_limit_is_refused() {
     let ran = room.run("import s big --max-unpacked 30K");
     assert_eq!(
         ran.stderr.lines().filter(|line| line.contains("the limit of 30720 bytes")).count(),
-        9,
+        10,
         "{ran:?}"
     );
     assert_eq!(room.json("info s")["games"], 0);
@@ -120,7 +120,10 @@ fn an_archive_is_known_by_its_name_where_its_first_bytes_say_nothing() {
         assert_has(&room.json(&format!("import {name}.store {name}")), json!({"files": 3, "games": 3}));
     }
     room.write("joined.tar", [tar(&GAMES[..1]), tar(&GAMES[1..]), b"signature".to_vec()].concat());
-    assert_has(&room.json("import s joined.tar"), json!({"files": 3, "games": 3}));
+    assert_has(
+        &room.run("import s joined.tar --json").json(),
+        json!({"games": 3, "rejected": 0, "warnings": 1}),
+    );
     room.write("page.zip", "<html>(;GM[1])</html>");
     room.fails("import s page.zip", 1, "page.zip: cannot read");
 }
@@ -172,4 +175,95 @@ fn a_sync_follows_the_files_within_an_archive() {
 
     room.text("merge copy s");
     assert_has(&room.json("import copy club --sync"), json!({"games": 0, "removed": 0, "duplicates": 4}));
+}
+
+#[test]
+fn text_after_a_compressed_stream_is_read_and_anything_else_is_damage() {
+    let room = Room::new();
+    for extension in COMPRESSIONS {
+        let packed = compressed(extension, GAMES[0].1.as_bytes());
+        let spoilt = [b"?", &packed[1..]].concat();
+        for (after, games) in [
+            (&b"\n"[..], 1),
+            (b"\0\0\r\n-- sent\x1a", 1),
+            (GAMES[1].1.as_bytes(), 2),
+            (&spoilt, 0),
+            (&packed[..1], 0),
+        ] {
+            let ran = room.feed("import s - --skip none --json", [&packed, after].concat());
+            assert_has(&ran.json(), json!({"games": games, "rejected": u8::from(games == 0)}));
+        }
+    }
+}
+
+#[test]
+fn a_tar_with_a_hole_does_not_pass_for_whole() {
+    let files: Vec<_> = (0..16).map(|number| (format!("{number}.sgf"), long_game(number, ""))).collect();
+    let whole = tar(&files.iter().map(|(name, game)| (name.as_str(), game)).collect::<Vec<_>>());
+    // Each file takes two blocks.
+    for (blocks, games, status) in
+        [(4..5, 15, 1), (4..6, 15, 0), (4..9, 13, 1), (30..31, 15, 1), (4..32, 2, 0)]
+    {
+        let room = Room::new();
+        room.write("club/a.tar", &whole);
+        room.text("import s club");
+        let mut holed = whole.clone();
+        holed[blocks.start * 512..blocks.end * 512].fill(0);
+        room.write("club/a.tar", &holed);
+        room.fails("import s club --sync", status, "zeros");
+        assert_eq!(room.json("info s")["records"], 16, "{blocks:?}");
+        assert_eq!(
+            room.feed("import t - --json", compressed("gz", &holed)).json()["games"],
+            games,
+            "{blocks:?}"
+        );
+    }
+    assert_eq!(Room::new().feed("import s -", &whole[..2048]).status, 1);
+}
+
+#[test]
+fn a_hard_link_in_a_tar_is_read_as_its_file() {
+    let mut archive = tar::Builder::new(Vec::new());
+    let mut header = tar::Header::new_gnu();
+    for (name, text) in [("a.bak", GAMES[0].1), ("notes.txt", "No game."), ("c.sgf", GAMES[1].1)] {
+        header.set_size(text.len() as u64);
+        archive.append_data(&mut header, name, text.as_bytes()).unwrap();
+    }
+    header.set_size(0);
+    header.set_entry_type(tar::EntryType::Link);
+    for (name, target) in [("b.sgf", "a.bak"), ("d.sgf", "c.sgf"), ("e.sgf", "notes.txt")] {
+        archive.append_link(&mut header, name, target).unwrap();
+    }
+    let room = Room::new();
+    room.write("links.tar", archive.into_inner().unwrap());
+    room.fails("import s links.tar", 1, "e.sgf: cannot read: it is a hard link");
+    assert_eq!(room.column("games s", "file"), json!(["c.sgf", "b.sgf"]));
+}
+
+#[test]
+fn a_zip_is_read_to_the_end_of_its_directory_whatever_its_count_says() {
+    let room = Room::new();
+    let bytes = zip(&GAMES);
+    let counts = bytes.len() - 14;
+    for count in [0, 1, 9] {
+        let miscounted = [&bytes[..counts], &[count, 0, count, 0], &bytes[counts + 4..]].concat();
+        assert_eq!(room.feed("import s - --skip none --json", &miscounted).json()["games"], 3);
+        if count == 1 {
+            room.write("setup.zip", [b"#!/bin/sh\n".as_slice(), &miscounted].concat());
+            room.fails("import t setup.zip", 1, "directory is damaged");
+        }
+    }
+    // The same three entries again and again, up to a count that wraps to 2.
+    let start = u32::from_le_bytes(bytes[counts + 8..counts + 12].try_into().unwrap());
+    let (members, directory) = bytes[..counts - 8].split_at(start as usize);
+    let directory = directory.repeat(21_846);
+    let size = (directory.len() as u32).to_le_bytes();
+    let wrapped =
+        [members, &directory, b"PK\x05\x06\0\0\0\0\x02\0\x02\0", &size, &start.to_le_bytes(), &[0; 2]]
+            .concat();
+    let wrapped: Vec<u8> = wrapped
+        .split_inclusive(|&byte| byte == b'.')
+        .flat_map(|part| if part.starts_with(b"sgf") { [b"txt", &part[3..]].concat() } else { part.to_vec() })
+        .collect();
+    assert_eq!(room.feed("import u - --json", wrapped).json()["passed_over"], 65_538);
 }

@@ -69,7 +69,43 @@ fn a_name_that_matches_nothing_brings_near_ones() {
     assert_eq!(room.run("games s --player ada --exact --json").stdout, "");
     // The names are known here, though no game has both.
     room.text("games s --player ada --opponent marsh");
-    room.fails("games s --opponent marsh", 2, "--player");
+    assert_eq!(room.column("games s --opponent marsh", "id"), json!([1]));
+}
+
+#[test]
+fn a_name_that_fits_several_players_or_a_team_says_who_they_are() {
+    let room = Room::stocked();
+    room.feed("import s -", "(;SZ[9]PB[Ada Finch]PW[Gus & Hana];B[gc])");
+    for command in [
+        "games s",
+        "players s",
+        "comments s",
+        "lookup s --size 9 --moves G7",
+        "sample s --seed 1",
+        "dedupe s",
+        "merge t s",
+        "export s --out -",
+        "edit s --set RO=1 --dry-run",
+    ] {
+        room.fails(&format!("{command} --player ada"), 0, "\"ada\" stands for \"Ada Reed\", \"Ada Finch\"");
+    }
+    room.fails("games s --white hana", 0, "\"hana\" stands for \"Gus & Hana\"");
+    let partial = json!([{"name": "reed", "players": ["Ada Reed"], "more": false, "teams": false}]);
+    assert_eq!(room.json("lookup s --size 9 --moves G7 --player reed")["partial_names"], partial);
+}
+
+#[test]
+fn a_list_of_aliases_may_have_quotes() {
+    for list in [
+        "\"Ada Reed\"\t\"Ada \"\"Ko\"\" R\"\t\"\"\r\n\"\"\t\"\"\r\n",
+        "\"# Pen names\"\n\"Ada Reed = Ada \"\"Ko\"\" R\"\n",
+        "“Ada Reed” = Ada \"Ko\" R",
+        "\"Ada Reed\" = \"Ada \"\"Ko\"\" R\"",
+    ] {
+        let room = Room::stocked();
+        room.feed("alias s --from -", list);
+        assert_eq!(room.text("alias s"), "Ada Reed = Ada \"Ko\" R\n", "{list}");
+    }
 }
 
 #[test]

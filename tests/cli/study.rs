@@ -177,5 +177,45 @@ fn an_export_takes_the_games_that_a_position_or_a_pattern_found() {
     assert_eq!(room.names("folder"), ["game-0.sgf", "game-1.sgf"]);
     assert_eq!(read(&room, "folder/game-1.sgf"), games[1..2]);
     room.fails("export s --split --out folder", 1, "folder");
-    room.fails("export s --game 1,3 --out one.sgf", 0, "no game 3");
+    room.fails("export s --game 1,3 --out one.sgf", 1, "no game 3");
+}
+
+#[test]
+fn moves_start_from_the_handicap_that_a_filter_names() {
+    let room = Room::stocked();
+    for moves in ["", "E5", "W:E5 E4", "B:G7 B:C3", "G7 B:C3 E5"] {
+        assert_eq!(
+            room.json(&format!("lookup s --size 9 --handicap 2 --moves '{moves}'"))["games"],
+            1,
+            "{moves}"
+        );
+    }
+    assert_eq!(room.json("search s --size 9 --handicap 2 --moves E5 --rect C7:G3")["games"], 1);
+    assert_eq!(room.json("export s --size 9 --handicap 2 --moves E5 --out h.sgf")["games"], 1);
+    assert!(room.text("tree s --size 9 --handicap 2 --moves '' --out -").contains("PL[W]"));
+    room.fails("lookup s --size 9 --handicap 2 --moves 'E5 G7'", 1, "move 2");
+}
+
+#[test]
+fn a_tree_keeps_the_turn_that_a_diagram_names() {
+    let room = Room::stocked();
+    for (header, row, turn) in
+        [("W", "X . .", "W"), ("B", "X . .", "B"), ("B", "1 . .", "W"), ("W", "1 . 2", "W")]
+    {
+        let tree = room.feed("tree s --board - --out -", format!("$${header}\n$$ . . .\n$$ {row}\n")).stdout;
+        assert!(tree.contains(&format!("PL[{turn}]")), "{tree}");
+    }
+}
+
+#[test]
+fn a_review_against_no_game_names_no_novelty() {
+    let room = Room::stocked();
+    room.write("big.sgf", "(;B[pd])");
+    for options in ["--game 0 --since 2050", "--game 0 --event spring", "--sgf big.sgf"] {
+        let review = format!("review s {options}");
+        assert_has(&room.json(&review), json!({"games": 0, "novelty": null, "moves": [], "corners": []}));
+        assert!(room.text(&review).contains("no game to compare it with"));
+        assert!(room.text(&format!("{review} --out -")).contains("no game to compare it with"));
+    }
+    assert_eq!(room.json("review s --game 0")["games"], 2);
 }

@@ -131,3 +131,18 @@ def test_a_token_is_asked_for(explorer, new_site):
     explorer.find("#token").fill("sesame")
     explorer.keys("Enter")
     explorer.expect_games(3)
+
+
+def test_a_name_that_fits_several_players_offers_each(explorer):
+    explorer.visit("player=kim", games=68)
+    expect(explorer.find("#meant button")).to_have_text(["Kim Arina", "Kim Arin"])
+    explorer.press(explorer.find("#meant button").last)
+    explorer.expect_games(45)
+    expect(explorer.find("#meant")).to_have_count(0)
+
+
+def test_a_handicap_filter_puts_its_stones_on_the_empty_board(explorer):
+    explorer.visit("size=9&handicap=3", games=0)
+    explorer.expect_stones("cg gc gg")
+    explorer.play("ee")
+    explorer.expect_stones("cg gc gg", "ee")

@@ -1,5 +1,6 @@
 """A second reader of stores and decks, written from FORMAT.md alone. It is plain, not fast."""
 
+import re
 import struct
 import unicodedata
 from bisect import bisect_right
@@ -537,8 +538,10 @@ def file_key(path: str) -> int:
 
 def plain_name(name: str) -> str:
     """Right for names in Latin letters."""
-    letters = unicodedata.normalize("NFD", name.lower())
-    return "".join(it for it in letters if not (it.isspace() or it in "-'" or unicodedata.combining(it)))
+    name = re.sub(r"(?<=\S)\s*[(\[](\d{3,4}|\d\d?[kdp])[)\]]\s*$", "", name)
+    letters = unicodedata.normalize("NFKD", name.casefold()).replace(",", " ")
+    first, *rest = "".join(it for it in letters if not (it in "-'" or unicodedata.combining(it))).split() or [""]
+    return f"{first} {''.join(rest)}".strip()
 
 
 class Store:

@@ -23,8 +23,8 @@ fn routes_answer_as_the_commands_do() {
         ),
         ("search?node=1&rect=E9:J5&next=B", "search store --node 1 --rect E9:J5 --next B"),
         (
-            "lookup?node=1&by_year&sort=newest&swap_colors&player=a&where=RE%3D%2B&where=PW%3D",
-            "lookup store --node 1 --by-year --sort newest --swap-colors --player a --where RE=+ --where PW=",
+            "lookup?node=1&by_year&sort=newest&swap_colors&player=ana&where=RE%3D%2B&where=PW%3D",
+            "lookup store --node 1 --by-year --sort newest --swap-colors --player ana --where RE=+ --where PW=",
         ),
         ("review?game=0&since=1995", "review store --game 0 --since 1995"),
         ("games/0?move=1", "show store --game 0 --move 1"),

@@ -44,7 +44,7 @@ fn three_peers_add_up_to_one_store_with_all_their_games() {
         "--no-symmetry",
         "--main-line --since 1990 --to-play W",
         "--by-year --swap-colors",
-        "--player o --where RE=+ --where PW=",
+        "--player bo --where RE=+ --where PW=",
     ] {
         let expected = whole.json(&format!("lookup store {ASK} {options}"));
         for stores in [format!("--peer {a} --peer {a}/"), "store".to_owned()] {
@@ -229,4 +229,29 @@ fn wrong_usage_is_refused_before_anything_is_asked() {
         assert!(!String::from_utf8_lossy(&done.stderr).contains("sesame"), "{args}");
     }
     assert!(requests.try_recv().is_err());
+}
+
+#[test]
+fn a_name_means_the_same_players_in_all_stores() {
+    let games =
+        ["Ida Taro", "Ida Taro Jr", "Ida Mei & Kit Ro"].map(|name| format!("(;SZ[9]PB[{name}];B[gc])"));
+    let sites = games.each_ref().map(|game| Site::new(game));
+    let whole = Site::new(&games.concat());
+    let servers = sites.each_ref().map(|site| site.serve(""));
+    let peers: String = servers.iter().map(|server| format!(" --peer {}", server.url)).collect();
+    for filter in ["--player ida", "--opponent Ida,Taro", "--black jr", "--player kit", "--player Ida,Tora"] {
+        let ask = |stores: &str| whole.run(&format!("lookup {stores} {ASK} {filter} --json"));
+        let [expected, found] =
+            ["store", &peers].map(|stores| serde_json::from_slice::<Value>(&ask(stores).stdout).unwrap());
+        for key in ["games", "partial_names"] {
+            assert_eq!(found[key], expected[key], "{key} with {filter}");
+        }
+        assert_eq!(found["unknown_names"][0]["name"], expected["unknown_names"][0]["name"], "{filter}");
+        assert_eq!(ask(&peers).stderr.is_empty(), ask("store").stderr.is_empty(), "{filter}");
+    }
+    for (target, status) in
+        [("games?player=", 400), ("lookup?where=Place%3Dx", 400), ("export?game=0,7", 404)]
+    {
+        assert_eq!(servers[0].get(&format!("/v1/{target}")).status, status, "{target}");
+    }
 }

@@ -20,7 +20,7 @@ fn a_repeated_condition_narrows_a_filter() {
     let all = Filter::new;
     for (filter, expected) in [
         (all().player("ada").player("bo"), &[0, 1][..]),
-        (all().black("a").black("o"), &[]),
+        (all().black("ada").black("bo"), &[]),
         (all().since(year("2000")).since(year("1900")), &[1, 2]),
         (all().until(year("2005")).until(year("2020")), &[0, 1]),
         (all().min_rank(Rank::Dan(5)).min_rank(Rank::Kyu(5)), &[0]),

@@ -16,6 +16,8 @@ mod identity;
 mod layouts;
 mod limits;
 mod lived_in_folder;
+#[cfg(feature = "unicode")]
+mod names;
 mod node_data;
 mod replace;
 mod round_trip;

@@ -91,18 +91,14 @@ def move_names(moves: object, board: Board) -> str:
     return " ".join(names)
 
 
-def fields(keywords: Mapping[str, Any], *, with_turn: bool = False) -> Fields:
-    """The keywords as a query string would have them. One that is `None` counts as not given.
-
-    A diagram does not say who plays next, so moves from a board are played here. `with_turn` passes the turn on.
-    """
+def fields(keywords: Mapping[str, Any]) -> Fields:
+    """The keywords as a query string would have them. One that is `None` counts as not given."""
     given = {name: value for name, value in keywords.items() if value is not None}
     if "board" in given:
         board = Board(given["board"])
-        board = board.play(move_names(given.pop("moves", ""), board))
-        given["board"] = str(board)
-        if with_turn:
-            given.setdefault("to_play", board.to_play)
+        given["moves"] = move_names(given.get("moves", ""), board)
+        # Only a diagram in the form of Sensei's Library says who plays next.
+        given["board"] = f"$${board.to_play}\n" + "".join(f"$$ {row}\n" for row in str(board).splitlines())
     return {name: _field(name, plain(value)) for name, value in given.items()}
 
 

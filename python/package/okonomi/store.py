@@ -66,7 +66,7 @@ class Store:
 
     def tree(self, **options: Unpack[keywords.Tree]) -> Reply:
         """The lines that were played from a position, as the text `sgf`."""
-        return _checked(interruptibly(lambda task: self._opened().tree(task, fields(options, with_turn=True))))
+        return _checked(interruptibly(lambda task: self._opened().tree(task, fields(options))))
 
     def review(self, sgf: str | bytes | os.PathLike[str] | None = None, **options: Unpack[keywords.Review]) -> Reply:
         """Where a game left known play. Give a record as its text, its bytes or a `Path`, or else a `game` id."""
@@ -208,10 +208,16 @@ def open(path: StrPath) -> Store:
 
 
 def _checked(text: str) -> Reply:
-    """A reply, after a warning for each player's name that no game has."""
+    """A reply, after a warning for each name that means no player, several, or a team."""
     answer = reply(text)
-    for unknown in vars(answer).get("unknown_names", []):
+    doubts = [
+        f"no player is named {unknown.name!r}; the nearest names are {unknown.near}"
+        for unknown in vars(answer).get("unknown_names", [])
+    ]
+    for partial in vars(answer).get("partial_names", []):
+        if len(partial.players) > 1 or partial.teams:
+            doubts.append(f"{partial.name!r} stands for {partial.players}{' and more' if partial.more else ''}")
+    for doubt in doubts:
         own_frames = sum(frame.filename == __file__ for frame in traceback.extract_stack())
-        warning = f"no player is named {unknown.name!r}; the nearest names are {unknown.near}"
-        warnings.warn(warning, stacklevel=own_frames + 1)
+        warnings.warn(doubt, stacklevel=own_frames + 1)
     return answer

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use okonomi::api::{self, ShowRequest};
-use okonomi::{CommentBody, CommentId, CommentPlace, GameId, NodeId, Options, Store, Writer};
+use okonomi::{CommentBody, CommentId, CommentPlace, Filter, GameId, NodeId, Options, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -98,8 +98,8 @@ impl Args {
                 (shown.node, shown.board)
             }
             None => {
-                let position = self.position.request()?;
-                (position.node, position.board.unwrap_or_default())
+                let position = self.position.request(&Filter::new())?;
+                (position.node, position.board.unwrap_or_default().board)
             }
         };
         let body = self.body()?;

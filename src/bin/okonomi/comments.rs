@@ -8,6 +8,7 @@ use okonomi::{Size, Store};
 use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::shared::listing::print_comment_at;
+use crate::shared::listing::tell_names;
 
 /// List comments, or find them by their words
 #[derive(Debug, clap::Args)]
@@ -29,6 +30,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let store = Store::open(&self.store)?;
+        tell_names(&store, &self.request.filters.filters)?;
         for found in store.find_comments(&self.request.to_search()).take(self.limit.unwrap_or(usize::MAX)) {
             out.print_with(&FoundCommentLine::from(found?), |out, found| print(out, &store, found))?;
         }

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
+use crate::shared::listing::tell_names;
 use crate::shared::wording::{count, game_name};
 
 /// Link the records of each played game, so that it counts once; nothing is removed
@@ -54,8 +55,9 @@ impl Args {
         if (!self.join.is_empty() || self.split.is_some()) && !filter.keeps_all_games() {
             return Err(Failure::usage("--join and --split go by ids, and take no filters"));
         }
+        let store = Store::open(&self.store)?;
+        tell_names(&store, &self.filters.filters)?;
         if self.dry_run {
-            let store = Store::open(&self.store)?;
             return print(out, &store, store.copies(&filter)?, "Would link");
         }
         let writer = Writer::open(&self.store, Options::new().create(false))?;

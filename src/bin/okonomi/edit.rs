@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
+use crate::shared::listing::tell_names;
 use crate::shared::wording::count;
 
 /// Set and unset the properties of games, such as a name or a result; ids stay as they are
@@ -68,6 +69,7 @@ impl Args {
             ));
         }
         let writer = Writer::open(&self.store, Options::new().create(false))?;
+        tell_names(&writer.snapshot()?, &self.filters)?;
         let (games, changed) = if self.game.is_empty() {
             writer.edit_matching(&filter, &edit)?
         } else {

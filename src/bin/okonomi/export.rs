@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
-use okonomi::api::{self, ExportRequest};
+use okonomi::api::ExportRequest;
 use okonomi::{LeftOut, Store};
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
 use crate::shared::input::read_diagram;
-use crate::shared::listing::warn_of_names;
+use crate::shared::listing::tell_names;
 use crate::shared::new_file::is_stdout;
 use crate::shared::position::PositionArgs;
 use crate::shared::wording::count;
@@ -69,11 +69,7 @@ impl Args {
         }
         let request = self.request()?;
         let filter = request.to_filter(&store)?;
-        // An id is a filter, so one that names no game is no failure.
-        for error in request.games.iter().filter_map(|&id| store.entry(id).err()) {
-            note("warning", error);
-        }
-        warn_of_names(&api::unknown_names(&store, &request.filters, store.count_games(&filter)?)?);
+        tell_names(&store, &request.filters)?;
         if is_stdout(&self.out) {
             warn_of(store.left_out_of_sgf(&filter)?);
             return store.to_sgf(&filter).try_for_each(|text| out.verbatim(&text?));
@@ -104,7 +100,7 @@ impl Args {
         let mut request = self.request.clone();
         request.pattern = self.pattern.as_deref().map(read_diagram).transpose()?;
         if self.position.is_given() {
-            request.position = self.position.request()?;
+            request.position = self.position.request(&request.filters.to_filter())?;
         } else if request.rect.is_some() {
             return Err(Failure::usage("--rect needs a position: --moves, --board, --sgf or --node"));
         } else {

@@ -8,7 +8,7 @@ use okonomi::{Sort, Store};
 use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::shared::drawing::{Lettering, draw};
-use crate::shared::listing::warn_of_names;
+use crate::shared::listing::tell_names;
 use crate::shared::wording::{count, name, ranked_name};
 
 /// List the games of a store
@@ -74,7 +74,7 @@ impl Args {
             }
         }
         let total = store.count_games(&filter)?;
-        warn_of_names(&api::unknown_names(&store, &self.filters.filters, total)?);
+        tell_names(&store, &self.filters.filters)?;
         let noun = if self.filters.filters.records { "record" } else { "game" };
         match listed {
             _ if out.is_json() => Ok(()),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{self, LookupReply, LookupRequest, Page, Sharing, UnknownName};
+use okonomi::api::{self, LookupReply, LookupRequest, Page, Sharing};
 use okonomi::{Board, Store};
 
 use crate::failure::CommandResult;
@@ -40,9 +40,9 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, out: &mut Output) -> CommandResult {
         let store = self.store.map(Store::open).transpose()?;
-        let board = self.position.board_in(store.as_ref())?;
-        self.request.position.board = Some(board);
-        let lookup = Lookup { request: self.request, board };
+        let position = self.position.resolve(store.as_ref(), &self.request.filters.to_filter())?;
+        self.request.position.board = Some(position);
+        let lookup = Lookup { request: self.request, board: position.board };
         self.peers.run(out, store.as_ref(), &lookup)
     }
 }
@@ -64,16 +64,13 @@ impl Question for Lookup {
     fn request(&self, page: Page, sharing: Sharing) -> LookupRequest {
         let mut request = self.request.clone();
         request.page = page;
+        request.filters.exact |= sharing.exact;
         request.sharing = sharing;
         request
     }
 
     fn ask_locally(store: &Store, request: &LookupRequest) -> okonomi::Result<LookupReply> {
         api::lookup(store, request)
-    }
-
-    fn unknown_names(reply: &LookupReply) -> &[UnknownName] {
-        &reply.unknown_names
     }
 
     fn accept(&self, reply: LookupReply) -> Result<LookupReply, String> {

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::failure::CommandResult;
 use crate::output::{Output, escape};
+use crate::shared::listing::tell_names;
 use crate::shared::wording::count;
 use crate::shared::writing::WritingArgs;
 
@@ -59,6 +60,7 @@ impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         // First, so that a mistyped source leaves no new store behind.
         let sources = self.stores.iter().map(Store::open).collect::<Result<Vec<_>, _>>()?;
+        sources.iter().try_for_each(|source| tell_names(source, &self.filters.filters))?;
         let (writer, _scratch) = self.writing.open(&self.destination, self.dry_run)?;
         let filter = self.filters.to_filter();
         let mut merges = Vec::new();

@@ -38,7 +38,7 @@ impl Args {
         request.filters = self.filters;
         request.page.limit = self.limit.or(Some(usize::MAX));
         let found = api::players(&Store::open(&self.store)?, &request)?;
-        warn_of_names(&found.unknown_names);
+        warn_of_names(&found.names);
         if out.is_json() {
             return found.players.iter().try_for_each(|player| out.json(player));
         }

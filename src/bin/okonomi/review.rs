@@ -59,7 +59,7 @@ impl Args {
             None => request.resolve(&store)?,
         };
         let mut reply = api::review_game(&store, &game, &request, &Cancel::new())?;
-        warn_of_names(&reply.unknown_names);
+        warn_of_names(&reply.names);
         if let Some((path, sgf)) = self.out.zip(reply.sgf.take()) {
             if new_file::is_stdout(&path) {
                 return out.verbatim(&sgf);
@@ -75,6 +75,10 @@ type Instead = (Move, u64, [u64; 2]);
 
 fn print(out: &mut Output, game: &Game, review: &Review) -> CommandResult {
     let size = game.size();
+    if review.games == 0 {
+        return out
+            .text(format_args!("There is no game to compare it with: the filters keep no other on {size}."));
+    }
     let novelty = review.moves.iter().find(|reviewed| reviewed.games == 0);
     let mut letters = Lettering::default();
     let mut rows = Vec::new();

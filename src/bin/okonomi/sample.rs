@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
 use crate::shared::drawing::{Lettering, draw};
+use crate::shared::listing::tell_names;
 use crate::shared::seed::random_seed;
 use crate::shared::wording::count;
 
@@ -143,13 +144,14 @@ impl Args {
     fn sampler(&self, seed: u64) -> CommandResult<Sampler> {
         let implied = (self.out.is_some() && self.filters.size.is_none()).then_some(Size::STANDARD);
         let filter = self.filters.to_filter().given(implied, Filter::size);
-        let sampler =
-            Store::open(&self.store)?.sampler(&filter, seed).map_err(|error| match (error, implied) {
-                (error @ Error::NothingToSample, Some(size)) => {
-                    Failure::Failed(format!("{error} (without --size, --out takes {size} games)"))
-                }
-                (error, _) => error.into(),
-            })?;
+        let store = Store::open(&self.store)?;
+        tell_names(&store, &self.filters.filters)?;
+        let sampler = store.sampler(&filter, seed).map_err(|error| match (error, implied) {
+            (error @ Error::NothingToSample, Some(size)) => {
+                Failure::Failed(format!("{error} (without --size, --out takes {size} games)"))
+            }
+            (error, _) => error.into(),
+        })?;
         let sampler = match self.split {
             Some(Side::Train) => sampler.training_set(self.test_share)?,
             Some(Side::Test) => sampler.test_set(self.test_share)?,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use okonomi::api::{
-    self, ContinuationLine, HitCommentLine, HitLine, Page, SearchReply, SearchRequest, Sharing, UnknownName,
+    self, ContinuationLine, HitCommentLine, HitLine, Page, SearchReply, SearchRequest, Sharing,
 };
 use okonomi::{Area, Pattern, Point, Size, Store};
 
@@ -67,9 +67,11 @@ impl Args {
             request.position.size = self.position.size;
         } else {
             request.rect = self.rect;
-            request.position.board = Some(self.position.board_in(store.as_ref())?);
+            request.position.board =
+                Some(self.position.resolve(store.as_ref(), &request.filters.to_filter())?);
         }
-        let (pattern, size) = request.resolve_with(|position| Ok(position.board.unwrap_or_default()))?;
+        let (pattern, size) =
+            request.resolve_with(|position| Ok(position.board.unwrap_or_default().board))?;
         let search = Search { area: request.area(size)?, request, pattern, size };
         self.peers.run(out, store.as_ref(), &search)
     }
@@ -94,16 +96,13 @@ impl Question for Search {
     fn request(&self, page: Page, sharing: Sharing) -> SearchRequest {
         let mut request = self.request.clone();
         request.page = page;
+        request.filters.exact |= sharing.exact;
         request.sharing = sharing;
         request
     }
 
     fn ask_locally(store: &Store, request: &SearchRequest) -> okonomi::Result<SearchReply> {
         api::search(store, request)
-    }
-
-    fn unknown_names(reply: &SearchReply) -> &[UnknownName] {
-        &reply.unknown_names
     }
 
     fn accept(&self, mut reply: SearchReply) -> Result<SearchReply, String> {

@@ -45,11 +45,9 @@ impl Args {
         new_file::check(out, &self.out)?;
         let store = Store::open(&self.store)?;
         let mut request = self.request;
-        let (position, turn) = self.position.request_and_turn()?;
-        request.position = position;
-        request.to_play = request.to_play.or(turn);
+        request.position = self.position.request(&request.filters.to_filter())?;
         let tree = api::tree(&store, &request)?;
-        warn_of_names(&tree.unknown_names);
+        warn_of_names(&tree.names);
         if !tree.complete && request.max_nodes.is_none() {
             note("warning", "the tree has only the most played moves; --max-nodes allows more");
         }

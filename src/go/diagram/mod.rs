@@ -11,7 +11,7 @@ use std::str::FromStr;
 
 use self::grid::{Grid, Row};
 use super::board::KO;
-use super::{Board, Color, Move, ParseError, Point, Size, Violation};
+use super::{Board, Color, Move, ParseError, Point, Position, Size, Violation};
 
 /// The longest text that is read as a diagram, in bytes.
 const MAX_TEXT: usize = 64 * 1024;
@@ -165,6 +165,15 @@ impl FromStr for Board {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
+        text.parse().map(|position: Position| position.board)
+    }
+}
+
+/// Reads a board's diagram. Black is to play, unless its header or its numbered moves say otherwise.
+impl FromStr for Position {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let diagram = Diagram::parse(text, "X O . K")?;
         let Borders { left, right, top, bottom } = diagram.borders;
         if left != right || top != bottom {
@@ -175,13 +184,24 @@ impl FromStr for Board {
                 "the diagram shows part of a {size} board, which is a pattern"
             )));
         }
-        let mut board = Self::new(diagram.size);
+        let mut board = Board::new(diagram.size);
         for (point, &symbol) in diagram.size.points().zip(&diagram.symbols) {
             board.set_cell(point, if symbol == 'K' { KO } else { stone_of(symbol).map_or(0, Color::cell) });
         }
-        let mut board = Self::unpack(board.size(), board.packed())?;
+        let mut board = Board::unpack(board.size(), board.packed())?;
         diagram.play_on(&mut board, Point::at(0, 0))?;
-        Ok(board)
+        Ok(Self { board, to_play: diagram.to_play })
+    }
+}
+
+/// Prints the board's diagram, in the form of Sensei's Library if White is to play.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.to_play == Color::Black {
+            return self.board.fmt(f);
+        }
+        writeln!(f, "$$W")?;
+        self.board.to_string().lines().try_for_each(|row| writeln!(f, "$$ {row}"))
     }
 }
 

@@ -3,6 +3,7 @@
 //! Every reader here answers "unknown" rather than guess: the text as written stays in the game.
 
 mod date;
+mod dialect;
 mod name;
 mod outcome;
 mod points;
@@ -13,13 +14,15 @@ mod title;
 mod words;
 
 pub use date::Date;
+#[cfg(feature = "sgf")]
+pub(crate) use dialect::FOX;
 pub use name::plain_name;
-pub(crate) use name::{fold, folded_contains, plain_letters};
+pub(crate) use name::{Words, fold, is_team, without_rating};
 pub use outcome::{Outcome, Reason, Winner};
 pub use points::Points;
 pub use rank::Rank;
 
-use super::{Color, EditError, Game, GameNode, NodeIndex, Point, star_lines};
+use super::{EditError, Game, GameNode, NodeIndex};
 
 /// FF[4]'s game-info properties, and `RD`, which some servers write for the date.
 const GAME_INFORMATION: [&str; 24] = [
@@ -66,7 +69,7 @@ pub struct GameInfo {
     pub outcome: Option<Outcome>,
     /// The komi, from `KM`.
     pub komi: Option<Points>,
-    /// The handicap, from `HA`, or from the moves if a record with `HA[0]` opens with several of Black's.
+    /// The handicap, from `HA`, or from the first stones of a record that wrongly says `HA[0]`.
     pub handicap: Option<u8>,
 }
 
@@ -78,6 +81,7 @@ impl Game {
         let written = Written::of(self);
         // Some Korean and Chinese servers have names of their own. SGF gives two of them other meanings.
         let dialect = |name| written.server_date.and_then(|_| first_value(self.root().values(name)));
+        let komi = written.komi.or_else(|| dialect("KO")).and_then(|text| self.read_komi(text));
         GameInfo {
             black: written.black.map(str::to_owned),
             white: written.white.map(str::to_owned),
@@ -86,10 +90,10 @@ impl Game {
             black_rank: written.black_rank.and_then(Rank::of_player),
             white_rank: written.white_rank.and_then(Rank::of_player),
             date: written.date.or(written.server_date).and_then(Date::read),
-            outcome: written.result.and_then(Outcome::read),
-            komi: written.komi.or_else(|| dialect("KO")).and_then(|text| self.read_komi(text)),
+            outcome: written.result.and_then(|text| self.read_outcome(text, komi)),
+            komi,
             handicap: self
-                .handicap_in_moves()
+                .unnamed_handicap()
                 .or_else(|| written.handicap.or_else(|| dialect("HD")).and_then(read_handicap)),
         }
     }
@@ -109,11 +113,13 @@ impl Game {
     /// ```
     pub fn set_komi(&mut self, komi: Points) {
         let plain = komi.to_string();
-        let text = match self.rescaled_komi(&plain) {
-            None => plain,
-            Some(_) if komi.hundredths() > 0 => format!("+{plain}"),
-            // Only in a record from Fox, which writes a negative komi in hundredths too.
-            Some(_) => format!("{plain} points"),
+        // What 0 stands for in a record from Fox depends on the rest of it.
+        let is_plain =
+            self.read_komi(&plain) == Some(komi) && (komi.hundredths() != 0 || !self.is_from_fox());
+        let text = match is_plain {
+            true => plain,
+            false if komi.hundredths() >= 0 => format!("+{plain}"),
+            false => format!("{plain} points"),
         };
         self.set_property(NodeIndex::ROOT, "KM", &text).expect("every game has a root, and KM is a name");
     }
@@ -129,7 +135,14 @@ impl Game {
     /// assert_eq!(game.root().values("RE"), ["W+T"]);
     /// ```
     pub fn set_outcome(&mut self, outcome: Option<Outcome>) {
-        let values = Vec::from_iter(outcome.map(|outcome| outcome.to_string()));
+        // A margin with its unit is never taken for one in stones.
+        let may_be_stones = |margin: Points| margin.hundredths() % 50 != 0 || self.is_from_fox();
+        let unit = if outcome.and_then(|outcome| outcome.margin).is_some_and(may_be_stones) {
+            " points"
+        } else {
+            ""
+        };
+        let values = Vec::from_iter(outcome.map(|outcome| format!("{outcome}{unit}")));
         self.set_game_property("RE", &values).expect("RE is a name");
     }
 
@@ -142,54 +155,6 @@ impl Game {
             self.remove_property(node, name);
         }
         values.iter().try_for_each(|value| self.add_property(NodeIndex::ROOT, name, value))
-    }
-
-    /// The handicap of a record that says it has none, and has the stones as Black's first moves. Fox writes them
-    /// so. From any other program they must lie on star points.
-    pub(crate) fn handicap_in_moves(&self) -> Option<u8> {
-        let moves = self.main_line().take_while(|node| !node.has_setup()).filter_map(GameNode::played);
-        let stones = moves.map_while(|played| played.point.filter(|_| played.color == Color::Black));
-        let stones: Vec<Point> = stones.take(10).collect();
-        if !(2..=9).contains(&stones.len()) {
-            return None;
-        }
-        let is_on_star = |point: &Point| {
-            star_lines(self.size().columns()).contains(&point.x())
-                && star_lines(self.size().rows()).contains(&point.y())
-        };
-        // As with komi, a sign says that the number is meant as it stands.
-        let is_handicap = match Written::of(self).handicap {
-            None | Some("0") if self.is_from_fox() => true,
-            Some("0") => self.size().area() >= 81 && stones.iter().all(is_on_star),
-            _ => false,
-        };
-        is_handicap.then_some(stones.len() as u8)
-    }
-
-    fn is_from_fox(&self) -> bool {
-        self.root().values("AP").iter().any(|program| program.starts_with("foxwq"))
-    }
-
-    fn read_komi(&self, text: &str) -> Option<Points> {
-        self.rescaled_komi(text).or_else(|| Points::read(text))
-    }
-
-    /// The komi that `text` stands for, if it is written in a server's own unit and not in points.
-    pub(crate) fn rescaled_komi(&self, text: &str) -> Option<Points> {
-        if text.trim_start().starts_with('+') {
-            return None;
-        }
-        let written = text.parse::<Points>().ok()?.hundredths();
-        let whole = if written % 2500 == 0 { written / 100 } else { 0 };
-        // Chinese rules count stones, each worth two points, and servers count in hundredths.
-        let hundredths = match (written, whole) {
-            (275 | 325 | 375, _) => 2 * written,
-            (_, 275 | 325 | 350 | 375) => 2 * whole,
-            (_, 400..=1000) => whole,
-            (_, -1000..400) if whole != 0 && self.is_from_fox() => whole,
-            _ => return None,
-        };
-        Some(Points::from_hundredths(hundredths))
     }
 }
 
@@ -207,6 +172,7 @@ struct Written<'a> {
     result: Option<&'a str>,
     komi: Option<&'a str>,
     handicap: Option<&'a str>,
+    rules: Option<&'a str>,
 }
 
 impl<'a> Written<'a> {
@@ -225,6 +191,7 @@ impl<'a> Written<'a> {
                 b"RE" => &mut written.result,
                 b"KM" => &mut written.komi,
                 b"HA" => &mut written.handicap,
+                b"RU" => &mut written.rules,
                 _ => continue,
             };
             *field = field.or_else(|| first_value(property.values()));

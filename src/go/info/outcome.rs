@@ -103,7 +103,10 @@ const VOCABULARY: [(Word, &str); 11] = [
     ),
     (Word::Wins, "+ win wins won winner beats 胜 勝ち 勝 赢 贏 승"),
     (Word::Loses, "lose loses lost 负 負け 負 败 敗 输 패"),
-    (Word::Filler, "by on a the game is in after points point pts moku 方 棋 番 共 の で"),
+    (
+        Word::Filler,
+        "by on a the game is in after points point pts moku 方 棋 番 共 の で 不计点 不計點 计点 計點 数子 數子",
+    ),
 ];
 
 /// The meaning of the word that folded text starts with, and the rest.
@@ -143,7 +146,7 @@ impl Outcome {
         })
     }
 
-    fn read_standard(text: &str) -> Option<Self> {
+    pub(super) fn read_standard(text: &str) -> Option<Self> {
         let (winner, how) = match text.split_at_checked(2) {
             Some(("B+", how)) => (Winner::Black, how),
             Some(("W+", how)) => (Winner::White, how),

@@ -72,6 +72,8 @@ impl Rank {
                 Some(Self::Pro(number))
             }
             number @ 1..=9 if dan || unit == "a" => Some(Self::Dan(number)),
+            // Some servers count on. "10段" is left out, since it is also a title.
+            10..=20 if unit == "d" => Some(Self::Dan(9)),
             _ => None,
         }
     }

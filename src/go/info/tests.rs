@@ -200,3 +200,52 @@ proptest! {
         prop_assert_eq!(found.outcome.and_then(|outcome| Outcome::read(&outcome.to_string())), found.outcome);
     }
 }
+
+#[test]
+fn komi_and_margins_are_read_in_the_units_of_their_server() {
+    for (program, rules, handicap, komi, result, expected) in [
+        ("foxwq", "Japanese", "0", "0", "W+4.5", "6.5 W+4.5"),
+        ("YuanYu", "Japanese", "", "0", "B+0.5", "6.5 B+0.5"),
+        ("foxwq", "Chinese", "0", "0", "B+0.75", "7.5 B+1.5"),
+        ("foxwq", "Japanese", "0", "0", "W+4", "0 W+4"),
+        ("foxwq", "Chinese", "0", "0", "W+4.5", "0 W+9"),
+        ("foxwq", "Japanese", "0", "0", "draw", "0 Draw"),
+        ("foxwq", "Japanese", "0", "0", "W+R", "? W+R"),
+        ("foxwq", "Japanese", "1", "0", "W+R", "0 W+R"),
+        ("foxwq", "Japanese", "0", "+0", "W+4.5", "0 W+4.5"),
+        ("other", "Japanese", "0", "0", "W+4.5", "0 W+4.5"),
+        ("foxwq", "Chinese", "0", "375", "W+2.25", "7.5 W+4.5"),
+        ("foxwq", "Chinese", "0", "375", "W+2.5", "7.5 W+2.5"),
+        ("foxwq", "Chinese", "0", "375", "白胜2又1/4子", "7.5 W+4.5"),
+        ("foxwq", "Japanese", "0", "650", "B+3.5", "6.5 B+3.5"),
+        ("other", "", "0", "3.75", "B+0.25", "7.5 B+0.5"),
+        ("other", "", "0", "+3.75", "B+0.25", "3.75 B+0.25"),
+        ("foxwq", "Chinese", "0", "-375", "B+R", "-7.5 B+R"),
+        ("foxwq", "Japanese", "0", "-650", "B+R", "-6.5 B+R"),
+        ("other", "", "0", "-3.75", "黑不计点胜", "-7.5 B+"),
+    ] {
+        let properties = [("AP", program), ("RU", rules), ("HA", handicap), ("KM", komi), ("RE", result)];
+        let read = info(&properties);
+        let shown = read.komi.map_or("?".to_owned(), |komi| komi.to_string());
+        assert_eq!(format!("{shown} {}", read.outcome.unwrap()), expected, "{properties:?}");
+
+        // What a program sets is never taken for another unit.
+        let mut game = Game::new(Size::STANDARD);
+        properties.iter().for_each(|(name, value)| game.add_property(NodeIndex::ROOT, name, value).unwrap());
+        for points in [0, 225, 300, -375].map(Points::from_hundredths) {
+            let outcome = Outcome {
+                winner: Winner::Black,
+                margin: Some(Points::from_hundredths(225)),
+                reason: Some(Reason::Score),
+            };
+            game.set_komi(points);
+            game.set_outcome(Some(outcome));
+            assert_eq!((game.info().komi, game.info().outcome), (Some(points), Some(outcome)));
+        }
+    }
+}
+
+#[test]
+fn a_rank_above_nine_dan_counts_as_nine_dan() {
+    check("BR", |info| info.black_rank, &[("9d", "10d|10.5D|12 d|9.2D"), ("-", "21d|1500d")]);
+}

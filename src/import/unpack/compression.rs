@@ -1,6 +1,6 @@
 //! Taking off gzip, xz, bzip2 and Zstandard.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
 use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
@@ -10,6 +10,8 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 /// The most memory that a stream may ask for to be decoded. `xz -9` needs half of it, and `zstd --long` all.
 const MAX_WINDOW: u32 = 128 << 20;
+/// How many bytes tell what follows a frame.
+const HEAD: u64 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) enum Compression {
@@ -32,47 +34,50 @@ impl Compression {
     }
 
     pub fn reader(self, packed: impl Read) -> impl Read {
-        Frames {
-            compression: self,
-            frame: Some(Frame::new(self, BufReader::with_capacity(64 << 10, packed))),
-        }
+        let packed = Cursor::new(Vec::new()).chain(BufReader::with_capacity(64 << 10, packed));
+        Frames { frame: Some(Frame::new(Some(self), packed)) }
     }
 }
 
-/// A stream of any number of frames, as `cat` and parallel compressors make them. Zeros may follow a frame: bsdtar
-/// pads what it writes to a pipe.
+/// A stream with the bytes that have been read ahead.
+type Peeked<R> = Chain<Cursor<Vec<u8>>, BufReader<R>>;
+
+/// A stream of any number of frames, as `cat` and parallel compressors make them. Zeros may follow a frame, since bsdtar
+/// pads what it writes to a pipe. So may plain text, which is read as it is.
 struct Frames<R: Read> {
-    compression: Compression,
     /// `None` at the end.
-    frame: Option<Frame<R>>,
+    frame: Option<Frame<Peeked<R>>>,
 }
 
-impl<R: BufRead> Read for Frames<R> {
+impl<R: Read> Read for Frames<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(frame) = &mut self.frame {
             let read = frame.read(buffer)?;
             if read > 0 || buffer.is_empty() {
                 return Ok(read);
             }
-            if let Some(mut packed) = self.frame.take().map(Frame::into_inner)
-                && has_more_than_zeros(&mut packed)?
-            {
-                self.frame = Some(Frame::new(self.compression, packed));
-            }
+            self.frame = self.frame.take().map_or(Ok(None), |frame| next_frame(frame.into_inner()))?;
         }
         Ok(0)
     }
 }
 
-/// Passes over zeros, and says whether anything follows them.
-pub(super) fn has_more_than_zeros(reader: &mut impl BufRead) -> io::Result<bool> {
-    loop {
-        let ahead = reader.fill_buf()?;
-        match ahead.iter().take_while(|&&byte| byte == 0).count() {
-            0 => return Ok(!ahead.is_empty()),
-            zeros => reader.consume(zeros),
-        }
+fn next_frame<R: Read>(mut packed: Peeked<R>) -> io::Result<Option<Frame<Peeked<R>>>> {
+    while let zeros @ 1.. = packed.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+        packed.consume(zeros);
     }
+    let mut head = Vec::new();
+    packed.by_ref().take(HEAD).read_to_end(&mut head)?;
+    if head.is_empty() {
+        return Ok(None);
+    }
+    let compression = Compression::of(&head);
+    // A frame that is damaged or cut short has control codes, unless only the first letters of its mark are left.
+    let is_text = head.iter().all(|&byte| matches!(byte, b'\t'..=b'\r' | 0x1A | b' '..=b'~'));
+    if compression.is_none() && (!is_text || b"BZh".starts_with(&head) || head == b"(") {
+        return Err(io::Error::other("what follows its first part is damaged"));
+    }
+    Ok(Some(Frame::new(compression, Cursor::new(head).chain(packed.into_inner().1))))
 }
 
 enum Frame<R: Read> {
@@ -80,10 +85,12 @@ enum Frame<R: Read> {
     Xz(Box<XzReader<R>>),
     Bzip2(BzDecoder<R>),
     Zstd(Box<ZstdFrame<R>>),
+    Text(R),
 }
 
 impl<R: BufRead> Frame<R> {
-    fn new(compression: Compression, packed: R) -> Self {
+    fn new(compression: Option<Compression>, packed: R) -> Self {
+        let Some(compression) = compression else { return Self::Text(packed) };
         match compression {
             Compression::Gzip => Self::Gzip(Box::new(GzDecoder::new(packed))),
             Compression::Xz => Self::Xz(Box::new(XzReader::new_mem_limit(packed, false, MAX_WINDOW >> 10))),
@@ -98,6 +105,7 @@ impl<R: BufRead> Frame<R> {
             Self::Xz(frame) => frame.read(buffer),
             Self::Bzip2(frame) => frame.read(buffer),
             Self::Zstd(frame) => frame.read(buffer),
+            Self::Text(text) => text.read(buffer),
         }
     }
 
@@ -107,6 +115,7 @@ impl<R: BufRead> Frame<R> {
             Self::Xz(frame) => frame.into_inner(),
             Self::Bzip2(frame) => frame.into_inner(),
             Self::Zstd(frame) => frame.packed,
+            Self::Text(text) => text,
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::store::Result;
 use crate::store::records::FileRecord;
 
 pub(super) struct Members<'a, 't> {
+    archive: &'a FileName,
     /// Its label comes before each member's path.
     prefix: FileName,
     /// How often each path has come, by its hash, where the store has to tell them apart.
@@ -21,7 +22,7 @@ pub(super) struct Members<'a, 't> {
 impl<'a, 't> Members<'a, 't> {
     /// An archive in a folder counts as a folder within it. One that is imported by itself counts as that folder.
     pub fn new(
-        archive: &FileName,
+        archive: &'a FileName,
         is_in_folder: bool,
         allowance: &'a Allowance,
         take: &'a mut Taker<'t>,
@@ -37,12 +38,12 @@ impl<'a, 't> Members<'a, 't> {
                 stored: None,
             }
         };
-        Self { repeats: prefix.folder.is_some().then(HashMap::new), prefix, allowance, take }
+        Self { archive, repeats: prefix.folder.is_some().then(HashMap::new), prefix, allowance, take }
     }
 
-    /// Whether the store will remember its files, and take one that is missing next time for deleted.
-    pub fn is_followed(&self) -> bool {
-        self.repeats.is_some()
+    /// Says why the archive may lack some of its files, so that a sync removes none.
+    pub fn doubt(&mut self, cause: &'static str) -> Result<()> {
+        (self.take)(Found::Doubtful(self.archive.clone(), cause))
     }
 
     /// The name of the file at a path. A path that has come before gives `2~a.sgf`, and so on.

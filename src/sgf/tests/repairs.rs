@@ -141,11 +141,34 @@ fn escaped_colons_are_written_as_they_were_read_where_they_matter() {
 }
 
 #[test]
-fn a_variation_with_other_players_is_warned_of() {
-    let kinds = |text: &str| only(text).warnings.iter().map(Warning::kind).collect::<Vec<_>>();
-    assert_eq!(kinds("(;;B[ee](;W[cc]PB[Ada])(;W[ec]PB[Bo]))"), [WarningKind::Players]);
-    assert_eq!(kinds("(;;B[ee](;W[cc])(;W[ec]RE[B+R]))"), [WarningKind::Players]);
-    assert_eq!(kinds("(;PB[Ada];B[ee](;W[cc]RE[W+R])(;W[ec]PB[Ada]))"), []);
+fn an_escaped_bracket_closes_the_one_before_it() {
+    let record = only(r"(;Comment [Ren [4k\]: hi];White [jj]Comment [a [b\] [c\]] Name [x];Black [dj])");
+    assert_eq!((record.game.node_count(), record.warnings), (3, vec![]));
+    assert_eq!(record.game.root().values("C"), ["Ren [4k]: hi"]);
+}
+
+#[test]
+fn a_download_from_fox_has_its_line_breaks_and_one_setup() {
+    let record = only(include_str!("../../../tests/data/server-cases/sgf-fox-download.sgf"));
+    let meant =
+        "(;KM[0]HA[0]RU[Chinese]RE[W+3.5]AP[foxwq]AB[dd][pp];W[pd]C[One\ntwo C:\\\\new \\]](;B[dp])(;B[qf]))";
+    assert_eq!(record.game, only(meant).game);
+    assert_eq!(record.warnings.iter().map(Warning::kind).collect::<Vec<_>>(), [WarningKind::Handicap]);
+    assert_eq!(record.game.info().handicap, Some(2));
+    for (text, nodes, comment) in [
+        (r"(;GM[1]\r\nC[a\nb];AB[dd];AB[pp])", 3, "a\nb"),
+        (r"(;C[a\nb\]\r\n])", 1, "anb]rn"),
+        (r"(;AP[YuanYu]C[a\nb];AB[dd];W[aa];AB[pp])", 3, "a\nb"),
+        ("(;AP[foxwq]C[a]; AB[dd]; AB[pp])", 3, "a"),
+    ] {
+        let game = only(text).game;
+        assert_eq!(
+            (game.node_count(), game.root().values("C")),
+            (nodes, &[comment.to_owned()][..]),
+            "{text}"
+        );
+        assert_eq!(only(to_string(&game)).game, game);
+    }
 }
 
 #[test]

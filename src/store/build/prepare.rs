@@ -1,10 +1,11 @@
 //! Turning a game into its stored form, by playing it through under the rules. This work runs on every core.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 use crate::go::{
     Board, Color, Effect, Game, GameInfo, GameNode, IllegalMove, KeySums, Move, NodeIndex, Size, Tiles,
-    Weights, mix, with_vectors,
+    Violation, Weights, mix, with_vectors,
 };
 use crate::store::records::{GameBytes, GameData, Link, MoveRecord, TreeWriter};
 use crate::store::segment::StoredGame;
@@ -60,6 +61,7 @@ impl Prepared {
         let count = game.node_count();
         let mut move_records = Vec::with_capacity(count);
         let mut illegal = Vec::new();
+        let allows_suicide = LazyCell::new(|| game.allows_suicide());
         let mut tree = TreeWriter::default();
         let mut main_sums = Vec::with_capacity(count);
         let mut table = Table::of(Board::new(size));
@@ -82,6 +84,7 @@ impl Prepared {
                     && illegal.len() < MAX_ILLEGAL
                     // This is how SGF says that a move is meant to be illegal.
                     && node.values("KO").is_empty()
+                    && !(violation == Violation::Suicide && effect.lost_group && *allows_suicide)
                 {
                     illegal.push((node.index(), IllegalMove { played, size, violation }));
                 }

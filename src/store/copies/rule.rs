@@ -1,6 +1,6 @@
 //! The one rule for whether two records are of the same played game.
 
-use crate::go::{Board, Color, Date, GameInfo, plain_name};
+use crate::go::{Board, Color, Date, GameInfo, plain_name, without_rating};
 use crate::store::build::{Prepared, Replay};
 use crate::store::records::GameBytes;
 use crate::store::segment::StoredGame;
@@ -187,7 +187,8 @@ pub(super) fn is_within(part: Date, whole: Date) -> bool {
 /// Whether two names are in one script, and have no words that start alike.
 fn are_unlike((a, b): (&str, &str)) -> bool {
     let starts = |name: &str| -> Vec<String> {
-        let words = name.split(|letter: char| letter.is_whitespace() || ",._".contains(letter));
+        let words =
+            without_rating(name).split(|letter: char| letter.is_whitespace() || ",._".contains(letter));
         let starts = words.map(|word| plain_name(word).chars().take(3).collect::<String>());
         starts.filter(|start| !start.is_empty()).collect()
     };

@@ -216,12 +216,24 @@ impl Store {
         filter: &Filter,
         mut visit: impl FnMut(&StoredGame<'a>, usize) -> Result<()>,
     ) -> Result<()> {
+        self.visit_kept(filter, |game, home| visit(game, home).map(|()| true))
+    }
+
+    /// The same, for as long as `visit` says to go on.
+    #[inline]
+    pub(in crate::store) fn visit_kept<'a>(
+        &'a self,
+        filter: &Filter,
+        mut visit: impl FnMut(&StoredGame<'a>, usize) -> Result<bool>,
+    ) -> Result<()> {
         for (number, segment) in self.segments().iter().enumerate() {
             let mut segment_filter = SegmentFilter::new(self, number, filter, Scope::Leads)?;
             for game in segment_filter.window(segment.meta.games) {
                 let mut game = segment.game(game)?;
-                if segment_filter.keeps(&mut game)? {
-                    visit(&game, segment_filter.amended.home_of(game.number).unwrap_or(number))?;
+                if segment_filter.keeps(&mut game)?
+                    && !visit(&game, segment_filter.amended.home_of(game.number).unwrap_or(number))?
+                {
+                    return Ok(());
                 }
             }
         }

@@ -58,6 +58,15 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn lookup(&self, board: &Board, query: &Query) -> Result<Matches<'_>> {
+        self.lookup_as_it_is(
+            query.filter.start_for(board).as_ref().map_or(board, |start| &start.board),
+            query,
+        )
+    }
+
+    /// The same, but an empty board stays empty whatever the filter's handicap.
+    pub(crate) fn lookup_as_it_is(&self, board: &Board, query: &Query) -> Result<Matches<'_>> {
+        self.check_filter(&query.filter)?;
         let sought = Sought::find(self, board)?;
         let is_own_swap = query.swap_colors && sought.symmetry_from(&board.swapped(), query).is_some();
         let mut swapped = None;
@@ -91,6 +100,7 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn lookup_position(&self, position: &Position, query: &Query) -> Result<Matches<'_>> {
+        let position = query.filter.start_for(&position.board).unwrap_or(*position);
         let query = Query { match_turn: true, ..query.clone() };
         self.lookup(&position.board, &query.match_ko(true).to_play(position.to_play))
     }

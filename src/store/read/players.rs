@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use super::Store;
-use crate::go::{Date, Winner, plain_name};
+use crate::go::{Date, Winner, Words, without_rating};
 use crate::store::aliases::Aliases;
 use crate::store::records::{NameId, date_of};
 use crate::store::segment::Segment;
@@ -19,7 +19,7 @@ pub struct Player {
     pub name: String,
     /// The player's [aliases](crate::Writer::alias).
     pub aliases: Vec<String>,
-    /// The name as those games have it, most used first.
+    /// The name as those games have it, but for a rating after it, most used first.
     pub spellings: Vec<String>,
     /// Games, on either side.
     pub games: u64,
@@ -33,12 +33,17 @@ pub struct Player {
     pub last: Option<Date>,
 }
 
+impl Player {
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.spellings.iter().chain(&self.aliases).chain([&self.name]).map(String::as_str)
+    }
+}
+
 impl Store {
     /// The players of the games that a filter keeps, most games first.
     ///
-    /// Spellings with the same [plain name](plain_name) are one player, and so are aliases. A player is listed if
-    /// any of those names has `part` in it, or is `part` if the filter is [exact](Filter::exact). Here too case, accents,
-    /// hyphens and apostrophes make no difference, and nor do spaces if the part starts where a word does.
+    /// Spellings with the same [plain name](crate::plain_name) are one player, and so are aliases. A player is listed if
+    /// any of those names has `part` in it, or is `part` if the filter is [exact](Filter::exact). Letters are compared as in a plain name.
     ///
     /// ```
     /// use okonomi::{Filter, Game, NodeIndex, Options, Size, Store, Writer};
@@ -58,8 +63,6 @@ impl Store {
     pub fn players(&self, part: &str, filter: &Filter) -> Result<Vec<Player>> {
         let mut roll = Roll {
             aliases: self.alias_table()?,
-            part: plain_name(part),
-            exact: filter.exact,
             places: self.segments().iter().map(|_| Vec::new()).collect(),
             spellings: Vec::new(),
             by_key: HashMap::new(),
@@ -80,12 +83,25 @@ impl Store {
             Ok(())
         })?;
         let mut players = roll.finish();
-        let typed = Words::of(part);
+        let part = Words::of_player(part);
+        let fits = |name: &str| {
+            let words = Words::of_player(name);
+            if filter.exact { words.joined() == part.joined() } else { words.have_part(&part) }
+        };
         players.retain(|player| {
-            let mut names = player.spellings.iter().chain(&player.aliases).chain([&player.name]);
-            filter.exact || part.is_empty() || names.any(|name| Words::of(name).have(&typed))
+            part.as_str().is_empty() || player.names().any(|name| part.may_be_in(name) && fits(name))
         });
         Ok(players)
+    }
+
+    /// The names of the players whom a name in a filter means, most games first.
+    #[cfg(feature = "serde")]
+    pub(crate) fn players_meant(&self, name: &str) -> Result<Vec<String>> {
+        let wanted = self.wanted(crate::store::filter::NameField::Player, name)?;
+        let best = wanted.best(self)?;
+        let mut players = self.players("", &Filter::new().player(name))?;
+        players.retain(|player| player.names().any(|name| wanted.fit_of_player(name) == best));
+        Ok(players.into_iter().map(|player| player.name).collect())
     }
 
     /// The players who have aliases, in alphabetical order.
@@ -103,42 +119,20 @@ impl Store {
     }
 }
 
-/// The words of a name, each as a plain name.
-struct Words(Vec<String>);
-
-impl Words {
-    fn of(name: &str) -> Self {
-        Self(name.split_whitespace().map(plain_name).filter(|word| !word.is_empty()).collect())
-    }
-
-    /// Were all spaces ignored, "Iyama" would be a part of "Takemiya Masaki".
-    fn have(&self, part: &Self) -> bool {
-        let letters = self.0.concat();
-        let part_letters = part.0.concat();
-        let mut starts =
-            self.0.iter().scan(0, |next, word| Some(std::mem::replace(next, *next + word.len())));
-        self.0.join(" ").contains(&part.0.join(" "))
-            || starts.any(|start| letters[start..].starts_with(&part_letters))
-    }
-}
-
 /// The players that have been met so far.
 struct Roll<'a> {
     aliases: &'a Aliases,
-    /// As a plain name.
-    part: String,
-    exact: bool,
     /// By segment and name: its place in `spellings`, from 1, or 0 if it has not been met.
     places: Vec<Vec<u32>>,
     spellings: Vec<Spelling<'a>>,
-    /// Each wanted player's place in `records`.
+    /// Each player's place in `records`.
     by_key: HashMap<String, usize>,
     records: Vec<Record>,
 }
 
 struct Spelling<'a> {
     text: &'a str,
-    /// `None` if its player is not wanted.
+    /// `None` for a game that names nobody.
     record: Option<usize>,
     uses: u64,
 }
@@ -165,7 +159,7 @@ impl Record {
 }
 
 impl<'a> Roll<'a> {
-    /// Counts a use of a name of the segment with this number, and gives its player's record if that is wanted.
+    /// Counts a use of a name of the segment with this number, and gives its player's record.
     #[inline]
     fn meet(&mut self, number: usize, segment: &'a Segment, id: NameId) -> Result<Option<usize>> {
         let place = match self.places[number].get(id.0 as usize) {
@@ -179,8 +173,8 @@ impl<'a> Roll<'a> {
 
     #[cold]
     fn meet_first(&mut self, number: usize, segment: &'a Segment, id: NameId) -> Result<u32> {
-        let name = segment.name(id)?;
-        let key = name.map(|name| self.aliases.player_key(name)).filter(|key| self.wants(key));
+        let name = segment.name(id)?.map(without_rating);
+        let key = name.map(|name| self.aliases.player_key(name));
         let record = key.map(|key| {
             *self.by_key.entry(key).or_insert_with(|| {
                 self.records.push(Record::default());
@@ -194,13 +188,6 @@ impl<'a> Roll<'a> {
         }
         places[id.0 as usize] = self.spellings.len() as u32;
         Ok(self.spellings.len() as u32)
-    }
-
-    /// Whether a player's names have the letters of the part, wherever their spaces are.
-    fn wants(&self, key: &str) -> bool {
-        let is_whole = self.exact && !self.part.is_empty();
-        let fits = |name: &str| if is_whole { name == self.part } else { name.contains(&self.part) };
-        fits(key) || self.aliases.names_by_key(key).any(|name| fits(&plain_name(name)))
     }
 
     fn finish(self) -> Vec<Player> {

@@ -10,6 +10,7 @@ use crate::engine::{
 };
 use crate::store::aliases::Aliases;
 use crate::store::identity::Fates;
+use crate::store::names::NameMemory;
 use crate::store::records::{LinkCounts, ValueCounts};
 use crate::store::segment::{Amendments, Segment, ValueLayers};
 use crate::store::{CommentId, Error, GameId, Layout, NodeId, PositionIndex, Result, Stride};
@@ -51,6 +52,7 @@ pub(super) struct Snapshot {
     pub comment_starts: Vec<CommentId>,
     pub value_counts: OnceLock<ValueCounts>,
     pub aliases: OnceLock<Aliases>,
+    names: NameMemory,
     pub spoken: OnceLock<Spoken>,
     fates: OnceLock<Fates>,
     layout: Layout,
@@ -101,6 +103,10 @@ impl Store {
     #[doc(hidden)]
     pub fn open_on(vfs: Arc<dyn Vfs>, path: impl AsRef<Path>) -> Result<Self> {
         Self::load(vfs, path.as_ref(), &[])
+    }
+
+    pub(in crate::store) fn name_memory(&self) -> &NameMemory {
+        &self.0.names
     }
 
     /// A few hundred bytes that name this commit, with which another process can [open](Store::open_at) the same one.
@@ -299,6 +305,7 @@ impl Store {
             comment_starts,
             value_counts: OnceLock::new(),
             aliases: OnceLock::new(),
+            names: NameMemory::default(),
             spoken: OnceLock::new(),
             fates: OnceLock::new(),
             layout,

@@ -67,6 +67,7 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn search(&self, pattern: &Pattern, query: &PatternQuery) -> Result<PatternMatches<'_>> {
+        self.check_filter(&query.filter)?;
         let query = PatternQuery { size: query.size.or(pattern.board_size()), ..query.clone() };
         let placements = Placements::new(pattern, &query)?;
         let jobs = jobs(self, query.board())?;

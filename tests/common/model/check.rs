@@ -221,7 +221,13 @@ impl Contents {
     }
 
     pub fn check_lookup(&self, store: &Store, board: &NaiveBoard, question: &Question) {
-        let (expected, board) = (Lookup::new(self, board, question), board.to_board());
+        let start = question.conditions.start_for(board);
+        let meant = Question {
+            turn: question.turn.map(|turn| if start.is_some() { Color::White } else { turn }),
+            ..question.clone()
+        };
+        let (expected, board) =
+            (Lookup::new(self, start.as_ref().unwrap_or(board), &meant), board.to_board());
         let found = match question.turn {
             Some(to_play) => store.lookup_position(&Position { board, to_play }, &question.query()),
             None => store.lookup(&board, &question.query()),

@@ -1,17 +1,18 @@
 //! Random filters and queries, each in the library's form and in one that the model can read.
 
-use okonomi::{Color, CommentKind, Date, Filter, GameId, Points, Query, Rank, Size, Sort, Winner};
+use okonomi::{Color, CommentKind, Date, Filter, GameId, Points, Position, Query, Rank, Size, Sort, Winner};
 
 use super::aliases::plain;
 use super::contents::{Contents, Entry};
-use crate::common::Rng;
+use crate::common::{NaiveBoard, Rng};
 
 pub const FILES: [&str; 3] = ["a.sgf", "b.sgf", "old/a.sgf"];
 pub const SOURCES: [&str; 3] = ["club", "A reviewer", "a.sgf"];
 pub const TAGS: [&str; 2] = ["score", "policy"];
 pub const SORTS: [Sort; 4] = [Sort::Id, Sort::Newest, Sort::Oldest, Sort::Strongest];
 /// Parts of names, and whole ones.
-pub const PARTS: [&str; 9] = ["ADA", "stone", "öST", "花", "", "nobody", "Kim Dol", "ada-stone", "bjornost"];
+pub const PARTS: [&str; 9] =
+    ["ADA", "stone", "öST", "花", "ton", "nobody", "Kim Dol", "ada sto-ne", "Bjorn Ost"];
 const KINDS: usize = 20;
 
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +45,7 @@ impl Condition {
     /// One of each kind.
     pub fn each(rng: &mut Rng, sizes: &[Size]) -> [Self; KINDS] {
         let [player, black, white, opponent] = [(); 4].map(|()| rng.pick(&PARTS));
-        let (name, part) = rng.pick(&[("EV", "CUP"), ("RE", "+"), ("XY", ""), ("C", "GOOD"), ("HA", "2")]);
+        let (name, part) = rng.pick(&[("EV", "CUP"), ("RE", "+"), ("N", ""), ("C", "GOOD"), ("HA", "2")]);
         let dates =
             ["1853", "1853-01", "1853-06", "1853-07-01", "1999", "1999-12-30", "2000-01", "2000-01-02"];
         let [since, until] = [(); 2].map(|()| rng.pick(&dates).parse().unwrap());
@@ -54,7 +55,7 @@ impl Condition {
             Self::White(white),
             Self::Opponent(opponent),
             Self::Property(name, part),
-            Self::Event(rng.pick(&["CUP", "spring c", "e"])),
+            Self::Event(rng.pick(&["CUP", "spring cup", "spring c"])),
             Self::Source(rng.pick(&SOURCES)),
             Self::File(rng.pick(&FILES)),
             Self::Since(since),
@@ -110,7 +111,7 @@ impl Condition {
             Self::Black(part) => plays(Color::Black, part),
             Self::White(part) => plays(Color::White, part),
             Self::Opponent(_) => SIDES.iter().any(|&side| judge.faces_the_opponent(side)),
-            Self::Event(part) => info.event.iter().any(|event| has(event, part)),
+            Self::Event(part) => info.event.iter().any(|event| has_words(event, part)),
             Self::Property(name, part) => {
                 entry.record.game.root().values(name).iter().any(|it| has(it, part))
             }
@@ -136,6 +137,11 @@ impl Condition {
 
 fn has(text: &str, part: &str) -> bool {
     text.to_lowercase().contains(&part.to_lowercase())
+}
+
+fn has_words(name: &str, words: &str) -> bool {
+    let space = if words.starts_with('花') { "" } else { " " };
+    format!(" {} ", plain(name)).contains(&format!("{space}{}{space}", plain(words)))
 }
 
 fn ids(bits: u64) -> Vec<GameId> {
@@ -165,9 +171,16 @@ impl<'a> Judge<'a> {
     }
 
     fn is_named(self, side: Color, part: &str) -> bool {
-        let fits =
-            |name: &String| if self.conditions.exact { plain(name) == plain(part) } else { has(name, part) };
-        self.entry().player(side).is_some_and(|name| self.contents.aliases.all_names(name).iter().any(fits))
+        let names = |entry: &Entry, side| {
+            entry.player(side).map(|name| self.contents.aliases.all_names(name)).unwrap_or_default()
+        };
+        let is_whole = |name: &String| plain(name) == plain(part);
+        let mut leads = self.contents.live().filter(|&(id, _)| self.contents.records_of(id)[0] == id);
+        let own = names(self.entry(), side);
+        own.iter().any(is_whole)
+            || (!self.conditions.exact
+                && own.iter().any(|name| has_words(name, part))
+                && !leads.any(|(_, lead)| SIDES.iter().any(|&side| names(lead, side).iter().any(is_whole))))
     }
 
     fn faces_the_opponent(self, side: Color) -> bool {
@@ -245,6 +258,17 @@ impl Conditions {
             Condition::Komi(komi) => filter.komi(komi),
             Condition::Size(size) => filter.size(size),
         })
+    }
+
+    /// The handicap stones that an empty board stands for, with White to play.
+    pub fn start_for(&self, board: &NaiveBoard) -> Option<NaiveBoard> {
+        let stones = self
+            .on_games
+            .iter()
+            .find_map(|it| if let Condition::Handicap(stones) = *it { Some(stones) } else { None })?;
+        let start =
+            Position::with_handicap(board.size, stones).filter(|_| board.to_board().stones().count() == 0)?;
+        Some(NaiveBoard::of(&start.board))
     }
 
     /// Whether there is no condition on games.

@@ -95,7 +95,9 @@ impl Contents {
         assert!(tree.game.node_count() <= max_nodes);
 
         let boards = naive_boards(&tree.game);
-        assert_eq!(boards[0], board);
+        let start = conditions.start_for(&board);
+        let first = if start.is_some() { Color::White } else { first };
+        assert_eq!(boards[0], start.unwrap_or(board));
         for (node, board) in tree.game.nodes().zip(&boards) {
             let comment = node.comment().unwrap();
             let answer = asker.ask(board);
@@ -147,6 +149,11 @@ impl Contents {
         self.check_games_with(&Record::new(game), &review.copies);
         conditions.except = review.copies.clone();
         conditions.records = false;
+        let others = self.kept(&conditions).filter(|(_, entry)| entry.record.game.size() == size).count();
+        assert_eq!(review.games, others as u64);
+        if others == 0 {
+            return assert_eq!((review.novelty, review.moves.len(), review.corners.len()), (None, 0, 0));
+        }
         let asker = Asker { contents: self, conditions: &conditions, area: None, swap_colors: false };
         assert_eq!(review.moves.len(), steps.len());
         for (reviewed, step) in review.moves.iter().zip(&steps) {

@@ -47,7 +47,7 @@ pub struct Args {
     /// The most that one archive or compressed file may unpack to [default: about 8G, by its size]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     max_unpacked: Option<u64>,
-    /// Print every warning, and not just the first few of each kind
+    /// Print every warning and rejection, and not just the first few of each kind
     #[arg(long)]
     all_warnings: bool,
     /// Reject a game that would get a warning

@@ -13,6 +13,8 @@ use crate::shared::wording::{count, game_name};
 
 /// How many warnings of one kind are printed, and how many files that were passed over are named.
 const FIRST_FEW: u64 = 5;
+/// How many rejections are printed.
+const FIRST_REJECTIONS: u64 = 50;
 
 #[derive(Debug)]
 pub struct Narrator {
@@ -22,6 +24,7 @@ pub struct Narrator {
     /// How many warnings of one kind are printed.
     shown: u64,
     warnings: BTreeMap<WarningKind, u64>,
+    rejected: u64,
     passed_over: Vec<String>,
 }
 
@@ -33,6 +36,7 @@ impl Narrator {
             is_dry_run,
             shown: if all_warnings { u64::MAX } else { FIRST_FEW },
             warnings: BTreeMap::new(),
+            rejected: 0,
             passed_over: Vec::new(),
         })
     }
@@ -46,7 +50,13 @@ impl Narrator {
             ImportEvent::PassedOver(path) if (self.passed_over.len() as u64) < FIRST_FEW => {
                 return self.passed_over.push(path.to_owned());
             }
-            ImportEvent::Problem(problem) if problem.rejected => ("rejected", problem.to_string()),
+            ImportEvent::Problem(problem) if problem.rejected => {
+                self.rejected += 1;
+                if self.rejected > self.shown.max(FIRST_REJECTIONS) {
+                    return;
+                }
+                ("rejected", problem.to_string())
+            }
             ImportEvent::Problem(problem) if self.count(problem) <= self.shown => {
                 ("warning", problem.to_string())
             }
@@ -80,12 +90,15 @@ impl Narrator {
         self.bar.set_message("read; writing the index");
     }
 
-    /// Clears the bar, and counts the warnings that were not printed.
+    /// Clears the bar, and counts the warnings and rejections that were not printed.
     pub fn finish(&self) {
         self.bar.finish_and_clear();
         for (kind, &all) in self.warnings.iter().filter(|&(_, &all)| all > self.shown) {
             let more = count(all - self.shown, "more warning");
             note("warning", format_args!("{more} about {kind}; --all-warnings prints them"));
+        }
+        if let more @ 1.. = self.rejected.saturating_sub(self.shown.max(FIRST_REJECTIONS)) {
+            note("rejected", format_args!("{more} more; --all-warnings prints them"));
         }
     }
 

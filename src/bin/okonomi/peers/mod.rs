@@ -10,7 +10,7 @@ mod report;
 use std::time::Duration;
 
 use okonomi::Store;
-use okonomi::api::{Addable, Page, Sharing, UnknownName};
+use okonomi::api::{Addable, Page, Sharing};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -29,7 +29,6 @@ pub trait Question: Sync {
     fn page(&self) -> Page;
     fn request(&self, page: Page, sharing: Sharing) -> Self::Request;
     fn ask_locally(store: &Store, request: &Self::Request) -> okonomi::Result<Self::Reply>;
-    fn unknown_names(reply: &Self::Reply) -> &[UnknownName];
     /// Takes a peer's reply, or says what is wrong with it.
     fn accept(&self, reply: Self::Reply) -> Result<Self::Reply, String>;
     fn print_counts(&self, out: &mut Output, reply: &Self::Reply) -> CommandResult;
@@ -65,7 +64,7 @@ impl PeerArgs {
             return self.run_with_peers(out, store, question);
         };
         let found = Q::ask_locally(store, &question.request(question.page(), Sharing::default()))?;
-        warn_of_names(Q::unknown_names(&found));
+        warn_of_names(found.names());
         out.print_with(&found, |out, found| {
             question.print_counts(out, found)?;
             question.print_lists(out, found, found)

@@ -5,6 +5,7 @@ use okonomi::api::{Addable, PeersReply, Sharing};
 use super::Question;
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
+use crate::shared::listing::warn_of_names;
 use crate::shared::wording::count;
 
 /// Fails, once the rest is printed, if any store gave no answer.
@@ -18,6 +19,14 @@ pub fn print<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::
     }
     if failed == reply.stores.len() {
         return Err(Failure::Failed("no peer answered".to_owned()));
+    }
+    match &reply.sum {
+        Some(sum) => warn_of_names(sum.names()),
+        None => reply
+            .stores
+            .iter()
+            .flat_map(|(_, share)| share)
+            .for_each(|share| warn_of_names(share.own.names())),
     }
     out.print_with(reply, |out, reply| print_text(out, question, reply))?;
     match failed {

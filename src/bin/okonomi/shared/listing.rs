@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use okonomi::api::{Body, CommentLine, Counts, MatchLine, Page, UnknownName, ValueLine};
-use okonomi::{Board, Move, NextMove, Size, Year};
+use okonomi::api::{
+    self, Body, CommentLine, Counts, Filters, MatchLine, Names, Page, PartialName, UnknownName, ValueLine,
+};
+use okonomi::{Board, Move, NextMove, Size, Store, Year};
 
 use super::chart::print_years;
 use super::drawing::{LETTERS, Lettering, draw};
@@ -143,15 +145,27 @@ pub fn print_trend(
     print_years(out, years, moves.iter().filter_map(line))
 }
 
-/// Says which names match no player, and who may have been meant.
-pub fn warn_of_names(unknown: &[UnknownName]) {
-    for UnknownName { name, near, .. } in unknown {
-        let near: Vec<String> = near.iter().map(|name| format!("\"{name}\"")).collect();
+/// For a command whose answer does not say whom the names in its filters mean.
+pub fn tell_names(store: &Store, filters: &Filters) -> CommandResult {
+    warn_of_names(&api::names(store, filters)?);
+    Ok(())
+}
+
+/// Says which names match no player, and which match several.
+pub fn warn_of_names(names: &Names) {
+    let quoted = |names: &[String]| names.iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>();
+    for UnknownName { name, near, .. } in &names.unknown_names {
         let advice = if near.is_empty() {
             "`okonomi players` lists them".to_owned()
         } else {
-            format!("did you mean {}?", near.join(" or "))
+            format!("did you mean {}?", quoted(near).join(" or "))
         };
         note("warning", format_args!("no player matches \"{name}\"; {advice}"));
+    }
+    for PartialName { name, players, more, teams, .. } in &names.partial_names {
+        if players.len() > 1 || *teams {
+            let more = if *more { " and more" } else { "" };
+            note("note", format_args!("\"{name}\" stands for {}{more}", quoted(players).join(", ")));
+        }
     }
 }

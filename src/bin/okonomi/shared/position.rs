@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use okonomi::api::{PositionRequest, play_moves};
+use okonomi::api::{PositionRequest, play_for};
 use okonomi::sgf::Encoding;
-use okonomi::{Board, Color, GameNode, NodeId, Position, Size, Store};
+use okonomi::{Color, Filter, GameNode, NodeId, Position, Size, Store};
 
 use super::input;
 use crate::failure::{CommandResult, Failure};
@@ -37,36 +37,26 @@ pub struct PositionArgs {
 }
 
 impl PositionArgs {
-    /// The request for what the options name: a node, or else a board.
-    pub fn request(&self) -> CommandResult<PositionRequest> {
-        Ok(self.request_and_turn()?.0)
-    }
-
-    /// The same, and whose turn it is on that board.
-    pub fn request_and_turn(&self) -> CommandResult<(PositionRequest, Option<Color>)> {
+    /// The request for what the options name among the games of a filter: a node, or else a board.
+    pub fn request(&self, filter: &Filter) -> CommandResult<PositionRequest> {
         let mut request = PositionRequest::default();
-        let position = match (self.node, &self.board, &self.sgf) {
-            (Some(node), ..) => {
-                request.node = Some(node);
-                return Ok((request, None));
-            }
-            (_, Some(path), _) => Position { board: input::read_diagram(path)?, to_play: Color::Black },
+        request.node = self.node;
+        let start = match (self.node, &self.board, &self.sgf) {
+            (Some(_), ..) => return Ok(request),
+            (_, Some(path), _) => input::read_diagram(path)?,
             (.., Some(path)) => position_in_file(path, self.encoding, self.move_number)?,
-            _ => {
-                let start = Position::new(self.size.unwrap_or_default());
-                play_moves(start, self.moves.as_deref().unwrap_or_default())?
-            }
+            _ => Position::new(self.size.unwrap_or_default()),
         };
-        request.board = Some(position.board);
-        Ok((request, Some(position.to_play)))
+        request.board = Some(play_for(filter, start, self.moves.as_deref().unwrap_or_default())?);
+        Ok(request)
     }
 
-    /// Its board, which peers can be asked about.
-    pub fn board_in(&self, store: Option<&Store>) -> CommandResult<Board> {
-        let position = self.request()?;
+    /// The position itself, which peers can be asked about.
+    pub fn resolve(&self, store: Option<&Store>, filter: &Filter) -> CommandResult<Position> {
+        let request = self.request(filter)?;
         match store {
-            Some(store) => Ok(position.resolve(store)?.board),
-            None => position.board.ok_or_else(|| Failure::usage("--node needs a local store")),
+            Some(store) => Ok(request.resolve(store, filter)?),
+            None => request.board.ok_or_else(|| Failure::usage("--node needs a local store")),
         }
     }
 

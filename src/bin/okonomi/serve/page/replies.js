@@ -46,6 +46,7 @@
  * @property {boolean} more_comments
  * @property {number} [next_offset]
  * @property {UnknownName[]} [unknown_names]
+ * @property {{name: string, players: string[], more: boolean, teams: boolean}[]} [partial_names]
  */
 
 /** @typedef {Move & Wins & {games: number, years?: Year[]}} NextMove */
@@ -88,7 +89,8 @@
 /** @typedef {Move & Wins & {hits: number}} KnownMove */
 /** @typedef {{move: number, played: Move, games: number, known: (NextMove | KnownMove)[]}} Reviewed */
 /** @typedef {{novelty: ?number, moves: Reviewed[]}} Novelty */
-/** @typedef {Novelty & {corners: (Novelty & {name: string, rect: string})[], copies: number[], sgf?: string}} Review */
+/** @typedef {Novelty & {name: string, rect: string}} Corner */
+/** @typedef {Novelty & {games: number, corners: Corner[], copies: number[], sgf?: string}} Review */
 
 /** @typedef {{name: string, aliases: string[], games: number, wins: number, losses: number}} Player */
 /** @typedef {{rows: string[], borders: string[], size: ?Size, to_play: Color}} Diagram */

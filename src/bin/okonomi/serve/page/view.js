@@ -4,7 +4,7 @@ import { wantReply } from "./answers.js";
 import { readWildcards } from "./go/diagrams.js";
 import { readArea, readSize } from "./go/points.js";
 import { apply, emptyPosition, positionOf } from "./go/rules.js";
-import { readStep, wordsOf } from "./go/steps.js";
+import { handicapWord, readStep, wordsOf } from "./go/steps.js";
 import { positionAt } from "./go/tree.js";
 import { partsOf } from "./novelties.js";
 import { isInGame, place } from "./place.js";
@@ -25,7 +25,7 @@ import { find } from "./results.js";
  * @property {string} id Its id in the store; empty for the player's own record.
  * @property {Tree} tree
  * @property {number} at The node that is shown, or that the player's own steps start from.
- * @property {?{parts: Part[], copies: number}} review
+ * @property {?{parts: Part[], copies: number, games: number}} review
  */
 /** @typedef {{position: ?Position, game: ?OpenGame, fault: ?string}} Start */
 /**
@@ -71,7 +71,8 @@ export function look() {
   const start = isInGame(state) ? startInGame(state, tab) : startOnBoard(state);
   const isReady = start.position !== null;
   const position = start.position ?? shown?.position ?? emptyPosition([19, 19]);
-  const { words, flaw } = isReady ? takeSteps(position, state.moves ?? "") : { words: [], flaw: null };
+  const moves = state.moves ?? (start.game ? "" : handicapWord(position, Number(state.handicap)));
+  const { words, flaw } = isReady ? takeSteps(position, moves) : { words: [], flaw: null };
   const area = isReady ? readArea(state.rect, position.size) : null;
   const wildcards = readWildcards(state.wild ?? "", area, position.stones);
   const finding = isReady ? find(position, area, wildcards) : NO_FINDING;
@@ -134,7 +135,7 @@ function startInGame(state, tab) {
   if (!tree) return { position: null, game: null, fault };
   const reviewed = state.record || tab === "review" ? wantReview(named) : null;
   const review = reviewed?.value
-    ? { parts: partsOf(reviewed.value, tree), copies: reviewed.value.copies.length }
+    ? { parts: partsOf(reviewed.value, tree), copies: reviewed.value.copies.length, games: reviewed.value.games }
     : null;
   const at = state.node ? Number(state.node) - (tree.root ?? 0) : 0;
   if (!(at in tree.nodes)) return { position: null, game: null, fault: `The game has no node ${state.node}.` };

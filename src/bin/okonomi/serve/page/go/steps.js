@@ -2,7 +2,7 @@
 // that are set such as `AB:pddp`, `AW:dd` or `AE:pp`, the player to move such as `PL:W`, or several of
 // those joined by `_`.
 
-import { readPoint } from "./points.js";
+import { pointAt, readPoint } from "./points.js";
 import { after, groupAt, opponent } from "./rules.js";
 
 /** @import {Color, Move} from "./points.js" */
@@ -67,6 +67,23 @@ export function wordOf({ setup = [], played, toPlay }, turn) {
   if (played) parts.push(played.color === turn ? played.point : `${played.color}:${played.point}`);
   if (toPlay) parts.push(`PL:${toPlay}`);
   return parts.join("_");
+}
+
+/**
+ * The step that gives an empty board its handicap stones, where the server has them. Empty if there is none.
+ * @param {Position} position
+ * @param {number} count
+ * @returns {string}
+ */
+export function handicapWord({ size: [side, rows], stones }, count) {
+  if (stones.size > 0 || side !== rows || side < 7 || ![2, 3, 4, 5, 6, 7, 8, 9].includes(count)) return "";
+  const near = side < 12 ? 2 : 3;
+  const middle = Math.floor(side / 2);
+  const far = side - 1 - near;
+  const corners = [pointAt(near, far), pointAt(far, near), pointAt(far, far), pointAt(near, near)];
+  const sides = [pointAt(near, middle), pointAt(far, middle), pointAt(middle, near), pointAt(middle, far)];
+  const centre = count >= 5 && count % 2 === 1 ? [pointAt(middle, middle)] : [];
+  return `AB:${[...centre, ...corners, ...sides].slice(0, count).join("")}_PL:W`;
 }
 
 /**

@@ -77,13 +77,32 @@ export function chipsRow(view) {
 export function nearNames({ state, finding }) {
   const unknown = finding.isCurrent ? finding.results?.totals.unknown_names?.at(0) : null;
   if (!unknown) return null;
-  const keys = FILTER_KEYS.filter((key) => FIELDS[key].kind === "name" && state[key] === unknown.name);
-  return element(
-    "p",
-    { class: "row", id: "near" },
-    `No player matches “${unknown.name}”.${unknown.near.length > 0 ? " Did you mean:" : ""}`,
-    unknown.near.map((name) => button(() => go(Object.fromEntries(keys.map((key) => [key, name]))), {}, name)),
-  );
+  const text = `No player matches “${unknown.name}”.${unknown.near.length > 0 ? " Did you mean:" : ""}`;
+  return element("p", { class: "row", id: "near" }, text, nameButtons(state, unknown.name, unknown.near));
+}
+
+/**
+ * Says whom a name stands for, if that is several players or a team.
+ * @param {View} view
+ * @returns {?Description}
+ */
+export function meantNames({ state, finding }) {
+  const partial = finding.results?.totals.partial_names?.find(({ players, teams }) => players.length > 1 || teams);
+  if (!finding.isCurrent || !partial) return null;
+  const buttons = nameButtons(state, partial.name, partial.players);
+  return element("p", { class: "row", id: "meant" }, `“${partial.name}” stands for:`, buttons, partial.more && "…");
+}
+
+/**
+ * Each puts its name in the place of one that was typed.
+ * @param {View["state"]} state
+ * @param {string} typed
+ * @param {string[]} names
+ * @returns {Description[]}
+ */
+function nameButtons(state, typed, names) {
+  const keys = FILTER_KEYS.filter((key) => FIELDS[key].kind === "name" && state[key] === typed);
+  return names.map((name) => button(() => go(Object.fromEntries(keys.map((key) => [key, name]))), {}, name));
 }
 
 /**

@@ -48,6 +48,7 @@ function partCard(view, part) {
 export function reviewPanel(view, { id, review }) {
   const filters = chipsRow(view);
   if (!review) return [filters, !view.fault && quiet("Comparing the game with the store …")];
+  if (review.games === 0) return [filters, quiet("There is no game to compare it with.")];
   return [
     filters,
     ...review.parts.map((part) => partCard(view, part)),

@@ -5,7 +5,7 @@ import { element } from "../elements.js";
 import { areaName, edgesOf } from "../go/points.js";
 import { go } from "../place.js";
 import { screen, useTool } from "../screen.js";
-import { filterChips, nearNames } from "./filters.js";
+import { filterChips, meantNames, nearNames } from "./filters.js";
 import { COLOR_NAMES, button, count, digits, quiet, toggle, winBar } from "./widgets.js";
 
 /** @import {Child, Description} from "../elements.js" */
@@ -82,6 +82,7 @@ export function summary(view) {
         `${view.state.player} won ${digits(record.player_wins ?? 0)} `,
         `and lost ${digits(record.player_losses ?? 0)}. The bars show that player's wins.`,
       ),
+    meantNames(view),
     found?.games === 0 && (nearNames(view) ?? quiet(advice)),
   );
 }
