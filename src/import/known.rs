@@ -231,6 +231,11 @@ impl<'a> Known<'a> {
         hashes
     }
 
+    /// How many games a file had when it was last read.
+    pub fn places(&self, file: usize) -> usize {
+        self.files[file].own_games as usize + self.borrowed(file).len()
+    }
+
     /// Finds a file by its path, or else by its hash. A file that is known keeps the folder and the label that it has.
     pub fn recognise(&self, name: &mut FileName, hash: Option<u64>) -> Recognised {
         let mut found = Recognised::default();

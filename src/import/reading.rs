@@ -197,7 +197,7 @@ impl Sink<'_> {
             _ if self.rules.restore => false,
             FateKind::Removed => true,
             FateKind::Here | FateKind::Restored => {
-                is_unchanged && self.rules.skip != Skip::None && !reading.had_a_game_at(self, place)
+                is_unchanged && self.rules.skip != Skip::None && reading.has_lost_the_game_at(self, place)
             }
             _ => is_unchanged,
         };
@@ -338,10 +338,15 @@ impl Reading {
         self.missing.remove(&(print, held.place, id))
     }
 
-    fn had_a_game_at(&self, sink: &Sink<'_>, place: u32) -> bool {
+    /// Whether the file had a game in this place when it was last read, which the store no longer has. The same bytes
+    /// may have more games now, since an earlier release took a tree for one.
+    fn has_lost_the_game_at(&self, sink: &Sink<'_>, place: u32) -> bool {
         let has_borrowed =
             |&file: &usize| sink.known.borrowed(file).binary_search_by_key(&place, |it| it.place).is_ok();
-        self.places.contains_key(&place) || self.known.files.iter().any(has_borrowed)
+        let had_place = |&file: &usize| (place as usize) < sink.known.places(file);
+        self.known.files.iter().any(had_place)
+            && !self.places.contains_key(&place)
+            && !self.known.files.iter().any(has_borrowed)
     }
 }
 

@@ -65,3 +65,27 @@ fn other_writes_and_a_salvage_link_nothing_and_leave_that_to_the_first_import() 
         }
     }
 }
+
+#[test]
+fn an_old_store_follows_the_rule_for_names_as_it_is() {
+    for folder in old_stores() {
+        let store = Store::open(&folder).unwrap();
+        let games = |name: &str| store.count_games(&Filter::new().player(name)).unwrap();
+        assert!(games("Björn Öst") > 0);
+        assert_eq!(
+            [games("BJO\u{308}RN OST (1500)"), games("ost"), games("st")],
+            [games("Björn Öst"), games("öst"), 0]
+        );
+    }
+}
+
+#[test]
+fn a_tree_that_was_stored_as_one_game_is_read_anew_as_all_of_its_games() {
+    let tests = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    let folder = copy_of(&tests.join("golden/v2-branches"));
+    let writer = Writer::open(&folder, Options::new()).unwrap();
+    let report = writer
+        .import_with(Import::new().path(tests.join("data/server-cases/sgf-games-in-branches.sgf")))
+        .unwrap();
+    assert_eq!((report.games, report.replaced, report.left_out), (3, 1, 0));
+}
