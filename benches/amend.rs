@@ -6,7 +6,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_main};
-use okonomi::{Board, CommentId, Edit, GameId, Import, Options, Query, Store, Summary, Writer};
+use okonomi::edits::Edit;
+use okonomi::lookup::Summary;
+use okonomi::store::CommentId;
+use okonomi::{Board, GameId, Import, Options, Query, Store, Writer};
 use support::{Group, Rng, USUAL_GAMES, cycle, games_folder, import, random_nodes};
 
 const QUERIES: usize = 1 << 20;

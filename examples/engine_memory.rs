@@ -6,7 +6,8 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use okonomi::{Color, Move, Options, Point, Position, Size, Store, Value, Writer};
+use okonomi::go::Point;
+use okonomi::{Color, Move, Options, Position, Size, Store, Value, Writer};
 
 const SIZE: Size = Size::square(5).unwrap();
 const PLAYOUTS: u64 = 2000;

@@ -7,7 +7,8 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use okonomi::{Batch, Context, Filter, Game, Move, NodeIndex, Options, Point, Position, Size, Store, Writer};
+use okonomi::go::Point;
+use okonomi::{Batch, Context, Filter, Game, Move, NodeIndex, Options, Position, Size, Store, Writer};
 
 const SIZE: Size = Size::square(7).unwrap();
 const GENERATIONS: u8 = 30;

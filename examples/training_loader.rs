@@ -6,7 +6,8 @@
 use std::error::Error;
 use std::sync::mpsc::{Receiver, sync_channel};
 
-use okonomi::{Filter, Options, Point, Sample, Sampler, Size, Store, Writer};
+use okonomi::go::Point;
+use okonomi::{Filter, Options, Sample, Sampler, Size, Store, Writer};
 
 const SIZE: Size = Size::STANDARD;
 const AREA: usize = SIZE.area();

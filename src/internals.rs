@@ -2,7 +2,7 @@ use std::error::Error;
 use std::path::Path;
 
 pub use crate::engine::{Map, NewFile, OsVfs, Vfs, mend_checksums, probes_on_this_thread};
-use crate::store::build::Prepared;
+use crate::games::Prepared;
 use crate::{Game, GameId, NodeIndex, Options, Size, Store, Writer};
 
 /// Makes the store that the documentation's examples read, and that the crate's first page describes.

@@ -149,23 +149,42 @@ struct Readme;
 #[cfg(feature = "serde")]
 pub mod api;
 pub mod cards;
+pub mod comments;
+pub mod copies;
+pub mod edits;
 mod engine;
+pub mod export;
+mod files;
+pub mod filter;
 #[cfg(feature = "sgf")]
 pub mod formats;
-mod go;
+pub mod games;
+pub mod go;
+mod identity;
 #[cfg(feature = "sgf")]
-mod import;
+pub mod import;
+pub mod lookup;
+pub mod maintain;
+pub mod players;
+pub mod positions;
+pub mod search;
 #[cfg(feature = "sgf")]
 pub mod sgf;
-mod store;
-mod study;
+pub mod store;
+pub mod study;
+pub mod training;
+pub mod values;
 
-pub use engine::{StorageError, StorageErrorKind};
-pub use go::*;
+pub use filter::Filter;
+pub use go::{Board, Color, Game, Move, NodeIndex, Pattern, Position, Size, Winner};
 #[cfg(feature = "sgf")]
-pub use import::{Import, ImportEvent, ImportReport, Problem};
-pub use store::*;
-pub use study::*;
+pub use import::{Import, Problem};
+pub use lookup::{Matches, Query};
+pub use maintain::salvage;
+pub use search::PatternQuery;
+pub use store::{Cancel, Error, ErrorKind, GameId, NodeId, Options, Result, Store, Writer};
+pub use training::{Batch, Epoch, Sample, Sampler};
+pub use values::{Context, Value};
 
 /// Hooks for this project's own tests and fuzzers. Not part of the stable API.
 #[cfg(feature = "internals")]

@@ -6,7 +6,8 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use okonomi::{Board, Date, Move, Pattern, Point, Points, Position, Rank, Size, api, plain_name};
+use okonomi::{Board, Move, Pattern, Position, Size, api};
+use okonomi::go::{Date, Point, Points, Rank, plain_name};
 
 fn round_trip<T: FromStr<Err: Debug> + Display + Debug + PartialEq>(text: &str) -> Option<T> {
     let read: T = text.parse().ok()?;

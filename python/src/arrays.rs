@@ -1,7 +1,8 @@
 //! Between NumPy's arrays and the library's boards and batches.
 
 use numpy::{IntoPyArray, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArrayMethods};
-use okonomi::{BatchArray, Size};
+use okonomi::Size;
+use okonomi::training::BatchArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 

@@ -2,7 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use okonomi::{Context, Explored, Point, Position, Value};
+use okonomi::{Context, Position, Value};
+use okonomi::go::Point;
+use okonomi::values::Explored;
 use pyo3::prelude::*;
 
 use crate::board::Board;

@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::io;
 
+use okonomi::{ErrorKind, cards};
 use okonomi::api::FieldError;
-use okonomi::{EditError, ErrorKind, ParseError, StorageErrorKind, cards};
+use okonomi::go::{EditError, ParseError};
+use okonomi::store::StorageErrorKind;
 use pyo3::{PyErr, import_exception};
 
 import_exception!(okonomi.errors, ClosedError);
@@ -48,8 +50,8 @@ impl From<PyErr> for Failure {
     }
 }
 
-impl From<okonomi::StorageError> for Failure {
-    fn from(error: okonomi::StorageError) -> Self {
+impl From<okonomi::store::StorageError> for Failure {
+    fn from(error: okonomi::store::StorageError) -> Self {
         let is_missing = error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound);
         let text = error.to_string();
         Self(match error.kind() {

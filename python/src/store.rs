@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
+use okonomi::{GameId, NodeId, Size, sgf};
 use okonomi::api::{self, ExportRequest, FaultLine, GameLine, PositionRequest, ReviewRequest};
-use okonomi::{Found, GameId, NodeId, Size, sgf};
+use okonomi::positions::Found;
 use pyo3::prelude::*;
 use serde_json::json;
 

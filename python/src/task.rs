@@ -3,7 +3,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use okonomi::{Cancel, ImportEvent};
+use okonomi::Cancel;
+use okonomi::import::ImportEvent;
 use pyo3::prelude::*;
 
 #[pyclass(frozen, module = "okonomi._native")]

@@ -6,12 +6,13 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::{CommentLine, Counts, LookupReply, Names, Page, RosterLine, SearchReply, Sequel};
-use crate::{Board, NextMove, Point, Size, Year};
+use crate::go::{Board, Point, Size};
+use crate::lookup::{NextMove, Year};
 
 /// More than any store counts.
 const MAX_COUNT: u64 = 1 << 46;
 
-/// A reply that [`add_up`](super::add_up) can take.
+/// A reply that [`add_up`](crate::api::add_up) can take.
 pub trait Addable: Clone + Send + Serialize {
     /// How many games match.
     fn games(&self) -> u64;

@@ -1,6 +1,8 @@
 //! A list of aliases, as people keep one.
 
-use crate::{Error, PlayerNames, Result, plain_name};
+use crate::go::plain_name;
+use crate::players::PlayerNames;
+use crate::store::{Error, Result};
 
 /// Reads a list with a line for each player: first the name to go by and then the others, with `=` or a tab between
 /// them. Names may be in quotes. Blank lines and those that start with `#` are passed over. Each player comes with the number of its line.

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Comment, CommentBody, CommentId, GameId, Mark, NodeId, Point};
+use crate::comments::{Comment, CommentBody};
+use crate::go::{Mark, Point};
+use crate::store::{CommentId, GameId, NodeId};
 
 /// A [`Comment`], whose fields these are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

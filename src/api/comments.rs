@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::forms::flag;
-use super::page::Pager;
-use super::{CommentLine, GameFilters, Given, Names, Page, names};
-use crate::{Board, CommentSearch, FoundComment, Result, Store};
+use super::{CommentLine, GameFilters, Given, Names, Page, Pager, names};
+use crate::comments::{CommentSearch, FoundComment};
+use crate::go::Board;
+use crate::store::{Result, Store};
 
 /// The request of [`comments`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Error, Pattern, Result};
+use crate::go::{Color, Pattern};
+use crate::store::{Error, Result};
 
 /// The request of [`diagram`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

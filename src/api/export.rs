@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::{flag, ids, number};
 use super::{Anchor, Filters, Given, LookupRequest, PositionRequest, SearchRequest};
-use crate::{Cancel, Color, Error, ErrorKind, Filter, GameId, Pattern, Result, Store};
+use crate::filter::Filter;
+use crate::go::{Color, Pattern};
+use crate::store::{Cancel, Error, ErrorKind, GameId, Result, Store};
 
 /// The games that have a position or a pattern, or all games, as far as they meet the filters.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

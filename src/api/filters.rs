@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::GameRanges;
 use super::forms::{flag, number, ranges, repeatable};
-use crate::{Date, Filter, GameId, Points, Rank, Size, Winner};
+use crate::filter::Filter;
+use crate::go::{Date, Points, Rank, Size, Winner};
+use crate::store::GameId;
 
 /// The filters that every query takes. A game must meet them all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

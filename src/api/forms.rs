@@ -8,10 +8,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::{Anchor, GameRanges, PropertyPart};
-use crate::{
-    Area, Board, Color, Date, GameId, Move, Outcome, Pattern, Point, Points, Position, Rank, Size, Sort,
-    Winner,
+use crate::games::Sort;
+use crate::go::{
+    Area, Board, Color, Date, Move, Outcome, Pattern, Point, Points, Position, Rank, Size, Winner,
 };
+use crate::store::GameId;
 
 macro_rules! as_text {
     ($($type:ty),*) => {$(

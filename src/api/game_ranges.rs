@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{GameId, ParseError};
+use crate::go::ParseError;
+use crate::store::GameId;
 
 /// Ids and ranges of ids. It reads and prints as `3,7,100-199`, and a range such as `500-` has no end.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::page::Pager;
-use super::{GameFilters, Names, Page, Stones, names};
-use crate::{
-    Board, Copies, Date, DedupeReport, GameEntry, GameId, NodeId, Outcome, Points, Rank, Result, Sort, Store,
-    Winner,
-};
+use super::{GameFilters, Names, Page, Pager, Stones, names};
+use crate::copies::{Copies, DedupeReport};
+use crate::games::{GameEntry, Sort};
+use crate::go::{Board, Date, Outcome, Points, Rank, Winner};
+use crate::store::{GameId, NodeId, Result, Store};
 
 /// The request of [`games`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,7 +41,7 @@ pub struct GamesReply {
     pub names: Names,
 }
 
-/// A [`GameEntry`] and its [information](crate::GameInfo), whose fields these are, and perhaps one board's stones.
+/// A [`GameEntry`] and its [information](crate::go::GameInfo), whose fields these are, and perhaps one board's stones.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]

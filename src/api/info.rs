@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use crate::{PositionIndex, Result, StorageError, Store};
+use crate::engine::StorageError;
+use crate::store::{PositionIndex, Result, Store};
 
-/// The counts of [`StoreInfo`](crate::StoreInfo) and [`Store::explored_count`].
+/// The counts of [`StoreInfo`](crate::store::StoreInfo) and [`Store::explored_count`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]

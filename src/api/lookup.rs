@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::forms::flag;
-use super::page::Pager;
-use super::{CommentLine, Filters, Given, Names, Page, PositionRequest, RosterLine, Sharing, names};
-use crate::{
-    Board, Color, CommentKind, Error, ErrorKind, GameId, Hit, Move, NextMove, NodeId, Position, Query, Rank,
-    Result, Sort, Store, Symmetry, Year,
-};
+use super::{CommentLine, Filters, Given, Names, Page, Pager, PositionRequest, RosterLine, Sharing, names};
+use crate::comments::CommentKind;
+use crate::games::Sort;
+use crate::go::{Board, Color, Move, Position, Rank, Symmetry};
+use crate::lookup::{Hit, NextMove, Query, Year};
+use crate::store::{Error, ErrorKind, GameId, NodeId, Result, Store};
 
 /// The request of [`lookup`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -128,7 +128,7 @@ pub struct LookupReply {
     pub roster: Option<Vec<RosterLine>>,
 }
 
-/// The totals of a [`Summary`](crate::Summary).
+/// The totals of a [`Summary`](crate::lookup::Summary).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]
@@ -154,7 +154,7 @@ pub struct ValueLine {
     pub symmetry: u8,
 }
 
-/// A [`Hit`], with enough of its game's [information](crate::GameInfo) to recognise it.
+/// A [`Hit`], with enough of its game's [information](crate::go::GameInfo) to recognise it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{CommentLine, Counts, LookupReply, MatchLine, Names, RosterLine, ValueLine};
-use crate::{Move, NextMove, Year};
+use crate::go::Move;
+use crate::lookup::{NextMove, Year};
 
 /// Its lists are borrowed for writing, and owned for reading.
 #[derive(Serialize, Deserialize)]

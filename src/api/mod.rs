@@ -29,7 +29,7 @@ mod diagram;
 mod export;
 mod fields;
 mod filters;
-mod forms;
+pub(crate) mod forms;
 mod game_ranges;
 mod games;
 mod info;
@@ -47,34 +47,40 @@ mod review;
 mod roster;
 mod search;
 mod show;
-#[cfg(feature = "sgf")]
 mod tree;
 
 pub use addable::Addable;
 pub use alias_list::read_aliases;
 pub use anchor::Anchor;
-pub use cards::*;
-pub use comment::*;
-pub use comments::*;
-pub use diagram::*;
-pub use export::*;
-pub use fields::*;
-pub use filters::*;
+pub use cards::{CheckReply, MistakeLine, SolveReply, StepLine};
+pub use comment::{Body, CommentLine, MarkLine};
+pub use comments::{CommentsReply, CommentsRequest, FoundCommentLine, comments};
+pub use diagram::{DiagramReply, DiagramRequest, diagram};
+pub use export::ExportRequest;
+pub use fields::{FieldError, read_fields};
+pub use filters::{Filters, GameFilters, Given, PropertyPart};
 pub use game_ranges::GameRanges;
-pub use games::*;
-pub use info::*;
-pub use lookup::*;
-pub use names::*;
+pub use games::{DedupeReply, DuplicateGroup, GameLine, GamesReply, GamesRequest, duplicates, games};
+pub use info::{FaultLine, InfoReply, info};
+pub use lookup::{Counts, LookupReply, LookupRequest, MatchLine, ValueLine, lookup};
+pub use names::{Names, PartialName, UnknownName, names};
 pub use page::Page;
-pub use peers::*;
-pub use players::*;
-pub use position::*;
+pub use peers::{Answer, PeersReply, Share, add_up};
+pub use players::{AliasesReply, PlayersReply, PlayersRequest, aliases, players};
+pub use position::{
+    ChildLine, PositionReply, PositionRequest, Stones, play_for, play_moves, position, read_moves,
+};
 #[cfg(feature = "sgf")]
-pub use record::*;
+pub use record::{NodeLine, RecordReply, RecordRequest, record};
 #[cfg(feature = "sgf")]
-pub use review::*;
+pub use review::{ReviewReply, ReviewRequest, review, review_game};
 pub use roster::{RosterLine, Sharing};
-pub use search::*;
-pub use show::*;
+pub use search::{
+    ContinuationLine, HitCommentLine, HitLine, SearchReply, SearchRequest, Sequel, search, search_until,
+};
+pub use show::{ShowReply, ShowRequest, show};
+pub use tree::{TreeReply, TreeRequest, tree, tree_until};
+
 #[cfg(feature = "sgf")]
-pub use tree::*;
+use self::review::*;
+use self::{page::*, position::*, roster::*};

@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Filters;
-use crate::store::names::Fit;
-use crate::{Filter, Player, Result, Store, plain_name};
+use crate::filter::{Filter, Fit};
+use crate::go::plain_name;
+use crate::players::Player;
+use crate::store::{Result, Store};
 
 /// The most names that are suggested for one.
 const MAX_NEAR: usize = 5;

@@ -5,7 +5,7 @@ use std::io;
 use serde::{Deserialize, Serialize};
 
 use super::forms::number;
-use crate::{Error, ErrorKind, Result};
+use crate::store::{Error, ErrorKind, Result};
 
 /// The part that a reply gives of each of its lists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

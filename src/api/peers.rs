@@ -6,9 +6,8 @@ use std::thread;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::roster::repeats;
-use super::{Addable, GameRanges, Sharing};
-use crate::GameId;
+use super::{Addable, GameRanges, Sharing, repeats};
+use crate::store::GameId;
 
 /// The lists of a reply, whose items stay with their stores.
 const LISTS: [&str; 3] = ["values", "comments", "matches"];

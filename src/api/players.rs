@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::page::Pager;
-use super::{GameFilters, Names, Page, UnknownName, names};
-use crate::{Filter, Player, PlayerNames, Result, Store};
+use super::{GameFilters, Names, Page, Pager, UnknownName, names};
+use crate::filter::Filter;
+use crate::players::{Player, PlayerNames};
+use crate::store::{Result, Store};
 
 /// The request of [`players`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

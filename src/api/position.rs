@@ -5,10 +5,9 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 
 use super::forms::number;
-use crate::{
-    Area, Board, Color, Error, ErrorKind, Filter, GameNode, Move, NodeId, Point, Position, Result, Size,
-    Store,
-};
+use crate::filter::Filter;
+use crate::go::{Area, Board, Color, GameNode, Move, Point, Position, Size};
+use crate::store::{Error, ErrorKind, NodeId, Result, Store};
 
 /// A position: at most one of a node, a board and a size to start from, and moves that are played on it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

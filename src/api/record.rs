@@ -5,13 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::forms::number;
-use super::page::Pager;
-use super::review::first_game;
-use super::{CommentLine, MarkLine, Page};
-use crate::go::is_game_information;
-use crate::{
-    Color, Comment, CommentKind, Error, ErrorKind, Game, GameId, GameNode, Move, NodeId, Point, Result, Store,
-};
+use super::{CommentLine, MarkLine, Page, Pager, first_game};
+use crate::comments::{Comment, CommentKind};
+use crate::go::{Color, Game, GameNode, Move, Point, is_game_information};
+use crate::store::{Error, ErrorKind, GameId, NodeId, Result, Store};
 
 /// The request of [`record`]: a game of the store, or a file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

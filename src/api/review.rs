@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::forms::{flag, number};
 use super::{Filters, Names, names};
 use crate::formats::Records;
+use crate::go::Game;
 use crate::sgf::{self, Encoding};
-use crate::{Cancel, Error, ErrorKind, Game, GameId, Result, Review, ReviewQuery, Store};
+use crate::store::{Cancel, Error, ErrorKind, GameId, Result, Store};
+use crate::study::{Review, ReviewQuery};
 
 /// The request of [`review`]: a record, or a game of the store.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::GameRanges;
 use super::forms::{number, ranges};
-use crate::store::build::Prepared;
-use crate::store::copies::{Line, Lines};
-use crate::store::identity::Outline;
-use crate::{Error, ErrorKind, Filter, GameId, Result, Store};
+use crate::copies::{Line, Lines};
+use crate::filter::Filter;
+use crate::games::Prepared;
+use crate::identity::Outline;
+use crate::store::{Error, ErrorKind, GameId, Result, Store};
 
 /// The most bytes of outlines in a roster.
 const MAX_BYTES: usize = 8 << 20;

@@ -6,16 +6,17 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::forms::{flag, number};
-use super::page::Pager;
-use super::position::area;
 use super::{
-    Anchor, CommentLine, Filters, Given, MatchLine, Names, Page, PositionRequest, RosterLine, Sharing, names,
+    Anchor, CommentLine, Filters, Given, MatchLine, Names, Page, Pager, PositionRequest, RosterLine, Sharing,
+    area, names,
 };
-use crate::{
-    Area, Board, Cancel, Color, Continuation, Decade, Error, ErrorKind, Hit, Move, NodeId, Pattern,
-    PatternComment, PatternHit, PatternMatches, PatternQuery, PatternSummary, Point, Result, Size, Sort,
-    Store, Year,
+use crate::games::Sort;
+use crate::go::{Area, Board, Color, Move, Pattern, Point, Size};
+use crate::lookup::{Hit, Year};
+use crate::search::{
+    Continuation, Decade, PatternComment, PatternHit, PatternMatches, PatternQuery, PatternSummary,
 };
+use crate::store::{Cancel, Error, ErrorKind, NodeId, Result, Store};
 
 /// The request of [`search`]: a pattern and the position's `size`, or a rectangle of the position.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::forms::number;
-use super::page::Pager;
-use super::{CommentLine, GameLine, Page, Stones};
-use crate::{Board, Comment, CommentKind, Error, ErrorKind, GameId, Move, NodeId, Point, Result, Store};
+use super::{CommentLine, GameLine, Page, Pager, Stones};
+use crate::comments::{Comment, CommentKind};
+use crate::go::{Board, Move, Point};
+use crate::store::{Error, ErrorKind, GameId, NodeId, Result, Store};
 
 /// The request of [`show`]: a game and perhaps a move, or a node.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,7 +34,7 @@ pub struct ShowRequest {
     pub page: Page,
 }
 
-/// The reply of [`show`]. The fields that say nothing of themselves are those of a [`Node`](crate::Node).
+/// The reply of [`show`]. The fields that say nothing of themselves are those of a [`Node`](crate::games::Node).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::forms::{flag, number};
-use super::position::area;
-use super::{Anchor, Filters, Given, Names, PositionRequest, names};
-use crate::{Cancel, Color, Result, Store, TreeQuery, sgf};
+use super::{Anchor, Filters, Given, Names, PositionRequest, area, names};
+use crate::go::Color;
+use crate::sgf;
+use crate::store::{Cancel, Result, Store};
+use crate::study::TreeQuery;
 
 /// The request of [`tree`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

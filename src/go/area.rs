@@ -7,11 +7,12 @@ use super::{Board, ParseError, Point, Size, Symmetry};
 /// A rectangle of points, such as a corner. It prints as in SGF: `aa:jj`.
 ///
 /// ```
-/// use okonomi::{Area, Size};
+/// use okonomi::Size;
+/// use okonomi::go::Area;
 ///
 /// let corner = Area::parse("K10:A19", Size::STANDARD)?;
 /// assert_eq!(corner.name(Size::STANDARD), "A19:K10");
-/// # Ok::<(), okonomi::ParseError>(())
+/// # Ok::<(), okonomi::go::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Area {

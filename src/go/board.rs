@@ -24,7 +24,7 @@ pub(super) const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 /// let board: Board = ". X .\n. O .\n. . .".parse()?;
 /// assert_eq!(board.stone("ba".parse()?), Some(Color::Black));
 /// assert_eq!(Board::unpack(board.size(), board.packed())?, board);
-/// # Ok::<(), okonomi::ParseError>(())
+/// # Ok::<(), okonomi::go::ParseError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board {

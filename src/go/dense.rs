@@ -15,7 +15,7 @@ impl Board {
     /// let board: Board = "X . .\n. O .".parse()?;
     /// assert_eq!(board.to_dense(), [1, 0, 0, 0, 2, 0]);
     /// assert_eq!(Board::from_dense(board.size(), &board.to_dense())?, board);
-    /// # Ok::<(), okonomi::ParseError>(())
+    /// # Ok::<(), okonomi::go::ParseError>(())
     /// ```
     pub fn to_dense(&self) -> Vec<u8> {
         let mut cells = Vec::new();

@@ -37,7 +37,7 @@ impl Board {
     /// assert_eq!(board.group("aa".parse()?).len(), 2);
     /// assert!(board.liberties("aa".parse()?).iter().eq(["ab".parse()?]));
     /// assert_eq!(board.liberty_counts(), [1, 1, 1, 0, 3, 0, 0, 0, 0]);
-    /// # Ok::<(), okonomi::ParseError>(())
+    /// # Ok::<(), okonomi::go::ParseError>(())
     /// ```
     pub fn liberties(&self, point: Point) -> PointSet {
         Contents::of(self).empty.next_to(&self.group(point))
@@ -72,7 +72,7 @@ impl Position {
     /// let legal = position.legal_moves();
     /// assert_eq!(legal.len(), 3);
     /// assert!(!legal.contains("aa".parse()?));
-    /// # Ok::<(), okonomi::ParseError>(())
+    /// # Ok::<(), okonomi::go::ParseError>(())
     /// ```
     pub fn legal_moves(&self) -> PointSet {
         with_vectors(

@@ -62,7 +62,7 @@ impl Wanted {
 ///     | . . . X"
 ///     .parse()?;
 /// assert_eq!(corner.size().to_string(), "4x4");
-/// # Ok::<(), okonomi::ParseError>(())
+/// # Ok::<(), okonomi::go::ParseError>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Pattern {

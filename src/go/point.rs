@@ -14,7 +14,8 @@ pub(crate) const COLUMN_LETTERS: &[u8; 25] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
 /// [`Point::name`] and [`Point::parse`]. Points sort row by row.
 ///
 /// ```
-/// use okonomi::{Point, Size};
+/// use okonomi::Size;
+/// use okonomi::go::Point;
 ///
 /// let point = Point::parse("Q16", Size::STANDARD)?;
 /// assert_eq!((point.x(), point.y()), (15, 3));

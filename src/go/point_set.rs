@@ -10,13 +10,13 @@ const ROWS: usize = 32;
 /// A set of points, such as a group, its liberties or the legal moves.
 ///
 /// ```
-/// use okonomi::{Point, PointSet};
+/// use okonomi::go::{Point, PointSet};
 ///
 /// let corner: Point = "aa".parse()?;
 /// let set: PointSet = [corner, "bb".parse()?].into_iter().collect();
 /// assert!(set.contains(corner));
 /// assert_eq!((set.len(), set.iter().next()), (2, Some(corner)));
-/// # Ok::<(), okonomi::ParseError>(())
+/// # Ok::<(), okonomi::go::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct PointSet {

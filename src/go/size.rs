@@ -84,12 +84,13 @@ impl Size {
     /// A point's place in the order of [`Size::points`], which is `y * columns + x`, if it is on the board.
     ///
     /// ```
-    /// use okonomi::{Point, Size};
+    /// use okonomi::Size;
+    /// use okonomi::go::Point;
     ///
     /// let point = Point::parse("Q16", Size::STANDARD)?;
     /// assert_eq!(Size::STANDARD.index_of(point), Some(72));
     /// assert_eq!(Size::STANDARD.point_at(72), Some(point));
-    /// # Ok::<(), okonomi::ParseError>(())
+    /// # Ok::<(), okonomi::go::ParseError>(())
     /// ```
     #[inline]
     pub const fn index_of(self, point: Point) -> Option<usize> {

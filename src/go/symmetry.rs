@@ -11,7 +11,8 @@ use super::{Move, ParseError, Point, Size};
 /// bottom, 4 then exchanges columns and rows. It reads and prints as that number.
 ///
 /// ```
-/// use okonomi::{Point, Size, Symmetry};
+/// use okonomi::Size;
+/// use okonomi::go::{Point, Symmetry};
 ///
 /// let mirror = Symmetry::ALL[1];
 /// let point = Point::parse("Q16", Size::STANDARD)?;

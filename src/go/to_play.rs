@@ -16,7 +16,7 @@ impl GameNode<'_> {
     /// let mut problem = Game::new(Size::STANDARD);
     /// problem.add_property(NodeIndex::ROOT, "PL", "W")?;
     /// assert_eq!(problem.root().to_play(), Color::White);
-    /// # Ok::<(), okonomi::EditError>(())
+    /// # Ok::<(), okonomi::go::EditError>(())
     /// ```
     pub fn to_play(self) -> Color {
         let after = |node: Self| node.named_turn().or(node.played().map(|played| played.color.opponent()));

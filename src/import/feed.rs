@@ -1,16 +1,20 @@
 //! Turning inputs into jobs of about equal weight. This runs on the caller's thread.
 
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::found::{Contents, Found, Hash};
-use super::names::{FileName, folder_label, name_of_file, path_label, without_compression};
-use super::open;
-use super::parse::{Item, Items, Parsing, Piece};
-use super::request::{Input, Rules};
-use super::walk::{Visit, walk};
+#[cfg(feature = "archives")]
+use super::unpack::unpack;
+use super::{
+    Contents, Found, Hash, Input, Items, LARGE, Listed, OnDisk, Parsing, Piece, Taker, Visit, Whole,
+    regular_length, walk,
+};
 use crate::engine::{Pipeline, share_out};
+use crate::files::{
+    FileName, Item, Kind, Rules, folder_label, name_of_file, path_label, without_compression,
+};
 use crate::formats::FileParts;
 use crate::store::{Error, Result};
 
@@ -45,11 +49,11 @@ impl<'a, 'p, 'k> Feed<'a, 'p, 'k> {
             match input {
                 Input::Path(path) if path.is_dir() => self.folder(&path)?,
                 Input::Path(path) => {
-                    open::named_file(name_of_file(&path), &path, rules, &mut |found| self.take(found))?
+                    named_file(name_of_file(&path), &path, rules, &mut |found| self.take(found))?
                 }
                 Input::Stream(label, mut reader) => {
                     let name = FileName { label, within: "".into(), folder: None, stored: None };
-                    open::stream(name, &mut reader, rules, &mut |found| self.take(found))?;
+                    stream(name, &mut reader, rules, &mut |found| self.take(found))?;
                 }
             }
         }
@@ -75,7 +79,7 @@ impl<'a, 'p, 'k> Feed<'a, 'p, 'k> {
             for visit in batch {
                 match visit {
                     Visit::GameFile { file, label } | Visit::Archive { file, label } => {
-                        open::file_in_folder(name(label), file, rules, &mut |found| self.take(found))?;
+                        file_in_folder(name(label), file, rules, &mut |found| self.take(found))?;
                     }
                     Visit::OtherFile { label } => self.take(Found::PassedOver(name(label)))?,
                     Visit::Unreadable { label, error } => self.take(Found::Unreadable(name(label), error))?,
@@ -139,4 +143,55 @@ impl<'a, 'p, 'k> Feed<'a, 'p, 'k> {
         }
         self.pipeline.submit(std::mem::take(&mut self.job), std::mem::take(&mut self.bytes) / WEIGHT)
     }
+}
+
+fn file_in_folder(name: FileName, listed: Listed, rules: &Rules, take: &mut Taker<'_>) -> Result<()> {
+    let Listed { path, len } = listed;
+    let is_games = Kind::of_name(&name.label) == Some(Kind::Games);
+    let opened = match len.into_inner().unwrap_or_else(|| regular_length(&path)) {
+        Ok(len) if len <= LARGE && is_games && without_compression(&name.label) == name.label => {
+            let read = move || Whole::read(File::open(path)?, len);
+            return take(Found::File(name, Contents::Small(len, Box::new(read))));
+        }
+        length => length.and_then(|_| File::open(&path)),
+    };
+    match opened {
+        Ok(file) => unpack(
+            name,
+            &mut &file,
+            Some(OnDisk { path: &path, file: &file, is_in_folder: true }),
+            rules,
+            take,
+        ),
+        Err(error) if is_games => take(Found::File(name, Contents::failed(error))),
+        Err(error) => take(Found::Unreadable(name, error)),
+    }
+}
+
+fn named_file(name: FileName, path: &Path, rules: &Rules, take: &mut Taker<'_>) -> Result<()> {
+    match File::open(path) {
+        Ok(file) if file.metadata().is_ok_and(|found| found.is_file()) => {
+            unpack(name, &mut &file, Some(OnDisk { path, file: &file, is_in_folder: false }), rules, take)
+        }
+        Ok(mut pipe) => stream(FileName { folder: None, ..name }, &mut pipe, rules, take),
+        Err(error) => take(Found::Unreadable(name, error)),
+    }
+}
+
+fn stream(name: FileName, reader: &mut dyn Read, rules: &Rules, take: &mut Taker<'_>) -> Result<()> {
+    unpack(name, reader, None, rules, take)
+}
+
+#[cfg(not(feature = "archives"))]
+fn unpack(
+    name: FileName,
+    reader: &mut dyn Read,
+    on_disk: Option<OnDisk<'_>>,
+    _: &Rules,
+    take: &mut Taker<'_>,
+) -> Result<()> {
+    if !on_disk.is_some_and(|on_disk| on_disk.is_in_folder) {
+        take(Found::Listed(1))?;
+    }
+    super::take_stream(name, reader, LARGE, on_disk.map(|on_disk| on_disk.file), take)
 }

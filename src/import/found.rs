@@ -7,7 +7,7 @@ use std::path::Path;
 
 use twox_hash::XxHash64;
 
-use super::names::FileName;
+use crate::files::FileName;
 use crate::store::Result;
 
 /// A file over this is cut into its games as it is read, so that they spread over all threads.
@@ -29,7 +29,7 @@ pub(super) enum Found<'a> {
 }
 
 /// Gives all the bytes of a file, on any thread.
-pub(super) type ReadLater = Box<dyn FnOnce() -> io::Result<Whole> + Send>;
+pub(crate) type ReadLater = Box<dyn FnOnce() -> io::Result<Whole> + Send>;
 
 pub(super) enum Contents<'a> {
     /// A file of about this many bytes.
@@ -57,7 +57,7 @@ impl Hash<'_> {
 }
 
 /// All of a file, unpacked, and the hash by which a store knows it.
-pub(super) struct Whole {
+pub(crate) struct Whole {
     pub bytes: Vec<u8>,
     pub hash: u64,
 }
@@ -119,4 +119,15 @@ fn hash_file(mut file: &File) -> io::Result<u64> {
             read => hasher.write(&block[..read]),
         }
     }
+}
+
+/// An input that is a file on disk.
+#[derive(Clone, Copy)]
+pub(super) struct OnDisk<'a> {
+    #[cfg_attr(not(feature = "archives"), expect(dead_code))]
+    pub path: &'a Path,
+    pub file: &'a File,
+    /// In a folder its name says whether it is an archive, and it has been listed unless it is one. A file that was
+    /// named by itself may be anything.
+    pub is_in_folder: bool,
 }

@@ -4,15 +4,11 @@ use std::io;
 use std::iter::once;
 use std::sync::Arc;
 
-use super::Problem;
-use super::found::{ReadLater, Whole};
-use super::known::{Known, Recognised};
-use super::names::{FileName, without_compression};
-use super::request::{Reach, Rules};
+use super::{ReadLater, Whole};
+use crate::files::{Extras, FileName, Item, Known, Problem, Reach, Rules, without_compression};
 use crate::formats::{FileParts, Format, Records};
-use crate::sgf::{self, Extent, Part, Record, WarningKind};
-use crate::store::Extras;
-use crate::store::build::Prepared;
+use crate::games::Prepared;
+use crate::sgf::{self, Part, Record, WarningKind};
 
 /// The most items of a job that wait in memory. A usual job has a tenth as many, but a game can be three bytes long.
 const MAX_ITEMS: usize = 8192;
@@ -28,39 +24,6 @@ pub(super) enum Piece {
     Part(Arc<FileName>, Format, Result<Part, sgf::Error>),
     /// Needs no work, only its turn.
     Done(Item),
-}
-
-/// Part of a job's result.
-pub(super) enum Item {
-    /// This many files have been found.
-    Listed(u64),
-    PassedOver(String),
-    /// An archive, and why it may lack some of its files.
-    Doubtful(FileName, &'static str),
-    /// The start of a file that could be read, with a hash of its bytes if that is known.
-    Opened {
-        file: Arc<FileName>,
-        hash: Option<u64>,
-        known: Recognised,
-    },
-    /// A file that a sync need not parse. Nothing more comes of it.
-    Familiar {
-        file: FileName,
-        known: Recognised,
-    },
-    Game {
-        game: Box<Prepared>,
-        extent: Extent,
-        /// What an export has added to it.
-        extras: Option<Box<Extras>>,
-        warnings: Vec<Problem>,
-    },
-    /// A game, or the whole file if it has no other.
-    Rejected {
-        file: Arc<FileName>,
-        problem: Problem,
-    },
-    EndOfFile,
 }
 
 /// How files are read.
@@ -87,7 +50,7 @@ impl Parsing<'_> {
 }
 
 /// Does a job, or as much of it as [`MAX_ITEMS`] allows. The rest is done by whoever takes the items, one at a time.
-pub(super) fn run(job: Vec<Piece>, parsing: Parsing<'_>) -> Items<'_> {
+pub(super) fn run_job(job: Vec<Piece>, parsing: Parsing<'_>) -> Items<'_> {
     let mut rest = job.into_iter().flat_map(move |piece| piece.into_items(parsing));
     let done: Vec<Item> = rest.by_ref().take(MAX_ITEMS).collect();
     Box::new(done.into_iter().chain(rest))

@@ -1,16 +1,27 @@
-//! What an import is asked, and what it reports.
+//! What to import and how, and whether a sync of it is safe.
+//!
+//! Every import follows its files in one way. It holds each file's games against those that the store [has](known) from
+//! that file, and when all are read it decides which of the old ones [go](leaving). Its [`Reach`] only says which may.
 
-use std::fmt;
+use std::io::ErrorKind::NotFound;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
-use crate::sgf::{Encoding, WarningKind};
-use crate::store::{Cancel, Error, GameEntry, GameId, Result, Skip};
+use super::{Feed, Items, Parsing, has_game_files, run_job};
+use crate::engine::pipeline;
+use crate::files::{
+    ImportEvent, ImportReport, Known, Observer, Reach, Rules, Sink, folder_label, name_of_file,
+};
+use crate::games::Skip;
+use crate::sgf::Encoding;
+use crate::store::{Cancel, Error, ErrorKind, Result, SyncRefusal, Writer};
 
 /// What to import and how, for [`Writer::import_with`](crate::Writer::import_with).
 ///
 /// ```
-/// use okonomi::{Import, Options, Skip, Writer};
+/// use okonomi::{Import, Options, Writer};
+/// use okonomi::games::Skip;
 /// # let folder = tempfile::tempdir()?;
 ///
 /// let record = "(;SZ[9]PB[Ada];B[ee];W[cc])";
@@ -25,42 +36,9 @@ pub struct Import<'a> {
     pub(super) observer: Observer<'a>,
 }
 
-pub(super) type Observer<'a> = Box<dyn FnMut(ImportEvent<'_>) + 'a>;
-
 pub(super) enum Input<'a> {
     Path(PathBuf),
     Stream(String, Box<dyn Read + 'a>),
-}
-
-/// Which stored games an import may remove. Each takes in those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Reach {
-    /// Those whose files have new versions of them.
-    Versions,
-    /// Those that have left the files that are read.
-    Files,
-    /// Those of deleted files.
-    Folders,
-}
-
-#[derive(Debug)]
-pub(super) struct Rules {
-    pub source: Option<String>,
-    pub skip: Skip,
-    pub strict: bool,
-    pub reach: Reach,
-    pub restore: bool,
-    pub allow_empty: bool,
-    pub moved_from: Option<PathBuf>,
-    pub max_unpacked: Option<u64>,
-    pub encoding: Option<Encoding>,
-    pub cancel: Cancel,
-}
-
-impl Rules {
-    pub fn require_wanted(&self) -> Result<()> {
-        if self.cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
-    }
 }
 
 impl<'a> Import<'a> {
@@ -215,117 +193,105 @@ impl fmt::Debug for Import<'_> {
     }
 }
 
-/// Something that happened during an import.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum ImportEvent<'a> {
-    /// This many more files have been found. Those in a tar archive are found one at a time.
-    Found(u64),
-    /// A file has been done with, and these are the counts so far.
-    Progress(&'a ImportReport),
-    /// A warning or a rejection.
-    Problem(&'a Problem),
-    /// This game has been removed, because its file has changed.
-    Replaced(&'a GameEntry),
-    /// The comments that had been added to a game that an import removed have been kept.
-    CommentsKept {
-        /// The game that was removed.
-        game: GameId,
-        /// How many have moved to the nodes of a new game.
-        on_nodes: u64,
-        /// How many wait on their positions, since no record of the game has those.
-        on_positions: u64,
-    },
-    /// A sync has removed this game, and its file has gone or has no new game.
-    Removed(&'a GameEntry),
-    /// A sync has found that a file has another name.
-    Renamed {
-        /// Its path below the folder before, if the store can tell.
-        from: Option<&'a str>,
-        /// Its path now.
-        to: &'a str,
-    },
-    /// A sync has added this many games of a file that is new or has changed.
-    Added {
-        /// The file's path below the folder.
-        file: &'a str,
-        /// The number of games.
-        games: u64,
-    },
-    /// This file in a folder or an archive is not read, because it is not named as a game record.
-    PassedOver(&'a str),
-}
-
-/// What an import did.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct ImportReport {
-    /// Files parsed or tried, those in archives included.
-    pub files: u64,
-    /// Records added.
-    pub games: u64,
-    /// Those of them that were linked to another record of their game, and so add no game.
-    pub copies: u64,
-    /// Their nodes.
-    pub nodes: u64,
-    /// Games left out because the store has them.
-    pub duplicates: u64,
-    /// Games left out because they were removed from the store. [`Import::restore`] brings them back.
-    pub left_out: u64,
-    /// Added comments that an export has brought.
-    pub comments: u64,
-    /// Files, and games within collections, that could not be read.
-    pub rejected: u64,
-    /// Repairs, guesses, illegal moves, and files whose stored games could not be replaced.
-    pub warnings: u64,
-    /// Files in folders and archives that are not named as game records.
-    pub passed_over: u64,
-    /// Games removed because their file has changed.
-    pub replaced: u64,
-    /// Games that a sync removed, and whose file has gone or has no new game.
-    pub removed: u64,
-    /// Files that a sync found under another name, and did not parse.
-    pub renamed: u64,
-    /// Files that a sync found as they were, and did not parse.
-    pub unchanged: u64,
-    /// The first 1,000 rejections and the first 1,000 warnings of each kind. An observer sees them all.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub problems: Vec<Problem>,
-}
-
-/// A warning or a rejection. Prints as `path:line: cause`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Problem {
-    /// The file as it was reached, through its archive if it is in one.
-    pub path: String,
-    /// The line, from 1.
-    pub line: Option<usize>,
-    /// What is wrong.
-    pub cause: String,
-    /// Whether the file or the game was left out for it.
-    pub rejected: bool,
-    /// What a warning about a game's record is about. Errors, and warnings about the store, have no kind.
-    pub kind: Option<WarningKind>,
-}
-
-impl Problem {
-    pub(super) fn rejection(path: String, line: Option<usize>, cause: String) -> Self {
-        Self { path, line, cause, rejected: true, kind: None }
+impl Writer {
+    /// Adds the games of a file, a folder or an archive, leaving out those that the store has. Another record of a
+    /// game that it has is added, and [linked](Writer::dedupe) to that game. If a file has changed since it was
+    /// imported, the new version of a game takes the place of the old one, with its added comments and edits.
+    ///
+    /// A file or a game that cannot be read is no error: it is in the report, and the rest are added.
+    /// [`Writer::import_with`] has more choices.
+    ///
+    /// ```
+    /// use okonomi::{Options, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    ///
+    /// let writer = Writer::open(&folder, Options::new())?;
+    /// let report = writer.import("examples/games")?;
+    /// writer.commit()?;
+    /// assert_eq!(report.games, 36);
+    /// report.problems.iter().for_each(|problem| eprintln!("{problem}"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn import(&self, path: impl AsRef<Path>) -> Result<ImportReport> {
+        self.import_with(Import::new().path(path))
     }
 
-    /// A warning about what has become of stored games.
-    pub(super) fn warning(path: String, cause: String) -> Self {
-        Self { path, line: None, cause, rejected: false, kind: None }
+    /// Adds the games of files, folders, archives and streams, in order. Within a folder that is the order of
+    /// names, so ids never depend on the number of threads.
+    pub fn import_with(&self, import: Import<'_>) -> Result<ImportReport> {
+        let Import { mut inputs, rules, observer } = import;
+        let path_of = |input: &Input<'_>| if let Input::Path(path) = input { root_of(path) } else { None };
+        let roots: Vec<_> = inputs.iter().filter_map(path_of).collect();
+        let moved_from =
+            rules.moved_from.as_deref().filter(|_| rules.reach == Reach::Folders).and_then(root_of);
+        if moved_from.is_some() && inputs.len() != 1 {
+            return Err(Error::invalid(
+                ErrorKind::Conflict,
+                "give either one folder, or no place that it has moved from",
+            ));
+        }
+        self.change(|state| {
+            state.finish_segment()?;
+            let before = state.view.clone();
+            let known = Known::new(&before, &roots, moved_from.as_deref(), &rules)?;
+            if rules.reach == Reach::Folders {
+                check_sync(&mut inputs, &known, &rules)?;
+            }
+            let threads = state.settings.threads;
+            let parsing = Parsing { rules: &rules, known: &known };
+            let mut sink = Sink::new(state, &rules, &known, observer)?;
+            let mut append = |mut items: Items<'_>| items.try_for_each(|item| sink.take(item));
+            let work = |job| run_job(job, parsing);
+            pipeline(threads, work, &mut append, |pipeline| {
+                Feed::new(pipeline, parsing, threads).run(inputs)
+            })?;
+            sink.finish(&roots)
+        })
     }
 }
 
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let control = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
-        f.write_str(&self.path.chars().map(control).collect::<String>())?;
-        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))?;
-        write!(f, ": {}", self.cause)
+/// The path by which a store knows a file or a folder, whether or not it is there.
+pub(super) fn root_of(path: &Path) -> Option<PathBuf> {
+    if path.is_file() {
+        name_of_file(path).path()
+    } else {
+        folder_label(path).map(|folder| PathBuf::from(&*folder))
     }
+}
+
+/// Refuses a sync that would take a disk that is away, or a folder that has moved, for deleted files. A folder that
+/// is missing and may be so is taken out of the inputs.
+pub(super) fn check_sync(inputs: &mut Vec<Input<'_>>, known: &Known<'_>, rules: &Rules) -> Result<()> {
+    let refuse = |refusal| Err(Error::Sync(refusal));
+    for input in std::mem::take(inputs) {
+        let Input::Path(path) = &input else {
+            return Err(Error::invalid(ErrorKind::Conflict, "give either files and folders, or no sync"));
+        };
+        match fs::metadata(path).and_then(|found| found.is_dir().then(|| fs::read_dir(path)).transpose()) {
+            Err(error) if error.kind() == NotFound && rules.allow_empty => continue,
+            Err(error) => return refuse(SyncRefusal::Unreadable(path.clone(), error)),
+            Ok(_) => {}
+        }
+        if path.is_dir() && !rules.allow_empty && !has_game_files(path) {
+            let root = root_of(path).unwrap_or_default();
+            let files = (0..known.files.len())
+                .filter(|&file| known.path(file).is_some_and(|it| it.starts_with(&root)));
+            match files.map(|file| known.games_of(file).len() as u64).sum() {
+                0 => {}
+                games => return refuse(SyncRefusal::Empty(path.clone(), games)),
+            }
+        }
+        if known.files.is_empty() {
+            if let Some(old) = &rules.moved_from {
+                return refuse(SyncRefusal::UnknownFolder(root_of(old).unwrap_or_default()));
+            }
+            let missing = known.other_folders.iter().filter(|folder| !Path::new(folder).exists());
+            let missing: Vec<_> = missing.map(|&folder| folder.to_owned()).collect();
+            if !missing.is_empty() {
+                return refuse(SyncRefusal::OtherFolder(path.clone(), missing));
+            }
+        }
+        inputs.push(input);
+    }
+    Ok(())
 }

@@ -7,8 +7,9 @@ use std::sync::OnceLock;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::found::regular_length;
-use super::names::{Kind, label_below, path_label};
+use super::regular_length;
+use crate::files::Kind;
+use crate::files::{label_below, path_label};
 
 /// What a walk comes upon. A label is a path below the folder, with `/` between its parts.
 pub(super) enum Visit {

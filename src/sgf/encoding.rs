@@ -31,7 +31,7 @@ const ALIASES: [(&str, &str); 10] = [
 /// use okonomi::sgf::Encoding;
 ///
 /// assert_eq!("cp949".parse::<Encoding>()?.to_string(), "EUC-KR");
-/// # Ok::<(), okonomi::ParseError>(())
+/// # Ok::<(), okonomi::go::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);

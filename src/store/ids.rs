@@ -50,7 +50,7 @@ id! {
 
 /// The ids that a store has given to a [`Game`] and its nodes, in whatever order the game was built.
 ///
-/// [`Writer::add_with_ids`](crate::Writer::add_with_ids) and [`GameEntry::ids_of`](crate::GameEntry::ids_of)
+/// [`Writer::add_with_ids`](crate::Writer::add_with_ids) and [`GameEntry::ids_of`](crate::games::GameEntry::ids_of)
 /// give one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameIds {
@@ -63,7 +63,7 @@ pub struct GameIds {
 }
 
 impl GameIds {
-    pub(super) fn new(game: &Game, id: GameId, root: NodeId) -> Self {
+    pub(crate) fn new(game: &Game, id: GameId, root: NodeId) -> Self {
         let mut offsets = vec![None; game.index_end()];
         for (offset, node) in (0..).zip(game.nodes()) {
             offsets[node.index().get()] = Some(offset);

@@ -1,52 +1,38 @@
-//! Go records on the engine: writing, looking up, filtering and searching.
+//! Segments, commits and combining: the [`Store`] that reads, and the [`Writer`] that changes.
 
-mod aliases;
-pub(crate) mod breakdown;
-pub(crate) mod build;
+mod amendments;
+mod builder;
+mod cancel;
 mod check;
-mod comment;
-mod context;
-pub(crate) mod copies;
-mod edit;
+mod combine;
 mod error;
-mod export;
-mod filter;
-mod id_ranges;
-pub(crate) mod identity;
+mod history;
 mod ids;
 mod layout;
-pub(crate) mod names;
-mod origin;
-mod read;
-pub(crate) mod records;
-mod sample;
-mod search;
-pub(crate) mod segment;
-mod segment_filter;
-mod sort;
-mod stride;
-mod tally;
-mod write;
+mod meta;
+mod numbering;
+mod options;
+mod reports;
+pub(crate) mod sections;
+mod segment;
+mod snapshot;
+mod state;
+mod writer;
 
-pub use aliases::PlayerNames;
-pub use breakdown::Year;
-pub use check::*;
-pub use comment::{Comment, CommentBody, CommentKind, CommentPlace};
-pub use context::Context;
-pub use copies::{Copies, DedupeReport};
-pub use edit::Edit;
+pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, SyncRefusal};
-#[cfg(feature = "sgf")]
-pub(crate) use export::{Carried, Extras};
-pub use export::{ExportReport, LeftOut};
-pub use filter::Filter;
+pub use history::{Conflict, Disputed};
 pub use ids::{CommentId, GameId, GameIds, NodeId};
-pub(crate) use layout::Layout;
-pub use layout::PositionIndex;
-pub use origin::Origin;
-pub use read::*;
-pub use sample::{Batch, BatchArray, Epoch, Sample, Sampler};
-pub use search::*;
-pub use sort::Sort;
-pub use stride::Stride;
-pub use write::*;
+pub use layout::{PositionIndex, Stride};
+pub use options::Options;
+pub use reports::{Loss, Lost, MergeReport, MovedIds, SalvageReport};
+pub use snapshot::{Store, StoreInfo};
+pub use writer::Writer;
+
+pub use crate::engine::{StorageError, StorageErrorKind};
+
+use self::combine::*;
+pub(crate) use self::{
+    amendments::*, builder::*, check::*, history::*, layout::*, meta::*, numbering::*, options::*,
+    segment::*, snapshot::*, state::*,
+};

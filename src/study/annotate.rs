@@ -1,9 +1,6 @@
 //! Writing a review into its game.
 
-use super::OWN_NODE;
-use super::review::{Review, Step, steps};
-use super::survey::KnownMove;
-use super::wording::{count, move_name, wins};
+use super::{KnownMove, OWN_NODE, Review, Step, count, move_name, steps, wins};
 use crate::go::{Game, GameNode, Move, NodeIndex, Position};
 
 /// The most moves that are named in place of a novelty.

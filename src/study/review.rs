@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::survey::{KnownMove, Surveyor};
+use super::{KnownMove, Surveyor};
+use crate::filter::Filter;
 use crate::go::{Area, Board, Game, Move, Point, Symmetry};
-use crate::store::{Cancel, Error, ErrorKind, Filter, GameId, NextMove, Query, Result, Store};
+use crate::lookup::{NextMove, Query};
+use crate::store::{Cancel, Error, ErrorKind, GameId, Result, Store};
 
 /// In the order of the symmetries that take each to the top left, and back.
 const CORNERS: [&str; 4] = ["top left", "top right", "bottom left", "bottom right"];
@@ -101,7 +103,8 @@ impl Store {
     /// there instead. [`Review::annotate`] writes that into the game.
     ///
     /// ```
-    /// use okonomi::{Game, NodeIndex, Options, ReviewQuery, Size, Store, Writer};
+    /// use okonomi::{Game, NodeIndex, Options, Size, Store, Writer};
+    /// use okonomi::study::ReviewQuery;
     /// # let folder = tempfile::tempdir()?;
     ///
     /// let mut game = Game::new(Size::STANDARD);

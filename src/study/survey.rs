@@ -3,8 +3,11 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+use crate::filter::Filter;
 use crate::go::{Area, Board, Color, Move, Pattern};
-use crate::store::{Cancel, Error, ErrorKind, Filter, GameId, NextMove, PatternQuery, Query, Result, Store};
+use crate::lookup::{NextMove, Query};
+use crate::search::PatternQuery;
+use crate::store::{Cancel, Error, ErrorKind, GameId, Result, Store};
 
 /// A move that was played next in an area of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,13 @@
 //! The lines that were played from a position, as one game with variations.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
-use super::grower::grow;
-use crate::go::{Area, Game, Position};
-use crate::store::{Cancel, Error, ErrorKind, Filter, Result, Store};
+use super::{KnownMove, OWN_NODE, Survey, Surveyor, count, game_name, move_name, rate, side, wins};
+use crate::filter::Filter;
+use crate::go::{Area, Board, Game, GameNode, Move, NodeIndex, Position, Symmetry};
+use crate::store::{Cancel, Error, ErrorKind, Result, Store};
 
 /// Which lines [`Store::tree`] follows, and how far.
 ///
@@ -118,7 +121,8 @@ impl Store {
     /// is are followed, unless no game has one. In an area, a pass stands for a move elsewhere.
     ///
     /// ```
-    /// use okonomi::{Game, NodeIndex, Options, Position, Size, Store, TreeQuery, Writer};
+    /// use okonomi::{Game, NodeIndex, Options, Position, Size, Store, Writer};
+    /// use okonomi::study::TreeQuery;
     /// # let folder = tempfile::tempdir()?;
     ///
     /// let mut game = Game::new(Size::STANDARD);
@@ -147,5 +151,224 @@ impl Store {
             return Err(Error::invalid(ErrorKind::Conflict, "an anchor is only for a rectangle"));
         }
         grow(self, &query.filter.start_for(&position.board).unwrap_or(*position), query)
+    }
+}
+
+pub(super) fn grow(store: &Store, position: &Position, query: &TreeQuery) -> Result<OpeningTree> {
+    let TreeQuery { filter, anchor, swap_colors, cancel, .. } = query;
+    let mut grower = Grower {
+        surveyor: Surveyor { store, filter, anchor: anchor.as_ref(), swap_colors: *swap_colors, cancel },
+        query,
+        game: set_up(position),
+        buds: BTreeMap::new(),
+        bud_count: 0,
+        followed: HashMap::new(),
+        bare_passes: BTreeSet::new(),
+    };
+    grower.grow(*position)?;
+    Ok(OpeningTree { game: grower.game, is_complete: grower.buds.is_empty() })
+}
+
+fn set_up(position: &Position) -> Game {
+    let mut game = Game::new(position.board.size());
+    for (point, color) in position.board.stones() {
+        game.set_stone(NodeIndex::ROOT, point, Some(color)).expect(OWN_NODE);
+    }
+    game.set_property(NodeIndex::ROOT, "PL", &position.to_play.to_string()).expect(OWN_NODE);
+    game
+}
+
+/// A node of the tree.
+#[derive(Clone, Copy)]
+struct Place {
+    node: NodeIndex,
+    position: Position,
+    depth: u32,
+}
+
+/// A move that may become a node.
+struct Bud {
+    parent: NodeIndex,
+    played: Move,
+    /// After the move.
+    position: Position,
+    depth: u32,
+    /// For a pass that stands for a move elsewhere: the area's survey, with the moves that came after one.
+    elsewhere: Option<Box<Survey>>,
+}
+
+struct Grower<'a> {
+    surveyor: Surveyor<'a>,
+    query: &'a TreeQuery,
+    game: Game,
+    /// The most played first, and then the oldest.
+    buds: BTreeMap<(Reverse<u64>, usize), Bud>,
+    bud_count: usize,
+    /// The node from which each position is followed.
+    followed: HashMap<Board, NodeIndex>,
+    /// The nodes that stand for a move elsewhere and lead to no other move yet. They do not count, and go in the end.
+    bare_passes: BTreeSet<NodeIndex>,
+}
+
+impl Grower<'_> {
+    fn grow(&mut self, position: Position) -> Result<()> {
+        let survey = self.surveyor.survey(&position.board, self.query.area)?;
+        self.settle(Place { node: NodeIndex::ROOT, position, depth: 0 }, survey, None)?;
+        while self.buds.first_key_value().is_some_and(|(_, bud)| self.has_room_for(bud))
+            && let Some(((Reverse(times), _), bud)) = self.buds.pop_first()
+        {
+            self.open(bud, times)?;
+        }
+        while let Some(pass) = self.bare_passes.pop_last() {
+            self.game.remove_subtree(pass).expect(OWN_NODE);
+        }
+        Ok(())
+    }
+
+    fn has_room_for(&self, bud: &Bud) -> bool {
+        let nodes = self.game.node_count() - self.bare_passes.len();
+        nodes + self.bare_passes_to(bud.parent).len() < self.query.max_nodes
+    }
+
+    /// The bare passes with which the line to a node ends.
+    fn bare_passes_to(&self, node: NodeIndex) -> Vec<NodeIndex> {
+        self.ancestry(node).map(GameNode::index).take_while(|node| self.bare_passes.contains(node)).collect()
+    }
+
+    fn ancestry(&self, node: NodeIndex) -> impl Iterator<Item = GameNode<'_>> {
+        std::iter::successors(self.game.node(node), |node| node.parent())
+    }
+
+    /// Makes a node of a move that was played so many times.
+    fn open(&mut self, bud: Bud, times: u64) -> Result<()> {
+        let Bud { parent, played, position, depth, elsewhere } = bud;
+        let is_elsewhere = elsewhere.is_some();
+        let survey = match elsewhere {
+            Some(survey) => *survey,
+            None => self.surveyor.survey(&position.board, self.query.area)?,
+        };
+        // A game can have a move in several corners, and what a move captures can depend on the rest of the board.
+        if survey.games < self.query.min_games {
+            return Ok(());
+        }
+        let place = Place { node: self.game.add_move(parent, played).expect(OWN_NODE), position, depth };
+        if is_elsewhere {
+            let won = |wins: fn(&KnownMove) -> u64| survey.moves.iter().map(wins).sum();
+            let results = wins([won(|known| known.black_wins), won(|known| known.white_wins)]);
+            let note = format!("{} plays elsewhere: {}{results}.", side(played.color), count(times, "time"));
+            self.comment(place.node, &survey, [note])?;
+            self.bare_passes.insert(place.node);
+            self.offer(place, survey);
+            return Ok(());
+        }
+        for pass in self.bare_passes_to(parent) {
+            self.bare_passes.remove(&pass);
+        }
+        let noun = if self.query.area.is_some() { "time" } else { "game" };
+        let note = (times != survey.games).then(|| format!("Reached by this move: {}.", count(times, noun)));
+        self.settle(place, survey, note)
+    }
+
+    /// Gives a node its comment, and follows its moves unless another node has the position.
+    fn settle(&mut self, place: Place, survey: Survey, note: Option<String>) -> Result<()> {
+        let key = self.key(&place.position.board);
+        let transposition =
+            self.followed.get(&key).map(|&node| format!("Transposes to {}.", self.line_to(node)));
+        let is_followed = transposition.is_none() && place.depth < self.query.depth;
+        self.comment(place.node, &survey, note.into_iter().chain(transposition))?;
+        if is_followed {
+            self.followed.insert(key, place.node);
+            self.offer(place, survey);
+        }
+        Ok(())
+    }
+
+    /// Makes buds of a survey's moves. In an area, those that cannot be played at once come after a pass.
+    fn offer(&mut self, place: Place, mut survey: Survey) {
+        let Place { node: parent, position, .. } = place;
+        let depth = place.depth + 1;
+        let pass = Move::pass(position.to_play);
+        let Ok(after_pass) = position.after_either(pass) else { return };
+        let is_in_turn = |known: &KnownMove| known.played.color == position.to_play;
+        let is_common = |known: &KnownMove| known.hits >= self.query.min_games;
+        let area = self.query.area;
+        if self.query.swap_colors
+            && area.is_some_and(|area| area.cut(&position.board).stones().next().is_none())
+        {
+            survey.give_all_moves_to(position.to_play);
+        }
+        // Handicap games reach the same stones with the other player to move.
+        let keeps_turn = area.is_some() || survey.moves.iter().any(is_in_turn);
+        let mut buds = Vec::new();
+        let mut later: Vec<KnownMove> = Vec::new();
+        for known in survey.moves.drain(..) {
+            let played = known.played;
+            match position.after_either(played) {
+                Ok(position) if is_in_turn(&known) || !keeps_turn => {
+                    let bud = Bud { parent, played, position, depth, elsewhere: None };
+                    buds.extend(is_common(&known).then_some((known.hits, bud)));
+                }
+                _ if area.is_some() && after_pass.after_either(played).is_ok() => later.push(known),
+                _ => {}
+            }
+        }
+        if later.iter().any(is_common) && depth < self.query.depth {
+            let times = later.iter().map(|known| known.hits).sum();
+            let elsewhere = Some(Box::new(Survey { moves: later, ..survey }));
+            buds.push((times, Bud { parent, played: pass, position: after_pass, depth, elsewhere }));
+            buds.sort_by_key(|&(times, _)| Reverse(times));
+        }
+        for (times, bud) in buds.into_iter().take(self.query.branches) {
+            self.buds.insert((Reverse(times), self.bud_count), bud);
+            self.bud_count += 1;
+        }
+    }
+
+    /// The same board for all those that a lookup, or a search of the area, cannot tell apart.
+    fn key(&self, board: &Board) -> Board {
+        let size = board.size();
+        let area = self.query.area;
+        let mut stones = area.map_or(*board, |area| area.cut(board));
+        stones.clear_ko();
+        let colorings = [Some(stones), self.query.swap_colors.then(|| stones.swapped())];
+        let keeps_area = |symmetry: &&Symmetry| area.is_none_or(|area| area.turned(**symmetry, size) == area);
+        // An anchor can tell a shape from its mirror image.
+        let symmetries = if self.query.anchor.is_some() { &[Symmetry::IDENTITY] } else { size.symmetries() };
+        let forms = symmetries
+            .iter()
+            .filter(keeps_area)
+            .flat_map(|&symmetry| colorings.iter().flatten().map(move |board| board.turned(symmetry)));
+        forms.min_by(|a, b| a.packed().cmp(b.packed())).unwrap_or(stones)
+    }
+
+    fn line_to(&self, node: NodeIndex) -> String {
+        let mut moves: Vec<String> = self
+            .ancestry(node)
+            .filter_map(GameNode::played)
+            .map(|played| move_name(played, self.game.size()))
+            .collect();
+        moves.reverse();
+        if moves.is_empty() { "the start".to_owned() } else { moves.join(", ") }
+    }
+
+    fn comment(
+        &mut self,
+        node: NodeIndex,
+        survey: &Survey,
+        notes: impl IntoIterator<Item = String>,
+    ) -> Result<()> {
+        let mut lines = vec![format!("{}{}.", count(survey.games, "game"), wins(survey.wins))];
+        if let Some((won, lost)) = survey.player.filter(|&(won, lost)| won + lost > 0) {
+            lines.push(format!("The player won {won} ({}) and lost {lost}.", rate(won, lost)));
+        }
+        if let Some([first, last]) = survey.years {
+            lines.push(format!("First played in {first}, last in {last}."));
+        }
+        if let Some(id) = survey.newest {
+            lines.push(format!("Example: {}.", game_name(&self.surveyor.store.entry(id)?)));
+        }
+        lines.extend(notes);
+        self.game.set_property(node, "C", &lines.join("\n")).expect(OWN_NODE);
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The sentences of the comments that trees and reviews have.
 
+use crate::games::GameEntry;
 use crate::go::{Color, Move, Size};
-use crate::store::GameEntry;
 
 /// The most characters of a player's name in a comment.
 const MAX_NAME: usize = 80;
@@ -45,3 +45,6 @@ pub(super) fn game_name(game: &GameEntry) -> String {
     let result = info.outcome.map(|outcome| format!(", {outcome}")).unwrap_or_default();
     format!("game {}, {} - {}{date}{result}", game.id, name(&info.black), name(&info.white))
 }
+
+/// Why a node or a comment can always be added to a game of our own making.
+pub(super) const OWN_NODE: &str = "the node is the game's, the move is on its board, and there is room";

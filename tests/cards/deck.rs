@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::sync::Arc;
 
-use okonomi::StorageErrorKind::{self, Damaged, Io, NewerFormat, WrongKind};
 use okonomi::cards::{Deal, Deck, Error, Hand, Order, Play, Puzzle, Rules, Target};
 use okonomi::internals::{OsVfs, Vfs, mend_checksums};
+use okonomi::store::StorageErrorKind::{self, Damaged, Io, NewerFormat, WrongKind};
 use tempfile::tempdir;
 
 static EMBEDDED: &[u8] = include_bytes!("../../examples/24.deck");

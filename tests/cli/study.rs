@@ -11,7 +11,7 @@ fn read(room: &Room, name: &str) -> Vec<Game> {
 
 /// Each node's move, and its comment.
 fn nodes(game: &Game) -> Vec<(String, String)> {
-    let played = |node: okonomi::GameNode<'_>| node.played().map(|it| it.to_string()).unwrap_or_default();
+    let played = |node: okonomi::go::GameNode<'_>| node.played().map(|it| it.to_string()).unwrap_or_default();
     game.nodes().map(|node| (played(node), node.comment().unwrap_or_default())).collect()
 }
 

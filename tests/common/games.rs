@@ -1,6 +1,7 @@
 //! Random game records, with everything in them that real files have and that the rules forbid.
 
-use okonomi::{Color, Game, Move, NodeIndex, Point, Size, Symmetry};
+use okonomi::go::{Point, Symmetry};
+use okonomi::{Color, Game, Move, NodeIndex, Size};
 
 use super::{NaiveBoard, Rng, turn};
 

@@ -1,6 +1,7 @@
 //! The layouts that a store can have.
 
-use okonomi::{Options, PositionIndex, StoreInfo, Stride};
+use okonomi::Options;
+use okonomi::store::{PositionIndex, StoreInfo, Stride};
 
 use super::Rng;
 

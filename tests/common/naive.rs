@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use okonomi::{Board, Color, Game, GameNode, Move, NodeIndex, Point, Size, Symmetry};
+use okonomi::go::{GameNode, Point, Symmetry};
+use okonomi::{Board, Color, Game, Move, NodeIndex, Size};
 
 /// Where a symmetry takes a point: mirror the columns, mirror the rows, then exchange the two.
 pub fn turn(point: Point, symmetry: Symmetry, size: Size) -> Point {

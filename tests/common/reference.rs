@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use okonomi::{Color, Game, Move, Point, Size, Symmetry};
+use okonomi::go::{Point, Symmetry};
+use okonomi::{Color, Game, Move, Size};
 
 use super::{NaiveBoard, turn};
 

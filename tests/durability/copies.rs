@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use okonomi::internals::Vfs;
-use okonomi::{Options, StorageErrorKind, Store, Writer, salvage};
+use okonomi::store::StorageErrorKind;
+use okonomi::{Options, Store, Writer, salvage};
 
 use super::fixture::{STORE, files, open, small_store, storage};
 use super::quiz::Quiz;

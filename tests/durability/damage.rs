@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use okonomi::cards::{self, Deck, Order, Puzzle};
-use okonomi::{Board, Error, Options, Query, StorageError, StorageErrorKind, Writer};
+use okonomi::store::{StorageError, StorageErrorKind};
+use okonomi::{Board, Error, Options, Query, Writer};
 
 use super::fixture::{self, STORE, files, open, small_size, small_store, storage};
 use super::quiz::Quiz;

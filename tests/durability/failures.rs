@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use okonomi::{Error, Options, StorageErrorKind, Store, Writer, cards};
+use okonomi::store::StorageErrorKind;
+use okonomi::{Error, Options, Store, Writer, cards};
 
 use super::fixture::numbered_position;
 use super::workload::{Allowed, RECOVERY, Run, WORKLOAD, check_writer_opens};

@@ -2,9 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use okonomi::comments::CommentBody;
+use okonomi::edits::Edit;
+use okonomi::games::Origin;
+use okonomi::go::Point;
+use okonomi::store::{CommentId, StorageError, Stride};
 use okonomi::{
-    Board, Color, CommentBody, CommentId, Context, Edit, Error, Game, GameId, Import, NodeId, NodeIndex,
-    Options, Origin, Point, Position, Size, StorageError, Store, Stride, Writer,
+    Board, Color, Context, Error, Game, GameId, Import, NodeId, NodeIndex, Options, Position, Size, Store,
+    Writer,
 };
 
 use crate::common::{Rng, Shape, has_values, random_game};

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use okonomi::PositionIndex::{Full, Thin};
-use okonomi::{Options, Store, Stride, Writer};
+use okonomi::store::PositionIndex::{Full, Thin};
+use okonomi::store::Stride;
+use okonomi::{Options, Store, Writer};
 
 use super::fixture::{SEGMENTS, files, open, small_store};
 use super::quiz::Quiz;

@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use okonomi::cards::{Deck, Order, Puzzle};
-use okonomi::{
-    Board, Comment, CommentBody, Explored, Filter, GameEntry, NodeId, Options, PatternQuery, Query, Size,
-    Store, Stride, Symmetry, Writer,
-};
+use okonomi::comments::{Comment, CommentBody};
+use okonomi::games::GameEntry;
+use okonomi::go::Symmetry;
+use okonomi::store::Stride;
+use okonomi::values::Explored;
+use okonomi::{Board, Filter, NodeId, Options, PatternQuery, Query, Size, Store, Writer};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

@@ -8,7 +8,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use okonomi::{Filter, Game, GameId, Options, StorageErrorKind, Store, Writer};
+use okonomi::store::StorageErrorKind;
+use okonomi::{Filter, Game, GameId, Options, Store, Writer};
 
 use super::fixture::{self, STORE, numbered_position, open, small_store, storage};
 use super::quiz::Quiz;

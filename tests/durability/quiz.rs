@@ -1,9 +1,11 @@
 //! Every kind of query, with the answers that a sound store gave.
 
-use okonomi::{
-    Board, CommentId, CommentSearch, Error, Filter, GameId, NodeId, Position, Query, Result, Sort,
-    StorageError, Store, Symmetry, TreeQuery, Winner,
-};
+use okonomi::comments::CommentSearch;
+use okonomi::games::Sort;
+use okonomi::go::Symmetry;
+use okonomi::store::{CommentId, StorageError};
+use okonomi::study::TreeQuery;
+use okonomi::{Board, Error, Filter, GameId, NodeId, Position, Query, Result, Store, Winner};
 
 use super::fixture::{contexts, numbered_position, small_size, storage};
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use okonomi::{
-    Board, CommentBody, Edit, Filter, Game, GameId, Lost, NodeId, NodeIndex, Options, Query, SalvageReport,
-    Size, StorageErrorKind, Store, Writer, salvage,
-};
+use okonomi::comments::CommentBody;
+use okonomi::edits::Edit;
+use okonomi::store::{Lost, SalvageReport, StorageErrorKind};
+use okonomi::{Board, Filter, Game, GameId, NodeId, NodeIndex, Options, Query, Size, Store, Writer, salvage};
 
 use super::fixture::{OUTDATED, REMOVED, STORE, files, numbered_position, open, small_store, storage};
 use crate::common::{Layout, random_games};
@@ -125,7 +125,7 @@ fn store_of(games: usize) -> Disk {
     for (index, game) in (0..).zip(&mut random_games(3, games)) {
         game.set_data(NodeIndex::ROOT, &[index as u8; 50]).unwrap();
         let file = format!("a folder with a long name/a game from the year {index}.sgf");
-        writer.add_from(game, okonomi::Origin::new().file(&file, 0)).unwrap();
+        writer.add_from(game, okonomi::games::Origin::new().file(&file, 0)).unwrap();
     }
     for number in 0..1000 {
         writer.put(&numbered_position(number), b"a value").unwrap();

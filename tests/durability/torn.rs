@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Filter, Game, Lost, Options, StorageErrorKind, Store, Writer, salvage};
+use okonomi::store::{Lost, StorageErrorKind};
+use okonomi::{Filter, Game, Options, Store, Writer, salvage};
 
 use super::fixture::{STORE, files, numbered_position, storage};
 use crate::common::random_games;

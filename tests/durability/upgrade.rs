@@ -1,6 +1,7 @@
 //! A store from a release without links gets them from its first import, merge or dedupe, and loses nothing.
 
-use okonomi::{Filter, GameEntry, Import, Options, Skip, Store, Writer, salvage};
+use okonomi::games::{GameEntry, Skip};
+use okonomi::{Filter, Import, Options, Store, Writer, salvage};
 use tempfile::TempDir;
 
 use super::golden::{STORES, copy_of, set_of};

@@ -3,10 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use okonomi::{
-    Comment, CommentId, CommentSearch, Edit, Filter, GameId, Import, NodeIndex, Options, Rank, Skip, Sort,
-    Store, Writer, salvage, sgf,
-};
+use okonomi::comments::{Comment, CommentSearch};
+use okonomi::edits::Edit;
+use okonomi::games::{Skip, Sort};
+use okonomi::go::Rank;
+use okonomi::store::CommentId;
+use okonomi::{Filter, GameId, Import, NodeIndex, Options, Store, Writer, salvage, sgf};
 
 use super::golden::{STORES, answers_of, assert_answers, copy_of, store_answers};
 use crate::common::random_games;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use okonomi::{Options, StorageErrorKind, Writer, salvage};
+use okonomi::store::StorageErrorKind;
+use okonomi::{Options, Writer, salvage};
 
 use super::fixture::{SEGMENTS, STORE, files, open, small_store, storage};
 use super::quiz::Quiz;

@@ -7,10 +7,11 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use okonomi::cards::{self, Deck, Hand, Order, Puzzle};
-use okonomi::{
-    Board, CommentId, CommentPlace, Context, Explored, Filter, Game, GameId, Import, NodeIndex, Options,
-    Query, Skip, StorageErrorKind, Store, Stride, Writer, sgf,
-};
+use okonomi::comments::CommentPlace;
+use okonomi::games::Skip;
+use okonomi::store::{CommentId, StorageErrorKind, Stride};
+use okonomi::values::Explored;
+use okonomi::{Board, Context, Filter, Game, GameId, Import, NodeIndex, Options, Query, Store, Writer, sgf};
 
 use super::fixture::{numbered_position, small_size, storage};
 use crate::common::{Rng, Shape, random_game};
@@ -335,7 +336,7 @@ impl Run {
             Edit => {
                 let result = format!("B+{}", rng.between(1, 99));
                 let ids = [working.games.keys().next(), working.games.keys().last()].map(|id| *id.unwrap());
-                writer.edit(&ids, &okonomi::Edit::new().set("RE", &result))?;
+                writer.edit(&ids, &okonomi::edits::Edit::new().set("RE", &result))?;
                 for id in ids {
                     working.games.get_mut(&id).unwrap().set_property(NodeIndex::ROOT, "RE", &result).unwrap();
                 }

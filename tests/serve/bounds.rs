@@ -3,7 +3,8 @@
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
 
-use okonomi::{CommentBody, Filter, NodeId, Options, Writer};
+use okonomi::comments::CommentBody;
+use okonomi::{Filter, NodeId, Options, Writer};
 use serde_json::json;
 
 use super::rig::{GAMES, Server, Site};

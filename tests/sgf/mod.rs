@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use okonomi::go::Point;
 use okonomi::sgf::{self, Reader, Record};
-use okonomi::{Color, Game, Move, NodeIndex, Point, Size};
+use okonomi::{Color, Game, Move, NodeIndex, Size};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -174,7 +175,8 @@ proptest! {
     #[test]
     #[ignore = "long"]
     fn exported_games_import_equal(games in prop::collection::vec(game(), 1..3)) {
-        use okonomi::{Filter, Import, Options, Skip, Store, Writer};
+        use okonomi::{Filter, Import, Options, Store, Writer};
+        use okonomi::games::Skip;
 
         let folder = tempfile::tempdir().unwrap();
         let (path, file) = (folder.path().join("store"), folder.path().join("all.sgf"));

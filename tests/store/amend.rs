@@ -1,8 +1,13 @@
 //! Editing games and comments, and carrying that to other stores.
 
+use okonomi::comments::{CommentPlace, CommentSearch};
+use okonomi::edits::Edit;
+use okonomi::games::Skip;
+use okonomi::go::EditError;
+use okonomi::store::{CommentId, MergeReport};
 use okonomi::{
-    CommentId, CommentPlace, CommentSearch, Edit, EditError, ErrorKind, Filter, Game, GameId, Import,
-    MergeReport, NodeId, NodeIndex, Options, PatternQuery, Sample, Size, Skip, Store, Winner,
+    ErrorKind, Filter, Game, GameId, Import, NodeId, NodeIndex, Options, PatternQuery, Sample, Size, Store,
+    Winner,
 };
 
 use super::scratch::{Scratch, game};

@@ -2,7 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use okonomi::{Error, GameId, Import, NodeIndex, Options, Origin, Points, Position, sgf};
+use okonomi::games::Origin;
+use okonomi::go::Points;
+use okonomi::{Error, GameId, Import, NodeIndex, Options, Position, sgf};
 
 use super::scratch::{Scratch, game};
 use crate::common::{Rng, Shape, random_game};

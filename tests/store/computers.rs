@@ -3,10 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 
-use okonomi::{
-    CommentId, CommentPlace, CommentSearch, Edit, Filter, GameId, Import, ImportReport, MergeReport, NodeId,
-    Options, Skip, Store, Writer,
-};
+use okonomi::comments::{CommentPlace, CommentSearch};
+use okonomi::edits::Edit;
+use okonomi::games::Skip;
+use okonomi::import::ImportReport;
+use okonomi::store::{CommentId, MergeReport};
+use okonomi::{Filter, GameId, Import, NodeId, Options, Store, Writer};
 use tempfile::{TempDir, tempdir};
 
 /// A legal game of `moves` moves, whose number gives its moves and its white player. `root` has more properties.
@@ -90,7 +92,7 @@ impl Computer {
     /// Each game as its white player, result, event and number of records. Ids play no part.
     pub fn games(&self) -> Vec<String> {
         let store = self.store();
-        let line = |entry: okonomi::GameEntry| {
+        let line = |entry: okonomi::games::GameEntry| {
             let info = entry.info;
             let facts = [info.white, info.outcome.map(|it| it.to_string()), info.event]
                 .map(Option::unwrap_or_default);
@@ -103,7 +105,7 @@ impl Computer {
     pub fn notes(&self) -> Vec<String> {
         let store = self.store();
         let search = CommentSearch::new().added_only(true);
-        let line = |found: okonomi::FoundComment| {
+        let line = |found: okonomi::comments::FoundComment| {
             let player = found.comment.game.and_then(|id| store.entry(id).unwrap().info.white);
             let place = player.zip(found.move_number).map(|(player, number)| format!(" @{player}:{number}"));
             format!("{}{}", found.comment.body.text().unwrap(), place.unwrap_or_default())

@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use okonomi::{CommentSearch, Filter, GameEntry, Import};
+use okonomi::comments::CommentSearch;
+use okonomi::games::GameEntry;
+use okonomi::{Filter, Import};
 use proptest::prelude::{Strategy, any, prop};
 
 use super::against_model::seeded_runner;

@@ -2,10 +2,11 @@
 
 use std::fs;
 
-use okonomi::{
-    Board, Edit, Error, Filter, GameId, Import, ImportReport, NodeId, Options, PatternQuery, Query,
-    ReviewQuery, Skip, Store, Winner,
-};
+use okonomi::edits::Edit;
+use okonomi::games::Skip;
+use okonomi::import::ImportReport;
+use okonomi::study::ReviewQuery;
+use okonomi::{Board, Error, Filter, GameId, Import, NodeId, Options, PatternQuery, Query, Store, Winner};
 
 use super::same_game::{FACTS, moves, record};
 use super::scratch::{Scratch, game};
@@ -227,7 +228,8 @@ fn a_sync_lets_another_record_lead_and_keeps_a_split_through_a_new_version() {
     let sync = || scratch.writer.import_with(Import::new().path(&folder).sync(true)).unwrap();
     three_records().iter().enumerate().for_each(|(number, nodes)| write(number, nodes).unwrap());
     sync();
-    let id = scratch.writer.add_comment(okonomi::CommentPlace::Node(NodeId(70)), "Mine.", "").unwrap();
+    let id =
+        scratch.writer.add_comment(okonomi::comments::CommentPlace::Node(NodeId(70)), "Mine.", "").unwrap();
     scratch.writer.edit(&[GameId(1)], &Edit::new().set("PW", "Bo Reed")).unwrap();
     fs::remove_file(folder.path().join("1.sgf")).unwrap();
     sync();

@@ -1,6 +1,8 @@
 //! Jobs that take about a second while their cost is linear, and many minutes if it is quadratic.
 
-use okonomi::{Board, Filter, Game, Import, Options, Pattern, PatternQuery, Query, Size, Skip, Stride};
+use okonomi::games::Skip;
+use okonomi::store::Stride;
+use okonomi::{Board, Filter, Game, Import, Options, Pattern, PatternQuery, Query, Size};
 
 use super::scratch::{Scratch, game};
 

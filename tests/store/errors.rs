@@ -3,9 +3,8 @@
 use std::error::Error as _;
 use std::io;
 
-use okonomi::{
-    Board, Error, ErrorKind, GameId, Options, Position, Size, StorageError, StorageErrorKind, Writer,
-};
+use okonomi::store::{StorageError, StorageErrorKind};
+use okonomi::{Board, Error, ErrorKind, GameId, Options, Position, Size, Writer};
 
 use super::scratch::Scratch;
 

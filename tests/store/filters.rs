@@ -1,6 +1,7 @@
 //! Conditions of one kind, given twice.
 
-use okonomi::{Date, Filter, GameId, Options, Rank, Size, Winner};
+use okonomi::go::{Date, Rank};
+use okonomi::{Filter, GameId, Options, Size, Winner};
 
 use super::scratch::{Scratch, game};
 

@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use okonomi::{
-    Board, CommentPlace, Disputed, Filter, Game, Import, NodeId, Options, Size, Skip, Store, Writer,
-};
+use okonomi::comments::CommentPlace;
+use okonomi::games::Skip;
+use okonomi::store::Disputed;
+use okonomi::{Board, Filter, Game, Import, NodeId, Options, Size, Store, Writer};
 
 use super::computers::{Computer, game};
 
@@ -243,7 +244,7 @@ fn both_stores_choose_the_later_of_two_changes_and_name_the_other() {
     let both = two_teachers();
     for (it, value) in both.iter().zip(["First", "Second"]) {
         it.edit(it.id(1), "EV", value);
-        it.writer.edit_comment(okonomi::CommentId(0), value, None).unwrap();
+        it.writer.edit_comment(okonomi::store::CommentId(0), value, None).unwrap();
         it.writer.alias(value, &["Tiger"]).unwrap();
     }
     for (to, from) in [(1, 0), (0, 1)] {
@@ -305,7 +306,7 @@ fn a_player_whom_two_stores_spell_differently_gets_the_later_spelling() {
 /// Every comment with its source and its move, and every board that has comments of its own.
 fn all_comments(it: &Computer) -> Vec<String> {
     let store = it.store();
-    let search = okonomi::CommentSearch::new();
+    let search = okonomi::comments::CommentSearch::new();
     let found = store.find_comments(&search).map(Result::unwrap);
     let mut lines: Vec<_> = found
         .map(|it| format!("{:?}", (it.comment.body, it.comment.source, it.move_number, it.board)))
@@ -328,7 +329,7 @@ fn an_export_gives_back_games_comments_and_aliases_and_changes_nothing_at_home()
     let texts: Vec<_> = it.store().to_sgf(&Filter::new()).map(Result::unwrap).collect();
     assert!(texts[0].contains("C[Mine.\n\nOn its position.]") && texts.len() == 6, "{texts:?}");
     let store = it.store();
-    let shown = store.comments_along(it.id(1), .., okonomi::CommentKind::All).unwrap();
+    let shown = store.comments_along(it.id(1), .., okonomi::comments::CommentKind::All).unwrap();
     let shown: Vec<_> = shown.map(Result::unwrap).collect();
     assert_eq!(
         Vec::from_iter(shown.iter().map(|comment| comment.body.text().unwrap())),
@@ -343,7 +344,7 @@ fn an_export_gives_back_games_comments_and_aliases_and_changes_nothing_at_home()
         assert_eq!(view(other), expected);
     }
 
-    it.writer.delete_comment(okonomi::CommentId(0)).unwrap();
+    it.writer.delete_comment(okonomi::store::CommentId(0)).unwrap();
     assert_eq!(it.import_with("all.sgf", Import::new().skip(Skip::Identical)).comments, 0);
 }
 
@@ -366,6 +367,6 @@ fn an_edit_takes_space_for_what_it_changes() {
     });
     it.import();
     let before = it.store().info().bytes;
-    it.writer.edit_matching(&Filter::new(), &okonomi::Edit::new().set("EV", "Cup")).unwrap();
+    it.writer.edit_matching(&Filter::new(), &okonomi::edits::Edit::new().set("EV", "Cup")).unwrap();
     assert!(it.store().info().bytes - before < 20 * 300);
 }

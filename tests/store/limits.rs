@@ -1,6 +1,7 @@
 //! What is at a limit is stored whole. What is past it is refused, and the writer goes on.
 
-use okonomi::{Board, CommentBody, Error, NodeId, Options, Position, Query, Result, Value};
+use okonomi::comments::CommentBody;
+use okonomi::{Board, Error, NodeId, Options, Position, Query, Result, Value};
 
 use super::scratch::{Scratch, game};
 

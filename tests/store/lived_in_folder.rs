@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use okonomi::{Board, Filter, Game, GameId, Import, NodeId, NodeIndex, Options, Query, Skip, Store, sgf};
+use okonomi::games::Skip;
+use okonomi::{Board, Filter, Game, GameId, Import, NodeId, NodeIndex, Options, Query, Store, sgf};
 
 use super::scratch::Scratch;
 use crate::common::{Rng, Shape, random_game};

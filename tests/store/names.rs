@@ -1,8 +1,10 @@
 //! Whom a name in a filter means, and filters that are slips.
 
+use okonomi::edits::Edit;
+use okonomi::go::plain_name;
+use okonomi::study::TreeQuery;
 use okonomi::{
-    Board, Color, Edit, ErrorKind, Filter, GameId, Options, Pattern, PatternQuery, Position, Query, Size,
-    Store, TreeQuery, plain_name,
+    Board, Color, ErrorKind, Filter, GameId, Options, Pattern, PatternQuery, Position, Query, Size, Store,
 };
 
 use super::scratch::{Scratch, game};

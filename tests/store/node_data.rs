@@ -1,6 +1,8 @@
 //! Bytes on the nodes of games.
 
-use okonomi::{EditError, Filter, Game, GameId, NodeId, NodeIndex, Options, Skip};
+use okonomi::games::Skip;
+use okonomi::go::EditError;
+use okonomi::{Filter, Game, GameId, NodeId, NodeIndex, Options};
 
 use super::scratch::{Scratch, game};
 use crate::common::{Rng, random_games};

@@ -1,6 +1,9 @@
 //! Importing files that have changed.
 
-use okonomi::{Filter, GameId, Import, ImportEvent, NodeId, Options, Query, Skip, Symmetry};
+use okonomi::games::Skip;
+use okonomi::go::Symmetry;
+use okonomi::import::ImportEvent;
+use okonomi::{Filter, GameId, Import, NodeId, Options, Query};
 
 use super::scratch::Scratch;
 

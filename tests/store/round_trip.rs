@@ -1,6 +1,7 @@
 //! A stored game is the game that was added, whatever its text and the shape of its tree.
 
-use okonomi::{Game, GameId, NodeIndex, Options, Query, Stride, sgf};
+use okonomi::store::Stride;
+use okonomi::{Game, GameId, NodeIndex, Options, Query, sgf};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -61,7 +62,8 @@ fn a_large_import_is_the_same_at_any_budget_and_number_of_threads() {
     let stores = [(1, 512 << 20, 1), (4, 3 << 15, 16)].map(|(threads, memory, stride)| {
         let options = Options::new().threads(threads).memory_budget(memory);
         let scratch = Scratch::new(options.stride(Stride::new(stride).unwrap()));
-        let import = okonomi::Import::new().reader("all.sgf", text.as_bytes()).skip(okonomi::Skip::None);
+        let import =
+            okonomi::Import::new().reader("all.sgf", text.as_bytes()).skip(okonomi::games::Skip::None);
         scratch.writer.import_with(import).unwrap();
         scratch.commit()
     });
@@ -76,7 +78,7 @@ fn a_large_import_is_the_same_at_any_budget_and_number_of_threads() {
                 assert_eq!(store.board(okonomi::NodeId(node)).unwrap(), *board);
                 let first = store.board(found.node).unwrap().turned(found.symmetry);
                 assert!(
-                    found.node.0 <= node && first.symmetry_to(board) == Some(okonomi::Symmetry::IDENTITY)
+                    found.node.0 <= node && first.symmetry_to(board) == Some(okonomi::go::Symmetry::IDENTITY)
                 );
             }
             store.lookup(&boards[boards.len() / 8], &Query::new()).unwrap().summary().unwrap()

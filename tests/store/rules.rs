@@ -1,6 +1,7 @@
 //! The rules of replay, the packing and the keys, all of which are part of the file format.
 
-use okonomi::{Board, Color, Import, Move, Options, Position, Size, Stride};
+use okonomi::store::Stride;
+use okonomi::{Board, Color, Import, Move, Options, Position, Size};
 
 use super::scratch::{Scratch, game};
 use crate::common::{NaiveBoard, Rng, Shape, naive_boards, random_game};

@@ -1,6 +1,8 @@
 //! The rule for whether two records are of one played game.
 
-use okonomi::{Filter, Import, Options, ReviewQuery, Skip};
+use okonomi::games::Skip;
+use okonomi::study::ReviewQuery;
+use okonomi::{Filter, Import, Options};
 
 use super::scratch::{Scratch, game};
 

@@ -54,7 +54,7 @@ fn a_cancelled_import_can_never_be_committed() {
         let cancel = okonomi::Cancel::new();
         let import = okonomi::Import::new().path("examples/games").sync(sync).cancelled_by(&cancel);
         let import = import.observer(|event| {
-            if let okonomi::ImportEvent::Progress(_) = event {
+            if let okonomi::import::ImportEvent::Progress(_) = event {
                 cancel.cancel();
             }
         });

@@ -3,7 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use okonomi::{CommentId, Edit, Game, GameId, NodeId, Options, Origin, Store, Stride, Writer};
+use okonomi::edits::Edit;
+use okonomi::games::Origin;
+use okonomi::store::{CommentId, Stride};
+use okonomi::{Game, GameId, NodeId, Options, Store, Writer};
 
 use super::scratch::{Scratch, game};
 use crate::common::random_games;

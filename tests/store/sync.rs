@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
-use okonomi::{
-    CommentId, Edit, Error, Filter, GameId, Import, ImportReport, NodeId, Options, Result, SyncRefusal,
-};
+use okonomi::edits::Edit;
+use okonomi::import::ImportReport;
+use okonomi::store::{CommentId, SyncRefusal};
+use okonomi::{Error, Filter, GameId, Import, NodeId, Options, Result};
 use tempfile::{TempDir, tempdir};
 
 use super::scratch::Scratch;

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::mpsc::channel;
 use std::thread;
 
+use okonomi::games::Skip;
 use okonomi::{
-    Color, Context, Error, ErrorKind, Filter, Move, Options, Position, Size, Skip, Store, Value, Writer,
+    Color, Context, Error, ErrorKind, Filter, Move, Options, Position, Size, Store, Value, Writer,
 };
 
 use super::scratch::{Scratch, game};
@@ -171,7 +172,7 @@ fn a_stored_move_turns_back_by_the_symmetry() {
     let (scratch, size) = (Scratch::new(Options::new()), Size::STANDARD);
     let position = Position { board: game(";AB[pd]AW[dq]").root().board(), to_play: Color::Black };
     let best: Move = "B[qo]".parse().unwrap();
-    let put_as = okonomi::Symmetry::new(5).unwrap();
+    let put_as = okonomi::go::Symmetry::new(5).unwrap();
     scratch
         .writer
         .put(&position.turned(put_as), put_as.turn_move(best, size).to_string().as_bytes())

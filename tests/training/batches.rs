@@ -1,6 +1,6 @@
-use okonomi::{
-    Batch, ErrorKind, Filter, Game, GameNode, Move, Options, Sample, Sampler, Size, Stride, Symmetry, Writer,
-};
+use okonomi::go::{GameNode, Symmetry};
+use okonomi::store::Stride;
+use okonomi::{Batch, ErrorKind, Filter, Game, Move, Options, Sample, Sampler, Size, Writer};
 
 use super::{line, store_of};
 use crate::common::{NaiveBoard, Rng, Shape, naive_boards, random_game};

@@ -2,9 +2,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use okonomi::comments::CommentBody;
+use okonomi::games::Origin;
+use okonomi::go::{Point, Symmetry};
+use okonomi::store::Stride;
 use okonomi::{
-    Board, Color, CommentBody, Filter, Game, GameId, Move, NodeId, NodeIndex, Options, Origin, Point, Query,
-    Size, Store, Stride, Symmetry, Winner, Writer,
+    Board, Color, Filter, Game, GameId, Move, NodeId, NodeIndex, Options, Query, Size, Store, Winner, Writer,
 };
 use parquet::file::reader::SerializedFileReader;
 use parquet::record::Field;

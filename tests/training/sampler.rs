@@ -1,8 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use okonomi::go::Symmetry;
+use okonomi::store::Stride;
 use okonomi::{
     Color, Error, Filter, Game, GameId, Move, NodeId, NodeIndex, Options, Sample, Sampler, Size, Store,
-    Stride, Symmetry, Winner, Writer,
+    Winner, Writer,
 };
 
 use super::{line, store_of};

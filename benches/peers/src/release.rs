@@ -179,7 +179,7 @@ fn main() {
     let absent = || support::absent_boards(&our_store, QUERIES, 2);
     let openings = || {
         let games = our_store.games(&okonomi::Filter::new()).step_by(97).map(Result::unwrap);
-        let early = |game: okonomi::GameEntry| NodeId(game.end.0.min(game.root.0 + game.id.0 % 8));
+        let early = |game: okonomi::games::GameEntry| NodeId(game.end.0.min(game.root.0 + game.id.0 % 8));
         games.map(|game| our_store.board(early(game)).unwrap()).collect()
     };
     let questions: [(&str, Question, Boards<'_>); 6] = [

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use okonomi::{Options, PlayerNames, Store, Writer, api};
+use okonomi::players::PlayerNames;
+use okonomi::{Options, Store, Writer, api};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use okonomi::api::{self, ShowRequest};
-use okonomi::{CommentBody, CommentId, CommentPlace, Filter, GameId, NodeId, Options, Store, Writer};
+use okonomi::comments::{CommentBody, CommentPlace};
+use okonomi::store::CommentId;
+use okonomi::{Filter, GameId, NodeId, Options, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
-use okonomi::{PositionIndex, Store, StoreInfo, Writer};
+use okonomi::store::{PositionIndex, StoreInfo};
+use okonomi::{Store, Writer};
 use serde::Serialize;
 
 use crate::failure::CommandResult;

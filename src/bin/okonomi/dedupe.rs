@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use okonomi::api::{DedupeReply, GameFilters};
-use okonomi::{Copies, DedupeReport, GameId, Options, Store, Writer};
+use okonomi::copies::{Copies, DedupeReport};
+use okonomi::{GameId, Options, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use okonomi::api::{Filters, Given};
-use okonomi::{Edit, Filter, GameId, Options, Size, Writer};
+use okonomi::edits::Edit;
+use okonomi::{Filter, GameId, Options, Size, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
+use okonomi::Store;
 use okonomi::api::ExportRequest;
-use okonomi::{LeftOut, Store};
+use okonomi::export::LeftOut;
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use okonomi::Store;
 use okonomi::api::{self, GameFilters, GameLine};
-use okonomi::{Sort, Store};
+use okonomi::games::Sort;
 
 use crate::failure::CommandResult;
 use crate::output::Output;

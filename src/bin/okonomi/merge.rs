@@ -3,8 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use okonomi::Store;
 use okonomi::api::GameFilters;
-use okonomi::{MergeReport, Skip, Store};
+use okonomi::games::Skip;
+use okonomi::store::MergeReport;
 use serde::Serialize;
 
 use crate::failure::CommandResult;

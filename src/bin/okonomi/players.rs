@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use okonomi::Store;
 use okonomi::api::{self, GameFilters, PlayersRequest};
-use okonomi::{Date, Player, Store};
+use okonomi::go::Date;
+use okonomi::players::Player;
 
 use crate::failure::CommandResult;
 use crate::output::{Output, escape};

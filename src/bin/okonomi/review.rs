@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use okonomi::api::{self, Filters, ReviewRequest};
 use okonomi::sgf::Encoding;
-use okonomi::{Cancel, CornerReview, Game, GameId, Move, Review, ReviewedMove, Size, Store};
+use okonomi::study::{CornerReview, Review, ReviewedMove};
+use okonomi::{Cancel, Game, GameId, Move, Size, Store};
 
 use crate::failure::CommandResult;
 use crate::output::Output;

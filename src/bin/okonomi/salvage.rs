@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use okonomi::api::FaultLine;
-use okonomi::{Loss, Lost};
+use okonomi::store::{Loss, Lost};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use okonomi::api::{GameFilters, Given};
-use okonomi::{Color, Error, Filter, GameId, NodeId, Outcome, Points, Sample, Sampler, Size, Store, Winner};
+use okonomi::go::{Outcome, Points};
+use okonomi::{Color, Error, Filter, GameId, NodeId, Sample, Sampler, Size, Store, Winner};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

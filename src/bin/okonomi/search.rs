@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use okonomi::api::{
     self, ContinuationLine, HitCommentLine, HitLine, Page, SearchReply, SearchRequest, Sharing,
 };
-use okonomi::{Area, Pattern, Point, Size, Store};
+use okonomi::go::{Area, Point};
+use okonomi::{Pattern, Size, Store};
 
 use crate::failure::CommandResult;
 use crate::output::Output;

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use okonomi::Store;
 use okonomi::api::{self, ShowReply, ShowRequest};
-use okonomi::{Rank, Store};
+use okonomi::go::Rank;
 
 use crate::failure::CommandResult;
 use crate::output::Output;

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use okonomi::api::FaultLine;
-use okonomi::{Error, StorageErrorKind, Store, cards};
+use okonomi::store::StorageErrorKind;
+use okonomi::{Error, Store, cards};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

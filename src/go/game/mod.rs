@@ -242,7 +242,7 @@ impl Game {
     /// game.set_property(NodeIndex::ROOT, "PB", "Ada Stnoe")?;
     /// game.set_property(NodeIndex::ROOT, "PB", "Ada Stone")?;
     /// assert_eq!(game.root().values("PB"), ["Ada Stone"]);
-    /// # Ok::<(), okonomi::EditError>(())
+    /// # Ok::<(), okonomi::go::EditError>(())
     /// ```
     pub fn set_property(&mut self, node: NodeIndex, name: &str, value: &str) -> Result<(), EditError> {
         self.remove_property(node, name);

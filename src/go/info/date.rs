@@ -38,7 +38,7 @@ const ERAS: [(&str, u32); 7] = [
 /// A year or a month sorts before the days within it.
 ///
 /// ```
-/// use okonomi::Date;
+/// use okonomi::go::Date;
 ///
 /// let date: Date = "1980-07".parse()?;
 /// assert_eq!((date.year(), date.month(), date.day()), (1980, Some(7), None));

@@ -38,7 +38,8 @@ pub(crate) fn is_game_information(name: &str) -> bool {
 /// What a record says about its game, normalised. What is missing or cannot be understood is `None`.
 ///
 /// ```
-/// use okonomi::{Game, NodeIndex, Rank, Size, Winner};
+/// use okonomi::{Game, NodeIndex, Size, Winner};
+/// use okonomi::go::Rank;
 ///
 /// let mut game = Game::new(Size::STANDARD);
 /// game.add_property(NodeIndex::ROOT, "BR", "P9")?;
@@ -46,7 +47,7 @@ pub(crate) fn is_game_information(name: &str) -> bool {
 /// let info = game.info();
 /// assert_eq!(info.black_rank, Some(Rank::Pro(9)));
 /// assert_eq!(info.outcome.map(|outcome| outcome.winner), Some(Winner::White));
-/// # Ok::<(), okonomi::EditError>(())
+/// # Ok::<(), okonomi::go::EditError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -109,7 +110,7 @@ impl Game {
     /// let mut game = Game::new(Size::STANDARD);
     /// game.set_komi("3.75".parse()?);
     /// assert_eq!(game.info().komi.map(|komi| komi.to_f64()), Some(3.75));
-    /// # Ok::<(), okonomi::ParseError>(())
+    /// # Ok::<(), okonomi::go::ParseError>(())
     /// ```
     pub fn set_komi(&mut self, komi: Points) {
         let plain = komi.to_string();
@@ -128,7 +129,8 @@ impl Game {
     /// without one.
     ///
     /// ```
-    /// use okonomi::{Game, Outcome, Reason, Size, Winner};
+    /// use okonomi::{Game, Size, Winner};
+    /// use okonomi::go::{Outcome, Reason};
     ///
     /// let mut game = Game::new(Size::STANDARD);
     /// game.set_outcome(Some(Outcome { winner: Winner::White, margin: None, reason: Some(Reason::Time) }));

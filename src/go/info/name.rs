@@ -9,7 +9,7 @@ use super::Rank;
 /// that differ by more than case stay different.
 ///
 /// ```
-/// use okonomi::plain_name;
+/// use okonomi::go::plain_name;
 ///
 /// assert_eq!(plain_name("Lee Se-dol"), "lee sedol");
 /// assert_eq!(plain_name("LEE Se Dol (9p)"), "lee sedol");

@@ -13,7 +13,7 @@ use crate::go::ParseError;
 /// rank is professional only if the text says so.
 ///
 /// ```
-/// use okonomi::Rank;
+/// use okonomi::go::Rank;
 ///
 /// assert!("5k".parse::<Rank>()? < "3d".parse()?);
 /// assert!("7d".parse::<Rank>()? < "1p".parse()?);

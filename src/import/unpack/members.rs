@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::io::{self, Read};
 
 use super::{Allowance, CHECKED_AHEAD, Unpacked};
-use crate::import::found::{Contents, Found, Taker, take_stream};
-use crate::import::names::{FileName, Kind, path_label, without_compression};
+use crate::files::Kind;
+use crate::files::{FileName, FileRecord, path_label, without_compression};
+use crate::import::{Contents, Found, Taker, take_stream};
 use crate::store::Result;
-use crate::store::records::FileRecord;
 
 pub(super) struct Members<'a, 't> {
     archive: &'a FileName,

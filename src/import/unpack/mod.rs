@@ -11,10 +11,10 @@ use std::io::{self, Cursor, Read};
 use self::allowance::{Allowance, default_limit};
 use self::compression::Compression;
 use self::members::Members;
+use super::found::OnDisk;
 use super::found::{Contents, Found, LARGE, Taker, take_stream};
-use super::names::{FileName, Kind};
-use super::open::OnDisk;
 use super::request::Rules;
+use crate::files::{FileName, Kind};
 use crate::store::{Error, Result};
 
 /// How much of a packed file is read before any of its games is taken. The checksum comes at its end, so damage in

@@ -8,9 +8,9 @@ use tar::{Archive, Entry, Header};
 
 use super::members::{Members, has_games};
 use super::{CHECKED_AHEAD, Stop, Unpacked, read_head};
+use crate::files::label;
 use crate::formats::Format;
-use crate::import::found::{Contents, Found, LARGE};
-use crate::import::names::label;
+use crate::import::{Contents, Found, LARGE};
 
 /// The bytes of one header.
 pub(super) const HEADER: usize = 512;

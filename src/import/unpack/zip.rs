@@ -13,7 +13,7 @@ use zip::unstable::read::ZipIterable;
 
 use super::Stop;
 use super::members::{Exact, Members, has_games, is_compressed};
-use crate::import::found::{Contents, Found, LARGE, Whole};
+use crate::import::{Contents, Found, LARGE, Whole};
 use crate::sgf::Encoding;
 
 /// A zip's directory is at its end, so a stream of one is held in memory, up to this size.

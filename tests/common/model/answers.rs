@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use okonomi::{Color, CommentBody, CommentId, CommentKind, GameId, Mark, Move, NodeId, Symmetry};
+use okonomi::comments::{CommentBody, CommentKind};
+use okonomi::go::{Mark, Symmetry};
+use okonomi::store::CommentId;
+use okonomi::{Color, GameId, Move, NodeId};
 
 use super::contents::{Contents, Entry, Note, turn_move};
 use super::counts::Match;

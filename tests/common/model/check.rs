@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::fmt::Debug;
 
-use okonomi::{
-    Board, Color, Comment, CommentId, CommentSearch, Error, Filter, GameId, Move, NextMove, NodeId, Position,
-    Result, Size, Store,
-};
+use okonomi::comments::{Comment, CommentSearch};
+use okonomi::lookup::NextMove;
+use okonomi::store::CommentId;
+use okonomi::{Board, Color, Error, Filter, GameId, Move, NodeId, Position, Result, Size, Store};
 
 use super::answers::{Lookup, Said};
 use super::contents::{Contents, Entry};
@@ -164,7 +164,7 @@ impl Contents {
         assert_eq!(game.unwrap(), record.game);
         assert!(store.edited_properties(id).unwrap().iter().eq(entry.edits.keys()), "game {id}");
         assert_eq!(comments.unwrap().into_iter().map(said).collect::<Vec<_>>(), self.comments(number, false));
-        let along = store.comments_along(id, .., okonomi::CommentKind::All).unwrap();
+        let along = store.comments_along(id, .., okonomi::comments::CommentKind::All).unwrap();
         assert_eq!(along.map(Result::unwrap).map(said).collect::<Vec<_>>(), self.comments(number, true));
         assert_eq!((found.id, found.size, &found.info), (id, record.game.size(), entry.info()));
         let records: Vec<_> = self.records_of(number).into_iter().map(|id| GameId(id as u64)).collect();

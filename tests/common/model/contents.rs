@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use okonomi::comments::CommentBody;
+use okonomi::go::{GameInfo, GameNode, Symmetry};
 use okonomi::internals::print_of;
-use okonomi::{Color, CommentBody, Game, GameInfo, GameNode, Move, NodeId, NodeIndex, Symmetry, Winner};
+use okonomi::{Color, Game, Move, NodeId, NodeIndex, Winner};
 
 use super::aliases::Aliases;
 use super::copies::Link;

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use okonomi::{Color, Date, GameId, GameInfo, Outcome};
+use okonomi::go::{Date, GameInfo, Outcome};
+use okonomi::{Color, GameId};
 
 use super::aliases::plain;
 use super::contents::{Contents, Entry, Record, least};

@@ -1,6 +1,9 @@
 //! Comments and edits on a real store and on the model, side by side.
 
-use okonomi::{CommentBody, CommentId, CommentPlace, Edit, GameId, NodeId};
+use okonomi::comments::{CommentBody, CommentPlace};
+use okonomi::edits::Edit;
+use okonomi::store::CommentId;
+use okonomi::{GameId, NodeId};
 
 use super::check::unless;
 use super::contents::Note;

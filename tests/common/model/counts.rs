@@ -3,7 +3,10 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, BTreeSet};
 
-use okonomi::{Color, Size, Sort, Symmetry, Year};
+use okonomi::games::Sort;
+use okonomi::go::Symmetry;
+use okonomi::lookup::Year;
+use okonomi::{Color, Size};
 
 use super::contents::Contents;
 use super::questions::Conditions;

@@ -5,8 +5,10 @@
 
 use std::collections::BTreeMap;
 
+use okonomi::comments::CommentSearch;
 use okonomi::internals::{comment_ids, standing};
-use okonomi::{CommentId, CommentSearch, GameId, Store};
+use okonomi::store::CommentId;
+use okonomi::{GameId, Store};
 
 use super::aliases::Aliases;
 use super::contents::{Contents, Note, Provenance, Record};

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use okonomi::{Copies, DedupeReport, ErrorKind, Filter, GameId, Store};
+use okonomi::copies::{Copies, DedupeReport};
+use okonomi::{ErrorKind, Filter, GameId, Store};
 
 use super::check::unless;
 use super::contents::{Contents, Record};

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use okonomi::{Color, Date, Size, Store};
+use okonomi::go::Date;
+use okonomi::{Color, Size, Store};
 
 use super::aliases::plain;
 use super::contents::Contents;

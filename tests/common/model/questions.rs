@@ -1,6 +1,9 @@
 //! Random filters and queries, each in the library's form and in one that the model can read.
 
-use okonomi::{Color, CommentKind, Date, Filter, GameId, Points, Position, Query, Rank, Size, Sort, Winner};
+use okonomi::comments::CommentKind;
+use okonomi::games::Sort;
+use okonomi::go::{Date, Points, Rank};
+use okonomi::{Color, Filter, GameId, Position, Query, Size, Winner};
 
 use super::aliases::plain;
 use super::contents::{Contents, Entry};

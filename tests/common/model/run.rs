@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use okonomi::games::{Origin, Skip};
+use okonomi::import::ImportReport;
 use okonomi::internals::Vfs;
-use okonomi::{
-    Explored, GameId, Import, ImportReport, NodeId, Options, Origin, Skip, Store, Value, Writer, sgf,
-};
+use okonomi::values::Explored;
+use okonomi::{GameId, Import, NodeId, Options, Store, Value, Writer, sgf};
 
 use super::check::unless;
 use super::contents::{Contents, File, Provenance, Record};

@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use okonomi::{Area, Color, CommentBody, CommentId, NodeId, Point, Result, Size, Store};
+use okonomi::comments::CommentBody;
+use okonomi::go::{Area, Point};
+use okonomi::store::CommentId;
+use okonomi::{Color, NodeId, Result, Size, Store};
 
 use super::answers::Said;
 use super::contents::{Contents, Entry, Note};

@@ -1,8 +1,9 @@
 //! Trees and reviews, held to the model's lookups and searches.
 
-use okonomi::{
-    Area, Color, GameNode, Move, Point, Position, ReviewQuery, ReviewedMove, Sort, Store, TreeQuery,
-};
+use okonomi::games::Sort;
+use okonomi::go::{Area, GameNode, Point};
+use okonomi::study::{ReviewQuery, ReviewedMove, TreeQuery};
+use okonomi::{Color, Move, Position, Store};
 
 use super::answers::Lookup;
 use super::check::plain_move;

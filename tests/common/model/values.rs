@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use okonomi::{Color, Context, Explored, Point, Position, Size, Store, Symmetry, Value};
+use okonomi::go::{Point, Symmetry};
+use okonomi::values::Explored;
+use okonomi::{Color, Context, Position, Size, Store, Value};
 
 use super::contents::Contents;
 use super::run::Run;

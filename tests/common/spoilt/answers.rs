@@ -3,9 +3,13 @@
 use std::fmt::Debug;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use okonomi::comments::CommentSearch;
+use okonomi::games::Sort;
+use okonomi::store::CommentId;
+use okonomi::study::TreeQuery;
 use okonomi::{
-    Batch, Board, Color, CommentId, CommentSearch, Error, Filter, GameId, NodeId, Pattern, PatternQuery,
-    Position, Query, Result, Sample, Sort, Store, TreeQuery,
+    Batch, Board, Color, Error, Filter, GameId, NodeId, Pattern, PatternQuery, Position, Query, Result,
+    Sample, Store,
 };
 
 use super::specimen::Specimen;

@@ -1,9 +1,9 @@
 //! What must hold on a store whose files may say anything. Any call may fail, but none may panic or hang.
 
-use okonomi::{
-    Color, CommentId, Edit, Error, Filter, GameEntry, GameId, Import, NodeId, Options, Position, Result,
-    Skip, Store, Stride, Writer,
-};
+use okonomi::edits::Edit;
+use okonomi::games::{GameEntry, Skip};
+use okonomi::store::{CommentId, Stride};
+use okonomi::{Color, Error, Filter, GameId, Import, NodeId, Options, Position, Result, Store, Writer};
 
 use super::answers::{Answers, Topic};
 use super::specimen::{FOLDER, Specimen};

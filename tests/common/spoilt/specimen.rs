@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use okonomi::PositionIndex::{self, Full, Thin};
+use okonomi::comments::CommentBody;
+use okonomi::edits::Edit;
+use okonomi::games::Origin;
+use okonomi::store::PositionIndex::{self, Full, Thin};
+use okonomi::store::{CommentId, Stride};
 use okonomi::{
-    Board, Color, CommentBody, CommentId, Context, Edit, Game, GameId, Import, Move, NodeId, NodeIndex,
-    Options, Origin, Position, Size, Store, Stride, Writer,
+    Board, Color, Context, Game, GameId, Import, Move, NodeId, NodeIndex, Options, Position, Size, Store,
+    Writer,
 };
 
 use crate::common::{Rng, Shape, has_values, random_game};

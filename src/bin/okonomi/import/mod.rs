@@ -7,8 +7,11 @@ use std::{fs, io};
 
 use indicatif::HumanBytes;
 use okonomi::api::Given;
+use okonomi::games::Skip;
+use okonomi::import::ImportReport;
 use okonomi::sgf::Encoding;
-use okonomi::{Error, Import, ImportReport, PositionIndex, Skip, Store, Stride, SyncRefusal};
+use okonomi::store::{PositionIndex, Stride, SyncRefusal};
+use okonomi::{Error, Import, Store};
 use serde::Serialize;
 
 use self::narrator::Narrator;

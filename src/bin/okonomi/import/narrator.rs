@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use okonomi::Problem;
 use okonomi::formats::Format;
+use okonomi::import::ImportEvent;
 use okonomi::sgf::WarningKind;
-use okonomi::{ImportEvent, Problem};
 
 use crate::failure::CommandResult;
 use crate::output::note;

@@ -16,7 +16,8 @@ use okonomi::api::{
     self, CommentsRequest, DiagramRequest, ExportRequest, GamesRequest, LookupRequest, Page, PlayersRequest,
     PositionRequest, RecordRequest, ReviewRequest, SearchRequest, ShowRequest, TreeRequest,
 };
-use okonomi::{Cancel, GameId, Store, TreeQuery, sgf};
+use okonomi::study::TreeQuery;
+use okonomi::{Cancel, GameId, Store, sgf};
 use tokio::time::timeout;
 
 use super::query::{Nothing, Query};

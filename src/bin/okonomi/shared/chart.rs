@@ -1,6 +1,6 @@
 //! Shares of each year's games, as a chart.
 
-use okonomi::Year;
+use okonomi::lookup::Year;
 
 use super::wording::percent;
 use crate::failure::CommandResult;

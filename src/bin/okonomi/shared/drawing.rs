@@ -1,6 +1,7 @@
 //! Boards for people: coordinates, star points and letters.
 
-use okonomi::{Board, Color, Point, Size};
+use okonomi::go::Point;
+use okonomi::{Board, Color, Size};
 
 /// Letters for points. O and X would pass for stones.
 pub const LETTERS: &str = "abcdefghijklmnpqrstuvwyz";

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use okonomi::api::{
     self, Body, CommentLine, Counts, Filters, MatchLine, Names, Page, PartialName, UnknownName, ValueLine,
 };
-use okonomi::{Board, Move, NextMove, Size, Store, Year};
+use okonomi::lookup::{NextMove, Year};
+use okonomi::{Board, Move, Size, Store};
 
 use super::chart::print_years;
 use super::drawing::{LETTERS, Lettering, draw};

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use okonomi::api::{PositionRequest, play_for};
+use okonomi::go::GameNode;
 use okonomi::sgf::Encoding;
-use okonomi::{Color, Filter, GameNode, NodeId, Position, Size, Store};
+use okonomi::{Color, Filter, NodeId, Position, Size, Store};
 
 use super::input;
 use crate::failure::{CommandResult, Failure};

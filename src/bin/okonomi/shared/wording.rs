@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use okonomi::{GameEntry, Rank};
+use okonomi::games::GameEntry;
+use okonomi::go::Rank;
 
 use crate::output::escape;
 

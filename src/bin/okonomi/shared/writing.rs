@@ -5,7 +5,8 @@ use std::path::Path;
 
 use clap::builder::BoolishValueParser;
 use okonomi::api::Given;
-use okonomi::{Options, PositionIndex, Stride, Writer};
+use okonomi::store::{PositionIndex, Stride};
+use okonomi::{Options, Writer};
 use tempfile::TempDir;
 
 use crate::failure::CommandResult;

@@ -1,0 +1,215 @@
+//! Telling whether a new game is already in the store.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use super::{GameBytes, Prepared, StoredGame};
+use crate::engine::KeyBits;
+use crate::go::ParseError;
+use crate::store::{Builder, Error, GameId, Result, State, Store};
+
+/// What is found behind this many removed copies is remembered, so that they are passed only once.
+const FAR: usize = 16;
+
+/// Which games are left out because the store has them. Reads and prints as `none` or `identical`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Skip {
+    /// None: every record is stored, and as a game of its own.
+    None,
+    /// Those with the same tree, properties and data, whatever the layout of the file. A game that has been edited
+    /// is still a duplicate of what it was. Any other record of a game that the store has is added, and linked to it.
+    #[default]
+    Identical,
+}
+
+const NAMES: [(Skip, &str); 2] = [(Skip::None, "none"), (Skip::Identical, "identical")];
+
+impl fmt::Display for Skip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(NAMES[*self as usize].1)
+    }
+}
+
+impl FromStr for Skip {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let named = NAMES.iter().find(|(_, name)| *name == text).map(|&(skip, _)| skip);
+        named.ok_or_else(|| ParseError::expected("none or identical", text))
+    }
+}
+
+impl State {
+    /// The first game that makes a new one a duplicate. One that is identical, or was before it was edited, wins.
+    #[cfg(feature = "sgf")]
+    pub fn duplicate_of(&mut self, game: &Prepared, skip: Skip) -> Result<Option<GameId>> {
+        if skip == Skip::None {
+            return Ok(None);
+        }
+        self.confirmed(Search::Original, game.identity_hash, |stored| match stored {
+            Candidate::Finished(stored) => Ok(stored.is_or_was(&game.bytes)?),
+            Candidate::Unfinished(stored) => Ok(*stored == game.bytes),
+        })
+    }
+
+    /// The first game that is identical to this one as they are now.
+    pub fn identical_to(&mut self, game: &Prepared) -> Result<Option<GameId>> {
+        self.confirmed(Search::Identical, game.identity_hash, |stored| Ok(stored.bytes()? == game.bytes))
+    }
+
+    /// The first game that a fingerprint nominates and whose bytes bear it out.
+    fn confirmed(
+        &mut self,
+        search: Search,
+        hash: u64,
+        confirm: impl Fn(&Candidate<'_>) -> Result<bool>,
+    ) -> Result<Option<GameId>> {
+        let first_unfinished = self.builder.as_ref().map_or(0, |builder| builder.meta.first_game.0);
+        let Self { view, builder, fingerprints, far_duplicates, .. } = self;
+        let mut removed = 0;
+        let mut has_other_game = false;
+        // The first of some nominees, which are in order, that is confirmed and lies before the best so far.
+        let mut first_of = |nominees: &mut dyn Iterator<Item = Result<GameId>>, best: Option<GameId>| {
+            for id in nominees {
+                let id = id?;
+                if best.is_some_and(|best| best <= id) {
+                    break;
+                }
+                match candidate(view, builder.as_mut(), id)? {
+                    None => removed += 1,
+                    Some(stored) if confirm(&stored)? => return Ok(Some(id)),
+                    Some(_) => has_other_game = true,
+                }
+            }
+            Ok::<_, Error>(best)
+        };
+        match far_duplicates.get(&(search, hash)) {
+            Some(None) => return Ok(None),
+            Some(&known) if first_of(&mut known.into_iter().map(Ok), None)?.is_some() => return Ok(known),
+            _ => {}
+        }
+        let mut first = None;
+        for mut nominees in view.nominated_games(hash) {
+            first = first_of(&mut nominees, first)?;
+        }
+        let unfinished = fingerprints.nominees(hash);
+        first =
+            first_of(&mut unfinished.map(|number| Ok(GameId(first_unfinished + u64::from(number)))), first)?;
+        if removed >= FAR && (first.is_some() || !has_other_game) {
+            far_duplicates.insert((search, hash), first);
+        }
+        Ok(first)
+    }
+}
+
+/// The ways to search for a game's like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Search {
+    Identical,
+    /// Identical now, or before it was edited.
+    Original,
+}
+
+/// A game that has been nominated.
+enum Candidate<'a> {
+    Finished(StoredGame<'a>),
+    Unfinished(GameBytes<'a>),
+}
+
+impl<'a> Candidate<'a> {
+    fn bytes(&self) -> Result<GameBytes<'a>> {
+        match self {
+            Self::Finished(game) => Ok(game.bytes()?),
+            Self::Unfinished(bytes) => Ok(bytes.clone()),
+        }
+    }
+}
+
+/// A game, in a finished segment or in the builder, unless it has been removed.
+fn candidate<'a>(
+    view: &'a Store,
+    builder: Option<&mut Builder>,
+    id: GameId,
+) -> Result<Option<Candidate<'a>>> {
+    match builder {
+        Some(builder) if builder.removes(id) => Ok(None),
+        Some(builder) if id >= builder.meta.first_game => {
+            Ok(builder.game_bytes(id)?.map(Candidate::Unfinished))
+        }
+        _ => Ok(view.current_game(id)?.map(Candidate::Finished)),
+    }
+}
+
+/// The bits of an entry that hold a game's number. The fingerprint has the rest.
+const NUMBER: u64 = (1 << 24) - 1;
+/// What a set spends on an entry, at worst.
+const ENTRY_BYTES: usize = 24;
+
+#[derive(Debug)]
+pub(crate) struct Fingerprints {
+    entries: BTreeSet<u64>,
+    key_bits: KeyBits,
+}
+
+impl Fingerprints {
+    pub fn new(key_bits: KeyBits) -> Self {
+        Self { entries: BTreeSet::new(), key_bits }
+    }
+
+    /// Whether it can take another game, and stay within about this many bytes.
+    pub fn has_room(&self, bytes: usize) -> bool {
+        self.entries.len() < (bytes / ENTRY_BYTES).min(NUMBER as usize)
+    }
+
+    pub fn insert(&mut self, hash: u64, game: u32) {
+        self.entries.insert(self.key_bits.cut(hash) | u64::from(game));
+    }
+
+    /// The numbers of the games that may have a fingerprint, lowest first.
+    pub fn nominees(&self, hash: u64) -> impl Iterator<Item = u32> {
+        let first = self.key_bits.cut(hash);
+        self.entries.range(first..=first | NUMBER).map(|entry| (entry & NUMBER) as u32)
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+}
+
+impl Store {
+    /// Whether two or more games had this fingerprint before any edit.
+    pub(crate) fn has_several_from(&self, original: u64) -> Result<bool> {
+        let mut first = None;
+        for id in self.all_with_print(original) {
+            let id = id?;
+            if *first.get_or_insert(id) != id {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The games that may have a fingerprint, or had it before they were edited. They come in several lists,
+    /// each in order of id, and may be gone.
+    pub(crate) fn nominated_games(
+        &self,
+        hash: u64,
+    ) -> impl Iterator<Item = impl Iterator<Item = Result<GameId>>> {
+        self.segments().iter().flat_map(move |segment| {
+            let indexes = [&segment.identical, &segment.originals, &segment.edited];
+            indexes.into_iter().filter(|index| !index.is_empty()).map(move |index| {
+                let names_edits = std::ptr::eq(index, &segment.edited);
+                index.nominees(&segment.file, hash).map(move |payload| {
+                    let number = payload?.try_into().unwrap_or(u32::MAX);
+                    if !names_edits {
+                        return Ok(segment.game(number)?.id());
+                    }
+                    let id = segment.edit(number as usize)?.game;
+                    self.amended_by(segment, id).map(|_| id)
+                })
+            })
+        })
+    }
+}

@@ -1,0 +1,259 @@
+//! Counting the games, wins and next moves of a lookup.
+
+use std::collections::BTreeMap;
+use std::sync::{PoisonError, RwLock};
+
+use super::{Dates, Matches, PlayerResults, Query, Year, YearCounts};
+use crate::games::GameCursor;
+use crate::go::{Move, Position, Symmetry};
+use crate::positions::{Busy, Occurrences, Recount, Tally};
+use crate::store::Result;
+
+/// The counts for a position.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Games with a matching node.
+    pub games: u64,
+    /// Matching nodes.
+    pub occurrences: u64,
+    /// Games that Black won, among those with a match on the main line.
+    pub black_wins: u64,
+    /// Games that White won, among those with a match on the main line.
+    pub white_wins: u64,
+    /// The moves of the matching nodes' children, most played first.
+    pub moves: Vec<NextMove>,
+    /// If the filter names a [player](crate::Filter::player), how many of the wins were that player's. A game in
+    /// which both names fit counts as neither a win nor a loss.
+    pub player_wins: Option<u64>,
+    /// How many were that player's opponents'.
+    pub player_losses: Option<u64>,
+    /// With [`Query::by_year`], every year in which the filter keeps a game of this size, oldest first.
+    pub years: Vec<Year>,
+    /// With [`Query::by_year`], for each of `moves`, the years in which it was played.
+    pub move_years: BTreeMap<Move, Vec<Year>>,
+}
+
+/// A move that was played from a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct NextMove {
+    /// The move, on the board as it was asked for. Of points that the board's own symmetry makes equal, it
+    /// is the one furthest right, then furthest up.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub played: Move,
+    /// Games that have it, in a variation or not.
+    pub games: u64,
+    /// Games that Black won, among those that have it on the main line.
+    pub black_wins: u64,
+    /// Games that White won, among those that have it on the main line.
+    pub white_wins: u64,
+    /// As [`Summary::player_wins`].
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub player_wins: Option<u64>,
+    /// As [`Summary::player_losses`].
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub player_losses: Option<u64>,
+}
+
+/// What only some summaries count, for the total or for one move.
+#[derive(Clone, Default)]
+struct Breakdown {
+    years: YearCounts,
+    player: PlayerResults,
+}
+
+impl Matches<'_> {
+    /// Counts, wins and next moves.
+    ///
+    /// A plain query costs the same however often the position occurs. A filter, matching ko marks, turning symmetry
+    /// off, exchanging colours or counting by year makes it walk the occurrences. A snapshot's first query of
+    /// a common position also does some work for each copy that has it, and until a compaction for each game that has
+    /// been removed or given another winner.
+    pub fn summary(&self) -> Result<Summary> {
+        self.summarise(self.query.by_year.then(Dates::default).as_mut())
+    }
+
+    /// The summary, and when its games were played.
+    pub(crate) fn dated_summary(&self) -> Result<(Summary, Dates)> {
+        let mut dates = Dates::default();
+        Ok((self.summarise(Some(&mut dates))?, dates))
+    }
+
+    fn summarise(&self, mut dates: Option<&mut Dates>) -> Result<Summary> {
+        let Query { filter, to_play, match_turn, by_year, .. } = &self.query;
+        let size = self.sought.board.size();
+        let folds = self.folds();
+        let mut tally = Tally::new(size, &folds, filter.main_line);
+        // By the tally's places.
+        let mut breakdowns = Vec::new();
+        if dates.is_some() || filter.has_player() {
+            self.break_down(&mut tally, &mut breakdowns, dates.as_deref_mut())?;
+        } else {
+            self.count(&mut tally)?;
+        }
+
+        let count = |count: i64| count.max(0) as u64;
+        let nothing = Breakdown::default();
+        let breakdown = |place: usize| breakdowns.get(place).unwrap_or(&nothing);
+        let has_player = filter.has_player();
+        let total = tally.total.counts;
+        let mut summary = Summary {
+            games: count(total.games),
+            occurrences: count(tally.occurrences),
+            black_wins: count(total.black_wins),
+            white_wins: count(total.white_wins),
+            player_wins: has_player.then(|| breakdown(0).player.wins),
+            player_losses: has_player.then(|| breakdown(0).player.losses),
+            ..Summary::default()
+        };
+        let mut moves = tally.moves();
+        moves.retain(|(played, _)| to_play.is_none_or(|color| played.color == color));
+        if let Some(to_play) = to_play.filter(|_| *match_turn) {
+            // Records have illegal moves too.
+            let legal = Position { board: self.sought.board, to_play }.legal_moves();
+            moves.retain(|(played, _)| played.point.is_none_or(|point| legal.contains(point)));
+        }
+        summary.moves.extend(moves.into_iter().map(|(played, counts)| {
+            let player = has_player.then(|| breakdown(tally.place_of(played)).player);
+            NextMove {
+                played,
+                games: count(counts.games),
+                black_wins: count(counts.black_wins),
+                white_wins: count(counts.white_wins),
+                player_wins: player.map(|player| player.wins),
+                player_losses: player.map(|player| player.losses),
+            }
+        }));
+        if let Some(dates) = dates.filter(|_| *by_year) {
+            let all = self.store.games_by_year(filter, size)?;
+            for next in &summary.moves {
+                let years = breakdown(tally.place_of(next.played)).years.played_years(&all);
+                summary.move_years.insert(next.played, years);
+            }
+            summary.years = dates.years.every_year(&all);
+        }
+        Ok(summary)
+    }
+
+    /// Counts from the stored summaries, where those answer the query.
+    fn count(&self, tally: &mut Tally<'_>) -> Result<()> {
+        let Query { filter, as_drawn, match_ko, .. } = &self.query;
+        let is_plain = filter.keeps_all_games()
+            && !(filter.main_line || filter.records || *as_drawn || *match_ko)
+            && self.swapped.is_none();
+        if is_plain {
+            return self.count_plain(tally);
+        }
+        self.segments().try_for_each(|number| self.count_by_walking(number, tally))
+    }
+
+    pub(super) fn count_by_walking(&self, segment: usize, tally: &mut Tally<'_>) -> Result<()> {
+        self.walk(segment)?.for_each(|seen, _| Ok(tally.count_and_tell(seen, |_, _| {})?))
+    }
+
+    /// Counts each occurrence, with the player's result and perhaps its date.
+    fn break_down(
+        &self,
+        tally: &mut Tally<'_>,
+        breakdowns: &mut Vec<Breakdown>,
+        mut dates: Option<&mut Dates>,
+    ) -> Result<()> {
+        let has_player = self.query.filter.has_player();
+        for number in self.segments() {
+            self.walk(number)?.for_each(|seen, filter| {
+                let won = if has_player { filter.player_won(&seen.game)? } else { None };
+                let game = self.store.with_facts(seen.game, seen.part)?;
+                let year = game.row.year();
+                Ok(tally.count_and_tell(seen, |place, added| {
+                    if breakdowns.len() <= place {
+                        breakdowns.resize_with(place + 1, Breakdown::default);
+                    }
+                    if has_player && added.result {
+                        breakdowns[place].player.count(won);
+                    }
+                    match &mut dates {
+                        Some(dates) if added.game && place == 0 => dates.count(&game),
+                        Some(_) if added.game => breakdowns[place].years.count(year),
+                        _ => {}
+                    }
+                })?)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Counts a plain query from the stored summaries, where the position has those.
+    pub(super) fn count_plain(&self, tally: &mut Tally<'_>) -> Result<()> {
+        let mut first_busy = None;
+        let mut is_miscounted = false;
+        for (number, found) in &self.sought.by_segment {
+            if let Occurrences::Busy(busy) = found {
+                first_busy.get_or_insert((*number, busy));
+                is_miscounted |= !self.store.amended(*number)?.amendments.miscounted.is_empty();
+            }
+        }
+        let Some((number, busy)) = first_busy.filter(|_| is_miscounted) else {
+            return self.count_anew(tally);
+        };
+        let recounts = &self.store.0.recounts;
+        let key = (number, busy.witness);
+        if let Some(recount) = recounts.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            tally.add_recount(recount, busy.symmetry);
+            return Ok(());
+        }
+        self.count_anew(tally)?;
+        let recount = tally.to_recount(busy.symmetry.inverse());
+        recounts.write().unwrap_or_else(PoisonError::into_inner).insert(key, recount);
+        Ok(())
+    }
+
+    fn count_anew(&self, tally: &mut Tally<'_>) -> Result<()> {
+        for (number, found) in &self.sought.by_segment {
+            match found {
+                Occurrences::Busy(busy) => self.count_busy(*number, busy, tally)?,
+                Occurrences::Few(_) => self.count_by_walking(*number, tally)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a stored summary, and counts each miscounted game out as it was, and in again as it is.
+    fn count_busy(&self, number: usize, busy: &Busy, tally: &mut Tally<'_>) -> Result<()> {
+        let segment = &self.store.segments()[number];
+        tally.add(segment, busy)?;
+        let mut miscounted = &self.store.amended(number)?.amendments.miscounted[..];
+        if miscounted.is_empty() {
+            return Ok(());
+        }
+        let folds = self.folds();
+        // A tally takes each game once, so the old counts need their own.
+        let mut old = Tally::new(self.sought.board.size(), &folds, false);
+        let mut walk = self.walk(number)?;
+        let occurrences = Occurrences::Busy(*busy);
+        let mut games = GameCursor::new(segment);
+        let mut at = 0;
+        // Each list in turn leaps to the other's next entry, so the shorter one sets the cost.
+        while at < occurrences.len() {
+            let occurrence = occurrences.get(segment, at)?;
+            let game = games.game_of(occurrence.node)?;
+            miscounted = &miscounted[miscounted.partition_point(|&number| number < game.number)..];
+            let Some(&next) = miscounted.first() else { break };
+            if next > game.number {
+                at = occurrences.first_from(segment, at + 1, segment.game(next)?.root())?;
+                continue;
+            }
+            old.count(game, occurrence, -1)?;
+            let node = occurrence.node..occurrence.node + 1;
+            walk.within(node, |seen, _| Ok(tally.count_and_tell(seen, |_, _| {})?))?;
+            at += 1;
+        }
+        tally.add_recount(&old.to_recount(Symmetry::IDENTITY), Symmetry::IDENTITY);
+        Ok(())
+    }
+}
+
+/// The summaries of a snapshot that have been put right so far, each for the whole store. They go by the first
+/// segment in which the position is busy and its witness there, and their moves lie as on that.
+pub(crate) type Recounts = RwLock<BTreeMap<(usize, u32), Recount>>;

@@ -1,0 +1,9 @@
+//! The players of a store, and their aliases.
+
+mod aliases;
+mod list;
+
+pub use aliases::PlayerNames;
+pub use list::Player;
+
+pub(crate) use self::aliases::*;

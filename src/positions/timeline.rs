@@ -1,0 +1,132 @@
+//! A game's history of each point, for the pattern index.
+
+use super::{Change, LATE, NEVER, Timeline};
+use crate::games::{Difference, GameBytes, Link, Replay, Step};
+use crate::go::{Color, Point, Size, with_vectors};
+
+/// The most stones that may come and go in a game that can be searched.
+pub(crate) const MAX_CHANGES: usize = 16 << 20;
+
+/// A game's timeline. `None` past [`MAX_CHANGES`].
+pub(crate) fn timeline(game: &GameBytes<'_>) -> Option<Timeline> {
+    with_vectors(
+        #[inline(always)]
+        || {
+            let mut writer = TimelineWriter::new(game);
+            let mut replay = Replay::new(game);
+            while let Some(step) = replay.advance() {
+                writer.follow(step, &replay);
+            }
+            writer.finish()
+        },
+    )
+}
+
+/// Follows a replay.
+#[derive(Debug)]
+pub(crate) struct TimelineWriter {
+    size: Size,
+    /// So far with the changes of clean points too.
+    timeline: Timeline,
+}
+
+impl TimelineWriter {
+    pub fn new(game: &GameBytes<'_>) -> Self {
+        let points = vec![[NEVER, 0]; game.size.area()];
+        let changes = Vec::with_capacity(game.move_records().len() + 64);
+        Self { size: game.size, timeline: Timeline { points, changes, is_plain: true } }
+    }
+
+    #[inline(always)]
+    pub fn follow(&mut self, step: Step, replay: &Replay<'_>) {
+        let Step { node, move_record, change } = step;
+        self.timeline.is_plain &=
+            move_record.has_move() == (node > 0) && move_record.link() != Link::Variation;
+        match change {
+            Difference::Nothing => {}
+            Difference::OneMore(point, color) => self.comes(node, point, color, true),
+            Difference::Other => self.compare(step, replay),
+        }
+    }
+
+    /// `None` past [`MAX_CHANGES`].
+    #[inline(always)]
+    pub fn finish(mut self) -> Option<Timeline> {
+        let Timeline { points, changes, .. } = &mut self.timeline;
+        if changes.len() > MAX_CHANGES {
+            return None;
+        }
+        // Without a branch, which could not be predicted.
+        let mut kept = 0;
+        for at in 0..changes.len() {
+            changes[kept] = changes[at];
+            kept += usize::from(points[self.size.index(changes[at].point())][1] & Timeline::DIRTY != 0);
+        }
+        changes.truncate(kept);
+        Some(self.timeline)
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, step: Step, replay: &Replay<'_>) {
+        if self.timeline.changes.len() > MAX_CHANGES {
+            return;
+        }
+        let Step { node, move_record, .. } = step;
+        let played = move_record.point(self.size);
+        let mut is_accounted_for = false;
+        for (index, old, new) in differences(replay.before().packed(), replay.board().packed()) {
+            let point = self.size.point(index);
+            let is_move = played == Some(point) && (old, new) == (None, Some(move_record.color()));
+            if let Some(color) = old {
+                self.touch(node, point, color.cell() | Timeline::DIRTY);
+                self.timeline.changes.push(Change::new(node, point, color, true));
+            }
+            if let Some(color) = new {
+                self.comes(node, point, color, is_move);
+            }
+            is_accounted_for |= is_move;
+        }
+        // A move that left no trace is a continuation all the same, so times must not vouch for its point.
+        if let Some(point) = played.filter(|_| !is_accounted_for) {
+            self.touch(node, point, Timeline::DIRTY);
+        }
+    }
+
+    #[inline(always)]
+    fn comes(&mut self, node: u32, point: Point, color: Color, is_move: bool) {
+        let is_clean = is_move && node < u32::from(LATE);
+        self.touch(node, point, color.cell() | if is_clean { 0 } else { Timeline::DIRTY });
+        self.timeline.changes.push(Change::new(node, point, color, false));
+    }
+
+    #[inline(always)]
+    fn touch(&mut self, node: u32, point: Point, new_flags: u8) {
+        let [time, flags] = &mut self.timeline.points[self.size.index(point)];
+        *time = (*time).min(node.min(LATE.into()) as u8);
+        *flags |= new_flags;
+    }
+}
+
+/// The points at which two packed boards have other stones, with both stones.
+#[inline(always)]
+fn differences<'a>(
+    before: &'a [u8],
+    after: &'a [u8],
+) -> impl Iterator<Item = (usize, Option<Color>, Option<Color>)> + 'a {
+    let word = |bytes: &[u8]| match bytes.first_chunk() {
+        Some(&whole) => u64::from_le_bytes(whole),
+        None => bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    };
+    before.chunks(8).map(word).zip(after.chunks(8).map(word)).enumerate().flat_map(|(at, (old, new))| {
+        let mut differ = old ^ new;
+        let shifts = std::iter::from_fn(move || {
+            let shift = Some(differ.trailing_zeros() & !1).filter(|_| differ != 0)?;
+            differ &= !(3 << shift);
+            Some(shift)
+        });
+        let stone = |word: u64, shift: u32| Color::from_cell((word >> shift & 3) as u8);
+        let points =
+            shifts.map(move |shift| (32 * at + shift as usize / 2, stone(old, shift), stone(new, shift)));
+        points.filter(|(_, old, new)| old != new)
+    })
+}

@@ -1,0 +1,173 @@
+//! The exact check of one placement in one game, for what times alone cannot decide.
+
+use super::{Next, Queues, RawHit, Scan, Vector, View, bits, each};
+use crate::engine::Result;
+use crate::games::{Link, MoveNumbers, MoveRecord, StoredGame};
+use crate::go::{Color, Point, Size};
+use crate::positions::{Change, GROUP, NEVER, Plane};
+
+impl<'a> Scan<'a> {
+    #[inline(always)]
+    fn game(&self, hit: RawHit) -> Result<StoredGame<'a>> {
+        self.segment.game(self.block.game(hit.lane.into()))
+    }
+
+    /// Moves the real hits among the doubtful ones to those that lack a continuation.
+    #[inline(always)]
+    pub(super) fn check_exactly<V: Vector>(&self, zero: V, queues: &mut Queues) -> Result<()> {
+        for &doubt in &queues.doubtful {
+            self.check_one(zero, doubt, &mut queues.open)?;
+        }
+        Ok(())
+    }
+
+    /// Follows the count of dirty points that fail the pattern through a game's changes. At the doubt's node and
+    /// after, the clean points that need a stone have it; at that node no clean point has one too many.
+    #[inline(always)]
+    fn check_one<V: Vector>(&self, zero: V, doubt: RawHit, found: &mut Vec<RawHit>) -> Result<()> {
+        let group = usize::from(doubt.lane) / GROUP;
+        let lane = usize::from(doubt.lane) % GROUP;
+        let View { variant, placement, times, ever, dirty } = self.view(doubt.placement, group);
+        let has = |plane: &Plane| bits(plane, group) >> lane & 1 != 0;
+        let mut failing = variant.stones.iter().filter(|&&(offset, _)| has(&dirty[offset])).count() as i64;
+        let (changes, count) =
+            self.block.changes(doubt.lane.into()).ok_or_else(|| self.segment.damaged_block(0))?;
+        let mut changes = ChangesInside {
+            zero,
+            origin: placement.origin,
+            size: variant.size,
+            changes,
+            count,
+            chunk: &[],
+            left: 0,
+        };
+        // The first node that is still in question; no change read so far is later.
+        let mut node = doubt.node;
+        let mut move_numbers = MoveNumbers::default();
+        loop {
+            let change = changes.next();
+            let steady_until = change.map_or(u32::MAX, |change| change.node());
+            while (failing == 0) & (node < steady_until) {
+                let is_spoilt = |&(offset, color): &(usize, Option<Color>)| {
+                    let time = times[offset][lane];
+                    let is_banned = color.is_none_or(|color| has(&ever[offset][color as usize]));
+                    (time != NEVER) & (u32::from(time) <= node) & !has(&dirty[offset]) & is_banned
+                };
+                if node > doubt.node && variant.bans.iter().any(is_spoilt) {
+                    return Ok(());
+                }
+                let game = self.game(doubt)?;
+                let is_plain = has(self.block.plain);
+                let searched = if self.query.filter.main_line { game.row.main_line() } else { game.nodes()? };
+                if node as usize >= searched.len() {
+                    return Ok(());
+                }
+                let is_in_time = match self.query.max_move {
+                    Some(limit) => {
+                        limit >= if is_plain { node } else { move_numbers.of(game, game.root() + node)? }
+                    }
+                    None => true,
+                };
+                if is_in_time {
+                    found.push(RawHit { node, ..doubt });
+                }
+                if is_plain {
+                    return Ok(());
+                }
+                // What descends from a match is no hit.
+                node = game.after_descendants(game.root() + node)? - game.root();
+            }
+            let Some(change) = change else { return Ok(()) };
+            failing += i64::from(variant.effects[change.kind_from(placement.origin)]);
+            node = node.max(steady_until);
+        }
+    }
+
+    /// Gives the open hits their continuations.
+    #[inline(always)]
+    pub(super) fn close_hits(&self, queues: &mut Queues) -> Result<()> {
+        for &hit in &queues.open {
+            let node = self.game(hit)?.root().wrapping_add(hit.node);
+            self.segment.prefetch_move(node);
+            self.segment.prefetch_move(node.wrapping_add(32));
+        }
+        for &hit in &queues.open {
+            queues.hits.push(RawHit { next: self.next_from_moves(hit)?, ..hit });
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn next_from_moves(&self, hit: RawHit) -> Result<Option<Next>> {
+        let placement = &self.placements.all[usize::from(hit.placement)];
+        let origin = placement.origin;
+        let size = self.placements.variants[placement.variant].size;
+        let game = self.game(hit)?;
+        let node = hit.node;
+        let nodes = game.row.nodes();
+        let move_records =
+            self.segment.move_records(nodes.start.saturating_add(node + 1).min(nodes.end)..nodes.end)?;
+        // A pass and "no move" have coordinates that are in no rectangle.
+        let ends = |&move_record: &[u8; 2]| {
+            let move_record = MoveRecord::from_bytes(move_record);
+            let [x, y] = move_record.coordinates().map(u16::from);
+            let is_inside = (x.wrapping_sub(origin.x().into()) < size.columns().into())
+                & (y.wrapping_sub(origin.y().into()) < size.rows().into());
+            is_inside | (move_record.link() != Link::Follows)
+        };
+        // Whole chunks are tested without a branch, which the compiler turns into vector code.
+        let chunks = move_records.as_chunks::<16>().0.iter();
+        let passed = 16
+            * chunks
+                .take_while(|chunk| !chunk.iter().fold(false, |any, move_record| any | ends(move_record)))
+                .count();
+        let Some(at) = move_records[passed..].iter().position(ends).map(|at| passed + at) else {
+            return Ok(None);
+        };
+        let move_record = MoveRecord::from_bytes(move_records[at]);
+        let [x, y] = move_record.coordinates();
+        Ok((move_record.link() == Link::Follows).then(|| Next {
+            offset: Point::at(x - origin.x(), y - origin.y()),
+            color: move_record.color(),
+            after_elsewhere: move_records[..at]
+                .iter()
+                .any(|&move_record| MoveRecord::from_bytes(move_record).has_move()),
+        }))
+    }
+}
+
+/// The changes of a game that lie in a rectangle, which are few. They are picked out 32 at a time.
+struct ChangesInside<'a, V> {
+    zero: V,
+    origin: Point,
+    size: Size,
+    /// The game has the first `count` of these.
+    changes: &'a [[u8; 4]],
+    count: usize,
+    /// A bit for each of the chunk's changes that is still to be given.
+    left: u32,
+    chunk: &'a [[u8; 4]],
+}
+
+impl<V: Vector> ChangesInside<'_, V> {
+    #[inline(always)]
+    fn next(&mut self) -> Option<Change> {
+        while self.left == 0 {
+            if self.count == 0 {
+                return None;
+            }
+            let len = self.count.min(GROUP);
+            // At the very end of a block all are given, which does no harm.
+            let inside = match self.changes.first_chunk() {
+                Some(chunk) => self.zero.inside(chunk, self.origin, self.size),
+                None => u32::MAX,
+            };
+            self.left = inside & u32::MAX >> (GROUP - len);
+            (self.chunk, self.changes) = self.changes.split_at(len);
+            self.count -= len;
+        }
+        let at = each(self.left).next()?;
+        self.left &= self.left - 1;
+        Some(Change(u32::from_le_bytes(self.chunk[at])))
+    }
+}

@@ -1,0 +1,196 @@
+//! Cutting a search into blocks of games, stored or made on the spot.
+
+use super::{GROUPS, PatternQuery, Placements, Scan};
+use crate::filter::{Scope, SegmentFilter};
+use crate::go::Size;
+use crate::positions::{Block, BlockRow, GROUP, LANES, MAX_CHANGES, timeline};
+use crate::store::{Cancel, Error, ErrorKind, GameId, Result, Segment, Store};
+
+/// About the most nodes in a block that is made on the spot.
+const MAX_NODES: usize = 1 << 17;
+
+/// Games of one size in one segment. Jobs come in order of game.
+#[derive(Debug)]
+pub(super) struct Job {
+    pub segment: usize,
+    games: Games,
+}
+
+#[derive(Debug)]
+enum Games {
+    Indexed(BlockRow),
+    /// Those of the size within a range.
+    Unindexed(std::ops::Range<u32>),
+}
+
+impl Job {
+    /// The numbers that its games lie among.
+    pub fn range(&self) -> std::ops::Range<u32> {
+        match &self.games {
+            Games::Indexed(row) => row.first_game..row.last_game.saturating_add(1),
+            Games::Unindexed(range) => range.clone(),
+        }
+    }
+}
+
+pub(super) fn jobs(store: &Store, size: Size) -> Result<Vec<Job>> {
+    let mut jobs = Vec::new();
+    for (number, segment) in store.segments().iter().enumerate() {
+        segment.file.expect_bulk_reads();
+        let mut push = |games| jobs.push(Job { segment: number, games });
+        let mut next = 0;
+        for row in segment.block_rows()? {
+            let row = row?;
+            if row.size != size {
+                continue;
+            }
+            if row.first_game < next {
+                return Err(segment.damaged_block(row.offset).into());
+            }
+            unindexed(segment, size, next..row.first_game, &mut push)?;
+            push(Games::Indexed(row));
+            next = row.last_game + 1;
+        }
+        unindexed(segment, size, next..segment.meta.games, &mut push)?;
+    }
+    Ok(jobs)
+}
+
+fn unindexed(
+    segment: &Segment,
+    size: Size,
+    range: std::ops::Range<u32>,
+    push: &mut impl FnMut(Games),
+) -> Result<()> {
+    let mut start = range.start;
+    let mut games = 0;
+    let mut nodes = 0;
+    for number in range.clone() {
+        let row = segment.game(number)?.row;
+        if row.size() == Some(size) {
+            games += 1;
+            nodes += row.nodes().len();
+        }
+        if games == LANES || nodes >= MAX_NODES || (games > 0 && number + 1 == range.end) {
+            push(Games::Unindexed(start..number + 1));
+            start = number + 1;
+            games = 0;
+            nodes = 0;
+        }
+    }
+    Ok(())
+}
+
+/// Runs jobs one after another.
+pub(super) struct Worker<'a> {
+    store: &'a Store,
+    placements: &'a Placements,
+    query: &'a PatternQuery,
+    /// With [`Scope::Records`] copies are searched whole, and otherwise for what they add to their games.
+    scope: Scope,
+    /// For the segment of the last job.
+    segment_filter: Option<(usize, SegmentFilter<'a>)>,
+    /// The last block that was made on the spot.
+    bytes: Vec<u8>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(store: &'a Store, placements: &'a Placements, query: &'a PatternQuery, scope: Scope) -> Self {
+        Self { store, placements, query, scope, segment_filter: None, bytes: Vec::new() }
+    }
+
+    /// Starts to bring into the cache the first planes that a job will read.
+    pub fn prefetch(&self, job: &Job) {
+        if let Games::Indexed(row) = &job.games
+            && self.placements.is_sparse()
+        {
+            let points = self.placements.all.iter().flat_map(|placement| {
+                let stones = &self.placements.variants[placement.variant].stones;
+                stones.iter().map(|&(offset, _)| placement.base + offset)
+            });
+            self.store.segments()[job.segment].prefetch_planes(row, points);
+        }
+    }
+
+    /// The search of a job's games, as far as the filter keeps them. `only` may list, in order, the numbers of the
+    /// only games that are wanted.
+    pub fn scan(&mut self, job: &Job, only: Option<&[u32]>) -> Result<Scan<'_>> {
+        let is_wanted = |number: u32| only.is_none_or(|only| only.binary_search(&number).is_ok());
+        let segment = &*self.store.segments()[job.segment];
+        let query = self.query;
+        if query.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+            return Err(Error::Cancelled);
+        }
+        let segment_filter = match self.segment_filter.take().filter(|&(number, _)| number == job.segment) {
+            Some((_, segment_filter)) => segment_filter,
+            None => SegmentFilter::new(self.store, job.segment, &query.filter, self.scope)?,
+        };
+        let segment_filter = &mut self.segment_filter.insert((job.segment, segment_filter)).1;
+        let block = match &job.games {
+            Games::Indexed(row) => segment.block(row)?,
+            Games::Unindexed(range) => {
+                let mut games = Vec::new();
+                for number in range.clone().filter(|&number| is_wanted(number)) {
+                    let game = segment.game(number)?;
+                    if game.row.size() == Some(query.board()) && segment_filter.kept(game)?.is_some() {
+                        let Some(timeline) = timeline(&game.bytes_without_data()?) else {
+                            return Err(too_large(game.id()));
+                        };
+                        games.push((number, timeline));
+                    }
+                }
+                self.bytes = Block::encode(query.board(), &games);
+                Block::decode(query.board(), games.len(), &self.bytes)
+                    .ok_or_else(|| segment.damaged_block(0))?
+            }
+        };
+        let filled = |group: usize| block.len().saturating_sub(group * GROUP).min(GROUP);
+        let mut lanes: [u32; GROUPS] = std::array::from_fn(|group| ((1_u64 << filled(group)) - 1) as u32);
+        let mut player_won = Vec::new();
+        if only.is_some() || !segment_filter.keeps_all() {
+            player_won.resize(if query.filter.has_player() { block.len() } else { 0 }, None);
+            for lane in 0..block.len() {
+                let number = block.game(lane);
+                let game = if is_wanted(number) { segment_filter.kept(segment.game(number)?)? } else { None };
+                lanes[lane / GROUP] ^= u32::from(game.is_none()) << (lane % GROUP);
+                if let (Some(game), Some(won)) = (game, player_won.get_mut(lane)) {
+                    *won = segment_filter.player_won(&game)?;
+                }
+            }
+        }
+        let mut copies = [0; GROUPS];
+        let range = job.range();
+        let linked = if self.scope == Scope::Records { &[] } else { &segment_filter.links.copies[..] };
+        let linked = linked[linked.partition_point(|&(number, _)| number < range.start)..].iter();
+        for &(number, has_own_nodes) in linked.take_while(|&&(number, _)| number < range.end) {
+            // In most blocks no game of another size comes between, and the list of games need not be read.
+            let lane = if range.len() == block.len() {
+                Some((number - range.start) as usize)
+            } else {
+                block.lane_of(number)
+            };
+            let Some(lane) = lane else { continue };
+            if has_own_nodes && !query.filter.main_line {
+                copies[lane / GROUP] |= 1 << (lane % GROUP);
+            } else {
+                lanes[lane / GROUP] &= !(1 << (lane % GROUP));
+            }
+        }
+        Ok(Scan {
+            segment,
+            amended: segment_filter.amended,
+            links: segment_filter.links,
+            block,
+            placements: self.placements,
+            query,
+            lanes,
+            copies,
+            player_won,
+        })
+    }
+}
+
+fn too_large(game: GameId) -> Error {
+    let cause = format!("game {game} is too large to search: over {MAX_CHANGES} stones come and go");
+    Error::invalid(ErrorKind::OverLimit, cause)
+}

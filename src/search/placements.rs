@@ -1,0 +1,183 @@
+//! All the ways in which a pattern can lie on a board.
+
+use std::ops::RangeInclusive;
+
+use super::PatternQuery;
+use crate::go::{Color, Pattern, Point, Size, Symmetry, Wanted};
+use crate::positions::Change;
+use crate::store::{Error, ErrorKind, Result};
+
+/// The bans between tests for an early end, which is hard to predict.
+pub(super) const BANS_AT_ONCE: usize = 8;
+
+/// The pattern turned one way, in one colouring. Offsets count points of the board from its top left.
+#[derive(Debug)]
+pub(super) struct Variant {
+    pattern: Pattern,
+    pub size: Size,
+    /// Points that need a stone.
+    pub stones: Vec<(usize, Color)>,
+    /// Points that must lack some stone: one colour, or either. The likeliest to fail come first.
+    pub bans: Vec<(usize, Option<Color>)>,
+    /// Points that may have a stone or not.
+    pub wildcards: Vec<usize>,
+    /// By [`Change::kind_from`]: how many more points fail after such a change.
+    pub effects: Box<[i8; Change::KINDS]>,
+    /// By point of the board: whether it is the top left of a placement.
+    used: Vec<bool>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placement {
+    pub variant: usize,
+    /// The top left of its rectangle, and that point's index.
+    pub origin: Point,
+    pub base: usize,
+    /// Turns the pattern as drawn into this placement.
+    pub symmetry: Symmetry,
+    pub swapped: bool,
+    /// The index in the pattern as drawn of the rectangle's top left, and what a step right and a step down add.
+    to_drawn: [isize; 3],
+}
+
+impl Placement {
+    /// The index in the pattern as drawn of a point that is counted from the rectangle's top left.
+    #[inline]
+    pub fn drawn_index(&self, offset: Point) -> usize {
+        let [first, right, down] = self.to_drawn;
+        (first + right * isize::from(offset.x()) + down * isize::from(offset.y())) as usize
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Placements {
+    pub variants: Vec<Variant>,
+    /// No two are identical. Of identical ones the first stays: unswapped, then by symmetry.
+    pub all: Vec<Placement>,
+    /// By point of the pattern as drawn: the one that stands for all that its own symmetry makes equal.
+    pub folded: Vec<Point>,
+}
+
+impl Placements {
+    pub fn new(pattern: &Pattern, query: &PatternQuery) -> Result<Self> {
+        let board = query.board();
+        let drawn = pattern.size();
+        let [columns, rows] = anchors(pattern, query)?;
+        let anchors = || rows.clone().flat_map(|y| columns.clone().map(move |x| Point::at(x, y)));
+        let origin_of = |anchor: Point, symmetry: Symmetry| {
+            let far = Point::at(anchor.x() + drawn.columns() - 1, anchor.y() + drawn.rows() - 1);
+            let [a, b] = [anchor, far].map(|corner| symmetry.turn_point(corner, board));
+            Point::at(a.x().min(b.x()), a.y().min(b.y()))
+        };
+        let mut variants = Vec::<Variant>::new();
+        let mut all = Vec::new();
+        let mut own = Vec::new();
+        for swapped in [false, true].into_iter().filter(|&swapped| query.swap_colors || !swapped) {
+            for &symmetry in board.symmetries() {
+                let turned = pattern.variant(symmetry, swapped);
+                let variant =
+                    variants.iter().position(|variant| variant.pattern == turned).unwrap_or(variants.len());
+                if variant == variants.len() {
+                    variants.push(Variant::new(turned, board));
+                }
+                let size = variants[variant].size;
+                let index = |x: u8, y: u8| {
+                    let point = Point::at(x.min(size.columns() - 1), y.min(size.rows() - 1));
+                    drawn.index(symmetry.inverse().turn_point(point, size)) as isize
+                };
+                let to_drawn = [index(0, 0), index(1, 0) - index(0, 0), index(0, 1) - index(0, 0)];
+                let mut is_own = variant == 0 && !swapped;
+                for origin in anchors().map(|anchor| origin_of(anchor, symmetry)) {
+                    is_own &= columns.contains(&origin.x()) && rows.contains(&origin.y());
+                    let base = board.index(origin);
+                    if !std::mem::replace(&mut variants[variant].used[base], true) {
+                        all.push(Placement { variant, origin, base, symmetry, swapped, to_drawn });
+                    }
+                }
+                if is_own {
+                    own.push(symmetry);
+                }
+            }
+        }
+        let fold = |point: Point| own.iter().map(|own| own.turn_point(point, drawn)).min().unwrap_or(point);
+        Ok(Self { variants, all, folded: drawn.points().map(fold).collect() })
+    }
+
+    /// Whether they read so little of a block that it pays to ask for each part ahead.
+    #[inline]
+    pub fn is_sparse(&self) -> bool {
+        self.all.len() <= 64
+    }
+}
+
+impl Variant {
+    #[inline]
+    pub fn first_bans(&self) -> &[(usize, Option<Color>)] {
+        &self.bans[..self.bans.len().min(BANS_AT_ONCE)]
+    }
+
+    fn new(pattern: Pattern, board: Size) -> Self {
+        let size = pattern.size();
+        let mut effects = Box::new([0; Change::KINDS]);
+        let mut stones = Vec::new();
+        let mut bans = Vec::new();
+        for point in size.points() {
+            let wanted = pattern.wanted(point);
+            match wanted {
+                Wanted::Stone(color) => stones.push((point, color)),
+                Wanted::Empty => bans.push((point, None)),
+                Wanted::EmptyOr(color) => bans.push((point, Some(color.opponent()))),
+                Wanted::Anything => {}
+            }
+            for color in [Color::Black, Color::White] {
+                let coming = i8::from(wanted.allows(None)) - i8::from(wanted.allows(Some(color)));
+                effects[Change::new(0, point, color, false).0 as usize] = coming;
+                effects[Change::new(0, point, color, true).0 as usize] = -coming;
+            }
+        }
+        // Stones gather near stones.
+        let nearness = |point: Point| {
+            let distance =
+                |stone: Point| u32::from(stone.x().abs_diff(point.x()) + stone.y().abs_diff(point.y()));
+            stones.iter().map(|&(stone, _)| distance(stone)).sum::<u32>()
+        };
+        bans.sort_by_cached_key(|&(point, _)| nearness(point));
+        let stones = stones.into_iter().map(|(point, color)| (board.index(point), color)).collect();
+        let bans = bans.into_iter().map(|(point, color)| (board.index(point), color)).collect();
+        let is_wild = |&point: &Point| matches!(pattern.wanted(point), Wanted::EmptyOr(_) | Wanted::Anything);
+        let wildcards = size.points().filter(is_wild).map(|point| board.index(point)).collect();
+        Self { pattern, size, stones, bans, wildcards, effects, used: vec![false; board.area()] }
+    }
+}
+
+/// The columns and rows in which the pattern's top-left point may lie.
+fn anchors(pattern: &Pattern, query: &PatternQuery) -> Result<[RangeInclusive<u8>; 2]> {
+    let board = query.board();
+    let size = pattern.size();
+    let borders = pattern.borders;
+    let spare = board.columns().checked_sub(size.columns()).zip(board.rows().checked_sub(size.rows()));
+    let no_placement = |cause: String| Error::invalid(ErrorKind::NoPlacement, cause);
+    let spare =
+        spare.ok_or_else(|| no_placement(format!("a {size} pattern does not fit on a {board} board")))?;
+    let axis = |axis: usize, spare: u8, at_start: bool, at_end: bool| {
+        let pinned = if at_end { spare } else { 0 }..=if at_start { 0 } else { spare };
+        let asked = query.anchor.as_ref().map_or(0..=spare, |anchor| anchor[axis].clone());
+        let both = *pinned.start().max(asked.start())..=*pinned.end().min(asked.end());
+        let lines = ["columns", "rows"][axis];
+        let cause = match (pinned.is_empty(), both.is_empty()) {
+            (true, _) => {
+                format!("the pattern has borders on opposite sides, but fewer {lines} than a {board} board")
+            }
+            (_, true) => format!(
+                "the anchor leaves no placement: it asks for {lines} {} to {}, but on a {board} board this pattern can start only in {} to {}",
+                asked.start(),
+                asked.end(),
+                pinned.start(),
+                pinned.end()
+            ),
+            _ => return Ok(both),
+        };
+        Err(no_placement(cause))
+    };
+    Ok([axis(0, spare.0, borders.left, borders.right)?, axis(1, spare.1, borders.top, borders.bottom)?])
+}

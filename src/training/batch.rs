@@ -1,0 +1,221 @@
+//! Samples with the planes that a network takes.
+
+use super::{RandomWord, Sample, Sampler};
+use crate::games::Link;
+use crate::go::{Board, Size, Symmetry};
+use crate::store::{Error, ErrorKind, Result, Segment};
+
+/// How many samples ahead the boards before them are asked for, and the most boards of each.
+const AHEAD: usize = 2;
+const PREFETCHED: usize = 8;
+
+/// What a batch has besides its samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Features {
+    /// `None` unless it was asked for.
+    pub history: Option<usize>,
+    pub liberties: bool,
+    pub legal_moves: bool,
+    pub data: bool,
+}
+
+/// Samples of one board size, with arrays that have the same place for each. All but the data is turned as the
+/// sample is. Fill one batch again and again, and it allocates nothing.
+///
+/// Points are in the order of [`Size::points`]. An array that the sampler was not asked for is empty.
+///
+/// ```
+/// use okonomi::{Batch, Filter, Size, Store};
+///
+/// fn train(store: &Store) -> okonomi::Result<()> {
+///     let sampler = store.sampler(&Filter::new().size(Size::STANDARD), 7)?;
+///     let mut epoch = sampler.history(8).liberties(true).legal_moves(true).epoch(0);
+///     let mut batch = Batch::default();
+///     while epoch.fill_batch(&mut batch, 256)? > 0 {
+///         assert_eq!(batch.boards.len(), batch.samples.len() * 8 * 361);
+///     }
+///     Ok(())
+/// }
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Batch {
+    /// The samples.
+    pub samples: Vec<Sample>,
+    /// The size of their boards.
+    pub size: Size,
+    /// For each sample, [`Sampler::history`] boards in [dense](Board::to_dense) form: its own, and then those before
+    /// it, newest first. The boards before the game's start are empty.
+    pub boards: Vec<u8>,
+    /// For each sample, its [`Board::liberty_counts`].
+    pub liberties: Vec<u8>,
+    /// For each sample, whether the [move](crate::Position::legal_moves) on each point is legal, and last the pass.
+    pub legal: Vec<bool>,
+    /// For each sample, the [data](crate::Game::set_data) of the node that has its next move, end to end.
+    pub data: Vec<u8>,
+    /// The length of each sample's data.
+    pub data_lens: Vec<u32>,
+    pub(super) features: Features,
+}
+
+impl Batch {
+    /// The data of each sample in turn. A policy in it is for the board as it was stored, so turn it by
+    /// [`Sample::symmetry`].
+    pub fn data_by_sample(&self) -> impl Iterator<Item = &[u8]> {
+        let mut rest = &self.data[..];
+        self.data_lens.iter().map_while(move |&len| rest.split_off(..len as usize))
+    }
+}
+
+impl Sampler {
+    /// The most boards for one sample.
+    pub const MAX_HISTORY: usize = 512;
+    /// The most samples in one batch.
+    pub const MAX_BATCH: usize = 1 << 20;
+
+    /// How many boards a [`Batch`] has for each sample, its own included. The default is 1.
+    ///
+    /// Each move, pass or setup makes a new board. A node with none of these, such as a comment, does not.
+    pub fn history(self, boards: usize) -> Self {
+        Self { features: Features { history: Some(boards), ..self.features }, ..self }
+    }
+
+    /// Whether a [`Batch`] has the liberties of every group.
+    pub fn liberties(self, wanted: bool) -> Self {
+        Self { features: Features { liberties: wanted, ..self.features }, ..self }
+    }
+
+    /// Whether a [`Batch`] has the legal moves.
+    pub fn legal_moves(self, wanted: bool) -> Self {
+        Self { features: Features { legal_moves: wanted, ..self.features }, ..self }
+    }
+
+    /// Whether a [`Batch`] has the data that was stored with each next move.
+    pub fn data(self, wanted: bool) -> Self {
+        Self { features: Features { data: wanted, ..self.features }, ..self }
+    }
+
+    /// Overwrites a batch with the next `count` draws, which are those of [`Sampler::fill`]. Games of several sizes
+    /// are refused: see [`Filter::size`](crate::Filter::size). After an error the sampler has not moved on.
+    pub fn fill_batch(&mut self, batch: &mut Batch, count: usize) -> Result<()> {
+        self.build(batch, count, |samples| self.draw(samples, |offset| self.choice(offset)))?;
+        self.next_draw = self.next_draw.wrapping_add(count as u64);
+        Ok(())
+    }
+
+    /// Overwrites a batch with the positions that have these numbers. They are numbered from 0 in order of node, up to
+    /// [`Sampler::positions`]. A random symmetry depends on the seed and the number.
+    pub fn fill_batch_at(&self, batch: &mut Batch, numbers: &[u64]) -> Result<()> {
+        if let Some(number) = numbers.iter().find(|&&number| number >= self.positions()) {
+            let cause = format!("there is no position {number} among {}", self.positions());
+            return Err(Error::invalid(ErrorKind::OutOfRange, cause));
+        }
+        let choose = |place: u64| {
+            let number = numbers[place as usize];
+            (number, RandomWord::new(self.seed, number))
+        };
+        self.build(batch, numbers.len(), |samples| self.draw(samples, choose))
+    }
+
+    /// Overwrites a batch with the `count` samples that `draw` gives, and their features.
+    pub(super) fn build(
+        &self,
+        batch: &mut Batch,
+        count: usize,
+        draw: impl FnOnce(&mut [Sample]) -> Result<()>,
+    ) -> Result<()> {
+        let features = self.features;
+        let history = features.history.unwrap_or(1);
+        require_within("a history", history, "boards", Self::MAX_HISTORY)?;
+        require_within("a batch", count, "samples", Self::MAX_BATCH)?;
+        let size = self.population.only_size()?;
+        let area = size.area();
+        batch.size = size;
+        batch.features = features;
+        batch.samples.resize(count, Sample::default());
+        draw(&mut batch.samples)?;
+        if let Some(odd) = batch.samples.iter().find(|sample| sample.position.board.size() != size) {
+            return Err(self
+                .store
+                .locate(odd.node)?
+                .0
+                .damaged("a board does not have its game's size")
+                .into());
+        }
+        batch.boards.clear();
+        batch.boards.try_reserve(count.saturating_mul(history * area).saturating_add(Board::SLACK)).map_err(
+            |_| {
+                let cause =
+                    format!("a batch of {count} with {history} boards each is too large for the memory");
+                Error::invalid(ErrorKind::OverLimit, cause)
+            },
+        )?;
+        batch.liberties.resize(if features.liberties { count * area } else { 0 }, 0);
+        batch.legal.resize(if features.legal_moves { count * (area + 1) } else { 0 }, false);
+        batch.data.clear();
+        batch.data_lens.clear();
+        for (place, sample) in batch.samples.iter().enumerate() {
+            if let Some(later) = batch.samples.get(place + AHEAD) {
+                let (segment, node) = self.store.locate(later.node)?;
+                let earliest = node.saturating_sub(history.saturating_sub(1).min(PREFETCHED) as u32);
+                (earliest..node).try_for_each(|node| segment.prefetch_board(node))?;
+            }
+            let (segment, node) = self.store.locate(sample.node)?;
+            append_history(segment, node, sample, history, &mut batch.boards)?;
+            if features.data {
+                let data = segment.data(node + 1)?;
+                batch.data.extend_from_slice(data);
+                batch.data_lens.push(data.len() as u32);
+            }
+        }
+        for (sample, counts) in batch.samples.iter().zip(batch.liberties.chunks_exact_mut(area)) {
+            sample.position.board.write_liberty_counts(counts);
+        }
+        for (sample, legal) in batch.samples.iter().zip(batch.legal.chunks_exact_mut(area + 1)) {
+            sample.position.legal_moves().write_flags(size, legal);
+            legal[area] = true;
+        }
+        Ok(())
+    }
+}
+
+fn require_within(what: &str, count: usize, unit: &str, limit: usize) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        ErrorKind::OverLimit,
+        format!("{what} of {count} {unit} is over the limit of {limit}"),
+    ))
+}
+
+/// Appends the board of a sample from this node, and those before it.
+fn append_history(
+    segment: &Segment,
+    node: u32,
+    sample: &Sample,
+    len: usize,
+    boards: &mut Vec<u8>,
+) -> Result<()> {
+    let size = sample.position.board.size();
+    let end = boards.len() + len * size.area();
+    if len > 0 {
+        sample.position.board.append_dense(boards);
+    }
+    let mut board = Board::new(size);
+    let mut node = node;
+    while boards.len() < end {
+        let move_record = segment.move_record(node)?;
+        let Some(parent) = node.checked_sub(1).filter(|_| move_record.link() == Link::Follows) else { break };
+        node = parent;
+        if move_record.has_move() || move_record.has_setup() {
+            segment.read_board(node, &mut board)?;
+            if sample.symmetry != Symmetry::IDENTITY {
+                board = board.turned(sample.symmetry);
+            }
+            board.append_dense(boards);
+        }
+    }
+    boards.resize(end, 0);
+    Ok(())
+}

@@ -1,0 +1,15 @@
+//! Explored positions: the bytes that a program keeps for each.
+
+mod check;
+mod keeper;
+mod layers;
+mod memtable;
+mod record;
+mod stack;
+mod value;
+mod write;
+
+pub use value::{Context, Explored, Value};
+
+pub(crate) use self::{check::*, keeper::*, layers::*, record::*};
+use self::{memtable::*, stack::*};

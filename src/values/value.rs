@@ -1,0 +1,195 @@
+//! The values of explored positions, and the contexts that set them apart.
+
+use std::borrow::Cow;
+
+use super::{Subject, ValueCounts, ValueEntry};
+use crate::engine::flatten_result;
+use crate::go::{Point, PointSet, Position, Size, Symmetry};
+use crate::store::{Error, ErrorKind, Result, Store};
+
+/// What a value depends on besides its position: a few bytes, such as a network's name, the komi and the rules, and
+/// the points that superko bans.
+///
+/// A position has one value in each context. The calls that take none use the empty context, which is the default.
+/// Banned points turn with the board, so symmetric positions stay one.
+///
+/// ```
+/// use okonomi::{Context, Options, Position, Writer};
+/// # let folder = tempfile::tempdir()?;
+///
+/// let writer = Writer::open(&folder, Options::new())?;
+/// let position = Position::default();
+/// let strong = Context::new(b"net 40, komi 7.5");
+/// writer.put_in(&position, &strong, b"46%")?;
+///
+/// assert!(writer.get_in(&position, &strong)?.is_some());
+/// assert!(writer.get_in(&position, &strong.banning(["dd".parse()?]))?.is_none());
+/// assert!(writer.get(&position)?.is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Context<'a> {
+    bytes: &'a [u8],
+    banned: PointSet,
+}
+
+impl<'a> Context<'a> {
+    /// The most bytes in a context.
+    pub const MAX_BYTES: usize = 255;
+    /// No bytes and no banned points.
+    pub const EMPTY: Self = Self::new(&[]);
+
+    /// A context of these bytes, whose meaning is the caller's.
+    pub const fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, banned: PointSet::new() }
+    }
+
+    /// The same, with these points banned as well.
+    pub fn banning(mut self, points: impl IntoIterator<Item = Point>) -> Self {
+        points.into_iter().for_each(|point| self.banned.insert(point));
+        self
+    }
+
+    /// Its bytes.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// Its banned points.
+    pub fn banned(&self) -> &PointSet {
+        &self.banned
+    }
+
+    /// Whether it is [`Context::EMPTY`].
+    pub fn is_empty(&self) -> bool {
+        self.bytes.is_empty() && self.banned.is_empty()
+    }
+
+    /// The context that goes with a position of this size when the position is turned.
+    pub fn turned(&self, symmetry: Symmetry, size: Size) -> Self {
+        Self::new(self.bytes).banning(self.banned.iter().map(|point| symmetry.turn_point(point, size)))
+    }
+
+    /// Refuses a context that no position of this size can have.
+    pub(crate) fn require_fit(&self, size: Size) -> Result<()> {
+        Error::limit("the context", self.bytes.len(), Self::MAX_BYTES)?;
+        match self.banned.iter().find(|&point| !size.contains(point)) {
+            Some(point) => {
+                let cause = format!("the banned point {point} is off the board, which is {size}");
+                Err(Error::invalid(ErrorKind::OutOfRange, cause))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// The value of an explored position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Value<'a> {
+    /// What was put.
+    pub bytes: Cow<'a, [u8]>,
+    /// Turns the position as it was put into the one that was asked for. Use it on any move in the value.
+    pub symmetry: Symmetry,
+}
+
+impl Value<'_> {
+    /// The most bytes in a value.
+    pub const MAX_BYTES: usize = 64 << 10;
+
+    /// The same value, no longer borrowed from the store.
+    pub fn into_owned(self) -> Value<'static> {
+        Value { bytes: Cow::Owned(self.bytes.into_owned()), symmetry: self.symmetry }
+    }
+}
+
+impl<'a> Value<'a> {
+    /// What a search for a subject's entry comes to.
+    #[inline]
+    pub(crate) fn of((entry, symmetry): (ValueEntry<'a>, Symmetry)) -> Option<Self> {
+        Some(Self { bytes: Cow::Borrowed(entry.value()?), symmetry })
+    }
+}
+
+/// An explored position as it was last put.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explored<'a> {
+    /// The position.
+    pub position: Position,
+    /// Its context.
+    pub context: Context<'a>,
+    /// Its value.
+    pub value: &'a [u8],
+}
+
+impl<'a> Explored<'a> {
+    /// What an entry says, unless it is a deletion.
+    pub(crate) fn of(entry: ValueEntry<'a>) -> Option<Self> {
+        Some(Self { value: entry.value()?, position: entry.position(), context: entry.context() })
+    }
+}
+
+impl Store {
+    /// The newest value of a position, in O(log n). The ko mark and who plays next must agree; symmetric
+    /// positions are one.
+    ///
+    /// ```
+    /// use okonomi::{Options, Position, Store, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    ///
+    /// let writer = Writer::open(&folder, Options::new())?;
+    /// writer.put(&Position::default(), b"even")?;
+    /// writer.commit()?;
+    /// let store = Store::open(&folder)?;
+    /// assert_eq!(*store.get(&Position::default())?.unwrap().bytes, *b"even");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn get(&self, position: &Position) -> Result<Option<Value<'_>>> {
+        self.value(&Subject::new(position))
+    }
+
+    /// The newest value of a position in a [`Context`].
+    pub fn get_in(&self, position: &Position, context: &Context<'_>) -> Result<Option<Value<'_>>> {
+        context.require_fit(position.board.size())?;
+        self.value(&Subject::in_context(position, context))
+    }
+
+    /// Every explored position of the empty context as it was last put, with its value, in no useful order.
+    pub fn values(&self) -> impl Iterator<Item = Result<(Position, &[u8])>> {
+        self.explored().filter_map(|explored| match explored {
+            Ok(Explored { position, context, value }) => context.is_empty().then_some(Ok((position, value))),
+            Err(error) => Some(Err(error)),
+        })
+    }
+
+    /// Every explored position of every context, in no useful order.
+    pub fn explored(&self) -> impl Iterator<Item = Result<Explored<'_>>> {
+        let entries = flatten_result(self.0.values.newest());
+        entries.filter_map(|entry| entry.map(Explored::of).map_err(Into::into).transpose())
+    }
+
+    /// How many [`Store::values`] gives. If several segments have some, the first call reads them all.
+    pub fn value_count(&self) -> Result<u64> {
+        Ok(self.value_counts()?.without_context)
+    }
+
+    /// How many [`Store::explored`] gives, at the same cost.
+    pub fn explored_count(&self) -> Result<u64> {
+        Ok(self.value_counts()?.total())
+    }
+
+    fn value_counts(&self) -> Result<ValueCounts> {
+        if let Some(&counts) = self.0.value_counts.get() {
+            return Ok(counts);
+        }
+        let counts = self.0.values.counts()?;
+        Ok(*self.0.value_counts.get_or_init(|| counts))
+    }
+
+    #[inline]
+    fn value(&self, subject: &Subject<'_>) -> Result<Option<Value<'_>>> {
+        Ok(self.0.values.find(subject)?.and_then(Value::of))
+    }
+}
