@@ -7,8 +7,7 @@ mod support;
 use std::time::Duration;
 
 use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_main};
-use okonomi::api::{self, LookupRequest, PlayersRequest, SearchRequest};
-use okonomi::*;
+use okonomi::{api, *};
 use support::*;
 
 /// The name of the player with the most games.

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{CheckReply, SolveReply};
 use okonomi::cards::{self, Hand, Order};
 use pyo3::prelude::*;
 

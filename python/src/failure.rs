@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::io;
 
 use okonomi::{ErrorKind, cards};
-use okonomi::api::FieldError;
 use okonomi::go::{EditError, ParseError};
 use okonomi::store::StorageErrorKind;
 use pyo3::{PyErr, import_exception};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
 use okonomi::{GameId, NodeId, Size, sgf};
-use okonomi::api::{self, ExportRequest, FaultLine, GameLine, PositionRequest, ReviewRequest};
+use okonomi::api::{self, GameLine, PositionRequest};
 use okonomi::positions::Found;
 use pyo3::prelude::*;
 use serde_json::json;

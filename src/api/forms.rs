@@ -1,18 +1,21 @@
-//! How values travel in JSON and in query strings. Most do as the text that they print and parse.
-
-use std::fmt::Display;
-use std::str::FromStr;
+//! How the library's values travel in JSON and in query strings. Most do as the text that they print and parse.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Anchor, GameRanges, PropertyPart};
+use crate::cards::{Mistake, Solution, Step};
+use crate::comments::CommentBody;
+use crate::copies::DedupeReport;
+use crate::engine::StorageError;
 use crate::games::Sort;
 use crate::go::{
-    Area, Board, Color, Date, Move, Outcome, Pattern, Point, Points, Position, Rank, Size, Winner,
+    Area, Board, Color, Date, Mark, Move, Outcome, Pattern, Point, Points, Position, Rank, Size, Symmetry,
+    Winner,
 };
-use crate::store::GameId;
+use crate::maintain::VerifyReport;
+use crate::search::Anchor;
+use crate::store::{Loss, Lost};
 
 macro_rules! as_text {
     ($($type:ty),*) => {$(
@@ -30,33 +33,62 @@ macro_rules! as_text {
     )*};
 }
 
-as_text!(
-    Anchor,
-    Board,
-    Color,
-    Date,
-    GameRanges,
-    Pattern,
-    Point,
-    Points,
-    Position,
-    PropertyPart,
-    Rank,
-    Size,
-    Sort,
-    Winner
-);
+as_text!(Anchor, Board, Color, Date, Pattern, Point, Points, Position, Rank, Size, Sort, Winner);
 
-impl Serialize for Area {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
+/// Serialises each type as the value that a closure makes of it.
+macro_rules! as_value {
+    ($($type:ty: $make:expr;)*) => {$(
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                ($make)(self).serialize(serializer)
+            }
+        }
+    )*};
 }
 
-impl Serialize for Outcome {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
+as_value! {
+    Area: Area::to_string;
+    Outcome: Outcome::to_string;
+    Symmetry: |symmetry: &Symmetry| symmetry.number();
+    Mark: MarkLine::of;
+    Move: |&Move { color, point }| MoveFields { color, point: point.map_or("pass".to_owned(), |point| point.to_string()) };
+    // Data has a null `text`, so that every comment has that key.
+    CommentBody: |body: &CommentBody| match body {
+        CommentBody::Text(text) => json!({ "type": "text", "text": text }),
+        CommentBody::Data { tag, bytes } => json!({ "type": "data", "text": null, "tag": tag, "bytes": hex::encode(bytes) }),
+    };
+    DedupeReport: |DedupeReport { groups, linked, disputed }: &DedupeReport| {
+        json!({ "groups": groups.len(), "linked": linked, "copies": groups, "disputed": disputed })
+    };
+    StorageError: |fault: &StorageError| {
+        json!({ "file": fault.path().to_string_lossy(), "offset": fault.offset(), "message": fault.to_string() })
+    };
+    Loss: |Loss { what, cause }: &Loss| {
+        let ids = if let Lost::Games(ids) | Lost::Origins(ids) | Lost::Data(ids) = what { Some(ids) } else { None };
+        let (first_game, games) = ids.map(|ids| (ids.start, ids.end.0 - ids.start.0)).unzip();
+        json!({ "kind": json!(what)["kind"], "first_game": first_game, "games": games, "cause": cause })
+    };
+    VerifyReport: |report: &VerifyReport| {
+        json!({ "sound": report.is_sound(), "faults": report.faults, "unlisted": report.unlisted })
+    };
+    Step: |Step { left, operator, right, result, .. }: &Step| {
+        let [left, right, result] = [left, right, result].map(ToString::to_string);
+        json!({ "left": left, "operator": operator.to_string(), "right": right, "result": result })
+    };
+    Mistake: |mistake: &Mistake| {
+        json!({ "kind": mistake.kind().to_string(), "column": mistake.column(), "message": mistake.to_string() })
+    };
+}
+
+/// The JSON of what [`Puzzle::solve`](crate::cards::Puzzle::solve) gave.
+pub fn solved(solutions: &[Solution]) -> Value {
+    let texts: Vec<_> = solutions.iter().map(Solution::to_string).collect();
+    json!({ "solutions": texts, "steps": Vec::from_iter(solutions.iter().map(Solution::steps)) })
+}
+
+/// The JSON of what [`Puzzle::check`](crate::cards::Puzzle::check) gave.
+pub fn checked(verdict: &Result<i32, Mistake>) -> Value {
+    json!({ "correct": verdict.is_ok(), "value": verdict.as_ref().ok(), "mistake": verdict.as_ref().err() })
 }
 
 /// A move, with `pass` or an SGF point.
@@ -64,13 +96,6 @@ impl Serialize for Outcome {
 struct MoveFields {
     color: Color,
     point: String,
-}
-
-impl Serialize for Move {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let point = self.point.map_or("pass".to_owned(), |point| point.to_string());
-        MoveFields { color: self.color, point }.serialize(serializer)
-    }
 }
 
 impl<'de> Deserialize<'de> for Move {
@@ -82,79 +107,82 @@ impl<'de> Deserialize<'de> for Move {
     }
 }
 
-/// Reads a number, which in a query string is text.
-pub(super) fn number<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
-    from: D,
-) -> Result<Option<T>, D::Error> {
-    text_of(Value::deserialize(from)?).map(|text| text.parse()).transpose().map_err(D::Error::custom)
-}
-
-fn text_of(value: Value) -> Option<String> {
-    match value {
-        Value::Null => None,
-        Value::String(text) => Some(text),
-        other => Some(other.to_string()),
+impl<'de> Deserialize<'de> for Symmetry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(u8::deserialize(deserializer)?)
+            .ok_or_else(|| D::Error::custom("it has an unknown symmetry"))
     }
 }
 
-/// The texts of a list, or of a single value.
-fn texts_of(value: Value) -> Vec<String> {
-    match value {
-        Value::Array(items) => items.into_iter().filter_map(text_of).collect(),
-        single => Vec::from_iter(text_of(single)),
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum BodyFields {
+    Text {
+        text: String,
+    },
+    Data {
+        tag: String,
+        #[serde(with = "hex")]
+        bytes: Vec<u8>,
+    },
+}
+
+impl<'de> Deserialize<'de> for CommentBody {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(match BodyFields::deserialize(deserializer)? {
+            BodyFields::Text { text } => Self::Text(text),
+            BodyFields::Data { tag, bytes } => Self::Data { tag, bytes },
+        })
     }
 }
 
-/// Reads a list of ids, which in a query string has commas between them.
-pub(super) fn ids<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<GameId>, D::Error> {
-    let texts = texts_of(Value::deserialize(from)?);
-    texts.iter().flat_map(|text| text.split(',')).map(|id| id.parse().map_err(D::Error::custom)).collect()
+/// The parts of a [`Mark`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MarkLine {
+    /// `circle`, `square`, `triangle`, `cross`, `selected`, `label`, `arrow` or `line`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// Where it is, or starts.
+    pub point: Point,
+    /// The other end of an arrow or a line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<Point>,
+    /// What a label says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }
 
-/// Reads ids and ranges of them, as one text or as a list.
-pub(super) fn ranges<'de, D: Deserializer<'de>>(from: D) -> Result<Option<GameRanges>, D::Error> {
-    match Value::deserialize(from)? {
-        Value::Null => Ok(None),
-        Value::Array(items) if items.is_empty() => Ok(Some(GameRanges { ranges: Vec::new() })),
-        value => texts_of(value).join(",").parse().map(Some).map_err(D::Error::custom),
-    }
-}
-
-/// An option that can be repeated. Unless it is, it needs no list, which not every writer of query strings has.
-pub(super) mod repeatable {
-    use super::*;
-
-    pub fn serialize<S: Serializer, T: Serialize>(items: &[T], serializer: S) -> Result<S::Ok, S::Error> {
-        match items {
-            [] => serializer.serialize_none(),
-            [only] => only.serialize(serializer),
-            _ => items.serialize(serializer),
-        }
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
-        from: D,
-    ) -> Result<Vec<T>, D::Error> {
-        texts_of(Value::deserialize(from)?)
-            .iter()
-            .map(|text| text.parse().map_err(D::Error::custom))
-            .collect()
+impl MarkLine {
+    /// Takes a mark apart.
+    pub fn of(mark: &Mark) -> Self {
+        let (kind, point, to, text) = match *mark {
+            Mark::Circle(point) => ("circle", point, None, None),
+            Mark::Square(point) => ("square", point, None, None),
+            Mark::Triangle(point) => ("triangle", point, None, None),
+            Mark::Cross(point) => ("cross", point, None, None),
+            Mark::Selected(point) => ("selected", point, None, None),
+            Mark::Label(point, ref text) => ("label", point, None, Some(text.clone())),
+            Mark::Arrow(from, to) => ("arrow", from, Some(to), None),
+            Mark::Line(from, to) => ("line", from, Some(to), None),
+        };
+        Self { kind: kind.to_owned(), point, to, text }
     }
 }
 
-/// A flag. In a query string its name alone turns it on, and one that is off is left out.
-pub(super) mod flag {
-    use super::*;
-
-    pub fn serialize<S: Serializer>(is_on: &bool, serializer: S) -> Result<S::Ok, S::Error> {
-        if *is_on { serializer.serialize_bool(true) } else { serializer.serialize_none() }
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
-        match number::<_, String>(deserializer)?.as_deref() {
-            Some("" | "1" | "true") => Ok(true),
-            None | Some("0" | "false") => Ok(false),
-            Some(other) => Err(D::Error::custom(format!("{other:?} is not true or false"))),
-        }
+impl<'de> Deserialize<'de> for Mark {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let MarkLine { kind, point, to, text } = MarkLine::deserialize(deserializer)?;
+        Ok(match (kind.as_str(), to, text) {
+            ("circle", ..) => Self::Circle(point),
+            ("square", ..) => Self::Square(point),
+            ("triangle", ..) => Self::Triangle(point),
+            ("cross", ..) => Self::Cross(point),
+            ("selected", ..) => Self::Selected(point),
+            ("label", _, Some(text)) => Self::Label(point, text),
+            ("arrow", Some(to), _) => Self::Arrow(point, to),
+            ("line", Some(to), _) => Self::Line(point, to),
+            _ => return Err(D::Error::custom("it has an unknown mark")),
+        })
     }
 }

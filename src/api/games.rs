@@ -1,45 +1,14 @@
-//! Listing games.
+//! A game as a line of a list, and at one of its nodes.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GameFilters, Names, Page, Pager, Stones, names};
-use crate::copies::{Copies, DedupeReport};
-use crate::games::{GameEntry, Sort};
-use crate::go::{Board, Date, Outcome, Points, Rank, Winner};
-use crate::store::{GameId, NodeId, Result, Store};
-
-/// The request of [`games`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct GamesRequest {
-    /// The games to list.
-    #[serde(flatten)]
-    pub filters: GameFilters,
-    /// Their order, which is by id by default.
-    pub sort: Option<Sort>,
-    /// The part of them to give.
-    #[serde(flatten)]
-    pub page: Page,
-}
-
-/// The reply of [`games`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct GamesReply {
-    /// A page of the games.
-    pub games: Vec<GameLine>,
-    /// How many there are on all pages.
-    pub total: u64,
-    /// Whether another page follows.
-    pub more: bool,
-    /// Where to go on from, if a list was cut short for its bytes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub next_offset: Option<usize>,
-    /// Whom the names in the filters mean.
-    #[serde(flatten)]
-    pub names: Names,
-}
+use super::{Page, Pager, Stones};
+use crate::comments::{Comment, CommentKind};
+use crate::games::GameEntry;
+use crate::go::{Board, Date, Move, Outcome, Point, Points, Rank, Winner};
+use crate::store::{Error, ErrorKind, GameId, NodeId, Result, Store};
 
 /// A [`GameEntry`] and its [information](crate::go::GameInfo), whose fields these are, and perhaps one board's stones.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -100,62 +69,120 @@ impl GameLine {
     }
 }
 
-/// Lists a page of the games that meet the filters.
-///
-/// ```
-/// use okonomi::{Store, api};
-/// # let folder = tempfile::tempdir()?;
-/// # okonomi::internals::write_two_games(folder.path())?;
-///
-/// let mut request = api::GamesRequest::default();
-/// request.sort = Some("newest".parse()?);
-/// let reply = api::games(&Store::open(&folder)?, &request)?;
-/// assert_eq!(reply.games[0].black.as_deref(), Some("Cy"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn games(store: &Store, request: &GamesRequest) -> Result<GamesReply> {
-    let mut pager = Pager::new(request.page);
-    let filter = request.filters.to_filter();
-    let entries = store.sorted_games(&filter, request.sort.unwrap_or_default());
-    let (games, more) = pager.take_and_peek(entries, |entry| Ok(GameLine::new(entry, None)))?;
-    let total = store.count_games(&filter)?;
-    let names = names(store, &request.filters.filters)?;
-    Ok(GamesReply { games, total, more, next_offset: pager.next_offset, names })
-}
-
-/// An item of [`duplicates`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// What to [`show`]: a game and perhaps a move, or a node.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
+#[serde(default)]
 #[non_exhaustive]
-pub struct DuplicateGroup {
-    /// The records of one played game, its lead first.
-    pub games: Vec<GameLine>,
+pub struct PlaceRequest {
+    /// A game, as `games` lists it
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ID"))]
+    pub game: Option<GameId>,
+    /// The move of --game; 0 is the board before the first [default: the end]
+    #[cfg_attr(feature = "cli", arg(long = "move", value_name = "N", conflicts_with = "node"))]
+    #[serde(rename = "move")]
+    pub move_number: Option<usize>,
+    /// A node, as `lookup` lists it
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ID"))]
+    pub node: Option<NodeId>,
 }
 
-/// The groups of [`Store::duplicates`], one at a time.
-pub fn duplicates(
-    store: &Store,
-    filters: &GameFilters,
-) -> Result<impl Iterator<Item = Result<DuplicateGroup>>> {
-    let line = |id: GameId| Ok(GameLine::new(store.entry(id)?, None));
-    let group = move |ids: Vec<GameId>| {
-        Ok(DuplicateGroup { games: ids.into_iter().map(line).collect::<Result<_>>()? })
-    };
-    Ok(store.duplicates(&filters.to_filter())?.into_iter().map(group))
-}
-
-/// A [`DedupeReport`], whose groups are counted and then listed as `copies`.
+/// The reply of [`show`]. The fields that say nothing of themselves are those of a [`Node`](crate::games::Node).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]
-pub struct DedupeReply {
-    pub groups: u64,
-    pub linked: u64,
-    pub copies: Vec<Copies>,
-    pub disputed: Vec<Copies>,
+pub struct ShowReply {
+    /// The game, with the stones of this board.
+    #[serde(flatten)]
+    pub game: GameLine,
+    /// The game's [information](Store::information) as written, by property. Several values are joined by commas.
+    pub information: BTreeMap<String, String>,
+    /// The ko mark.
+    pub ko: Option<Point>,
+    /// The board, packed.
+    #[serde(with = "hex")]
+    pub packed: Vec<u8>,
+    /// The texts along the main line.
+    pub comments: Vec<String>,
+    /// `None` for the board before a move that the root holds.
+    pub node: Option<NodeId>,
+    #[serde(rename = "move")]
+    pub move_number: u32,
+    pub played: Option<Move>,
+    pub main_line: bool,
+    pub parent: Option<NodeId>,
+    pub children: Vec<NodeId>,
+    /// The comments on this node.
+    pub node_comments: Vec<Comment>,
+    /// Where to go on from, if a list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+    /// The board. It is no part of the JSON.
+    #[serde(skip)]
+    pub board: Board,
 }
 
-impl From<DedupeReport> for DedupeReply {
-    fn from(DedupeReport { groups, linked, disputed }: DedupeReport) -> Self {
-        Self { groups: groups.len() as u64, linked, copies: groups, disputed }
+/// Gives one board of a game, with its comments and its neighbours.
+pub fn show(store: &Store, request: &PlaceRequest, page: Page) -> Result<ShowReply> {
+    let page = page.whole_by_default();
+    match (request.game, request.move_number, request.node) {
+        (Some(game), None, None) => show_node(store, store.entry(game)?.end, page),
+        (Some(game), Some(number), None) => show_move(store, game, number, page),
+        (None, None, Some(node)) => show_node(store, node, page),
+        _ => Err(Error::invalid(ErrorKind::Conflict, "give either game and perhaps move, or node")),
     }
+}
+
+fn show_node(store: &Store, id: NodeId, page: Page) -> Result<ShowReply> {
+    let node = store.node(id)?;
+    let board = store.board(id)?;
+    let entry = store.entry(node.game)?;
+    let on_main_line = store.comments_along(node.game, ..=entry.end, CommentKind::Text)?;
+    let on_node = store.comments_along(node.game, id..=id, CommentKind::All)?;
+    let text = |comment: Comment| Ok(comment.body.text().unwrap_or_default().to_owned());
+    let information = store.information(node.game)?.into_iter();
+    let information = information.map(|property| (property.name().to_owned(), property.values().join(", ")));
+    let mut pager = Pager::new(page);
+    Ok(ShowReply {
+        game: GameLine::new(entry, Some(&board)),
+        information: information.collect(),
+        ko: board.ko(),
+        packed: board.packed().to_vec(),
+        comments: pager.take(on_main_line, text)?,
+        node: Some(id),
+        move_number: node.move_number,
+        played: node.played,
+        main_line: node.main_line,
+        parent: node.parent,
+        children: node.children,
+        node_comments: pager.take(on_node, Ok)?,
+        next_offset: pager.next_offset,
+        board,
+    })
+}
+
+fn show_move(store: &Store, id: GameId, number: usize, page: Page) -> Result<ShowReply> {
+    let entry = store.entry(id)?;
+    let game = store.game(id)?;
+    if let Some(node) = game.node_at_move(number) {
+        return show_node(store, entry.node_id(node.index()), page);
+    }
+    let Some(board) = game.board_at_move(number) else {
+        let cause = format!("game {id} has no move {number}: its main line ends at move {}", entry.moves);
+        return Err(Error::invalid(ErrorKind::OutOfRange, cause));
+    };
+    // The root holds the first move, so no node has the board before it.
+    let root = show_node(store, entry.root, page)?;
+    Ok(ShowReply {
+        game: GameLine { stones: Some(Stones::from(&board)), ..root.game },
+        ko: None,
+        packed: board.packed().to_vec(),
+        node: None,
+        move_number: 0,
+        played: None,
+        children: vec![entry.root],
+        node_comments: Vec::new(),
+        board,
+        ..root
+    })
 }

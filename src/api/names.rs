@@ -1,8 +1,9 @@
 //! Saying whom the names in a filter were taken to mean, and suggesting players for one that matches nobody.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::Filters;
 use crate::filter::{Filter, Fit};
 use crate::go::plain_name;
 use crate::players::Player;
@@ -58,7 +59,7 @@ pub struct UnknownName {
 }
 
 impl UnknownName {
-    pub(super) fn new(store: &Store, name: &str) -> Result<Self> {
+    fn new(store: &Store, name: &str) -> Result<Self> {
         let typed = Words::of(name);
         let score = |player: &Player| {
             let names = player.aliases.iter().chain([&player.name]);
@@ -76,10 +77,11 @@ impl UnknownName {
 }
 
 /// Says whom the players' names in some filters mean, unless each is a whole name.
-pub fn names(store: &Store, filters: &Filters) -> Result<Names> {
-    store.check_filter(&filters.to_filter())?;
+pub fn names(store: &Store, filters: &Filter) -> Result<Names> {
+    store.check_filter(filters)?;
     let mut names = Names::default();
-    for name in filters.players() {
+    let players = filters.names().filter(|(field, _)| field.is_person());
+    for name in BTreeSet::from_iter(players.map(|(_, name)| name)) {
         let filter = Filter::new().player(name).exact(filters.exact);
         let fit = store.fit_of(name)?;
         if fit == Fit::Whole {
@@ -95,11 +97,24 @@ pub fn names(store: &Store, filters: &Filters) -> Result<Names> {
                 more,
                 teams: fit == Fit::Team,
             });
-        } else if store.games(&filter).next().transpose()?.is_none() {
+        } else if store.kept_games(&filter).next().transpose()?.is_none() {
             names.unknown_names.push(UnknownName::new(store, name)?);
         }
     }
     Ok(names)
+}
+
+/// [`Store::players`], with whom the names in the filter mean, and suggestions for a part that no player has.
+pub fn players(store: &Store, part: &str, filter: &Filter) -> Result<(Vec<Player>, Names)> {
+    let found = store.players(part, filter)?;
+    let mut names = names(store, filter)?;
+    if found.is_empty()
+        && !part.is_empty()
+        && store.players(part, &Filter::new().exact(filter.exact))?.is_empty()
+    {
+        names.unknown_names.push(UnknownName::new(store, part)?);
+    }
+    Ok((found, names))
 }
 
 impl Names {

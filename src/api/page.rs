@@ -3,8 +3,9 @@
 use std::io;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::forms::number;
+use super::Names;
 use crate::store::{Error, ErrorKind, Result};
 
 /// The part that a reply gives of each of its lists.
@@ -15,11 +16,9 @@ use crate::store::{Error, ErrorKind, Result};
 pub struct Page {
     /// The most items: 20 by default, but all the comments or nodes of a game.
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
-    #[serde(deserialize_with = "number")]
     pub limit: Option<usize>,
     /// How many to pass over first.
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
-    #[serde(deserialize_with = "number")]
     pub offset: Option<usize>,
     /// The most bytes of JSON. The first item always comes, however large.
     #[cfg_attr(feature = "cli", arg(skip))]
@@ -61,6 +60,24 @@ impl Page {
             }
         }
         Ok(Self { max_bytes: Some(4 << 20), ..self })
+    }
+
+    /// The reply that has this page of one list under a key. `total` is the length of that list, if it is known.
+    pub(super) fn of(
+        self,
+        key: &str,
+        items: impl Iterator<Item = Result<impl Serialize>>,
+        total: Option<u64>,
+        names: Names,
+    ) -> Result<Value> {
+        let mut pager = Pager::new(self);
+        let (items, more) = pager.take_and_peek(items, Ok)?;
+        let mut reply = json!(names);
+        reply[key] = json!(items);
+        reply["more"] = json!(more);
+        total.into_iter().for_each(|total| reply["total"] = json!(total));
+        pager.next_offset.into_iter().for_each(|offset| reply["next_offset"] = json!(offset));
+        Ok(reply)
     }
 }
 

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::forms::number;
 use crate::filter::Filter;
 use crate::go::{Area, Board, Color, GameNode, Move, Point, Position, Size};
 use crate::store::{Error, ErrorKind, NodeId, Result, Store};
@@ -15,18 +15,21 @@ use crate::store::{Error, ErrorKind, NodeId, Result, Store};
 #[non_exhaustive]
 pub struct PositionRequest {
     /// A node of the store. Whoever its `PL` names is next, or else the player whose turn it is in its game.
-    #[serde(deserialize_with = "number")]
     pub node: Option<NodeId>,
     /// Any board, as a diagram.
     pub board: Option<Position>,
     /// The size of an empty board, which is 19x19 by default.
-    #[serde(deserialize_with = "number")]
     pub size: Option<Size>,
     /// Moves as [`play_moves`] takes them.
     pub moves: Option<String>,
 }
 
 impl PositionRequest {
+    /// Whether it has more than a size.
+    pub(super) fn is_given(&self) -> bool {
+        self.node.is_some() || self.board.is_some() || self.moves.is_some()
+    }
+
     /// The position that it names, for a question about the games that a filter keeps.
     pub fn resolve(&self, store: &Store, filter: &Filter) -> Result<Position> {
         let moves = self.moves.as_deref().unwrap_or_default();
@@ -56,7 +59,7 @@ pub fn play_for(filter: &Filter, position: Position, moves: &str) -> Result<Posi
 }
 
 /// The area that a request's `rect` names.
-pub(super) fn area(rect: &str, size: Size) -> Result<Area> {
+pub fn area(rect: &str, size: Size) -> Result<Area> {
     Area::parse(rect, size)
         .map_err(|error| Error::invalid(ErrorKind::WrongRectangle, format!("the rectangle: {error}")))
 }
@@ -119,23 +122,6 @@ fn without_number(word: &str) -> &str {
     }
 }
 
-/// The reply of [`position`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct PositionReply {
-    /// Columns and rows.
-    pub size: [u8; 2],
-    /// The stones.
-    #[serde(flatten)]
-    pub stones: Stones,
-    /// The ko mark.
-    pub ko: Option<Point>,
-    /// Who plays next.
-    pub to_play: Color,
-    /// The node's children, if the request is a node without moves.
-    pub children: Vec<ChildLine>,
-}
-
 /// The points of each colour's stones, row by row.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -153,38 +139,24 @@ impl From<&Board> for Stones {
     }
 }
 
-/// A node that follows another, and its move.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-#[expect(missing_docs)]
-pub struct ChildLine {
-    pub node: NodeId,
-    pub played: Option<Move>,
-}
-
-/// Gives the stones of a position, and whose turn it is.
-///
-/// ```
-/// use okonomi::{Store, api};
-/// # let folder = tempfile::tempdir()?;
-/// # okonomi::internals::write_two_games(folder.path())?;
-///
-/// let mut request = api::PositionRequest::default();
-/// request.moves = Some("Q16 D4".to_owned());
-/// let reply = api::position(&Store::open(&folder)?, &request)?;
-/// assert_eq!(reply.stones.white_stones, ["dp".parse()?]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn position(store: &Store, request: &PositionRequest) -> Result<PositionReply> {
+/// The stones of a position and whose turn it is, and for a node without moves its children.
+pub(super) fn position(store: &Store, request: &PositionRequest) -> Result<Value> {
     let Position { board, to_play } = request.resolve(store, &Filter::new())?;
     let mut children = Vec::new();
     if let Some(id) = request.node
         && request.moves.as_deref().is_none_or(str::is_empty)
     {
         for node in store.node(id)?.children {
-            children.push(ChildLine { node, played: store.played(node)? });
+            children.push(json!({ "node": node, "played": store.played(node)? }));
         }
     }
-    let size = [board.size().columns(), board.size().rows()];
-    Ok(PositionReply { size, stones: Stones::from(&board), ko: board.ko(), to_play, children })
+    let Stones { black_stones, white_stones } = Stones::from(&board);
+    Ok(json!({
+        "size": [board.size().columns(), board.size().rows()],
+        "black_stones": black_stones,
+        "white_stones": white_stones,
+        "ko": board.ko(),
+        "to_play": to_play,
+        "children": children,
+    }))
 }

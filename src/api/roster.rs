@@ -4,32 +4,15 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::GameRanges;
-use super::forms::{number, ranges};
 use crate::copies::{Line, Lines};
-use crate::filter::Filter;
 use crate::games::Prepared;
 use crate::identity::Outline;
-use crate::store::{Error, ErrorKind, GameId, Result, Store};
+use crate::store::{GameId, Result, Store};
 
+/// The most games in a roster.
+pub const MAX_ROSTER: u64 = 2000;
 /// The most bytes of outlines in a roster.
 const MAX_BYTES: usize = 8 << 20;
-
-/// What one who asks several stores adds to a request.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Sharing {
-    /// Asks for a roster of the matching games, if they are at most this many.
-    #[serde(deserialize_with = "number")]
-    pub roster: Option<u64>,
-    /// Games to leave out, since another store counts them.
-    #[serde(deserialize_with = "ranges")]
-    pub except: Option<GameRanges>,
-    /// Whether to ask with `exact`, since another store has a player who fits a name better.
-    #[serde(skip)]
-    pub exact: bool,
-}
 
 /// A game of a roster.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,46 +25,28 @@ pub struct RosterLine {
     pub outline: Vec<u8>,
 }
 
-impl Sharing {
-    /// The most games in a roster, and the most that can be left out.
-    pub const MAX_GAMES: u64 = 2000;
-
-    pub(super) fn narrow(&self, filter: Filter) -> Result<Filter> {
-        let ranges = self.except.iter().flat_map(|except| &except.ranges);
-        let ids = ranges.flat_map(|range| range.start().0..=range.end().0).map(GameId);
-        let ids: Vec<_> = ids.take(Self::MAX_GAMES as usize + 1).collect();
-        if ids.len() as u64 > Self::MAX_GAMES {
-            return Err(Error::invalid(
-                ErrorKind::OverLimit,
-                format!("except has over {} games", Self::MAX_GAMES),
-            ));
-        }
-        Ok(filter.except(ids))
+/// The roster of an answer that has `count` games, if one of at `most` that many is asked for and it is not too long.
+pub(super) fn roster_of(
+    store: &Store,
+    most: Option<u64>,
+    count: u64,
+    games: impl FnOnce() -> Result<Vec<GameId>>,
+) -> Result<Option<Vec<RosterLine>>> {
+    if most.is_none_or(|most| count > most.min(MAX_ROSTER)) {
+        return Ok(None);
     }
-
-    /// The roster of an answer that has `count` games, if it is asked for and is not too long.
-    pub(super) fn roster(
-        &self,
-        store: &Store,
-        count: u64,
-        games: impl FnOnce() -> Result<Vec<GameId>>,
-    ) -> Result<Option<Vec<RosterLine>>> {
-        if self.roster.is_none_or(|most| count > most.min(Self::MAX_GAMES)) {
+    let mut roster = Vec::new();
+    let mut bytes = 0;
+    for id in games()? {
+        let outline = Outline::of(store.live_game(id)?)?.0;
+        bytes += outline.len();
+        if bytes > MAX_BYTES {
             return Ok(None);
         }
-        let mut roster = Vec::new();
-        let mut bytes = 0;
-        for id in games()? {
-            let outline = Outline::of(store.live_game(id)?)?.0;
-            bytes += outline.len();
-            if bytes > MAX_BYTES {
-                return Ok(None);
-            }
-            let copies = store.entry(id)?.copies;
-            roster.push(RosterLine { records: [vec![id], copies].concat(), outline });
-        }
-        Ok(Some(roster))
+        let copies = store.entry(id)?.copies;
+        roster.push(RosterLine { records: [vec![id], copies].concat(), outline });
     }
+    Ok(Some(roster))
 }
 
 /// For each roster, the games that an earlier one has too. `None` if one of them makes no sense.

@@ -9,11 +9,13 @@ const MAX_SOURCE: usize = 4096;
 
 /// A comment from a game's record, or one that was added to the store later.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Comment {
     /// Its id, by which it can be edited and deleted; `None` if it is in a game's own record.
     pub id: Option<CommentId>,
     /// What it says.
+    #[cfg_attr(feature = "serde", serde(flatten))]
     pub body: CommentBody,
     /// Who is credited with it.
     pub source: Option<String>,
@@ -25,6 +27,7 @@ pub struct Comment {
     /// identity, any points that its words name lie elsewhere.
     pub symmetry: Symmetry,
     /// Whether it was written for a board with the colours exchanged, so that its "Black" is White here.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
     pub swapped: bool,
     /// The marks and labels of its node, already turned.
     pub marks: Vec<Mark>,

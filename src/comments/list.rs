@@ -28,21 +28,11 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn comments(&self, id: GameId) -> Result<Vec<Comment>> {
-        self.comments_in(id, .., CommentKind::All)?.collect()
+        self.comments_of(self.live_game(id)?, .., CommentKind::All, &[])?.collect()
     }
 
-    /// As [`Store::comments`], but only those of one kind on a range of the game's nodes, and one at a time.
-    pub fn comments_in(
-        &self,
-        id: GameId,
-        nodes: impl RangeBounds<NodeId>,
-        kind: CommentKind,
-    ) -> Result<impl Iterator<Item = Result<Comment>>> {
-        self.comments_of(self.live_game(id)?, nodes, kind, &[])
-    }
-
-    /// As [`Store::comments_in`], but at each node also those that were added to its position, or to that position
-    /// in another record of the game. They come last, and are given this record and its node.
+    /// The comments of one kind on a range of a game's nodes, one at a time. After those of [`Store::comments`] each node
+    /// has those that were added to its position, or to that position in another record of the game.
     pub fn comments_along(
         &self,
         id: GameId,
@@ -133,7 +123,7 @@ impl Store {
         let added = self.kept_added(&search.filter).filter_map(move |placed| {
             placed.and_then(|(_, added)| self.found_added(search, &added, &mut move_numbers)).transpose()
         });
-        let games = (!search.added_only).then(|| self.kept_records(&search.filter)).into_iter().flatten();
+        let games = (!search.added).then(|| self.kept_records(&search.filter)).into_iter().flatten();
         added.chain(games.flat_map(|game| flatten_result(game.and_then(|game| found_in(search, game)))))
     }
 
@@ -148,11 +138,11 @@ impl Store {
             return Ok(None);
         }
         let Some((game, node)) = added.place else {
-            return Ok(Some(FoundComment { comment, move_number: None, board: Some(added.board) }));
+            return Ok(Some(FoundComment { board: Some(added.board), ..FoundComment::new(comment, None) }));
         };
         let game = self.live_game(game)?;
         let move_number = move_numbers.of(game, game.node_number(node)?)?;
-        Ok(Some(FoundComment { comment, move_number: Some(move_number), board: None }))
+        Ok(Some(FoundComment::new(comment, Some(move_number))))
     }
 }
 
@@ -181,12 +171,21 @@ pub(crate) fn recorded(game: StoredGame<'_>, node: u32, symmetry: Symmetry) -> R
 
 /// Which comments [`Store::find_comments`] gives. By default that is all of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Comments", about = None, long_about = None))]
+#[non_exhaustive]
 #[must_use]
 pub struct CommentSearch {
-    filter: Filter,
-    added_only: bool,
-    /// As [`plain`] gives them.
-    phrases: Vec<String>,
+    /// Only the comments that were added to the store, which have ids
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub added: bool,
+    /// Only those that have these words, in any case
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT", allow_hyphen_values = true))]
+    pub contains: Option<String>,
+    /// The games to look in.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub filter: Filter,
 }
 
 impl CommentSearch {
@@ -195,28 +194,25 @@ impl CommentSearch {
         Self::default()
     }
 
-    /// Only on the games that this filter keeps. An added comment goes by its own source.
+    /// Only in the games that this filter keeps, and any earlier one.
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { filter: self.filter.and(filter), ..self }
     }
 
     /// Whether the comments in the games' own records are left out.
-    pub fn added_only(self, added_only: bool) -> Self {
-        Self { added_only, ..self }
+    pub fn added_only(self, added: bool) -> Self {
+        Self { added, ..self }
     }
 
-    /// Only text that has this phrase, in any case and however its lines are broken. Each call adds a phrase.
-    pub fn containing(mut self, phrase: &str) -> Self {
-        self.phrases.push(plain(phrase));
-        self
+    /// Only text that has this phrase, in any case and however its lines are broken.
+    pub fn containing(self, phrase: &str) -> Self {
+        Self { contains: Some(phrase.to_owned()), ..self }
     }
 
     fn takes(&self, comment: &Comment) -> bool {
-        if self.phrases.is_empty() {
-            return true;
-        }
-        let Some(text) = comment.body.text().map(plain) else { return false };
-        self.phrases.iter().all(|phrase| text.contains(phrase))
+        let has =
+            |phrase: &String| comment.body.text().is_some_and(|text| plain(text).contains(&plain(phrase)));
+        self.contains.as_ref().is_none_or(has)
     }
 }
 
@@ -225,16 +221,29 @@ fn plain(text: &str) -> String {
     fold(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A comment that [`Store::find_comments`] has found.
+/// A comment, and where a search has come upon it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct FoundComment {
     /// The comment, with its game and node.
+    #[cfg_attr(feature = "serde", serde(flatten))]
     pub comment: Comment,
-    /// The number of moves from the root to its node; `None` if it was added to a position.
+    /// The number of moves from the root to the node that it was found on, if it was found on one.
+    #[cfg_attr(feature = "serde", serde(rename = "move"))]
     pub move_number: Option<u32>,
-    /// The board that it was written for, if it was added to a position.
+    /// In [`Store::find_comments`], the board that it was written for, if it was added to a position.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub board: Option<Board>,
+    /// In a search for a pattern, the node of the first hit that it is at, or just after.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub hit: Option<NodeId>,
+}
+
+impl FoundComment {
+    pub(crate) fn new(comment: Comment, move_number: Option<u32>) -> Self {
+        Self { comment, move_number, board: None, hit: None }
+    }
 }
 
 fn found_in<'a>(
@@ -245,7 +254,7 @@ fn found_in<'a>(
     let mut found_at = move |node: u32| {
         let comment = recorded(game, node, Symmetry::IDENTITY)?;
         let Some(comment) = comment.filter(|comment| search.takes(comment)) else { return Ok(None) };
-        Ok(Some(FoundComment { comment, move_number: Some(move_numbers.of(game, node)?), board: None }))
+        Ok(Some(FoundComment::new(comment, Some(move_numbers.of(game, node)?))))
     };
     let is_wanted = move |node: &u32| !search.filter.main_line || game.row.main_line().contains(node);
     Ok(game.detailed_nodes()?.filter(is_wanted).filter_map(move |node| found_at(node).transpose()))

@@ -4,10 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
 use super::{AddedComment, CommentBody, CommentPlace, Owner};
-use crate::go::Board;
 use crate::store::{
-    CommentId, Conflict, Disputed, Error, GameId, History, MergeReport, NodeId, Result, State, Store,
-    Version, Writer,
+    CommentId, Conflict, Disputed, Error, GameId, History, MergeReport, Result, State, Store, Version, Writer,
 };
 
 impl Writer {
@@ -62,16 +60,6 @@ impl Writer {
                 body,
             })
         })
-    }
-
-    /// Adds a comment to a node, as [`Writer::add_comment`] does.
-    pub fn comment_on_node(&self, node: NodeId, body: impl Into<CommentBody>, source: &str) -> Result<()> {
-        self.add_comment(CommentPlace::Node(node), body, source).map(drop)
-    }
-
-    /// Adds a comment to a position, whether or not any game has it, as [`Writer::add_comment`] does.
-    pub fn comment_on_board(&self, board: &Board, body: impl Into<CommentBody>, source: &str) -> Result<()> {
-        self.add_comment(CommentPlace::Board(board), body, source).map(drop)
     }
 
     /// Gives an added comment a new body, and a new source if there is one. Its id and its place stay.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Line, are_apart};
 use crate::games::StoredGame;
-use crate::store::{Cancel, Error, GameId, Result, Store, for_each_game};
+use crate::store::{Cancel, GameId, Result, Store, for_each_game};
 
 /// A record is compared with the leads of at most this many games that it is like. Of many copies, each then
 /// finds the same first few.
@@ -98,9 +98,7 @@ impl<'a> Plan<'a> {
             _ => store.games_like(record, MAX_ALIKE),
         };
         for_each_game(records, threads, alike, |record, alike| {
-            if cancel.is_cancelled() {
-                return Err(Error::Cancelled);
-            }
+            cancel.require_wanted()?;
             for lead in alike?.into_iter().filter(|&lead| may_take(lead)) {
                 let pair = [record.id(), lead];
                 for id in pair {

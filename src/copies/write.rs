@@ -7,10 +7,10 @@ use super::{
     Change, DedupeReport, LinkRow, Plan, Witness, are_apart, best_facts, have_other_players, members,
 };
 use crate::engine::random_id;
-use crate::filter::Filter;
+use crate::filter::{Condition, Filter, IdRanges};
 use crate::games::GameEntry;
 use crate::identity::Arrivals;
-use crate::store::{Error, GameId, Result, State, Store, Writer};
+use crate::store::{Error, ErrorKind, GameId, Result, State, Store, Writer};
 
 impl Writer {
     /// Links the records of each played game, among the games that a filter keeps. Nothing is removed or rewritten.
@@ -67,12 +67,12 @@ impl Writer {
             state.finish_segment()?;
             let before = state.view.clone();
             let [first, _, ..] = *records else {
-                return Err(Error::Invalid("a join needs two records or more".to_owned()));
+                return Err(Error::invalid(ErrorKind::Invalid, "a join needs two records or more"));
             };
             for &id in records {
                 if before.live_game(id)?.size()? != before.live_game(first)?.size()? {
                     let cause = format!("games {first} and {id} have boards of different sizes");
-                    return Err(Error::Invalid(cause));
+                    return Err(Error::invalid(ErrorKind::Invalid, cause));
                 }
             }
             let mut plan = Plan::new(&before);
@@ -136,7 +136,8 @@ impl State {
         }
         let Some(first) = arrivals.first else { return self.link(plan).map(|()| 0) };
         let old_end = store.link_counts().unlinked_end;
-        let unlinked = Filter::new().records(true).game_ranges([GameId(0)..old_end, first..GameId(u64::MAX)]);
+        let unlinked = IdRanges::union([GameId(0)..old_end, first..GameId(u64::MAX)]);
+        let unlinked = Filter::new().records(true).with(Condition::Ids(unlinked));
         let is_settled = |id: GameId| (old_end..first).contains(&id);
         let threads = self.settings.threads;
         plan.follow_rule(store.kept_games(&unlinked), |_| true, is_settled, threads, &arrivals.cancel)?;

@@ -116,7 +116,7 @@ impl Writer {
     /// let id = writer.add(&Game::new(Size::STANDARD))?;
     /// writer.edit(&[id], &Edit::new().set("PB", "Ada Stone").unset("GC"))?;
     /// writer.commit()?;
-    /// assert_eq!(Store::open(&folder)?.games(&Filter::new().black("ada")).count(), 1);
+    /// assert_eq!(Store::open(&folder)?.count_games(&Filter::new().black("ada"))?, 1);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn edit(&self, games: &[GameId], edit: &Edit) -> Result<u64> {
@@ -167,7 +167,7 @@ impl State {
                 let is_shared = is_game_information(name) && store.records_of(id)?.len() > 1;
                 let base = log.properties.get(name).map_or_else(|| base_in(game, name), |edited| edited.base);
                 let before = game.clone();
-                set(game, name, values)?;
+                game.set_game_property(name, values)?;
                 // To confirm what one record says overrules the others.
                 if *game != before || (is_shared && newest.as_ref().is_none_or(|(editor, _)| *editor != id)) {
                     let own = log.properties.remove(name).unwrap_or_default().history;
@@ -234,7 +234,7 @@ impl State {
                         ..theirs.clone()
                     }
                 };
-                set(game, name, &new.values)?;
+                game.set_game_property(name, &new.values)?;
                 log.properties.insert(name.clone(), new);
             }
             Ok(())
@@ -311,10 +311,6 @@ fn base_in(game: &Game, name: &str) -> u32 {
 fn values_in<'a>(game: &'a Game, name: &'a str) -> impl Iterator<Item = &'a String> {
     let reach = if is_game_information(name) { usize::MAX } else { 1 };
     game.main_line().take(reach).flat_map(move |node| node.values(name))
-}
-
-fn set(game: &mut Game, name: &str, values: &[String]) -> Result<()> {
-    game.set_game_property(name, values).map_err(|error| Error::Invalid(error.to_string()))
 }
 
 impl Store {

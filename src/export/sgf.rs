@@ -14,7 +14,7 @@ use crate::games::StoredGame;
 use crate::go::{Game, NodeIndex, Size};
 use crate::players::AliasRow;
 use crate::sgf;
-use crate::store::{CommentId, Error, GameId, Result, Store};
+use crate::store::{CommentId, Error, ErrorKind, GameId, Result, Store};
 
 impl Store {
     /// Writes the games of [`Store::to_sgf`] to a new file, which appears only when it is whole. A path that
@@ -196,8 +196,7 @@ impl<'a> Annotator<'a> {
                 for (point, stone) in
                     size.points().filter_map(|point| Some((point, added.board.stone(point)?)))
                 {
-                    game.set_stone(NodeIndex::ROOT, point, Some(stone))
-                        .map_err(|error| Error::Invalid(error.to_string()))?;
+                    game.set_stone(NodeIndex::ROOT, point, Some(stone))?;
                 }
                 add(&mut game, 0, Extra::NoGame)?;
                 add(&mut game, 0, Extra::Comment(&added, true))?;
@@ -221,5 +220,5 @@ impl<'a> Annotator<'a> {
 fn add(game: &mut Game, node: u32, extra: Extra<'_>) -> Result<()> {
     extra
         .add_to(game, NodeIndex(node))
-        .ok_or_else(|| Error::Invalid("a comment cannot be written as SGF".to_owned()))
+        .ok_or_else(|| Error::invalid(ErrorKind::Invalid, "a comment cannot be written as SGF"))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::games::{GameEntry, Skip};
 use crate::sgf::{Encoding, WarningKind};
-use crate::store::{Cancel, Error, GameId, Result};
+use crate::store::{Cancel, GameId};
 
 pub(crate) type Observer<'a> = Box<dyn FnMut(ImportEvent<'_>) + 'a>;
 
@@ -32,12 +32,6 @@ pub(crate) struct Rules {
     pub max_unpacked: Option<u64>,
     pub encoding: Option<Encoding>,
     pub cancel: Cancel,
-}
-
-impl Rules {
-    pub fn require_wanted(&self) -> Result<()> {
-        if self.cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
-    }
 }
 
 /// Something that happened during an import.

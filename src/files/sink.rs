@@ -73,7 +73,7 @@ impl<'a> Sink<'a> {
     }
 
     pub fn take(&mut self, item: Item) -> Result<()> {
-        self.rules.require_wanted()?;
+        self.rules.cancel.require_wanted()?;
         match (item, self.reading.take()) {
             (Item::Listed(files), _) => (self.observer)(ImportEvent::Found(files)),
             (Item::PassedOver(path), _) => {

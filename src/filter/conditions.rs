@@ -1,11 +1,75 @@
-//! Choosing games by their facts.
+//! The conditions that a filter can have.
 
+use std::fmt;
 use std::ops::RangeBounds;
+use std::str::FromStr;
 
 use super::IdRanges;
-use crate::games::date_code;
-use crate::go::{Board, Date, Points, Position, Rank, Size, Winner, fold};
+use crate::go::{Board, Date, ParseError, Points, Position, Rank, Size, Winner, fold};
 use crate::store::GameId;
+
+/// Declares each kind of condition once. That gives it its option in every command, its parameter for the server, peers
+/// and Python, and with `fn` its method of [`Filter`]. What it means for a game is in `judge.rs`.
+macro_rules! conditions {
+    ($($kind:ident($value:ty), $name:literal $shown:literal $(, fn $method:ident($given:ty))?: $help:literal;)*) => {
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub(crate) enum Condition {
+            $($kind($value),)*
+        }
+
+        /// For each kind of condition: its name, what stands for its value in the help, and that help.
+        pub(super) const OPTIONS: &[[&str; 3]] = &[$([$name, $shown, $help],)*];
+
+        impl Condition {
+            pub(super) fn read(name: &str, text: &str) -> Result<Self, String> {
+                match name {
+                    $($name => text.parse::<$value>().map(Self::$kind).map_err(|error| error.to_string()),)*
+                    _ => Err("there is no such filter".to_owned()),
+                }
+            }
+
+            pub(super) fn written(&self) -> (&'static str, String) {
+                match self {
+                    $(Self::$kind(value) => ($name, value.to_string()),)*
+                }
+            }
+        }
+
+        impl Filter {
+            $($(
+                #[doc = concat!($help, ".")]
+                pub fn $method(self, value: $given) -> Self {
+                    self.with(Condition::$kind(value.into()))
+                }
+            )?)*
+        }
+    };
+}
+
+conditions! {
+    Player(String), "player" "NAME", fn player(&str): "Either player: a whole name, or else words of one";
+    Black(String), "black" "NAME", fn black(&str): "The player who had Black";
+    White(String), "white" "NAME", fn white(&str): "The player who had White";
+    Opponent(String), "opponent" "NAME", fn opponent(&str):
+        "The one whom `player`, `black` or `white` played against; by itself, either player";
+    Event(String), "event" "NAME", fn event(&str): "Words of the event's name, in a row";
+    Since(Date), "since" "DATE", fn since(Date): "Played in or after this year, month or day: 1980, 1980-07, 1980-07-21";
+    Until(Date), "until" "DATE", fn until(Date): "Played in or before this year, month or day";
+    Winner(Winner), "winner" "B|W|draw", fn winner(Winner): "Who won";
+    MinRank(Rank), "min_rank" "RANK", fn min_rank(Rank): "Both players have at least this rank: 5k, 3d, 9p";
+    Handicap(u8), "handicap" "N", fn handicap(u8):
+        "This many handicap stones; 0 is an even game. From 2 on, moves start from those stones";
+    Komi(Points), "komi" "POINTS", fn komi(Points): "This komi";
+    Size(Size), "size" "N", fn size(Size): "Played on this board: 19, 9, 9x5";
+    Source(String), "source" "NAME", fn source(&str): "Exactly this source, as `games --json` gives it";
+    File(String), "file" "NAME", fn file(&str): "Exactly this file, as `games` gives it";
+    Property(PropertyPart), "where" "PROPERTY=TEXT": "This SGF property has this part, in any case: RU=japanese; repeatable";
+    Game(IdRanges), "game" "IDS": "These games: 3,7,100-199,500-; repeatable";
+    Ids(IdRanges), "ids" "IDS": "The same, but a single id need never be that of a game";
+    Except(IdRanges), "except" "IDS": "None of these games";
+    Last(u64), "last" "N", fn last(u64): "Among the store's last N games, whatever the other conditions are";
+    ExceptLast(u64), "except_last" "N", fn except_last(u64): "Not among the store's last N games";
+}
 
 /// Which games count. A game must meet every condition, and a fact that is unknown meets none.
 ///
@@ -15,6 +79,10 @@ use crate::store::GameId;
 /// A name that is some player's [whole name](crate::go::plain_name), or an [alias](crate::Writer::alias), means that player
 /// alone. Any other means the players who have it as whole words, or in a script without spaces as any part. If no
 /// single player does, it means the pairs and teams that do.
+///
+/// A game that is dated only by its year or month counts as played on the first day of it, and one that names no
+/// handicap has 0. The last games are those whose leads have the highest ids. A comment that was added later goes by
+/// its own source.
 ///
 /// A call fails if its filter has an empty name, or a property that is neither SGF's nor any game's.
 ///
@@ -30,33 +98,104 @@ use crate::store::GameId;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Filter {
-    /// Sorted, so that the order of conditions makes no difference.
-    pub(super) names: Vec<(NameField, String)>,
-    /// Whether the names of players must match whole.
+    pub(crate) conditions: Vec<Condition>,
     pub(crate) exact: bool,
-    /// The name of a property, and a part of its value, folded. Sorted too.
-    pub(super) properties: Vec<(String, String)>,
-    /// A date code, which is included.
-    pub(super) since: Option<u32>,
-    /// A date code, which is included.
-    pub(super) until: Option<u32>,
-    pub(super) winner: Option<Winner>,
-    pub(super) min_rank: Option<Rank>,
-    pub(super) handicap: Option<u8>,
-    pub(super) komi: Option<Points>,
-    pub(super) size: Option<Size>,
-    /// The only games that can be kept.
-    pub(super) games: Option<IdRanges>,
-    /// Only this many of the store's newest games can be kept.
-    pub(super) last: Option<u64>,
-    /// This many of its newest games are left out.
-    pub(super) except_last: u64,
-    /// Games that are left out, in order.
-    pub(super) except: Vec<GameId>,
-    /// Whether two conditions want different values of one fact.
-    pub(super) is_contradictory: bool,
     pub(crate) main_line: bool,
     pub(crate) records: bool,
+}
+
+impl Filter {
+    /// Keeps every game.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Keeps what both filters keep.
+    pub fn and(mut self, other: Self) -> Self {
+        self.exact |= other.exact;
+        self.main_line |= other.main_line;
+        self.records |= other.records;
+        other.conditions.into_iter().fold(self, Self::with)
+    }
+
+    /// The game has this SGF property, and a value of it has this part, in any case.
+    ///
+    /// The property is the root's. Information about the whole game, such as `RU`, may be anywhere on the main line.
+    pub fn property(self, name: &str, part: &str) -> Self {
+        self.with(Condition::Property(PropertyPart::new(name, part)))
+    }
+
+    /// One of the games with these ids.
+    pub fn games(self, ids: impl IntoIterator<Item = GameId>) -> Self {
+        self.with(Condition::Ids(IdRanges::of(ids)))
+    }
+
+    /// One of the games whose ids are in this range.
+    pub fn game_range(self, ids: impl RangeBounds<GameId>) -> Self {
+        self.with(Condition::Ids(IdRanges::union([ids])))
+    }
+
+    /// None of the games with these ids.
+    pub fn except(self, ids: impl IntoIterator<Item = GameId>) -> Self {
+        let ids = IdRanges::of(ids);
+        if ids.span().is_empty() { self } else { self.with(Condition::Except(ids)) }
+    }
+
+    /// Whether the names of players must match whole, as [`plain_name`](crate::go::plain_name) gives them.
+    pub fn exact(self, whole_names: bool) -> Self {
+        Self { exact: whole_names, ..self }
+    }
+
+    /// Leaves out the variations of every game.
+    pub fn main_line(self, only: bool) -> Self {
+        Self { main_line: only, ..self }
+    }
+
+    /// Whether each record is taken for a game of its own, as if nothing were linked.
+    pub fn records(self, each: bool) -> Self {
+        Self { records: each, ..self }
+    }
+
+    pub(crate) fn with(mut self, condition: Condition) -> Self {
+        if !self.conditions.contains(&condition) {
+            self.conditions.push(condition);
+        }
+        self
+    }
+
+    /// Whether it has no condition on games.
+    #[inline]
+    pub fn keeps_all_games(&self) -> bool {
+        self.conditions.is_empty()
+    }
+
+    /// The start that a board stands for, if it is empty and the games have handicap stones.
+    #[inline]
+    pub(crate) fn start_for(&self, board: &Board) -> Option<Position> {
+        let stones = |condition: &Condition| {
+            if let Condition::Handicap(stones) = *condition { Some(stones) } else { None }
+        };
+        let stones = self.conditions.iter().find_map(stones)?;
+        Position::with_handicap(board.size(), stones).filter(|_| board.stones().next().is_none())
+    }
+
+    /// Whether it names a player, from whose side wins can be counted.
+    #[inline]
+    pub(crate) fn has_player(&self) -> bool {
+        self.conditions.iter().any(|condition| matches!(condition, Condition::Player(_)))
+    }
+
+    /// Its conditions on names.
+    pub(crate) fn names(&self) -> impl Iterator<Item = (NameField, &str)> {
+        self.conditions.iter().filter_map(Condition::name)
+    }
+
+    /// The sources asked for, and the filter without them.
+    pub(crate) fn split_sources(&self) -> (Vec<String>, Self) {
+        let mut rest = self.clone();
+        let sources = rest.conditions.extract_if(.., |condition| matches!(condition, Condition::Source(_)));
+        (sources.map(|source| source.written().1).collect(), rest)
+    }
 }
 
 /// Which of a game's names a condition is on.
@@ -79,237 +218,45 @@ impl NameField {
     }
 }
 
-impl Filter {
-    /// Keeps every game.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// This player has either colour.
-    pub fn player(self, name: &str) -> Self {
-        self.with_name(NameField::Player, name)
-    }
-
-    /// This player has Black.
-    pub fn black(self, name: &str) -> Self {
-        self.with_name(NameField::Black, name)
-    }
-
-    /// This player has White.
-    pub fn white(self, name: &str) -> Self {
-        self.with_name(NameField::White, name)
-    }
-
-    /// This is the player against whom [`Filter::player`], [`Filter::black`] or
-    /// [`Filter::white`] played. Without any of those it may be either player.
-    pub fn opponent(self, name: &str) -> Self {
-        self.with_name(NameField::Opponent, name)
-    }
-
-    /// Whether the names of players must match whole, as [`plain_name`](crate::go::plain_name) gives them.
-    ///
-    /// ```
-    /// // Without `exact`, "Sato" would find Sato Jun in a store that has no Sato.
-    /// let rivals = okonomi::Filter::new().player("Sato").opponent("kim do-l").exact(true);
-    /// ```
-    pub fn exact(self, whole_names: bool) -> Self {
-        Self { exact: whole_names, ..self }
-    }
-
-    /// The game has this SGF property, and a value of it has this part, in any case.
-    ///
-    /// The property is the root's. Information about the whole game, such as `RU`, may be anywhere on the main line.
-    pub fn property(mut self, name: &str, part: &str) -> Self {
-        insert_sorted(&mut self.properties, (name.trim().to_ascii_uppercase(), fold(part.trim())));
-        self
-    }
-
-    /// The event's name has these words in a row.
-    pub fn event(self, name: &str) -> Self {
-        self.with_name(NameField::Event, name)
-    }
-
-    /// The source is exactly this. A comment that was added later goes by its own source.
-    pub fn source(self, source: &str) -> Self {
-        self.with_name(NameField::Source, source)
-    }
-
-    /// The file is exactly this, as [`GameEntry::file`](crate::games::GameEntry::file) gives it.
-    pub fn file(self, file: &str) -> Self {
-        self.with_name(NameField::File, file)
-    }
-
-    /// Played on or after the first day of this year, month or day. A game that is dated only by its year or
-    /// month counts as played on the first day of it.
-    pub fn since(self, date: Date) -> Self {
-        Self { since: self.since.max(Some(first_day(date_code(date)))), ..self }
-    }
-
-    /// Played on or before the last day of this year, month or day.
-    pub fn until(self, date: Date) -> Self {
-        let rest = if date.month().is_none() { 9999 } else { date.day().map_or(99, |_| 0) };
-        let last_day = date_code(date) + rest;
-        Self { until: Some(self.until.map_or(last_day, |until| until.min(last_day))), ..self }
-    }
-
-    /// Won by this side, or drawn.
-    pub fn winner(self, winner: Winner) -> Self {
-        self.with_fact(|filter| &mut filter.winner, winner)
-    }
-
-    /// Both players have at least this rank.
-    pub fn min_rank(self, rank: Rank) -> Self {
-        Self { min_rank: self.min_rank.max(Some(rank)), ..self }
-    }
-
-    /// Played with this many handicap stones. A game that names no handicap has 0.
-    ///
-    /// With two or more, a lookup or a tree of the empty board is one of the board [with those stones](Position::with_handicap).
-    pub fn handicap(self, stones: u8) -> Self {
-        self.with_fact(|filter| &mut filter.handicap, stones)
-    }
-
-    /// Played with this komi.
-    pub fn komi(self, komi: Points) -> Self {
-        self.with_fact(|filter| &mut filter.komi, komi)
-    }
-
-    /// Played on a board of this size.
-    pub fn size(self, size: Size) -> Self {
-        self.with_fact(|filter| &mut filter.size, size)
-    }
-
-    /// The game with this id.
-    pub fn game(self, id: GameId) -> Self {
-        self.games([id])
-    }
-
-    /// One of the games with these ids.
-    pub fn games(self, ids: impl IntoIterator<Item = GameId>) -> Self {
-        self.game_ranges(ids.into_iter().map(|id| id..=id))
-    }
-
-    /// One of the games whose ids are in this range.
-    ///
-    /// ```
-    /// use okonomi::{Filter, GameId};
-    ///
-    /// let since_the_new_network = Filter::new().game_range(GameId(40_000)..);
-    /// ```
-    pub fn game_range(self, ids: impl RangeBounds<GameId>) -> Self {
-        self.game_ranges([ids])
-    }
-
-    /// One of the games whose ids are in any of these ranges.
-    pub fn game_ranges(self, ranges: impl IntoIterator<Item = impl RangeBounds<GameId>>) -> Self {
-        let mut games = IdRanges::union(ranges);
-        if let Some(before) = &self.games {
-            games = games.intersection(before);
-        }
-        Self { games: Some(games), ..self }
-    }
-
-    /// One of the store's last `count` games: those whose leads have the highest ids, removed ones aside.
-    ///
-    /// They are counted before any other condition applies, so `.last(100).winner(Winner::Black)` keeps those of the
-    /// last hundred that Black won.
-    pub fn last(self, count: u64) -> Self {
-        Self { last: Some(self.last.map_or(count, |last| last.min(count))), ..self }
-    }
-
-    /// None of the store's [last](Filter::last) `count` games. To remove what this keeps leaves a window of games.
-    pub fn except_last(self, count: u64) -> Self {
-        Self { except_last: self.except_last.max(count), ..self }
-    }
-
-    /// None of the games with these ids.
-    pub fn except(mut self, ids: impl IntoIterator<Item = GameId>) -> Self {
-        self.except.extend(ids);
-        self.except.sort_unstable();
-        self.except.dedup();
-        self
-    }
-
-    /// Leaves out the variations of every game.
-    pub fn main_line(self, only: bool) -> Self {
-        Self { main_line: only, ..self }
-    }
-
-    /// Whether each record is taken for a game of its own, as if nothing were linked.
-    pub fn records(self, each: bool) -> Self {
-        Self { records: each, ..self }
-    }
-
-    fn with_name(mut self, field: NameField, text: &str) -> Self {
-        insert_sorted(&mut self.names, (field, text.to_owned()));
-        self
-    }
-
-    fn with_fact<T: Copy + PartialEq>(mut self, fact: fn(&mut Self) -> &mut Option<T>, value: T) -> Self {
-        let wanted = *fact(&mut self).get_or_insert(value);
-        self.is_contradictory |= wanted != value;
-        self
-    }
-
-    /// Whether it has no condition on games.
-    pub fn keeps_all_games(&self) -> bool {
-        matches!(
-            self,
-            Self {
-                names,
-                properties,
-                except,
-                since: None,
-                until: None,
-                winner: None,
-                min_rank: None,
-                handicap: None,
-                komi: None,
-                size: None,
-                games: None,
-                last: None,
-                except_last: 0,
-                is_contradictory: false,
-                exact: _,
-                main_line: _,
-                records: _,
-            } if names.is_empty() && properties.is_empty() && except.is_empty()
-        )
-    }
-
-    /// The start that a board stands for, if it is empty and the games have handicap stones.
-    #[inline]
-    pub(crate) fn start_for(&self, board: &Board) -> Option<Position> {
-        Position::with_handicap(board.size(), self.handicap?).filter(|_| board.stones().next().is_none())
-    }
-
-    /// Whether it names a player, from whose side wins can be counted.
-    pub(crate) fn has_player(&self) -> bool {
-        self.names.iter().any(|(field, _)| *field == NameField::Player)
-    }
-
-    /// Whether a game with these records meets the conditions on ids.
-    pub(super) fn allows_ids(&self, mut ids: impl Iterator<Item = GameId> + Clone) -> bool {
-        self.games.as_ref().is_none_or(|games| ids.clone().any(|id| games.contains(id)))
-            && ids.all(|id| self.except.binary_search(&id).is_err())
-    }
-
-    /// The sources asked for, and the filter without them.
-    pub(crate) fn split_sources(&self) -> (Vec<String>, Self) {
-        let mut rest = self.clone();
-        let sources = rest.names.extract_if(.., |(field, _)| *field == NameField::Source);
-        (sources.map(|(_, source)| source).collect(), rest)
+impl Condition {
+    pub(super) fn name(&self) -> Option<(NameField, &str)> {
+        Some(match self {
+            Self::Opponent(name) => (NameField::Opponent, name),
+            Self::Player(name) => (NameField::Player, name),
+            Self::Black(name) => (NameField::Black, name),
+            Self::White(name) => (NameField::White, name),
+            Self::Event(name) => (NameField::Event, name),
+            Self::Source(name) => (NameField::Source, name),
+            Self::File(name) => (NameField::File, name),
+            _ => return None,
+        })
     }
 }
 
-fn insert_sorted<T: Ord>(list: &mut Vec<T>, item: T) {
-    if let Err(at) = list.binary_search(&item) {
-        list.insert(at, item);
+/// The name of an SGF property, and a part of its value, folded. It reads and prints as `RU=japanese`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PropertyPart {
+    pub name: String,
+    pub part: String,
+}
+
+impl PropertyPart {
+    fn new(name: &str, part: &str) -> Self {
+        Self { name: name.trim().to_ascii_uppercase(), part: fold(part.trim()) }
     }
 }
 
-/// A date code with 1 for a month or a day that is not known.
-#[inline]
-pub(super) fn first_day(code: u32) -> u32 {
-    code.saturating_add(100 * u32::from(code.is_multiple_of(10_000)) + u32::from(code.is_multiple_of(100)))
+impl FromStr for PropertyPart {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let unreadable = || ParseError::new("expected a property, = and a text, such as RU=japanese");
+        text.split_once('=').map(|(name, part)| Self::new(name, part)).ok_or_else(unreadable)
+    }
+}
+
+impl fmt::Display for PropertyPart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.name, self.part)
+    }
 }

@@ -5,11 +5,11 @@ use std::collections::btree_map::Entry;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Filter, Fit, NameField, Wanted, first_day};
+use super::{Condition, Filter, Fit, IdRanges, NameField, PropertyPart, Wanted};
 use crate::copies::{Concern, Links, Part};
 use crate::engine::partition_point;
-use crate::games::{NameId, StoredGame};
-use crate::go::{Winner, fold};
+use crate::games::{NameId, StoredGame, date_code};
+use crate::go::{Date, Winner, fold};
 use crate::store::{Amended, GameId, NodeId, Result, Store};
 
 /// Which records of the games that meet a filter's conditions it keeps.
@@ -40,14 +40,17 @@ struct Judge<'a> {
     store: &'a Store,
     /// The place of its segment in the store.
     segment: usize,
-    filter: Filter,
+    exact: bool,
+    has_player: bool,
     window: Window,
-    /// How many of the conditions on names are on players. They come first.
+    /// The conditions that the row of a game's lead decides.
+    on_facts: Vec<Condition>,
+    /// Those on ids and properties, which need all the records of a game.
+    on_records: Vec<Condition>,
+    /// Those on names, in order of field.
+    names: Vec<(NameField, Arc<Wanted>)>,
+    /// How many of those are on players. They come first.
     players: usize,
-    /// Whether there are conditions on ids, ranks or properties, which take longer than the others.
-    has_slow_conditions: bool,
-    /// For each condition on names.
-    wanted: Vec<Arc<Wanted>>,
 }
 
 /// A record, with the place in the store of the segment that has its names, unless that is the judge's.
@@ -112,17 +115,17 @@ impl<'a> SegmentFilter<'a> {
         if let Some(part) = part {
             return judge.keeps_linked(record, part, self.scope);
         }
-        Ok(judge.has_the_facts(record)
-            && (judge.filter.names.is_empty()
+        Ok(judge.has_the_facts(record)?
+            && (judge.names.is_empty()
                 || judge.has_the_names(Named { record, home: self.amended.home_of(record.number) })?)
-            && (!judge.has_slow_conditions || judge.meets_slow_conditions(std::slice::from_ref(record))?))
+            && (judge.on_records.is_empty() || judge.has_the_records(std::slice::from_ref(record))?))
     }
 
     /// Whether the filter's player won a game that it has kept. `None` if nobody won, or if the player could be
     /// either side.
     pub fn player_won(&mut self, game: &StoredGame<'a>) -> Result<Option<bool>> {
         let part = self.part(game.number);
-        let Some(judge) = self.judge.as_ref().filter(|judge| judge.filter.has_player()) else {
+        let Some(judge) = self.judge.as_ref().filter(|judge| judge.has_player) else {
             return Ok(None);
         };
         let mut sides =
@@ -145,28 +148,30 @@ impl<'a> SegmentFilter<'a> {
 
 impl<'a> Judge<'a> {
     fn new(store: &'a Store, segment: usize, filter: &Filter) -> Result<Box<Self>> {
+        use Condition::{Except, ExceptLast, Game, Ids, Last, Property};
         store.check_filter(filter)?;
-        let players = filter.names.partition_point(|(field, _)| field.is_person());
-        let wanted =
-            filter.names.iter().map(|(field, text)| store.wanted(*field, text)).collect::<Result<_>>()?;
-        let window = store.window(segment, filter)?;
+        let wanted = |(field, text)| Ok((field, store.wanted(field, text)?));
+        let mut names = filter.names().map(wanted).collect::<Result<Vec<_>>>()?;
+        names.sort_by_key(|&(field, _)| field);
+        let others = filter.conditions.iter().filter(|condition| condition.name().is_none()).cloned();
+        let (on_records, on_facts) = others.partition(|it| {
+            matches!(it, Property(_) | Game(_) | Ids(_) | Except(_) | Last(_) | ExceptLast(_))
+        });
         Ok(Box::new(Self {
             store,
             segment,
-            filter: filter.clone(),
-            players,
-            has_slow_conditions: filter.games.is_some()
-                || window.leads.is_some()
-                || !filter.except.is_empty()
-                || filter.min_rank.is_some()
-                || !filter.properties.is_empty(),
-            window,
-            wanted,
+            exact: filter.exact,
+            has_player: filter.has_player(),
+            window: store.window(segment, filter)?,
+            on_facts,
+            on_records,
+            players: names.partition_point(|(field, _)| field.is_person()),
+            names,
         }))
     }
 
     fn concern(&self) -> Concern {
-        if self.has_slow_conditions || self.players < self.filter.names.len() {
+        if !self.on_records.is_empty() || self.players < self.names.len() {
             Concern::All
         } else if self.players > 0 {
             Concern::Players
@@ -176,22 +181,31 @@ impl<'a> Judge<'a> {
     }
 
     #[inline(always)]
-    fn has_the_facts(&self, game: &StoredGame<'_>) -> bool {
-        let filter = &self.filter;
+    fn has_the_facts(&self, game: &StoredGame<'_>) -> Result<bool> {
         let row = game.row;
-        let date = row.date_code();
-        !filter.is_contradictory
-            && filter.since.is_none_or(|since| first_day(date) >= since)
-            && filter.until.is_none_or(|until| date != 0 && first_day(date) <= until)
-            && filter.winner.is_none_or(|winner| row.winner() == Some(winner))
-            && filter.handicap.is_none_or(|stones| row.handicap().unwrap_or(0) == stones)
-            && filter.komi.is_none_or(|komi| row.komi() == Some(komi))
-            && filter.size.is_none_or(|size| row.size() == Some(size))
+        for condition in &self.on_facts {
+            let is_met = match *condition {
+                Condition::Since(date) => first_day(row.date_code()) >= date_code(date),
+                Condition::Until(date) => {
+                    row.date_code() != 0 && first_day(row.date_code()) <= last_day(date)
+                }
+                Condition::Winner(winner) => row.winner() == Some(winner),
+                Condition::MinRank(rank) => game.ranks()?.iter().all(|&own| own >= Some(rank)),
+                Condition::Handicap(stones) => row.handicap().unwrap_or(0) == stones,
+                Condition::Komi(komi) => row.komi() == Some(komi),
+                Condition::Size(size) => row.size() == Some(size),
+                _ => unreachable!("a condition that is on no name and no id needs its test here"),
+            };
+            if !is_met {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     #[inline(always)]
     fn has_the_names(&self, named: Named<'_, '_>) -> Result<bool> {
-        for condition in self.players..self.filter.names.len() {
+        for condition in self.players..self.names.len() {
             if !self.has_the_name(named, condition)? {
                 return Ok(false);
             }
@@ -206,7 +220,7 @@ impl<'a> Judge<'a> {
         let mut may_be_black = true;
         let mut may_be_white = true;
         for condition in 0..self.players {
-            let field = self.filter.names[condition].0;
+            let field = self.names[condition].0;
             let accepts = |name: NameId| self.accepts(named, condition, name);
             let is_met = match field {
                 NameField::Opponent => {
@@ -229,7 +243,7 @@ impl<'a> Judge<'a> {
     #[inline(always)]
     fn has_the_name(&self, named: Named<'_, '_>, condition: usize) -> Result<bool> {
         let names = named.record.row.names();
-        let name = match self.filter.names[condition].0 {
+        let name = match self.names[condition].0 {
             NameField::Event => names.event,
             NameField::Source => names.shown_source(),
             _ => names.file,
@@ -242,7 +256,7 @@ impl<'a> Judge<'a> {
         let names = named.record.row.names();
         let is_player = |own: NameId, other: NameId| -> Result<bool> {
             for condition in 0..self.players {
-                let name = match self.filter.names[condition].0 {
+                let name = match self.names[condition].0 {
                     NameField::Player => own,
                     NameField::Opponent => other,
                     _ => continue,
@@ -257,20 +271,21 @@ impl<'a> Judge<'a> {
     }
 
     /// For the records of one game, the lead first.
-    fn meets_slow_conditions(&self, records: &[StoredGame<'_>]) -> Result<bool> {
-        let filter = &self.filter;
-        let lead = records[0];
-        if !filter.allows_ids(records.iter().map(|record| record.id()))
-            || self.window.leads.as_ref().is_some_and(|leads| !leads.contains(&lead.id()))
-            || (filter.min_rank.is_some() && lead.ranks()?.iter().any(|&rank| rank < filter.min_rank))
-        {
-            return Ok(false);
-        }
-        for (name, part) in &filter.properties {
-            let has_it = |record: &StoredGame<'_>| {
-                Ok(record.game_values(name)?.iter().any(|value| fold(value).contains(part)))
+    fn has_the_records(&self, records: &[StoredGame<'_>]) -> Result<bool> {
+        let is_among = |ids: &IdRanges| records.iter().any(|record| ids.contains(record.id()));
+        for condition in &self.on_records {
+            let is_met = match condition {
+                Condition::Game(ids) | Condition::Ids(ids) => is_among(ids),
+                Condition::Except(ids) => !is_among(ids),
+                Condition::Property(PropertyPart { name, part }) => {
+                    let has_it = |record: &StoredGame<'_>| {
+                        Ok(record.game_values(name)?.iter().any(|value| fold(value).contains(part)))
+                    };
+                    any(editor(records, &[name])?.map_or(records, std::slice::from_ref), has_it)?
+                }
+                _ => self.window.leads.contains(&records[0].id()),
             };
-            if !any(editor(records, &[name])?.map_or(records, std::slice::from_ref), has_it)? {
+            if !is_met {
                 return Ok(false);
             }
         }
@@ -279,15 +294,15 @@ impl<'a> Judge<'a> {
 
     #[inline(never)]
     fn keeps_linked(&self, record: &StoredGame<'a>, part: &Part, scope: Scope) -> Result<bool> {
-        if !self.has_the_facts(&self.store.with_facts(*record, Some(part))?) {
+        if !self.has_the_facts(&self.store.with_facts(*record, Some(part))?)? {
             return Ok(false);
         }
-        if self.filter.names.is_empty() && !self.has_slow_conditions {
+        if self.names.is_empty() && self.on_records.is_empty() {
             return Ok(true);
         }
         let records = self.records_of(part)?;
-        for condition in self.players..self.filter.names.len() {
-            let asked = match self.filter.names[condition].0 {
+        for condition in self.players..self.names.len() {
+            let asked = match self.names[condition].0 {
                 NameField::Event => namers(&records, &["EV"])?,
                 _ if scope == Scope::Records => std::slice::from_ref(record),
                 _ => &records,
@@ -297,7 +312,7 @@ impl<'a> Judge<'a> {
             }
         }
         Ok(any(namers(&records, &["PB", "PW"])?, |record| self.has_the_players(self.named(record)?))?
-            && self.meets_slow_conditions(&records)?)
+            && self.has_the_records(&records)?)
     }
 
     fn records_of(&self, part: &Part) -> Result<Vec<StoredGame<'a>>> {
@@ -313,11 +328,11 @@ impl<'a> Judge<'a> {
     /// Whether one of a record's names meets the condition with this number.
     #[inline(always)]
     fn accepts(&self, named: Named<'_, '_>, condition: usize, id: NameId) -> Result<bool> {
-        let wanted = &self.wanted[condition];
+        let wanted = &self.names[condition].1;
         Ok(match wanted.fit(self.store, named.home.unwrap_or(self.segment), id)? {
             Fit::Not => false,
             Fit::Whole => true,
-            fit => !self.filter.exact && fit >= wanted.best(self.store)?,
+            fit => !self.exact && fit >= wanted.best(self.store)?,
         })
     }
 }
@@ -379,27 +394,31 @@ impl<'a> NodeFilter<'a> {
 const ALL: Range<GameId> = GameId(0)..GameId(u64::MAX);
 
 #[derive(Debug)]
-pub(crate) struct Window {
+struct Window {
     /// The numbers outside which the filter keeps no record of the segment.
-    pub numbers: Range<u32>,
-    /// The ids among which a game's lead must be, if `numbers` does not see to that.
-    pub leads: Option<Range<GameId>>,
+    numbers: Range<u32>,
+    /// The ids among which a game's lead must be.
+    leads: Range<GameId>,
 }
 
 impl Store {
     #[inline]
-    pub(crate) fn window(&self, number: usize, filter: &Filter) -> Result<Window> {
+    fn window(&self, number: usize, filter: &Filter) -> Result<Window> {
         let mut leads = ALL;
-        if let Some(count) = filter.last {
-            leads.start = self.first_of_last(count, filter)?;
+        let mut named = ALL;
+        for condition in &filter.conditions {
+            match *condition {
+                Condition::Last(count) => leads.start = leads.start.max(self.first_of_last(count, filter)?),
+                Condition::ExceptLast(count) => leads.end = leads.end.min(self.first_of_last(count, filter)?),
+                Condition::Game(ref ids) | Condition::Ids(ref ids) => {
+                    named = common(named, self.with_their_games(ids.span(), filter)?)
+                }
+                _ => {}
+            }
         }
-        if filter.except_last > 0 {
-            leads.end = self.first_of_last(filter.except_last, filter)?;
-        }
-        let named = self.with_their_games(filter.games.as_ref().map_or(ALL, |games| games.span()), filter)?;
         let newest = self.with_their_games(leads.clone(), filter)?;
-        let numbers = self.numbers_of(number, named.start.max(newest.start)..named.end.min(newest.end))?;
-        Ok(Window { numbers, leads: (leads != ALL && self.link_counts().copies > 0).then_some(leads) })
+        let numbers = self.numbers_of(number, common(named, newest))?;
+        Ok(Window { numbers, leads })
     }
 
     /// The links of a segment, unless the filter ignores them.
@@ -462,4 +481,20 @@ impl Store {
         }
         Ok(ALL.start)
     }
+}
+
+fn common(a: Range<GameId>, b: Range<GameId>) -> Range<GameId> {
+    a.start.max(b.start)..a.end.min(b.end)
+}
+
+/// A date code with 1 for a month or a day that is not known.
+#[inline]
+fn first_day(code: u32) -> u32 {
+    code.saturating_add(100 * u32::from(code.is_multiple_of(10_000)) + u32::from(code.is_multiple_of(100)))
+}
+
+/// A date code that is past every day of a year, a month or a day, and before any later one.
+#[inline]
+fn last_day(date: Date) -> u32 {
+    date_code(date) + if date.month().is_none() { 9999 } else { date.day().map_or(99, |_| 0) }
 }

@@ -3,9 +3,9 @@
 mod conditions;
 mod judge;
 mod names;
+mod options;
 mod ranges;
 
 pub use conditions::Filter;
 
-use self::ranges::*;
-pub(crate) use self::{conditions::*, judge::*, names::*};
+pub(crate) use self::{conditions::*, judge::*, names::*, options::*, ranges::*};

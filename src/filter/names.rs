@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Filter, NameField};
+use super::{Condition, Filter, NameField};
 use crate::games::NameId;
 use crate::go::{Words, is_defined, is_team};
 use crate::store::{Error, ErrorKind, Result, Segment, Store};
@@ -156,11 +156,23 @@ impl Store {
     /// Refuses a filter that would keep all games or none only because of a slip.
     #[inline]
     pub(crate) fn check_filter(&self, filter: &Filter) -> Result<()> {
-        if let Some((field, _)) = filter.names.iter().find(|(_, text)| text.trim().is_empty()) {
+        if let Some((field, _)) = filter.names().find(|(_, text)| text.trim().is_empty()) {
             let field = format!("{field:?}").to_lowercase();
             return Err(Error::invalid(ErrorKind::Blank, format!("{field}: the name is empty")));
         }
-        filter.properties.iter().try_for_each(|(name, _)| self.check_property(name))
+        filter.conditions.iter().try_for_each(|condition| match condition {
+            Condition::Property(wanted) => self.check_property(&wanted.name),
+            _ => Ok(()),
+        })
+    }
+
+    /// Refuses a filter whose option `game` has a single id that is no game's. A change or an export must not pass over
+    /// a mistyped id.
+    pub fn check_named_games(&self, filter: &Filter) -> Result<()> {
+        filter.conditions.iter().try_for_each(|condition| match condition {
+            Condition::Game(ids) => ids.singles().try_for_each(|id| self.live_game(id).map(drop)),
+            _ => Ok(()),
+        })
     }
 
     fn check_property(&self, name: &str) -> Result<()> {

@@ -138,42 +138,25 @@ impl Store {
         Ok(self.live_game(id)?.log()?.into_iter().flat_map(|log| log.properties.into_keys()).collect())
     }
 
-    /// The games that a filter keeps, each as its lead, in order of id.
+    /// The games that a filter keeps, each as its lead. Unless the order is by id, it first reads the row of each.
     ///
     /// ```
+    /// use okonomi::games::Sort;
     /// use okonomi::{Filter, Store};
     /// # let folder = tempfile::tempdir()?;
     /// # okonomi::internals::write_two_games(folder.path())?;
     ///
     /// let store = Store::open(&folder)?;
-    /// let entry = store.games(&Filter::new().white("ada")).next().unwrap()?;
+    /// let entry = store.games(&Filter::new().player("ada"), Sort::Newest).next().unwrap()?;
     /// assert_eq!(entry.info.black.as_deref(), Some("Cy"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn games<'a>(&'a self, filter: &Filter) -> impl Iterator<Item = Result<GameEntry>> + use<'a> {
-        self.kept_games(filter).map(|game| self.entry_of(game?))
-    }
-
-    /// The games that a filter keeps, in any order. Unless that is by id, it first reads the row of each game.
-    ///
-    /// ```
-    /// use okonomi::{Filter, Options, Store, Writer};
-    /// use okonomi::games::Sort;
-    /// # let folder = tempfile::tempdir()?;
-    /// # Writer::open(&folder, Options::new())?.commit()?;
-    ///
-    /// let store = Store::open(&folder)?;
-    /// for game in store.sorted_games(&Filter::new(), Sort::Newest).take(10) {
-    ///     println!("{:?}", game?.info.date);
-    /// }
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn sorted_games<'a>(
+    pub fn games<'a>(
         &'a self,
         filter: &Filter,
         sort: Sort,
     ) -> impl Iterator<Item = Result<GameEntry>> + use<'a> {
-        let by_id = (sort == Sort::Id).then(|| self.games(filter));
+        let by_id = (sort == Sort::Id).then(|| self.kept_games(filter).map(|game| self.entry_of(game?)));
         let sorted = by_id.is_none().then(|| {
             let mut keys = Vec::new();
             let gathered = self.for_each_kept(filter, |game, _| {
@@ -271,7 +254,7 @@ impl Store {
     }
 }
 
-/// Where a game came from, for [`Writer::add_from`](crate::Writer::add_from).
+/// Where a game came from, for [`Writer::add_with_ids`](crate::Writer::add_with_ids).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Origin<'a> {
     /// The real path of the folder that `file` lies below, if it was imported from one.

@@ -87,6 +87,12 @@ impl Store {
         })
     }
 
+    #[cfg(feature = "serde")]
+    pub(crate) fn move_number(&self, id: NodeId) -> Result<u32> {
+        let (segment, node) = self.locate(id)?;
+        Ok(MoveNumbers::default().of(segment.game_of(node)?, node)?)
+    }
+
     /// A node's move, in O(1).
     pub fn played(&self, id: NodeId) -> Result<Option<Move>> {
         let (segment, node) = self.locate(id)?;

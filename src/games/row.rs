@@ -114,6 +114,7 @@ impl GameFields<'_> {
 }
 
 /// The date as the decimal digits YYYYMMDD, with zeros for what is not known.
+#[inline]
 pub(crate) fn date_code(date: Date) -> u32 {
     let [month, day] = [date.month(), date.day()].map(|part| u32::from(part.unwrap_or(0)));
     u32::from(date.year()) * 10_000 + month * 100 + day

@@ -23,18 +23,18 @@ impl Matches<'_> {
     fn comments_on<'m>(&'m self, sought: &'m Sought) -> impl Iterator<Item = Result<Comment>> {
         let store = self.store;
         let key = sought.target().key();
-        let kind = &self.query.comments;
+
         let mut filter = AddedFilter::new(&self.query.filter);
         let kept = store.added_with_key(key).filter_map(move |placed| {
             let comment = || {
                 let (_, added) = placed?;
                 let Some(symmetry) = sought.symmetry_from(&added.board, &self.query) else { return Ok(None) };
-                Ok((kind.takes(added.tag) && filter.keeps(store, &added)?)
+                Ok((self.query.takes(added.tag) && filter.keeps(store, &added)?)
                     .then(|| Comment::of_added(&added, symmetry)))
             };
             comment().transpose()
         });
-        let segments = 0..if kind.takes("") { store.segments().len() } else { 0 };
+        let segments = 0..if self.query.takes("") { store.segments().len() } else { 0 };
         let segments = segments.filter(|&number| store.segments()[number].meta.games > 0);
         let recorded =
             segments.flat_map(move |number| flatten_result(self.recorded_comments(sought, number)));

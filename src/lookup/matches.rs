@@ -1,11 +1,11 @@
 //! The nodes that match a board.
 
-use super::{Query, Sought};
+use super::{Hit, Query, Sought};
 use crate::engine::flatten_result;
 use crate::games::{MoveNumbers, Sort, StoredGame, in_order};
 use crate::go::{Board, Move, Position, Symmetry};
 use crate::positions::Sighting;
-use crate::store::{GameId, NodeId, Result, Store};
+use crate::store::{Error, ErrorKind, GameId, Result, Store};
 
 /// The nodes that match a board. Each part of the answer is worked out when it is asked for.
 #[derive(Debug)]
@@ -17,22 +17,6 @@ pub struct Matches<'a> {
     pub(super) swapped: Option<Box<Sought>>,
     /// Whether the board with its colours exchanged is itself a match, so that only the turn tells the two apart.
     pub(super) is_own_swap: bool,
-}
-
-/// A matching node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Hit {
-    /// The record that has it: the lead of its game, or a copy if the lead lacks the position.
-    pub game: GameId,
-    /// The node.
-    pub node: NodeId,
-    /// The number of moves from the root, its own included.
-    pub move_number: u32,
-    /// Turns the node's board into the one that was asked for.
-    pub symmetry: Symmetry,
-    /// Whether it matches with its colours exchanged.
-    pub swapped: bool,
 }
 
 impl Store {
@@ -65,6 +49,9 @@ impl Store {
     /// The same, but an empty board stays empty whatever the filter's handicap.
     pub(crate) fn lookup_as_it_is(&self, board: &Board, query: &Query) -> Result<Matches<'_>> {
         self.check_filter(&query.filter)?;
+        if query.text_only && query.tag.is_some() {
+            return Err(Error::invalid(ErrorKind::Conflict, "give only one of text_only and tag"));
+        }
         let sought = Sought::find(self, board)?;
         let is_own_swap = query.swap_colors && sought.symmetry_from(&board.swapped(), query).is_some();
         let mut swapped = None;
@@ -119,7 +106,7 @@ impl Matches<'_> {
     /// The symmetries under which moves are one entry.
     pub(super) fn folds(&self) -> Vec<Symmetry> {
         let board = &self.sought.board;
-        let mut folds = if self.query.as_drawn { Vec::new() } else { self.sought.own.clone() };
+        let mut folds = if self.query.no_symmetry { Vec::new() } else { self.sought.own.clone() };
         if let Some(ko) = board.ko().filter(|_| self.query.match_ko) {
             folds.retain(|symmetry| symmetry.turn_point(ko, board.size()) == ko);
         }
@@ -202,5 +189,5 @@ fn hit(
     move_numbers: &mut MoveNumbers,
 ) -> Result<Hit> {
     let move_number = move_numbers.of(game, node)?;
-    Ok(Hit { game: game.id(), node: game.segment.node_id(node), move_number, symmetry, swapped })
+    Ok(Hit { game: game.id(), node: game.segment.node_id(node), move_number, symmetry, swapped, place: None })
 }

@@ -7,9 +7,9 @@ mod query;
 mod summary;
 mod walk;
 
-pub use counts::Year;
-pub use matches::{Hit, Matches};
+pub use counts::{Hit, Rectangle, Results, Summary, Year};
+pub use matches::Matches;
 pub use query::Query;
-pub use summary::{NextMove, Summary};
+pub use summary::NextMove;
 
 pub(crate) use self::{counts::*, summary::*, walk::*};

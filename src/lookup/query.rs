@@ -22,18 +22,43 @@ use crate::go::Color;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Matching", about = None, long_about = None))]
+#[non_exhaustive]
 #[must_use]
 pub struct Query {
-    pub(super) filter: Filter,
-    pub(super) as_drawn: bool,
-    pub(super) match_ko: bool,
-    pub(super) to_play: Option<Color>,
+    /// Match this orientation alone
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub no_symmetry: bool,
+    /// Ko marks must agree too
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub match_ko: bool,
+    /// Also match with the colours exchanged; results are in the position's colours
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub swap_colors: bool,
+    /// Count the games of each year, as a share of all that year's games
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub by_year: bool,
+    /// The order of the matches
+    #[cfg_attr(feature = "cli", arg(long, default_value_t, value_name = "id|newest|oldest|strongest"))]
+    pub sort: Sort,
+    /// List only this colour's next moves and value
+    #[cfg_attr(feature = "cli", arg(long, value_name = "B|W"))]
+    pub to_play: Option<Color>,
+    /// List only text comments
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub text_only: bool,
+    /// List only the data comments with this tag
+    #[cfg_attr(feature = "cli", arg(long, conflicts_with = "text_only"))]
+    pub tag: Option<String>,
+    /// The games to look in.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub filter: Filter,
     /// Whether a node matches only if it is the turn of `to_play`.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", arg(skip))]
     pub(super) match_turn: bool,
-    pub(super) comments: CommentKind,
-    pub(super) swap_colors: bool,
-    pub(super) sort: Sort,
-    pub(super) by_year: bool,
 }
 
 impl Query {
@@ -42,14 +67,14 @@ impl Query {
         Self::default()
     }
 
-    /// Only in the games that this filter keeps. It takes the place of any earlier filter.
+    /// Only in the games that this filter keeps, and any earlier one.
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { filter: self.filter.and(filter), ..self }
     }
 
     /// Whether turned and mirrored boards match. If not, equal points are also separate next moves.
     pub fn symmetry(self, allowed: bool) -> Self {
-        Self { as_drawn: !allowed, ..self }
+        Self { no_symmetry: !allowed, ..self }
     }
 
     /// Whether the ko marks must agree too.
@@ -80,6 +105,16 @@ impl Query {
 
     /// Lists only the comments of this kind.
     pub fn comments(self, kind: CommentKind) -> Self {
-        Self { comments: kind, ..self }
+        let text_only = kind == CommentKind::Text;
+        Self { text_only, tag: if let CommentKind::Data(tag) = kind { Some(tag) } else { None }, ..self }
+    }
+
+    /// Whether it lists comments with this tag, which is empty for text.
+    pub(super) fn takes(&self, tag: &str) -> bool {
+        if tag.is_empty() {
+            self.tag.is_none()
+        } else {
+            !self.text_only && self.tag.as_ref().is_none_or(|own| own == tag)
+        }
     }
 }

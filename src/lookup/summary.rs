@@ -1,38 +1,14 @@
 //! Counting the games, wins and next moves of a lookup.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::sync::{PoisonError, RwLock};
 
-use super::{Dates, Matches, PlayerResults, Query, Year, YearCounts};
+use super::{Dates, Matches, PlayerResults, Query, Results, Summary, YearCounts};
 use crate::games::GameCursor;
 use crate::go::{Move, Position, Symmetry};
-use crate::positions::{Busy, Occurrences, Recount, Tally};
+use crate::positions::{Busy, Counts, Occurrences, Recount, Tally};
 use crate::store::Result;
-
-/// The counts for a position.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// Games with a matching node.
-    pub games: u64,
-    /// Matching nodes.
-    pub occurrences: u64,
-    /// Games that Black won, among those with a match on the main line.
-    pub black_wins: u64,
-    /// Games that White won, among those with a match on the main line.
-    pub white_wins: u64,
-    /// The moves of the matching nodes' children, most played first.
-    pub moves: Vec<NextMove>,
-    /// If the filter names a [player](crate::Filter::player), how many of the wins were that player's. A game in
-    /// which both names fit counts as neither a win nor a loss.
-    pub player_wins: Option<u64>,
-    /// How many were that player's opponents'.
-    pub player_losses: Option<u64>,
-    /// With [`Query::by_year`], every year in which the filter keeps a game of this size, oldest first.
-    pub years: Vec<Year>,
-    /// With [`Query::by_year`], for each of `moves`, the years in which it was played.
-    pub move_years: BTreeMap<Move, Vec<Year>>,
-}
 
 /// A move that was played from a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,16 +21,17 @@ pub struct NextMove {
     pub played: Move,
     /// Games that have it, in a variation or not.
     pub games: u64,
-    /// Games that Black won, among those that have it on the main line.
-    pub black_wins: u64,
-    /// Games that White won, among those that have it on the main line.
-    pub white_wins: u64,
-    /// As [`Summary::player_wins`].
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
-    pub player_wins: Option<u64>,
-    /// As [`Summary::player_losses`].
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
-    pub player_losses: Option<u64>,
+    /// Who won those that have it on the main line.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub results: Results,
+}
+
+impl Deref for NextMove {
+    type Target = Results;
+
+    fn deref(&self) -> &Results {
+        &self.results
+    }
 }
 
 /// What only some summaries count, for the total or for one move.
@@ -98,15 +75,12 @@ impl Matches<'_> {
         let nothing = Breakdown::default();
         let breakdown = |place: usize| breakdowns.get(place).unwrap_or(&nothing);
         let has_player = filter.has_player();
-        let total = tally.total.counts;
-        let mut summary = Summary {
-            games: count(total.games),
-            occurrences: count(tally.occurrences),
-            black_wins: count(total.black_wins),
-            white_wins: count(total.white_wins),
-            player_wins: has_player.then(|| breakdown(0).player.wins),
-            player_losses: has_player.then(|| breakdown(0).player.losses),
-            ..Summary::default()
+        let results = |counts: Counts, place: usize| {
+            Results::new(
+                count(counts.black_wins),
+                count(counts.white_wins),
+                has_player.then(|| breakdown(place).player),
+            )
         };
         let mut moves = tally.moves();
         moves.retain(|(played, _)| to_play.is_none_or(|color| played.color == color));
@@ -115,33 +89,28 @@ impl Matches<'_> {
             let legal = Position { board: self.sought.board, to_play }.legal_moves();
             moves.retain(|(played, _)| played.point.is_none_or(|point| legal.contains(point)));
         }
-        summary.moves.extend(moves.into_iter().map(|(played, counts)| {
-            let player = has_player.then(|| breakdown(tally.place_of(played)).player);
-            NextMove {
-                played,
-                games: count(counts.games),
-                black_wins: count(counts.black_wins),
-                white_wins: count(counts.white_wins),
-                player_wins: player.map(|player| player.wins),
-                player_losses: player.map(|player| player.losses),
-            }
-        }));
+        let mut years = None;
         if let Some(dates) = dates.filter(|_| *by_year) {
-            let all = self.store.games_by_year(filter, size)?;
-            for next in &summary.moves {
-                let years = breakdown(tally.place_of(next.played)).years.played_years(&all);
-                summary.move_years.insert(next.played, years);
-            }
-            summary.years = dates.years.every_year(&all);
+            let of_moves: Vec<_> =
+                moves.iter().map(|&(played, _)| &breakdown(tally.place_of(played)).years).collect();
+            years = Some(dates.years.breakdown(&of_moves, &self.store.games_by_year(filter, size)?));
         }
-        Ok(summary)
+        let total = tally.total.counts;
+        let hits = count(tally.occurrences);
+        let next = |(played, counts): (Move, Counts)| NextMove {
+            played,
+            games: count(counts.games),
+            results: results(counts, tally.place_of(played)),
+        };
+        let moves = moves.into_iter().map(next).collect();
+        Ok(Summary { games: count(total.games), hits, results: results(total, 0), moves, years })
     }
 
     /// Counts from the stored summaries, where those answer the query.
     fn count(&self, tally: &mut Tally<'_>) -> Result<()> {
-        let Query { filter, as_drawn, match_ko, .. } = &self.query;
+        let Query { filter, no_symmetry, match_ko, .. } = &self.query;
         let is_plain = filter.keeps_all_games()
-            && !(filter.main_line || filter.records || *as_drawn || *match_ko)
+            && !(filter.main_line || filter.records || *no_symmetry || *match_ko)
             && self.swapped.is_none();
         if is_plain {
             return self.count_plain(tally);

@@ -47,7 +47,7 @@ impl Sought {
         } else {
             target.symmetry_from(board)
         };
-        lowest.filter(|&symmetry| !query.as_drawn || symmetry == Symmetry::IDENTITY)
+        lowest.filter(|&symmetry| !query.no_symmetry || symmetry == Symmetry::IDENTITY)
     }
 
     pub fn in_segment(&self, number: usize) -> Option<&Occurrences> {
@@ -69,7 +69,7 @@ impl<'a> Source<'a> {
         static NONE: Occurrences = Occurrences::Few(Vec::new());
         let occurrences = sought.in_segment(number).unwrap_or(&NONE);
         let lowest = |found: Symmetry| sought.own.iter().map(|&own| found.then(own)).min();
-        let is_allowed = |symmetry: &Symmetry| !query.as_drawn || *symmetry == Symmetry::IDENTITY;
+        let is_allowed = |symmetry: &Symmetry| !query.no_symmetry || *symmetry == Symmetry::IDENTITY;
         let lowest = Symmetry::ALL.map(|found| lowest(found).filter(is_allowed));
         Self { sought, occurrences, left: 0..occurrences.len(), lowest }
     }

@@ -202,7 +202,7 @@ impl Writer {
     /// writer.add(&game)?;
     /// writer.alias("Fujisawa Hideyuki", &["Fujisawa Shuko"])?;
     /// writer.commit()?;
-    /// assert_eq!(Store::open(&folder)?.games(&Filter::new().player("hideyuki")).count(), 1);
+    /// assert_eq!(Store::open(&folder)?.count_games(&Filter::new().player("hideyuki"))?, 1);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn alias(&self, name: &str, others: &[impl AsRef<str>]) -> Result<u64> {

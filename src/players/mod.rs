@@ -1,8 +1,10 @@
 //! The players of a store, and their aliases.
 
+mod alias_list;
 mod aliases;
 mod list;
 
+pub use alias_list::read_aliases;
 pub use aliases::PlayerNames;
 pub use list::Player;
 

@@ -7,7 +7,7 @@ use crate::engine::Seek;
 use crate::filter::Filter;
 use crate::go::{Board, Size, Symmetry, Target, with_vectors};
 use crate::lookup::Query;
-use crate::store::{Error, NodeId, Result, Segment, Store};
+use crate::store::{Error, ErrorKind, NodeId, Result, Segment, Store};
 
 /// How many searches go side by side, so that their waits for memory overlap.
 const BATCH: usize = 16;
@@ -94,9 +94,9 @@ impl Store {
         for batch in cells.chunks(boards.len() * area) {
             let boards = &mut boards[..batch.len().div_ceil(area)];
             for ((board, dense), number) in boards.iter_mut().zip(batch.chunks(area)).zip(results.len()..) {
-                board
-                    .load_dense(dense)
-                    .map_err(|error| Error::Invalid(format!("board {number}: {error}")))?;
+                board.load_dense(dense).map_err(|error| {
+                    Error::invalid(ErrorKind::Invalid, format!("board {number}: {error}"))
+                })?;
             }
             results.extend(self.find_many(boards)?);
         }

@@ -2,25 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::{Job, PatternHit, PatternMatches, Worker, raw_hits};
-use crate::comments::{Comment, Said, Spoken, recorded};
+use super::{Job, PatternMatches, Worker, hit_of, raw_hits};
+use crate::comments::{Comment, FoundComment, Said, Spoken, recorded};
 use crate::copies::Repeats;
 use crate::engine::flatten_result;
 use crate::filter::Scope;
 use crate::games::{MoveNumbers, StoredGame};
+use crate::lookup::Hit;
 use crate::store::{CommentId, NodeId, Result};
-
-/// A comment near a hit.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PatternComment {
-    /// The comment. Its marks are turned as the hit's board is, so that the pattern lies as it was drawn.
-    pub comment: Comment,
-    /// The first hit that it is at, or just after.
-    pub hit: PatternHit,
-    /// The number of moves from the root to the node that it was found on.
-    pub move_number: u32,
-}
 
 /// A comment that has yet to be read.
 struct Mention<'a> {
@@ -28,7 +17,7 @@ struct Mention<'a> {
     node: u32,
     /// `None` for the one in the node's record.
     id: Option<CommentId>,
-    hit: PatternHit,
+    hit: Hit,
     move_number: u32,
 }
 
@@ -41,7 +30,8 @@ struct Listed {
 
 impl<'a> PatternMatches<'a> {
     /// The text comments on the hits' nodes and on the nodes that follow those at once, in the order of the hits' ids.
-    /// A comment on the position of such a node counts too. Each comes once.
+    /// A comment on the position of such a node counts too. Each comes once. Its marks are turned so that the pattern lies as it
+    /// was drawn.
     ///
     /// Only games with comments are searched. A snapshot's first call draws up a list of those.
     ///
@@ -62,7 +52,7 @@ impl<'a> PatternMatches<'a> {
     /// assert_eq!(found.comments().next().unwrap()?.comment.body.text(), Some("An early attachment."));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn comments(&self) -> impl Iterator<Item = Result<PatternComment>> {
+    pub fn comments(&self) -> impl Iterator<Item = Result<FoundComment>> {
         flatten_result(self.store.spoken().map(|spoken| {
             let mut worker = self.worker(Scope::Records);
             let mut listed = Listed::default();
@@ -95,7 +85,7 @@ impl<'a> PatternMatches<'a> {
         let mut move_numbers = MoveNumbers::default();
         for (number, hit) in raw_hits(&worker.scan(job, Some(games))?)? {
             let Some(game) = amended.current(segment.game(number)?)? else { continue };
-            let hit = PatternHit::of(game, hit, &self.placements, &mut move_numbers)?;
+            let hit = hit_of(game, hit, &self.placements, &mut move_numbers)?;
             for node in self.at_and_after(game, game.node_number(hit.node)?)? {
                 let id = segment.node_id(node);
                 if spoken.about(id).next().is_none() || !listed.nodes.insert(id) {
@@ -133,7 +123,7 @@ impl<'a> PatternMatches<'a> {
         &self,
         Mention { game, node, id, hit, move_number }: Mention<'_>,
         repeats: &mut Repeats<'_>,
-    ) -> Result<Option<PatternComment>> {
+    ) -> Result<Option<FoundComment>> {
         let comment = match id {
             None => match recorded(game, node, hit.symmetry)? {
                 Some(comment) => repeats.first(comment, move_number)?,
@@ -146,6 +136,9 @@ impl<'a> PatternMatches<'a> {
             }
         };
         let comment = comment.map(|comment| Comment { swapped: hit.swapped, ..comment });
-        Ok(comment.map(|comment| PatternComment { comment, hit, move_number }))
+        Ok(comment.map(|comment| FoundComment {
+            hit: Some(hit.node),
+            ..FoundComment::new(comment, Some(move_number))
+        }))
     }
 }

@@ -4,7 +4,7 @@ use super::{GROUPS, PatternQuery, Placements, Scan};
 use crate::filter::{Scope, SegmentFilter};
 use crate::go::Size;
 use crate::positions::{Block, BlockRow, GROUP, LANES, MAX_CHANGES, timeline};
-use crate::store::{Cancel, Error, ErrorKind, GameId, Result, Segment, Store};
+use crate::store::{Error, ErrorKind, GameId, Result, Segment, Store};
 
 /// About the most nodes in a block that is made on the spot.
 const MAX_NODES: usize = 1 << 17;
@@ -118,9 +118,7 @@ impl<'a> Worker<'a> {
         let is_wanted = |number: u32| only.is_none_or(|only| only.binary_search(&number).is_ok());
         let segment = &*self.store.segments()[job.segment];
         let query = self.query;
-        if query.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
-            return Err(Error::Cancelled);
-        }
+        query.cancel.require_wanted()?;
         let segment_filter = match self.segment_filter.take().filter(|&(number, _)| number == job.segment) {
             Some((_, segment_filter)) => segment_filter,
             None => SegmentFilter::new(self.store, job.segment, &query.filter, self.scope)?,

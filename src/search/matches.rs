@@ -5,9 +5,10 @@ use crate::copies::Concern;
 use crate::engine::{available_threads, flatten_result, share_out};
 use crate::filter::Scope;
 use crate::games::{MoveNumbers, Sort, StoredGame, in_order};
-use crate::go::{Move, Pattern, Point, Size, Symmetry};
+use crate::go::{Move, Pattern, Point, Size};
+use crate::lookup::{Hit, Rectangle};
 use crate::positions::LANES;
-use crate::store::{GameId, NodeId, Result, Store};
+use crate::store::{GameId, Result, Store};
 
 /// The hits of a pattern. Each part of the answer is worked out when it is asked for. The summary, and the
 /// hits in order of node, take bounded memory.
@@ -22,28 +23,6 @@ pub struct PatternMatches<'a> {
     pub(super) jobs: Vec<Job>,
     /// The size of the pattern as drawn.
     pub(super) drawn: Size,
-}
-
-/// Where a pattern first matches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PatternHit {
-    /// The record: the lead of its game, or a copy if the lead lacks the position.
-    pub game: GameId,
-    /// The node.
-    pub node: NodeId,
-    /// The number of moves from the root, the node's own included.
-    pub move_number: u32,
-    /// Turns the node's board so that the pattern lies on it as drawn.
-    pub symmetry: Symmetry,
-    /// The top left of the matching rectangle, on the node's board as it is.
-    pub top_left: Point,
-    /// Its bottom right.
-    pub bottom_right: Point,
-    /// Whether the pattern matches with its colours exchanged.
-    pub swapped: bool,
-    /// The next move inside the rectangle, however much later, as it was played in the game.
-    pub continuation: Option<Move>,
 }
 
 impl Store {
@@ -84,7 +63,7 @@ impl PatternMatches<'_> {
     ///
     /// If the query has another [order](PatternQuery::sort), the first hit takes a whole search, and 16 bytes for each
     /// game that it finds.
-    pub fn hits(&self) -> impl Iterator<Item = Result<PatternHit>> {
+    pub fn hits(&self) -> impl Iterator<Item = Result<Hit>> {
         let by_id = (self.query.sort == Sort::Id).then(|| {
             let mut worker = self.worker(Scope::Games);
             self.jobs.iter().flat_map(move |job| flatten_result(self.hits_of(&mut worker, job, None)))
@@ -107,7 +86,7 @@ impl PatternMatches<'_> {
         Ok(games)
     }
 
-    fn sorted_hits(&self) -> Result<impl Iterator<Item = Result<PatternHit>>> {
+    fn sorted_hits(&self) -> Result<impl Iterator<Item = Result<Hit>>> {
         let mut worker = self.worker(Scope::Games);
         Ok(in_order(self.found_games()?).flat_map(move |FoundGame { segment, number, .. }| {
             let job = self.jobs.partition_point(|job| (job.segment, job.range().end) <= (segment, number));
@@ -172,14 +151,12 @@ impl PatternMatches<'_> {
         worker: &mut Worker<'_>,
         job: &Job,
         only: Option<&[u32]>,
-    ) -> Result<impl Iterator<Item = Result<PatternHit>> + use<'m>> {
+    ) -> Result<impl Iterator<Item = Result<Hit>> + use<'m>> {
         let segment = &*self.store.segments()[job.segment];
         let placements = &self.placements;
         let mut move_numbers = MoveNumbers::default();
         let hits = raw_hits(&worker.scan(job, only)?)?.into_iter();
-        Ok(hits.map(move |(number, hit)| {
-            PatternHit::of(segment.game(number)?, hit, placements, &mut move_numbers)
-        }))
+        Ok(hits.map(move |(number, hit)| hit_of(segment.game(number)?, hit, placements, &mut move_numbers)))
     }
 }
 
@@ -194,27 +171,28 @@ pub(super) fn raw_hits(scan: &Scan<'_>) -> Result<Vec<(u32, RawHit)>> {
     Ok(hits)
 }
 
-impl PatternHit {
-    pub(super) fn of(
-        game: StoredGame<'_>,
-        hit: RawHit,
-        placements: &Placements,
-        move_numbers: &mut MoveNumbers,
-    ) -> Result<Self> {
-        let placement = &placements.all[usize::from(hit.placement)];
-        let node = game.nodes()?.nth(hit.node as usize).ok_or_else(|| game.segment.damaged_block(0))?;
-        let origin = placement.origin;
-        let size = placements.variants[placement.variant].size;
-        let on_board = |offset: Point| Point::at(origin.x() + offset.x(), origin.y() + offset.y());
-        Ok(Self {
-            game: game.id(),
-            node: game.segment.node_id(node),
-            move_number: move_numbers.of(game, node)?,
-            symmetry: placement.symmetry.inverse(),
-            top_left: origin,
-            bottom_right: on_board(Point::at(size.columns() - 1, size.rows() - 1)),
-            swapped: placement.swapped,
-            continuation: hit.next.map(|Next { offset, color, .. }| Move::new(color, on_board(offset))),
-        })
-    }
+pub(super) fn hit_of(
+    game: StoredGame<'_>,
+    hit: RawHit,
+    placements: &Placements,
+    move_numbers: &mut MoveNumbers,
+) -> Result<Hit> {
+    let placement = &placements.all[usize::from(hit.placement)];
+    let node = game.nodes()?.nth(hit.node as usize).ok_or_else(|| game.segment.damaged_block(0))?;
+    let origin = placement.origin;
+    let size = placements.variants[placement.variant].size;
+    let on_board = |offset: Point| Point::at(origin.x() + offset.x(), origin.y() + offset.y());
+    let place = Rectangle {
+        top_left: origin,
+        bottom_right: on_board(Point::at(size.columns() - 1, size.rows() - 1)),
+        continuation: hit.next.map(|Next { offset, color, .. }| Move::new(color, on_board(offset))),
+    };
+    Ok(Hit {
+        game: game.id(),
+        node: game.segment.node_id(node),
+        move_number: move_numbers.of(game, node)?,
+        symmetry: placement.symmetry.inverse(),
+        swapped: placement.swapped,
+        place: Some(place),
+    })
 }

@@ -10,9 +10,8 @@ mod scan;
 mod summary;
 mod vector;
 
-pub use comments::PatternComment;
-pub use matches::{PatternHit, PatternMatches};
-pub use query::PatternQuery;
-pub use summary::{Continuation, Decade, PatternSummary};
+pub use matches::PatternMatches;
+pub use query::{Anchor, PatternQuery};
+pub use summary::{Continuation, Sequel};
 
 use self::{jobs::*, matches::*, placements::*, scan::*, vector::*};

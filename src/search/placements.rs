@@ -161,7 +161,8 @@ fn anchors(pattern: &Pattern, query: &PatternQuery) -> Result<[RangeInclusive<u8
         spare.ok_or_else(|| no_placement(format!("a {size} pattern does not fit on a {board} board")))?;
     let axis = |axis: usize, spare: u8, at_start: bool, at_end: bool| {
         let pinned = if at_end { spare } else { 0 }..=if at_start { 0 } else { spare };
-        let asked = query.anchor.as_ref().map_or(0..=spare, |anchor| anchor[axis].clone());
+        let asked =
+            query.anchor.as_ref().map_or(0..=spare, |anchor| [&anchor.columns, &anchor.rows][axis].clone());
         let both = *pinned.start().max(asked.start())..=*pinned.end().min(asked.end());
         let lines = ["columns", "rows"][axis];
         let cause = match (pinned.is_empty(), both.is_empty()) {

@@ -1,6 +1,8 @@
 //! What a search asks, besides the pattern.
 
+use std::fmt;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use crate::filter::Filter;
 use crate::games::Sort;
@@ -21,19 +23,45 @@ use crate::store::Cancel;
 /// assert_eq!(Store::open(&folder)?.search(&"X".parse()?, &query)?.summary()?.hits, 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Matching", about = None, long_about = None))]
+#[non_exhaustive]
 #[must_use]
 pub struct PatternQuery {
-    pub(super) filter: Filter,
-    pub(super) size: Option<Size>,
-    pub(super) anchor: Option<[RangeInclusive<u8>; 2]>,
-    pub(super) swap_colors: bool,
-    pub(super) next: Option<Color>,
-    pub(super) max_move: Option<u32>,
-    pub(super) sort: Sort,
-    pub(super) by_year: bool,
+    /// The columns and rows, from 0, in which the diagram's top-left point may lie
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LEFT,RIGHT,TOP,BOTTOM"))]
+    pub anchor: Option<Anchor>,
+    /// Also match with the colours exchanged; results are in the diagram's colours
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub swap_colors: bool,
+    /// Only hits where this colour is the next to play inside the pattern
+    #[cfg_attr(feature = "cli", arg(long, value_name = "B|W"))]
+    pub next: Option<Color>,
+    /// Only hits at or before this move; the continuation may come later
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub max_move: Option<u32>,
+    /// Count the games of each year, as a share of all that year's games
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub by_year: bool,
+    /// The order of the hits
+    #[cfg_attr(feature = "cli", arg(long, default_value_t, value_name = "id|newest|oldest|strongest"))]
+    pub sort: Sort,
+    /// The games to look in.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub filter: Filter,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) size: Option<Size>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", arg(skip))]
     pub(super) threads: usize,
-    pub(super) cancel: Option<Cancel>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(super) cancel: Cancel,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", arg(skip))]
     pub(super) portable: bool,
 }
 
@@ -43,13 +71,13 @@ impl PatternQuery {
         Self::default()
     }
 
-    /// Only in the games that this filter keeps.
+    /// Only in the games that this filter keeps, and any earlier one.
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { filter: self.filter.and(filter), ..self }
     }
 
     /// The size of the boards that are searched.
-    pub(super) fn board(&self) -> Size {
+    pub(crate) fn board(&self) -> Size {
         self.size.unwrap_or_default()
     }
 
@@ -60,7 +88,7 @@ impl PatternQuery {
 
     /// The columns and rows, from 0, in which the pattern's top-left point may lie before it is turned.
     pub fn anchor(self, columns: RangeInclusive<u8>, rows: RangeInclusive<u8>) -> Self {
-        Self { anchor: Some([columns, rows]), ..self }
+        Self { anchor: Some(Anchor { columns, rows }), ..self }
     }
 
     /// Whether the pattern also matches with its colours exchanged. Moves and wins are then reported in the
@@ -96,7 +124,7 @@ impl PatternQuery {
 
     /// Lets another thread stop the search.
     pub fn cancelled_by(self, cancel: &Cancel) -> Self {
-        Self { cancel: Some(cancel.clone()), ..self }
+        Self { cancel: cancel.clone(), ..self }
     }
 
     /// Uses no vector instructions, whatever the processor has.
@@ -104,5 +132,34 @@ impl PatternQuery {
     #[doc(hidden)]
     pub fn portable(self) -> Self {
         Self { portable: true, ..self }
+    }
+}
+
+/// The columns and rows in which a pattern's top-left point may lie. Reads and prints as `left,right,top,bottom`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Anchor {
+    pub(crate) columns: RangeInclusive<u8>,
+    pub(crate) rows: RangeInclusive<u8>,
+}
+
+impl FromStr for Anchor {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers: Option<Vec<u8>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+        match numbers.as_deref() {
+            Some(&[left, right, top, bottom]) if left <= right && top <= bottom => {
+                Ok(Self { columns: left..=right, rows: top..=bottom })
+            }
+            Some([_, _, _, _]) => Err("LEFT must not be greater than RIGHT, nor TOP than BOTTOM"),
+            _ => Err("expected four numbers, such as 0,2,0,0"),
+        }
+    }
+}
+
+impl fmt::Display for Anchor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { columns, rows } = self;
+        write!(f, "{},{},{},{}", columns.start(), columns.end(), rows.start(), rows.end())
     }
 }

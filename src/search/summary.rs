@@ -1,80 +1,73 @@
 //! Counting the hits of a pattern, on all cores.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
 use super::{PatternMatches, Queues, RawHit, Scan};
 use crate::games::StoredGame;
 use crate::go::{Color, Point, Size, Winner};
-use crate::lookup::{Dates, PlayerResults, Year, YearCounts};
+use crate::lookup::{Dates, PlayerResults, Results, Summary, YearCounts};
 use crate::positions::LANES;
 use crate::store::{GameId, Result, Store};
-
-/// Dates have years below 10,000.
-const DECADES: usize = 1000;
-
-/// The counts for a pattern. With exchanged colours, moves and wins are in the pattern's own colours.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PatternSummary {
-    /// Games with a hit.
-    pub games: u64,
-    /// Hits.
-    pub hits: u64,
-    /// Games that Black won, among those with a hit on the main line. The first such hit says who is Black.
-    pub black_wins: u64,
-    /// The same for White.
-    pub white_wins: u64,
-    /// Where play went on, most played first.
-    pub continuations: Vec<Continuation>,
-    /// The games that have a date, oldest first.
-    pub decades: Vec<Decade>,
-    /// If the filter names a [player](crate::Filter::player), how many of the wins were that player's. A game in
-    /// which both names fit counts as neither a win nor a loss.
-    pub player_wins: Option<u64>,
-    /// How many were that player's opponents'.
-    pub player_losses: Option<u64>,
-    /// With [`by_year`](crate::PatternQuery::by_year), every year in which the filter keeps a game of this size, oldest
-    /// first.
-    pub years: Vec<Year>,
-    /// With `by_year`, for the point of each continuation, the years of the games in which either colour played it.
-    pub point_years: BTreeMap<Point, Vec<Year>>,
-}
 
 /// The hits after which one point was the next to be played inside the pattern's rectangle.
 ///
 /// Points that the pattern's own symmetry makes equal are one entry, under the first in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Continuation {
-    /// The point, counted from the top left of the pattern as drawn.
-    pub point: Point,
-    /// Who played there. A point has an entry for each colour that did.
-    pub color: Color,
+    /// Its column, from 0 at the left of the pattern as drawn.
+    pub x: u8,
+    /// Its row, from 0 at the top.
+    pub y: u8,
     /// Hits.
-    pub hits: u64,
-    /// Those in which it came only after a move or a pass elsewhere.
-    pub after_elsewhere: u64,
-    /// Those on the main line of a game that Black won.
-    pub black_wins: u64,
-    /// Those on the main line of a game that White won.
-    pub white_wins: u64,
-    /// If the filter names a player, those on the main line of a game that this player won.
-    pub player_wins: Option<u64>,
-    /// Those on the main line of a game that this player lost.
-    pub player_losses: Option<u64>,
+    pub total: u64,
+    /// Those in which Black played it.
+    pub black: u64,
+    /// Those in which White did.
+    pub white: u64,
+    /// How all of them went on.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub by_either: Sequel,
+    /// How Black's did.
+    pub by_black: Sequel,
+    /// How White's did.
+    pub by_white: Sequel,
 }
 
-/// The games of ten years.
+/// How some hits went on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub struct Decade {
-    /// Its first year, such as 1850.
-    pub year: u16,
-    /// Games with a hit.
-    pub games: u64,
+pub struct Sequel {
+    /// Those in which the move came only after a move or a pass elsewhere.
+    pub after_elsewhere: u64,
+    /// Who won the games of those that are on a main line.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub results: Results,
+}
+
+impl Continuation {
+    /// Its point, counted from the top left of the pattern as drawn.
+    pub fn point(&self) -> Point {
+        Point::at(self.x, self.y)
+    }
+
+    /// Each colour that played it, with its hits and how those went on.
+    pub fn by_color(&self) -> impl Iterator<Item = (Color, u64, Sequel)> + use<> {
+        let both = [(Color::Black, self.black, self.by_black), (Color::White, self.white, self.by_white)];
+        both.into_iter().filter(|&(_, hits, _)| hits > 0)
+    }
+}
+
+impl Sequel {
+    pub(crate) fn plus(mut self, other: Self) -> Self {
+        self.after_elsewhere = self.after_elsewhere.saturating_add(other.after_elsewhere);
+        self.results.add(other.results);
+        self
+    }
 }
 
 /// Columns of a row of counts.
@@ -91,7 +84,7 @@ struct Counter<'a> {
     games: Counts,
     /// By point of the pattern as drawn, then colour.
     continuations: Vec<[Counts; 2]>,
-    decades: Vec<u64>,
+
     /// Only if dates are wanted, or the filter names a player.
     breakdown: Option<Breakdown>,
 }
@@ -115,14 +108,24 @@ impl Seen {
 }
 
 impl Counter<'_> {
+    /// Adds what a thread has counted, with each point under the one that stands for it.
+    fn add(&mut self, other: &Self, folded: &[Point], drawn: Size) {
+        let add = |sums: &mut [u64], counts: &[u64]| {
+            sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count)
+        };
+        self.hits += other.hits;
+        add(&mut self.games, &other.games);
+        for (&point, counts) in folded.iter().zip(&other.continuations) {
+            add(self.continuations[drawn.index(point)].as_flattened_mut(), counts.as_flattened());
+        }
+        self.breakdown.iter_mut().zip(&other.breakdown).for_each(|(ours, theirs)| ours.add(theirs));
+    }
+
     #[inline(always)]
     fn see_game(&mut self, scan: &Scan<'_>, hit: &RawHit) -> Result<Seen> {
         let LaneGame { game, main_nodes, spread } = self.once.game(scan, hit.lane.into())?;
         let row = game.row;
-        if self.once.is_first(spread, Counted::Game) {
-            self.games[COUNT] += 1;
-            self.decades[row.date_code() as usize / 100_000 % DECADES] += u64::from(row.date_code() != 0);
-        }
+        self.games[COUNT] += u64::from(self.once.is_first(spread, Counted::Game));
         let won = |winner: Winner| u8::from(row.winner() == Some(winner));
         let [black, white] = [won(Winner::Black), won(Winner::White)];
         let wins = [2 - 2 * black - white, 2 - 2 * white - black];
@@ -132,16 +135,16 @@ impl Counter<'_> {
 
 impl PatternMatches<'_> {
     /// Counts, wins and continuations.
-    pub fn summary(&self) -> Result<PatternSummary> {
+    pub fn summary(&self) -> Result<Summary<Continuation>> {
         Ok(self.summarise(self.query.by_year)?.0)
     }
 
     /// The summary, and when its games were played.
-    pub(crate) fn dated_summary(&self) -> Result<(PatternSummary, Dates)> {
+    pub(crate) fn dated_summary(&self) -> Result<(Summary<Continuation>, Dates)> {
         self.summarise(true)
     }
 
-    fn summarise(&self, wants_dates: bool) -> Result<(PatternSummary, Dates)> {
+    fn summarise(&self, wants_dates: bool) -> Result<(Summary<Continuation>, Dates)> {
         let filter = &self.query.filter;
         let once = Once::new(self.store);
         let new_counter = || Counter {
@@ -149,32 +152,49 @@ impl PatternMatches<'_> {
             hits: 0,
             games: Counts::default(),
             continuations: vec![Default::default(); self.drawn.area()],
-            decades: vec![0; DECADES],
+
             breakdown: (wants_dates || filter.has_player()).then(|| Breakdown::new(self.drawn)),
         };
         let counters =
             self.on_all_threads(new_counter, |_, scan, queues, counter| self.count(scan, queues, counter))?;
-        let mut summary = self.sum(&counters);
-        let mut breakdowns = counters.into_iter().filter_map(|counter| counter.breakdown);
-        let Some(mut breakdown) = breakdowns.next() else { return Ok((summary, Dates::default())) };
-        breakdowns.for_each(|other| breakdown.add(&other));
-        if filter.has_player() {
-            summary.player_wins = Some(breakdown.player.wins);
-            summary.player_losses = Some(breakdown.player.losses);
-            for next in &mut summary.continuations {
-                let player = breakdown.point_players[self.drawn.index(next.point)][next.color as usize];
-                next.player_wins = Some(player.wins);
-                next.player_losses = Some(player.losses);
-            }
+        let mut total = new_counter();
+        counters.iter().for_each(|counter| total.add(counter, &self.placements.folded, self.drawn));
+
+        let players = total.breakdown.as_ref().filter(|_| filter.has_player());
+        let results = |counts: Counts, player| Results::new(counts[WINS], counts[WINS + 1], player);
+        let mut moves = Vec::new();
+        for (at, (point, counts)) in self.drawn.points().zip(&total.continuations).enumerate() {
+            let [by_black, by_white] = [0, 1].map(|color| Sequel {
+                after_elsewhere: counts[color][ELSEWHERE],
+                results: results(counts[color], players.map(|players| players.point_players[at][color])),
+            });
+            let [black, white] = counts.map(|counts| counts[COUNT]);
+            let total = black + white;
+            let by_either = by_black.plus(by_white);
+            let next = Continuation {
+                x: point.x(),
+                y: point.y(),
+                total,
+                black,
+                white,
+                by_either,
+                by_black,
+                by_white,
+            };
+            moves.extend((total > 0).then_some(next));
         }
-        if self.query.by_year {
+        moves.sort_by_key(|next| Reverse(next.total));
+
+        let mut years = None;
+        if let Some(breakdown) = total.breakdown.as_ref().filter(|_| self.query.by_year) {
+            let of_moves: Vec<_> =
+                moves.iter().map(|next| &breakdown.point_years[self.drawn.index(next.point())]).collect();
             let all = self.store.games_by_year(filter, self.query.board())?;
-            let years_of = |point: Point| breakdown.point_years[self.drawn.index(point)].played_years(&all);
-            summary.point_years =
-                summary.continuations.iter().map(|next| (next.point, years_of(next.point))).collect();
-            summary.years = breakdown.dates.years.every_year(&all);
+            years = Some(breakdown.dates.years.breakdown(&of_moves, &all));
         }
-        Ok((summary, breakdown.dates))
+        let results = results(total.games, players.map(|players| players.player));
+        let summary = Summary { games: total.games[COUNT], hits: total.hits, results, moves, years };
+        Ok((summary, total.breakdown.map(|breakdown| breakdown.dates).unwrap_or_default()))
     }
 
     fn count(&self, scan: &Scan<'_>, queues: &mut Queues, counter: &mut Counter<'_>) -> Result<()> {
@@ -209,53 +229,17 @@ impl PatternMatches<'_> {
         }
         Ok(())
     }
-
-    fn sum(&self, counters: &[Counter<'_>]) -> PatternSummary {
-        let sum = |count: &dyn Fn(&Counter<'_>) -> u64| counters.iter().map(count).sum::<u64>();
-        let mut folded = vec![[Counts::default(); 2]; self.drawn.area()];
-        for counter in counters {
-            for (&point, counts) in self.placements.folded.iter().zip(&counter.continuations) {
-                let totals = folded[self.drawn.index(point)].as_flattened_mut();
-                totals.iter_mut().zip(counts.as_flattened()).for_each(|(total, count)| *total += count);
-            }
-        }
-        let entries = self.drawn.points().zip(folded).flat_map(|(point, counts)| {
-            [Color::Black, Color::White].into_iter().zip(counts).map(move |(color, counts)| Continuation {
-                point,
-                color,
-                hits: counts[COUNT],
-                after_elsewhere: counts[ELSEWHERE],
-                black_wins: counts[WINS],
-                white_wins: counts[WINS + 1],
-                player_wins: None,
-                player_losses: None,
-            })
-        });
-        let mut continuations: Vec<_> = entries.filter(|entry| entry.hits > 0).collect();
-        continuations.sort_by_key(|entry| Reverse(entry.hits));
-        let decades = (0..DECADES)
-            .map(|at| Decade { year: 10 * at as u16, games: sum(&|counter| counter.decades[at]) });
-        PatternSummary {
-            games: sum(&|counter| counter.games[COUNT]),
-            hits: sum(&|counter| counter.hits),
-            black_wins: sum(&|counter| counter.games[WINS]),
-            white_wins: sum(&|counter| counter.games[WINS + 1]),
-            continuations,
-            decades: decades.filter(|decade| decade.games > 0).collect(),
-            ..PatternSummary::default()
-        }
-    }
 }
 
 /// Lets a count take a game once, though its hits lie in several records and so perhaps on several threads.
-pub(super) struct Once<'a> {
+struct Once<'a> {
     store: &'a Store,
     counted: Mutex<HashSet<(GameId, Counted)>>,
 }
 
 /// The counts of games.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Counted {
+enum Counted {
     Game,
     Date,
     /// That of the games that went on at this point.
@@ -263,7 +247,7 @@ pub(super) enum Counted {
 }
 
 /// The game of a lane, as it counts.
-pub(super) struct LaneGame<'a> {
+struct LaneGame<'a> {
     /// The record that has its facts.
     pub game: StoredGame<'a>,
     /// The nodes of the lane that count for its result.
@@ -297,7 +281,7 @@ impl<'a> Once<'a> {
 
 /// What one thread has counted. Points are those of the pattern as drawn, with equal ones under the first.
 #[derive(Clone)]
-pub(super) struct Breakdown {
+struct Breakdown {
     drawn: Size,
     pub dates: Dates,
     pub player: PlayerResults,

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::{Error, Result};
+
 /// A switch that stops the searches that were given it. Its clones are the same switch.
 ///
 /// A search looks at it before each block of up to 256 games, and then fails with
@@ -41,13 +43,9 @@ impl Cancel {
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Relaxed)
     }
-}
 
-/// Clones of one switch are equal.
-impl PartialEq for Cancel {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+    #[inline]
+    pub(crate) fn require_wanted(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 }
-
-impl Eq for Cancel {}

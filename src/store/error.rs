@@ -5,6 +5,7 @@ use std::{fmt, io};
 
 use super::{CommentId, GameId, NodeId};
 use crate::engine::{StorageError, StorageErrorKind};
+use crate::go::EditError;
 
 /// The result of a call on a store.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -22,8 +23,10 @@ pub enum Error {
     /// This game, or the game of the node that was asked for, has been removed. A compaction forgets which
     /// nodes neighbouring removed games had, so after one a node gives the first of those games.
     Removed(GameId),
-    /// An argument is out of range or past a limit. The text says which, and [`Error::kind`] does too.
-    Invalid(String),
+    /// An argument is out of range or past a limit, in the way that the kind and the text say.
+    Invalid(ErrorKind, String),
+    /// A request has no parameter of this name.
+    UnknownParameter(String),
     /// The games that were chosen have no position to draw.
     NothingToSample,
     /// An earlier write failed, so this writer does no more. Drop it and open another.
@@ -124,23 +127,9 @@ pub enum ErrorKind {
     WriteInUpdate,
     /// [`Error::CommitGone`].
     CommitGone,
+    /// [`Error::UnknownParameter`].
+    UnknownParameter,
 }
-
-/// [`Error::Invalid`] has room for nothing but its text, so its kind is that of the first phrase here that the text
-/// has. The texts that quote a caller's words come first. [`Error::invalid`] holds every message to this table.
-const PHRASES: [(ErrorKind, &[&str]); 8] = [
-    (ErrorKind::WrongProperty, &["cannot be edited: ", "no game has the property"]),
-    (ErrorKind::WrongRectangle, &["the rectangle: "]),
-    (ErrorKind::OverLimit, &["over the limit of", "is too large"]),
-    (ErrorKind::Blank, &["is blank", "is empty"]),
-    (
-        ErrorKind::OutOfRange,
-        &["not from 0 to 1", "has no move", "the banned point", "there is no shard", "there is no position"],
-    ),
-    (ErrorKind::NoPlacement, &["does not fit on", "borders on opposite sides", "leaves no placement"]),
-    (ErrorKind::MixedSizes, &["holds one board size"]),
-    (ErrorKind::Conflict, &["give only one of", "give either", "unknown parameter", "is only for"]),
-];
 
 impl Error {
     /// What kind of failure it is.
@@ -164,19 +153,14 @@ impl Error {
             Self::Removed(_) => ErrorKind::Removed,
             Self::NothingToSample => ErrorKind::NothingToSample,
             Self::WriterFailed => ErrorKind::WriterFailed,
-            Self::Invalid(cause) if cause.starts_with("move ") => ErrorKind::WrongMove,
-            Self::Invalid(cause) => {
-                let row =
-                    PHRASES.iter().find(|(_, phrases)| phrases.iter().any(|phrase| cause.contains(phrase)));
-                row.map_or(ErrorKind::Invalid, |&(kind, _)| kind)
-            }
+            Self::Invalid(kind, _) => *kind,
+            Self::UnknownParameter(_) => ErrorKind::UnknownParameter,
         }
     }
 
-    pub(crate) fn invalid(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        let error = Self::Invalid(cause.into());
-        debug_assert_eq!(error.kind(), kind, "{error}");
-        error
+    #[cold]
+    pub(crate) fn invalid(kind: ErrorKind, cause: impl fmt::Display) -> Self {
+        Self::Invalid(kind, cause.to_string())
     }
 
     /// Refuses `len` bytes of something that may have at most `limit`.
@@ -208,7 +192,8 @@ impl fmt::Display for Error {
                 )
             }
             Self::Removed(game) => write!(f, "game {game} has been removed"),
-            Self::Invalid(cause) => f.write_str(cause),
+            Self::Invalid(_, cause) => f.write_str(cause),
+            Self::UnknownParameter(name) => write!(f, "unknown parameter {name:?}"),
             Self::NothingToSample => {
                 f.write_str("nothing to sample: no game meets the filter and has a move")
             }
@@ -231,5 +216,11 @@ impl From<StorageError> for Error {
     #[cold]
     fn from(error: StorageError) -> Self {
         Self::Storage(error)
+    }
+}
+
+impl From<EditError> for Error {
+    fn from(error: EditError) -> Self {
+        Self::invalid(ErrorKind::Invalid, error)
     }
 }

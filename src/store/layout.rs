@@ -78,6 +78,7 @@ impl Default for Layout {
 ///
 /// Answers are the same at every stride. A larger one makes a smaller store and slower reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Stride(u8);
 
 impl Stride {

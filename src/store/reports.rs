@@ -123,6 +123,11 @@ pub struct Loss {
 
 /// The kinds of [`Loss`]. Ids are those of the damaged store.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(tag = "kind", content = "ids", rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum Lost {
     /// The list of committed segments, which is damaged or does not fit the folder. The segments in the folder

@@ -64,6 +64,7 @@ pub(crate) struct Snapshot {
 
 /// The size of a store.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct StoreInfo {
     /// Played games, removed ones aside.
@@ -73,8 +74,10 @@ pub struct StoreInfo {
     /// The nodes of those records.
     pub nodes: u64,
     /// The id that the next game will get.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub next_game: GameId,
     /// The id that the next game's root will get.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub next_node: NodeId,
     /// Segment files.
     pub segments: usize,
@@ -89,6 +92,7 @@ pub struct StoreInfo {
     /// The version of the file format that the last commit was written in.
     pub format_version: u16,
     /// The number of commits that have changed the store.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub commits: u64,
 }
 

@@ -64,18 +64,13 @@ impl Writer {
         Self { values: Arc::clone(&state.values), state: Mutex::new(state), failed: AtomicBool::new(false) }
     }
 
-    /// Adds a game, even if the store has one like it, and links it to none. [`Writer::add_with_ids`] also gives the ids of its nodes.
+    /// Adds a game, even if the store has one like it, and links it to none.
     pub fn add(&self, game: &Game) -> Result<GameId> {
-        self.add_from(game, Origin::new())
-    }
-
-    /// Adds a game with its file or its source.
-    pub fn add_from(&self, game: &Game, origin: Origin<'_>) -> Result<GameId> {
         let prepared = Prepared::new(game);
-        self.change(|state| Ok(state.add(&prepared, origin)?.0))
+        self.change(|state| Ok(state.add(&prepared, Origin::new())?.0))
     }
 
-    /// Adds a game, and gives its id, its root's, and the way from its nodes' indexes to their ids.
+    /// Adds a game with its file or its source. Gives its id, its root's, and the way from its nodes' indexes to their ids.
     ///
     /// ```
     /// use okonomi::{Game, NodeIndex, Options, Size, Writer};
@@ -93,7 +88,6 @@ impl Writer {
     /// // The variation was added third, but the store puts it after the whole main line.
     /// let node = ids.node(variation).expect("it is a node of this game");
     /// assert_eq!(node.0, ids.root.0 + 3);
-    /// writer.comment_on_node(node, "Also good.", "")?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn add_with_ids(&self, game: &Game, origin: Origin<'_>) -> Result<GameIds> {

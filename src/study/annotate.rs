@@ -81,8 +81,7 @@ impl Departure {
         // A variation starts from the parent's board, which lacks any stones that this node sets up.
         let parent = node.parent().filter(|_| !node.has_setup());
         for known in self.known.iter().take(MAX_INSTEAD) {
-            let counts =
-                format!("{}{}", count(known.hits, self.noun), wins([known.black_wins, known.white_wins]));
+            let counts = format!("{}{}", count(known.hits, self.noun), wins(known.results));
             text += &format!("\n{}: {counts}", move_name(known.played, game.size()));
             let is_playable = known.played != step.played && is_legal(position, known.played);
             if let Some(variation) =

@@ -7,7 +7,7 @@ mod tree;
 mod wording;
 
 pub use review::{CornerReview, Review, ReviewQuery, ReviewedMove};
-pub use survey::KnownMove;
+pub use survey::{KnownMove, pattern_in};
 pub use tree::{OpeningTree, TreeQuery};
 
 use self::{review::*, survey::*, wording::*};

@@ -16,7 +16,7 @@ const CORNERS: [&str; 4] = ["top left", "top right", "bottom left", "bottom righ
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct ReviewQuery {
-    filter: Filter,
+    pub(crate) filter: Filter,
     cancel: Cancel,
 }
 
@@ -29,9 +29,9 @@ impl ReviewQuery {
         Self::default()
     }
 
-    /// Only the games that this filter keeps.
+    /// Only the games that this filter keeps, and any earlier one.
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { filter: self.filter.and(filter), ..self }
     }
 
     /// Lets another thread stop the work.
@@ -188,7 +188,7 @@ impl<Known: Clone, Ask: Fn(&Board) -> Result<(u64, Vec<Known>)>> Answers<Known, 
 fn review_whole_board(surveyor: Surveyor<'_>, steps: &[Step]) -> Result<Vec<ReviewedMove>> {
     let query = Query::new().filter(surveyor.filter.clone());
     let ask = |board: &Board| {
-        surveyor.require_wanted()?;
+        surveyor.cancel.require_wanted()?;
         let summary = surveyor.store.lookup_as_it_is(board, &query)?.summary()?;
         Ok((summary.games, summary.moves))
     };

@@ -1,12 +1,11 @@
 //! What the games say about a position, or about an area of it.
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
 
 use crate::filter::Filter;
 use crate::go::{Area, Board, Color, Move, Pattern};
-use crate::lookup::{NextMove, Query};
-use crate::search::PatternQuery;
+use crate::lookup::{Dates, NextMove, Query, Results, Summary};
+use crate::search::{Anchor, PatternQuery};
 use crate::store::{Cancel, Error, ErrorKind, GameId, Result, Store};
 
 /// A move that was played next in an area of the board.
@@ -19,21 +18,15 @@ pub struct KnownMove {
     pub played: Move,
     /// The hits after which it was played. A game can have one in each corner.
     pub hits: u64,
-    /// Those on the main line of a game that Black won.
-    pub black_wins: u64,
-    /// Those on the main line of a game that White won.
-    pub white_wins: u64,
+    /// Who won the games of those that are on a main line.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub results: Results,
 }
 
 impl KnownMove {
     /// A move on the whole board, whose hits are its games.
     pub(super) fn of_games(next: &NextMove) -> Self {
-        Self {
-            played: next.played,
-            hits: next.games,
-            black_wins: next.black_wins,
-            white_wins: next.white_wins,
-        }
+        Self { played: next.played, hits: next.games, results: next.results }
     }
 }
 
@@ -41,10 +34,7 @@ impl KnownMove {
 #[derive(Clone, Debug)]
 pub(super) struct Survey {
     pub games: u64,
-    /// Black's and White's.
-    pub wins: [u64; 2],
-    /// The wins and losses of the filter's player, if it names one.
-    pub player: Option<(u64, u64)>,
+    pub results: Results,
     /// The first and the last.
     pub years: Option<[u16; 2]>,
     pub newest: Option<GameId>,
@@ -53,20 +43,32 @@ pub(super) struct Survey {
 }
 
 impl Survey {
+    fn new<Next>(summary: &Summary<Next>, dates: &Dates, moves: Vec<KnownMove>) -> Self {
+        Self {
+            games: summary.games,
+            results: summary.results,
+            years: dates.years.span(),
+            newest: dates.newest(),
+            moves,
+        }
+    }
+
     /// Counts the other player's moves as this one's, with the wins exchanged.
     pub fn give_all_moves_to(&mut self, color: Color) {
         let (own, others): (Vec<_>, Vec<_>) =
             self.moves.iter().partition(|known| known.played.color == color);
         self.moves = own;
-        for KnownMove { played, hits, black_wins, white_wins } in others {
+        for KnownMove { played, hits, results } in others {
             let played = Move { color, ..played };
-            let at = self.moves.iter().position(|known| known.played == played).unwrap_or_else(|| {
-                self.moves.push(KnownMove { played, hits: 0, black_wins: 0, white_wins: 0 });
-                self.moves.len() - 1
-            });
-            self.moves[at].hits += hits;
-            self.moves[at].black_wins += white_wins;
-            self.moves[at].white_wins += black_wins;
+            let results =
+                Results { black_wins: results.white_wins, white_wins: results.black_wins, ..results };
+            match self.moves.iter_mut().find(|known| known.played == played) {
+                Some(known) => {
+                    known.hits += hits;
+                    known.results.add(results);
+                }
+                None => self.moves.push(KnownMove { played, hits, results }),
+            }
         }
         self.moves.sort_by_key(|known| Reverse(known.hits));
     }
@@ -78,7 +80,7 @@ pub(super) struct Surveyor<'a> {
     pub store: &'a Store,
     pub filter: &'a Filter,
     /// The columns and rows in which an area's top left may lie.
-    pub anchor: Option<&'a [RangeInclusive<u8>; 2]>,
+    pub anchor: Option<&'a Anchor>,
     pub swap_colors: bool,
     pub cancel: &'a Cancel,
 }
@@ -86,56 +88,39 @@ pub(super) struct Surveyor<'a> {
 impl Surveyor<'_> {
     /// A lookup of the board, or else a search for an area of it.
     pub fn survey(self, board: &Board, area: Option<Area>) -> Result<Survey> {
-        self.require_wanted()?;
+        self.cancel.require_wanted()?;
         match area {
             Some(area) => self.search(board, area),
             None => self.look_up(board),
         }
     }
 
-    pub fn require_wanted(self) -> Result<()> {
-        if self.cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
-    }
-
     fn look_up(self, board: &Board) -> Result<Survey> {
         let query = Query::new().filter(self.filter.clone()).swap_colors(self.swap_colors);
         let (summary, dates) = self.store.lookup(board, &query)?.dated_summary()?;
-        let moves = summary.moves.iter().map(KnownMove::of_games);
-        Ok(Survey {
-            games: summary.games,
-            wins: [summary.black_wins, summary.white_wins],
-            player: summary.player_wins.zip(summary.player_losses),
-            years: dates.years.span(),
-            newest: dates.newest(),
-            moves: moves.collect(),
-        })
+        Ok(Survey::new(&summary, &dates, summary.moves.iter().map(KnownMove::of_games).collect()))
     }
 
     fn search(self, board: &Board, area: Area) -> Result<Survey> {
-        let pattern = Pattern::from_board(board, area.top_left(), area.bottom_right())
-            .ok_or_else(|| Error::invalid(ErrorKind::WrongRectangle, "the rectangle: it leaves the board"))?;
-        let mut query = PatternQuery::new()
-            .size(board.size())
-            .filter(self.filter.clone())
-            .swap_colors(self.swap_colors)
-            .cancelled_by(self.cancel);
-        if let Some([columns, rows]) = self.anchor {
-            query = query.anchor(columns.clone(), rows.clone());
+        let mut query =
+            PatternQuery::new().size(board.size()).filter(self.filter.clone()).cancelled_by(self.cancel);
+        query.swap_colors = self.swap_colors;
+        query.anchor = self.anchor.cloned();
+        let (summary, dates) = self.store.search(&pattern_in(board, area)?, &query)?.dated_summary()?;
+        let mut moves = Vec::new();
+        for next in &summary.moves {
+            for (color, hits, sequel) in next.by_color() {
+                let played = Move { color, point: area.point_at(next.point()) };
+                moves.push(KnownMove { played, hits, results: sequel.results });
+            }
         }
-        let (summary, dates) = self.store.search(&pattern, &query)?.dated_summary()?;
-        let moves = summary.continuations.iter().map(|next| KnownMove {
-            played: Move { color: next.color, point: area.point_at(next.point) },
-            hits: next.hits,
-            black_wins: next.black_wins,
-            white_wins: next.white_wins,
-        });
-        Ok(Survey {
-            games: summary.games,
-            wins: [summary.black_wins, summary.white_wins],
-            player: summary.player_wins.zip(summary.player_losses),
-            years: dates.years.span(),
-            newest: dates.newest(),
-            moves: moves.collect(),
-        })
+        moves.sort_by_key(|known| (Reverse(known.hits), known.played.point, known.played.color));
+        Ok(Survey::new(&summary, &dates, moves))
     }
+}
+
+/// The pattern that an area of a board makes, pinned to the edges that it touches.
+pub fn pattern_in(board: &Board, area: Area) -> Result<Pattern> {
+    let pattern = Pattern::from_board(board, area.top_left(), area.bottom_right());
+    pattern.ok_or_else(|| Error::invalid(ErrorKind::WrongRectangle, "the rectangle: it leaves the board"))
 }

@@ -6,24 +6,51 @@ use std::ops::RangeInclusive;
 
 use super::{KnownMove, OWN_NODE, Survey, Surveyor, count, game_name, move_name, rate, side, wins};
 use crate::filter::Filter;
-use crate::go::{Area, Board, Game, GameNode, Move, NodeIndex, Position, Symmetry};
+use crate::go::{Area, Board, Color, Game, GameNode, Move, NodeIndex, Position, Symmetry};
+use crate::lookup::Results;
+use crate::search::Anchor;
 use crate::store::{Cancel, Error, ErrorKind, Result, Store};
 
 /// Which lines [`Store::tree`] follows, and how far.
 ///
 /// By default it follows every move on the whole board for 20 moves, and keeps the 10,000 most played nodes.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Tree", about = None, long_about = None))]
+#[non_exhaustive]
 #[must_use]
 pub struct TreeQuery {
-    pub(super) filter: Filter,
-    pub(super) area: Option<Area>,
-    pub(super) anchor: Option<[RangeInclusive<u8>; 2]>,
-    pub(super) swap_colors: bool,
-    pub(super) depth: u32,
-    pub(super) min_games: u64,
-    pub(super) branches: usize,
-    pub(super) max_nodes: usize,
-    pub(super) cancel: Cancel,
+    /// The columns and rows, from 0, in which the rectangle's top-left point may lie
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LEFT,RIGHT,TOP,BOTTOM"))]
+    pub anchor: Option<Anchor>,
+    /// Who plays next [default: whoever's turn it is]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "B|W"))]
+    pub to_play: Option<Color>,
+    /// Also match with the colours exchanged
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub swap_colors: bool,
+    /// The most moves in a line
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", default_value_t = Self::default().depth))]
+    pub depth: u32,
+    /// Only moves that at least this many games have
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", default_value_t = 1))]
+    pub min_games: u64,
+    /// The most moves from one node [default: all]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub branches: Option<usize>,
+    /// The most nodes; the least played are left out
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", default_value_t = Self::USUAL_NODES))]
+    pub max_nodes: usize,
+    /// The games to look in.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub filter: Filter,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", arg(skip))]
+    area: Option<Area>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", arg(skip))]
+    cancel: Cancel,
 }
 
 impl Default for TreeQuery {
@@ -35,7 +62,8 @@ impl Default for TreeQuery {
             swap_colors: false,
             depth: 20,
             min_games: 1,
-            branches: usize::MAX,
+            branches: None,
+            to_play: None,
             max_nodes: Self::USUAL_NODES,
             cancel: Cancel::new(),
         }
@@ -55,9 +83,9 @@ impl TreeQuery {
         Self::default()
     }
 
-    /// Only in the games that this filter keeps.
+    /// Only in the games that this filter keeps, and any earlier one.
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { filter: self.filter.and(filter), ..self }
     }
 
     /// Only the play in this area, whatever the rest of the board has. Each node then takes a search.
@@ -68,7 +96,7 @@ impl TreeQuery {
     /// Where the area may lie, as in [`PatternQuery::anchor`](crate::PatternQuery::anchor). Without this, an area on a
     /// side also matches in the corners.
     pub fn anchor(self, columns: RangeInclusive<u8>, rows: RangeInclusive<u8>) -> Self {
-        Self { anchor: Some([columns, rows]), ..self }
+        Self { anchor: Some(Anchor { columns, rows }), ..self }
     }
 
     /// Whether positions also match with their colours exchanged.
@@ -83,12 +111,12 @@ impl TreeQuery {
 
     /// Only the moves that at least this many games have.
     pub fn min_games(self, games: u64) -> Self {
-        Self { min_games: games.max(1), ..self }
+        Self { min_games: games, ..self }
     }
 
     /// The most moves from one node.
     pub fn branches(self, moves: usize) -> Self {
-        Self { branches: moves, ..self }
+        Self { branches: Some(moves), ..self }
     }
 
     /// The most nodes, the root included. The moves that were played least are left out.
@@ -150,11 +178,12 @@ impl Store {
         if query.anchor.is_some() && query.area.is_none() {
             return Err(Error::invalid(ErrorKind::Conflict, "an anchor is only for a rectangle"));
         }
-        grow(self, &query.filter.start_for(&position.board).unwrap_or(*position), query)
+        let position = query.filter.start_for(&position.board).unwrap_or(*position);
+        grow(self, &Position { to_play: query.to_play.unwrap_or(position.to_play), ..position }, query)
     }
 }
 
-pub(super) fn grow(store: &Store, position: &Position, query: &TreeQuery) -> Result<OpeningTree> {
+fn grow(store: &Store, position: &Position, query: &TreeQuery) -> Result<OpeningTree> {
     let TreeQuery { filter, anchor, swap_colors, cancel, .. } = query;
     let mut grower = Grower {
         surveyor: Surveyor { store, filter, anchor: anchor.as_ref(), swap_colors: *swap_colors, cancel },
@@ -248,13 +277,14 @@ impl Grower<'_> {
             None => self.surveyor.survey(&position.board, self.query.area)?,
         };
         // A game can have a move in several corners, and what a move captures can depend on the rest of the board.
-        if survey.games < self.query.min_games {
+        if survey.games < self.query.min_games.max(1) {
             return Ok(());
         }
         let place = Place { node: self.game.add_move(parent, played).expect(OWN_NODE), position, depth };
         if is_elsewhere {
-            let won = |wins: fn(&KnownMove) -> u64| survey.moves.iter().map(wins).sum();
-            let results = wins([won(|known| known.black_wins), won(|known| known.white_wins)]);
+            let mut results = Results::default();
+            survey.moves.iter().for_each(|known| results.add(known.results));
+            let results = wins(results);
             let note = format!("{} plays elsewhere: {}{results}.", side(played.color), count(times, "time"));
             self.comment(place.node, &survey, [note])?;
             self.bare_passes.insert(place.node);
@@ -318,7 +348,7 @@ impl Grower<'_> {
             buds.push((times, Bud { parent, played: pass, position: after_pass, depth, elsewhere }));
             buds.sort_by_key(|&(times, _)| Reverse(times));
         }
-        for (times, bud) in buds.into_iter().take(self.query.branches) {
+        for (times, bud) in buds.into_iter().take(self.query.branches.unwrap_or(usize::MAX)) {
             self.buds.insert((Reverse(times), self.bud_count), bud);
             self.bud_count += 1;
         }
@@ -357,8 +387,9 @@ impl Grower<'_> {
         survey: &Survey,
         notes: impl IntoIterator<Item = String>,
     ) -> Result<()> {
-        let mut lines = vec![format!("{}{}.", count(survey.games, "game"), wins(survey.wins))];
-        if let Some((won, lost)) = survey.player.filter(|&(won, lost)| won + lost > 0) {
+        let mut lines = vec![format!("{}{}.", count(survey.games, "game"), wins(survey.results))];
+        let player = survey.results.player_wins.zip(survey.results.player_losses);
+        if let Some((won, lost)) = player.filter(|&(won, lost)| won + lost > 0) {
             lines.push(format!("The player won {won} ({}) and lost {lost}.", rate(won, lost)));
         }
         if let Some([first, last]) = survey.years {

@@ -2,6 +2,7 @@
 
 use crate::games::GameEntry;
 use crate::go::{Color, Move, Size};
+use crate::lookup::Results;
 
 /// The most characters of a player's name in a comment.
 const MAX_NAME: usize = 80;
@@ -24,7 +25,7 @@ pub(super) fn move_name(played: Move, size: Size) -> String {
 }
 
 /// The end of a sentence that counts games; nothing if none had a winner.
-pub(super) fn wins([black, white]: [u64; 2]) -> String {
+pub(super) fn wins(Results { black_wins: black, white_wins: white, .. }: Results) -> String {
     if black + white == 0 {
         return String::new();
     }

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Subject, ValueCounts, ValueEntry};
+use super::{Subject, ValueEntry};
 use crate::engine::flatten_result;
 use crate::go::{Point, PointSet, Position, Size, Symmetry};
-use crate::store::{Error, ErrorKind, Result, Store};
+use crate::store::{Error, ErrorKind, Result, Store, cached};
 
 /// What a value depends on besides its position: a few bytes, such as a network's name, the komi and the rules, and
 /// the points that superko bans.
@@ -156,36 +156,15 @@ impl Store {
         self.value(&Subject::in_context(position, context))
     }
 
-    /// Every explored position of the empty context as it was last put, with its value, in no useful order.
-    pub fn values(&self) -> impl Iterator<Item = Result<(Position, &[u8])>> {
-        self.explored().filter_map(|explored| match explored {
-            Ok(Explored { position, context, value }) => context.is_empty().then_some(Ok((position, value))),
-            Err(error) => Some(Err(error)),
-        })
-    }
-
     /// Every explored position of every context, in no useful order.
     pub fn explored(&self) -> impl Iterator<Item = Result<Explored<'_>>> {
         let entries = flatten_result(self.0.values.newest());
         entries.filter_map(|entry| entry.map(Explored::of).map_err(Into::into).transpose())
     }
 
-    /// How many [`Store::values`] gives. If several segments have some, the first call reads them all.
-    pub fn value_count(&self) -> Result<u64> {
-        Ok(self.value_counts()?.without_context)
-    }
-
-    /// How many [`Store::explored`] gives, at the same cost.
+    /// How many [`Store::explored`] gives. If several segments have some, the first call reads them all.
     pub fn explored_count(&self) -> Result<u64> {
-        Ok(self.value_counts()?.total())
-    }
-
-    fn value_counts(&self) -> Result<ValueCounts> {
-        if let Some(&counts) = self.0.value_counts.get() {
-            return Ok(counts);
-        }
-        let counts = self.0.values.counts()?;
-        Ok(*self.0.value_counts.get_or_init(|| counts))
+        Ok(cached(&self.0.value_counts, || self.0.values.counts())?.total())
     }
 
     #[inline]

@@ -1,7 +1,6 @@
 //! Requests and replies as plain data, without the binary.
 
-use okonomi::api::{self, GamesRequest, LookupReply, LookupRequest, SearchRequest, ShowRequest};
-use okonomi::{ErrorKind, Filter, Game, NodeIndex, Options, Size, Store, Writer};
+use okonomi::{ErrorKind, Filter, Game, NodeIndex, Options, Size, Store, Writer, api};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json, to_value};
 use tempfile::TempDir;

@@ -84,7 +84,7 @@ fn load(writer: &Writer, path: &Path) -> CommandResult<u64> {
         return Err(Failure::in_file(shown, "it is not UTF-8"));
     };
     let mut aliases = 0;
-    for (line, player) in api::read_aliases(&list).map_err(|error| Failure::in_file(shown, error))? {
+    for (line, player) in read_aliases(&list).map_err(|error| Failure::in_file(shown, error))? {
         let added = writer.alias(&player.name, &player.aliases);
         aliases += added.map_err(|error| Failure::in_file(shown, format_args!("line {line}: {error}")))?;
     }
@@ -93,7 +93,7 @@ fn load(writer: &Writer, path: &Path) -> CommandResult<u64> {
 
 fn print(out: &mut Output, player: &PlayerNames) -> CommandResult {
     let line = escape(&format!("{} = {}", player.name, player.aliases.join(" = "))).to_string();
-    if !api::read_aliases(&line).is_ok_and(|read| read.iter().map(|(_, names)| names).eq([player])) {
+    if !read_aliases(&line).is_ok_and(|read| read.iter().map(|(_, names)| names).eq([player])) {
         note("warning", "--from would read the next line as other names; --json gives them exactly");
     }
     out.text(line)

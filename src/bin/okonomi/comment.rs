@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{self, ShowRequest};
+use okonomi::{Filter, GameId, NodeId, Options, Store, Writer, api};
 use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::store::CommentId;
-use okonomi::{Filter, GameId, NodeId, Options, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -92,11 +91,12 @@ impl Args {
         }
         let (node, board) = match self.game {
             Some(game) => {
-                let mut request = ShowRequest::default();
+                let mut request = PlaceRequest::default();
                 request.game = Some(game);
                 request.move_number = self.position.move_number;
-                request.page.limit = Some(0);
-                let shown = api::show(&Store::open(&self.store)?, &request)?;
+                let mut no_comments = Page::default();
+no_comments.limit = Some(0);
+                let shown = api::show(&Store::open(&self.store)?, &request, no_comments)?;
                 (shown.node, shown.board)
             }
             None => {

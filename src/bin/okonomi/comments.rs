@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{CommentsRequest, FoundCommentLine};
 use okonomi::{Size, Store};
 
 use crate::failure::CommandResult;
@@ -24,26 +23,21 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     #[command(flatten)]
-    request: CommentsRequest,
+    search: CommentSearch,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let store = Store::open(&self.store)?;
-        tell_names(&store, &self.request.filters.filters)?;
-        for found in store.find_comments(&self.request.to_search()).take(self.limit.unwrap_or(usize::MAX)) {
-            out.print_with(&FoundCommentLine::from(found?), |out, found| print(out, &store, found))?;
+        tell_names(&store, &self.search.filter)?;
+        for found in store.find_comments(&self.search).take(self.limit.unwrap_or(usize::MAX)) {
+            out.print_with(&found?, |out, FoundComment { comment, move_number, .. }| {
+                // Only a node's comment has marks, which need the board's size.
+                let size = comment.game.map(|game| store.entry(game)).transpose()?.map(|entry| entry.size);
+                print_comment(out, comment, *move_number, None, size.unwrap_or_default())
+            })?;
         }
         Ok(())
     }
 }
 
-fn print(out: &mut Output, store: &Store, found: &FoundCommentLine) -> CommandResult {
-    let comment = &found.comment;
-    let (Some(game), Some(node), Some(number)) = (comment.game, comment.node, found.move_number) else {
-        // Only a node's comment has marks, which need the board's size.
-        return print_comment_at(out, comment, "on a position", Size::default());
-    };
-    let place = format!("in game {game}, move {number} (node {node})");
-    print_comment_at(out, comment, &place, store.entry(game)?.size)
-}

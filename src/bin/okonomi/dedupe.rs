@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{DedupeReply, GameFilters};
-use okonomi::copies::{Copies, DedupeReport};
 use okonomi::{GameId, Options, Store, Writer};
+use okonomi::copies::{Copies, DedupeReport};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -35,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "ID", conflicts_with = "dry_run")]
     split: Option<GameId>,
     #[command(flatten)]
-    filters: GameFilters,
+    filter: Filter,
 }
 
 #[derive(Debug, Serialize)]
@@ -52,12 +51,12 @@ struct Split {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        let filter = self.filters.to_filter();
+        let filter = self.filter;
         if (!self.join.is_empty() || self.split.is_some()) && !filter.keeps_all_games() {
             return Err(Failure::usage("--join and --split go by ids, and take no filters"));
         }
         let store = Store::open(&self.store)?;
-        tell_names(&store, &self.filters.filters)?;
+        tell_names(&store, &filter)?;
         if self.dry_run {
             return print(out, &store, store.copies(&filter)?, "Would link");
         }
@@ -84,9 +83,9 @@ impl Args {
 }
 
 fn print(out: &mut Output, store: &Store, report: DedupeReport, verb: &str) -> CommandResult {
-    out.print_with(&DedupeReply::from(report), |out, DedupeReply { groups, linked, copies, disputed, .. }| {
-        copies.iter().try_for_each(|game| print_records(out, store, game))?;
-        out.text(format_args!("{verb} {} to {}", count(*linked, "copy"), count(*groups, "game")))?;
+    out.print_with(&report, |out, DedupeReport { groups, linked, disputed, .. }| {
+groups.iter().try_for_each(|game| print_records(out, store, game))?;
+        out.text(format_args!("{verb} {} to {}", count(*linked, "copy"), count(groups.len() as u64, "game")))?;
         if !disputed.is_empty() {
             let games = count(disputed.len() as u64, "game");
             out.text(format_args!(

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use okonomi::api::{Filters, Given};
-use okonomi::edits::Edit;
 use okonomi::{Filter, GameId, Options, Size, Writer};
+use okonomi::api::Given;
+use okonomi::edits::Edit;
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -17,7 +17,8 @@ use crate::shared::wording::count;
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("change").args(["set", "unset"]).required(true).multiple(true))]
 #[command(after_help = "\
-`games` with the same filters lists what would change. `compact` takes the old text off the disk.
+`games` with the same filters lists what would change. --game edits exactly the records that it names, or none if one is
+unknown. `compact` takes the old text off the disk.
 
 Examples:
   okonomi edit go.okonomi --game 7 --set RE=W+2.5 --unset GC
@@ -26,9 +27,6 @@ Examples:
 pub struct Args {
     /// The store's folder
     store: PathBuf,
-    /// This game; repeat it, or put commas between ids. If one is unknown, none is edited
-    #[arg(long, value_name = "ID", value_delimiter = ',')]
-    game: Vec<GameId>,
     /// Every game
     #[arg(long)]
     all: bool,
@@ -42,10 +40,8 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    filters: Filters,
-    /// Played on this board: 19, 9, 9x5
-    #[arg(long, value_name = "N")]
-    size: Option<Size>,
+    filter: Filter,
+    ,
 }
 
 #[derive(Debug, Serialize)]
@@ -60,25 +56,17 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Args {
-    pub fn run(mut self, out: &mut Output) -> CommandResult {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let edit = self.edit()?;
-        let filter = self.filters.to_filter().main_line(false).given(self.size, Filter::size);
-        let ways = [!self.game.is_empty(), self.all, !filter.keeps_all_games()];
-        if ways.into_iter().filter(|&is_given| is_given).count() != 1 {
-            return Err(Failure::usage(
-                "choose the games in one way: with --game, with filters, or with --all",
-            ));
+        if self.all != self.filter.keeps_all_games() {
+            return Err(Failure::usage("choose the games in one way: with --game or other filters, or with --all"));
         }
+        let filter = self.filter.clone().main_line(false).and(Filter::new().records(self.filter.has_option("game")));
         let writer = Writer::open(&self.store, Options::new().create(false))?;
-        tell_names(&writer.snapshot()?, &self.filters)?;
-        let (games, changed) = if self.game.is_empty() {
-            writer.edit_matching(&filter, &edit)?
-        } else {
-            self.game.sort_unstable();
-            self.game.dedup();
-            let changed = writer.edit(&self.game, &edit)?;
-            (self.game, changed)
-        };
+        let store = writer.snapshot()?;
+        store.check_named_games(&filter)?;
+        tell_names(&store, &filter)?;
+        let (games, changed) = writer.edit_matching(&filter, &edit)?;
         if !self.dry_run {
             writer.commit()?;
         }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use indicatif::HumanBytes;
 use okonomi::Store;
-use okonomi::api::ExportRequest;
 use okonomi::export::LeftOut;
 
 use crate::failure::{CommandResult, Failure};
@@ -43,10 +42,15 @@ pub struct Args {
     /// Only the games that have this pattern, as in `search`; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "rect")]
     pattern: Option<PathBuf>,
+/// Only this rectangle of the position must match, as in `search`: A19:G13
+#[arg(long, value_name = "CORNER:CORNER")]
+rect: Option<String>,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
-    request: ExportRequest,
+    selection: Selection,
+#[command(flatten)]
+filter: Filter,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -68,10 +72,9 @@ impl Args {
         if self.split && format != Format::Sgf {
             return Err(Failure::usage("--split writes SGF files"));
         }
-        let request = self.request()?;
-        let filter = request.to_filter(&store)?;
-        tell_names(&store, &request.filters)?;
-        if is_stdout(&self.out) {
+        let filter = self.chosen(&store)?;
+tell_names(&store, &self.filter)?;
+if is_stdout(&self.out) {
             warn_of(store.left_out_of_sgf(&filter)?);
             return store.to_sgf(&filter).try_for_each(|text| out.verbatim(&text?));
         }
@@ -97,17 +100,19 @@ impl Args {
         })
     }
 
-    fn request(&self) -> CommandResult<ExportRequest> {
-        let mut request = self.request.clone();
-        request.pattern = self.pattern.as_deref().map(read_diagram).transpose()?;
+    fn chosen(&self, store: &Store) -> CommandResult<Filter> {
+        let mut shape = Shape::default();
+        shape.pattern = self.pattern.as_deref().map(read_diagram).transpose()?;
+        shape.rect.clone_from(&self.rect);
+        let mut position = PositionRequest::default();
         if self.position.is_given() {
-            request.position = self.position.request(&request.filters.to_filter())?;
-        } else if request.rect.is_some() {
+            position = self.position.request(&self.filter)?;
+        } else if self.rect.is_some() {
             return Err(Failure::usage("--rect needs a position: --moves, --board, --sgf or --node"));
         } else {
-            request.position.size = self.position.size;
+            position.size = self.position.size;
         }
-        Ok(request)
+        Ok(self.selection.to_filter(store, &position, &shape, PatternQuery::new().filter(self.filter.clone()))?)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use okonomi::Store;
-use okonomi::api::{self, GameFilters, GameLine};
+use okonomi::api::{self, GameLine};
 use okonomi::games::Sort;
 
 use crate::failure::CommandResult;
@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, default_value_t, value_name = "N")]
     offset: usize,
     #[command(flatten)]
-    filters: GameFilters,
+    filter: Filter,
 }
 
 const HEADING: &str = "     id  date        size   moves  result   black - white  (file)";
@@ -51,18 +51,20 @@ impl Args {
             out.text(HEADING)?;
         }
         if self.duplicates {
-            for group in api::duplicates(&store, &self.filters)? {
-                out.print_with(&group?, |out, group| {
-                    group.games.iter().try_for_each(|game| print(out, game))?;
+            for records in store.duplicates(&self.filter)? {
+                let line = |id| Ok(GameLine::new(store.entry(id)?, None));
+                let games = records.into_iter().map(line).collect::<CommandResult<Vec<_>>>()?;
+                out.print_with(&json!({ "games": games }), |out, _| {
+                    games.iter().try_for_each(|game| print(out, game))?;
                     out.text("")
                 })?;
             }
             return Ok(());
         }
-        let filter = self.filters.to_filter();
+        
         let end = self.limit.map_or(usize::MAX, |limit| limit.saturating_add(self.offset));
         let mut listed = 0;
-        for (place, entry) in store.sorted_games(&filter, self.sort).take(end).enumerate() {
+        for (place, entry) in store.games(&self.filter, self.sort).take(end).enumerate() {
             let entry = entry?;
             if place < self.offset {
                 continue;
@@ -74,9 +76,9 @@ impl Args {
                 out.text(format_args!("{}\n", draw(&board, &Lettering::default(), None)))?;
             }
         }
-        let total = store.count_games(&filter)?;
-        tell_names(&store, &self.filters.filters)?;
-        let noun = if self.filters.filters.records { "record" } else { "game" };
+        let total = store.count_games(&self.filter)?;
+        tell_names(&store, &self.filter)?;
+        let noun = if self.filter.has_option("records") { "record" } else { "game" };
         match listed {
             _ if out.is_json() => Ok(()),
             _ if listed == total => out.text(count(total, noun)),

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{self, LookupReply, LookupRequest, Page, Sharing};
 use okonomi::{Board, Store};
+use okonomi::api::{self, Page, Sharing};
+use serde_json::{Value, json};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::peers::{PeerArgs, Question};
-use crate::shared::listing::{
-    print_comment, print_matches, print_more_comments, print_moves, print_trend, print_value,
-};
+use crate::shared::listing::{print_comment, print_matches, print_more_comments, print_moves, print_trend, print_value};
 use crate::shared::position::PositionArgs;
 
 /// Find a position: its next moves, win rates, comments and games
@@ -32,62 +31,65 @@ pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
-    request: LookupRequest,
-    #[command(flatten)]
+    query: Query,
+#[command(flatten)]
+page: Page,
+#[command(flatten)]
     peers: PeerArgs,
 }
 
 impl Args {
-    pub fn run(mut self, out: &mut Output) -> CommandResult {
+    pub fn run(self, out: &mut Output) -> CommandResult {
         let store = self.store.map(Store::open).transpose()?;
-        let position = self.position.resolve(store.as_ref(), &self.request.filters.to_filter())?;
-        self.request.position.board = Some(position);
-        let lookup = Lookup { request: self.request, board: position.board };
-        self.peers.run(out, store.as_ref(), &lookup)
+        let position = self.position.resolve(store.as_ref(), &self.query.filter)?;
+        self.peers.run(out, store.as_ref(), &Lookup { position, query: self.query }, self.page)
     }
 }
 
 struct Lookup {
-    request: LookupRequest,
-    board: Board,
+    position: Position,
+    query: Query,
 }
 
 impl Question for Lookup {
-    type Request = LookupRequest;
-    type Reply = LookupReply;
-    const ROUTE: &str = "lookup";
+    type Next = NextMove;
 
-    fn page(&self) -> Page {
-        self.request.page
+    fn size(&self) -> Size {
+        self.position.board.size()
     }
 
-    fn request(&self, page: Page, sharing: Sharing) -> LookupRequest {
-        let mut request = self.request.clone();
-        request.page = page;
-        request.filters.exact |= sharing.exact;
-        request.sharing = sharing;
-        request
+    fn for_peers(&self) -> (&str, [Value; 2], &Filter) {
+        ("lookup", [json!({ "board": self.position }), json!(self.query)], &self.query.filter)
     }
 
-    fn ask_locally(store: &Store, request: &LookupRequest) -> okonomi::Result<LookupReply> {
-        api::lookup(store, request)
+    fn ask(&self, store: &Store, page: Page, sharing: Sharing) -> okonomi::Result<Reply> {
+        api::lookup(store, &self.position.board, &self.query.clone().filter(sharing.filter), page, sharing.roster)
     }
 
-    fn accept(&self, reply: LookupReply) -> Result<LookupReply, String> {
-        reply.nonsense(&self.board, self.page()).map_or(Ok(reply), Err)
+    fn nonsense(&self, reply: &Reply, page: Page) -> Option<&str> {
+        reply.nonsense(self.size(), self.size(), Some(&self.position.board), page)
     }
 
-    fn print_counts(&self, out: &mut Output, found: &LookupReply) -> CommandResult {
-        print_moves(out, &self.board, found.counts, &found.moves)?;
-        print_trend(out, self.board.size(), found.years.as_deref(), &found.moves, &found.move_years)
-    }
-
-    fn print_lists(&self, out: &mut Output, found: &LookupReply, rest: &LookupReply) -> CommandResult {
-        found.values.iter().try_for_each(|value| print_value(out, value))?;
-        found.comments.iter().try_for_each(|comment| print_comment(out, comment, self.board.size()))?;
-        if found.more_comments {
-            print_more_comments(out, self.page(), found.next_offset)?;
+    fn print_counts(&self, out: &mut Output, found: &Reply) -> CommandResult {
+        let Summary { games, hits, results, moves, years, .. } = &found.summary;
+        let name = |played: Move| format!("{} {}", played.color, played.name(self.size()));
+        let mut letters = Lettering::default();
+        let mut rows = Vec::new();
+        for Dated { next, .. } in moves.iter().take(LETTERS.len()) {
+            let letter = next.played.point.and_then(|point| letters.assign(point)).unwrap_or(' ');
+            let [sides, player] = result_columns(next.results);
+            rows.push(format!("{letter}  {:<6} {:>8} {sides}{player}", name(next.played), next.games));
         }
-        print_matches(out, &rest.matches, self.page().offset(), rest.counts.occurrences)
+        out.text(draw(&self.position.board, &letters, None))?;
+        out.text(format_args!("\n{}, {}{}", count(*games, "game"), count(*hits, "occurrence"), wins(*results)))?;
+        if !rows.is_empty() {
+            let player = player_heading(*results);
+            out.text(format_args!("\n   next      games  Black wins  White wins{player}\n{}", rows.join("\n")))?;
+        }
+        if moves.len() > rows.len() {
+            out.text(format_args!("{} with --json", count((moves.len() - rows.len()) as u64, "more move")))?;
+        }
+        let named = moves.iter().filter_map(|dated| Some((format!("   {}", name(dated.next.played)), dated.years.as_deref()?)));
+        years.as_ref().map_or(Ok(()), |years| print_years(out, years, named))
     }
 }

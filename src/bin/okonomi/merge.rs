@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use okonomi::Store;
-use okonomi::api::GameFilters;
 use okonomi::games::Skip;
 use okonomi::store::MergeReport;
 use serde::Serialize;
@@ -42,7 +41,7 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    filters: GameFilters,
+    filter: Filter,
     #[command(flatten)]
     writing: WritingArgs,
 }
@@ -62,14 +61,14 @@ impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         // First, so that a mistyped source leaves no new store behind.
         let sources = self.stores.iter().map(Store::open).collect::<Result<Vec<_>, _>>()?;
-        sources.iter().try_for_each(|source| tell_names(source, &self.filters.filters))?;
+        sources.iter().try_for_each(|source| tell_names(source, &self.filter))?;
         let (writer, _scratch) = self.writing.open(&self.destination, self.dry_run)?;
-        let filter = self.filters.to_filter();
+        
         let mut merges = Vec::new();
         for (source, path) in sources.iter().zip(&self.stores) {
-            let mut merged = Merged::new(path, writer.merge(source, &filter, self.skip)?);
+            let mut merged = Merged::new(path, writer.merge(source, &self.filter, self.skip)?);
             if self.removals {
-                merged.removed = Some(writer.merge_removals(source, &filter)?.len() as u64);
+                merged.removed = Some(writer.merge_removals(source, &self.filter)?.len() as u64);
             }
             merges.push(merged);
         }

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use okonomi::Store;
-use okonomi::api::{self, GameFilters, PlayersRequest};
+use okonomi::{Store, api};
 use okonomi::go::Date;
 use okonomi::players::Player;
 
@@ -30,24 +29,22 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     #[command(flatten)]
-    filters: GameFilters,
+    filter: Filter,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        let mut request = PlayersRequest::default();
-        request.part = self.part;
-        request.filters = self.filters;
-        request.page.limit = self.limit.or(Some(usize::MAX));
-        let found = api::players(&Store::open(&self.store)?, &request)?;
-        warn_of_names(&found.names);
+        let part = self.part.unwrap_or_default();
+        let (players, names) = api::players(&Store::open(&self.store)?, &part, &self.filter)?;
+        warn_of_names(&names);
+        let listed = &players[..players.len().min(self.limit.unwrap_or(usize::MAX))];
         if out.is_json() {
-            return found.players.iter().try_for_each(|player| out.json(player));
+            return listed.iter().try_for_each(|player| out.json(player));
         }
         out.text("  games    wins  losses     won  first       last        name")?;
-        found.players.iter().try_for_each(|player| print(out, player))?;
-        let listed = if found.more { format!("{} of ", found.players.len()) } else { String::new() };
-        out.text(format_args!("{listed}{}", count(found.total as u64, "player")))
+        listed.iter().try_for_each(|player| print(out, player))?;
+        let part = if listed.len() < players.len() { format!("{} of ", listed.len()) } else { String::new() };
+        out.text(format_args!("{part}{}", count(players.len() as u64, "player")))
     }
 }
 

@@ -10,12 +10,12 @@ use crate::failure::CommandResult;
 use crate::output::{Output, note};
 use crate::shared::wording::count;
 
-/// Remove games by id, file or source; other ids stay as they are
+/// Remove games by id, file, source or any other filter; other ids stay as they are
 #[derive(Debug, clap::Args)]
-#[command(group = clap::ArgGroup::new("which").args(["game", "file", "source"]).required(true).multiple(true))]
 #[command(after_help = "\
-`games --records` with the same --file or --source lists what would go. The games stay out of later
-imports and merges, unless `import --restore` asks for them. `compact` frees the space.
+`games --records` with the same filters lists what would go. --game takes all the records of a game unless --records is
+given, and nothing if an id is unknown. The games stay out of later imports and merges, unless `import --restore` asks for
+them. `compact` frees the space.
 
 Examples:
   okonomi remove go.okonomi --game 7 --game 12
@@ -24,21 +24,11 @@ Examples:
 pub struct Args {
     /// The store's folder
     store: PathBuf,
-    /// This game with all its records; repeat it, or put commas between ids. If one is unknown, none is removed
-    #[arg(long, value_name = "ID", value_delimiter = ',', conflicts_with_all = ["file", "source"])]
-    game: Vec<GameId>,
-    /// The records of exactly this file, as `games` gives it
-    #[arg(long, value_name = "NAME")]
-    file: Option<String>,
-    /// The records of exactly this source; with --file, those that have both
-    #[arg(long, value_name = "NAME")]
-    source: Option<String>,
-    /// With --game, only the records with those ids, and not the others of their games
-    #[arg(long, requires = "game")]
-    records: bool,
     /// Say what would be done, and change nothing
     #[arg(long)]
     dry_run: bool,
+#[command(flatten)]
+filter: Filter,
 }
 
 #[derive(Debug, Serialize)]
@@ -50,19 +40,18 @@ struct Removed {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
+        if self.filter.keeps_all_games() {
+            return Err(Failure::usage("choose the games with --game, --file, --source or other filters"));
+        }
         let writer = Writer::open(&self.store, Options::new().create(false))?;
         let store = Store::open(&self.store)?;
-        self.game.iter().try_for_each(|&id| store.entry(id).map(drop))?;
-        let filter = Filter::new()
-            .given(Some(self.game).filter(|ids| !ids.is_empty()), Filter::games)
-            .given(self.file.as_deref(), Filter::file)
-            .given(self.source.as_deref(), Filter::source)
-            .records(self.records);
-        let ids = writer.remove_matching(&filter)?;
-        if ids.is_empty() {
+        store.check_named_games(&self.filter)?;
+tell_names(&store, &self.filter)?;
+let ids = writer.remove_matching(&self.filter)?;
+if ids.is_empty() {
             note(
                 "warning",
-                "no game has exactly that name; `games --json` gives each game's file and source",
+                "no game meets the filters; `games --json` gives each game's file and source",
             );
         }
         let games = store.info().games - writer.snapshot()?.info().games;

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{self, Filters, ReviewRequest};
+use okonomi::{Cancel, Game, GameId, Move, Size, Store, api};
 use okonomi::sgf::Encoding;
 use okonomi::study::{CornerReview, Review, ReviewedMove};
-use okonomi::{Cancel, Game, GameId, Move, Size, Store};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
@@ -44,22 +43,18 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    filters: Filters,
+    filter: Filter,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         self.out.iter().try_for_each(|path| new_file::check(out, path))?;
         let store = Store::open(&self.store)?;
-        let mut request = ReviewRequest::default();
-        request.game = self.game;
-        request.annotate = self.out.is_some();
-        request.filters = self.filters;
-        let game = match &self.sgf {
-            Some(path) => input::read_game(path, self.encoding)?,
-            None => request.resolve(&store)?,
+        let game = match (&self.sgf, self.game) {
+            (Some(path), _) => input::read_game(path, self.encoding)?,
+            (None, id) => store.game(id.ok_or_else(|| Failure::usage("give --sgf or --game"))?)?,
         };
-        let mut reply = api::review_game(&store, &game, &request, &Cancel::new())?;
+        let mut reply = api::review(&store, &game, &ReviewQuery::new().filter(self.filter), self.out.is_some())?;
         warn_of_names(&reply.names);
         if let Some((path, sgf)) = self.out.zip(reply.sgf.take()) {
             if new_file::is_stdout(&path) {
@@ -71,8 +66,8 @@ impl Args {
     }
 }
 
-/// A move that was played instead: how often, and Black's wins and White's.
-type Instead = (Move, u64, [u64; 2]);
+/// A move that was played instead: how often, and who won.
+type Instead = (Move, u64, Results);
 
 fn print(out: &mut Output, game: &Game, review: &Review) -> CommandResult {
     let size = game.size();
@@ -84,7 +79,7 @@ fn print(out: &mut Output, game: &Game, review: &Review) -> CommandResult {
     let mut letters = Lettering::default();
     let mut rows = Vec::new();
     if let Some(novelty) = novelty {
-        let instead = novelty.known.iter().map(|it| (it.played, it.games, [it.black_wins, it.white_wins]));
+        let instead = novelty.known.iter().map(|it| (it.played, it.games, it.results));
         rows = table(instead, "games", size, |played| played.point.and_then(|point| letters.assign(point)));
         if let Some(board) = game.board_at_move(novelty.move_number as usize) {
             out.text(format_args!("{}\n", draw(&board, &letters, novelty.played.point)))?;
@@ -110,7 +105,7 @@ fn print_corner(out: &mut Output, corner: &CornerReview, size: Size) -> CommandR
         verdict(&corner.moves, size)
     ))?;
     let Some(novelty) = corner.moves.iter().find(|reviewed| reviewed.games == 0) else { return Ok(()) };
-    let instead = novelty.known.iter().map(|it| (it.played, it.hits, [it.black_wins, it.white_wins]));
+    let instead = novelty.known.iter().map(|it| (it.played, it.hits, it.results));
     table(instead, "hits", size, |_| None).iter().try_for_each(|row| out.text(row))
 }
 
@@ -137,7 +132,7 @@ fn table(
     mut letter: impl FnMut(Move) -> Option<char>,
 ) -> Vec<String> {
     let mut rows = Vec::new();
-    for (played, times, [black, white]) in instead.take(MAX_INSTEAD) {
+    for (played, times, results) in instead.take(MAX_INSTEAD) {
         if rows.is_empty() {
             rows.push(format!("   instead {noun:>7}  Black wins"));
         }
@@ -146,7 +141,7 @@ fn table(
             "{letter}  {} {:<4} {times:>8} {:>11}",
             played.color,
             played.name(size),
-            win_rate(black, white)
+            win_rate(results.black_wins, results.white_wins)
         ));
     }
     rows

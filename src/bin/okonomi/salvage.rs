@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::FaultLine;
 use okonomi::store::{Loss, Lost};
 use serde::Serialize;
 
@@ -33,60 +32,28 @@ pub struct Args {
 struct Salvaged {
     #[serde(flatten)]
     copied: Merged,
-    losses: Vec<LossLine>,
+    losses: Vec<Loss>,
 }
 
-#[derive(Debug, Serialize)]
-struct LossLine {
-    kind: &'static str,
-    first_game: Option<u64>,
-    games: Option<u64>,
-    cause: FaultLine,
-    #[serde(skip)]
-    text: String,
-}
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let report = okonomi::salvage(&self.store, &self.destination, self.writing.options())?;
-        let losses = report.losses.iter().map(LossLine::new).collect();
-        let copied = Merged::new(&self.store, report.copied);
-        let printed = out.print_with(&Salvaged { copied, losses }, print);
-        if report.losses.is_empty() {
-            return printed;
+        let salvaged = Salvaged { copied: Merged::new(&self.store, report.copied), losses: report.losses };
+let printed = out.print_with(&salvaged, print);
+if salvaged.losses.is_empty() {
+return printed;
         }
         let rest = self.destination.display();
         Err(Failure::in_file(&self.store, format_args!("not all could be read; the rest is in {rest}")))
     }
 }
 
-impl LossLine {
-    fn new(loss: &Loss) -> Self {
-        let (kind, ids) = match &loss.what {
-            Lost::Manifest => ("manifest", None),
-            Lost::Segment => ("segment", None),
-            Lost::Games(ids) => ("games", Some(ids)),
-            Lost::Origins(ids) => ("origins", Some(ids)),
-            Lost::Data(ids) => ("data", Some(ids)),
-            Lost::Ids => ("ids", None),
-            Lost::Comments => ("comments", None),
-            Lost::Values => ("values", None),
-            Lost::Removals => ("removals", None),
-            Lost::Edits => ("edits", None),
-            Lost::Links => ("links", None),
-            Lost::Files => ("files", None),
-            Lost::Aliases => ("aliases", None),
-            _ => ("other", None),
-        };
-        let (first_game, games) = ids.map(|ids| (ids.start.0, ids.end.0 - ids.start.0)).unzip();
-        Self { kind, first_game, games, cause: FaultLine::from(&loss.cause), text: loss.to_string() }
-    }
-}
 
 fn print(out: &mut Output, salvaged: &Salvaged) -> CommandResult {
     out.text(&salvaged.copied)?;
     if salvaged.losses.is_empty() {
         return out.text("Nothing was lost");
     }
-    salvaged.losses.iter().try_for_each(|loss| out.text(format_args!("Lost {}", escape(&loss.text))))
+    salvaged.losses.iter().try_for_each(|loss| out.text(format_args!("Lost {}", escape(&loss.to_string()))))
 }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{GameFilters, Given};
-use okonomi::go::{Outcome, Points};
 use okonomi::{Color, Error, Filter, GameId, NodeId, Sample, Sampler, Size, Store, Winner};
+use okonomi::api::Given;
+use okonomi::go::{Outcome, Points};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -67,7 +67,7 @@ pub struct Args {
     #[arg(long, requires = "out")]
     data: bool,
     #[command(flatten)]
-    filters: GameFilters,
+    filter: Filter,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -143,10 +143,10 @@ impl Args {
     }
 
     fn sampler(&self, seed: u64) -> CommandResult<Sampler> {
-        let implied = (self.out.is_some() && self.filters.size.is_none()).then_some(Size::STANDARD);
-        let filter = self.filters.to_filter().given(implied, Filter::size);
+        let implied = (self.out.is_some() && !self.filter.has_option("size")).then_some(Size::STANDARD);
+        let filter = self.filter.clone().given(implied, Filter::size);
         let store = Store::open(&self.store)?;
-        tell_names(&store, &self.filters.filters)?;
+        tell_names(&store, &self.filter)?;
         let sampler = store.sampler(&filter, seed).map_err(|error| match (error, implied) {
             (error @ Error::NothingToSample, Some(size)) => {
                 Failure::Failed(format!("{error} (without --size, --out takes {size} games)"))

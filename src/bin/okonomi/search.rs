@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{
-    self, ContinuationLine, HitCommentLine, HitLine, Page, SearchReply, SearchRequest, Sharing,
-};
-use okonomi::go::{Area, Point};
 use okonomi::{Pattern, Size, Store};
+use okonomi::api::{self, Page, Sharing};
+use okonomi::go::{Area, Point};
+use serde_json::{Value, json};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
@@ -54,169 +53,110 @@ pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
-    request: SearchRequest,
-    #[command(flatten)]
+    query: PatternQuery,
+#[command(flatten)]
+page: Page,
+#[command(flatten)]
     peers: PeerArgs,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let store = self.store.map(Store::open).transpose()?;
-        let mut request = self.request;
-        if let Some(path) = &self.pattern {
-            request.pattern = Some(read_diagram(path)?);
-            request.position.size = self.position.size;
-        } else {
-            request.rect = self.rect;
-            request.position.board =
-                Some(self.position.resolve(store.as_ref(), &request.filters.to_filter())?);
-        }
-        let (pattern, size) =
-            request.resolve_with(|position| Ok(position.board.unwrap_or_default().board))?;
-        let search = Search { area: request.area(size)?, request, pattern, size };
-        self.peers.run(out, store.as_ref(), &search)
+        let (pattern, size, area) = match &self.pattern {
+            Some(path) => {
+                let pattern: Pattern = read_diagram(path)?;
+                let size = self.position.size.or(pattern.board_size()).unwrap_or_default();
+                (pattern, size, None)
+            }
+            None => {
+                let board = self.position.resolve(store.as_ref(), &self.query.filter)?.board;
+                let area = api::area(&self.rect.unwrap_or_default(), board.size())?;
+                (pattern_in(&board, area)?, board.size(), Some(area))
+            }
+        };
+        let search = Search { pattern, size, area, query: self.query.size(size) };
+        self.peers.run(out, store.as_ref(), &search, self.page)
     }
 }
 
 struct Search {
-    request: SearchRequest,
     pattern: Pattern,
     size: Size,
     area: Option<Area>,
+    query: PatternQuery,
 }
 
 impl Question for Search {
-    type Request = SearchRequest;
-    type Reply = SearchReply;
-    const ROUTE: &str = "search";
+    type Next = Continuation;
 
-    fn page(&self) -> Page {
-        self.request.page
+    fn size(&self) -> Size {
+        self.size
     }
 
-    fn request(&self, page: Page, sharing: Sharing) -> SearchRequest {
-        let mut request = self.request.clone();
-        request.page = page;
-        request.filters.exact |= sharing.exact;
-        request.sharing = sharing;
-        request
+    fn for_peers(&self) -> (&str, [Value; 2], &Filter) {
+        ("search", [json!({ "pattern": self.pattern, "size": self.size }), json!(self.query)], &self.query.filter)
     }
 
-    fn ask_locally(store: &Store, request: &SearchRequest) -> okonomi::Result<SearchReply> {
-        api::search(store, request)
+    fn ask(&self, store: &Store, page: Page, sharing: Sharing) -> okonomi::Result<Reply<Continuation>> {
+        api::search(store, &self.pattern, &self.query.clone().filter(sharing.filter), page, sharing.roster)
     }
 
-    fn accept(&self, mut reply: SearchReply) -> Result<SearchReply, String> {
-        for next in &mut reply.continuations {
-            next.point =
-                self.area.zip(Point::new(next.x, next.y)).and_then(|(area, point)| area.point_at(point));
+    fn nonsense(&self, reply: &Reply<Continuation>, page: Page) -> Option<&str> {
+        reply.nonsense(self.size, self.pattern.size(), None, page)
+    }
+
+    fn print_counts(&self, out: &mut Output, found: &Reply<Continuation>) -> CommandResult {
+        let Summary { games, hits, results, moves, years, .. } = &found.summary;
+        out.text(draw(&self.pattern, moves))?;
+        out.text(format_args!("{}, {}{}", count(*games, "game"), count(*hits, "hit"), wins(*results)))?;
+        if !moves.is_empty() {
+            let point = if self.area.is_some() { "point" } else { "x,y" };
+            let player = player_heading(*results);
+            out.text(format_args!("\n   {point:<6} next      hits  Black wins  White wins  after play elsewhere{player}"))?;
         }
-        reply.nonsense(self.size, self.pattern.size(), self.page()).map_or(Ok(reply), Err)
-    }
-
-    fn print_counts(&self, out: &mut Output, found: &SearchReply) -> CommandResult {
-        out.text(draw(&self.pattern, &found.continuations))?;
-        let wins = wins(found.black_wins, found.white_wins);
-        let player = player_wins(found.player_wins, found.player_losses);
-        out.text(format_args!("{}, {}{wins}{player}", count(found.games, "game"), count(found.hits, "hit")))?;
-        print_continuations(out, found, self.size)?;
-        if let Some(years) = &found.years {
-            let lettered = found.continuations.iter().zip(LETTERS.chars());
-            let moves = lettered
-                .filter_map(|(next, letter)| Some((label(next, letter, self.size), next.years.as_deref()?)));
-            print_years(out, years, moves)?;
-        } else if !found.decades.is_empty() {
-            out.text("\ndecade     games")?;
-            for decade in &found.decades {
-                out.text(format_args!("{:>5}s {:>9}", decade.year, decade.games))?;
+        let labelled = || moves.iter().zip(LETTERS.chars()).map(|(dated, letter)| (self.label(&dated.next, letter), dated));
+        for (mut label, dated) in labelled() {
+            for (color, hits, Sequel { after_elsewhere, results, .. }) in dated.next.by_color() {
+                let [sides, player] = result_columns(results);
+                let label = std::mem::take(&mut label);
+                out.text(format_args!("{label:<9} {color} {hits:>12} {sides} {after_elsewhere:>21}{player}"))?;
             }
         }
-        Ok(())
-    }
-
-    fn print_lists(&self, out: &mut Output, found: &SearchReply, rest: &SearchReply) -> CommandResult {
-        found.comments.iter().try_for_each(|comment| print_hit_comment(out, comment, self.size))?;
-        if found.more_comments {
-            print_more_comments(out, self.page(), found.next_offset)?;
+        if moves.len() > LETTERS.len() {
+            out.text(format_args!("{} with --json", count((moves.len() - LETTERS.len()) as u64, "more continuation")))?;
         }
-        let line = |hit: &HitLine| {
-            let mut line = hit.place.clone();
-            line.swapped = Some(hit.swapped);
-            line
-        };
-        print_matches(
-            out,
-            &rest.matches.iter().map(line).collect::<Vec<_>>(),
-            self.page().offset(),
-            rest.hits,
-        )
+        let named = labelled().filter_map(|(label, dated)| Some((label, dated.years.as_deref()?)));
+        years.as_ref().map_or(Ok(()), |years| print_years(out, years, named))
     }
 }
 
-fn print_hit_comment(out: &mut Output, found: &HitCommentLine, size: Size) -> CommandResult {
-    let place = match found.comment.game.zip(found.comment.node) {
-        Some((game, node)) => {
-            let when = if node == found.hit { "at a hit" } else { "just after a hit" };
-            format!("in game {game}, move {} (node {node}), {when}", found.move_number)
+impl Search {
+    /// A continuation's letter and its point: on the board if that is known, and otherwise in the diagram.
+    fn label(&self, next: &Continuation, letter: char) -> String {
+        match self.area.and_then(|area| area.point_at(next.point())) {
+            Some(point) => format!("{letter}  {}", point.name(self.size)),
+            None => format!("{letter}  {},{}", next.x, next.y),
         }
-        None => format!("on a position at or just after node {}", found.hit),
-    };
-    print_comment_at(out, &found.comment, &place, size)
-}
-
-/// A continuation's letter and its point: on the board if that is known, and otherwise in the diagram.
-fn label(next: &ContinuationLine, letter: char, size: Size) -> String {
-    match next.point {
-        Some(point) => format!("{letter}  {}", point.name(size)),
-        None => format!("{letter}  {},{}", next.x, next.y),
     }
 }
 
 /// The pattern with its borders. Letters cover empty points and wildcards, but no stones.
-fn draw(pattern: &Pattern, continuations: &[ContinuationLine]) -> String {
+fn draw(pattern: &Pattern, continuations: &[Dated<Continuation>]) -> String {
     let mut points = pattern.size().points();
-    let letter = |x: u8, y: u8| {
+    let letter = |point: Point| {
         let mut lettered = continuations.iter().zip(LETTERS.chars());
-        lettered.find(|(next, _)| (next.x, next.y) == (x, y)).map(|(_, letter)| letter)
+        lettered.find(|(dated, _)| dated.next.point() == point).map(|(_, letter)| letter)
     };
     let lettered = |symbol: char| match symbol {
         '+' | '-' | '|' | ' ' | '\n' => symbol,
         _ => points
             .next()
             .filter(|_| !matches!(symbol, 'X' | 'O'))
-            .and_then(|point| letter(point.x(), point.y()))
+            .and_then(letter)
             .unwrap_or(symbol),
     };
     let diagram = pattern.to_string();
     let rows = diagram.split_inclusive('\n').filter(|line| !line.starts_with("$$"));
     rows.flat_map(str::chars).map(lettered).collect()
-}
-
-fn print_continuations(out: &mut Output, found: &SearchReply, size: Size) -> CommandResult {
-    let continuations = &found.continuations;
-    if let Some(first) = continuations.first() {
-        let point = if first.point.is_some() { "point" } else { "x,y" };
-        let player = player_heading(found.player_wins);
-        out.text(format_args!(
-            "\n   {point:<6} next      hits  Black wins  White wins  after play elsewhere{player}"
-        ))?;
-    }
-    for (next, letter) in continuations.iter().zip(LETTERS.chars()) {
-        let mut place = label(next, letter, size);
-        let by_color = [('B', next.black, &next.by_black), ('W', next.white, &next.by_white)];
-        for (color, hits, sequel) in by_color.into_iter().filter(|&(_, hits, _)| hits > 0) {
-            out.text(format_args!(
-                "{:<9} {color} {hits:>12} {:>11} {:>11} {:>21}{}",
-                std::mem::take(&mut place),
-                win_rate(sequel.black_wins, sequel.white_wins),
-                win_rate(sequel.white_wins, sequel.black_wins),
-                sequel.after_elsewhere,
-                player_column(sequel.player_wins, sequel.player_losses),
-            ))?;
-        }
-    }
-    match continuations.len().saturating_sub(LETTERS.len()) {
-        0 => Ok(()),
-        left => out.text(format_args!("{} with --json", count(left as u64, "more continuation"))),
-    }
 }

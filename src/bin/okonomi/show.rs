@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use okonomi::Store;
-use okonomi::api::{self, ShowReply, ShowRequest};
+use okonomi::api::{self, ShowReply};
 use okonomi::go::Rank;
 
 use crate::failure::CommandResult;
@@ -24,12 +24,12 @@ pub struct Args {
     /// The store's folder
     store: PathBuf,
     #[command(flatten)]
-    request: ShowRequest,
+    request: PlaceRequest,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        out.print_with(&api::show(&Store::open(&self.store)?, &self.request)?, print)
+        out.print_with(&api::show(&Store::open(&self.store)?, &self.request, Page::default())?, print)
     }
 }
 
@@ -55,7 +55,7 @@ fn print(out: &mut Output, shown: &ShowReply) -> CommandResult {
         place += &format!("; next {}", children.join(", "));
     }
     out.text(place)?;
-    shown.node_comments.iter().try_for_each(|comment| print_comment(out, comment, size))
+    shown.node_comments.iter().try_for_each(|comment| print_comment(out, comment, None, None, size))
 }
 
 /// The words for SGF's information about a game. A property that is not here is shown under its own name.

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use okonomi::Store;
-use okonomi::api::{self, TreeRequest};
+use okonomi::{Store, api};
 use serde::Serialize;
 
 use crate::failure::CommandResult;
@@ -15,6 +14,7 @@ use crate::shared::wording::count;
 
 /// Write the lines that were played from a position, or in a corner, as an SGF file
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("anchor", |anchor| anchor.requires("rect")))]
 #[command(after_help = "\
 The most played move comes first. Each node says its games, wins, first and last year, and an example game.
 A position that another line reaches too is noted, and followed only once. With --rect, a pass is a move elsewhere.
@@ -28,10 +28,13 @@ pub struct Args {
     /// A file that does not exist yet; - is standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+/// Follow only the play in this rectangle, in any corner or side that it fits: A19:K10
+#[arg(long, value_name = "CORNER:CORNER")]
+rect: Option<String>,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
-    request: TreeRequest,
+    query: TreeQuery,
 }
 
 #[derive(Debug, Serialize)]
@@ -44,11 +47,11 @@ impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         new_file::check(out, &self.out)?;
         let store = Store::open(&self.store)?;
-        let mut request = self.request;
-        request.position = self.position.request(&request.filters.to_filter())?;
-        let tree = api::tree(&store, &request)?;
-        warn_of_names(&tree.names);
-        if !tree.complete && request.max_nodes.is_none() {
+        let position = self.position.resolve(Some(&store), &self.query.filter)?;
+let has_usual_size = self.query.max_nodes == TreeQuery::USUAL_NODES;
+let tree = api::tree(&store, &position, self.rect.as_deref(), self.query)?;
+warn_of_names(&tree.names);
+        if !tree.complete && has_usual_size {
             note("warning", "the tree has only the most played moves; --max-nodes allows more");
         }
         if new_file::is_stdout(&self.out) {

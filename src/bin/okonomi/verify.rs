@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::FaultLine;
-use okonomi::store::StorageErrorKind;
 use okonomi::{Error, Store, cards};
+use okonomi::store::StorageErrorKind;
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -24,12 +23,6 @@ pub struct Args {
     store: PathBuf,
 }
 
-#[derive(Debug, Serialize)]
-struct Verdict {
-    sound: bool,
-    faults: Vec<FaultLine>,
-    unlisted: u64,
-}
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
@@ -42,27 +35,26 @@ impl Args {
         } else {
             Store::open(&self.store).and_then(|store| store.verify())
         };
-        let (faults, unlisted) = match checked {
-            Ok(report) => (report.faults, report.unlisted),
-            Err(Error::Storage(fault)) if fault.kind() == StorageErrorKind::Damaged => (vec![fault], 0),
+        let mut report = VerifyReport::default();
+        match checked {
+            Ok(found) => report = found,
+            Err(Error::Storage(fault)) if fault.kind() == StorageErrorKind::Damaged => report.faults.push(fault),
             Err(error) => return Err(error.into()),
-        };
-        let faults: Vec<_> = faults.iter().map(FaultLine::from).collect();
-        let found = count(faults.len() as u64 + unlisted, "fault");
-        let verdict = Verdict { sound: faults.is_empty(), faults, unlisted };
-        let printed = out.print_with(&verdict, print);
-        if verdict.sound {
+        }
+        let printed = out.print_with(&report, print);
+        if report.is_sound() {
             return printed;
         }
-        let advice = if is_deck { "build it again" } else { "`okonomi salvage` copies what is intact" };
+        let found = count(report.faults.len() as u64 + report.unlisted, "fault");
+let advice = if is_deck { "build it again" } else { "`okonomi salvage` copies what is intact" };
         Err(Failure::in_file(&self.store, format_args!("{found}; {advice}")))
     }
 }
 
-fn print(out: &mut Output, verdict: &Verdict) -> CommandResult {
-    verdict.faults.iter().try_for_each(|fault| out.text(escape(&fault.message)))?;
-    match verdict.unlisted {
-        _ if verdict.sound => out.text("No damage found"),
+fn print(out: &mut Output, report: &VerifyReport) -> CommandResult {
+    report.faults.iter().try_for_each(|fault| out.text(escape(&fault.to_string())))?;
+    match report.unlisted {
+        _ if report.is_sound() => out.text("No damage found"),
         0 => Ok(()),
         unlisted => out.text(format_args!("and {unlisted} more")),
     }

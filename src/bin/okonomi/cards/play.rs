@@ -1,17 +1,17 @@
 //! `okonomi cards play`.
 
 use std::fmt;
-use std::io::{self, BufRead, IsTerminal, Read};
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
 
-use okonomi::api::StepLine;
-use okonomi::cards::{Deck, Hand, Order, Play, Puzzle, Rules, Score};
+use okonomi::cards::{Deck, Hand, Mistake, Order, Play, Puzzle, Rules, Score, Step};
 use serde::Serialize;
+use tempfile::NamedTempFile;
 
-use super::saved_game;
-use super::shared::DealArgs;
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, write_stderr};
+use super::DealArgs;
 
 /// How much of a line is kept: enough that what is cut here is still too long for an answer.
 const LINE_BYTES: u64 = 1 << 16;
@@ -63,16 +63,16 @@ enum Event {
         total: u64,
     },
     Wrong {
-        mistake: okonomi::api::MistakeLine,
+        mistake: Mistake,
     },
     Hint {
         hint: String,
-        steps: Vec<StepLine>,
+        steps: Vec<Step>,
     },
     Solution {
         solution: String,
         value: i32,
-        steps: Vec<StepLine>,
+        steps: Vec<Step>,
     },
     Help {
         help: &'static str,
@@ -87,9 +87,9 @@ enum Event {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        let saved = self.save.as_deref().map(saved_game::read).transpose()?.flatten();
+        let saved = self.save.as_deref().map(read_saved).transpose()?.flatten();
         let mut play = saved.map_or_else(|| self.new_game(), Ok)?;
-        let keep = |play: &Play| self.save.as_deref().map_or(Ok(()), |path| saved_game::write(path, play));
+        let keep = |play: &Play| self.save.as_deref().map_or(Ok(()), |path| save(path, play));
         keep(&play)?;
         let puzzle = play.puzzle();
         let target = puzzle.target.range().into_inner().into();
@@ -109,18 +109,18 @@ impl Args {
                 "quit" | "exit" => break,
                 "hint" | "h" => {
                     let hint = play.take_hint();
-                    Event::Hint { hint: hint.to_string(), steps: hint.steps().map(StepLine::from).collect() }
+                    Event::Hint { hint: hint.to_string(), steps: hint.steps().collect() }
                 }
                 "solution" | "s" => {
                     let solution = play.give_up();
-                    let steps = solution.steps().map(StepLine::from).to_vec();
+                    let steps = solution.steps().to_vec();
                     Event::Solution { solution: solution.to_string(), value: solution.value(), steps }
                 }
                 "score" => play.score().into(),
                 "help" | "?" => Event::Help { help: HELP },
                 _ => match play.answer(line.trim_end_matches(['\r', '\n'])) {
                     Ok(points) => Event::Right { points, total: play.score().points },
-                    Err(mistake) => Event::Wrong { mistake: (&mistake).into() },
+                    Err(mistake) => Event::Wrong { mistake },
                 },
             };
             keep(&play)?;
@@ -177,7 +177,7 @@ impl fmt::Display for Event {
             }
             Self::Hand { number, hand, .. } => write!(f, "\nHand {number}: {hand}"),
             Self::Right { points, total } => write!(f, "Right! +{points}, for a score of {total}."),
-            Self::Wrong { mistake } => write!(f, "No: {}.", mistake.message),
+            Self::Wrong { mistake } => write!(f, "No: {mistake}."),
             Self::Hint { hint, .. } => write!(f, "Hint: {hint}."),
             Self::Solution { solution, value, .. } => write!(f, "Solution: {solution} = {value}"),
             Self::Help { help } => f.write_str(help),
@@ -186,4 +186,28 @@ impl fmt::Display for Event {
             }
         }
     }
+}
+
+/// `None` if there is no such file. Any other file than a saved game is an error, so it is never replaced.
+fn read_saved(path: &Path) -> CommandResult<Option<Play>> {
+    let mut bytes = Vec::new();
+    match File::open(path)
+        .and_then(|file| file.take(Play::MAX_SAVED_BYTES as u64 + 1).read_to_end(&mut bytes))
+    {
+        Ok(_) => Play::restore(&bytes).map(Some).map_err(|error| Failure::in_file(path, error)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Failure::in_file(path, format!("cannot read: {error}"))),
+    }
+}
+
+/// After a crash the file has the old game or the new one, whole.
+fn save(path: &Path, play: &Play) -> CommandResult {
+    let replace = || -> io::Result<()> {
+        let mut file = NamedTempFile::new_in(Path::new(".").join(path.parent().unwrap_or(path)))?;
+        file.write_all(&play.save())?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        Ok(())
+    };
+    replace().map_err(|error| Failure::in_file(path, format!("cannot write: {error}")))
 }

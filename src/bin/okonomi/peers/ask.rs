@@ -33,24 +33,19 @@ struct Peer<'a> {
 pub fn all<Q: Question>(
     args: &PeerArgs,
     store: Option<&Store>,
-    question: &Q,
-) -> CommandResult<PeersReply<Q::Reply>> {
-    if question.page().bounded().is_err() {
+    question: &Q, page: Page) -> CommandResult<PeersReply<Q::Next>> {
+if page.bounded().is_err() {
         let limits = format!("--limit is at most {} and --offset {}", Page::MAX_LIMIT, Page::MAX_OFFSET);
         return Err(Failure::usage(format!("with --peer, {limits}")));
     }
     let peers = peers(args)?;
     let addresses = store.map(|_| None).into_iter().chain(peers.iter().map(|peer| Some(peer.url.to_owned())));
     Ok(api::add_up(addresses.collect(), |number, sharing| match store {
-        Some(store) if number == 0 => Q::ask_locally(store, &question.request(question.page(), sharing))
-            .map_err(|error| error.to_string()),
+        Some(store) if number == 0 => question.ask(store, page, sharing).map_err(|error| error.to_string()),
         _ => {
-            let reply = peers[number - usize::from(store.is_some())].ask_or_count(
-                question,
-                sharing,
-                args.peer_timeout,
-            )?;
-            question.accept(reply).map_err(|cause| format!("its reply makes no sense: {cause}"))
+            let peer = &peers[number - usize::from(store.is_some())];
+            let reply = peer.ask_or_count(question, page, &sharing, args.peer_timeout)?;
+            question.nonsense(&reply, page).map_or(Ok(reply), |cause| Err(format!("its reply makes no sense: {cause}")))
         }
     }))
 }
@@ -89,19 +84,17 @@ impl Peer<'_> {
     fn ask_or_count<Q: Question>(
         &self,
         question: &Q,
-        sharing: Sharing,
-        timeout: Duration,
-    ) -> Result<Q::Reply, String> {
+        page: Page, sharing: &Sharing, timeout: Duration) -> Result<Reply<Q::Next>, String> {
         let start = Instant::now();
         let too_large = format!("its reply is over the limit of {} MiB", MAX_REPLY >> 20);
-        let mut no_lists = question.page();
+        let mut no_lists = page;
         no_lists.limit = Some(0);
-        let page = if sharing.roster.is_some() { no_lists } else { question.page() };
-        if let Some(found) = self.ask(Q::ROUTE, &question.request(page, sharing.clone()), timeout)? {
+        let page = if sharing.roster.is_some() { no_lists } else { page };
+        if let Some(found) = self.ask(&target(question, page, sharing)?, timeout)? {
             return Ok(found);
         }
-        let request = question.request(no_lists, sharing);
-        let Ok(Some(counts)) = self.ask(Q::ROUTE, &request, timeout.saturating_sub(start.elapsed())) else {
+        
+        let Ok(Some(counts)) = self.ask(&target(question, no_lists, sharing)?, timeout.saturating_sub(start.elapsed())) else {
             return Err(too_large);
         };
         note("warning", format_args!("{}: {too_large}, so its comments and matches are left out", self.url));
@@ -111,8 +104,7 @@ impl Peer<'_> {
     /// `None` if the reply is over the limit.
     fn ask<R: DeserializeOwned>(
         &self,
-        route: &str,
-        request: &impl Serialize,
+        target: &str,
         timeout: Duration,
     ) -> Result<Option<R>, String> {
         // A redirect could lead anywhere, and a proxy's loopback is not ours.
@@ -122,8 +114,8 @@ impl Peer<'_> {
             .max_redirects(0)
             .http_status_as_error(false)
             .proxy(if is_local { None } else { proxy::for_address(&self.address)? });
-        let query = query_string(request).map_err(|error| error.to_string())?;
-        let mut request = config.build().new_agent().get(format!("{}/v1/{route}?{query}", self.url));
+        
+        let mut request = config.build().new_agent().get(format!("{}/v1/{target}", self.url));
         if let Some(token) = self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
@@ -147,18 +139,17 @@ impl Peer<'_> {
     }
 }
 
-/// A list becomes a parameter that is repeated.
-fn query_string(request: &impl Serialize) -> Result<String, Box<dyn Error>> {
-    let fields: Map<String, Value> = serde_json::from_value(serde_json::to_value(request)?)?;
-    let mut pairs = Vec::new();
-    for (name, value) in &fields {
-        match value {
-            Value::Null => {}
-            Value::Array(items) => pairs.extend(items.iter().map(|item| (name, item))),
-            single => pairs.push((name, single)),
-        }
+/// The route and the query string of a question.
+fn target(question: &impl Question, page: Page, sharing: &Sharing) -> Result<String, String> {
+    let (route, own, filter) = question.for_peers();
+    let objects = [&own[..], &[json!(page), json!({ "roster": sharing.roster })]].concat();
+    let mut pairs: Vec<(&str, Value)> = Vec::new();
+    for (name, value) in objects.iter().filter_map(Value::as_object).flatten() {
+        pairs.extend((!value.is_null()).then(|| (name.as_str(), value.clone())));
     }
-    Ok(serde_urlencoded::to_string(pairs)?)
+    let options = filter.clone().and(sharing.filter.clone()).options();
+    pairs.extend(options.into_iter().map(|(name, text)| (name, text.into())));
+    Ok(format!("{route}?{}", serde_urlencoded::to_string(pairs).map_err(|error| error.to_string())?))
 }
 
 fn cut(text: &str) -> String {

@@ -10,30 +10,28 @@ mod report;
 use std::time::Duration;
 
 use okonomi::Store;
-use okonomi::api::{Addable, Page, Sharing};
+use okonomi::api::{Page, Sharing};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::shared::listing::warn_of_names;
 
-/// A request that peers can be asked.
+/// A lookup or a search.
 #[cfg_attr(not(feature = "server"), allow(dead_code))]
 pub trait Question: Sync {
-    type Request: Serialize;
-    type Reply: Addable + DeserializeOwned;
-    /// The last part of its address.
-    const ROUTE: &str;
+    type Next: Next;
 
-    fn page(&self) -> Page;
-    fn request(&self, page: Page, sharing: Sharing) -> Self::Request;
-    fn ask_locally(store: &Store, request: &Self::Request) -> okonomi::Result<Self::Reply>;
-    /// Takes a peer's reply, or says what is wrong with it.
-    fn accept(&self, reply: Self::Reply) -> Result<Self::Reply, String>;
-    fn print_counts(&self, out: &mut Output, reply: &Self::Reply) -> CommandResult;
-    /// Prints the comments of one reply, and the matches of the other.
-    fn print_lists(&self, out: &mut Output, comments: &Self::Reply, matches: &Self::Reply) -> CommandResult;
+    /// The size of the boards that it is about.
+    fn size(&self) -> Size;
+    /// The last part of its address, and its parameters: objects of them, and a filter.
+    fn for_peers(&self) -> (&str, [Value; 2], &Filter);
+    fn ask(&self, store: &Store, page: Page, sharing: Sharing) -> okonomi::Result<Reply<Self::Next>>;
+    /// What is wrong with a peer's reply, if anything.
+    fn nonsense(&self, reply: &Reply<Self::Next>, page: Page) -> Option<&str>;
+    fn print_counts(&self, out: &mut Output, reply: &Reply<Self::Next>) -> CommandResult;
 }
 
 #[derive(Debug, clap::Args)]
@@ -59,31 +57,19 @@ pub struct PeerArgs {
 
 impl PeerArgs {
     /// Prints the answer of the local store, together with those of any peers.
-    pub fn run<Q: Question>(&self, out: &mut Output, store: Option<&Store>, question: &Q) -> CommandResult {
+    pub fn run(&self, out: &mut Output, store: Option<&Store>, question: &impl Question, page: Page) -> CommandResult {
         let Some(store) = store.filter(|_| self.peer.is_empty()) else {
-            return self.run_with_peers(out, store, question);
+            #[cfg(feature = "server")]
+            return report::print(out, question, &ask::all(self, store, question, page)?, page);
+            #[cfg(not(feature = "server"))]
+            return Err(crate::failure::Failure::not_built("`--peer`", "server"));
         };
-        let found = Q::ask_locally(store, &question.request(question.page(), Sharing::default()))?;
-        warn_of_names(found.names());
+        let found = question.ask(store, page, Sharing::default())?;
+        warn_of_names(&found.names);
         out.print_with(&found, |out, found| {
             question.print_counts(out, found)?;
-            question.print_lists(out, found, found)
+            print_lists(out, found, found, question.size(), page)
         })
-    }
-
-    #[cfg(feature = "server")]
-    fn run_with_peers(
-        &self,
-        out: &mut Output,
-        store: Option<&Store>,
-        question: &impl Question,
-    ) -> CommandResult {
-        report::print(out, question, &ask::all(self, store, question)?)
-    }
-
-    #[cfg(not(feature = "server"))]
-    fn run_with_peers(&self, _: &mut Output, _: Option<&Store>, _: &impl Question) -> CommandResult {
-        Err(crate::failure::Failure::not_built("`--peer`", "server"))
     }
 }
 

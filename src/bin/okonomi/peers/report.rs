@@ -1,6 +1,6 @@
 //! Printing the answers of several stores.
 
-use okonomi::api::{Addable, PeersReply, Sharing};
+use okonomi::api::{PeersReply, Sharing};
 
 use super::Question;
 use crate::failure::{CommandResult, Failure};
@@ -9,7 +9,7 @@ use crate::shared::listing::warn_of_names;
 use crate::shared::wording::count;
 
 /// Fails, once the rest is printed, if any store gave no answer.
-pub fn print<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::Reply>) -> CommandResult {
+pub fn print<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::Next>, page: Page) -> CommandResult {
     let mut failed = 0;
     for (peer, share) in &reply.stores {
         if let Err(cause) = share {
@@ -21,27 +21,27 @@ pub fn print<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::
         return Err(Failure::Failed("no peer answered".to_owned()));
     }
     match &reply.sum {
-        Some(sum) => warn_of_names(sum.names()),
+        Some(sum) => warn_of_names(&sum.names),
         None => reply
             .stores
             .iter()
             .flat_map(|(_, share)| share)
-            .for_each(|share| warn_of_names(share.own.names())),
+            .for_each(|share| warn_of_names(&share.own.names)),
     }
-    out.print_with(reply, |out, reply| print_text(out, question, reply))?;
+    out.print_with(reply, |out, reply| print_text(out, question, reply, page))?;
     match failed {
         0 => Ok(()),
         _ => Err(Failure::Failed(format!("the answer lacks {}", count(failed as u64, "store")))),
     }
 }
 
-fn print_text<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::Reply>) -> CommandResult {
+fn print_text<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::Next>, page: Page) -> CommandResult {
     match &reply.sum {
         Some(sum) => question.print_counts(out, sum)?,
         None => out.text(format_args!(
             "Nothing is added up, since it cannot be told which games these stores share. That takes at most {} \
              matching games in each.",
-            Sharing::MAX_GAMES
+            api::MAX_ROSTER
         ))?,
     }
     out.text("\n   games  store")?;
@@ -50,9 +50,9 @@ fn print_text<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q:
             out.text(format_args!("{:>8}  {} (left out)", "-", name(peer)))?;
             continue;
         };
-        let shared = share.own.games() - share.rest.games();
+        let shared = share.own.summary.games - share.rest.summary.games;
         let shared = if shared > 0 { format!(" ({shared} of them counted above)") } else { String::new() };
-        out.text(format_args!("{:>8}  {}{shared}", share.own.games(), name(peer)))?;
+        out.text(format_args!("{:>8}  {}{shared}", share.own.summary.games, name(peer)))?;
     }
     for (peer, share) in &reply.stores {
         let Ok(share) = share else { continue };
@@ -60,7 +60,7 @@ fn print_text<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q:
         if reply.sum.is_none() {
             question.print_counts(out, &share.own)?;
         }
-        question.print_lists(out, &share.own, &share.rest)?;
+        print_lists(out, &share.own, &share.rest, question.size(), page)?;
     }
     Ok(())
 }

@@ -17,7 +17,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
-use super::client::Client;
+
 use super::guard::{self, Guard};
 use super::state::Served;
 use super::{Args, page, routes};
@@ -33,8 +33,6 @@ const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 /// After this a connection takes no more requests, and its last reply has [`GRACE`] to be read.
 const LIFETIME: Duration = Duration::from_secs(120);
 const GRACE: Duration = Duration::from_secs(30);
-/// How often it is seen to that a client is still there.
-const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 pub fn run(args: Args, out: &mut Output) -> CommandResult {
     let is_local = args.bind.to_canonical().is_loopback();
@@ -84,25 +82,10 @@ async fn converse(stream: TcpStream, app: Router) {
     let _ = stream.set_nodelay(true);
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT).max_header_size(MAX_HEAD);
-    http.half_close(true);
-    let client = Client::new(stream);
-    let routes = TowerToHyperService::new(app);
-    let service = service_fn(|request| {
-        client.awaits_reply();
-        routes.call(request)
-    });
-    let mut connection = pin!(http.serve_connection(TokioIo::new(&client), service));
-    if timeout(LIFETIME, while_present(&client, connection.as_mut())).await.is_err() {
+    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(app)));
+    if timeout(LIFETIME, connection.as_mut()).await.is_err() {
         connection.as_mut().graceful_shutdown();
-        let _ = timeout(GRACE, while_present(&client, connection)).await;
+        let _ = timeout(GRACE, connection).await;
     }
 }
 
-/// Runs a connection until it ends or its client leaves.
-async fn while_present(client: &Client, mut connection: Pin<&mut impl Future>) {
-    while timeout(LOOK_EVERY, connection.as_mut()).await.is_err() {
-        if poll_fn(|context| Poll::Ready(client.has_left(context))).await {
-            return;
-        }
-    }
-}

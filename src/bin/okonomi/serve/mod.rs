@@ -1,15 +1,13 @@
 //! `okonomi serve`. The options exist in every build, so that one without the server can say how to get it.
 
-#[cfg(feature = "server")]
-mod client;
+
 #[cfg(feature = "server")]
 mod guard;
 #[cfg(feature = "server")]
 mod listen;
 #[cfg(feature = "server")]
 mod page;
-#[cfg(feature = "server")]
-mod query;
+
 #[cfg(feature = "server")]
 mod reply;
 #[cfg(feature = "server")]

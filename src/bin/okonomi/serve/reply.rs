@@ -9,7 +9,7 @@ use crate::output::note;
 
 pub type Reply = Result<Response, Refusal>;
 
-const JSON: &str = "application/json";
+pub const JSON: &str = "application/json";
 
 /// The body of an answer.
 #[derive(Debug)]
@@ -47,7 +47,7 @@ impl From<Error> for Refusal {
         match error {
             Error::UnknownNode(_) | Error::UnknownGame(_) => Self::new(StatusCode::NOT_FOUND, error),
             Error::Removed(_) => Self::new(StatusCode::GONE, error),
-            Error::Invalid(cause) => Self::bad(cause),
+            Error::Invalid(..) | Error::UnknownParameter(_) => Self::bad(error),
             // The client has left, which is no fault to log.
             Error::Cancelled => Self::new(StatusCode::REQUEST_TIMEOUT, error),
             _ => Self::internal(error),
@@ -73,6 +73,3 @@ impl IntoResponse for Refusal {
     }
 }
 
-pub fn json(answer: &impl Serialize) -> Result<Content, Refusal> {
-    Ok(Content { kind: JSON, bytes: serde_json::to_vec(answer).map_err(Refusal::internal)? })
-}

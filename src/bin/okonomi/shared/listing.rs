@@ -1,12 +1,10 @@
-//! The parts of an answer as text: next moves, values, comments and matching games.
+//! The parts of an answer as text: values, comments and matching games.
 
 use std::collections::BTreeMap;
 
-use okonomi::api::{
-    self, Body, CommentLine, Counts, Filters, MatchLine, Names, Page, PartialName, UnknownName, ValueLine,
-};
-use okonomi::lookup::{NextMove, Year};
 use okonomi::{Board, Move, Size, Store};
+use okonomi::api::{self, MatchLine, Names, Page, PartialName, UnknownName, ValueLine};
+use okonomi::lookup::{NextMove, Year};
 
 use super::chart::print_years;
 use super::drawing::{LETTERS, Lettering, draw};
@@ -17,36 +15,51 @@ use crate::output::{Output, escape, note};
 /// The most bytes of data that are spelled out for people.
 const MAX_SHOWN: usize = 32;
 
-/// A heading that says whose and where it is, and then the comment, indented.
-pub fn print_comment(out: &mut Output, comment: &CommentLine, size: Size) -> CommandResult {
-    let place = match comment.game.zip(comment.node) {
-        Some((game, node)) => format!("in game {game}, node {node}"),
-        None => "on the position".to_owned(),
-    };
-    print_comment_at(out, comment, &place, size)
+/// The values and the comments of one reply, and the matches of another.
+pub fn print_lists<N>(out: &mut Output, found: &Reply<N>, rest: &Reply<N>, size: Size, page: Page) -> CommandResult {
+    for value in found.board.iter().flat_map(|board| &board.values) {
+        let turned = if value.symmetry == Symmetry::IDENTITY { "" } else { ", stored for a turned board" };
+        out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes)))?;
+    }
+    for found in &found.comments {
+        print_comment(out, &found.comment, found.move_number, found.hit, size)?;
+    }
+    // Pages of no comments lead nowhere.
+    let next = found.next_offset.unwrap_or(page.offset().saturating_add(page.limit()));
+    if found.more_comments && next != page.offset() {
+        out.text(format_args!("\nMore comments: --offset {next}"))?;
+    }
+    print_matches(out, &rest.matches, page.offset(), rest.summary.hits)
 }
 
-/// As [`print_comment`], with these words for where it is.
-pub fn print_comment_at(out: &mut Output, comment: &CommentLine, place: &str, size: Size) -> CommandResult {
+/// A heading that says whose and where it is, and then the comment, indented. `hit` is that of a search.
+pub fn print_comment(out: &mut Output, comment: &Comment, move_number: Option<u32>, hit: Option<NodeId>, size: Size) -> CommandResult {
+    let when = hit.map_or("", |_| if hit == comment.node { ", at a hit" } else { ", just after a hit" });
+    let place = match (comment.game.zip(comment.node), move_number, hit) {
+        (Some((game, node)), Some(number), _) => format!("in game {game}, move {number} (node {node}){when}"),
+        (Some((game, node)), None, _) => format!("in game {game}, node {node}"),
+        (None, _, Some(hit)) => format!("on a position at or just after node {hit}"),
+        (None, _, None) => "on a position".to_owned(),
+    };
     let id = comment.id.map(|id| format!(" {id}")).unwrap_or_default();
     let source = comment.source.as_deref().map(|source| format!(", from {}", escape(source)));
     out.text(format_args!("\nComment{id} {place}{}", source.unwrap_or_default()))?;
-    if comment.symmetry != 0 {
+    if comment.symmetry != Symmetry::IDENTITY {
         out.text("(written for a turned board: points that it names lie elsewhere)")?;
     }
     if comment.swapped {
         out.text("(written with the colours exchanged: its Black is White here)")?;
     }
     match &comment.body {
-        Body::Text { text } => {
+        CommentBody::Text(text) => {
             text.trim_end().lines().try_for_each(|line| out.text(format_args!("  {line}")))?
         }
-        Body::Data { tag, bytes, .. } => out.text(format_args!("  {}: {}", escape(tag), data(bytes)))?,
+        CommentBody::Data { tag, bytes } => out.text(format_args!("  {}: {}", escape(tag), data(bytes)))?,
     }
-    let marks = comment.marks.iter().map(|mark| {
+    let marks = comment.marks.iter().map(MarkLine::of).map(|mark| {
         let text = mark.text.as_deref().map(|text| format!(" \"{}\"", escape(text))).unwrap_or_default();
         let to = mark.to.map(|to| format!(" to {}", to.name(size))).unwrap_or_default();
-        format!("{}{text} {}{to}", escape(&mark.kind), mark.point.name(size))
+        format!("{}{text} {}{to}", mark.kind, mark.point.name(size))
     });
     match marks.collect::<Vec<_>>().join(", ") {
         marks if marks.is_empty() => Ok(()),
@@ -62,7 +75,7 @@ fn data(bytes: &[u8]) -> String {
 }
 
 /// A page of matches as a table, and how to get the next.
-pub fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, total: u64) -> CommandResult {
+fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, total: u64) -> CommandResult {
     if matches.is_empty() {
         return Ok(());
     }
@@ -72,8 +85,8 @@ pub fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, tot
         let black = ranked_name(found.black.as_deref(), found.black_rank);
         let white = ranked_name(found.white.as_deref(), found.white_rank);
         let event = found.event.as_deref().map(|event| format!("; {}", escape(event))).unwrap_or_default();
-        let swapped = if found.swapped == Some(true) { " [colours exchanged]" } else { "" };
-        let MatchLine { game, node, move_number, .. } = found;
+        let swapped = if found.hit.swapped { " [colours exchanged]" } else { "" };
+        let Hit { game, node, move_number, .. } = found.hit;
         out.text(format_args!(
             "{game:>7} {node:>10} {move_number:>5}  {date:<10}  {result:<8} {black} - {white}{event}{swapped}"
         ))?;
@@ -85,70 +98,13 @@ pub fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, tot
     }
 }
 
-pub fn print_value(out: &mut Output, value: &ValueLine) -> CommandResult {
-    let turned = if value.symmetry == 0 { "" } else { ", stored for a turned board" };
-    out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes)))
-}
 
-/// Says where the next page starts. Pages of no comments lead nowhere.
-pub fn print_more_comments(out: &mut Output, page: Page, next_offset: Option<usize>) -> CommandResult {
-    let next = next_offset.unwrap_or(page.offset().saturating_add(page.limit()));
-    if next == page.offset() {
-        return Ok(());
-    }
-    out.text(format_args!("\nMore comments: --offset {next}"))
-}
 
-pub fn print_moves(out: &mut Output, board: &Board, counts: Counts, moves: &[NextMove]) -> CommandResult {
-    let mut letters = Lettering::default();
-    let mut rows = Vec::new();
-    for next in moves.iter().take(LETTERS.len()) {
-        let played = next.played;
-        rows.push(format!(
-            "{}  {} {:<4} {:>8} {:>11} {:>11}{}",
-            played.point.and_then(|point| letters.assign(point)).unwrap_or(' '),
-            played.color,
-            played.name(board.size()),
-            next.games,
-            win_rate(next.black_wins, next.white_wins),
-            win_rate(next.white_wins, next.black_wins),
-            player_column(next.player_wins, next.player_losses),
-        ));
-    }
-    out.text(draw(board, &letters, None))?;
-    let wins = wins(counts.black_wins, counts.white_wins);
-    let games = count(counts.games, "game");
-    let player = player_wins(counts.player_wins, counts.player_losses);
-    out.text(format_args!("\n{games}, {}{wins}{player}", count(counts.occurrences, "occurrence")))?;
-    if !rows.is_empty() {
-        let player = player_heading(counts.player_wins);
-        out.text(format_args!("\n   next      games  Black wins  White wins{player}\n{}", rows.join("\n")))?;
-    }
-    match moves.len() - rows.len() {
-        0 => Ok(()),
-        left => out.text(format_args!("{} with --json", count(left as u64, "more move"))),
-    }
-}
 
-/// The chart of a lookup that counts by year.
-pub fn print_trend(
-    out: &mut Output,
-    size: Size,
-    years: Option<&[Year]>,
-    moves: &[NextMove],
-    move_years: &BTreeMap<Move, Vec<Year>>,
-) -> CommandResult {
-    let Some(years) = years else { return Ok(()) };
-    let line = |next: &NextMove| {
-        let name = format!("   {} {}", next.played.color, next.played.name(size));
-        Some((name, move_years.get(&next.played)?.as_slice()))
-    };
-    print_years(out, years, moves.iter().filter_map(line))
-}
 
 /// For a command whose answer does not say whom the names in its filters mean.
-pub fn tell_names(store: &Store, filters: &Filters) -> CommandResult {
-    warn_of_names(&api::names(store, filters)?);
+pub fn tell_names(store: &Store, filter: &Filter) -> CommandResult {
+    warn_of_names(&api::names(store, filter)?);
     Ok(())
 }
 

@@ -30,34 +30,29 @@ pub fn percent(part: u64, whole: u64) -> String {
     if whole == 0 { "-".to_owned() } else { format!("{:.1}%", 100.0 * part as f64 / whole as f64) }
 }
 
-/// The end of a sentence that counts games; nothing if none had a winner.
-pub fn wins(black: u64, white: u64) -> String {
-    match (black, white) {
-        (0, 0) => String::new(),
-        _ => format!(
-            "; Black won {black} ({}), White {white} ({})",
-            win_rate(black, white),
-            win_rate(white, black)
-        ),
+/// The end of a sentence that counts games, and a line on the player whom the filters name, as far as anyone won.
+pub fn wins(results: Results) -> String {
+    let Results { black_wins: black, white_wins: white, player_wins, player_losses, .. } = results;
+    let mut text = String::new();
+    if (black, white) != (0, 0) {
+        text = format!("; Black won {black} ({}), White {white} ({})", win_rate(black, white), win_rate(white, black));
     }
+    if let Some((wins, losses)) = player_wins.zip(player_losses).filter(|&both| both != (0, 0)) {
+        text += &format!("\nThe player won {wins} ({}) and lost {losses}", win_rate(wins, losses));
+    }
+    text
 }
 
-/// A sentence about the results of the player whom the filters name; nothing if there are none.
-pub fn player_wins(wins: Option<u64>, losses: Option<u64>) -> String {
-    let Some((wins, losses)) = wins.zip(losses).filter(|&results| results != (0, 0)) else {
-        return String::new();
-    };
-    format!("\nThe player won {wins} ({}) and lost {losses}", win_rate(wins, losses))
+/// The columns of Black's and White's rates, and that of the player's if there is one.
+pub fn result_columns(results: Results) -> [String; 2] {
+    let Results { black_wins: black, white_wins: white, player_wins, player_losses, .. } = results;
+    let player = player_wins.zip(player_losses).map(|(wins, losses)| format!(" {:>12}", win_rate(wins, losses)));
+    [format!("{:>11} {:>11}", win_rate(black, white), win_rate(white, black)), player.unwrap_or_default()]
 }
 
-/// A last column for the same.
-pub fn player_column(wins: Option<u64>, losses: Option<u64>) -> String {
-    wins.zip(losses).map(|(wins, losses)| format!(" {:>12}", win_rate(wins, losses))).unwrap_or_default()
-}
-
-/// Its heading.
-pub fn player_heading(wins: Option<u64>) -> &'static str {
-    if wins.is_some() { "  player wins" } else { "" }
+/// The heading of that last column.
+pub fn player_heading(results: Results) -> &'static str {
+    if results.player_wins.is_some() { "  player wins" } else { "" }
 }
 
 /// A player's name on one line, and the rank if it is known.

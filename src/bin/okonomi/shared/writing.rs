@@ -29,7 +29,7 @@ pub struct WritingArgs {
     /// How many threads work; ids never depend on it [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
-    /// The memory to work in: 64M, 1.5G, or a number of MiB or of bytes [default: 512M]
+    /// The memory to work in: 64M, 1.5G [default: 512M]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     memory: Option<u64>,
 }
@@ -57,17 +57,16 @@ impl WritingArgs {
     }
 }
 
-/// Reads an amount of memory or of disk. A bare number counts MiB, unless that would come to over 1 TiB.
+/// Reads an amount of memory or of disk. It needs its unit.
 pub fn bytes(text: &str) -> Result<u64, &'static str> {
-    const EXPECTED: &str = "expected a size such as 64M or 2G";
+    const EXPECTED: &str = "expected a size with its unit, such as 64M or 2G";
     const MIB: f64 = (1 << 20) as f64;
     let text = text.trim();
     let (number, unit) =
         text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
     let number: f64 = number.parse().map_err(|_| EXPECTED)?;
     let unit = match unit.trim().to_ascii_uppercase().as_str() {
-        "" if number < MIB => MIB,
-        "" | "B" => 1.0,
+        "B" => 1.0,
         "K" | "KB" | "KIB" => 1024.0,
         "M" | "MB" | "MIB" => MIB,
         "G" | "GB" | "GIB" => 1024.0 * MIB,
@@ -83,9 +82,9 @@ mod tests {
     use super::bytes;
 
     #[test]
-    fn a_size_is_read_in_the_unit_that_it_can_mean() {
-        let read = ["512", "512M", " 0.5 GiB", "524288k", "536870912", "536870912B"].map(bytes);
-        assert_eq!(read, [Ok(512 << 20); 6]);
-        assert!(["", "0", "-1", "1X", "1.2.3", "99999999999T"].iter().all(|text| bytes(text).is_err()));
+    fn a_size_needs_its_unit() {
+        let read = ["512M", " 0.5 GiB", "524288k",  "536870912B"].map(bytes);
+        assert_eq!(read, [Ok(512 << 20); 4]);
+        assert!(["", "512", "0M", "-1", "1X", "1.2.3", "99999999999T"].iter().all(|text| bytes(text).is_err()));
     }
 }

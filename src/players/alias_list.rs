@@ -1,14 +1,14 @@
 //! A list of aliases, as people keep one.
 
+use super::PlayerNames;
 use crate::go::plain_name;
-use crate::players::PlayerNames;
-use crate::store::{Error, Result};
+use crate::store::{Error, ErrorKind, Result};
 
 /// Reads a list with a line for each player: first the name to go by and then the others, with `=` or a tab between
 /// them. Names may be in quotes. Blank lines and those that start with `#` are passed over. Each player comes with the number of its line.
 ///
 /// ```
-/// let players = okonomi::api::read_aliases("# Japan\nFujisawa Hideyuki = Fujisawa Shuko = 藤沢秀行")?;
+/// let players = okonomi::players::read_aliases("# Japan\nFujisawa Hideyuki = Fujisawa Shuko = 藤沢秀行")?;
 /// assert_eq!(players[0].1.aliases, ["Fujisawa Shuko", "藤沢秀行"]);
 /// # Ok::<(), okonomi::Error>(())
 /// ```
@@ -25,9 +25,10 @@ pub fn read_aliases(list: &str) -> Result<Vec<(usize, PlayerNames)>> {
             continue;
         }
         if aliases.len() < 2 {
-            return Err(Error::Invalid(format!(
-                "line {number}: expected two or more names with = or a tab between them"
-            )));
+            return Err(Error::invalid(
+                ErrorKind::Invalid,
+                format!("line {number}: expected two or more names with = or a tab between them"),
+            ));
         }
         players.push((number, PlayerNames { name: aliases.remove(0), aliases }));
     }

@@ -1,0 +1,206 @@
+//! The reply to a lookup or a search: its counts, and a page of its comments and hits.
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Names, Next, Page, Pager, RosterLine, names, roster_of};
+use crate::comments::{Comment, FoundComment};
+use crate::filter::Filter;
+use crate::go::{Board, Color, GameInfo, Pattern, Position, Rank, Symmetry};
+use crate::lookup::{Hit, NextMove, Query, Results, Summary, Year};
+use crate::search::{Continuation, PatternQuery};
+use crate::store::{GameId, Result, Store};
+use crate::values::Value;
+
+/// The reply of [`lookup`], or with continuations of [`search`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "N: Next")]
+#[non_exhaustive]
+pub struct Reply<N = NextMove> {
+    /// The counts.
+    #[serde(flatten)]
+    pub summary: Summary<Dated<N>>,
+    /// What only a lookup has.
+    #[serde(flatten)]
+    pub board: Option<BoardLine>,
+    /// A page of the comments.
+    pub comments: Vec<FoundComment>,
+    /// Whether a later page has comments.
+    pub more_comments: bool,
+    /// A page of the hits.
+    pub matches: Vec<MatchLine>,
+    /// Where to go on from, if a list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+    /// Whom the names in the filter mean.
+    #[serde(flatten)]
+    pub names: Names,
+    /// The matching games, if they were asked for and are not too many.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roster: Option<Vec<RosterLine>>,
+}
+
+/// A next move or a continuation, as JSON has it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Dated<N> {
+    /// Its counts.
+    #[serde(flatten)]
+    pub next: N,
+    /// If the query counts by year, the years in which it was played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub years: Option<Vec<Year>>,
+}
+
+/// The board of a lookup.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BoardLine {
+    /// The board, packed.
+    #[serde(with = "hex")]
+    pub packed: Vec<u8>,
+    /// Its values as an explored position.
+    pub values: Vec<ValueLine>,
+}
+
+/// The [`Value`](crate::Value) that an engine stored for the board with one player to move.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct ValueLine {
+    pub to_play: Color,
+    #[serde(with = "hex")]
+    pub bytes: Vec<u8>,
+    pub symmetry: Symmetry,
+}
+
+/// A hit, with enough of its game's [information](crate::go::GameInfo) to recognise it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct MatchLine {
+    #[serde(flatten)]
+    pub hit: Hit,
+    /// Only if the hit is in a copy: the lead, whose facts these are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copy_of: Option<GameId>,
+    pub black: Option<String>,
+    pub white: Option<String>,
+    pub date: Option<String>,
+    pub result: Option<String>,
+    pub black_rank: Option<Rank>,
+    pub white_rank: Option<Rank>,
+    pub event: Option<String>,
+}
+
+/// Finds a board: its next moves, wins, values, comments and games. With `roster`, the reply also lists all the
+/// matching games for [`add_up`](crate::api::add_up), if they are at most that many.
+pub fn lookup(store: &Store, board: &Board, query: &Query, page: Page, roster: Option<u64>) -> Result<Reply> {
+    let found = store.lookup(board, query)?;
+    let mut values = Vec::new();
+    for to_play in [Color::Black, Color::White] {
+        if query.to_play.is_none_or(|wanted| wanted == to_play)
+            && let Some(Value { bytes, symmetry }) = store.get(&Position { board: *board, to_play })?
+            && (!query.no_symmetry || symmetry == Symmetry::IDENTITY)
+        {
+            values.push(ValueLine { to_play, bytes: bytes.into_owned(), symmetry });
+        }
+    }
+    let placed = |comment: Comment| {
+        let move_number = comment.node.map(|node| store.move_number(node)).transpose()?;
+        Ok(FoundComment::new(comment, move_number))
+    };
+    let mut reply = Reply::new(store, found.summary()?, &query.filter)?;
+    reply.list(store, page, found.comments(), placed, found.hits())?;
+    reply.roster = roster_of(store, roster, reply.summary.games, || found.games())?;
+    reply.board = Some(BoardLine { packed: board.packed().to_vec(), values });
+    Ok(reply)
+}
+
+/// The same for a local pattern.
+pub fn search(
+    store: &Store,
+    pattern: &Pattern,
+    query: &PatternQuery,
+    page: Page,
+    roster: Option<u64>,
+) -> Result<Reply<Continuation>> {
+    let found = store.search(pattern, query)?;
+    let mut reply = Reply::new(store, found.summary()?, &query.filter)?;
+    // Listing searches again, so it should stop at the last hit and not at the last game.
+    let hits = usize::try_from(reply.summary.hits).unwrap_or(usize::MAX);
+    let has_page = page.limit() > 0 && page.offset() < hits;
+    let comments = (hits > 0).then(|| found.comments()).into_iter().flatten();
+    reply.list(store, page, comments, Ok, has_page.then(|| found.hits().take(hits)).into_iter().flatten())?;
+    reply.roster = roster_of(store, roster, reply.summary.games, || found.games())?;
+    Ok(reply)
+}
+
+impl<N> Reply<N> {
+    fn new(store: &Store, summary: Summary<N>, filter: &Filter) -> Result<Self> {
+        let Summary { games, hits, results, moves, years } = summary;
+        let dated = |(place, next)| {
+            let of_move = |year: &Year| Year { games: year.moves[place], moves: Vec::new(), ..*year };
+            let played =
+                |years: &Vec<Year>| years.iter().map(of_move).filter(|year| year.games > 0).collect();
+            Dated { next, years: years.as_ref().map(played) }
+        };
+        let moves = moves.into_iter().enumerate().map(dated).collect();
+        Ok(Self::of_counts(Summary { games, hits, results, moves, years }, names(store, filter)?))
+    }
+
+    pub(super) fn of_counts(summary: Summary<Dated<N>>, names: Names) -> Self {
+        let (board, comments, more_comments, matches, next_offset, roster) = Default::default();
+        Self { summary, board, comments, more_comments, matches, next_offset, names, roster }
+    }
+
+    fn list<C>(
+        &mut self,
+        store: &Store,
+        page: Page,
+        comments: impl Iterator<Item = Result<C>>,
+        placed: impl FnMut(C) -> Result<FoundComment>,
+        hits: impl Iterator<Item = Result<Hit>>,
+    ) -> Result<()> {
+        let mut pager = Pager::new(page);
+        (self.comments, self.more_comments) = pager.take_and_peek(comments, placed)?;
+        self.matches = pager.take(hits, |hit| MatchLine::of(store, hit))?;
+        self.next_offset = pager.next_offset;
+        Ok(())
+    }
+}
+
+impl MatchLine {
+    fn of(store: &Store, hit: Hit) -> Result<Self> {
+        let entry = store.entry(hit.game)?;
+        let copy_of = entry.copy_of;
+        let info = copy_of.map_or(Ok(entry), |lead| store.entry(lead))?.info;
+        let date = info.date.map(|date| date.to_string());
+        let result = info.outcome.map(|outcome| outcome.to_string());
+        let GameInfo { black, white, black_rank, white_rank, event, .. } = info;
+        Ok(Self { hit, copy_of, black, white, date, result, black_rank, white_rank, event })
+    }
+}
+
+/// A lookup and a search have their own keys for the hits and the moves.
+impl<N: Next> Serialize for Summary<Dated<N>> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Results { black_wins, white_wins, player_wins, player_losses } = self.results;
+        let counts = [
+            ("games", self.games),
+            (N::HITS, self.hits),
+            ("black_wins", black_wins),
+            ("white_wins", white_wins),
+        ];
+        let of_player = player_wins
+            .zip(player_losses)
+            .map(|(wins, losses)| [("player_wins", wins), ("player_losses", losses)]);
+        let mut map = serializer.serialize_map(None)?;
+        for (key, count) in counts.into_iter().chain(of_player.into_iter().flatten()) {
+            map.serialize_entry(key, &count)?;
+        }
+        map.serialize_entry(N::MOVES, &self.moves)?;
+        self.years.iter().try_for_each(|years| map.serialize_entry("years", years))?;
+        map.end()
+    }
+}

@@ -1,0 +1,166 @@
+//! The queries that can be asked by name, and the parameters of each.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{
+    Fields, GameLine, Names, Page, PositionRequest, Shape, diagram, lookup, names, players, position, search,
+    show,
+};
+use crate::comments::CommentSearch;
+use crate::lookup::Query;
+use crate::search::PatternQuery;
+use crate::store::{Error, ErrorKind, Result, Store, StoreInfo};
+
+/// A query whose parameters have been read.
+#[derive(Clone)]
+pub struct Request {
+    /// How much work it is.
+    pub cost: Cost,
+    work: Arc<Work>,
+}
+
+type Work = dyn Fn(&Store) -> Result<String> + Send + Sync;
+
+/// How much work a [`Request`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cost {
+    /// The unfiltered first page of a lookup, which stored summaries answer.
+    Plain,
+    /// It may read the row of every game.
+    Usual,
+    /// It takes searches for patterns.
+    Search,
+}
+
+impl Request {
+    /// Reads the query that a server has under `/v1/` and this name. docs/http.md lists them and their parameters.
+    pub fn read(name: &str, mut fields: Fields) -> Result<Self> {
+        let request = match name {
+            "lookup" => Self::lookup(&mut fields)?,
+            "search" => Self::search(&mut fields)?,
+            #[cfg(feature = "sgf")]
+            "tree" | "review" | "record" => Self::of_records(name, &mut fields)?,
+            "games" | "players" | "aliases" | "comments" => Self::list(name, &mut fields)?,
+            "copies" => {
+                let filter = fields.filter()?;
+                Self::new(Cost::Search, move |store| store.copies(&filter))
+            }
+            "show" => {
+                let place = fields.take()?;
+                let page = fields.page()?;
+                Self::new(Cost::Usual, move |store| show(store, &place, page))
+            }
+            "position" => {
+                let request = fields.take()?;
+                Self::new(Cost::Usual, move |store| position(store, &request))
+            }
+            "diagram" => {
+                let text: String = fields.value("text")?.unwrap_or_default();
+                Self::new(Cost::Usual, move |_| diagram(&text))
+            }
+            "info" => Self::new(Cost::Usual, info),
+            _ => return Err(Error::invalid(ErrorKind::Invalid, format_args!("there is no query {name:?}"))),
+        };
+        fields.finish().map(|()| request)
+    }
+
+    /// Its reply, as JSON.
+    pub fn answer(&self, store: &Store) -> Result<String> {
+        (self.work)(store)
+    }
+
+    pub(super) fn new<R: Serialize>(
+        cost: Cost,
+        work: impl Fn(&Store) -> Result<R> + Send + Sync + 'static,
+    ) -> Self {
+        let to_json = |reply: R| {
+            serde_json::to_string(&reply).map_err(|error| Error::invalid(ErrorKind::Invalid, error))
+        };
+        Self { cost, work: Arc::new(move |store| to_json(work(store)?)) }
+    }
+
+    fn lookup(fields: &mut Fields) -> Result<Self> {
+        let position: PositionRequest = fields.take()?;
+        let query = fields.take::<Query>()?.filter(fields.filter()?);
+        let page = fields.page()?;
+        let roster = fields.value("roster")?;
+        let mut plain = Query::new();
+        plain.to_play = query.to_play;
+        let is_first_page = page.offset().saturating_add(page.limit()) <= Page::default().limit();
+        let cost =
+            if query == plain && is_first_page && roster.is_none() { Cost::Plain } else { Cost::Usual };
+        Ok(Self::new(cost, move |store| {
+            lookup(store, &position.resolve(store, &query.filter)?.board, &query, page, roster)
+        }))
+    }
+
+    fn search(fields: &mut Fields) -> Result<Self> {
+        let position = fields.take()?;
+        let shape: Shape = fields.take()?;
+        let query = fields.take::<PatternQuery>()?.filter(fields.filter()?).cancelled_by(&fields.cancel);
+        let page = fields.page()?;
+        let roster = fields.value("roster")?;
+        shape.check(&position)?;
+        Ok(Self::new(Cost::Search, move |store| {
+            let (pattern, size) = shape.resolve(store, &position, &query.filter)?;
+            search(store, &pattern, &query.clone().size(size), page, roster)
+        }))
+    }
+
+    fn list(name: &str, fields: &mut Fields) -> Result<Self> {
+        let page = fields.page()?;
+        if name == "aliases" {
+            return Ok(Self::new(Cost::Usual, move |store| {
+                page.of("players", store.aliases()?.into_iter().map(Ok), None, Names::default())
+            }));
+        }
+        let filter = fields.filter()?;
+        Ok(match name {
+            "games" => {
+                let sort = fields.value("sort")?.unwrap_or_default();
+                Self::new(Cost::Usual, move |store| {
+                    let games = store.games(&filter, sort).map(|entry| Ok(GameLine::new(entry?, None)));
+                    page.of("games", games, Some(store.count_games(&filter)?), names(store, &filter)?)
+                })
+            }
+            "players" => {
+                let part: String = fields.value("part")?.unwrap_or_default();
+                Self::new(Cost::Usual, move |store| {
+                    let (players, names) = players(store, &part, &filter)?;
+                    let total = players.len() as u64;
+                    page.of("players", players.into_iter().map(Ok), Some(total), names)
+                })
+            }
+            _ => {
+                let search = fields.take::<CommentSearch>()?.filter(filter);
+                Self::new(Cost::Usual, move |store| {
+                    page.of("comments", store.find_comments(&search), None, names(store, &search.filter)?)
+                })
+            }
+        })
+    }
+}
+
+impl fmt::Debug for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Request").field("cost", &self.cost).finish_non_exhaustive()
+    }
+}
+
+/// The counts of a store, with that of its explored positions.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct InfoReply {
+    #[serde(flatten)]
+    pub info: StoreInfo,
+    pub explored_positions: u64,
+}
+
+/// Counts what a store holds.
+pub fn info(store: &Store) -> Result<InfoReply> {
+    Ok(InfoReply { info: store.info(), explored_positions: store.explored_count()? })
+}

@@ -1,0 +1,148 @@
+//! Naming a pattern, and the games that have a pattern or a position.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Fields, Given, PositionRequest, area};
+use crate::filter::Filter;
+use crate::go::{Color, Pattern, Size};
+use crate::lookup::Query;
+use crate::search::{Anchor, PatternQuery};
+use crate::store::{Error, ErrorKind, Result, Store};
+use crate::study::pattern_in;
+
+/// A pattern for boards of the position's size, or else a rectangle of the position.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Shape {
+    /// What to look for.
+    pub pattern: Option<Pattern>,
+    /// Two corners, such as `A19:G13` or `aa:gg`. The rectangle is pinned to the edges that it touches.
+    pub rect: Option<String>,
+}
+
+impl Shape {
+    pub(super) fn check(&self, position: &PositionRequest) -> Result<()> {
+        if self.pattern.is_some() == self.rect.is_some() || (self.pattern.is_some() && position.is_given()) {
+            return Err(Error::invalid(ErrorKind::Conflict, "give either pattern, or rect and a position"));
+        }
+        Ok(())
+    }
+
+    /// The pattern that it names, and the size of the boards to search.
+    pub(super) fn resolve(
+        &self,
+        store: &Store,
+        position: &PositionRequest,
+        filter: &Filter,
+    ) -> Result<(Pattern, Size)> {
+        self.check(position)?;
+        if let Some(pattern) = &self.pattern {
+            return Ok((pattern.clone(), position.size.or(pattern.board_size()).unwrap_or_default()));
+        }
+        let board = position.resolve(store, filter)?.board;
+        let area = area(self.rect.as_deref().unwrap_or_default(), board.size())?;
+        Ok((pattern_in(&board, area)?, board.size()))
+    }
+}
+
+/// The games to export: those that have a position or a shape, or all, as far as a filter keeps them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Matching", about = None, long_about = None))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Selection {
+    /// Also match with the colours exchanged
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub swap_colors: bool,
+    /// For a whole position, as in `lookup`: match this orientation alone
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub no_symmetry: bool,
+    /// For a whole position: ko marks must agree too
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub match_ko: bool,
+    /// For a pattern, as in `search`: where its top-left point may lie
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LEFT,RIGHT,TOP,BOTTOM"))]
+    pub anchor: Option<Anchor>,
+    /// For a pattern: this colour is the next to play inside it
+    #[cfg_attr(feature = "cli", arg(long, value_name = "B|W"))]
+    pub next: Option<Color>,
+    /// For a pattern: it appears at or before this move
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub max_move: Option<u32>,
+}
+
+impl Selection {
+    /// Reads the parameters of an export. Gives what works out its filter for a store.
+    pub fn read(mut fields: Fields) -> Result<impl Fn(&Store) -> Result<Filter> + Send + Sync> {
+        let position = fields.take()?;
+        let shape = fields.take()?;
+        let selection: Self = fields.take()?;
+        let query = PatternQuery::new().filter(fields.filter()?).cancelled_by(&fields.cancel);
+        fields.finish()?;
+        Ok(move |store: &Store| selection.to_filter(store, &position, &shape, query.clone()))
+    }
+
+    /// A filter that keeps just those games. The query has the other conditions. A position with nothing but a size
+    /// stands for all games on that board.
+    pub fn to_filter(
+        &self,
+        store: &Store,
+        position: &PositionRequest,
+        shape: &Shape,
+        mut query: PatternQuery,
+    ) -> Result<Filter> {
+        let Self { swap_colors, no_symmetry, match_ko, ref anchor, next, max_move } = *self;
+        let is_search = *shape != Shape::default();
+        let is_lookup = !is_search && position.is_given();
+        let narrows_pattern = anchor.is_some() || next.is_some() || max_move.is_some();
+        for (is_out_of_place, cause) in [
+            (
+                swap_colors && !is_search && !is_lookup,
+                "exchanging colours is only for a position or a pattern",
+            ),
+            ((no_symmetry || match_ko) && !is_lookup, "an orientation or a ko is only for a whole position"),
+            (
+                narrows_pattern && !is_search,
+                "an anchor, a next player or a last move is only for a pattern or a rectangle",
+            ),
+        ] {
+            if is_out_of_place {
+                return Err(Error::invalid(ErrorKind::Conflict, cause));
+            }
+        }
+        let filter = query.filter.clone();
+        store.check_named_games(&filter)?;
+        if is_search {
+            let (pattern, size) = shape.resolve(store, position, &filter)?;
+            query.anchor.clone_from(anchor);
+            query.next = next;
+            query.max_move = max_move;
+            Ok(filter.games(store.search(&pattern, &query.size(size).swap_colors(swap_colors))?.games()?))
+        } else if is_lookup {
+            let query = Query::new()
+                .filter(filter.clone())
+                .symmetry(!no_symmetry)
+                .match_ko(match_ko)
+                .swap_colors(swap_colors);
+            let games = store.lookup(&position.resolve(store, &filter)?.board, &query)?.games()?;
+            Ok(filter.games(games))
+        } else {
+            Ok(filter.given(position.size, Filter::size))
+        }
+    }
+}
+
+/// A diagram in one plain form, however it was drawn, for a client that shows it on a board.
+pub(super) fn diagram(text: &str) -> Result<Value> {
+    let (pattern, to_play) =
+        Pattern::read(text).map_err(|error| Error::invalid(ErrorKind::Invalid, error))?;
+    let symbols: Vec<char> = pattern.size().points().filter_map(|point| pattern.symbol(point)).collect();
+    let rows: Vec<_> = symbols.chunks(pattern.size().columns().into()).map(String::from_iter).collect();
+    let drawn = pattern.borders;
+    let sides = [("left", drawn.left), ("right", drawn.right), ("top", drawn.top), ("bottom", drawn.bottom)];
+    let borders: Vec<_> = sides.into_iter().filter_map(|(side, is_drawn)| is_drawn.then_some(side)).collect();
+    let size = pattern.board_size().map(|size| [size.columns(), size.rows()]);
+    Ok(json!({ "rows": rows, "borders": borders, "size": size, "to_play": to_play }))
+}
