@@ -26,7 +26,7 @@ fn commented(games: &Path, folder: &Path) -> Store {
     let mut nodes = random_nodes(&store, 4 * ROUNDS as usize, 4);
     nodes.retain(|&node| store.node(node).unwrap().move_number > 20);
     for &node in &nodes[..2 * ROUNDS as usize] {
-        writer.comment_on_node(node, "The other side was larger.", "").unwrap();
+        writer.add_comment(CommentPlace::Node(node), "The other side was larger.", "").unwrap();
     }
     writer.compact().unwrap();
     store.refresh().unwrap()

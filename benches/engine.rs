@@ -18,7 +18,7 @@ const VALUE_BYTES: usize = 1500;
 fn games() -> Vec<Game> {
     let scratch = tempfile::tempdir().unwrap();
     let store = import(&games_folder(scratch.path(), GAMES), &scratch.path().join("store"), 64);
-    let entries = store.games(&Filter::new().size(okonomi::Size::STANDARD));
+    let entries = store.games(&Filter::new().size(okonomi::Size::STANDARD), Sort::Id);
     entries.take(GAMES).map(|entry| store.game(entry.unwrap().id).unwrap()).collect()
 }
 

@@ -60,7 +60,7 @@ fn patterns(c: &mut Criterion) {
         import(&games_folder(scratch.path(), USUAL_GAMES), &scratch.path().join("store"), 1)
     });
     let thinned = LazyCell::new(|| {
-        let entries = store.games(&Filter::new()).step_by(THINNING).map(Result::unwrap);
+        let entries = store.games(&Filter::new(), Sort::Id).step_by(THINNING).map(Result::unwrap);
         let replay = |entry: GameEntry| {
             let boards =
                 (0..entry.nodes).map(|node| store.board(NodeId(entry.root.0 + u64::from(node))).unwrap());

@@ -7,7 +7,11 @@ mod support;
 use std::time::Duration;
 
 use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_main};
-use okonomi::{api, *};
+use okonomi::api::{self, Page};
+use okonomi::games::Sort;
+use okonomi::go::Area;
+use okonomi::study::{ReviewQuery, TreeQuery};
+use okonomi::*;
 use support::*;
 
 /// The name of the player with the most games.
@@ -28,45 +32,37 @@ fn lookups(c: &mut Criterion, store: &Store) {
             b.iter(|| store.lookup(&Board::default(), &query).unwrap().summary().unwrap())
         });
     }
-    let mut time = |name: &str, change: &dyn Fn(&mut LookupRequest)| {
-        let mut request = LookupRequest::default();
-        change(&mut request);
-        group.bench_function(name, |b| b.iter(|| api::lookup(store, &request).unwrap()));
+    let mut time = |name: &str, query: Query| {
+        let ask = || api::lookup(store, &Board::default(), &query, Page::default(), None).unwrap();
+        group.bench_function(name, |b| b.iter(ask));
     };
     for sort in [Sort::Newest, Sort::Oldest, Sort::Strongest] {
-        time(&format!("first page, {sort}"), &|request| request.sort = Some(sort));
+        time(&format!("first page, {sort}"), Query::new().sort(sort));
     }
-    time("by year", &|request| request.by_year = true);
-    time("by year, a player", &|request| {
-        request.by_year = true;
-        request.filters.player = Some(player.clone());
-    });
-    time("by year, a date", &|request| {
-        request.by_year = true;
-        request.filters.since = "1980".parse().ok();
-    });
+    let by_year = || Query::new().by_year(true);
+    time("by year", by_year());
+    time("by year, a player", by_year().filter(Filter::new().player(&player)));
+    time("by year, a date", by_year().filter(Filter::new().since("1980".parse().unwrap())));
     for letters in [1, 3] {
-        let mut request = PlayersRequest::default();
-        request.part = Some(player.chars().take(letters).collect());
+        let part: String = player.chars().take(letters).collect();
         let name = format!("players, {letters} typed");
-        group.bench_function(name, |b| b.iter(|| api::players(store, &request).unwrap()));
+        group.bench_function(name, |b| b.iter(|| api::players(store, &part, &Filter::new()).unwrap()));
     }
 }
 
 fn searches(c: &mut Criterion, store: &Store) {
     let mut group = c.benchmark_group("corner");
     for (name, moves) in [("4-4 point", "D16"), ("3-3 invasion", "D16 C17")] {
-        let mut request = SearchRequest::default();
-        request.position.moves = Some(moves.to_owned());
-        request.rect = Some("A19:G13".to_owned());
-        let (pattern, _) = request.resolve(store).unwrap();
+        let board = api::play_moves(Position::default(), moves).unwrap().board;
+        let pattern =
+            okonomi::study::pattern_in(&board, Area::parse("A19:G13", Size::STANDARD).unwrap()).unwrap();
         for (how, by_year) in [("summary", false), ("by year", true)] {
             let query = PatternQuery::new().by_year(by_year);
             let search = || store.search(&pattern, &query).unwrap().summary().unwrap();
             group.bench_function(format!("{name}, {how}"), |b| b.iter(search));
         }
         group.bench_function(format!("{name}, first page"), |b| {
-            b.iter(|| api::search(store, &request).unwrap())
+            b.iter(|| api::search(store, &pattern, &PatternQuery::new(), Page::default(), None).unwrap())
         });
     }
 }
@@ -84,7 +80,7 @@ fn trees_and_reviews(c: &mut Criterion, store: &Store) {
         let write = || sgf::to_string(&store.tree(&Position::default(), &query).unwrap().game);
         group.bench_function(format!("{name}, {nodes} nodes"), |b| b.iter(write));
     }
-    let entries = store.games(&Filter::new().size(Size::STANDARD)).step_by(997);
+    let entries = store.games(&Filter::new().size(Size::STANDARD), Sort::Id).step_by(997);
     let games: Vec<Game> = entries.map(|entry| store.game(entry.unwrap().id).unwrap()).collect();
     let mut games = Ring::new(&games);
     group.bench_function("review", |b| b.iter(|| store.review(games.one(), &ReviewQuery::new()).unwrap()));

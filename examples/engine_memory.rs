@@ -86,7 +86,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     memory.commit()?;
 
     let store = Store::open(&path)?;
-    println!("{} positions explored", store.value_count()?);
+    println!("{} positions explored", store.explored_count()?);
     for name in ["C3", "A1", "E5"] {
         let mut position = start;
         position.play(Move::parse(Color::Black, name, SIZE)?)?;

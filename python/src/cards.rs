@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use okonomi::api;
 use okonomi::cards::{self, Hand, Order};
 use pyo3::prelude::*;
 
@@ -22,11 +23,11 @@ impl Puzzle {
 
     fn solve(&self, py: Python<'_>, hand: &str) -> Result<String> {
         let hand = hand.parse()?;
-        json(SolveReply::from(&py.detach(|| self.0.solve(hand))[..]))
+        json(api::solved(&py.detach(|| self.0.solve(hand))))
     }
 
     fn check(&self, hand: &str, answer: &str) -> Result<String> {
-        json(CheckReply::from(&self.0.check(hand.parse()?, answer)))
+        json(api::checked(&self.0.check(hand.parse()?, answer)))
     }
 
     fn difficulty(&self, hand: &str) -> Result<Option<f64>> {

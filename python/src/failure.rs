@@ -64,10 +64,11 @@ impl From<okonomi::store::StorageError> for Failure {
 
 impl From<okonomi::Error> for Failure {
     fn from(error: okonomi::Error) -> Self {
-        if let okonomi::Error::Storage(error) = error {
-            return error.into();
-        }
-        let text = error.to_string();
+        let text = match error {
+            okonomi::Error::Storage(error) => return error.into(),
+            okonomi::Error::UnknownParameter(name) => return Self::wrong_type(format!("unknown keyword {name:?}")),
+            _ => error.to_string(),
+        };
         Self(match error.kind() {
             ErrorKind::UnknownId | ErrorKind::Removed => NotFoundError::new_err(text),
             ErrorKind::WriterFailed => ClosedError::new_err(text),
@@ -86,14 +87,6 @@ impl From<cards::Error> for Failure {
     }
 }
 
-impl From<FieldError> for Failure {
-    fn from(error: FieldError) -> Self {
-        match error {
-            FieldError::Unknown(name) => Self::wrong_type(format!("unknown keyword {name:?}")),
-            error => Self::invalid(error),
-        }
-    }
-}
 
 impl From<ParseError> for Failure {
     fn from(error: ParseError) -> Self {

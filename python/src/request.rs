@@ -7,8 +7,6 @@ use std::str::FromStr;
 use okonomi::{Filter, api};
 use pyo3::FromPyObject;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use crate::failure::{Failure, Result};
 
@@ -21,16 +19,19 @@ pub enum Field {
     Many(Vec<String>),
 }
 
-pub fn read<T: Default + Serialize + DeserializeOwned>(fields: Fields) -> Result<T> {
-    let value = |field| match field {
-        Field::One(text) => Value::from(text),
-        Field::Many(texts) => Value::from(texts),
-    };
-    Ok(api::read_fields(fields.into_iter().map(|(name, field)| (name, value(field))).collect())?)
+pub fn read(keywords: Fields) -> Result<api::Fields> {
+    let mut fields = api::Fields::default();
+    for (name, field) in keywords {
+        match field {
+            Field::One(text) => fields.give(name, text)?,
+            Field::Many(texts) => texts.into_iter().try_for_each(|text| fields.give(name.clone(), text))?,
+        }
+    }
+    Ok(fields)
 }
 
 pub fn filter(fields: Fields) -> Result<Filter> {
-    Ok(read::<api::GameFilters>(fields)?.to_filter())
+    let mut fields = read(fields)?; let filter = fields.filter()?; fields.finish()?; Ok(filter)
 }
 
 /// Reads the value of one keyword.

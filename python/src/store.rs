@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
 use okonomi::{GameId, NodeId, Size, sgf};
-use okonomi::api::{self, GameLine, PositionRequest};
+use okonomi::api::{GameLine, PositionRequest, Request, Selection};
 use okonomi::positions::Found;
 use pyo3::prelude::*;
 use serde_json::json;
@@ -48,20 +48,13 @@ impl Store {
         self.0.info().games
     }
 
-    /// Answers a query that takes no search.
-    fn ask(&self, py: Python<'_>, query: &str, fields: Fields) -> Result<String> {
-        let store = &self.0;
-        py.detach(|| match query {
-            "aliases" => json(api::aliases(store, read(fields)?)?),
-            "comments" => json(api::comments(store, &read(fields)?)?),
-            "copies" => json(api::DedupeReply::from(store.copies(&filter(fields)?)?)),
-            "games" => json(api::games(store, &read(fields)?)?),
-            "info" => json(api::info(store)?),
-            "lookup" => json(api::lookup(store, &read(fields)?)?),
-            "players" => json(api::players(store, &read(fields)?)?),
-            "show" => json(api::show(store, &read(fields)?)?),
-            _ => Err(Failure::invalid(format!("there is no query {query:?}"))),
-        })
+    /// Answers one of the server's queries. A review may come with the bytes of its record.
+    #[pyo3(signature = (query, fields, task = None, record = None))]
+    fn ask(&self, py: Python<'_>, query: &str, fields: Fields, task: Option<&Task>, record: Option<Vec<u8>>) -> Result<String> {
+        let mut fields = read(fields)?;
+        fields.file = record;
+        fields.cancel = task.map(|task| task.cancel.clone()).unwrap_or_default();
+        Ok(py.detach(|| Request::read(query, fields)?.answer(&self.0))?)
     }
 
     fn duplicates(&self, py: Python<'_>, fields: Fields) -> Result<Vec<Vec<u64>>> {
@@ -70,19 +63,8 @@ impl Store {
         Ok(groups.iter().map(|group| group.iter().map(|id| id.0).collect()).collect())
     }
 
-    fn search(&self, py: Python<'_>, task: &Task, fields: Fields) -> Result<String> {
-        py.detach(|| json(api::search_until(&self.0, &read(fields)?, &task.cancel)?))
-    }
 
-    fn tree(&self, py: Python<'_>, task: &Task, fields: Fields) -> Result<String> {
-        py.detach(|| json(api::tree_until(&self.0, &read(fields)?, &task.cancel)?))
-    }
 
-    fn review(&self, py: Python<'_>, task: &Task, fields: Fields, record: Option<Vec<u8>>) -> Result<String> {
-        let mut request: ReviewRequest = read(fields)?;
-        request.file_bytes = record;
-        py.detach(|| json(api::review_game(&self.0, &request.resolve(&self.0)?, &request, &task.cancel)?))
-    }
 
     fn export(
         &self,
@@ -93,8 +75,9 @@ impl Store {
         format: &str,
         split: bool,
     ) -> Result<String> {
+        let mut fields = read(fields)?; fields.cancel = task.cancel.clone();
         py.detach(|| {
-            let chosen = read::<ExportRequest>(fields)?.to_filter_until(&self.0, &task.cancel)?;
+            let chosen = Selection::read(fields)?(&self.0)?;
             match (format, split) {
                 ("sgf", false) => json(self.0.export_sgf(path, &chosen)?),
                 ("sgf", true) => json(self.0.export_sgf_files(path, &chosen)?),
@@ -109,12 +92,10 @@ impl Store {
     }
 
     fn verify(&self, py: Python<'_>) -> Result<String> {
-        let report = py.detach(|| self.0.verify())?;
-        let faults: Vec<_> = report.faults.iter().map(FaultLine::from).collect();
-        json(json!({ "sound": report.is_sound(), "faults": faults, "unlisted": report.unlisted }))
-    }
+        json(py.detach(|| self.0.verify())?)
+}
 
-    fn game(&self, py: Python<'_>, id: u64) -> Result<String> {
+fn game(&self, py: Python<'_>, id: u64) -> Result<String> {
         py.detach(|| {
             let game = self.0.game(GameId(id))?;
             let played = game.main_line().filter_map(|node| node.played()).map(|played| played.to_string());

@@ -122,7 +122,7 @@ impl Writer {
             properties
                 .iter()
                 .try_for_each(|(name, value)| game.set_property(NodeIndex::ROOT, name, value))?;
-            Ok(writer.add_from(&game, Origin::new().given(source, Origin::source))?.0)
+            Ok(writer.add_with_ids(&game, Origin::new().given(source, Origin::source))?.game.0)
         })
     }
 
@@ -150,7 +150,7 @@ impl Writer {
     }
 
     fn dedupe(&self, py: Python<'_>, fields: Fields) -> Result<String> {
-        self.work(py, |writer| json(api::DedupeReply::from(writer.dedupe(&filter(fields)?)?)))
+        self.work(py, |writer| json(writer.dedupe(&filter(fields)?)?))
     }
 
     fn join(&self, py: Python<'_>, records: Vec<u64>) -> Result<u64> {

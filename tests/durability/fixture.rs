@@ -90,10 +90,15 @@ fn import_folder(writer: &Writer) {
     let path = folder.path().join("lent.sgf");
     std::fs::write(&path, "(;SZ[4]PB[Cy Reed];B[ba];W[cb])").unwrap();
     writer.import(&folder).unwrap();
-    let lent =
-        writer.snapshot().unwrap().games(&okonomi::Filter::new().file("lent.sgf")).next().unwrap().unwrap();
+    let lent = writer
+        .snapshot()
+        .unwrap()
+        .games(&okonomi::Filter::new().file("lent.sgf"), Sort::Id)
+        .next()
+        .unwrap()
+        .unwrap();
     writer.edit(&[lent.id], &Edit::new().set("EV", "Away")).unwrap();
-    writer.comment_on_node(lent.end, "It waits.", "").unwrap();
+    writer.add_comment(CommentPlace::Node(lent.end), "It waits.", "").unwrap();
     std::fs::remove_file(path).unwrap();
     assert_eq!(writer.import_with(Import::new().path(&folder).sync(true)).unwrap().removed, 1);
 }
@@ -105,13 +110,15 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
     let shape = Shape { sizes: vec![small_size()], length: 3 };
     let mut add = |count: u32| {
         for index in 0..count {
-            writer.add_from(&random_game(&mut rng, &shape), Origin::new().file("club.sgf", index)).unwrap();
+            writer
+                .add_with_ids(&random_game(&mut rng, &shape), Origin::new().file("club.sgf", index))
+                .unwrap();
         }
     };
     let put = |numbers: std::ops::Range<usize>, value: &str| {
         numbers.for_each(|number| writer.put(&numbered_position(number), value.as_bytes()).unwrap());
     };
-    writer.add_from(&rich_game(Size::default(), "Ada Stone"), Origin::new().source("A book")).unwrap();
+    writer.add_with_ids(&rich_game(Size::default(), "Ada Stone"), Origin::new().source("A book")).unwrap();
     add(26);
     writer.add(&game_with_data()).unwrap();
     // These make sure that the empty board is busy.
@@ -128,10 +135,10 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
         game.add_move(end, "B[ba]".parse().unwrap()).unwrap();
         writer.add(&game).unwrap();
     }
-    writer.comment_on_node(NodeId(2), "Too solw.", "A reviewer").unwrap();
-    writer.comment_on_board(&Board::new(small_size()), "Start in the middle.", "").unwrap();
+    writer.add_comment(CommentPlace::Node(NodeId(2)), "Too solw.", "A reviewer").unwrap();
+    writer.add_comment(CommentPlace::Board(&Board::new(small_size())), "Start in the middle.", "").unwrap();
     for mistake in ["Wrong.", "Wrong again."] {
-        writer.comment_on_node(NodeId(3), mistake, "").unwrap();
+        writer.add_comment(CommentPlace::Node(NodeId(3)), mistake, "").unwrap();
     }
     writer.delete_comment(CommentId(2)).unwrap();
     writer.edit(&[GameId(1), GameId(2)], &Edit::new().set("EV", "Winter Cup").unset("KM")).unwrap();
@@ -149,7 +156,7 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
     writer.compact().unwrap();
 
     let data = CommentBody::Data { tag: "visits".into(), bytes: vec![0, 255, 7] };
-    writer.comment_on_board(&Board::new(small_size()), data, "An engine").unwrap();
+    writer.add_comment(CommentPlace::Board(&Board::new(small_size())), data, "An engine").unwrap();
     put(4..9, "second");
     import_folder(&writer);
     writer.edit(&[GameId(2), GameId(28)], &Edit::new().set("RE", "B+R")).unwrap();
@@ -158,7 +165,7 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
 
     writer.split(GameId(12)).unwrap();
     writer.remove(REMOVED).unwrap();
-    writer.comment_on_node(NodeId(4), "Better.", "").unwrap();
+    writer.add_comment(CommentPlace::Node(NodeId(4)), "Better.", "").unwrap();
     writer.edit_comment(CommentId(0), "Too slow.", None).unwrap();
     writer.delete_comment(CommentId(3)).unwrap();
     writer.edit(&[GameId(28)], &Edit::new().set("RE", "W+R").set("C", "An empty game.")).unwrap();

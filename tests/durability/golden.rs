@@ -99,7 +99,7 @@ fn search(store: &Store, diagram: &str, side: u8) -> Value {
 pub fn store_answers(store: &Store) -> Vec<Value> {
     let info = store.info();
     let mut answers = vec![json!({ "info": [info.games, info.nodes, info.next_game.0, info.next_node.0] })];
-    for entry in store.games(&Filter::new().records(true)).map(Result::unwrap) {
+    for entry in store.games(&Filter::new().records(true), Sort::Id).map(Result::unwrap) {
         answers.push(game(store, &entry));
         answers.extend(some_nodes(&entry).map(|id| node(store, id)));
         for id in some_nodes(&entry).step_by(2).take(if entry.id.0 < 3 { 3 } else { 0 }) {

@@ -45,7 +45,7 @@ fn write_for_ever(path: &Path) -> ! {
         commit += 1;
         let ids: Vec<_> = games_of(commit).iter().map(|game| writer.add(game).unwrap()).collect();
         writer.put(&numbered_position(0), &commit.to_le_bytes()).unwrap();
-        writer.comment_on_board(&numbered_position(0).board, commit.to_string(), "").unwrap();
+        writer.add_comment(CommentPlace::Board(&numbered_position(0).board), commit.to_string(), "").unwrap();
         if commit > 1 {
             writer.remove(GameId(ids[0].0 - 1)).unwrap();
         }
@@ -58,7 +58,7 @@ fn whole_commits(store: &Store) -> u64 {
     let position = numbered_position(0);
     let commits =
         store.get(&position).unwrap().map_or(0, |n| u64::from_le_bytes(n.bytes[..].try_into().unwrap()));
-    let ids: Vec<_> = store.games(&Filter::new()).map(|entry| entry.unwrap().id.0).collect();
+    let ids: Vec<_> = store.games(&Filter::new(), Sort::Id).map(|entry| entry.unwrap().id.0).collect();
     assert!(ids.into_iter().eq((0..3 * commits).filter(|id| id % 3 != 2 || id + 1 == 3 * commits)));
     let comments = store.lookup(&position.board, &okonomi::Query::new()).unwrap().comments().count();
     assert_eq!(comments as u64, commits);

@@ -111,14 +111,14 @@ impl Quiz {
             sampler.epoch(0).fill_batch(&mut batch, 24).map(|_| batch)
         });
         self.add("players", |store| store.players("", &Filter::new().property("RE", "+")));
-        self.add("newest", |store| all(store.sorted_games(&Filter::new().player("jeju"), Sort::Newest)));
+        self.add("newest", |store| all(store.games(&Filter::new().player("jeju"), Sort::Newest)));
         self.add("tree", |store| store.tree(&Position::new(small_size()), &TreeQuery::new().max_nodes(4)));
         for filter in [Filter::new(), Filter::new().winner(Winner::Black).event("cup")] {
             let [a, b, c] = [(); 3].map(|()| filter.clone());
             let search = CommentSearch::new().filter(filter.clone());
             self.add("find_comments", move |store| all(store.find_comments(&search)));
             self.add("copies", move |store| store.copies(&c));
-            self.add("games", move |store| all(store.games(&a)));
+            self.add("games", move |store| all(store.games(&a, Sort::Id)));
             self.add("duplicates", move |store| store.duplicates(&b));
             self.add("samples", move |store| {
                 let mut samples = vec![okonomi::Sample::default(); 20];
@@ -136,7 +136,7 @@ impl Quiz {
             let position = numbered_position(number);
             self.add("get_in", move |store| Ok(store.get_in(&position, &context)?.map(|it| it.into_owned())));
         }
-        self.add("value_count", Store::value_count);
+        self.add("value_count", Store::explored_count);
         self.add("explored_count", Store::explored_count);
         self.add("values", |store| all(store.values().map(|entry| entry.map(|(at, v)| (at, v.to_vec())))));
     }

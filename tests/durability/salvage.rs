@@ -69,7 +69,7 @@ impl Saved {
                 _ => false,
             })
         };
-        for entry in sound.games(&Filter::new().records(true)).map(Result::unwrap) {
+        for entry in sound.games(&Filter::new().records(true), Sort::Id).map(Result::unwrap) {
             let Some(id) = self.report.copied.game(entry.id) else {
                 assert!(is_listed(Lost::Games, entry.id) || self.may_lack(&Lost::Ids), "{lost:?}");
                 continue;
@@ -125,11 +125,13 @@ fn store_of(games: usize) -> Disk {
     for (index, game) in (0..).zip(&mut random_games(3, games)) {
         game.set_data(NodeIndex::ROOT, &[index as u8; 50]).unwrap();
         let file = format!("a folder with a long name/a game from the year {index}.sgf");
-        writer.add_from(game, okonomi::games::Origin::new().file(&file, 0)).unwrap();
+        writer.add_with_ids(game, okonomi::games::Origin::new().file(&file, 0)).unwrap();
     }
     for number in 0..1000 {
         writer.put(&numbered_position(number), b"a value").unwrap();
-        writer.comment_on_node(NodeId(5 * number as u64), format!("Comment {number}"), "").unwrap();
+        writer
+            .add_comment(CommentPlace::Node(NodeId(5 * number as u64)), format!("Comment {number}"), "")
+            .unwrap();
     }
     writer.compact().unwrap();
     writer.remove(REMOVED).unwrap();
@@ -322,7 +324,9 @@ fn games_whose_ids_cannot_be_worked_out_are_still_copied() {
         for game in random_games(seed, count) {
             writer.add(&game).unwrap();
         }
-        (0..200).for_each(|node| writer.comment_on_node(NodeId(node), "This is all padding.", "").unwrap());
+        (0..200).for_each(|node| {
+            writer.add_comment(CommentPlace::Node(NodeId(node)), "This is all padding.", "").unwrap()
+        });
         writer.commit().unwrap();
     }
     let (disk, files) = (machine.disk(), files(&machine.disk()));

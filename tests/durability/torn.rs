@@ -45,7 +45,7 @@ fn refused_and_salvaged(disk: &Disk) -> (Vec<Game>, usize, Vec<Lost>) {
     assert_eq!(files(&machine.disk()), files(disk));
     let report = salvage(STORE, "saved", options).unwrap();
     let saved = Store::open_on(machine.vfs(), "saved").unwrap();
-    let games = saved.games(&Filter::new()).map(|entry| saved.game(entry.unwrap().id).unwrap());
+    let games = saved.games(&Filter::new(), Sort::Id).map(|entry| saved.game(entry.unwrap().id).unwrap());
     (games.collect(), saved.values().count(), report.losses.into_iter().map(|loss| loss.what).collect())
 }
 

@@ -37,7 +37,7 @@ fn the_first_import_merge_or_dedupe_links_the_copies_and_keeps_every_record() {
             let store = old.refresh().unwrap();
             assert!(store.verify().unwrap().is_sound());
             assert_eq!(store.info().records - store.info().games, linked);
-            for entry in old.games(&Filter::new()).map(Result::unwrap) {
+            for entry in old.games(&Filter::new(), Sort::Id).map(Result::unwrap) {
                 assert_eq!(store.game(entry.id).unwrap(), old.game(entry.id).unwrap());
                 assert_eq!(store.comments(entry.id).unwrap(), old.comments(entry.id).unwrap());
                 let place = |entry: GameEntry| (entry.root, entry.file, entry.index, entry.source);

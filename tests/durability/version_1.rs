@@ -54,7 +54,7 @@ fn comments_have_ids_in_their_order_and_keep_them_through_corrections() {
         let writer = Writer::open(&copy, Options::new()).unwrap();
         writer.edit_comment(CommentId(0), "Too quick.", None).unwrap();
         writer.delete_comment(CommentId(1)).unwrap();
-        writer.comment_on_node(added(&old)[0].node.unwrap(), "New.", "").unwrap();
+        writer.add_comment(CommentPlace::Node(added(&old)[0].node.unwrap()), "New.", "").unwrap();
         commit_and_compact(&writer, copy.path(), |store| {
             assert_eq!(
                 texts(store),
@@ -76,7 +76,7 @@ fn amendments_that_are_taken_back_leave_the_golden_answers() {
         writer.edit_comment(CommentId(3), "Worse.", None).unwrap();
         writer.commit().unwrap();
         let white_wins = Filter::new().winner(okonomi::Winner::White);
-        assert_eq!(old.refresh().unwrap().games(&white_wins).count() as u64, old.info().games);
+        assert_eq!(old.refresh().unwrap().games(&white_wins, Sort::Id).count() as u64, old.info().games);
 
         for id in ids {
             let game = old.game(id).unwrap();
@@ -116,7 +116,8 @@ fn values_that_lie_beside_games_can_be_deleted_and_move_to_segments_of_their_own
 #[test]
 fn the_last_games_are_counted_without_those_that_were_dropped() {
     let old = Store::open(copy_of(&golden("stride-1")).path()).unwrap();
-    let ids = |filter: Filter| old.games(&filter).map(|entry| entry.unwrap().id).collect::<Vec<_>>();
+    let ids =
+        |filter: Filter| old.games(&filter, Sort::Id).map(|entry| entry.unwrap().id).collect::<Vec<_>>();
     let all = ids(Filter::new());
     for count in 0..=all.len() {
         assert_eq!(ids(Filter::new().last(count as u64)), all[all.len() - count..]);
@@ -131,7 +132,8 @@ fn the_first_sync_knows_the_games_by_their_files_name() {
     (43..49).for_each(|id| writer.remove(GameId(id)).unwrap());
     writer.commit().unwrap();
     let old = Store::open(&copy).unwrap();
-    let in_file: Vec<_> = old.games(&Filter::new().file("club.sgf")).map(|entry| entry.unwrap().id).collect();
+    let in_file: Vec<_> =
+        old.games(&Filter::new().file("club.sgf"), Sort::Id).map(|entry| entry.unwrap().id).collect();
     let mut games: Vec<_> = in_file[1..].iter().map(|&id| old.game(id).unwrap()).collect();
     games[0].set_property(NodeIndex::ROOT, "GN", "Changed").unwrap();
     let folder = tempfile::tempdir().unwrap();
@@ -182,7 +184,7 @@ fn titles_count_as_ranks_though_the_rows_have_none() {
     let copy = copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/v1-titles"));
     let check = |store: &Store| {
         let ids = |filter: Filter| -> Vec<u64> {
-            store.sorted_games(&filter, Sort::Strongest).map(|entry| entry.unwrap().id.0).collect()
+            store.games(&filter, Sort::Strongest).map(|entry| entry.unwrap().id.0).collect()
         };
         assert_eq!(ids(Filter::new()), [0, 2, 1]);
         assert_eq!(ids(Filter::new().min_rank(Rank::Pro(1))), [0, 2]);

@@ -105,7 +105,7 @@ fn commented_board() -> Board {
 impl Contents {
     pub fn of(store: &Store) -> okonomi::Result<Self> {
         let mut contents = Self { next_game: store.info().next_game.0, ..Self::default() };
-        for entry in store.games(&Filter::new().records(true)) {
+        for entry in store.games(&Filter::new().records(true), Sort::Id) {
             let entry = entry?;
             contents.games.insert(entry.id, store.game(entry.id)?);
             contents.leads.extend(entry.copy_of.map(|lead| (entry.id, lead)));
@@ -300,7 +300,7 @@ impl Run {
                 let copy = Store::open_on(Simulated::on(machine.disk()).vfs(), STORE)?;
                 let filter = Filter::new().player("kim");
                 writer.merge(&copy, &filter, Skip::None)?;
-                for entry in copy.games(&filter) {
+                for entry in copy.games(&filter, Sort::Id) {
                     working.add(copy.game(entry?.id)?);
                 }
             }

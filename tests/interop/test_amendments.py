@@ -50,7 +50,7 @@ class AmendedVersion1(unittest.TestCase):
         okonomi("comment", cls.path, "--delete", 1)
         okonomi("comment", cls.path, "--game", 41, "--move", 3, "--text", "Late.", "--source", "club")
         okonomi("alias", cls.path, "Ada Reed", "A. Reed", "Réed", "Bo Lund")
-        okonomi("alias", cls.path, "--remove", "bo-lund")
+        okonomi("alias", cls.path, "--remove", "bo LUND")
         okonomi("alias", cls.path, "Ada Reed", "REED")
         okonomi("remove", cls.path, "--game", "7,8,20")
         if cls.compacted:

@@ -167,7 +167,8 @@ fn search_at_random(rng: &mut Rng, games: &[Game], searches: usize) -> bool {
     let mut hits = 0;
     for _ in 0..searches {
         let filter = if rng.one_in(4) { Filter::new().winner(Winner::Black) } else { Filter::new() };
-        let kept = store.games(&filter).map(Result::unwrap).map(|entry| (entry.id.0 as usize, entry));
+        let kept =
+            store.games(&filter, Sort::Id).map(Result::unwrap).map(|entry| (entry.id.0 as usize, entry));
         let kept: Vec<_> = kept.map(|(id, entry)| (entry, &games[id], &boards[id][..])).collect();
         let game = &boards[rng.below(boards.len())];
         let node = rng.below(game.len());

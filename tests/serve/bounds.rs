@@ -15,7 +15,7 @@ fn site_with_comments(count: u8, bytes: usize) -> Site {
     let writer = Writer::open(site.0.path().join("store"), Options::new()).unwrap();
     for number in 0..count {
         let body = CommentBody::Data { tag: number.to_string(), bytes: vec![number; bytes] };
-        writer.comment_on_node(NodeId(0), body, "").unwrap();
+        writer.add_comment(CommentPlace::Node(NodeId(0)), body, "").unwrap();
     }
     writer.commit().unwrap();
     site

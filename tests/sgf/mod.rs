@@ -187,7 +187,7 @@ proptest! {
         writer.import_with(Import::new().path(&file).skip(Skip::None)).unwrap();
         writer.commit().unwrap();
         let store = Store::open(&path).unwrap();
-        let imported = store.games(&Filter::new()).skip(games.len());
+        let imported = store.games(&Filter::new(), Sort::Id).skip(games.len());
         prop_assert_eq!(imported.map(|entry| store.game(entry.unwrap().id).unwrap()).collect::<Vec<_>>(), games);
     }
 

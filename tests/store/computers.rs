@@ -74,7 +74,8 @@ impl Computer {
     /// The lead of the game with a number, which must be there once.
     pub fn id(&self, number: usize) -> GameId {
         let filter = Filter::new().white(&format!("Guest {number}")).exact(true);
-        let [entry] = &self.store().games(&filter).map(Result::unwrap).collect::<Vec<_>>()[..] else {
+        let [entry] = &self.store().games(&filter, Sort::Id).map(Result::unwrap).collect::<Vec<_>>()[..]
+        else {
             panic!("game {number} is not there once");
         };
         entry.id
@@ -98,7 +99,7 @@ impl Computer {
                 .map(Option::unwrap_or_default);
             format!("{} x{}", facts.join("/"), entry.copies.len() + 1)
         };
-        sorted(store.games(&Filter::new()).map(Result::unwrap).map(line))
+        sorted(store.games(&Filter::new(), Sort::Id).map(Result::unwrap).map(line))
     }
 
     /// Each added comment as its text, and its game's white player with its move if it is on a node.

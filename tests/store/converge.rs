@@ -129,7 +129,8 @@ impl World {
     fn correct(&mut self, at: usize, rng: &mut Rng) -> Option<String> {
         let computer = &self.computers[at];
         let store = computer.store();
-        let records: Vec<_> = store.games(&Filter::new().records(true)).map(Result::unwrap).collect();
+        let records: Vec<_> =
+            store.games(&Filter::new().records(true), Sort::Id).map(Result::unwrap).collect();
         let record = records.get(rng.below(records.len().max(1)))?;
         let search = CommentSearch::new().added_only(true);
         let notes: Vec<_> = store.find_comments(&search).map(|found| found.unwrap().comment).collect();

@@ -28,7 +28,7 @@ fn store_of(records: &[String]) -> Scratch {
 }
 
 fn ids(store: &Store, filter: Filter) -> Vec<u64> {
-    store.games(&filter).map(|entry| entry.unwrap().id.0).collect()
+    store.games(&filter, Sort::Id).map(|entry| entry.unwrap().id.0).collect()
 }
 
 /// The records of each linked game, after a commit.

@@ -20,8 +20,11 @@ fn many_comments_merge_onto_a_position_and_a_node_that_have_many() {
         let scratch = scratch();
         scratch.writer.add(&Game::new(board.size())).unwrap();
         for number in first..first + MANY {
-            scratch.writer.comment_on_board(&board, number.to_string(), "").unwrap();
-            scratch.writer.comment_on_node(okonomi::NodeId(0), number.to_string(), "").unwrap();
+            scratch.writer.add_comment(CommentPlace::Board(&board), number.to_string(), "").unwrap();
+            scratch
+                .writer
+                .add_comment(CommentPlace::Node(okonomi::NodeId(0)), number.to_string(), "")
+                .unwrap();
         }
         scratch
     });
@@ -74,7 +77,7 @@ fn identical_games_that_each_have_a_comment_are_replaced() {
     };
     import("(;SZ[3]PB[Ann])".repeat(MANY));
     for node in 0..MANY as u64 {
-        scratch.writer.comment_on_node(okonomi::NodeId(node), "Mine.", "").unwrap();
+        scratch.writer.add_comment(CommentPlace::Node(okonomi::NodeId(node)), "Mine.", "").unwrap();
     }
     assert_eq!(import("(;SZ[3]PB[Anne])".repeat(MANY)), MANY as u64);
 }

@@ -12,7 +12,7 @@ use super::scratch::Scratch;
 fn a_refused_argument_is_still_invalid_and_has_a_kind() {
     let Scratch { writer, .. } = &Scratch::new(Options::new());
     let too_long = writer.put(&Position::default(), &[0; 100_000]).unwrap_err();
-    let blank = writer.comment_on_board(&Board::new(Size::STANDARD), " ", "me").unwrap_err();
+    let blank = writer.add_comment(CommentPlace::Board(&Board::new(Size::STANDARD)), " ", "me").unwrap_err();
     assert!(matches!([&too_long, &blank], [Error::Invalid(_), Error::Invalid(_)]));
     assert_eq!([too_long.kind(), blank.kind()], [ErrorKind::OverLimit, ErrorKind::Blank]);
     assert_eq!(writer.remove(GameId(7)).unwrap_err().kind(), ErrorKind::UnknownId);

@@ -31,7 +31,7 @@ fn a_repeated_condition_narrows_a_filter() {
         (all().size(Size::square(9).unwrap()).size(Size::STANDARD), &[]),
         (all().game(GameId(0)).game(GameId(1)), &[]),
     ] {
-        let ids: Vec<_> = store.games(&filter).map(|entry| entry.unwrap().id.0).collect();
+        let ids: Vec<_> = store.games(&filter, Sort::Id).map(|entry| entry.unwrap().id.0).collect();
         assert_eq!(ids, expected, "{filter:?}");
     }
     assert_eq!(scratch.writer.remove_matching(&all().player("cy").player("bo")).unwrap(), [GameId(3)]);

@@ -10,7 +10,7 @@ use crate::simulated::Simulated;
 /// Ids, boards, finds, lookups, a search and seeded draws, as text.
 fn answers(store: &Store) -> Vec<String> {
     let mut answers = Vec::new();
-    for entry in store.games(&Filter::new()).map(Result::unwrap) {
+    for entry in store.games(&Filter::new(), Sort::Id).map(Result::unwrap) {
         for id in (0..u64::from(entry.nodes)).map(|node| NodeId(entry.root.0 + node)) {
             let board = store.board(id).unwrap();
             let turned = board.turned(Symmetry::ALL[id.0 as usize % 4]);

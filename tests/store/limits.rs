@@ -38,10 +38,13 @@ fn a_comment_its_tag_and_its_source_have_limits() {
         (data(0, 1), "", "the comment's tag is empty"),
         (" \n".into(), "", "the comment is blank"),
     ] {
-        assert_eq!(refusal(scratch.writer.comment_on_board(&board, body.clone(), source)), cause);
-        assert_eq!(refusal(scratch.writer.comment_on_node(NodeId(0), body, source)), cause);
+        assert_eq!(
+            refusal(scratch.writer.add_comment(CommentPlace::Board(&board), body.clone(), source)),
+            cause
+        );
+        assert_eq!(refusal(scratch.writer.add_comment(CommentPlace::Node(NodeId(0)), body, source)), cause);
     }
-    scratch.writer.comment_on_node(NodeId(0), data(64, most), &source[1..]).unwrap();
+    scratch.writer.add_comment(CommentPlace::Node(NodeId(0)), data(64, most), &source[1..]).unwrap();
     let store = scratch.commit();
     let found: Vec<_> = store.lookup(&board, &Query::new()).unwrap().comments().map(Result::unwrap).collect();
     assert!(found.len() == 1 && found[0].body == data(64, most));

@@ -67,7 +67,7 @@ fn change(files: &mut BTreeMap<&str, File>, rng: &mut Rng) {
 }
 
 fn ids_under(store: &Store, name: &str) -> BTreeSet<GameId> {
-    store.games(&Filter::new().records(true).file(name)).map(|entry| entry.unwrap().id).collect()
+    store.games(&Filter::new().records(true).file(name), Sort::Id).map(|entry| entry.unwrap().id).collect()
 }
 
 /// Gives how many comments are on nodes, and how many on positions.
@@ -110,7 +110,8 @@ fn no_comment_is_ever_lost_and_the_store_follows_every_whole_file() {
             }
             let store = scratch.commit();
             check_comments(&store, &comments);
-            let stored: Vec<_> = store.games(&Filter::new().records(true)).map(Result::unwrap).collect();
+            let stored: Vec<_> =
+                store.games(&Filter::new().records(true), Sort::Id).map(Result::unwrap).collect();
             let game = |id: GameId| store.game(id).unwrap();
             for (name, file) in &files {
                 if file.harm != Harm::None {
@@ -127,7 +128,10 @@ fn no_comment_is_ever_lost_and_the_store_follows_every_whole_file() {
             for _ in 0..stored.len().min(3) {
                 let entry = rng.pick(&stored);
                 let node = NodeId(entry.root.0 + rng.below(entry.nodes as usize) as u64);
-                scratch.writer.comment_on_node(node, format!("Comment {}", comments.len()), "me").unwrap();
+                scratch
+                    .writer
+                    .add_comment(CommentPlace::Node(node), format!("Comment {}", comments.len()), "me")
+                    .unwrap();
                 comments.push(store.board(node).unwrap());
             }
         }

@@ -27,7 +27,7 @@ fn after(imports: impl IntoIterator<Item = Import<'static>>) -> String {
         scratch.writer.import_with(import).unwrap();
     }
     let store = scratch.commit();
-    let games = store.games(&Filter::new()).map(Result::unwrap).map(|entry| {
+    let games = store.games(&Filter::new(), Sort::Id).map(Result::unwrap).map(|entry| {
         let name = &store.game(entry.id).unwrap().root().values("GN").concat();
         format!("{}{name}@{}{}", entry.id, entry.file.unwrap(), entry.index)
     });
@@ -99,7 +99,8 @@ fn a_collection_cut_off_within_any_game_stays_as_it_was() {
         }
     }
     replace(whole.as_bytes());
-    let ids: Vec<_> = scratch.commit().games(&Filter::new()).map(|entry| entry.unwrap().id.0).collect();
+    let ids: Vec<_> =
+        scratch.commit().games(&Filter::new(), Sort::Id).map(|entry| entry.unwrap().id.0).collect();
     assert_eq!(ids, [0, 1, 2, 3]);
 }
 
@@ -156,7 +157,7 @@ fn the_swap_is_one_commit_and_is_reported() {
 fn a_game_that_has_only_moved_keeps_the_comments_added_to_it() {
     let scratch = Scratch::new(Options::new());
     scratch.writer.import_with(files("f:A")).unwrap();
-    scratch.writer.comment_on_node(NodeId(1), "Bold.", "club").unwrap();
+    scratch.writer.add_comment(CommentPlace::Node(NodeId(1)), "Bold.", "club").unwrap();
     scratch.writer.import_with(files("f:NA")).unwrap();
     let comments = scratch.commit().comments(GameId(0)).unwrap();
     let comments: Vec<_> = comments.iter().map(|comment| (comment.node, comment.body.text())).collect();
@@ -167,7 +168,7 @@ fn a_game_that_has_only_moved_keeps_the_comments_added_to_it() {
 fn comment_after(old: &str, node: u64, new: &[(&str, &str)]) -> Option<(String, u64)> {
     let scratch = Scratch::new(Options::new());
     scratch.writer.import_with(Import::new().reader("f", old.as_bytes())).unwrap();
-    scratch.writer.comment_on_node(NodeId(node), "Mine.", "me").unwrap();
+    scratch.writer.add_comment(CommentPlace::Node(NodeId(node)), "Mine.", "me").unwrap();
     let board = scratch.commit().board(NodeId(node)).unwrap();
     let mut told = Vec::new();
     let import = Import::new().replace(true).observer(|event| {
@@ -226,11 +227,11 @@ fn an_edit_that_first_comes_in_a_cut_off_file_gets_the_comments_once_the_file_is
         scratch.writer.import_with(Import::new().replace(true).reader("f", text.as_bytes())).unwrap()
     };
     replace("(;PB[Ann];B[pd];W[dc])(;PB[Bo];B[dd])");
-    scratch.writer.comment_on_node(NodeId(2), "Mine.", "me").unwrap();
+    scratch.writer.add_comment(CommentPlace::Node(NodeId(2)), "Mine.", "me").unwrap();
     replace("(;PB[Anne];B[pd];W[dc])(;PB[Bo];B[d");
     replace("(;PB[Anne];B[pd];W[dc])(;PB[Bo];B[dd])");
     let store = scratch.commit();
-    let entry = store.games(&Filter::new().black("Anne")).next().unwrap().unwrap();
+    let entry = store.games(&Filter::new().black("Anne"), Sort::Id).next().unwrap().unwrap();
     let nodes: Vec<_> = store.comments(entry.id).unwrap().iter().map(|comment| comment.node).collect();
     assert_eq!(nodes, [Some(NodeId(entry.root.0 + 2))]);
 }

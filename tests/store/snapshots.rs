@@ -22,10 +22,10 @@ fn a_snapshot_outlives_its_writer_and_can_be_backed_up_but_commits_nothing() {
     assert_eq!((report.games, report.bytes), (2, copy.info().bytes));
     for store in [&snapshot, &copy] {
         assert!(store.verify().unwrap().is_sound());
-        assert_eq!((store.game(id).unwrap(), store.value_count().unwrap()), (games[1].clone(), 1));
+        assert_eq!((store.game(id).unwrap(), store.explored_count().unwrap()), (games[1].clone(), 1));
     }
     let committed = snapshot.refresh().unwrap();
-    assert_eq!((committed.info().games, committed.value_count().unwrap()), (1, 0));
+    assert_eq!((committed.info().games, committed.explored_count().unwrap()), (1, 0));
 }
 
 #[test]

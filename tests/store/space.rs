@@ -33,10 +33,10 @@ fn old_text_is_gone_after_a_compaction() {
         let folder = tempfile::tempdir().unwrap();
         let writer = Writer::open(&folder, Options::new().max_segment_nodes(max_nodes)).unwrap();
         writer.add(&game(";SZ[9]PB[secret-1]GC[secret-2];B[ee]")).unwrap();
-        writer.add_from(&game(";SZ[9];B[cc]C[secret-3]"), Origin::new().file("secret-4", 0)).unwrap();
-        writer.comment_on_node(NodeId(0), "secret-5", "").unwrap();
-        writer.comment_on_node(NodeId(1), "secret-6", "secret-7").unwrap();
-        writer.comment_on_node(NodeId(3), "secret-8", "").unwrap();
+        writer.add_with_ids(&game(";SZ[9];B[cc]C[secret-3]"), Origin::new().file("secret-4", 0)).unwrap();
+        writer.add_comment(CommentPlace::Node(NodeId(0)), "secret-5", "").unwrap();
+        writer.add_comment(CommentPlace::Node(NodeId(1)), "secret-6", "secret-7").unwrap();
+        writer.add_comment(CommentPlace::Node(NodeId(3)), "secret-8", "").unwrap();
         writer.compact().unwrap();
         assert!(secrets.iter().all(|secret| files_have(folder.path(), secret)));
 

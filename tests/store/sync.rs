@@ -63,7 +63,7 @@ impl Followed {
     /// Each game as its id, name, file and place.
     fn games(&self) -> String {
         let store = self.scratch.commit();
-        let games = store.games(&Filter::new()).map(Result::unwrap).map(|entry| {
+        let games = store.games(&Filter::new(), Sort::Id).map(Result::unwrap).map(|entry| {
             let name = store.game(entry.id).unwrap().root().values("GN").concat();
             format!("{}{name}@{}{}", entry.id, entry.file.unwrap().replace(".sgf", ""), entry.index)
         });
@@ -133,8 +133,8 @@ fn a_file_that_is_not_read_whole_removes_nothing_until_it_is() {
 fn comments_and_edits_follow_a_changed_game_and_comments_outlive_a_deleted_one() {
     let followed = Followed::new("f:A g:B");
     let writer = &followed.scratch.writer;
-    writer.comment_on_node(NodeId(1), "On A.", "").unwrap();
-    writer.comment_on_node(NodeId(4), "On B.", "").unwrap();
+    writer.add_comment(CommentPlace::Node(NodeId(1)), "On A.", "").unwrap();
+    writer.add_comment(CommentPlace::Node(NodeId(4)), "On B.", "").unwrap();
     writer.edit(&[GameId(0)], &Edit::new().set("EV", "Cup")).unwrap();
     assert_eq!(followed.sync().unwrap().unchanged, 2);
     followed.sync_to("f:a");

@@ -260,7 +260,7 @@ fn an_update_may_read_its_writer_and_never_write_its_values() {
         };
         writer.update(&positions[0], change).unwrap();
     }
-    assert_eq!([scratch.commit(), other.commit()].map(|store| store.value_count().unwrap()), [0, 200]);
+    assert_eq!([scratch.commit(), other.commit()].map(|store| store.explored_count().unwrap()), [0, 200]);
     let panics = || writer.update(&positions[0], |_| -> Option<[u8; 0]> { panic!("in the closure") });
     assert!(std::panic::catch_unwind(panics).is_err());
     writer.put(&positions[0], b"still works").unwrap();

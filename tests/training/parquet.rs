@@ -77,7 +77,7 @@ fn eventful_store(path: &Path, options: Options) -> (Vec<Game>, Store) {
     let games: Vec<_> = (0..240).map(|_| random_game(&mut rng, &shape)).collect();
     let writer = Writer::open(path, options.max_segment_nodes(2000)).unwrap();
     for game in &games {
-        writer.add_from(game, Origin::new().source(rng.pick(&["club", "book"]))).unwrap();
+        writer.add_with_ids(game, Origin::new().source(rng.pick(&["club", "book"]))).unwrap();
     }
     writer.commit().unwrap();
     let store = Store::open(path).unwrap();
@@ -88,12 +88,14 @@ fn eventful_store(path: &Path, options: Options) -> (Vec<Game>, Store) {
         let data = CommentBody::Data { tag: "score".into(), bytes: vec![number; usize::from(number % 4)] };
         let body = rng.pick(&[format!("note {number}").into(), data]);
         match number % 3 {
-            0 => writer.comment_on_node(node, body, source).unwrap(),
-            1 => writer.comment_on_board(&board.turned(rng.pick(&Symmetry::ALL)), body, source).unwrap(),
+            0 => writer.add_comment(CommentPlace::Node(node), body, source).unwrap(),
+            1 => writer
+                .add_comment(CommentPlace::Board(&board.turned(rng.pick(&Symmetry::ALL))), body, source)
+                .unwrap(),
             _ => {
                 board = Board::new(Size::square(7).unwrap());
                 board.set_ko(Point::new(rng.below(2) as u8 * 6, 0)).unwrap();
-                writer.comment_on_board(&board, body, source).unwrap();
+                writer.add_comment(CommentPlace::Board(&board), body, source).unwrap();
             }
         }
         if number == 40 {

@@ -90,7 +90,7 @@ fn freshly_written(c: &mut Criterion, name: &str, work: &Workload, store: &Store
             });
         });
     }
-    let player = store.games(&Filter::new()).find_map(|game| game.unwrap().info.black).unwrap_or_default();
+    let player = store.games(&Filter::new(), Sort::Id).find_map(|game| game.unwrap().info.black).unwrap_or_default();
     for (what, filter) in [
         ("empty board", Filter::new()),
         ("empty board by player", Filter::new().player(&player)),

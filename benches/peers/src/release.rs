@@ -178,7 +178,7 @@ fn main() {
     let stored = || support::stored_boards(&our_store, QUERIES, 1);
     let absent = || support::absent_boards(&our_store, QUERIES, 2);
     let openings = || {
-        let games = our_store.games(&okonomi::Filter::new()).step_by(97).map(Result::unwrap);
+        let games = our_store.games(&okonomi::Filter::new(), Sort::Id).step_by(97).map(Result::unwrap);
         let early = |game: okonomi::games::GameEntry| NodeId(game.end.0.min(game.root.0 + game.id.0 % 8));
         games.map(|game| our_store.board(early(game)).unwrap()).collect()
     };

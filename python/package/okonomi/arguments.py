@@ -13,6 +13,8 @@ from .errors import InvalidError, MissingError, OutOfRangeError, WrongTypeError
 Bytes: TypeAlias = bytes | bytearray | memoryview | str | np.ndarray
 Fields: TypeAlias = dict[str, str | list[str]]
 
+_ID_LISTS = ("game", "ids", "except")
+
 
 def plain(value: object) -> Any:
     """An array, a tensor or one of their numbers as Python's lists and numbers. Anything else stays."""
@@ -105,12 +107,14 @@ def fields(keywords: Mapping[str, Any]) -> Fields:
 def _field(name: str, value: object) -> str | list[str]:
     if isinstance(value, bool):
         return "true" if value else "false"
-    if name == "ids" and isinstance(value, range) and value.step == 1 and value:
+    if name in _ID_LISTS and isinstance(value, range) and value.step == 1 and value:
         return f"{value[0]}-{value[-1]}"
     if isinstance(value, Mapping):
         return [f"{key}={text(name, part)}" for key, part in value.items()]
     if not is_list(value):
         return text(name, value)
     items = [text(name, item) for item in listed(value)]
+    if name in _ID_LISTS:
+        return ",".join(items) or "none"
     separator = {"moves": " ", "anchor": ",", "size": "x"}.get(name)
     return separator.join(items) if separator else items

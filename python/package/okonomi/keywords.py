@@ -35,8 +35,10 @@ class Filters(TypedDict, total=False):
     source: str
     file: str
     where: str | Sequence[str] | Mapping[str, str]
+    game: int | str | Iterable[int]
     ids: str | Iterable[int]
     last: int
+    except_last: int
     main_line: bool
     records: bool
 
@@ -45,7 +47,6 @@ class GameFilters(Filters, total=False):
     """The filters of a query that asks about no position."""
 
     size: Size
-    game: int
 
 
 class Page(TypedDict, total=False):
@@ -104,7 +105,6 @@ class Tree(Matching, Area, total=False):
 
 
 class Review(Filters, total=False):
-    game: int
     encoding: str
     annotate: bool
 
@@ -112,7 +112,6 @@ class Review(Filters, total=False):
 class Export(Matching, Shape, total=False):
     no_symmetry: bool
     match_ko: bool
-    game: int | Iterable[int]
 
 
 class Games(GameFilters, Page, total=False):

@@ -62,11 +62,11 @@ class Store:
 
     def search(self, **options: Unpack[keywords.Search]) -> Reply:
         """The hits of a `pattern`, or of a `rect` of a position, and what was played there next."""
-        return _checked(interruptibly(lambda task: self._opened().search(task, fields(options))))
+        return _checked(interruptibly(lambda task: self._opened().ask("search", fields(options), task)))
 
     def tree(self, **options: Unpack[keywords.Tree]) -> Reply:
         """The lines that were played from a position, as the text `sgf`."""
-        return _checked(interruptibly(lambda task: self._opened().tree(task, fields(options))))
+        return _checked(interruptibly(lambda task: self._opened().ask("tree", fields(options), task)))
 
     def review(self, sgf: str | bytes | os.PathLike[str] | None = None, **options: Unpack[keywords.Review]) -> Reply:
         """Where a game left known play. Give a record as its text, its bytes or a `Path`, or else a `game` id."""
@@ -74,7 +74,7 @@ class Store:
             sgf = Path(existing(sgf)).read_bytes()
         given = fields({"sgf": sgf if isinstance(sgf, str) else None, **options})
         record = None if isinstance(sgf, str) else sgf
-        return _checked(interruptibly(lambda task: self._opened().review(task, given, record)))
+        return _checked(interruptibly(lambda task: self._opened().ask("review", given, task, record)))
 
     def games(self, **options: Unpack[keywords.Games]) -> list[Reply]:
         """The games that the filters keep."""
@@ -159,9 +159,6 @@ class Store:
         """Writes the games that match to a new path. The format is SGF unless the path ends in `.parquet`."""
         by_name = "parquet" if Path(out).suffix.lower() == ".parquet" else "sgf"
         given = fields(options)
-        if given.get("game") == []:
-            # To a request, an empty list of games means that none was named.
-            given["ids"] = []
         return reply(interruptibly(lambda task: self._opened().export(task, given, out, format or by_name, split)))
 
     def backup(self, destination: StrPath) -> Reply:

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Filter, GameId, NodeId, Options, Store, Writer, api};
 use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::store::CommentId;
+use okonomi::{Filter, GameId, NodeId, Options, Store, Writer, api};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -95,7 +95,7 @@ impl Args {
                 request.game = Some(game);
                 request.move_number = self.position.move_number;
                 let mut no_comments = Page::default();
-no_comments.limit = Some(0);
+                no_comments.limit = Some(0);
                 let shown = api::show(&Store::open(&self.store)?, &request, no_comments)?;
                 (shown.node, shown.board)
             }

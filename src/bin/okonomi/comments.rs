@@ -40,4 +40,3 @@ impl Args {
         Ok(())
     }
 }
-

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use okonomi::{GameId, Options, Store, Writer};
 use okonomi::copies::{Copies, DedupeReport};
+use okonomi::{GameId, Options, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -84,8 +84,12 @@ impl Args {
 
 fn print(out: &mut Output, store: &Store, report: DedupeReport, verb: &str) -> CommandResult {
     out.print_with(&report, |out, DedupeReport { groups, linked, disputed, .. }| {
-groups.iter().try_for_each(|game| print_records(out, store, game))?;
-        out.text(format_args!("{verb} {} to {}", count(*linked, "copy"), count(groups.len() as u64, "game")))?;
+        groups.iter().try_for_each(|game| print_records(out, store, game))?;
+        out.text(format_args!(
+            "{verb} {} to {}",
+            count(*linked, "copy"),
+            count(groups.len() as u64, "game")
+        ))?;
         if !disputed.is_empty() {
             let games = count(disputed.len() as u64, "game");
             out.text(format_args!(

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use okonomi::{Filter, GameId, Options, Size, Writer};
 use okonomi::api::Given;
 use okonomi::edits::Edit;
+use okonomi::{Filter, GameId, Options, Size, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -41,7 +41,6 @@ pub struct Args {
     dry_run: bool,
     #[command(flatten)]
     filter: Filter,
-    ,
 }
 
 #[derive(Debug, Serialize)]
@@ -59,9 +58,12 @@ impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let edit = self.edit()?;
         if self.all != self.filter.keeps_all_games() {
-            return Err(Failure::usage("choose the games in one way: with --game or other filters, or with --all"));
+            return Err(Failure::usage(
+                "choose the games in one way: with --game or other filters, or with --all",
+            ));
         }
-        let filter = self.filter.clone().main_line(false).and(Filter::new().records(self.filter.has_option("game")));
+        let filter =
+            self.filter.clone().main_line(false).and(Filter::new().records(self.filter.has_option("game")));
         let writer = Writer::open(&self.store, Options::new().create(false))?;
         let store = writer.snapshot()?;
         store.check_named_games(&filter)?;

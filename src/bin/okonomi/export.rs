@@ -42,15 +42,15 @@ pub struct Args {
     /// Only the games that have this pattern, as in `search`; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "rect")]
     pattern: Option<PathBuf>,
-/// Only this rectangle of the position must match, as in `search`: A19:G13
-#[arg(long, value_name = "CORNER:CORNER")]
-rect: Option<String>,
+    /// Only this rectangle of the position must match, as in `search`: A19:G13
+    #[arg(long, value_name = "CORNER:CORNER")]
+    rect: Option<String>,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
     selection: Selection,
-#[command(flatten)]
-filter: Filter,
+    #[command(flatten)]
+    filter: Filter,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -73,8 +73,8 @@ impl Args {
             return Err(Failure::usage("--split writes SGF files"));
         }
         let filter = self.chosen(&store)?;
-tell_names(&store, &self.filter)?;
-if is_stdout(&self.out) {
+        tell_names(&store, &self.filter)?;
+        if is_stdout(&self.out) {
             warn_of(store.left_out_of_sgf(&filter)?);
             return store.to_sgf(&filter).try_for_each(|text| out.verbatim(&text?));
         }
@@ -112,7 +112,12 @@ if is_stdout(&self.out) {
         } else {
             position.size = self.position.size;
         }
-        Ok(self.selection.to_filter(store, &position, &shape, PatternQuery::new().filter(self.filter.clone()))?)
+        Ok(self.selection.to_filter(
+            store,
+            &position,
+            &shape,
+            PatternQuery::new().filter(self.filter.clone()),
+        )?)
     }
 }
 

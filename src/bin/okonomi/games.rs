@@ -61,7 +61,7 @@ impl Args {
             }
             return Ok(());
         }
-        
+
         let end = self.limit.map_or(usize::MAX, |limit| limit.saturating_add(self.offset));
         let mut listed = 0;
         for (place, entry) in store.games(&self.filter, self.sort).take(end).enumerate() {

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Board, Store};
 use okonomi::api::{self, Page, Sharing};
+use okonomi::{Board, Store};
 use serde_json::{Value, json};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::peers::{PeerArgs, Question};
-use crate::shared::listing::{print_comment, print_matches, print_more_comments, print_moves, print_trend, print_value};
+use crate::shared::listing::{
+    print_comment, print_matches, print_more_comments, print_moves, print_trend, print_value,
+};
 use crate::shared::position::PositionArgs;
 
 /// Find a position: its next moves, win rates, comments and games
@@ -32,9 +34,9 @@ pub struct Args {
     position: PositionArgs,
     #[command(flatten)]
     query: Query,
-#[command(flatten)]
-page: Page,
-#[command(flatten)]
+    #[command(flatten)]
+    page: Page,
+    #[command(flatten)]
     peers: PeerArgs,
 }
 
@@ -63,7 +65,13 @@ impl Question for Lookup {
     }
 
     fn ask(&self, store: &Store, page: Page, sharing: Sharing) -> okonomi::Result<Reply> {
-        api::lookup(store, &self.position.board, &self.query.clone().filter(sharing.filter), page, sharing.roster)
+        api::lookup(
+            store,
+            &self.position.board,
+            &self.query.clone().filter(sharing.filter),
+            page,
+            sharing.roster,
+        )
     }
 
     fn nonsense(&self, reply: &Reply, page: Page) -> Option<&str> {
@@ -81,15 +89,25 @@ impl Question for Lookup {
             rows.push(format!("{letter}  {:<6} {:>8} {sides}{player}", name(next.played), next.games));
         }
         out.text(draw(&self.position.board, &letters, None))?;
-        out.text(format_args!("\n{}, {}{}", count(*games, "game"), count(*hits, "occurrence"), wins(*results)))?;
+        out.text(format_args!(
+            "\n{}, {}{}",
+            count(*games, "game"),
+            count(*hits, "occurrence"),
+            wins(*results)
+        ))?;
         if !rows.is_empty() {
             let player = player_heading(*results);
-            out.text(format_args!("\n   next      games  Black wins  White wins{player}\n{}", rows.join("\n")))?;
+            out.text(format_args!(
+                "\n   next      games  Black wins  White wins{player}\n{}",
+                rows.join("\n")
+            ))?;
         }
         if moves.len() > rows.len() {
             out.text(format_args!("{} with --json", count((moves.len() - rows.len()) as u64, "more move")))?;
         }
-        let named = moves.iter().filter_map(|dated| Some((format!("   {}", name(dated.next.played)), dated.years.as_deref()?)));
+        let named = moves
+            .iter()
+            .filter_map(|dated| Some((format!("   {}", name(dated.next.played)), dated.years.as_deref()?)));
         years.as_ref().map_or(Ok(()), |years| print_years(out, years, named))
     }
 }

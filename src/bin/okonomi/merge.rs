@@ -63,7 +63,7 @@ impl Args {
         let sources = self.stores.iter().map(Store::open).collect::<Result<Vec<_>, _>>()?;
         sources.iter().try_for_each(|source| tell_names(source, &self.filter))?;
         let (writer, _scratch) = self.writing.open(&self.destination, self.dry_run)?;
-        
+
         let mut merges = Vec::new();
         for (source, path) in sources.iter().zip(&self.stores) {
             let mut merged = Merged::new(path, writer.merge(source, &self.filter, self.skip)?);

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Store, api};
 use okonomi::go::Date;
 use okonomi::players::Player;
+use okonomi::{Store, api};
 
 use crate::failure::CommandResult;
 use crate::output::{Output, escape};

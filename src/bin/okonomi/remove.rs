@@ -27,8 +27,8 @@ pub struct Args {
     /// Say what would be done, and change nothing
     #[arg(long)]
     dry_run: bool,
-#[command(flatten)]
-filter: Filter,
+    #[command(flatten)]
+    filter: Filter,
 }
 
 #[derive(Debug, Serialize)]
@@ -46,13 +46,10 @@ impl Args {
         let writer = Writer::open(&self.store, Options::new().create(false))?;
         let store = Store::open(&self.store)?;
         store.check_named_games(&self.filter)?;
-tell_names(&store, &self.filter)?;
-let ids = writer.remove_matching(&self.filter)?;
-if ids.is_empty() {
-            note(
-                "warning",
-                "no game meets the filters; `games --json` gives each game's file and source",
-            );
+        tell_names(&store, &self.filter)?;
+        let ids = writer.remove_matching(&self.filter)?;
+        if ids.is_empty() {
+            note("warning", "no game meets the filters; `games --json` gives each game's file and source");
         }
         let games = store.info().games - writer.snapshot()?.info().games;
         if !self.dry_run {

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Cancel, Game, GameId, Move, Size, Store, api};
 use okonomi::sgf::Encoding;
 use okonomi::study::{CornerReview, Review, ReviewedMove};
+use okonomi::{Cancel, Game, GameId, Move, Size, Store, api};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
@@ -54,7 +54,8 @@ impl Args {
             (Some(path), _) => input::read_game(path, self.encoding)?,
             (None, id) => store.game(id.ok_or_else(|| Failure::usage("give --sgf or --game"))?)?,
         };
-        let mut reply = api::review(&store, &game, &ReviewQuery::new().filter(self.filter), self.out.is_some())?;
+        let mut reply =
+            api::review(&store, &game, &ReviewQuery::new().filter(self.filter), self.out.is_some())?;
         warn_of_names(&reply.names);
         if let Some((path, sgf)) = self.out.zip(reply.sgf.take()) {
             if new_file::is_stdout(&path) {

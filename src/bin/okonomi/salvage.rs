@@ -35,20 +35,18 @@ struct Salvaged {
     losses: Vec<Loss>,
 }
 
-
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let report = okonomi::salvage(&self.store, &self.destination, self.writing.options())?;
         let salvaged = Salvaged { copied: Merged::new(&self.store, report.copied), losses: report.losses };
-let printed = out.print_with(&salvaged, print);
-if salvaged.losses.is_empty() {
-return printed;
+        let printed = out.print_with(&salvaged, print);
+        if salvaged.losses.is_empty() {
+            return printed;
         }
         let rest = self.destination.display();
         Err(Failure::in_file(&self.store, format_args!("not all could be read; the rest is in {rest}")))
     }
 }
-
 
 fn print(out: &mut Output, salvaged: &Salvaged) -> CommandResult {
     out.text(&salvaged.copied)?;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Color, Error, Filter, GameId, NodeId, Sample, Sampler, Size, Store, Winner};
 use okonomi::api::Given;
 use okonomi::go::{Outcome, Points};
+use okonomi::{Color, Error, Filter, GameId, NodeId, Sample, Sampler, Size, Store, Winner};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Pattern, Size, Store};
 use okonomi::api::{self, Page, Sharing};
 use okonomi::go::{Area, Point};
+use okonomi::{Pattern, Size, Store};
 use serde_json::{Value, json};
 
 use crate::failure::CommandResult;
@@ -54,9 +54,9 @@ pub struct Args {
     position: PositionArgs,
     #[command(flatten)]
     query: PatternQuery,
-#[command(flatten)]
-page: Page,
-#[command(flatten)]
+    #[command(flatten)]
+    page: Page,
+    #[command(flatten)]
     peers: PeerArgs,
 }
 
@@ -95,7 +95,11 @@ impl Question for Search {
     }
 
     fn for_peers(&self) -> (&str, [Value; 2], &Filter) {
-        ("search", [json!({ "pattern": self.pattern, "size": self.size }), json!(self.query)], &self.query.filter)
+        (
+            "search",
+            [json!({ "pattern": self.pattern, "size": self.size }), json!(self.query)],
+            &self.query.filter,
+        )
     }
 
     fn ask(&self, store: &Store, page: Page, sharing: Sharing) -> okonomi::Result<Reply<Continuation>> {
@@ -113,18 +117,27 @@ impl Question for Search {
         if !moves.is_empty() {
             let point = if self.area.is_some() { "point" } else { "x,y" };
             let player = player_heading(*results);
-            out.text(format_args!("\n   {point:<6} next      hits  Black wins  White wins  after play elsewhere{player}"))?;
+            out.text(format_args!(
+                "\n   {point:<6} next      hits  Black wins  White wins  after play elsewhere{player}"
+            ))?;
         }
-        let labelled = || moves.iter().zip(LETTERS.chars()).map(|(dated, letter)| (self.label(&dated.next, letter), dated));
+        let labelled = || {
+            moves.iter().zip(LETTERS.chars()).map(|(dated, letter)| (self.label(&dated.next, letter), dated))
+        };
         for (mut label, dated) in labelled() {
             for (color, hits, Sequel { after_elsewhere, results, .. }) in dated.next.by_color() {
                 let [sides, player] = result_columns(results);
                 let label = std::mem::take(&mut label);
-                out.text(format_args!("{label:<9} {color} {hits:>12} {sides} {after_elsewhere:>21}{player}"))?;
+                out.text(format_args!(
+                    "{label:<9} {color} {hits:>12} {sides} {after_elsewhere:>21}{player}"
+                ))?;
             }
         }
         if moves.len() > LETTERS.len() {
-            out.text(format_args!("{} with --json", count((moves.len() - LETTERS.len()) as u64, "more continuation")))?;
+            out.text(format_args!(
+                "{} with --json",
+                count((moves.len() - LETTERS.len()) as u64, "more continuation")
+            ))?;
         }
         let named = labelled().filter_map(|(label, dated)| Some((label, dated.years.as_deref()?)));
         years.as_ref().map_or(Ok(()), |years| print_years(out, years, named))
@@ -150,11 +163,7 @@ fn draw(pattern: &Pattern, continuations: &[Dated<Continuation>]) -> String {
     };
     let lettered = |symbol: char| match symbol {
         '+' | '-' | '|' | ' ' | '\n' => symbol,
-        _ => points
-            .next()
-            .filter(|_| !matches!(symbol, 'X' | 'O'))
-            .and_then(letter)
-            .unwrap_or(symbol),
+        _ => points.next().filter(|_| !matches!(symbol, 'X' | 'O')).and_then(letter).unwrap_or(symbol),
     };
     let diagram = pattern.to_string();
     let rows = diagram.split_inclusive('\n').filter(|line| !line.starts_with("$$"));

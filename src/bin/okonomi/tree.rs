@@ -28,9 +28,9 @@ pub struct Args {
     /// A file that does not exist yet; - is standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-/// Follow only the play in this rectangle, in any corner or side that it fits: A19:K10
-#[arg(long, value_name = "CORNER:CORNER")]
-rect: Option<String>,
+    /// Follow only the play in this rectangle, in any corner or side that it fits: A19:K10
+    #[arg(long, value_name = "CORNER:CORNER")]
+    rect: Option<String>,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
@@ -48,9 +48,9 @@ impl Args {
         new_file::check(out, &self.out)?;
         let store = Store::open(&self.store)?;
         let position = self.position.resolve(Some(&store), &self.query.filter)?;
-let has_usual_size = self.query.max_nodes == TreeQuery::USUAL_NODES;
-let tree = api::tree(&store, &position, self.rect.as_deref(), self.query)?;
-warn_of_names(&tree.names);
+        let has_usual_size = self.query.max_nodes == TreeQuery::USUAL_NODES;
+        let tree = api::tree(&store, &position, self.rect.as_deref(), self.query)?;
+        warn_of_names(&tree.names);
         if !tree.complete && has_usual_size {
             note("warning", "the tree has only the most played moves; --max-nodes allows more");
         }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Error, Store, cards};
 use okonomi::store::StorageErrorKind;
+use okonomi::{Error, Store, cards};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
@@ -23,7 +23,6 @@ pub struct Args {
     store: PathBuf,
 }
 
-
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let is_deck = self.store.is_file();
@@ -38,7 +37,9 @@ impl Args {
         let mut report = VerifyReport::default();
         match checked {
             Ok(found) => report = found,
-            Err(Error::Storage(fault)) if fault.kind() == StorageErrorKind::Damaged => report.faults.push(fault),
+            Err(Error::Storage(fault)) if fault.kind() == StorageErrorKind::Damaged => {
+                report.faults.push(fault)
+            }
             Err(error) => return Err(error.into()),
         }
         let printed = out.print_with(&report, print);
@@ -46,7 +47,7 @@ impl Args {
             return printed;
         }
         let found = count(report.faults.len() as u64 + report.unlisted, "fault");
-let advice = if is_deck { "build it again" } else { "`okonomi salvage` copies what is intact" };
+        let advice = if is_deck { "build it again" } else { "`okonomi salvage` copies what is intact" };
         Err(Failure::in_file(&self.store, format_args!("{found}; {advice}")))
     }
 }

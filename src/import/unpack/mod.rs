@@ -13,7 +13,7 @@ use self::compression::Compression;
 use self::members::Members;
 use super::found::OnDisk;
 use super::found::{Contents, Found, LARGE, Taker, take_stream};
-use super::request::Rules;
+use crate::files::Rules;
 use crate::files::{FileName, Kind};
 use crate::store::{Error, Result};
 

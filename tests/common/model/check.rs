@@ -123,16 +123,17 @@ impl Contents {
         }
         filters.extend(Conditions::singles(rng, sizes));
         for conditions in filters {
-            let found: Vec<_> = store.games(&conditions.filter()).map(|entry| entry.unwrap().id).collect();
+            let found: Vec<_> =
+                store.games(&conditions.filter(), Sort::Id).map(|entry| entry.unwrap().id).collect();
             let mut expected = self.matching(&conditions);
             assert_eq!(found, expected, "{conditions:?}");
             assert_eq!(store.count_games(&conditions.filter()).unwrap(), expected.len() as u64);
             let sort = rng.pick(&SORTS);
             expected.sort_by(|one, other| self.order(sort, one.0 as usize, other.0 as usize));
-            let sorted = store.sorted_games(&conditions.filter(), sort).map(|entry| entry.unwrap().id);
+            let sorted = store.games(&conditions.filter(), sort).map(|entry| entry.unwrap().id);
             assert_eq!(sorted.collect::<Vec<_>>(), expected, "{sort} {conditions:?}");
         }
-        for entry in store.games(&Filter::new()).map(Result::unwrap) {
+        for entry in store.games(&Filter::new(), Sort::Id).map(Result::unwrap) {
             assert_eq!(store.entry(entry.id).unwrap(), entry);
         }
         self.check_values(store, rng, sizes);

@@ -157,8 +157,10 @@ impl Run {
         let file = rng.maybe(4, |rng| (rng.pick(&FILES), rng.below(4) as u32));
         let source = rng.maybe(4, |rng| rng.pick(&SOURCES));
         let origin = file.map_or(Origin::new(), |(file, index)| Origin::new().file(file, index));
-        let id =
-            self.writer().add_from(&record.game, source.into_iter().fold(origin, Origin::source)).unwrap();
+        let id = self
+            .writer()
+            .add_with_ids(&record.game, source.into_iter().fold(origin, Origin::source))
+            .unwrap();
         let from = Provenance { file: file.map(|file| file.0), index: file.map_or(0, |file| file.1), source };
         assert_eq!(id.0, self.working.0.add(&record, from) as u64);
     }

@@ -120,7 +120,7 @@ impl Contents {
         assert_eq!(store.explored_count().unwrap(), expected.len() as u64);
         let without_context = expected.iter().filter(|(subject, _)| subject.is_plain()).count();
         assert_eq!(
-            (store.value_count().unwrap() as usize, store.values().count()),
+            (store.explored_count().unwrap() as usize, store.values().count()),
             (without_context, without_context)
         );
 

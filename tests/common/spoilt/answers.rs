@@ -101,8 +101,8 @@ impl Answers {
             }
             Topic::Lists { is_filtered } => {
                 let filter = filter(is_filtered);
-                self.list("games", store.games(&filter));
-                self.list("strongest", store.sorted_games(&filter, Sort::Strongest).take(5));
+                self.list("games", store.games(&filter, Sort::Id));
+                self.list("strongest", store.games(&filter, Sort::Strongest).take(5));
                 self.note("players", store.players("", &filter));
                 self.list("comments found", store.find_comments(&CommentSearch::new().filter(filter)));
                 (0..6).for_each(|id| self.note("comment", store.comment(CommentId(id))));
@@ -118,7 +118,7 @@ impl Answers {
                 let mut values: Vec<_> = store.explored().collect();
                 values.sort_by_cached_key(|value| format!("{value:?}"));
                 self.list("values", values.into_iter());
-                self.note("value_count", store.value_count());
+                self.note("value_count", store.explored_count());
             }
             Topic::Searches(board) => {
                 self.search(store, PatternQuery::new().size(specimen.boards[board].size()).threads(1));

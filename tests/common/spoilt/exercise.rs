@@ -119,13 +119,13 @@ fn compact(store: &Store, options: Options, specimen: &Specimen, topics: &[Topic
     let is_as_read = |entry: GameEntry| store.game(entry.id).is_ok_and(|game| game.info() == entry.info);
     let before = Answers::of(store, specimen, topics);
     let changed = before.hashes.iter().zip(&after.hashes).find(|(before, after)| before != after);
-    let changed = changed.filter(|_| store.games(&Filter::new()).flatten().all(is_as_read));
+    let changed = changed.filter(|_| store.games(&Filter::new(), Sort::Id).flatten().all(is_as_read));
     assert_eq!(changed, None, "compaction changed an answer");
 }
 
 fn change(writer: &Writer, specimen: &Specimen, kind: usize) -> Result<()> {
     match kind {
-        0 => writer.comment_on_node(NodeId(5), "Later.", "").map(drop),
+        0 => writer.add_comment(CommentPlace::Node(NodeId(5)), "Later.", "").map(drop),
         1 => writer
             .update(&Position { board: specimen.boards[1], to_play: Color::Black }, |_| Some([1]))
             .map(drop),

@@ -67,7 +67,7 @@ impl Specimen {
 
         for (part, range) in [(0, 0..38), (1, 38..40)] {
             for number in range {
-                writer.add_from(&games[number], Origin::new().file("a.sgf", number as u32)).unwrap();
+                writer.add_with_ids(&games[number], Origin::new().file("a.sgf", number as u32)).unwrap();
             }
             let context = Context::new(b"net").banning(["bb".parse().unwrap()]);
             writer.put_in(&Position::new(shape.sizes[0]), &context, &[stride; 800][800 * part..]).unwrap();
@@ -75,8 +75,10 @@ impl Specimen {
                 writer.put(&Position { board: *board, to_play: Color::Black }, &[stride; 3][part..]).unwrap();
             }
             let data = CommentBody::Data { tag: "score".into(), bytes: vec![7] };
-            writer.comment_on_board(&boards[5], data, "club").unwrap();
-            writer.comment_on_node(NodeId(2 * games[0].node_count() as u64), "Empty.", "").unwrap();
+            writer.add_comment(CommentPlace::Board(&boards[5]), data, "club").unwrap();
+            writer
+                .add_comment(CommentPlace::Node(NodeId(2 * games[0].node_count() as u64)), "Empty.", "")
+                .unwrap();
             writer
                 .edit(&[GameId(6), GameId(8 + part as u64)], &Edit::new().set("RE", ["B+R", "W+R"][part]))
                 .unwrap();
@@ -89,7 +91,9 @@ impl Specimen {
                 writer.delete_comment(CommentId(0)).unwrap();
                 import_folder(&writer);
                 // The import ended a segment. This makes the next one large enough to be combined with it.
-                writer.comment_on_board(&Board::new(square.sizes[0]), "Pad. ".repeat(120), "").unwrap();
+                writer
+                    .add_comment(CommentPlace::Board(&Board::new(square.sizes[0])), "Pad. ".repeat(120), "")
+                    .unwrap();
                 writer.delete(&Position { board: boards[0], to_play: Color::Black }).unwrap();
             }
             writer.remove(GameId(4 + part as u64)).unwrap();

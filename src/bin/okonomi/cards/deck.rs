@@ -7,10 +7,10 @@ use clap::builder::RangedI64ValueParser;
 use okonomi::cards::{Deck, Error, Hand, Order};
 use serde::Serialize;
 
+use super::{DealArgs, PuzzleArgs};
 use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 use crate::shared::wording::count;
-use super::{DealArgs, PuzzleArgs};
 
 /// Find every solvable hand and write them to a deck
 #[derive(Debug, clap::Args)]

@@ -2,9 +2,9 @@
 
 use okonomi::api;
 
+use super::PuzzleArgs;
 use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
-use super::PuzzleArgs;
 
 /// List the solutions of a hand that differ by more than reordering
 #[derive(Debug, clap::Args)]

@@ -9,9 +9,9 @@ use okonomi::cards::{Deck, Hand, Mistake, Order, Play, Puzzle, Rules, Score, Ste
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
+use super::DealArgs;
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, write_stderr};
-use super::DealArgs;
 
 /// How much of a line is kept: enough that what is cut here is still too long for an answer.
 const LINE_BYTES: u64 = 1 << 16;

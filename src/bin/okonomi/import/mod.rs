@@ -138,7 +138,7 @@ impl Args {
             note("rejected", format_args!("{}: cannot read: {error}", path.display()));
         }
         let mut imported = Imported::default();
-        
+
         imported.report.rejected = errors.len() as u64;
         out.print_with(&imported, |out, imported| self.print(out, &imported.report))?;
         let seems_swapped = self.store.exists() && Store::open(&self.store).is_err();

@@ -33,8 +33,10 @@ struct Peer<'a> {
 pub fn all<Q: Question>(
     args: &PeerArgs,
     store: Option<&Store>,
-    question: &Q, page: Page) -> CommandResult<PeersReply<Q::Next>> {
-if page.bounded().is_err() {
+    question: &Q,
+    page: Page,
+) -> CommandResult<PeersReply<Q::Next>> {
+    if page.bounded().is_err() {
         let limits = format!("--limit is at most {} and --offset {}", Page::MAX_LIMIT, Page::MAX_OFFSET);
         return Err(Failure::usage(format!("with --peer, {limits}")));
     }
@@ -45,7 +47,9 @@ if page.bounded().is_err() {
         _ => {
             let peer = &peers[number - usize::from(store.is_some())];
             let reply = peer.ask_or_count(question, page, &sharing, args.peer_timeout)?;
-            question.nonsense(&reply, page).map_or(Ok(reply), |cause| Err(format!("its reply makes no sense: {cause}")))
+            question
+                .nonsense(&reply, page)
+                .map_or(Ok(reply), |cause| Err(format!("its reply makes no sense: {cause}")))
         }
     }))
 }
@@ -84,7 +88,10 @@ impl Peer<'_> {
     fn ask_or_count<Q: Question>(
         &self,
         question: &Q,
-        page: Page, sharing: &Sharing, timeout: Duration) -> Result<Reply<Q::Next>, String> {
+        page: Page,
+        sharing: &Sharing,
+        timeout: Duration,
+    ) -> Result<Reply<Q::Next>, String> {
         let start = Instant::now();
         let too_large = format!("its reply is over the limit of {} MiB", MAX_REPLY >> 20);
         let mut no_lists = page;
@@ -93,8 +100,10 @@ impl Peer<'_> {
         if let Some(found) = self.ask(&target(question, page, sharing)?, timeout)? {
             return Ok(found);
         }
-        
-        let Ok(Some(counts)) = self.ask(&target(question, no_lists, sharing)?, timeout.saturating_sub(start.elapsed())) else {
+
+        let Ok(Some(counts)) =
+            self.ask(&target(question, no_lists, sharing)?, timeout.saturating_sub(start.elapsed()))
+        else {
             return Err(too_large);
         };
         note("warning", format_args!("{}: {too_large}, so its comments and matches are left out", self.url));
@@ -102,11 +111,7 @@ impl Peer<'_> {
     }
 
     /// `None` if the reply is over the limit.
-    fn ask<R: DeserializeOwned>(
-        &self,
-        target: &str,
-        timeout: Duration,
-    ) -> Result<Option<R>, String> {
+    fn ask<R: DeserializeOwned>(&self, target: &str, timeout: Duration) -> Result<Option<R>, String> {
         // A redirect could lead anywhere, and a proxy's loopback is not ours.
         let is_local = self.address.host().is_some_and(is_loopback);
         let config = Agent::config_builder()
@@ -114,7 +119,7 @@ impl Peer<'_> {
             .max_redirects(0)
             .http_status_as_error(false)
             .proxy(if is_local { None } else { proxy::for_address(&self.address)? });
-        
+
         let mut request = config.build().new_agent().get(format!("{}/v1/{target}", self.url));
         if let Some(token) = self.token {
             request = request.header("Authorization", format!("Bearer {token}"));

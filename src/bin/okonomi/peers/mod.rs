@@ -57,7 +57,13 @@ pub struct PeerArgs {
 
 impl PeerArgs {
     /// Prints the answer of the local store, together with those of any peers.
-    pub fn run(&self, out: &mut Output, store: Option<&Store>, question: &impl Question, page: Page) -> CommandResult {
+    pub fn run(
+        &self,
+        out: &mut Output,
+        store: Option<&Store>,
+        question: &impl Question,
+        page: Page,
+    ) -> CommandResult {
         let Some(store) = store.filter(|_| self.peer.is_empty()) else {
             #[cfg(feature = "server")]
             return report::print(out, question, &ask::all(self, store, question, page)?, page);

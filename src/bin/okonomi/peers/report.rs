@@ -9,7 +9,12 @@ use crate::shared::listing::warn_of_names;
 use crate::shared::wording::count;
 
 /// Fails, once the rest is printed, if any store gave no answer.
-pub fn print<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::Next>, page: Page) -> CommandResult {
+pub fn print<Q: Question>(
+    out: &mut Output,
+    question: &Q,
+    reply: &PeersReply<Q::Next>,
+    page: Page,
+) -> CommandResult {
     let mut failed = 0;
     for (peer, share) in &reply.stores {
         if let Err(cause) = share {
@@ -22,11 +27,9 @@ pub fn print<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::
     }
     match &reply.sum {
         Some(sum) => warn_of_names(&sum.names),
-        None => reply
-            .stores
-            .iter()
-            .flat_map(|(_, share)| share)
-            .for_each(|share| warn_of_names(&share.own.names)),
+        None => {
+            reply.stores.iter().flat_map(|(_, share)| share).for_each(|share| warn_of_names(&share.own.names))
+        }
     }
     out.print_with(reply, |out, reply| print_text(out, question, reply, page))?;
     match failed {
@@ -35,7 +38,12 @@ pub fn print<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::
     }
 }
 
-fn print_text<Q: Question>(out: &mut Output, question: &Q, reply: &PeersReply<Q::Next>, page: Page) -> CommandResult {
+fn print_text<Q: Question>(
+    out: &mut Output,
+    question: &Q,
+    reply: &PeersReply<Q::Next>,
+    page: Page,
+) -> CommandResult {
     match &reply.sum {
         Some(sum) => question.print_counts(out, sum)?,
         None => out.text(format_args!(

@@ -17,7 +17,6 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
-
 use super::guard::{self, Guard};
 use super::state::Served;
 use super::{Args, page, routes};
@@ -88,4 +87,3 @@ async fn converse(stream: TcpStream, app: Router) {
         let _ = timeout(GRACE, connection).await;
     }
 }
-

@@ -1,6 +1,5 @@
 //! `okonomi serve`. The options exist in every build, so that one without the server can say how to get it.
 
-
 #[cfg(feature = "server")]
 mod guard;
 #[cfg(feature = "server")]

@@ -72,4 +72,3 @@ impl IntoResponse for Refusal {
         response
     }
 }
-

@@ -7,18 +7,18 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, to_bytes};
-use axum::extract::{FromRequestParts, Path, State};
 use axum::extract::rejection::PathRejection;
-use axum::http::{StatusCode, header};
+use axum::extract::{FromRequestParts, Path, State};
 use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
-use okonomi::{Cancel, GameId, Store, sgf};
 use okonomi::api::{self, Page, PositionRequest};
 use okonomi::study::TreeQuery;
+use okonomi::{Cancel, GameId, Store, sgf};
 use tokio::time::timeout;
 
-use super::reply::{Content, Refusal, Reply, JSON};
+use super::reply::{Content, JSON, Refusal, Reply};
 use super::state::Served;
 
 const SGF: &str = "application/x-go-sgf; charset=utf-8";
@@ -33,8 +33,10 @@ type Shared = State<Arc<Served>>;
 type Id = Result<Path<String>, PathRejection>;
 
 /// The queries whose routes have their names.
-const QUERIES: [&str; 12] =
-    ["aliases", "comments", "diagram", "games", "info", "lookup", "players", "position", "record", "review", "search", "tree"];
+const QUERIES: [&str; 12] = [
+    "aliases", "comments", "diagram", "games", "info", "lookup", "players", "position", "record", "review",
+    "search", "tree",
+];
 
 pub fn routes(served: Arc<Served>) -> Router {
     let mut router = Router::new();
@@ -42,7 +44,10 @@ pub fn routes(served: Arc<Served>) -> Router {
         router = router.route(&format!("/v1/{name}"), get(move |served, given| ask(served, name, given)));
     }
     for name in ["record", "review"] {
-        router = router.route(&format!("/v1/{name}"), post(move |served, given, body| ask_with_record(served, name, given, body)));
+        router = router.route(
+            &format!("/v1/{name}"),
+            post(move |served, given, body| ask_with_record(served, name, given, body)),
+        );
     }
     router
         .route("/v1/export", get(export))
@@ -100,7 +105,8 @@ async fn show(served: Shared, parameter: &str, id: Id, mut given: Parameters) ->
 
 async fn game_sgf(State(served): Shared, id: Id, Parameters(fields): Parameters) -> Reply {
     fields.finish()?;
-    let id: GameId = id.map_err(Refusal::bad)?.parse().map_err(|error| Refusal::bad(format!("the id: {error}")))?;
+    let id: GameId =
+        id.map_err(Refusal::bad)?.parse().map_err(|error| Refusal::bad(format!("the id: {error}")))?;
     let work = move |store: &Store| Ok(Content { kind: SGF, bytes: sgf::to_string(&store.game(id)?).into() });
     let disposition = (header::CONTENT_DISPOSITION, format!("attachment; filename=\"game-{id}.sgf\""));
     Ok(([disposition], served.answer(&served.others, work).await?).into_response())
@@ -115,7 +121,9 @@ async fn export(State(served): Shared, Parameters(fields): Parameters) -> Reply 
             bytes.extend(text?.into_bytes());
             if bytes.len() > MAX_EXPORT {
                 let limit = MAX_EXPORT >> 20;
-                return Err(Refusal::bad(format!("the games are over the limit of {limit} MiB: add a filter")));
+                return Err(Refusal::bad(format!(
+                    "the games are over the limit of {limit} MiB: add a filter"
+                )));
             }
         }
         Ok(Content { kind: SGF, bytes })

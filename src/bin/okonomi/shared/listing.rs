@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use okonomi::{Board, Move, Size, Store};
 use okonomi::api::{self, MatchLine, Names, Page, PartialName, UnknownName, ValueLine};
 use okonomi::lookup::{NextMove, Year};
+use okonomi::{Board, Move, Size, Store};
 
 use super::chart::print_years;
 use super::drawing::{LETTERS, Lettering, draw};
@@ -16,7 +16,13 @@ use crate::output::{Output, escape, note};
 const MAX_SHOWN: usize = 32;
 
 /// The values and the comments of one reply, and the matches of another.
-pub fn print_lists<N>(out: &mut Output, found: &Reply<N>, rest: &Reply<N>, size: Size, page: Page) -> CommandResult {
+pub fn print_lists<N>(
+    out: &mut Output,
+    found: &Reply<N>,
+    rest: &Reply<N>,
+    size: Size,
+    page: Page,
+) -> CommandResult {
     for value in found.board.iter().flat_map(|board| &board.values) {
         let turned = if value.symmetry == Symmetry::IDENTITY { "" } else { ", stored for a turned board" };
         out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes)))?;
@@ -33,7 +39,13 @@ pub fn print_lists<N>(out: &mut Output, found: &Reply<N>, rest: &Reply<N>, size:
 }
 
 /// A heading that says whose and where it is, and then the comment, indented. `hit` is that of a search.
-pub fn print_comment(out: &mut Output, comment: &Comment, move_number: Option<u32>, hit: Option<NodeId>, size: Size) -> CommandResult {
+pub fn print_comment(
+    out: &mut Output,
+    comment: &Comment,
+    move_number: Option<u32>,
+    hit: Option<NodeId>,
+    size: Size,
+) -> CommandResult {
     let when = hit.map_or("", |_| if hit == comment.node { ", at a hit" } else { ", just after a hit" });
     let place = match (comment.game.zip(comment.node), move_number, hit) {
         (Some((game, node)), Some(number), _) => format!("in game {game}, move {number} (node {node}){when}"),
@@ -97,10 +109,6 @@ fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, total: 
         left => out.text(format_args!("{left} more: --offset {next}")),
     }
 }
-
-
-
-
 
 /// For a command whose answer does not say whom the names in its filters mean.
 pub fn tell_names(store: &Store, filter: &Filter) -> CommandResult {

@@ -35,7 +35,11 @@ pub fn wins(results: Results) -> String {
     let Results { black_wins: black, white_wins: white, player_wins, player_losses, .. } = results;
     let mut text = String::new();
     if (black, white) != (0, 0) {
-        text = format!("; Black won {black} ({}), White {white} ({})", win_rate(black, white), win_rate(white, black));
+        text = format!(
+            "; Black won {black} ({}), White {white} ({})",
+            win_rate(black, white),
+            win_rate(white, black)
+        );
     }
     if let Some((wins, losses)) = player_wins.zip(player_losses).filter(|&both| both != (0, 0)) {
         text += &format!("\nThe player won {wins} ({}) and lost {losses}", win_rate(wins, losses));
@@ -46,7 +50,8 @@ pub fn wins(results: Results) -> String {
 /// The columns of Black's and White's rates, and that of the player's if there is one.
 pub fn result_columns(results: Results) -> [String; 2] {
     let Results { black_wins: black, white_wins: white, player_wins, player_losses, .. } = results;
-    let player = player_wins.zip(player_losses).map(|(wins, losses)| format!(" {:>12}", win_rate(wins, losses)));
+    let player =
+        player_wins.zip(player_losses).map(|(wins, losses)| format!(" {:>12}", win_rate(wins, losses)));
     [format!("{:>11} {:>11}", win_rate(black, white), win_rate(white, black)), player.unwrap_or_default()]
 }
 

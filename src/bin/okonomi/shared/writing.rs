@@ -83,8 +83,10 @@ mod tests {
 
     #[test]
     fn a_size_needs_its_unit() {
-        let read = ["512M", " 0.5 GiB", "524288k",  "536870912B"].map(bytes);
+        let read = ["512M", " 0.5 GiB", "524288k", "536870912B"].map(bytes);
         assert_eq!(read, [Ok(512 << 20); 4]);
-        assert!(["", "512", "0M", "-1", "1X", "1.2.3", "99999999999T"].iter().all(|text| bytes(text).is_err()));
+        assert!(
+            ["", "512", "0M", "-1", "1X", "1.2.3", "99999999999T"].iter().all(|text| bytes(text).is_err())
+        );
     }
 }
