@@ -3,12 +3,13 @@
 //! Each symmetry has a *key sum*: the sum, over the stones, of the colour's value times a weight of the
 //! point that the stone is turned to. Turning the board only reorders the key sums, so a total over them
 //! does not change. The weights are single bytes, so that a whole board is about a hundred vector
-//! multiplications from a table of 3 KiB. The function is part of the file format.
+//! multiplications from a table of 3 KiB. The function is part of the file format, as is that of the [`ThinKey`].
 
 use std::sync::OnceLock;
 
-use super::board::CAPACITY;
-use super::{Board, Color, Point, Size, Symmetry};
+use super::board::{CAPACITY, LOW_BITS};
+use super::symmetry::turns_into;
+use super::{Board, Color, Point, Size, Symmetry, with_vectors};
 
 /// What a cell counts for: empty, black, white, ko.
 const VALUES: [u8; 4] = [0, 61, 113, 0];
@@ -28,6 +29,12 @@ impl Board {
     #[inline]
     pub fn key(&self) -> u64 {
         KeySums::of(self).key(self.size)
+    }
+
+    /// The lowest-numbered symmetry that turns this board's stones into those of `other`, if the sizes
+    /// are equal and there is one. Ko marks are ignored.
+    pub fn symmetry_to(&self, other: &Self) -> Option<Symmetry> {
+        Target::new(other).symmetry_from(self)
     }
 }
 
@@ -186,4 +193,148 @@ impl KeySums {
             total.wrapping_add(spread ^ spread >> 29)
         }))
     }
+}
+
+/// A board that others are compared with, its key sums worked out once.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target<'a> {
+    pub board: &'a Board,
+    pub sums: KeySums,
+}
+
+impl<'a> Target<'a> {
+    #[inline(always)]
+    pub fn new(board: &'a Board) -> Self {
+        Self { board, sums: KeySums::of(board) }
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.sums.key(self.board.size)
+    }
+
+    /// The lowest symmetry that turns the stones of `from` into the target's.
+    pub fn symmetry_from(&self, from: &Board) -> Option<Symmetry> {
+        self.next_symmetry_from(from, 0)
+    }
+
+    /// Every symmetry that turns the stones of `from` into the target's, lowest first.
+    pub fn symmetries_from<'b>(&'b self, from: &'b Board) -> impl Iterator<Item = Symmetry> + 'b {
+        let mut least = 0;
+        std::iter::from_fn(move || {
+            let found = self.next_symmetry_from(from, least)?;
+            least = found.number() + 1;
+            Some(found)
+        })
+    }
+
+    /// The lowest such symmetry whose number is `least` or more.
+    fn next_symmetry_from(&self, from: &Board, least: u8) -> Option<Symmetry> {
+        if from.size != self.board.size {
+            return None;
+        }
+        with_vectors(
+            #[inline(always)]
+            || {
+                // The sums rule out nearly every wrong symmetry; the stones decide.
+                let mut left = u32::from(self.sums.symmetries_from(from)) & u32::MAX << least;
+                while let Some(symmetry) = Symmetry::new(left.trailing_zeros() as u8) {
+                    if turns_into(from, symmetry, self.board) {
+                        return Some(symmetry);
+                    }
+                    left &= left - 1;
+                }
+                None
+            },
+        )
+    }
+
+    /// As [`Target::symmetries_from`], keeping those that also bring the ko marks together.
+    pub fn exact_symmetries_from<'b>(&'b self, from: &'b Board) -> impl Iterator<Item = Symmetry> + 'b {
+        let ko = from.ko();
+        let wanted = self.board.ko();
+        self.symmetries_from(from)
+            .filter(move |symmetry| ko.map(|ko| symmetry.turn_point(ko, from.size)) == wanted)
+    }
+}
+
+/// The number of stones from which each mask after the first applies.
+const THRESHOLDS: [u32; 4] = [24, 48, 96, 192];
+
+/// For one size, each mask as a board whose cells have both bits set on the points that count.
+type Masks = [Board; THRESHOLDS.len() + 1];
+
+/// A hash of the stones on only some points, so that neighbouring positions of a game share it. This form can follow
+/// a game from move to move.
+///
+/// The fuller a board, the fewer points count: each *mask* has half the points of the one before. So a key
+/// always stands for one or two dozen stones, which is enough to tell games apart.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ThinKey {
+    stones: u32,
+    level: usize,
+    mask: &'static Board,
+    /// Of the stones inside the mask.
+    sums: KeySums,
+}
+
+impl ThinKey {
+    #[inline(always)]
+    pub fn of(board: &Board) -> Self {
+        let stones = board.words().map(|word| ((word ^ word >> 1) & LOW_BITS).count_ones()).sum();
+        let level = THRESHOLDS.iter().filter(|&&threshold| stones >= threshold).count();
+        let mask = &masks(board.size)[level];
+        let cells: [u8; CAPACITY] = std::array::from_fn(|at| board.cells[at] & mask.cells[at]);
+        Self { stones, level, mask, sums: KeySums::of(&Board { cells, size: board.size }) }
+    }
+
+    /// The number of stones on the whole board.
+    #[inline]
+    pub fn stones(&self) -> u32 {
+        self.stones
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.sums.key(self.mask.size) ^ mix(self.level as u64)
+    }
+
+    /// Follows a stone that was put on an empty point to make `board`. False if the key is sure to be the same.
+    #[inline(always)]
+    pub fn add_stone(&mut self, weights: &Weights, point: Point, color: Color, board: &Board) -> bool {
+        self.stones += 1;
+        if THRESHOLDS.get(self.level) == Some(&self.stones) {
+            *self = Self::of(board);
+            return true;
+        }
+        let counts = self.mask.cell(point) != 0;
+        if counts {
+            self.sums.add_stone(weights, point, color);
+        }
+        counts
+    }
+}
+
+#[inline]
+fn masks(size: Size) -> &'static Masks {
+    static TABLES: [[OnceLock<Box<Masks>>; 25]; 25] = [const { [const { OnceLock::new() }; 25] }; 25];
+    let table = &TABLES[usize::from(size.rows() - 1)][usize::from(size.columns() - 1)];
+    table.get_or_init(|| Box::new(std::array::from_fn(|level| mask(size, level))))
+}
+
+#[cold]
+fn mask(size: Size, level: usize) -> Board {
+    let mut mask = Board::new(size);
+    for point in size.points().filter(|&point| orbit(size, point).is_multiple_of(1 << level)) {
+        mask.set_cell(point, 3);
+    }
+    mask
+}
+
+/// A number from 1 for a point's distances from the two nearest edges, which no symmetry changes.
+fn orbit(size: Size, point: Point) -> usize {
+    let across = usize::from(point.x().min(size.columns() - 1 - point.x()));
+    let down = usize::from(point.y().min(size.rows() - 1 - point.y()));
+    let further = across.max(down);
+    further * (further + 1) / 2 + across.min(down) + 1
 }

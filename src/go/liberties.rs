@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::board::LOW_BITS;
-use super::turn::spread;
+use super::symmetry::spread;
 use super::{Board, Color, Move, Point, PointSet, Position, Size, with_vectors};
 
 /// How many stones away [`legal_moves`] looks for a liberty, before it asks the rules.

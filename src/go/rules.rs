@@ -1,7 +1,144 @@
-//! Executing a move: captures, suicide and ko. These rules are part of the file format.
+//! Playing a move: captures, suicide, ko and whose turn it is. These rules are part of the file format.
+
+use std::fmt;
 
 use super::board::{EMPTY, KO};
-use super::{Board, Color, Move, Point, Size, Violation};
+use super::{Board, Color, Move, Point, Size, Symmetry, star_lines};
+
+/// A board and who plays next.
+///
+/// ```
+/// use okonomi::{Color, Move, Position, Size};
+///
+/// let mut position = Position::new(Size::STANDARD);
+/// position.play(Move::parse(Color::Black, "Q16", Size::STANDARD)?)?;
+/// assert!(position.play(Move::parse(Color::White, "Q16", Size::STANDARD)?).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// The stones and the ko mark.
+    pub board: Board,
+    /// Who plays next.
+    pub to_play: Color,
+}
+
+impl Position {
+    /// An empty board with Black to play.
+    pub const fn new(size: Size) -> Self {
+        Self { board: Board::new(size), to_play: Color::Black }
+    }
+
+    /// The board with two to nine handicap stones on its star points, and White to play. The third stone is at the
+    /// bottom right. There is none for another number, or on a board that lacks those points.
+    pub fn with_handicap(size: Size, stones: u8) -> Option<Self> {
+        let side = size.columns();
+        if !(2..=9).contains(&stones) || side < 7 || side != size.rows() {
+            return None;
+        }
+        let [near, middle, far] = star_lines(side);
+        let corners = [(near, far), (far, near), (far, far), (near, near)];
+        let sides = [(near, middle), (far, middle), (middle, near), (middle, far)];
+        let has_centre = stones >= 5 && stones % 2 == 1;
+        let outer = corners.into_iter().chain(sides).take(usize::from(stones - u8::from(has_centre)));
+        let mut board = Board::new(size);
+        for (x, y) in outer.chain(has_centre.then_some((middle, middle))) {
+            board.set_cell(Point::at(x, y), Color::Black.cell());
+        }
+        Some(Self { board, to_play: Color::White })
+    }
+
+    /// Plays a move, with its captures. An illegal move changes nothing.
+    ///
+    /// Only simple ko is refused: a position does not know its history.
+    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        let size = self.board.size();
+        let mut board = self.board;
+        let violation = if played.color != self.to_play {
+            Some(Violation::OutOfTurn)
+        } else if played.point.is_some_and(|point| !size.contains(point)) {
+            Some(Violation::OffBoard)
+        } else {
+            board.execute(played, |_, _| {}).violation
+        };
+        match violation {
+            Some(violation) => Err(IllegalMove { played, size, violation }),
+            None => {
+                *self = Self { board, to_play: played.color.opponent() };
+                Ok(())
+            }
+        }
+    }
+
+    /// The position after a move of either colour, if that is legal. A ko binds only the player whose turn it was.
+    pub fn after_either(mut self, played: Move) -> Result<Self, IllegalMove> {
+        if played.color != self.to_play {
+            self.board.clear_ko();
+            self.to_play = played.color;
+        }
+        self.play(played).map(|()| self)
+    }
+
+    /// The same position on the turned board.
+    #[must_use]
+    pub fn turned(&self, symmetry: Symmetry) -> Self {
+        Self { board: self.board.turned(symmetry), to_play: self.to_play }
+    }
+}
+
+impl Default for Position {
+    fn default() -> Self {
+        Self::new(Size::STANDARD)
+    }
+}
+
+/// A rule of Go that a move breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Violation {
+    /// The point is not on the board.
+    OffBoard,
+    /// A stone already stands on the point.
+    Occupied,
+    /// The move takes the last liberty of its own stones and captures nothing.
+    Suicide,
+    /// The move retakes a ko at once.
+    Ko,
+    /// It is the other player's turn.
+    OutOfTurn,
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::OffBoard => "the point is off the board",
+            Self::Occupied => "the point is occupied",
+            Self::Suicide => "it is suicide",
+            Self::Ko => "it retakes a ko at once",
+            Self::OutOfTurn => "it is the other player's turn",
+        })
+    }
+}
+
+/// A move that [`Position::play`] refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IllegalMove {
+    /// The move.
+    pub played: Move,
+    /// The size of the board.
+    pub size: Size,
+    /// The rule that it breaks.
+    pub violation: Violation,
+}
+
+impl fmt::Display for IllegalMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} is illegal: {}", self.played.color, self.played.name(self.size), self.violation)
+    }
+}
+
+impl std::error::Error for IllegalMove {}
 
 /// What executing a move did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -44,7 +44,7 @@ proptest! {
                     expected.set_cell(symmetry.turn_point(point, board.size()), board.cell(point));
                 }
                 prop_assert_eq!(board.turned(symmetry), expected);
-                prop_assert_eq!(turn::turned(&board, symmetry), expected);
+                prop_assert_eq!(symmetry::turned(&board, symmetry), expected);
             }
         }
     }
@@ -65,11 +65,11 @@ proptest! {
         for board in every_size(seed, fill).step_by(3) {
             let cells: Vec<u8> = board.size().points().map(|point| board.cell(point)).collect();
             let mut portable = Vec::new();
-            dense::append_dense(&board, &mut portable);
+            board::append_dense(&board, &mut portable);
             prop_assert_eq!([&board.to_dense(), &portable], [&cells; 2]);
             let unpacked = Board::unpack(board.size(), board.packed());
             let mut packed = Board::new(board.size());
-            prop_assert_eq!(dense::pack(&cells, &mut packed), unpacked.is_ok());
+            prop_assert_eq!(board::pack(&cells, &mut packed), unpacked.is_ok());
             prop_assert_eq!(packed, board);
             prop_assert_eq!(Board::from_dense(board.size(), &cells), unpacked);
         }
@@ -86,8 +86,8 @@ proptest! {
             for &symmetry in board.size().symmetries() {
                 let turned = board.turned(symmetry);
                 prop_assert_eq!(turned.key(), board.key());
-                prop_assert!(turn::turns_into(&board, symmetry, &turned));
-                prop_assert_eq!(turn::turns_into(&board, symmetry, &board), turned.same_stones(&board));
+                prop_assert!(symmetry::turns_into(&board, symmetry, &turned));
+                prop_assert_eq!(symmetry::turns_into(&board, symmetry, &board), turned.same_stones(&board));
                 let found = board.symmetry_to(&turned).unwrap();
                 prop_assert!(found <= symmetry && board.turned(found).same_stones(&turned));
             }

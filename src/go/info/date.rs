@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::words;
-use crate::go::ParseError;
+use crate::go::{ParseError, text};
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -86,7 +85,7 @@ impl Date {
 
     /// The first day that `DT` names, leaving out any part that is unclear.
     pub(crate) fn read(text: &str) -> Option<Self> {
-        Self::read_iso(text).or_else(|| Self::read_words(&words::fold(text)))
+        Self::read_iso(text).or_else(|| Self::read_words(&text::fold(text)))
     }
 
     fn read_iso(text: &str) -> Option<Self> {
@@ -108,12 +107,12 @@ impl Date {
     fn read_typed(text: &str) -> Option<Self> {
         let text = text.trim_end_matches(['.', '年', '月', '日', '년', '월', '일']);
         let fields: Vec<&str> = match text.split_at_checked(4) {
-            Some((year, rest)) if rest.len() == 4 && words::digits(rest).1.is_empty() => {
+            Some((year, rest)) if rest.len() == 4 && text::digits(rest).1.is_empty() => {
                 vec![year, &rest[..2], &rest[2..]]
             }
             _ => text.split(['-', '/', '.', '年', '月', '년', '월']).map(str::trim).collect(),
         };
-        let is_number = |field: &&str| words::digits(field).1.is_empty();
+        let is_number = |field: &&str| text::digits(field).1.is_empty();
         if fields.len() > 3 || fields[0].len() != 4 || !fields.iter().all(is_number) {
             return None;
         }
@@ -198,8 +197,8 @@ fn parts(text: &str) -> Vec<Part<'_>> {
     let mut last_end = 0;
     while !rest.is_empty() {
         let before = &text[last_end..text.len() - rest.len()];
-        let (digits, after_digits) = words::digits(rest);
-        let (letters, after_letters) = words::letters(rest);
+        let (digits, after_digits) = text::digits(rest);
+        let (letters, after_letters) = text::letters(rest);
         let part = if !digits.is_empty() {
             rest = after_digits;
             let is_time =
@@ -213,7 +212,7 @@ fn parts(text: &str) -> Vec<Part<'_>> {
             rest = after_letters;
             abbreviated(letters, &MONTHS).map(|month| Part { before, value: month as u64 + 1, digits: 0 })
         } else {
-            rest = words::skip_char(rest);
+            rest = text::skip_char(rest);
             None
         };
         if let Some(part) = part {
@@ -285,7 +284,7 @@ impl FromStr for Date {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Self::read_typed(&words::fold(text))
+        Self::read_typed(&text::fold(text))
             .ok_or_else(|| ParseError::expected("a date such as 1998, 1998-07 or 1998-07-21", text))
     }
 }

@@ -1,13 +1,9 @@
 //! A game record: a tree of nodes with moves, setup stones and properties.
 
-mod node;
-
 use std::fmt;
 
-pub use node::GameNode;
-pub(crate) use node::{comment_of, is_blank};
-
-use super::{Board, Color, EditError, Move, Point, Property, Size};
+use super::error::{MAX_DATA, MAX_NODES};
+use super::{Color, EditError, Mark, Move, Point, Property, Size, comment_of, marks_of};
 
 /// Stands for "no node" and "no extras" in a [`Slot`].
 const NONE: u32 = u32::MAX;
@@ -84,9 +80,9 @@ pub struct Game {
 
 impl Game {
     /// The most nodes that a game can have.
-    pub const MAX_NODES: usize = 1_000_000;
+    pub const MAX_NODES: usize = MAX_NODES;
     /// The most bytes of [data](Game::set_data) that a node can have.
-    pub const MAX_DATA: usize = 64 << 10;
+    pub const MAX_DATA: usize = MAX_DATA;
 
     /// A game of one empty root node.
     pub fn new(size: Size) -> Self {
@@ -149,30 +145,6 @@ impl Game {
     /// The root and its line of first children.
     pub fn main_line(&self) -> impl Iterator<Item = GameNode<'_>> {
         std::iter::successors(Some(self.root()), |node| node.first_child())
-    }
-
-    /// The main-line node that holds the `number`th move, passes included. Move 0 is the last node before
-    /// the first move; there is none if the root itself holds a move.
-    pub fn node_at_move(&self, number: usize) -> Option<GameNode<'_>> {
-        match number.checked_sub(1) {
-            Some(skipped) => self.main_line().filter(|node| node.played().is_some()).nth(skipped),
-            None => self.main_line().take_while(|node| node.played().is_none()).last(),
-        }
-    }
-
-    /// The board at the `number`th move of the main line. Move 0 is the board before the first move.
-    pub fn board_at_move(&self, number: usize) -> Option<Board> {
-        if number > 0 {
-            return self.node_at_move(number).map(GameNode::board);
-        }
-        let mut board = Board::new(self.size);
-        for node in self.main_line() {
-            node.apply_setup(&mut board);
-            if node.played().is_some() {
-                break;
-            }
-        }
-        Some(board)
     }
 
     /// Adds a node without a move as the last child of `parent`.
@@ -447,5 +419,112 @@ impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Game {} ", self.size)?;
         f.debug_list().entries(self.nodes()).finish()
+    }
+}
+
+/// A node of a [`Game`].
+#[derive(Clone, Copy)]
+pub struct GameNode<'a> {
+    pub(super) game: &'a Game,
+    index: u32,
+}
+
+impl<'a> GameNode<'a> {
+    /// Its name within the game.
+    pub fn index(self) -> NodeIndex {
+        NodeIndex(self.index)
+    }
+
+    /// Its move, if it has one.
+    #[inline]
+    pub fn played(self) -> Option<Move> {
+        self.slot().played
+    }
+
+    /// The points that it sets before its move, row by row; `None` clears a point.
+    #[inline]
+    pub fn setup(self) -> impl Iterator<Item = (Point, Option<Color>)> + 'a {
+        self.extras().into_iter().flat_map(|extras| extras.setup.iter().copied())
+    }
+
+    /// Its other properties, by name.
+    #[inline]
+    pub fn properties(self) -> &'a [Property] {
+        self.extras().map_or(&[], |extras| &extras.properties)
+    }
+
+    /// The values of one property; none if the node does not have it.
+    pub fn values(self, name: &str) -> &'a [String] {
+        self.properties().iter().find(|property| property.name() == name).map_or(&[], Property::values)
+    }
+
+    /// The text of its comment, `C`. Several values are joined by line breaks; a blank one is no comment.
+    pub fn comment(self) -> Option<String> {
+        comment_of(self.properties())
+    }
+
+    /// Its markup. A value that names no point of the board is left out here, and stays among the properties.
+    pub fn marks(self) -> Vec<Mark> {
+        marks_of(self.properties(), self.game.size)
+    }
+
+    /// The bytes that [`Game::set_data`] gave it; none if it has not.
+    #[inline]
+    pub fn data(self) -> &'a [u8] {
+        self.game.data.get(self.index as usize).map_or(&[], |data| data)
+    }
+
+    /// The node before it.
+    #[inline]
+    pub fn parent(self) -> Option<Self> {
+        self.game.linked(self.slot().parent)
+    }
+
+    /// The nodes after it, the one that continues its line first.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(self.first_child(), |child| child.next_sibling())
+    }
+
+    #[inline]
+    pub(crate) fn first_child(self) -> Option<Self> {
+        self.game.linked(self.slot().first_child)
+    }
+
+    #[inline]
+    pub(crate) fn next_sibling(self) -> Option<Self> {
+        self.game.linked(self.slot().next_sibling)
+    }
+
+    #[inline]
+    pub(crate) fn has_setup(self) -> bool {
+        self.extras().is_some_and(|extras| !extras.setup.is_empty())
+    }
+
+    /// This node, its parent, and so on to the root.
+    pub(crate) fn ancestry(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    #[inline]
+    fn slot(self) -> &'a Slot {
+        &self.game.slots[self.index as usize]
+    }
+
+    #[inline]
+    fn extras(self) -> Option<&'a Extras> {
+        self.game.extras.get(self.slot().extras as usize)
+    }
+}
+
+impl fmt::Debug for GameNode<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}", self.index)?;
+        self.parent().map_or(Ok(()), |parent| write!(f, " after #{}", parent.index))?;
+        self.played().map_or(Ok(()), |played| write!(f, " {played}"))?;
+        self.setup().try_for_each(|(point, stone)| write!(f, " {point}={stone:?}"))?;
+        self.properties()
+            .iter()
+            .try_for_each(|property| write!(f, " {}{:?}", property.name(), property.values()))?;
+        if self.data().is_empty() { Ok(()) } else { write!(f, " and {} bytes", self.data().len()) }
     }
 }

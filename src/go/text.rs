@@ -1,4 +1,30 @@
-//! Small steps for reading free text.
+//! Small steps for reading free text, and the error for text that cannot be read.
+
+use std::fmt;
+
+/// Text that does not describe what was asked for: a point, a size, a diagram, a date.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError(String);
+
+impl ParseError {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+
+    /// `text` is not `expected`. The text is quoted, with control characters escaped, and cut short.
+    pub(crate) fn expected(expected: &str, text: &str) -> Self {
+        let shown: String = text.chars().take(40).collect();
+        Self(format!("{shown:?} is not {expected}"))
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ParseError {}
 
 /// Longer text than this is prose, and only its start is read.
 const MAX_CHARS: usize = 200;
