@@ -1,9 +1,10 @@
-//! Reading what a player typed.
+//! Answers, which are cards joined by operators: reading what a player typed, working it out, and printing it.
 
-use super::expression::Expression;
-use super::fraction::Operator;
+use std::rc::Rc;
+
 use super::hand::card_named;
-use super::{Mistake, MistakeKind, Rules};
+use super::step::written;
+use super::{Fraction, Hand, Mistake, MistakeKind, Operator, Rules, Step};
 
 const MAX_CHARACTERS: usize = 1000;
 const MAX_DEPTH: usize = 32;
@@ -141,5 +142,104 @@ impl Parser {
 
     fn mistake(&self, kind: MistakeKind, explanation: String) -> Mistake {
         Mistake::new(kind, explanation).at(self.at + 1)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Expression {
+    Card(u8),
+    Joined(Rc<(Self, Operator, Self)>),
+}
+
+impl Expression {
+    pub fn join(left: Self, operator: Operator, right: Self) -> Self {
+        Self::Joined(Rc::new((left, operator, right)))
+    }
+
+    /// The cards in the order in which they are written.
+    pub fn cards(&self) -> Vec<u8> {
+        match self {
+            Self::Card(card) => vec![*card],
+            Self::Joined(parts) => [parts.0.cards(), parts.2.cards()].concat(),
+        }
+    }
+
+    /// The value of an expression of at most four cards. Appends each allowed step to `steps`.
+    pub fn evaluate(&self, rules: Rules, steps: &mut Vec<Step>) -> Result<Fraction, Mistake> {
+        let (left, operator, right) = match self {
+            Self::Card(card) => return Ok(Fraction::of_card(*card)),
+            Self::Joined(parts) => &**parts,
+        };
+        let left = left.evaluate(rules, steps)?;
+        let right = right.evaluate(rules, steps)?;
+        let result = rules.step(left, *operator, right);
+        let result = result.map_err(|foul| forbidden(&written(left, *operator, right), foul))?;
+        steps.push(Step { left, operator: *operator, right, result });
+        Ok(result)
+    }
+
+    /// The text, with only the brackets that these rules need to give it the same value.
+    ///
+    /// `a * (b / c)` loses its brackets. That is safe under [`Rules::Whole`]: `c` also divides `a * b`.
+    pub fn text(&self, rules: Rules) -> String {
+        let (left, operator, right) = match self {
+            Self::Card(card) => return card.to_string(),
+            Self::Joined(parts) => &**parts,
+        };
+        let operand = |part: &Self, is_inverted: bool| {
+            let needs_brackets = match part {
+                Self::Joined(inner) if rules != Rules::LeftToRight => {
+                    if inner.1.is_tight() == operator.is_tight() { is_inverted } else { operator.is_tight() }
+                }
+                _ => false,
+            };
+            if needs_brackets { format!("({})", part.text(rules)) } else { part.text(rules) }
+        };
+        format!("{} {operator} {}", operand(left, false), operand(right, operator.is_inverse()))
+    }
+}
+
+/// The mistake of taking a step that [`Rules::step`] refuses.
+fn forbidden(step: &str, kind: MistakeKind) -> Mistake {
+    let fault = match kind {
+        MistakeKind::InexactDivision => "leaves a remainder, which these rules forbid",
+        MistakeKind::NegativeStep => "goes below zero, which these rules forbid",
+        _ => "divides by zero",
+    };
+    Mistake::new(kind, format!("the step {step} {fault}"))
+}
+
+/// What is wrong with using these cards, in this order.
+pub(super) fn mistake_in_cards(used: &[u8], hand: Hand, rules: Rules) -> Option<Mistake> {
+    let mut unused = hand.cards().to_vec();
+    let mut extra = Vec::new();
+    for &card in used {
+        match unused.iter().position(|&held| held == card) {
+            Some(place) => drop(unused.remove(place)),
+            None => extra.push(card),
+        }
+    }
+    // A hand that was made of fewer than four cards ends in zeros, and its code cannot tell them from cards.
+    let padding = hand.cards().iter().rev().take_while(|&&card| card == 0).count();
+    if padding > 0 && unused.iter().filter(|&&card| card == 0).count() >= padding {
+        let given = 4 - padding;
+        let cause =
+            format!("the hand has {given} of its four cards; if the zeros in {hand} are cards, use them too");
+        return Some(Mistake::new(MistakeKind::WrongCards, cause));
+    }
+    let faults: Vec<_> = [("left out", unused), ("extra", extra)]
+        .into_iter()
+        .filter(|(_, cards)| !cards.is_empty())
+        .map(|(label, cards)| cards.iter().fold(format!("{label}:"), |text, card| format!("{text} {card}")))
+        .collect();
+    if !faults.is_empty() {
+        Some(Mistake::new(
+            MistakeKind::WrongCards,
+            format!("use each of {hand} once ({})", faults.join("; ")),
+        ))
+    } else if rules == Rules::LeftToRight && used != hand.cards() {
+        Some(Mistake::new(MistakeKind::WrongOrder, format!("take the cards as they lie: {hand}")))
+    } else {
+        None
     }
 }

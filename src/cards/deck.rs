@@ -1,15 +1,19 @@
-//! A set of hands, two bytes each.
+//! A set of hands, two bytes each, and dealing them. Its file is one container with the sections `RULE` and `HAND`.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::io::ErrorKind;
+use std::iter::FusedIterator;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::error::{Error, Result};
-use super::format::{self, Header, Record, hand_of};
-use super::{Deal, Hand, Level, Order, Puzzle, Rules};
-use crate::engine::{Map, OsVfs, Vfs};
+use super::{Hand, Level, Order, Puzzle, Rules, Target};
+use crate::engine::{
+    self, Container, Kind, Map, Need, OsVfs, SectionName, StorageError, StorageErrorKind, Vfs,
+    write_atomically,
+};
 
 /// From 1 to 65,536 different hands in order of code, and the puzzle that they were chosen for.
 ///
@@ -91,8 +95,8 @@ impl Deck<'static> {
     }
 
     fn map(vfs: &dyn Vfs, path: &Path) -> Result<Self> {
-        let map = format::map(vfs, path)?;
-        let (header, range) = format::read(&map, path)?;
+        let map = map(vfs, path)?;
+        let (header, range) = read(&map, path)?;
         Ok(Self { header, records: Records::Mapped(Arc::new(map), range) })
     }
 }
@@ -109,7 +113,7 @@ impl<'a> Deck<'a> {
     /// # Ok::<(), okonomi::cards::Error>(())
     /// ```
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
-        let (header, range) = format::read(bytes, Path::new("<bytes>"))?;
+        let (header, range) = read(bytes, Path::new("<bytes>"))?;
         Ok(Self { header, records: Records::Borrowed(bytes[range].as_chunks().0) })
     }
 
@@ -119,14 +123,14 @@ impl<'a> Deck<'a> {
     /// new one. Anything else at the path is refused and left untouched.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let vfs: Arc<dyn Vfs> = Arc::new(OsVfs);
-        Ok(format::write(&vfs, path.as_ref(), self.header, self.records())?)
+        Ok(write(&vfs, path.as_ref(), self.header, self.records())?)
     }
 
     /// [`Deck::write`] on another file system. Not part of the stable API.
     #[cfg(feature = "internals")]
     #[doc(hidden)]
     pub fn write_on(&self, vfs: &Arc<dyn Vfs>, path: &Path) -> Result<()> {
-        Ok(format::write(vfs, path, self.header, self.records())?)
+        Ok(write(vfs, path, self.header, self.records())?)
     }
 
     /// The target and the rules.
@@ -230,4 +234,169 @@ impl fmt::Debug for Deck<'_> {
             .field("len", &self.len())
             .finish()
     }
+}
+
+/// An endless run of hands, from [`Deck::deal`]. It has its own copy of the hands.
+///
+/// The generator is not cryptographic. It is part of the format: FORMAT.md gives it, and it never changes.
+#[derive(Clone, Debug)]
+#[must_use = "a deal does nothing until hands are taken from it"]
+pub struct Deal {
+    /// Never empty. Those before `dealt` have been dealt since the deck was last spent.
+    pub(super) hands: Vec<Hand>,
+    pub(super) dealt: usize,
+    pub(super) state: u64,
+}
+
+impl Deal {
+    fn new(hands: Vec<Hand>, seed: u64) -> Self {
+        Self { hands, dealt: 0, state: seed }
+    }
+
+    /// Deals one hand: [`Iterator::next`] without the `Option`.
+    pub fn draw(&mut self) -> Hand {
+        let place = self.dealt;
+        let chosen = place + self.below((self.hands.len() - place) as u64) as usize;
+        self.hands.swap(place, chosen);
+        self.dealt = (place + 1) % self.hands.len();
+        self.hands[place]
+    }
+
+    /// A uniform number under `bound`: the low bits of a random one, tried until they are small enough.
+    fn below(&mut self, bound: u64) -> u64 {
+        let mask = bound.next_power_of_two() - 1;
+        loop {
+            let number = self.random() & mask;
+            if number < bound {
+                return number;
+            }
+        }
+    }
+
+    /// SplitMix64.
+    fn random(&mut self) -> u64 {
+        self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let z = (self.state ^ self.state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let z = (z ^ z >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        z ^ z >> 31
+    }
+}
+
+impl Iterator for Deal {
+    type Item = Hand;
+
+    fn next(&mut self) -> Option<Hand> {
+        Some(self.draw())
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (usize::MAX, None)
+    }
+}
+
+impl FusedIterator for Deal {}
+
+const DECK: Kind = Kind { number: 3, version: 1, name: "deck" };
+const RULE: SectionName = SectionName(*b"RULE", Need::ToRead);
+const HAND: SectionName = SectionName(*b"HAND", Need::ToRead);
+
+/// A hand's code, little-endian.
+type Record = [u8; 2];
+
+#[inline]
+pub(super) fn hand_of(record: &Record) -> Hand {
+    Hand::from_code(u16::from_le_bytes(*record))
+}
+
+/// What a deck's hands were chosen for.
+#[derive(Clone, Copy, Debug)]
+struct Header {
+    pub puzzle: Puzzle,
+    pub order: Order,
+}
+
+/// Checks every byte of a deck, and says where its records lie.
+fn read(bytes: &[u8], path: &Path) -> engine::Result<(Header, Range<usize>)> {
+    let file = Container::open(bytes, path.to_owned(), DECK)?;
+    file.require_known(&[RULE, HAND], Need::ToRead)?;
+    file.damaged_blocks().next().map_or(Ok(()), Err)?;
+    let header = read_header(&file)?;
+
+    let section = file.section(HAND);
+    let (records @ [_, ..], []) = bytes[section.range()].as_chunks() else {
+        return Err(file.damaged(section, 0, "the hands are missing, or the last is cut short"));
+    };
+    let mut previous = None;
+    for (index, hand) in records.iter().map(hand_of).enumerate() {
+        if previous >= Some(hand) || header.order.apply(hand) != hand {
+            return Err(file.damaged(section, index * size_of::<Record>(), "a hand is out of order"));
+        }
+        previous = Some(hand);
+    }
+    Ok((header, section.range()))
+}
+
+fn read_header(file: &Container<&[u8]>) -> engine::Result<Header> {
+    let section = file.section(RULE);
+    let (&[low, high], &[rules, order]) = file.whole(section)?.as_chunks() else {
+        return Err(file.damaged(section, 0, "the rules are missing, or have the wrong length"));
+    };
+    let target = Target::any_of(i32::from_le_bytes(low)..=i32::from_le_bytes(high))
+        .map_err(|_| file.damaged(section, 0, "the range of targets is empty"))?;
+    let rules = Rules::ALL.into_iter().find(|&known| rules_number(known) == rules);
+    let order = [Order::Sorted, Order::Kept].into_iter().find(|&known| order_number(known) == order);
+    let (rules, order) = rules.zip(order).ok_or_else(|| {
+        let cause = "the deck has rules that this release does not know; upgrade okonomi";
+        StorageError::new(StorageErrorKind::NewerFormat, file.path(), cause)
+    })?;
+    Ok(Header { puzzle: Puzzle { target, rules }, order })
+}
+
+pub(super) fn rules_number(rules: Rules) -> u8 {
+    match rules {
+        Rules::Standard => 0,
+        Rules::Whole => 1,
+        Rules::LeftToRight => 2,
+    }
+}
+
+fn order_number(order: Order) -> u8 {
+    match order {
+        Order::Sorted => 0,
+        Order::Kept => 1,
+    }
+}
+
+fn map(vfs: &dyn Vfs, path: &Path) -> engine::Result<Map> {
+    vfs.map(path).map_err(|error| match error.kind() {
+        ErrorKind::IsADirectory => {
+            wrong_kind(path, "not a deck: it is a folder, and a deck is a single file")
+        }
+        _ => StorageError::io(path, "open", error),
+    })
+}
+
+/// Writes a deck where there is none, or over another, however damaged, whose header says that it is one.
+fn write(vfs: &Arc<dyn Vfs>, path: &Path, header: Header, records: &[Record]) -> engine::Result<()> {
+    let is_free = match vfs.read(path, Kind::CLAIM_LEN as u64) {
+        Ok(start) => DECK.is_claimed_by(&start),
+        Err(error) if error.kind() == ErrorKind::NotFound => true,
+        Err(error) if error.kind() == ErrorKind::IsADirectory => false,
+        Err(error) => return Err(StorageError::io(path, "read", error)),
+    };
+    if !is_free {
+        return Err(wrong_kind(path, "it exists and is not a deck, so it was left untouched"));
+    }
+    let targets = header.puzzle.target.range();
+    write_atomically(vfs, path, DECK, |out| {
+        out.write(&targets.start().to_le_bytes())?;
+        out.write(&targets.end().to_le_bytes())?;
+        out.section(RULE, &[rules_number(header.puzzle.rules), order_number(header.order)])?;
+        out.section(HAND, records.as_flattened())
+    })
+    .map_err(|error| error.naming(path))
+}
+
+fn wrong_kind(path: &Path, cause: &str) -> StorageError {
+    StorageError::new(StorageErrorKind::WrongKind, path, cause)
 }

@@ -10,7 +10,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::search::search;
+use super::rules::search;
 use super::{Error, Fraction, Hand, Operator, Puzzle, Target};
 
 /// The appeals of steps, beside 1 for any other sum or quotient.

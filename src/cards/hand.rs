@@ -1,4 +1,4 @@
-//! Four cards in 16 bits.
+//! Four cards in 16 bits, and whether their order matters.
 
 use std::fmt;
 use std::str::FromStr;
@@ -136,5 +136,27 @@ impl fmt::Display for Hand {
 impl fmt::Debug for Hand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Hand({self})")
+    }
+}
+
+/// Whether a deck tells apart the orders of the same four cards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Order {
+    /// They are one hand, stored with its cards ascending.
+    #[default]
+    Sorted,
+    /// Each is a hand of its own.
+    Kept,
+}
+
+impl Order {
+    /// The hand as a deck stores it.
+    #[inline]
+    pub(super) fn apply(self, hand: Hand) -> Hand {
+        match self {
+            Self::Sorted => hand.sorted(),
+            Self::Kept => hand,
+        }
     }
 }

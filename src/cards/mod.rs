@@ -25,35 +25,20 @@
 //! ```
 
 mod answer;
-mod deal;
 mod deck;
 mod difficulty;
 mod error;
-mod expression;
-mod form;
-mod format;
-mod fraction;
 mod hand;
-mod mistake;
-mod order;
 mod play;
 mod puzzle;
 mod rules;
-mod saved;
-mod search;
 mod step;
-mod target;
 
-pub use deal::Deal;
-pub use deck::Deck;
+pub use deck::{Deal, Deck};
 pub use difficulty::Level;
-pub use error::Error;
-pub use fraction::{Fraction, Operator};
-pub use hand::Hand;
-pub use mistake::{Mistake, MistakeKind};
-pub use order::Order;
+pub use error::{Error, Mistake, MistakeKind};
+pub use hand::{Hand, Order};
 pub use play::{Play, Score};
 pub use puzzle::{Puzzle, Solution};
-pub use rules::Rules;
-pub use step::{Hint, Step};
-pub use target::Target;
+pub use rules::{Rules, Target};
+pub use step::{Fraction, Hint, Operator, Step};
