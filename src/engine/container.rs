@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::checked::Checked;
+use super::blocks::{Checked, ReadAhead};
 use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, MAGIC};
-use super::read_ahead::ReadAhead;
 use super::{
-    FORMAT_VERSION, FileBytes, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, map,
+    FORMAT_VERSION, FileBytes, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, prefetch,
 };
 
 /// A range of a container's bytes. A section that the file lacks is an empty one.
@@ -225,7 +224,7 @@ impl<B: FileBytes> Container<B> {
     /// Starts to bring a byte into the cache. The offset may be anything.
     #[inline(always)]
     pub fn prefetch(&self, section: Section, offset: usize) {
-        map::prefetch(&self.bytes, section.start.wrapping_add(offset));
+        prefetch(&self.bytes, section.start.wrapping_add(offset));
     }
 
     /// Says that much of the file will be read, without waiting for the reads to show it.

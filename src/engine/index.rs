@@ -10,35 +10,41 @@ use std::ops::Range;
 use byteorder::{ByteOrder, LittleEndian};
 
 use super::container::partition_point;
-use super::{Container, Result, Section, SectionName, flatten_result};
+use super::{Container, ContainerWriter, Put, Result, Section, SectionName, flatten_result};
 
 /// Zero bytes after the entries, so that each can be read as a `u64`.
-pub(super) const PADDING: usize = 8;
+const PADDING: usize = 8;
 /// The entries in a window.
 const WINDOW: usize = 32;
+/// Buckets hold up to about 2 to the power of this many entries.
+const BUCKET_ORDER: u8 = 8;
+/// The fewest bits of a lean index's remainder. With fewer, its directory would outgrow what they save.
+const LEAN_REMAINDER: u8 = 8;
+/// A lean index tells apart 2 to the power of this many times as many keys as it has entries, or more.
+const LEAN_MARGIN: u8 = 3;
 
 /// How an index divides its keys and entries, in bits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
-    pub bucket: u8,
-    pub remainder: u8,
-    pub payload: u8,
+struct Shape {
+    bucket: u8,
+    remainder: u8,
+    payload: u8,
 }
 
 impl Shape {
     #[inline]
-    pub fn width(self) -> usize {
+    fn width(self) -> usize {
         usize::from(self.remainder + self.payload).div_ceil(8)
     }
 
     #[inline]
-    pub fn bucket_of(self, key: u64) -> usize {
+    fn bucket_of(self, key: u64) -> usize {
         (key >> 32 >> (32 - self.bucket)) as usize
     }
 
     /// The entry for this key with a payload of 0.
     #[inline]
-    pub fn entry_of(self, key: u64) -> u64 {
+    fn entry_of(self, key: u64) -> u64 {
         key << self.bucket >> (64 - self.remainder) << self.payload
     }
 }
@@ -218,8 +224,9 @@ impl Index {
 
     #[inline(always)]
     fn decode(&self, bytes: &[u8]) -> u64 {
-        #[cfg(any(test, feature = "internals"))]
-        super::probes::count_probe();
+        // An optimised build counts nothing, since benchmarks have the tests' hooks too.
+        #[cfg(all(debug_assertions, any(test, feature = "internals")))]
+        PROBES.set(PROBES.get() + 1);
         LittleEndian::read_u64(bytes) & self.entry_mask
     }
 }
@@ -247,4 +254,110 @@ impl Iterator for Candidates<'_> {
             }
         }
     }
+}
+
+/// How many leading bits of a key are kept: 40, unless a test wants collisions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct KeyBits(u8);
+
+impl KeyBits {
+    pub const FULL: Self = Self(40);
+
+    /// From 1 to 40.
+    pub const fn new(bits: u8) -> Self {
+        assert!(bits >= 1 && bits <= Self::FULL.0);
+        Self(bits)
+    }
+
+    #[inline]
+    pub fn cut(self, key: u64) -> u64 {
+        key & !0 << (64 - self.0)
+    }
+}
+
+/// Encodes entries that come in order; the caller decides when they go into the open section.
+#[derive(Debug)]
+pub(crate) struct IndexWriter {
+    shape: Shape,
+    count: u32,
+    /// Entries that have not been written yet.
+    pending: Vec<u8>,
+    directory: Vec<u8>,
+}
+
+impl IndexWriter {
+    /// For at most `entries` entries, fewer than 2^32, whose payloads are below `payload_end`.
+    pub fn new(entries: usize, payload_end: u64, key_bits: KeyBits) -> Self {
+        let bucket = order(entries as u64).saturating_sub(BUCKET_ORDER).min(key_bits.0 - 1);
+        let payload = order(payload_end).max(1);
+        let shape = Shape { bucket, remainder: (key_bits.0 - bucket).min(64 - payload), payload };
+        Self::of_shape(shape)
+    }
+
+    /// As [`IndexWriter::new`], with entries as narrow as will do if one search in ten or twenty may get a
+    /// nominee of another key.
+    pub fn lean(entries: usize, payload_end: u64, key_bits: KeyBits) -> Self {
+        let payload = order(payload_end).max(1);
+        let remainder = (payload + LEAN_REMAINDER).next_multiple_of(8) - payload;
+        let bucket_order = (remainder - LEAN_MARGIN).min(BUCKET_ORDER);
+        let bucket = order(entries as u64).saturating_sub(bucket_order).min(key_bits.0 - 1);
+        Self::of_shape(Shape { bucket, remainder: remainder.min(key_bits.0 - bucket), payload })
+    }
+
+    fn of_shape(shape: Shape) -> Self {
+        Self { shape, count: 0, pending: Vec::new(), directory: Vec::new() }
+    }
+
+    /// The bits of a key that the index keeps. Entries must come in order of these, then of payload.
+    pub fn key_mask(&self) -> u64 {
+        !0 << (64 - self.shape.bucket - self.shape.remainder)
+    }
+
+    #[inline]
+    pub fn push(&mut self, key: u64, payload: u64) {
+        self.start_buckets(self.shape.bucket_of(key));
+        let end = self.pending.len() + self.shape.width();
+        self.pending.put_u64(self.shape.entry_of(key) | payload);
+        self.pending.truncate(end);
+        self.count += 1;
+    }
+
+    /// Hands over the entries so far. They must be all that the open section holds when the index is finished.
+    pub fn flush(&mut self, write: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
+        write(&self.pending)?;
+        self.pending.clear();
+        Ok(())
+    }
+
+    pub fn finish(mut self, out: &mut ContainerWriter, name: SectionName) -> Result<()> {
+        if self.count > 0 {
+            self.start_buckets(1 << self.shape.bucket);
+            out.write(&self.pending)?;
+            out.write(&[0; PADDING])?;
+            out.write(&self.directory)?;
+            out.end_shaped_section(name, [self.shape.bucket, self.shape.remainder, self.shape.payload]);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn start_buckets(&mut self, last: usize) {
+        while self.directory.len() / 4 <= last {
+            self.directory.put_u32(self.count);
+        }
+    }
+}
+
+/// The bits that it takes to number this many things.
+fn order(count: u64) -> u8 {
+    (u64::BITS - count.saturating_sub(1).leading_zeros()) as u8
+}
+
+#[cfg(any(test, feature = "internals"))]
+thread_local!(static PROBES: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+
+/// How many entries of indexes this thread has read so far, for tests of how that grows.
+#[cfg(any(test, feature = "internals"))]
+pub fn probes_on_this_thread() -> u64 {
+    PROBES.get()
 }

@@ -1,7 +1,8 @@
-//! The manifest, which lists the segments of the last commit, and opening what it lists.
+//! The manifest, which lists the segments of the last commit, opening what it lists, and choosing which to combine.
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::error::Context;
@@ -190,4 +191,21 @@ pub(crate) fn open_snapshot<T>(
         }
         manifest = latest;
     }
+}
+
+/// The newest segments, if they should become one so that each is over twice the size of the next.
+///
+/// `fits` says whether a range would make a segment within the caps. Segments that cannot grow are left
+/// alone, so they end a range.
+pub(crate) fn next_to_combine(sizes: &[u64], fits: impl Fn(Range<usize>) -> bool) -> Option<Range<usize>> {
+    let mut range = sizes.len().checked_sub(1)?..sizes.len();
+    let mut combined = sizes[range.start];
+    while let Some(older) = range.start.checked_sub(1)
+        && sizes[older] <= 2 * combined
+        && fits(older..range.end)
+    {
+        range.start = older;
+        combined += sizes[older];
+    }
+    (range.len() > 1).then_some(range)
 }

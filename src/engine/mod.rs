@@ -1,8 +1,7 @@
 //! The storage engine: checksummed containers, tables, sorted indexes, and a folder of immutable segments
 //! under one manifest. It knows nothing of what the records mean.
 
-mod bucket;
-mod checked;
+mod blocks;
 mod container;
 mod container_writer;
 mod error;
@@ -10,26 +9,19 @@ mod fields;
 mod file_names;
 mod folder;
 mod index;
-mod index_writer;
 mod intervals;
 mod layout;
 mod manifest;
-mod map;
 mod parallel;
-#[cfg(any(test, feature = "internals"))]
-mod probes;
-mod read_ahead;
 mod rescue;
 mod sorter;
 mod spool;
 mod staged_store;
 #[cfg(test)]
 mod tests;
-mod tiers;
 mod unfinished_file;
 mod vfs;
 
-pub(crate) use bucket::{Bucket, Entry};
 pub(crate) use container::{Container, Section, SoundSection, partition_point};
 pub(crate) use container_writer::{ContainerWriter, write_atomically};
 pub(crate) use container_writer::{parent_of, random_id, temporary_beside};
@@ -38,27 +30,25 @@ pub use error::{StorageError, StorageErrorKind};
 pub(crate) use fields::{Fields, Put};
 pub(crate) use file_names::SegmentName;
 pub(crate) use folder::{Folder, NewSegment};
-pub(crate) use index::{Candidates, Index, Seek};
-pub(crate) use index_writer::{IndexWriter, KeyBits};
+#[cfg(any(test, feature = "internals"))]
+pub use index::probes_on_this_thread;
+pub(crate) use index::{Candidates, Index, IndexWriter, KeyBits, Seek};
 pub(crate) use intervals::{Intervals, IntervalsWriter};
 #[cfg(feature = "internals")]
 pub use layout::mend_checksums;
 pub(crate) use layout::{FORMAT_VERSION, Kind, Need, SectionName};
-pub(crate) use manifest::{Manifest, SegmentRef, open_segment, open_snapshot, segment_names};
-pub use map::Map;
-pub(crate) use map::{FileBytes, prefetch};
+pub(crate) use manifest::{
+    Manifest, SegmentRef, next_to_combine, open_segment, open_snapshot, segment_names,
+};
 #[cfg(feature = "sgf")]
 pub(crate) use parallel::Pipeline;
 pub(crate) use parallel::{available_threads, pipeline, share_out};
-#[cfg(any(test, feature = "internals"))]
-pub use probes::probes_on_this_thread;
 pub(crate) use rescue::rescue_segment;
-pub(crate) use sorter::Sorter;
+pub(crate) use sorter::{Bucket, Entry, Sorter};
 pub(crate) use spool::{Spool, Spooled};
 pub(crate) use staged_store::StagedStore;
 #[cfg(feature = "sgf")]
 pub(crate) use staged_store::real_path;
-pub(crate) use tiers::next_to_combine;
 pub(crate) use unfinished_file::FileMaker;
-pub(crate) use vfs::sync_folder;
-pub use vfs::{NewFile, OsVfs, Vfs};
+pub(crate) use vfs::{FileBytes, prefetch, sync_folder};
+pub use vfs::{Map, NewFile, OsVfs, Vfs};
