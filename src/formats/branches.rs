@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::iter::once;
 
-use super::PartRecords;
 use crate::go::{EditError, Game, GameNode, NodeIndex, Property, is_game_information};
 use crate::sgf::{Error, Record};
 
@@ -13,6 +12,9 @@ const MAX_GROWTH: usize = 100;
 const PLAYERS: [[&str; 3]; 2] = [["PB", "BR", "BT"], ["PW", "WR", "WT"]];
 /// What a game needs of the nodes before its branch, besides their stones and its information.
 const NEEDED: [&str; 3] = ["AP", "KO", "PL"];
+
+/// The games of one part of a file, not yet numbered.
+pub(crate) type PartRecords = Box<dyn Iterator<Item = Result<Record, Error>> + Send>;
 
 /// The games of a record: first that of its main line, and then that of each variation that names other players.
 pub(super) fn games(record: Record) -> PartRecords {

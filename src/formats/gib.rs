@@ -3,11 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::draft::{Draft, unreadable};
-use super::lines::{Line, MAX_LINES, decode_lines, lines};
+use super::draft::{Draft, Line, MAX_LINES, decode_lines, lines, unreadable};
 use crate::go::{Color, GameNode, Move, NodeIndex, Points, Rank, Size};
-use crate::sgf::report::{Repairs, WarningKind};
-use crate::sgf::{Error, Part, Record};
+use crate::sgf::{Error, Part, Record, Repairs, WarningKind};
 
 /// The fields that are read as text. Any other may hold garbage in a sound file, which would mislead the guess of the
 /// encoding.

@@ -16,7 +16,6 @@
 mod branches;
 mod draft;
 mod gib;
-mod lines;
 mod ngf;
 #[cfg(test)]
 mod tests;
@@ -26,7 +25,8 @@ use std::fmt;
 use std::io::{self, Read};
 use std::iter::once;
 
-use crate::sgf::{Encoding, Error, Games, Part, Parts, Record, outside};
+use self::branches::PartRecords;
+use crate::sgf::{Encoding, Error, Games, Part, Parts, Record, next_game};
 
 /// A format of game records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,9 +41,6 @@ pub enum Format {
     /// Pandanet's.
     Ugf,
 }
-
-/// The games of one part of a file, not yet numbered.
-pub(crate) type PartRecords = Box<dyn Iterator<Item = Result<Record, Error>> + Send>;
 
 impl Format {
     /// The extensions of game records, each with its format.
@@ -69,7 +66,7 @@ impl Format {
             Some(Self::Gib)
         } else if ugf::is_start(head) {
             Some(Self::Ugf)
-        } else if outside::next_game(head, 0).is_some() {
+        } else if next_game(head, 0).is_some() {
             Some(Self::Sgf)
         } else {
             ngf::is_start(head).then_some(Self::Ngf)

@@ -1,10 +1,8 @@
 //! WBaduk's NGF: header lines that are known by their order, and then a line for each move.
 
-use super::draft::{Draft, unreadable};
-use super::lines::{Line, decode_lines, lines};
+use super::draft::{Draft, Line, decode_lines, lines, unreadable};
 use crate::go::{Color, Move, Points, Rank, Size};
-use crate::sgf::report::{Repairs, WarningKind};
-use crate::sgf::{Error, Part, Record};
+use crate::sgf::{Error, Part, Record, Repairs, WarningKind};
 
 /// Which line of the header, from 0, has each fact.
 struct Layout {

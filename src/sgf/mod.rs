@@ -13,34 +13,30 @@
 //! ```
 
 mod boundary;
-mod charset;
-pub(crate) mod encoding;
-mod fox;
-mod games;
+mod encoding;
 mod lexer;
 mod node;
-pub(crate) mod off_board;
-pub(crate) mod outside;
 mod parts;
 mod reader;
-pub(crate) mod report;
+mod report;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod writer;
 
+pub(crate) use boundary::next_game;
 pub use encoding::Encoding;
-pub(crate) use games::Games;
+pub(crate) use encoding::{Pieces, decode, label_text};
+pub(crate) use node::{OffBoard, Stray};
+pub use parts::MAX_BYTES;
 pub(crate) use parts::{Part, Parts};
-pub(crate) use reader::Extent;
+pub(crate) use reader::{Extent, Games};
 pub use reader::{Reader, Record};
 pub use report::{Error, Warning, WarningKind};
+pub(crate) use report::{Repairs, Shown};
 pub use writer::{to_string, write};
 
 use crate::go::Game;
-
-/// The most bytes that one game can have: 256 MiB. A collection can have any length.
-pub const MAX_BYTES: usize = 256 << 20;
 
 /// Every game of a file, or the first error. Repairs are made silently; [`Reader`] reports them.
 ///

@@ -4,11 +4,12 @@ use std::io::{self, Read};
 
 use encoding_rs::{Decoder, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::MAX_BYTES;
 use super::boundary::Boundary;
 use super::encoding::{Encoding, Known};
 use super::report::{Error, line_breaks};
 
+/// The most bytes that one game can have: 256 MiB. A collection can have any length.
+pub const MAX_BYTES: usize = 256 << 20;
 /// How many bytes are read at once.
 const BLOCK: usize = 64 << 10;
 /// A game that is too large is passed over, unless it is this many times too large.

@@ -1,9 +1,9 @@
 //! Builds the tree of one game from its tokens.
 
+use super::boundary::is_root;
 use super::lexer::{Ending, Lexer, Token, is_space, name_length, plain_name, run};
 use super::node::{Contents, Role};
 use super::report::{Fault, Lines, Repairs, Shown, WarningKind};
-use super::{fox, outside};
 use crate::go::{Color, Game, Move, NodeIndex, Point, Size};
 
 /// The most brackets that can be open at once: one for each node of the largest game.
@@ -180,8 +180,7 @@ impl<'a, 'r> Tree<'a, 'r> {
     #[inline]
     fn node(&mut self, at: usize) -> Result<(), Fault> {
         // Half a handicap is no position of the game, so those stones join the root.
-        if self.in_node && fox::is_handicap_stone(self.lexer.rest()) && self.contents.is_bare_root_from_fox()
-        {
+        if self.in_node && is_handicap_stone(self.lexer.rest()) && self.contents.is_bare_root_from_fox() {
             return Ok(());
         }
         self.finish_node()?;
@@ -343,7 +342,7 @@ fn early_close(rest: &[u8]) -> Option<usize> {
     let next = &rest[gap..];
     let is_node =
         matches!(next, [b';', name @ ..] if name_length(name).is_some() && name[0].is_ascii_uppercase());
-    (is_node && !outside::is_root(next)).then_some(gap)
+    (is_node && !is_root(next)).then_some(gap)
 }
 
 /// Whether the bytes, after which no value ends, are nothing or the start of a property other than a comment.
@@ -351,4 +350,10 @@ fn is_cut_property(bytes: &[u8]) -> bool {
     let bytes = bytes.trim_ascii_start();
     let (name, rest) = bytes.split_at(run(bytes, |byte| byte.is_ascii_alphabetic()));
     rest.trim_ascii_start().is_empty() || rest[0] == b'[' && name != b"C"
+}
+
+/// Whether the bytes after a `;` are a node with one black stone and nothing else, as Fox writes a handicap.
+fn is_handicap_stone(node: &[u8]) -> bool {
+    let [b'A', b'B', b'[', _, _, b']', rest @ ..] = node else { return false };
+    rest.get(run(rest, is_space)).is_none_or(|byte| b";()".contains(byte))
 }
