@@ -16,7 +16,6 @@ mod point;
 mod point_set;
 mod property;
 mod quiet;
-mod region;
 mod replay;
 mod rules;
 mod symmetry;
@@ -36,16 +35,14 @@ pub(crate) use info::{Words, fold, is_game_information, is_team, without_rating}
 pub(crate) use key::{KeySums, Target, ThinKey, Weights, mix};
 pub(crate) use pattern::Wanted;
 pub use pattern::{Area, Pattern};
-pub(crate) use point::star_lines;
 pub use point::{Move, Point, Size};
+pub(crate) use point::{read_point, star_lines};
 pub use point_set::PointSet;
 #[cfg(feature = "sgf")]
 pub(crate) use property::keeps_escaped_colons;
 pub use property::{Mark, Property};
 pub(crate) use property::{comment_of, is_blank, is_defined, is_markup, is_structural, marks_of};
 pub(crate) use quiet::Tiles;
-#[cfg(feature = "sgf")]
-pub(crate) use region::{Region, read_point};
 pub(crate) use rules::Effect;
 pub use rules::{IllegalMove, Position, Violation};
 pub use symmetry::Symmetry;

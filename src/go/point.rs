@@ -94,6 +94,14 @@ impl FromStr for Point {
     }
 }
 
+/// SGF's two letters as a point on the board. White space is left over from wrapped lines and is ignored.
+pub(crate) fn read_point(text: &str, size: Size) -> Option<Point> {
+    let mut letters =
+        text.bytes().filter(|byte| !byte.is_ascii_whitespace()).map(|byte| byte.wrapping_sub(b'a'));
+    let point = Point::new(letters.next()?, letters.next()?)?;
+    (letters.next().is_none() && size.contains(point)).then_some(point)
+}
+
 /// A stone played, or a pass. Reads and prints as in SGF: `B[pd]`, `W[]`.
 ///
 /// ```

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Point, Size};
+use super::{Point, Size, read_point};
 
 /// More than the largest board has, so that the rows fill whole vectors.
 const ROWS: usize = 32;
@@ -83,6 +83,18 @@ impl PointSet {
         }
     }
 
+    /// The points that one value of SGF's point lists names, `pd` or the rectangle `aa:cc`, if all are on the board.
+    /// A rectangle costs its height, not its area.
+    pub(crate) fn read(value: &str, size: Size) -> Option<Self> {
+        let (from, to) = value.split_once(':').unwrap_or((value, value));
+        let from = read_point(from, size)?;
+        let to = read_point(to, size)?;
+        let columns = (2 << from.x().max(to.x())) - (1 << from.x().min(to.x()));
+        let mut set = Self::new();
+        set.rows[from.y().min(to.y()).into()..=from.y().max(to.y()).into()].fill(columns);
+        Some(set)
+    }
+
     /// Every point of a board.
     #[inline(always)]
     pub(super) fn all(size: Size) -> Self {
@@ -91,17 +103,17 @@ impl PointSet {
     }
 
     #[inline(always)]
-    pub(super) fn and(&self, other: &Self) -> Self {
+    pub(crate) fn and(&self, other: &Self) -> Self {
         Self::by_row(|y| self.rows[y] & other.rows[y])
     }
 
     #[inline(always)]
-    pub(super) fn or(&self, other: &Self) -> Self {
+    pub(crate) fn or(&self, other: &Self) -> Self {
         Self::by_row(|y| self.rows[y] | other.rows[y])
     }
 
     #[inline(always)]
-    pub(super) fn without(&self, other: &Self) -> Self {
+    pub(crate) fn without(&self, other: &Self) -> Self {
         Self::by_row(|y| self.rows[y] & !other.rows[y])
     }
 

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::region::{Region, read_point};
-use super::{EditError, Point, Size, Symmetry};
+use super::{EditError, Point, PointSet, Size, Symmetry, read_point};
 
 /// Names that describe the file, the move or the setup. A [`Game`](super::Game) holds these in other ways.
 pub(crate) fn is_structural(name: &str) -> bool {
@@ -225,9 +224,8 @@ pub(crate) fn marks_of(properties: &[Property], size: Size) -> Vec<Mark> {
         });
         let ends = pairs.clone().filter_map(|(from, to)| Some((from, read_point(to, size)?)));
         let points = || {
-            let mut all = Region::default();
-            values.clone().filter_map(|value| Region::read(value, size)).for_each(|region| all.add(&region));
-            all.points()
+            let listed = values.clone().filter_map(|value| PointSet::read(value, size));
+            listed.fold(PointSet::new(), |all, points| all.or(&points)).iter()
         };
         match property.name() {
             "CR" => marks.extend(points().map(Mark::Circle)),

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::lexer::{unescape, unescape_but_colons};
 use super::report::{Fault, Repairs, Shown, WarningKind};
 use crate::go::{
-    Color, FOX, Game, Move, NodeIndex, Point, Property, Region, Size, keeps_escaped_colons, read_point,
+    Color, FOX, Game, Move, NodeIndex, Point, PointSet, Property, Size, keeps_escaped_colons, read_point,
 };
 
 /// What becomes of a property's values.
@@ -208,18 +208,17 @@ impl<'a> Contents<'a> {
         size: Size,
         repairs: &mut Repairs,
     ) -> Result<Vec<(Point, Option<Color>)>, Fault> {
-        let mut lists =
-            [Some(Color::Black), Some(Color::White), None].map(|stone| (stone, Region::default()));
+        let mut lists = [Some(Color::Black), Some(Color::White), None].map(|stone| (stone, PointSet::new()));
         for (at, stone, value) in self.setup.drain(..).filter(|setup| !setup.2.trim().is_empty()) {
             let plain = unescape(value);
-            let region = match Region::read(&plain, size) {
-                Some(region) => region,
+            let points = match PointSet::read(&plain, size) {
+                Some(points) => points,
                 None if plain == "tt" => {
                     repairs.note(at, WarningKind::Point, "skipped a pass among setup stones");
                     continue;
                 }
                 None => {
-                    let Some(region) = Region::read(&plain.to_ascii_lowercase(), size) else {
+                    let Some(points) = PointSet::read(&plain.to_ascii_lowercase(), size) else {
                         let cause = format!("the setup point [{}] is not on the {size} board", Shown(value));
                         if !self.is_past_main_line {
                             return Err(Fault::new(at, cause));
@@ -232,13 +231,14 @@ impl<'a> Contents<'a> {
                         WarningKind::Point,
                         format_args!("read the setup point [{}] in lower case", Shown(value)),
                     );
-                    region
+                    points
                 }
             };
             for (kind, list) in &mut lists {
                 if *kind == stone {
-                    list.add(&region);
-                } else if list.remove(&region) {
+                    *list = list.or(&points);
+                } else if !list.and(&points).is_empty() {
+                    *list = list.without(&points);
                     repairs.note(
                         at,
                         WarningKind::Point,
@@ -248,13 +248,10 @@ impl<'a> Contents<'a> {
             }
         }
         self.size_is_fixed = true;
-        let mut all = Region::default();
-        lists.iter().for_each(|(_, list)| all.add(list));
+        let all = lists.iter().fold(PointSet::new(), |all, (_, list)| all.or(list));
         let stone_on =
             |point| lists.iter().find(|(_, list)| list.contains(point)).and_then(|&(stone, _)| stone);
-        let mut setup = Vec::new();
-        all.points().for_each(|point| setup.push((point, stone_on(point))));
-        Ok(setup)
+        Ok(all.iter().map(|point| (point, stone_on(point))).collect())
     }
 
     /// Reports what [`Game::info`] will guess.
