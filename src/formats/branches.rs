@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::iter::once;
 
-use crate::go::{EditError, Game, GameNode, NodeIndex, Property, is_game_information};
+use crate::go::{EditError, Game, GameNode, NodeIndex, Property, first_value, is_game_information};
 use crate::sgf::{Error, Record};
 
 /// How many times the size of a tree its games may have together, with the opening written out in each.
@@ -52,7 +52,7 @@ fn starts(tree: &Record) -> Result<Vec<NodeIndex>, Error> {
     let mut repeated_size = 0;
     for (place, node) in tree.game.nodes().enumerate() {
         let before = node.parent().map_or(Way::default(), |parent| ways[parent.index().get()]);
-        let players = [0, 1].map(|side| name(node, PLAYERS[side][0]).or(before.players[side]));
+        let players = [0, 1].map(|side| first_value(node.values(PLAYERS[side][0])).or(before.players[side]));
         if place >= main_nodes && players != before.players {
             starts.push(node.index());
             repeated_size += before.size;
@@ -67,10 +67,6 @@ fn starts(tree: &Record) -> Result<Vec<NodeIndex>, Error> {
         return Err(Error::new(tree.line(NodeIndex::ROOT), cause));
     }
     Ok(starts)
-}
-
-fn name<'a>(node: GameNode<'a>, property: &str) -> Option<&'a str> {
-    node.values(property).iter().map(|name| name.trim()).find(|name| !name.is_empty())
 }
 
 /// The start of each node's game. A node that only leads to other games, and says nothing, is left out.
@@ -132,7 +128,8 @@ fn way_to(start: GameNode<'_>) -> Vec<(GameNode<'_>, Vec<&Property>)> {
             |name: &str| NEEDED.contains(&name) || (is_game_information(name) && !overruled.contains(name));
         let properties = node.properties().iter().filter(|property| holds(property.name())).collect();
         overruled.extend(node.properties().iter().map(Property::name));
-        overruled.extend(PLAYERS.into_iter().filter(|side| name(node, side[0]).is_some()).flatten());
+        overruled
+            .extend(PLAYERS.into_iter().filter(|side| first_value(node.values(side[0])).is_some()).flatten());
         (node, properties)
     });
     let mut way: Vec<_> = with_properties.collect();

@@ -74,7 +74,7 @@ impl Board {
 
     /// Puts a stone on a point or clears it, as SGF setup does: nothing is captured, and the ko mark goes.
     pub fn set_stone(&mut self, point: Point, stone: Option<Color>) -> Result<(), EditError> {
-        self.require(point)?;
+        self.size.require(Some(point))?;
         self.clear_ko();
         self.set_cell(point, stone.map_or(EMPTY, Color::cell));
         Ok(())
@@ -82,7 +82,7 @@ impl Board {
 
     /// Moves the ko mark to a point, replacing any stone there, or removes it.
     pub fn set_ko(&mut self, point: Option<Point>) -> Result<(), EditError> {
-        point.map(|point| self.require(point)).transpose()?;
+        self.size.require(point)?;
         self.clear_ko();
         if let Some(point) = point {
             self.set_cell(point, KO);
@@ -172,10 +172,6 @@ impl Board {
         let mut board = Self::new(Size::STANDARD);
         board.cells[..STANDARD_LEN].copy_from_slice(record);
         board
-    }
-
-    pub(super) fn require(&self, point: Point) -> Result<(), EditError> {
-        if self.size.contains(point) { Ok(()) } else { Err(EditError::OffBoard(point, self.size)) }
     }
 
     /// The two bits of a point that is on the board.

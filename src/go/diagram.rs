@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use super::board::KO;
 use super::point::COLUMN_LETTERS;
 use super::{Board, Color, Move, ParseError, Point, Position, Size, Violation};
 
@@ -74,7 +73,7 @@ impl Diagram {
     /// Plays the numbered moves on a board where the diagram's top-left point lies at `corner`.
     fn play_on(&self, board: &mut Board, corner: Point) -> Result<(), ParseError> {
         for (number, &(color, point)) in &self.moves {
-            let played = Move::new(color, Point::at(corner.x() + point.x(), corner.y() + point.y()));
+            let played = Move::new(color, corner.moved_by(point));
             if board.execute(played, |_, _| {}).violation == Some(Violation::Suicide) {
                 return Err(ParseError::new(format!("move {number} of the diagram is suicide")));
             }
@@ -95,15 +94,15 @@ impl Diagram {
             corner.y() + rows + margin(rows, bottom),
         );
         let mut board = Board::new(around.unwrap_or(self.size));
-        let places =
-            self.size.points().map(|point| Point::at(corner.x() + point.x(), corner.y() + point.y()));
+        let places = self.size.points().map(|point| corner.moved_by(point));
         for (place, &symbol) in places.clone().zip(&self.symbols) {
-            board.set_cell(place, stone_of(symbol).map_or(0, Color::cell));
+            board.set_cell(place, cell_of(symbol));
         }
         self.play_on(&mut board, corner)?;
         for (place, symbol) in places.zip(&mut self.symbols) {
-            if board.stone(place) != stone_of(*symbol) {
-                *symbol = CELLS[usize::from(board.stone(place).map_or(0, Color::cell))];
+            let cell = board.stone(place).map_or(0, Color::cell);
+            if cell != cell_of(*symbol) {
+                *symbol = CELLS[usize::from(cell)];
             }
         }
         Ok(())
@@ -113,12 +112,9 @@ impl Diagram {
 /// The symbol of each value of a board's cell.
 const CELLS: [char; 4] = ['.', 'X', 'O', 'K'];
 
-fn stone_of(symbol: char) -> Option<Color> {
-    match symbol {
-        'X' => Some(Color::Black),
-        'O' => Some(Color::White),
-        _ => None,
-    }
+/// The cell for a symbol. A wildcard's is empty.
+fn cell_of(symbol: char) -> u8 {
+    CELLS.iter().position(|&known| known == symbol).unwrap_or(0) as u8
 }
 
 fn size_of(rows: &[Row<'_>]) -> Result<Size, ParseError> {
@@ -179,11 +175,8 @@ impl FromStr for Position {
                 "the diagram shows part of a {size} board, which is a pattern"
             )));
         }
-        let mut board = Board::new(diagram.size);
-        for (point, &symbol) in diagram.size.points().zip(&diagram.symbols) {
-            board.set_cell(point, if symbol == 'K' { KO } else { stone_of(symbol).map_or(0, Color::cell) });
-        }
-        let mut board = Board::unpack(board.size(), board.packed())?;
+        let cells: Vec<u8> = diagram.symbols.iter().copied().map(cell_of).collect();
+        let mut board = Board::from_dense(diagram.size, &cells)?;
         diagram.play_on(&mut board, Point::at(0, 0))?;
         Ok(Self { board, to_play: diagram.to_play })
     }

@@ -25,6 +25,17 @@ pub enum EditError {
     TooMuchData(usize),
 }
 
+impl Size {
+    /// Refuses a point that is off the board.
+    #[inline]
+    pub(super) fn require(self, point: Option<Point>) -> Result<(), EditError> {
+        match point {
+            Some(point) if !self.contains(point) => Err(EditError::OffBoard(point, self)),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl fmt::Display for EditError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

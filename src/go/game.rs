@@ -156,14 +156,14 @@ impl Game {
     /// Adds a node with a move as the last child of `parent`.
     #[inline]
     pub fn add_move(&mut self, parent: NodeIndex, played: Move) -> Result<NodeIndex, EditError> {
-        self.require(played.point)?;
+        self.size.require(played.point)?;
         self.append(parent, Some(played))
     }
 
     /// Sets or removes the move of a node.
     #[inline]
     pub fn set_move(&mut self, node: NodeIndex, played: Option<Move>) -> Result<(), EditError> {
-        self.require(played.and_then(|played| played.point))?;
+        self.size.require(played.and_then(|played| played.point))?;
         self.slot_mut(node)?.played = played;
         Ok(())
     }
@@ -175,7 +175,7 @@ impl Game {
         point: Point,
         stone: Option<Color>,
     ) -> Result<(), EditError> {
-        self.require(Some(point))?;
+        self.size.require(Some(point))?;
         let setup = &mut self.extras_mut(node)?.setup;
         match setup.binary_search_by_key(&point, |&(point, _)| point) {
             Ok(at) => setup[at].1 = stone,
@@ -255,8 +255,8 @@ impl Game {
 
     /// Gives a node all its properties, if they are in order of name.
     pub(crate) fn set_properties(&mut self, node: NodeIndex, properties: Vec<Property>) -> Option<()> {
-        properties.is_sorted_by(|a, b| a.name() < b.name()).then_some(())?;
-        self.extras_mut(node).ok().map(|extras| extras.properties = properties)
+        let extras = self.extras_mut(node).ok()?;
+        properties.is_sorted_by(|a, b| a.name() < b.name()).then(|| extras.properties = properties)
     }
 
     /// Takes a property off a node, if it is there.
@@ -317,14 +317,6 @@ impl Game {
         }
         self.slots.push(Slot::new(parent.0, played));
         Ok(NodeIndex(index))
-    }
-
-    #[inline]
-    fn require(&self, point: Option<Point>) -> Result<(), EditError> {
-        match point {
-            Some(point) if !self.size.contains(point) => Err(EditError::OffBoard(point, self.size)),
-            _ => Ok(()),
-        }
     }
 
     #[inline]
@@ -522,9 +514,7 @@ impl fmt::Debug for GameNode<'_> {
         self.parent().map_or(Ok(()), |parent| write!(f, " after #{}", parent.index))?;
         self.played().map_or(Ok(()), |played| write!(f, " {played}"))?;
         self.setup().try_for_each(|(point, stone)| write!(f, " {point}={stone:?}"))?;
-        self.properties()
-            .iter()
-            .try_for_each(|property| write!(f, " {}{:?}", property.name(), property.values()))?;
+        self.properties().iter().try_for_each(|property| write!(f, " {property:?}"))?;
         if self.data().is_empty() { Ok(()) } else { write!(f, " and {} bytes", self.data().len()) }
     }
 }

@@ -28,9 +28,9 @@ pub use color::Color;
 pub(crate) use cpu::with_vectors;
 pub use error::EditError;
 pub use game::{Game, GameNode, NodeIndex};
-#[cfg(feature = "sgf")]
-pub(crate) use info::FOX;
 pub use info::{Date, GameInfo, Outcome, Points, Rank, Reason, Winner, plain_name};
+#[cfg(feature = "sgf")]
+pub(crate) use info::{FOX, first_value};
 pub(crate) use info::{Words, fold, is_game_information, is_team, without_rating};
 pub(crate) use key::{KeySums, Target, ThinKey, Weights, mix};
 pub(crate) use pattern::Wanted;

@@ -61,8 +61,7 @@ impl Area {
 
     /// The point of the board that lies this far from its top left, if that is in the area.
     pub fn point_at(self, offset: Point) -> Option<Point> {
-        Point::new(self.top_left.x() + offset.x(), self.top_left.y() + offset.y())
-            .filter(|&point| self.contains(point))
+        Some(self.top_left.moved_by(offset)).filter(|&point| self.contains(point))
     }
 
     pub(crate) fn turned(self, symmetry: Symmetry, size: Size) -> Self {
@@ -157,19 +156,16 @@ impl Pattern {
     /// The rectangle of a board between two opposite corners, pinned to the edges that it touches.
     /// `None` if a corner is off the board.
     pub fn from_board(board: &Board, corner: Point, opposite: Point) -> Option<Self> {
-        let left = corner.x().min(opposite.x());
-        let right = corner.x().max(opposite.x());
-        let top = corner.y().min(opposite.y());
-        let bottom = corner.y().max(opposite.y());
-        let whole = Some(board.size()).filter(|size| size.contains(Point::at(right, bottom)))?;
-        let size = Size::new(right - left + 1, bottom - top + 1)?;
-        let stones = size.points().map(|point| board.stone(Point::at(left + point.x(), top + point.y())));
-        let right = right + 1 == whole.columns();
-        let bottom = bottom + 1 == whole.rows();
+        let Area { top_left: first, bottom_right: last } = Area::new(corner, opposite);
+        let whole = Some(board.size()).filter(|size| size.contains(last))?;
+        let size = Size::new(last.x() - first.x() + 1, last.y() - first.y() + 1)?;
+        let stones = size.points().map(|point| board.stone(first.moved_by(point)));
+        let right = last.x() + 1 == whole.columns();
+        let bottom = last.y() + 1 == whole.rows();
         Some(Self {
             size,
             points: stones.map(|stone| stone.map_or(Wanted::Empty, Wanted::Stone)).collect(),
-            borders: Borders { left: left == 0, right, top: top == 0, bottom },
+            borders: Borders { left: first.x() == 0, right, top: first.y() == 0, bottom },
             named_size: None,
         })
     }

@@ -40,6 +40,11 @@ impl Point {
         Self { x, y }
     }
 
+    /// The point that lies `offset` to the right and down, which may be off every board.
+    pub(super) const fn moved_by(self, offset: Self) -> Self {
+        Self::at(self.x + offset.x, self.y + offset.y)
+    }
+
     /// The column, from 0 at the left.
     #[inline]
     pub const fn x(self) -> u8 {

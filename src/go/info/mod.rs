@@ -110,10 +110,12 @@ impl Game {
         // What 0 stands for in a record from Fox depends on the rest of it.
         let is_plain =
             self.read_komi(&plain) == Some(komi) && (komi.hundredths() != 0 || !self.is_from_fox());
-        let text = match is_plain {
-            true => plain,
-            false if komi.hundredths() >= 0 => format!("+{plain}"),
-            false => format!("{plain} points"),
+        let text = if is_plain {
+            plain
+        } else if komi.hundredths() >= 0 {
+            format!("+{plain}")
+        } else {
+            format!("{plain} points")
         };
         self.set_property(NodeIndex::ROOT, "KM", &text).expect("every game has a root, and KM is a name");
     }
@@ -194,7 +196,8 @@ impl<'a> Written<'a> {
     }
 }
 
-fn first_value(values: &[String]) -> Option<&str> {
+/// The first value that is not blank.
+pub(crate) fn first_value(values: &[String]) -> Option<&str> {
     values.iter().map(|value| value.trim()).find(|value| !value.is_empty())
 }
 

@@ -247,11 +247,10 @@ impl Rank {
         if text.contains('&') || has(AMATEUR) {
             return None;
         }
-        match has(GREAT) {
-            true if !has(RESTRICTED) => Some(Self::Pro(9)),
-            true => Some(Self::Pro(1)),
-            false => has(LESSER).then_some(Self::Pro(1)),
+        if has(GREAT) && !has(RESTRICTED) {
+            return Some(Self::Pro(9));
         }
+        (has(GREAT) || has(LESSER)).then_some(Self::Pro(1))
     }
 }
 
