@@ -21,7 +21,7 @@ const MAX_COUNT: u64 = 1 << 53;
 ///
 /// let deck = Deck::build(Puzzle::default(), Order::Sorted, 1..=9)?;
 /// let mut play = Play::new(&deck, 7)?;
-/// println!("{}: {}", play.hand(), play.hint());
+/// println!("{}: {}", play.hand(), play.take_hint());
 /// let solution = &deck.puzzle().solve(play.hand())[0];
 /// assert_eq!(play.answer(&solution.to_string()), Ok(2));
 /// assert_eq!(play.score().solved, 1);
@@ -119,11 +119,6 @@ impl Play {
         self.hints = (self.hints + 1).min(MAX_HINTS);
         let [first, _, last] = self.solution().steps();
         Hint { first: (self.hints == MAX_HINTS).then_some(first), last }
-    }
-
-    /// [Takes a hint](Play::take_hint), and gives it in English.
-    pub fn hint(&mut self) -> String {
-        self.take_hint().to_string()
     }
 
     /// Gives the solution for no points, and deals the next hand.

@@ -233,7 +233,7 @@ fn every_hand_in_play_can_be_solved_as_it_lies() {
     let mut play = Play::new(&Deck::build(puzzle, Order::Sorted, 1..=9).unwrap(), 1).unwrap();
     for _ in 0..363 {
         let hand = play.hand();
-        assert!(play.hint().starts_with("end with "));
+        assert!(play.take_hint().to_string().starts_with("end with "));
         assert_eq!(puzzle.check(hand, &play.give_up().to_string()), Ok(24));
     }
     assert_eq!((play.score().played, play.score().points), (363, 0));

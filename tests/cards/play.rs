@@ -25,7 +25,7 @@ fn a_hint_has_the_last_step_and_then_the_first_too() {
     let [first, _, last] = deck.puzzle().solve(play.hand())[0].steps();
     assert_eq!(Vec::from_iter(play.take_hint().steps()), [last]);
     assert_eq!(Vec::from_iter(play.take_hint().steps()), [first, last]);
-    assert_eq!(play.hint(), "start with 8 / 3, and end with 8 / (1/3)");
+    assert_eq!(play.take_hint().to_string(), "start with 8 / 3, and end with 8 / (1/3)");
     assert_eq!(play.answer("8/(3-8/3)"), Ok(1));
 }
 
@@ -58,7 +58,7 @@ fn a_saved_game_has_the_same_bytes_in_every_release() {
     let mut play = Play::new(&deck, 7).unwrap();
     play.give_up();
     play.answer("3*8").unwrap_err();
-    play.hint();
+    play.take_hint();
     assert_eq!(play.save(), SAVED);
     assert_eq!(Play::restore(SAVED).unwrap().answer("(3 * 3 - 3) * 4"), Ok(2));
 }

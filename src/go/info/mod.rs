@@ -120,28 +120,6 @@ impl Game {
         self.set_property(NodeIndex::ROOT, "KM", &text).expect("every game has a root, and KM is a name");
     }
 
-    /// Sets `RE` on the root, so that [`Game::info`] and a store give this result. `None` leaves the game
-    /// without one.
-    ///
-    /// ```
-    /// use okonomi::{Game, Outcome, Reason, Size, Winner};
-    ///
-    /// let mut game = Game::new(Size::STANDARD);
-    /// game.set_outcome(Some(Outcome { winner: Winner::White, margin: None, reason: Some(Reason::Time) }));
-    /// assert_eq!(game.root().values("RE"), ["W+T"]);
-    /// ```
-    pub fn set_outcome(&mut self, outcome: Option<Outcome>) {
-        // A margin with its unit is never taken for one in stones.
-        let may_be_stones = |margin: Points| margin.hundredths() % 50 != 0 || self.is_from_fox();
-        let unit = if outcome.and_then(|outcome| outcome.margin).is_some_and(may_be_stones) {
-            " points"
-        } else {
-            ""
-        };
-        let values = Vec::from_iter(outcome.map(|outcome| format!("{outcome}{unit}")));
-        self.set_game_property("RE", &values).expect("RE is a name");
-    }
-
     /// Gives the root these values of a property, which may be none. Information about the whole game can be
     /// written anywhere on the main line, so it is taken off the later nodes too.
     pub(crate) fn set_game_property(&mut self, name: &str, values: &[String]) -> Result<(), EditError> {

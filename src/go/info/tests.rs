@@ -239,7 +239,7 @@ fn komi_and_margins_are_read_in_the_units_of_their_server() {
                 reason: Some(Reason::Score),
             };
             game.set_komi(points);
-            game.set_outcome(Some(outcome));
+            game.set_property(NodeIndex::ROOT, "RE", "B+2.25 points").unwrap();
             assert_eq!((game.info().komi, game.info().outcome), (Some(points), Some(outcome)));
         }
     }
