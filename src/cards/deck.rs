@@ -14,6 +14,19 @@ use crate::engine::{
     self, Container, Kind, Map, Need, OsVfs, SectionName, StorageError, StorageErrorKind, Vfs,
     write_atomically,
 };
+use crate::go::mix;
+
+const DECK: Kind = Kind { number: 3, version: 1, name: "deck" };
+const RULE: SectionName = SectionName(*b"RULE", Need::ToRead);
+const HAND: SectionName = SectionName(*b"HAND", Need::ToRead);
+
+/// A hand's code, little-endian.
+type Record = [u8; 2];
+
+#[inline]
+pub(super) fn hand_of(record: &Record) -> Hand {
+    Hand::from_code(u16::from_le_bytes(*record))
+}
 
 /// From 1 to 65,536 different hands in order of code, and the puzzle that they were chosen for.
 ///
@@ -31,7 +44,8 @@ use crate::engine::{
 /// ```
 #[derive(Clone)]
 pub struct Deck<'a> {
-    header: Header,
+    puzzle: Puzzle,
+    order: Order,
     records: Records<'a>,
 }
 
@@ -76,7 +90,7 @@ impl Deck<'static> {
         if records.is_empty() {
             return Err(Error::EmptyDeck);
         }
-        Ok(Self { header: Header { puzzle, order }, records: Records::Built(records) })
+        Ok(Self { puzzle, order, records: Records::Built(records) })
     }
 
     /// Maps a deck's file, and checks all of it: a deck that opens has no damage left to find.
@@ -95,9 +109,13 @@ impl Deck<'static> {
     }
 
     fn map(vfs: &dyn Vfs, path: &Path) -> Result<Self> {
-        let map = map(vfs, path)?;
-        let (header, range) = read(&map, path)?;
-        Ok(Self { header, records: Records::Mapped(Arc::new(map), range) })
+        let map = Arc::new(vfs.map(path).map_err(|error| match error.kind() {
+            ErrorKind::IsADirectory => {
+                wrong_kind(path, "not a deck: it is a folder, and a deck is a single file")
+            }
+            _ => StorageError::io(path, "open", error),
+        })?);
+        Self::read(&map, path, |range| Records::Mapped(Arc::clone(&map), range))
     }
 }
 
@@ -113,8 +131,17 @@ impl<'a> Deck<'a> {
     /// # Ok::<(), okonomi::cards::Error>(())
     /// ```
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
-        let (header, range) = read(bytes, Path::new("<bytes>"))?;
-        Ok(Self { header, records: Records::Borrowed(bytes[range].as_chunks().0) })
+        Self::read(bytes, Path::new("<bytes>"), |range| Records::Borrowed(bytes[range].as_chunks().0))
+    }
+
+    /// Checks every byte of a deck. `records` is told where its hands lie.
+    fn read(bytes: &[u8], path: &Path, records: impl FnOnce(Range<usize>) -> Records<'a>) -> Result<Self> {
+        let file = Container::open(bytes, path.to_owned(), DECK)?;
+        file.require_known(&[RULE, HAND], Need::ToRead)?;
+        file.damaged_blocks().next().map_or(Ok(()), Err)?;
+        let (puzzle, order) = read_rules(&file)?;
+        let hands = check_hands(&file, bytes, order)?;
+        Ok(Self { puzzle, order, records: records(hands) })
     }
 
     /// Writes the deck to a file and syncs it. Equal decks give equal bytes.
@@ -123,24 +150,45 @@ impl<'a> Deck<'a> {
     /// new one. Anything else at the path is refused and left untouched.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let vfs: Arc<dyn Vfs> = Arc::new(OsVfs);
-        Ok(write(&vfs, path.as_ref(), self.header, self.records())?)
+        Ok(self.replace(&vfs, path.as_ref())?)
     }
 
     /// [`Deck::write`] on another file system. Not part of the stable API.
     #[cfg(feature = "internals")]
     #[doc(hidden)]
     pub fn write_on(&self, vfs: &Arc<dyn Vfs>, path: &Path) -> Result<()> {
-        Ok(write(vfs, path, self.header, self.records())?)
+        Ok(self.replace(vfs, path)?)
+    }
+
+    /// Writes a deck where there is none, or over another, however damaged, whose header says that it is one.
+    fn replace(&self, vfs: &Arc<dyn Vfs>, path: &Path) -> engine::Result<()> {
+        let is_free = match vfs.read(path, Kind::CLAIM_LEN as u64) {
+            Ok(start) => DECK.is_claimed_by(&start),
+            Err(error) if error.kind() == ErrorKind::NotFound => true,
+            Err(error) if error.kind() == ErrorKind::IsADirectory => false,
+            Err(error) => return Err(StorageError::io(path, "read", error)),
+        };
+        if !is_free {
+            return Err(wrong_kind(path, "it exists and is not a deck, so it was left untouched"));
+        }
+        let targets = self.puzzle.target.range();
+        write_atomically(vfs, path, DECK, |out| {
+            out.write(&targets.start().to_le_bytes())?;
+            out.write(&targets.end().to_le_bytes())?;
+            out.section(RULE, &[self.puzzle.rules as u8, self.order as u8])?;
+            out.section(HAND, self.records().as_flattened())
+        })
+        .map_err(|error| error.naming(path))
     }
 
     /// The target and the rules.
     pub fn puzzle(&self) -> Puzzle {
-        self.header.puzzle
+        self.puzzle
     }
 
     /// Whether the order of the cards tells hands apart.
     pub fn order(&self) -> Order {
-        self.header.order
+        self.order
     }
 
     /// The number of hands.
@@ -168,7 +216,7 @@ impl<'a> Deck<'a> {
     /// The index of a hand, in O(log n). With [`Order::Sorted`], its cards may be in any order.
     #[inline]
     pub fn index_of(&self, hand: Hand) -> Option<usize> {
-        self.records().binary_search_by_key(&self.header.order.apply(hand), hand_of).ok()
+        self.records().binary_search_by_key(&self.order.apply(hand), hand_of).ok()
     }
 
     /// Whether [`Deck::index_of`] finds the hand.
@@ -185,7 +233,7 @@ impl<'a> Deck<'a> {
     /// Deals without end, repeating no hand until the deck is spent. Every order is equally likely, and a
     /// seed gives the same deal on every machine and in every release.
     pub fn deal(&self, seed: u64) -> Deal {
-        Deal::new(self.hands().collect(), seed)
+        Deal { hands: self.hands().collect(), dealt: 0, state: seed }
     }
 
     /// A deck of the easiest, the middle or the hardest third of the solvable hands, by [`Puzzle::difficulty`]. It
@@ -202,7 +250,7 @@ impl<'a> Deck<'a> {
     /// # Ok::<(), okonomi::cards::Error>(())
     /// ```
     pub fn at_level(&self, level: Level) -> Result<Deck<'static>> {
-        let Header { puzzle, order } = self.header;
+        let Self { puzzle, order, .. } = *self;
         let mut known = BTreeMap::new();
         let mut ranked = Vec::new();
         for hand in self.hands() {
@@ -227,7 +275,7 @@ impl<'a> Deck<'a> {
 
 impl fmt::Debug for Deck<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Header { puzzle, order } = &self.header;
+        let Self { puzzle, order, .. } = self;
         f.debug_struct("Deck")
             .field("puzzle", puzzle)
             .field("order", order)
@@ -249,10 +297,6 @@ pub struct Deal {
 }
 
 impl Deal {
-    fn new(hands: Vec<Hand>, seed: u64) -> Self {
-        Self { hands, dealt: 0, state: seed }
-    }
-
     /// Deals one hand: [`Iterator::next`] without the `Option`.
     pub fn draw(&mut self) -> Hand {
         let place = self.dealt;
@@ -276,9 +320,7 @@ impl Deal {
     /// SplitMix64.
     fn random(&mut self) -> u64 {
         self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let z = (self.state ^ self.state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let z = (z ^ z >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        z ^ z >> 31
+        mix(self.state)
     }
 }
 
@@ -296,105 +338,35 @@ impl Iterator for Deal {
 
 impl FusedIterator for Deal {}
 
-const DECK: Kind = Kind { number: 3, version: 1, name: "deck" };
-const RULE: SectionName = SectionName(*b"RULE", Need::ToRead);
-const HAND: SectionName = SectionName(*b"HAND", Need::ToRead);
-
-/// A hand's code, little-endian.
-type Record = [u8; 2];
-
-#[inline]
-pub(super) fn hand_of(record: &Record) -> Hand {
-    Hand::from_code(u16::from_le_bytes(*record))
-}
-
-/// What a deck's hands were chosen for.
-#[derive(Clone, Copy, Debug)]
-struct Header {
-    pub puzzle: Puzzle,
-    pub order: Order,
-}
-
-/// Checks every byte of a deck, and says where its records lie.
-fn read(bytes: &[u8], path: &Path) -> engine::Result<(Header, Range<usize>)> {
-    let file = Container::open(bytes, path.to_owned(), DECK)?;
-    file.require_known(&[RULE, HAND], Need::ToRead)?;
-    file.damaged_blocks().next().map_or(Ok(()), Err)?;
-    let header = read_header(&file)?;
-
-    let section = file.section(HAND);
-    let (records @ [_, ..], []) = bytes[section.range()].as_chunks() else {
-        return Err(file.damaged(section, 0, "the hands are missing, or the last is cut short"));
-    };
-    let mut previous = None;
-    for (index, hand) in records.iter().map(hand_of).enumerate() {
-        if previous >= Some(hand) || header.order.apply(hand) != hand {
-            return Err(file.damaged(section, index * size_of::<Record>(), "a hand is out of order"));
-        }
-        previous = Some(hand);
-    }
-    Ok((header, section.range()))
-}
-
-fn read_header(file: &Container<&[u8]>) -> engine::Result<Header> {
+fn read_rules(file: &Container<&[u8]>) -> engine::Result<(Puzzle, Order)> {
     let section = file.section(RULE);
     let (&[low, high], &[rules, order]) = file.whole(section)?.as_chunks() else {
         return Err(file.damaged(section, 0, "the rules are missing, or have the wrong length"));
     };
     let target = Target::any_of(i32::from_le_bytes(low)..=i32::from_le_bytes(high))
         .map_err(|_| file.damaged(section, 0, "the range of targets is empty"))?;
-    let rules = Rules::ALL.into_iter().find(|&known| rules_number(known) == rules);
-    let order = [Order::Sorted, Order::Kept].into_iter().find(|&known| order_number(known) == order);
-    let (rules, order) = rules.zip(order).ok_or_else(|| {
+    let Some((&rules, &order)) = Rules::ALL.get(usize::from(rules)).zip(Order::ALL.get(usize::from(order)))
+    else {
         let cause = "the deck has rules that this release does not know; upgrade okonomi";
-        StorageError::new(StorageErrorKind::NewerFormat, file.path(), cause)
-    })?;
-    Ok(Header { puzzle: Puzzle { target, rules }, order })
-}
-
-pub(super) fn rules_number(rules: Rules) -> u8 {
-    match rules {
-        Rules::Standard => 0,
-        Rules::Whole => 1,
-        Rules::LeftToRight => 2,
-    }
-}
-
-fn order_number(order: Order) -> u8 {
-    match order {
-        Order::Sorted => 0,
-        Order::Kept => 1,
-    }
-}
-
-fn map(vfs: &dyn Vfs, path: &Path) -> engine::Result<Map> {
-    vfs.map(path).map_err(|error| match error.kind() {
-        ErrorKind::IsADirectory => {
-            wrong_kind(path, "not a deck: it is a folder, and a deck is a single file")
-        }
-        _ => StorageError::io(path, "open", error),
-    })
-}
-
-/// Writes a deck where there is none, or over another, however damaged, whose header says that it is one.
-fn write(vfs: &Arc<dyn Vfs>, path: &Path, header: Header, records: &[Record]) -> engine::Result<()> {
-    let is_free = match vfs.read(path, Kind::CLAIM_LEN as u64) {
-        Ok(start) => DECK.is_claimed_by(&start),
-        Err(error) if error.kind() == ErrorKind::NotFound => true,
-        Err(error) if error.kind() == ErrorKind::IsADirectory => false,
-        Err(error) => return Err(StorageError::io(path, "read", error)),
+        return Err(StorageError::new(StorageErrorKind::NewerFormat, file.path(), cause));
     };
-    if !is_free {
-        return Err(wrong_kind(path, "it exists and is not a deck, so it was left untouched"));
+    Ok((Puzzle { target, rules }, order))
+}
+
+/// Says where the hands lie in the bytes of a file whose checksums have all passed.
+fn check_hands(file: &Container<&[u8]>, bytes: &[u8], order: Order) -> engine::Result<Range<usize>> {
+    let section = file.section(HAND);
+    let (records @ [_, ..], []) = bytes[section.range()].as_chunks() else {
+        return Err(file.damaged(section, 0, "the hands are missing, or the last is cut short"));
+    };
+    let mut previous = None;
+    for (index, hand) in records.iter().map(hand_of).enumerate() {
+        if previous >= Some(hand) || order.apply(hand) != hand {
+            return Err(file.damaged(section, index * size_of::<Record>(), "a hand is out of order"));
+        }
+        previous = Some(hand);
     }
-    let targets = header.puzzle.target.range();
-    write_atomically(vfs, path, DECK, |out| {
-        out.write(&targets.start().to_le_bytes())?;
-        out.write(&targets.end().to_le_bytes())?;
-        out.section(RULE, &[rules_number(header.puzzle.rules), order_number(header.order)])?;
-        out.section(HAND, records.as_flattened())
-    })
-    .map_err(|error| error.naming(path))
+    Ok(section.range())
 }
 
 fn wrong_kind(path: &Path, cause: &str) -> StorageError {

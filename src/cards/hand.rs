@@ -145,12 +145,15 @@ impl fmt::Debug for Hand {
 pub enum Order {
     /// They are one hand, stored with its cards ascending.
     #[default]
-    Sorted,
+    Sorted = 0,
     /// Each is a hand of its own.
-    Kept,
+    Kept = 1,
 }
 
 impl Order {
+    /// By the numbers that decks have for them.
+    pub(super) const ALL: [Self; 2] = [Self::Sorted, Self::Kept];
+
     /// The hand as a deck stores it.
     #[inline]
     pub(super) fn apply(self, hand: Hand) -> Hand {

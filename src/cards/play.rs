@@ -1,6 +1,6 @@
 //! A game for one player: hands, hints, the score, and saving it as the bytes that FORMAT.md gives.
 
-use super::deck::{hand_of, rules_number};
+use super::deck::hand_of;
 use super::error::{Error, Result};
 use super::{Deal, Deck, Hand, Hint, Mistake, Puzzle, Rules, Solution, Target};
 use crate::engine::Fields;
@@ -63,14 +63,8 @@ impl Play {
         let puzzle = deck.puzzle();
         let mut deal = deck.deal(seed);
         let hand = deal.by_ref().take(deck.len()).find_map(|hand| puzzle.arrange(hand));
-        Ok(Self {
-            puzzle,
-            seed,
-            deal,
-            hand: hand.ok_or(Error::EmptyDeck)?,
-            hints: 0,
-            score: Score::default(),
-        })
+        let hand = hand.ok_or(Error::EmptyDeck)?;
+        Ok(Self { puzzle, seed, deal, hand, hints: 0, score: Score::default() })
     }
 
     /// The target and the rules.
@@ -156,7 +150,7 @@ impl Play {
     pub fn save(&self) -> Vec<u8> {
         let Self { puzzle, seed, deal, hand, hints, score } = self;
         let mut bytes = MAGIC.to_vec();
-        bytes.extend([VERSION, rules_number(puzzle.rules), *hints]);
+        bytes.extend([VERSION, puzzle.rules as u8, *hints]);
         bytes.extend(puzzle.target.range().start().to_le_bytes());
         bytes.extend(puzzle.target.range().end().to_le_bytes());
         for number in [*seed, deal.state, score.points, score.solved, score.played, score.mistakes] {
@@ -204,8 +198,7 @@ impl Play {
 
 fn read(mut fields: Fields<'_>) -> Option<Play> {
     fields.take(MAGIC.len() + 1)?;
-    let number = fields.u8()?;
-    let rules = Rules::ALL.into_iter().find(|&rules| rules_number(rules) == number)?;
+    let rules = *Rules::ALL.get(usize::from(fields.u8()?))?;
     let hints = fields.u8()?;
     let target = Target::any_of(fields.u32()?.cast_signed()..=fields.u32()?.cast_signed()).ok()?;
     let seed = fields.u64()?;

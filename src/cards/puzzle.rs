@@ -139,11 +139,8 @@ impl Puzzle {
     fn awkwardness(self, solution: &str) -> [usize; 3] {
         let operands: Vec<_> = self.steps(solution).iter().flat_map(|step| [step.left, step.right]).collect();
         let fractions = operands.iter().filter(|value| !value.is_whole()).count();
-        [
-            solution.matches('(').count(),
-            fractions,
-            operands.iter().filter(|value| value.is_negative()).count(),
-        ]
+        let negatives = operands.iter().filter(|value| value.is_negative()).count();
+        [solution.matches('(').count(), fractions, negatives]
     }
 }
 

@@ -87,15 +87,16 @@ impl fmt::Display for Target {
 pub enum Rules {
     /// Any order, with brackets, in exact fractions.
     #[default]
-    Standard,
+    Standard = 0,
     /// The same, with exact divisions only.
-    Whole,
+    Whole = 1,
     /// The cards as they lie, with no brackets and no precedence: `1 + 2 * 8 * 1` makes 24. Divisions are
     /// exact, and no step is negative.
-    LeftToRight,
+    LeftToRight = 2,
 }
 
 impl Rules {
+    /// By the numbers that decks and saved games have for them.
     pub(super) const ALL: [Self; 3] = [Self::Standard, Self::Whole, Self::LeftToRight];
 
     /// Takes one step. The solver and the checker both go through here, so they cannot disagree.
