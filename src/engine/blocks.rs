@@ -9,30 +9,39 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use super::FileBytes;
+use super::layout::BLOCK;
 
 /// A range of this many blocks is worth remembering as a whole.
 const LONG: usize = 64;
+/// A block that follows this many that have been read is part of a scan. The games that one lookup lists can have
+/// their names in a dozen neighbouring blocks.
+const IN_A_ROW: usize = 32;
+/// Reading one block in this many on its own takes about a quarter as long as reading all of them ahead.
+const SHARE: usize = 64;
+/// However small the file, this many blocks are read on their own.
+const FEW: usize = 256;
 
 /// Two bits a block. The bits guard no other memory, and one that is missed only repeats a check.
-#[derive(Debug)]
-pub(super) struct Checked {
-    blocks: usize,
+#[derive(Debug, Default)]
+pub(super) struct Blocks {
+    count: usize,
     passed: Box<[AtomicU64]>,
     /// The block has passed, and so has the next if there is one. One test then covers any short read.
     paired: Box<[AtomicU64]>,
     /// The last long range that passed, so that reading one large record again and again costs O(1) each time.
     long_range: AtomicU64,
+    reads_ahead: AtomicBool,
+    /// How many blocks have been read without that.
+    read_alone: AtomicUsize,
 }
 
-impl Checked {
-    pub fn new(blocks: usize, all_passed: bool) -> Self {
+impl Blocks {
+    /// The blocks of a body of `len` bytes.
+    pub fn new(len: usize, all_passed: bool) -> Self {
+        let count = len.div_ceil(BLOCK);
         let bits =
-            || (0..=blocks / 64).map(|_| AtomicU64::new(if all_passed { u64::MAX } else { 0 })).collect();
-        Self { blocks, passed: bits(), paired: bits(), long_range: AtomicU64::new(0) }
-    }
-
-    pub fn blocks(&self) -> usize {
-        self.blocks
+            || (0..=count / 64).map(|_| AtomicU64::new(if all_passed { u64::MAX } else { 0 })).collect();
+        Self { count, passed: bits(), paired: bits(), ..Self::default() }
     }
 
     pub fn has_passed(&self, block: usize) -> bool {
@@ -70,9 +79,26 @@ impl Checked {
     pub fn pass(&self, block: usize) {
         self.passed[block / 64].fetch_or(1 << (block % 64), Relaxed);
         for first in block.saturating_sub(1)..=block {
-            if self.has_passed(first) && (first + 1 >= self.blocks || self.has_passed(first + 1)) {
+            if self.has_passed(first) && (first + 1 >= self.count || self.has_passed(first + 1)) {
                 self.paired[first / 64].fetch_or(1 << (first % 64), Relaxed);
             }
+        }
+    }
+
+    pub fn start_reading_ahead(&self, bytes: &impl FileBytes) {
+        if !self.reads_ahead.swap(true, Relaxed) {
+            bytes.read_ahead(true);
+        }
+    }
+
+    /// Takes note of a block that is about to be read for the first time.
+    pub fn note_first_read(&self, bytes: &impl FileBytes, block: usize) {
+        if self.reads_ahead.load(Relaxed) {
+            return;
+        }
+        let is_scan = block >= IN_A_ROW && self.have_passed(block - IN_A_ROW..block);
+        if is_scan || self.read_alone.fetch_add(1, Relaxed) >= (self.count / SHARE).max(FEW) {
+            self.start_reading_ahead(bytes);
         }
     }
 }
@@ -87,47 +113,4 @@ fn packed(blocks: &Range<usize>) -> Option<u64> {
     let start = u32::try_from(blocks.start).ok()?;
     let end = u32::try_from(blocks.end).ok()?;
     Some(u64::from(start) << 32 | u64::from(end))
-}
-
-/// A block that follows this many that have been read is part of a scan. The games that one lookup lists can have
-/// their names in a dozen neighbouring blocks.
-const IN_A_ROW: usize = 32;
-/// Reading one block in this many on its own takes about a quarter as long as reading all of them ahead.
-const SHARE: usize = 64;
-/// However small the file, this many blocks are read on their own.
-const FEW: usize = 256;
-
-#[derive(Debug)]
-pub(super) struct ReadAhead {
-    is_on: AtomicBool,
-    blocks_read: AtomicUsize,
-}
-
-impl ReadAhead {
-    pub fn off(bytes: &impl FileBytes) -> Self {
-        bytes.read_ahead(false);
-        Self { is_on: AtomicBool::new(false), blocks_read: AtomicUsize::new(0) }
-    }
-
-    /// For a file that has been told nothing.
-    pub fn on() -> Self {
-        Self { is_on: AtomicBool::new(true), blocks_read: AtomicUsize::new(0) }
-    }
-
-    pub fn turn_on(&self, bytes: &impl FileBytes) {
-        if !self.is_on.swap(true, Relaxed) {
-            bytes.read_ahead(true);
-        }
-    }
-
-    /// Takes note of a block that is about to be read for the first time.
-    pub fn note(&self, bytes: &impl FileBytes, checked: &Checked, block: usize) {
-        if self.is_on.load(Relaxed) {
-            return;
-        }
-        let is_scan = block >= IN_A_ROW && checked.have_passed(block - IN_A_ROW..block);
-        if is_scan || self.blocks_read.fetch_add(1, Relaxed) >= (checked.blocks() / SHARE).max(FEW) {
-            self.turn_on(bytes);
-        }
-    }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::blocks::{Checked, ReadAhead};
-use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, MAGIC};
+use super::blocks::Blocks;
+use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, MAGIC, frame_passes};
 use super::{
     FORMAT_VERSION, FileBytes, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, prefetch,
 };
@@ -53,8 +53,7 @@ pub(super) struct Listed {
 #[derive(Debug)]
 pub(crate) struct Container<B = Map> {
     bytes: B,
-    checked: Checked,
-    read_ahead: ReadAhead,
+    blocks: Blocks,
     body: usize,
     directory: Vec<Listed>,
     path: PathBuf,
@@ -72,48 +71,18 @@ impl Container {
 impl<B: FileBytes> Container<B> {
     /// Checks the header, the directory and the footer, and reads nothing else. `path` is for messages.
     pub fn open(bytes: B, path: PathBuf, kind: Kind) -> Result<Self> {
-        let read_ahead = ReadAhead::off(&bytes);
+        bytes.read_ahead(false);
         let frame = checked_frame(&bytes, &path, kind)?;
         let directory =
             parse_directory(&bytes[frame.directory..frame.footer], frame.body).ok_or_else(|| {
                 StorageError::damaged(&path, frame.directory, "the sections do not fill the file")
             })?;
-        Ok(Self {
-            checked: Checked::new(frame.body.div_ceil(BLOCK), false),
-            read_ahead,
-            bytes,
-            body: frame.body,
-            directory,
-            path,
-        })
+        Ok(Self::new(bytes, path, directory, frame.body, Blocks::new(frame.body, false)))
     }
 
-    /// A file whose frame has been worked out by other means. Its block checksums must be within `bytes`.
-    pub(super) fn repaired(
-        bytes: B,
-        path: PathBuf,
-        header: &[u8],
-        directory: Vec<Listed>,
-        body: usize,
-    ) -> Self {
-        let first = [header, &bytes[HEADER..body.min(BLOCK)]].concat();
-        let checked = Checked::new(body.div_ceil(BLOCK), false);
-        if crc32fast::hash(&first) == LittleEndian::read_u32(&bytes[body..]) {
-            checked.pass(0);
-        }
-        Self { checked, read_ahead: ReadAhead::on(), bytes, body, directory, path }
-    }
-
-    /// A view of the sections written so far to a file that has no checksums yet.
-    pub(super) fn unfinished(bytes: B, path: PathBuf, directory: Vec<Listed>) -> Self {
-        Self {
-            checked: Checked::new(bytes.len().div_ceil(BLOCK), true),
-            read_ahead: ReadAhead::on(),
-            body: bytes.len(),
-            bytes,
-            directory,
-            path,
-        }
+    /// A file whose frame is known. The checksum of each block that has not passed must follow the `body`.
+    pub(super) fn new(bytes: B, path: PathBuf, directory: Vec<Listed>, body: usize, blocks: Blocks) -> Self {
+        Self { bytes, blocks, body, directory, path }
     }
 
     pub fn path(&self) -> &Path {
@@ -168,7 +137,7 @@ impl<B: FileBytes> Container<B> {
     /// All the bytes of a section.
     #[inline(always)]
     pub fn whole(&self, section: Section) -> Result<&[u8]> {
-        if section.len > BLOCK || !self.checked.has_passed_with_next(section.start / BLOCK) {
+        if section.len > BLOCK || !self.blocks.has_passed_with_next(section.start / BLOCK) {
             self.check_blocks(section)?;
         }
         Ok(&self.bytes[section.start..][..section.len])
@@ -182,7 +151,7 @@ impl<B: FileBytes> Container<B> {
     /// The section as a sound one, if all its blocks have passed already. This checks none.
     pub fn sound_section(&self, section: Section) -> Option<SoundSection> {
         let blocks = section.start / BLOCK..(section.start + section.len).div_ceil(BLOCK);
-        NonZeroUsize::new(section.start).filter(|_| self.checked.have_passed(blocks)).map(SoundSection)
+        NonZeroUsize::new(section.start).filter(|_| self.blocks.have_passed(blocks)).map(SoundSection)
     }
 
     /// Bytes at an offset within a sound section, with no look at the checksums.
@@ -229,7 +198,7 @@ impl<B: FileBytes> Container<B> {
 
     /// Says that much of the file will be read, without waiting for the reads to show it.
     pub fn expect_bulk_reads(&self) {
-        self.read_ahead.turn_on(&self.bytes);
+        self.blocks.start_reading_ahead(&self.bytes);
     }
 
     /// An error for contents that make no sense.
@@ -262,17 +231,17 @@ impl<B: FileBytes> Container<B> {
     #[cold]
     fn check_blocks(&self, section: Section) -> Result<()> {
         let blocks = section.start / BLOCK..(section.start + section.len).div_ceil(BLOCK);
-        if self.checked.is_last_long_range(&blocks) {
+        if self.blocks.is_last_long_range(&blocks) {
             return Ok(());
         }
-        if !self.checked.have_passed(blocks.clone()) {
-            for block in blocks.clone().filter(|&block| !self.checked.has_passed(block)) {
-                self.read_ahead.note(&self.bytes, &self.checked, block);
+        if !self.blocks.have_passed(blocks.clone()) {
+            for block in blocks.clone().filter(|&block| !self.blocks.has_passed(block)) {
+                self.blocks.note_first_read(&self.bytes, block);
                 self.check_block(block)?;
-                self.checked.pass(block);
+                self.blocks.pass(block);
             }
         }
-        self.checked.remember_if_long(blocks);
+        self.blocks.remember_if_long(blocks);
         Ok(())
     }
 
@@ -334,16 +303,13 @@ fn checked_frame(file: &[u8], path: &Path, kind: Kind) -> Result<Frame> {
         StorageError::damaged(path, file.len().saturating_sub(FOOTER), format!("{cause}{claim}"))
     };
     let frame = frame.ok_or_else(|| damaged("the file is cut short or its footer is wrong"))?;
-    if frame.checksum(file) != LittleEndian::read_u32(&file[frame.footer + 12..]) {
+    if !frame_passes(&file[..HEADER], &file[frame.directory..]) {
         Err(damaged("the checksum of the header and directory is wrong"))
     } else if !file.starts_with(MAGIC) || version == 0 {
         Err(wrong_kind("okonomi did not write it"))
     } else if version > FORMAT_VERSION {
-        Err(StorageError::new(
-            StorageErrorKind::NewerFormat,
-            path,
-            format!("it has {newer}; upgrade okonomi"),
-        ))
+        let cause = format!("it has {newer}; upgrade okonomi");
+        Err(StorageError::new(StorageErrorKind::NewerFormat, path, cause))
     } else if LittleEndian::read_u16(&file[10..]) != kind.number {
         Err(wrong_kind("it is another kind of okonomi file"))
     } else {

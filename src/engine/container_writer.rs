@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::blocks::Blocks;
 use super::container::Listed;
 use super::error::Context;
 use super::layout::{BLOCK, HEADER, MAGIC, frame_checksum};
@@ -87,7 +88,10 @@ impl ContainerWriter {
     /// Maps the sections closed so far, for later ones that are worked out from them.
     pub fn preview(&mut self) -> Result<Container> {
         self.flush()?;
-        Ok(Container::unfinished(self.file.map()?, self.file.path().to_owned(), self.directory.clone()))
+        let len = self.position();
+        // The file has no checksums yet, so every block counts as passed.
+        let blocks = Blocks::new(len, true);
+        Ok(Container::new(self.file.map()?, self.file.path().to_owned(), self.directory.clone(), len, blocks))
     }
 
     /// Writes the checksums, the directory and the footer. Nothing is synced.

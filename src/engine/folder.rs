@@ -80,11 +80,9 @@ impl Folder {
     pub(super) fn unpublished(vfs: Arc<dyn Vfs>, path: &Path, settings: &[u8], lock: Lock) -> Self {
         let manifest = Manifest {
             store_id: random_id(),
-            generation: 0,
             next_name: SegmentName(1),
-            segments: Vec::new(),
             settings: settings.to_vec(),
-            file: Vec::new(),
+            ..Manifest::default()
         };
         Self { is_published: false, ..Self::new(vfs, path, manifest, lock) }
     }

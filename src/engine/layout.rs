@@ -72,16 +72,8 @@ impl Frame {
         let body = usize::try_from(LittleEndian::read_u64(&file[footer..])).ok()?;
         let rows = (LittleEndian::read_u32(&file[footer + 8..]) as usize).checked_mul(DIRECTORY_ROW)?;
         let directory = footer.checked_sub(rows)?;
-        (body >= HEADER && directory.checked_sub(body)? == 4 * body.div_ceil(BLOCK)).then_some(Self {
-            body,
-            directory,
-            footer,
-        })
-    }
-
-    /// What the last four bytes of the file should be.
-    pub fn checksum(self, file: &[u8]) -> u32 {
-        frame_checksum(&file[..HEADER], &file[self.directory..file.len() - 4])
+        let fits = body >= HEADER && directory.checked_sub(body)? == 4 * body.div_ceil(BLOCK);
+        fits.then_some(Self { body, directory, footer })
     }
 }
 
@@ -93,6 +85,12 @@ pub(super) fn frame_checksum(header: &[u8], tail: &[u8]) -> u32 {
     hasher.finalize()
 }
 
+/// Whether `tail`, which is the directory and the whole footer, ends in the checksum that it should have.
+pub(super) fn frame_passes(header: &[u8], tail: &[u8]) -> bool {
+    let (summed, checksum) = tail.split_at(tail.len() - 4);
+    frame_checksum(header, summed) == LittleEndian::read_u32(checksum)
+}
+
 /// Rewrites every checksum of a file to fit its contents. False if the footer does not fit the length.
 #[cfg(feature = "internals")]
 pub fn mend_checksums(file: &mut [u8]) -> bool {
@@ -101,7 +99,7 @@ pub fn mend_checksums(file: &mut [u8]) -> bool {
     for (block, sum) in body.chunks(BLOCK).zip(sums.chunks_exact_mut(4)) {
         LittleEndian::write_u32(sum, crc32fast::hash(block));
     }
-    let checksum = frame.checksum(file);
+    let checksum = frame_checksum(&file[..HEADER], &file[frame.directory..file.len() - 4]);
     LittleEndian::write_u32(&mut file[frame.footer + 12..], checksum);
     true
 }

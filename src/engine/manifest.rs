@@ -29,7 +29,7 @@ pub(crate) struct SegmentRef {
 }
 
 /// One commit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Manifest {
     /// Random, and the same for the life of the store.
     pub store_id: u64,
@@ -163,11 +163,8 @@ pub(crate) fn open_segment(vfs: &dyn Vfs, path: PathBuf, listed: Option<SegmentR
     }
     let file = Container::open(map, path, Kind::SEGMENT)?;
     if listed.is_some_and(|listed| listed.id != file.id()) {
-        return Err(StorageError::damaged(
-            file.path(),
-            16,
-            "this is not the segment that the manifest lists",
-        ));
+        let cause = "this is not the segment that the manifest lists";
+        return Err(StorageError::damaged(file.path(), 16, cause));
     }
     Ok(file)
 }

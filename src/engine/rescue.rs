@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use byteorder::{ByteOrder, LittleEndian};
 
+use super::blocks::Blocks;
 use super::container::{Listed, parse_directory};
 use super::container_writer::header_of;
-use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, frame_checksum};
+use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, frame_checksum, frame_passes};
 use super::{Container, FORMAT_VERSION, Kind, Put, Result, SegmentRef, StorageErrorKind, Vfs, open_segment};
 
 /// The longest directory that is looked for.
@@ -27,11 +28,14 @@ pub(crate) fn rescue_segment(vfs: &dyn Vfs, path: PathBuf, listed: Option<Segmen
     let mut versions: Vec<u16> = (1..=FORMAT_VERSION).collect();
     versions.sort_by_key(|version| map.get(8..10) != Some(&version.to_le_bytes()));
     let repairs = versions.into_iter().filter_map(|version| repair(&map, listed, version));
-    let Some(Repair { header, tail, body }) = repairs.min_by_key(|repair| !repair.fits(&map)) else {
-        return Err(fault);
-    };
-    let rows = parse_directory(&tail[..tail.len() - FOOTER], body).ok_or(fault)?;
-    Ok(Container::repaired(map, path, &header, rows, body))
+    let Some(repair) = repairs.min_by_key(|repair| !repair.fits(&map)) else { return Err(fault) };
+    let rows = parse_directory(&repair.tail[..repair.tail.len() - FOOTER], repair.body).ok_or(fault)?;
+    let blocks = Blocks::new(repair.body, false);
+    // The header on disk may be the damaged part of the first block.
+    if repair.fits(&map) {
+        blocks.pass(0);
+    }
+    Ok(Container::new(map, path, rows, repair.body, blocks))
 }
 
 struct Repair {
@@ -63,9 +67,9 @@ fn repair(file: &[u8], listed: Option<SegmentRef>, version: u16) -> Option<Repai
     if let Some(frame) = file.get(..len).and_then(Frame::of) {
         let tail = &file[frame.directory..len];
         // With the header wiped out and no manifest, the id is gone, and the checksum says nothing.
-        if passes(&header, tail) || (listed.is_none() && stored[..8] != header[..8]) {
+        if frame_passes(&header, tail) || (listed.is_none() && stored[..8] != header[..8]) {
             return Some(Repair { header, tail: tail.to_vec(), body: frame.body });
-        } else if passes(stored, tail) || tail.len() > MAX_ROWS * DIRECTORY_ROW + FOOTER {
+        } else if frame_passes(stored, tail) || tail.len() > MAX_ROWS * DIRECTORY_ROW + FOOTER {
             // A whole file, but not the one that is wanted.
             return None;
         } else if let Some(repair) = with_one_byte_changed(&header, tail, frame.body, listed.is_none()) {
@@ -92,11 +96,6 @@ fn repair(file: &[u8], listed: Option<SegmentRef>, version: u16) -> Option<Repai
     })
 }
 
-fn passes(header: &[u8], tail: &[u8]) -> bool {
-    let (summed, checksum) = tail.split_at(tail.len() - 4);
-    frame_checksum(header, summed) == LittleEndian::read_u32(checksum)
-}
-
 /// The frame with the one change to one byte that makes its checksum pass and its sections fill the file.
 fn with_one_byte_changed(header: &[u8], tail: &[u8], body: usize, doubts_id: bool) -> Option<Repair> {
     let mut frame = [header, tail].concat();
@@ -105,7 +104,7 @@ fn with_one_byte_changed(header: &[u8], tail: &[u8], body: usize, doubts_id: boo
         for bits in 1..=u8::MAX {
             frame[at] ^= bits;
             let (header, tail) = frame.split_at(HEADER);
-            if passes(header, tail) && parse_directory(&tail[..tail.len() - FOOTER], body).is_some() {
+            if frame_passes(header, tail) && parse_directory(&tail[..tail.len() - FOOTER], body).is_some() {
                 repairs.push(Repair { header: header.to_vec(), tail: tail.to_vec(), body });
             }
             frame[at] ^= bits;
