@@ -5,7 +5,7 @@ use std::fmt::Display;
 use crate::go::{
     Color, Date, Game, GameNode, Move, NodeIndex, Outcome, Point, Position, Rank, Size, Symmetry,
 };
-use crate::sgf::{Error, Extent, OffBoard, Part, Pieces, Record, Repairs, Shown, Stray, WarningKind, decode};
+use crate::sgf::{Error, Extent, OffBoard, Part, Record, Repairs, Shown, Stray, WarningKind, decode};
 
 /// The most lines that are kept in memory.
 pub(super) const MAX_LINES: usize = 4 * Game::MAX_NODES;
@@ -45,23 +45,14 @@ pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = Line<'_>> + Clone {
 pub(super) fn decode_lines(
     part: &Part,
     lines: &[Line<'_>],
-    label: Option<&str>,
+    label: &[u8],
     repairs: &mut Repairs,
 ) -> Vec<String> {
     let pieces: Vec<&[u8]> = lines.iter().flat_map(|line| [line.bytes, b"\n"]).collect();
-    let decoded =
-        decode(&Pieces { likely: &pieces, sure: &pieces }, part.known, label).of_part(part.is_damaged);
-    let texts: Vec<String> = decoded.text.split('\n').take(lines.len()).map(str::to_owned).collect();
-    let first_with = |test: fn(char) -> bool| {
-        lines.iter().zip(&texts).find(|(_, text)| text.contains(test)).map(|(line, _)| line.number)
-    };
-    if let Some((doubt, line)) = decoded.doubt.zip(first_with(|char| !char.is_ascii())) {
-        repairs.note(line, WarningKind::Encoding, doubt);
-    }
-    if let Some((damage, line)) = decoded.damage.zip(first_with(|char| char == '\u{FFFD}')) {
-        repairs.note(line, WarningKind::BrokenText, damage);
-    }
-    texts
+    let decoded = decode(&pieces, &pieces, part.known, label);
+    let text = &decoded.text;
+    decoded.warn(0..text.len(), |at| lines[text[..at].matches('\n').count()].number, repairs);
+    text.split_terminator('\n').map(str::to_owned).collect()
 }
 
 /// The places in its warnings are lines.

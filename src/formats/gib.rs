@@ -44,7 +44,7 @@ pub(super) fn read(part: &Part) -> Result<Record, Error> {
         return Err(Error::new(line.number, format!("the commentary has more than {MAX_LINES} lines")));
     }
     let mut repairs = Repairs::default();
-    let texts = decode_lines(part, &text_lines, None, &mut repairs);
+    let texts = decode_lines(part, &text_lines, b"", &mut repairs);
     let mut texts = text_lines.iter().map(|line| line.number).zip(texts.iter().map(String::as_str));
     let header = keys.into_iter().zip(texts.by_ref().map(|(_, text)| text)).collect();
     let mut draft = read_header(&fields, &header, repairs)?;

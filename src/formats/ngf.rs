@@ -117,7 +117,7 @@ fn header_lines<'a>(bytes: &'a [u8], layout: &Layout) -> Vec<Line<'a>> {
 fn read_header(part: &Part, layout: &Layout, header: &[Line<'_>]) -> Result<Draft, Error> {
     let size: Size = number(header[layout.size], "a board size from 1 to 25")?;
     let mut repairs = Repairs::default();
-    let texts = decode_lines(part, header, None, &mut repairs);
+    let texts = decode_lines(part, header, b"", &mut repairs);
     let text = |at: usize| texts.get(at).map_or("", |text| text.trim());
     let mut draft = Draft::new(size, repairs);
     draft.set("EV", text(0));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::draft::{Draft, Line, MAX_LINES, decode_lines, lines, unreadable};
 use crate::go::{Color, EditError, GameNode, Move, NodeIndex, Point, Points, Size};
-use crate::sgf::{Error, Part, Record, Repairs, WarningKind, label_text};
+use crate::sgf::{Error, Part, Record, Repairs, WarningKind};
 
 /// The sections that are read.
 const SECTIONS: [&str; 5] = ["[Header]", "[Data]", "[Figure]", "[ReviewNode]", "[ReviewComment]"];
@@ -26,10 +26,11 @@ pub(super) fn read(part: &Part) -> Result<Record, Error> {
         return Err(Error::new(1, "the file holds no UGF game; one has a [Header] and its [Data]"));
     }
     let header_lines = section("[Header]");
-    let language = header_lines.iter().find_map(|line| label_text(line.bytes.strip_prefix(b"Lang=")?));
+    let mut labels = header_lines.iter().filter_map(|line| line.bytes.strip_prefix(b"Lang="));
+    let label = labels.find(|label| !label.is_empty()).unwrap_or(b"SJIS");
     let mut repairs = Repairs::default();
     let text_lines = [header_lines, section("[Figure]"), section("[ReviewComment]")].concat();
-    let texts = decode_lines(part, &text_lines, Some(language.as_deref().unwrap_or("SJIS")), &mut repairs);
+    let texts = decode_lines(part, &text_lines, label, &mut repairs);
     let mut texts = text_lines.iter().map(|line| line.number).zip(&texts);
     let header = Header::new(texts.by_ref().take(header_lines.len()));
 

@@ -1,7 +1,7 @@
 //! Turning the bytes of a record into text, given what its format says: the encoding's name, and where values end.
 
-use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -9,7 +9,7 @@ use encoding_rs::{BIG5, GB18030, GBK, SHIFT_JIS, UTF_8};
 
 use super::boundary::next_game;
 use super::lexer::{ends_in_text, follows_value, is_structure, name_length, run};
-use super::report::Shown;
+use super::report::{Repairs, Shown, WarningKind};
 use crate::go::ParseError;
 
 /// Names that programs write and web browsers do not know, each with one that they do. The numbers are those of
@@ -26,6 +26,8 @@ const ALIASES: [(&str, &str); 10] = [
     ("euckr", "euc-kr"),
     ("uhc", "euc-kr"),
 ];
+/// Starts each change of character set in ISO-2022-JP, whose bytes are all ASCII.
+const ESCAPE: u8 = 0x1B;
 
 /// A text encoding. It reads from any label that web browsers know, and from `cp932`, `cp936`, `cp949` and `cp950`.
 ///
@@ -71,6 +73,8 @@ pub(crate) enum Known {
     Marked,
     /// The caller has named it.
     Given(Encoding),
+    /// It has been turned into UTF-8 from UTF-16, of which some could not be decoded.
+    DamagedUtf16,
 }
 
 /// The text of a record, and what its reader has to warn of.
@@ -78,60 +82,66 @@ pub(crate) struct Decoded {
     pub text: String,
     pub encoding: &'static encoding_rs::Encoding,
     /// Why the encoding may be the wrong one.
-    pub doubt: Option<String>,
-    /// Says that some bytes were no characters.
-    pub damage: Option<String>,
+    doubt: Option<String>,
+    /// The name of the encoding, if some bytes were no characters in it.
+    damaged: Option<&'static str>,
 }
 
 impl Decoded {
-    /// Takes in whether the bytes came from UTF-16 that was damaged.
-    pub fn of_part(self, is_damaged: bool) -> Self {
-        if is_damaged { Self { damage: Some(damage_in("UTF-16")), ..self } } else { self }
+    /// Warns of the doubt and the damage, each where a range of the text first shows it. `place` gives the place of an offset.
+    pub fn warn(&self, range: Range<usize>, place: impl Fn(usize) -> usize, repairs: &mut Repairs) {
+        let text = &self.text[range.clone()];
+        if let Some(doubt) = &self.doubt
+            && let Some(at) = text.find(|char: char| !char.is_ascii())
+        {
+            repairs.note(place(range.start + at), WarningKind::Encoding, doubt);
+        }
+        if let Some(name) = self.damaged
+            && let Some(at) = text.find('\u{FFFD}')
+        {
+            let cause = format_args!("bytes that are no {name} character became U+FFFD");
+            repairs.note(place(range.start + at), WarningKind::BrokenText, cause);
+        }
     }
 }
 
-/// A record, divided where its values end.
+/// Decodes a record, which may name its encoding with a `label`, in pieces that end where its values do.
 ///
 /// Servers cut values at a number of bytes, even within a character. What is left of that character must neither count
-/// against the encoding nor take the next byte with it.
-pub(crate) struct Pieces<'a> {
-    /// Divided wherever a value seems to end.
-    pub likely: &'a [&'a [u8]],
-    /// Divided only where the byte that ends the value is not the second of a character.
-    pub sure: &'a [&'a [u8]],
-}
-
-/// Decodes a record that may name its encoding with a `label`.
-pub(crate) fn decode(pieces: &Pieces<'_>, known: Known, label: Option<&str>) -> Decoded {
-    let read = |encoding| {
-        Reading::new(if has_ascii_second_bytes(encoding) { pieces.sure } else { pieces.likely }, encoding)
-    };
+/// against the encoding nor take the next byte with it. The `likely` pieces end wherever a value seems to, and the
+/// `sure` ones only where the byte that ends the value is not the second of a character.
+pub(crate) fn decode(likely: &[&[u8]], sure: &[&[u8]], known: Known, label: &[u8]) -> Decoded {
+    let read =
+        |encoding| Reading::new(if has_ascii_second_bytes(encoding) { sure } else { likely }, encoding);
     let utf8 = read(UTF_8);
     match known {
         Known::Given(encoding) => return read(encoding.0).with_doubt(None),
+        Known::DamagedUtf16 => return Decoded { damaged: Some("UTF-16"), ..utf8.with_doubt(None) },
         Known::Marked if utf8.is_evident() => return utf8.with_doubt(None),
         _ => {}
     }
-    let is_ascii = pieces.sure.iter().all(|piece| piece.is_ascii());
+    let is_ascii = sure.iter().all(|piece| piece.is_ascii());
+    let label = String::from_utf8_lossy(label.trim_ascii());
     // A label that could be read byte by byte was not written in UTF-16.
-    let declared = label.and_then(|label| label.parse::<Encoding>().ok()).map(|it| it.0.output_encoding());
+    let declared = label.parse::<Encoding>().ok().map(|it| it.0.output_encoding());
     if let Some(reading) = declared.map(read).filter(|reading| reading.fits(&utf8)) {
         // Any bytes pass for such an encoding, and many programs name Latin-1 whatever they write.
         let is_suspect = reading.encoding.is_single_byte() && !is_ascii && utf8.is_clean();
-        let doubt = format!("read the text as the {} that it declares, but it may be UTF-8", reading.name());
+        let name = reading.encoding.name();
+        let doubt = format!("read the text as the {name} that it declares, but it may be UTF-8");
         return reading.with_doubt(is_suspect.then_some(doubt));
     }
-    let reading = if utf8.is_evident() && !is_ascii { utf8 } else { read(guess(pieces.sure, is_ascii)) };
-    let problem = match (label, declared) {
-        _ if reading.encoding == UTF_8 && (is_ascii || label.is_none()) => None,
-        (None, _) => Some("the game declares no encoding".to_owned()),
-        (Some(label), None) => Some(format!("the encoding \"{}\" is not supported", Shown(label))),
-        (Some(label), Some(_)) => {
-            Some(format!("the text is not in the \"{}\" that it declares", Shown(label)))
-        }
+    let reading = if utf8.is_evident() && !is_ascii { utf8 } else { read(guess(sure, is_ascii)) };
+    if reading.encoding == UTF_8 && (is_ascii || label.is_empty()) {
+        return reading.with_doubt(None);
+    }
+    let problem = match declared {
+        Some(_) => format!("the text is not in the \"{}\" that it declares", Shown(&label)),
+        None if label.is_empty() => "the game declares no encoding".to_owned(),
+        None => format!("the encoding \"{}\" is not supported", Shown(&label)),
     };
-    let doubt = problem.map(|problem| format!("{problem}; guessed {}", reading.name()));
-    reading.with_doubt(doubt)
+    let doubt = format!("{problem}; guessed {}", reading.encoding.name());
+    reading.with_doubt(Some(doubt))
 }
 
 /// Whether a character can end with the byte of a bracket or a backslash.
@@ -173,10 +183,6 @@ impl Reading {
         reading
     }
 
-    fn name(&self) -> &'static str {
-        self.encoding.name()
-    }
-
     fn is_clean(&self) -> bool {
         !self.is_malformed && !self.is_cut
     }
@@ -202,23 +208,11 @@ impl Reading {
     }
 
     fn with_doubt(self, doubt: Option<String>) -> Decoded {
-        let damage = (!self.is_clean()).then(|| damage_in(self.name()));
+        let damaged = (!self.is_clean()).then(|| self.encoding.name());
         let doubt = doubt.map(|doubt| format!("{doubt}; --encoding names the right one"));
-        Decoded { text: self.text, encoding: self.encoding, doubt, damage }
+        Decoded { text: self.text, encoding: self.encoding, doubt, damaged }
     }
 }
-
-fn damage_in(encoding: &str) -> String {
-    format!("bytes that are no {encoding} character became U+FFFD")
-}
-
-/// A label as text. One that is not ASCII names nothing, and is only shown.
-pub(crate) fn label_text(label: &[u8]) -> Option<Cow<'_, str>> {
-    Some(label.trim_ascii()).filter(|label| !label.is_empty()).map(String::from_utf8_lossy)
-}
-
-/// Starts each change of character set in ISO-2022-JP, whose bytes are all ASCII.
-const ESCAPE: u8 = 0x1B;
 
 /// The text of one game.
 pub(super) fn decode_game(mut bytes: Vec<u8>, known: Known) -> Decoded {
@@ -226,12 +220,12 @@ pub(super) fn decode_game(mut bytes: Vec<u8>, known: Known) -> Decoded {
     let is_plain = bytes.iter().fold(true, |plain, &byte| plain & byte.is_ascii() & (byte != ESCAPE));
     if is_plain {
         let text = String::from_utf8(bytes).unwrap_or_default();
-        return Decoded { text, encoding: encoding_rs::UTF_8, doubt: None, damage: None };
+        return Decoded { text, encoding: encoding_rs::UTF_8, doubt: None, damaged: None };
     }
     blank_outside(&mut bytes);
     let likely = pieces(&bytes, |_| true);
     let sure = pieces(&bytes, |at| follows_value(&bytes[at + 1..]) || ends_name(&bytes, at));
-    decode(&Pieces { likely: &likely, sure: &sure }, known, declared(&bytes).and_then(label_text).as_deref())
+    decode(&likely, &sure, known, declared(&bytes).unwrap_or_default())
 }
 
 /// The offset of a backslash that seems to have escaped the second byte of a character, as programs that work byte by

@@ -26,7 +26,7 @@ mod writer;
 
 pub(crate) use boundary::next_game;
 pub use encoding::Encoding;
-pub(crate) use encoding::{Pieces, decode, label_text};
+pub(crate) use encoding::decode;
 pub(crate) use node::{OffBoard, Stray};
 pub use parts::MAX_BYTES;
 pub(crate) use parts::{Part, Parts};

@@ -21,8 +21,6 @@ const UTF8_MARK: &[u8] = "\u{FEFF}".as_bytes();
 pub(crate) struct Part {
     pub bytes: Vec<u8>,
     pub known: Known,
-    /// Whether some of the bytes were UTF-16 that could not be decoded.
-    pub is_damaged: bool,
     /// The line of the file on which it starts.
     pub line: usize,
     pub is_last: bool,
@@ -42,7 +40,6 @@ pub(crate) struct Parts<R> {
     known: Known,
     /// Turns UTF-16, in which no bracket could be found, into UTF-8 as it is read.
     utf16: Option<Decoder>,
-    has_damage: bool,
 }
 
 impl<R: Read> Parts<R> {
@@ -58,7 +55,6 @@ impl<R: Read> Parts<R> {
             boundary: Boundary::default(),
             known: encoding.map_or(Known::Nothing, Known::Given),
             utf16: None,
-            has_damage: false,
         };
         parts.fill()?;
         let marked = encoding_rs::Encoding::for_bom(&parts.buffer).map(|(encoding, _)| encoding);
@@ -146,8 +142,7 @@ impl<R: Read> Parts<R> {
         if bytes.starts_with(UTF8_MARK) {
             bytes.drain(..UTF8_MARK.len());
         }
-        let is_damaged = self.has_damage && memchr::memmem::find(&bytes, "\u{FFFD}".as_bytes()).is_some();
-        Ok(Part { bytes, known: self.known, is_damaged, line, is_last: self.is_finished })
+        Ok(Part { bytes, known: self.known, line, is_last: self.is_finished })
     }
 
     fn pass(&mut self, length: usize) {
@@ -174,7 +169,9 @@ impl<R: Read> Parts<R> {
         let Some(decoder) = &mut self.utf16 else { return };
         let bytes = self.buffer.split_off(start);
         let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-        self.has_damage |= decoder.decode_to_string(&bytes, &mut text, self.is_spent).2;
+        if decoder.decode_to_string(&bytes, &mut text, self.is_spent).2 {
+            self.known = Known::DamagedUtf16;
+        }
         self.buffer.extend_from_slice(text.as_bytes());
     }
 

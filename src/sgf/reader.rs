@@ -104,7 +104,7 @@ pub(crate) struct Games {
 
 impl Games {
     pub fn new(part: Part) -> Self {
-        let mut decoded = decode_game(part.bytes, part.known).of_part(part.is_damaged);
+        let mut decoded = decode_game(part.bytes, part.known);
         if let Some(text) = with_line_breaks(&decoded.text) {
             decoded.text = text;
         }
@@ -114,7 +114,7 @@ impl Games {
     }
 
     fn read_game(&mut self, start: usize, is_first: bool) -> Result<Record, Error> {
-        let Decoded { text, encoding, doubt, damage } = &self.decoded;
+        let Decoded { text, encoding, .. } = &self.decoded;
         let mut repairs = Repairs::default();
         let read = Tree::read(text, start, &mut self.progress, &mut repairs);
         let end = self.progress.at;
@@ -138,16 +138,7 @@ impl Games {
         };
         let lines = &mut self.progress.lines;
         let (game, node_lines) = read.map_err(|fault| Error::new(lines.seek(text, fault.at), fault.cause))?;
-        if let Some(doubt) = doubt
-            && let Some(at) = text[start..end].find(|char: char| !char.is_ascii())
-        {
-            repairs.note(start + at, WarningKind::Encoding, doubt);
-        }
-        if let Some(damage) = damage
-            && let Some(at) = text[start..end].find('\u{FFFD}')
-        {
-            repairs.note(start + at, WarningKind::BrokenText, damage);
-        }
+        self.decoded.warn(start..end, |at| at, &mut repairs);
         if has_ascii_second_bytes(encoding)
             && let Some(at) = misplaced_escape(&text[start..end])
         {
