@@ -30,7 +30,7 @@ pub(super) fn games(record: Record) -> PartRecords {
             let owners = owners(&record.game, &starts);
             Box::new(starts.into_iter().map(move |start| {
                 let taken = take_out(&record, start, &owners);
-                taken.map_err(|error| Error::new(record.line(start), error.to_string()))
+                taken.map_err(|error| Error::new(record.line(start), error))
             }))
         }
     }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use crate::go::{
     Color, Date, Game, GameNode, Move, NodeIndex, Outcome, Point, Position, Rank, Size, Symmetry,
 };
-use crate::sgf::{Error, Extent, OffBoard, Part, Record, Repairs, Shown, Stray, WarningKind, decode};
+use crate::sgf::{Error, Extent, Part, Record, Repairs, Shown, WarningKind, decode};
 
 /// The most lines that are kept in memory.
 pub(super) const MAX_LINES: usize = 4 * Game::MAX_NODES;
@@ -63,20 +63,11 @@ pub(super) struct Draft {
     last: NodeIndex,
     /// The line of each node but the root.
     lines: Vec<(NodeIndex, usize)>,
-    off_board: OffBoard,
-    extent: Extent,
 }
 
 impl Draft {
     pub fn new(size: Size, repairs: Repairs) -> Self {
-        Self {
-            game: Game::new(size),
-            repairs,
-            last: NodeIndex::ROOT,
-            lines: Vec::new(),
-            off_board: OffBoard::default(),
-            extent: Extent::Whole,
-        }
+        Self { game: Game::new(size), repairs, last: NodeIndex::ROOT, lines: Vec::new() }
     }
 
     /// Gives the root one of SGF's properties, unless the value is blank.
@@ -121,7 +112,7 @@ impl Draft {
     /// Puts a stone on the board before the first move.
     pub fn place(&mut self, line: usize, point: Point, color: Color) -> Result<(), Error> {
         let placed = self.game.set_stone(NodeIndex::ROOT, point, Some(color));
-        placed.map_err(|error| Error::new(line, error.to_string()))
+        placed.map_err(|error| Error::new(line, error))
     }
 
     /// The point in a column and a row, which count from 0 at the top left, if it is on the board.
@@ -140,8 +131,7 @@ impl Draft {
         let played = match point {
             Some(point) => Move::new(color, point),
             None => {
-                let stray = Stray { at: line, color, written, size: self.game.size(), is_on_main_line: true };
-                let repaired = self.off_board.repair(stray, &mut self.repairs);
+                let repaired = self.repairs.pass_instead(line, color, written, self.game.size(), true);
                 repaired.map_err(|fault| Error::new(fault.at, fault.cause))?
             }
         };
@@ -155,7 +145,7 @@ impl Draft {
     }
 
     pub fn add_move(&mut self, line: usize, parent: NodeIndex, played: Move) -> Result<NodeIndex, Error> {
-        let node = self.game.add_move(parent, played).map_err(|error| Error::new(line, error.to_string()))?;
+        let node = self.game.add_move(parent, played).map_err(|error| Error::new(line, error))?;
         self.lines.push((node, line));
         Ok(node)
     }
@@ -198,7 +188,6 @@ impl Draft {
     /// Notes that the record stops at this line, before the game's end.
     pub fn cut_off(&mut self, line: usize) {
         self.repairs.note(line, WarningKind::CutOff, "the file is cut off before the game's end");
-        self.extent = Extent::CutOff;
     }
 
     pub fn skip(&mut self, line: usize, text: &str) {
@@ -207,8 +196,9 @@ impl Draft {
     }
 
     pub fn finish(self) -> Record {
+        let extent = if self.repairs.has(WarningKind::CutOff) { Extent::CutOff } else { Extent::Whole };
         let warnings = self.repairs.into_warnings(|line| line);
-        Record { game: self.game, index: 0, warnings, extent: self.extent, lines: self.lines }
+        Record { game: self.game, index: 0, warnings, extent, lines: self.lines }
     }
 }
 

@@ -284,7 +284,7 @@ impl Reader {
         let mut figures = 0;
         let mut figure = None;
         while let Some((number, text)) = lines.next() {
-            let wrong = |error: EditError| Error::new(number, error.to_string());
+            let wrong = |error: EditError| Error::new(number, error);
             let mut items = text.split(',');
             match (items.next().unwrap_or_default(), figure, self.written_move(text)) {
                 (".Fig", ..) if figures == MAX_FIGURES => {

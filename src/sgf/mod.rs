@@ -27,7 +27,6 @@ mod writer;
 pub(crate) use boundary::next_game;
 pub use encoding::Encoding;
 pub(crate) use encoding::decode;
-pub(crate) use node::{OffBoard, Stray};
 pub use parts::MAX_BYTES;
 pub(crate) use parts::{Part, Parts};
 pub(crate) use reader::{Extent, Games};

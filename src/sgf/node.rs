@@ -1,7 +1,5 @@
 //! What the properties of a node mean: its move, its setup, the board's size, and the rest.
 
-use std::fmt::Display;
-
 use super::lexer::{unescape, unescape_but_colons};
 use super::report::{Fault, Repairs, Shown, WarningKind};
 use crate::go::{
@@ -29,7 +27,7 @@ pub(super) struct Contents<'a> {
     setup: Vec<(usize, Option<Color>, &'a str)>,
     size: Option<(usize, &'a str)>,
     properties: Vec<Property>,
-    has_move: bool,
+    pub has_move: bool,
     is_past_root: bool,
     /// Whether an earlier node gave the size or relied on it.
     size_is_fixed: bool,
@@ -37,9 +35,8 @@ pub(super) struct Contents<'a> {
     komi: Option<(usize, &'a str)>,
     /// The offset of its first `HA`.
     handicap: Option<usize>,
-    is_past_main_line: bool,
+    pub is_past_main_line: bool,
     is_from_fox: bool,
-    off_board: OffBoard,
 }
 
 impl<'a> Contents<'a> {
@@ -48,21 +45,9 @@ impl<'a> Contents<'a> {
         self.played.is_none() && self.setup.is_empty() && self.size.is_none() && self.properties.is_empty()
     }
 
-    pub fn has_move(&self) -> bool {
-        self.has_move
-    }
-
     /// Whether the node being read is the root of a record from Fox, and has no move.
     pub fn is_bare_root_from_fox(&self) -> bool {
         self.is_from_fox && !self.is_past_root && !self.has_move
-    }
-
-    pub fn start_node(&mut self) {
-        self.has_move = false;
-    }
-
-    pub fn leave_main_line(&mut self) {
-        self.is_past_main_line = true;
     }
 
     /// Takes up a node whose move is already in the game.
@@ -273,7 +258,7 @@ impl<'a> Contents<'a> {
 
     /// The move that a value of `B` or `W` stands for; none for a resignation.
     fn read_move(
-        &mut self,
+        &self,
         at: usize,
         color: Color,
         value: &str,
@@ -310,8 +295,7 @@ impl<'a> Contents<'a> {
         let is_pass = text.as_bytes() == past_corner || text == "tt" || text == "zz";
         let Some(played) = Move::parse(color, &text, size).ok().or(is_pass.then_some(Move::pass(color)))
         else {
-            let stray = Stray { at, color, written, size, is_on_main_line: !self.is_past_main_line };
-            return self.off_board.repair(stray, repairs).map(Some);
+            return repairs.pass_instead(at, color, written, size, !self.is_past_main_line).map(Some);
         };
         let cause = format!("read the move {color}[{written}] as {}", played.name(size));
         repairs.note(at, WarningKind::Point, cause);
@@ -322,39 +306,4 @@ impl<'a> Contents<'a> {
 /// Whether a value of `GM` stands for Go.
 fn is_go(value: &str) -> bool {
     value.is_empty() || value.parse() == Ok(1) || value.eq_ignore_ascii_case("go")
-}
-
-/// A main line with more such points than this, all different, was played on another board or is damaged.
-const MAX_ON_MAIN_LINE: usize = 2;
-
-/// The moves of one game that are not on its board. Dictionaries write "plays elsewhere" so, and editors have bugs.
-#[derive(Default)]
-pub(crate) struct OffBoard {
-    on_main_line: Vec<String>,
-}
-
-impl OffBoard {
-    /// The pass that stands for such a move, unless the game cannot be trusted.
-    pub fn repair(&mut self, stray: Stray<impl Display>, repairs: &mut Repairs) -> Result<Move, Fault> {
-        let Stray { at, color, written, size, is_on_main_line } = stray;
-        let written = written.to_string();
-        let cause = format!("the move {color}[{written}] is not on the {size} board");
-        if is_on_main_line && !self.on_main_line.contains(&written) {
-            if self.on_main_line.len() == MAX_ON_MAIN_LINE {
-                return Err(Fault::new(at, format_args!("{cause}, nor are others before it")));
-            }
-            self.on_main_line.push(written);
-        }
-        repairs.note(at, WarningKind::OffBoard, format_args!("{cause}; read it as a pass"));
-        Ok(Move::pass(color))
-    }
-}
-
-/// One such move.
-pub(crate) struct Stray<T> {
-    pub at: usize,
-    pub color: Color,
-    pub written: T,
-    pub size: Size,
-    pub is_on_main_line: bool,
 }

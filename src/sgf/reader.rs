@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use super::boundary;
 use super::encoding::{Decoded, decode_game, has_ascii_second_bytes, misplaced_escape};
 use super::parts::{Part, Parts};
-use super::report::{Error, Lines, Repairs, Warning, WarningKind};
+use super::report::{Error, Repairs, Warning, WarningKind};
 use super::tree::{Progress, Tree};
 use crate::go::{FOX, Game, NodeIndex};
 
@@ -109,7 +109,7 @@ impl Games {
             decoded.text = text;
         }
         let next_game = boundary::next_game(decoded.text.as_bytes(), 0);
-        let progress = Progress::new(&decoded.text, Lines::from(part.line), part.is_last);
+        let progress = Progress::new(&decoded.text, part.line, part.is_last);
         Self { decoded, is_first: true, next_game, progress }
     }
 
@@ -131,7 +131,7 @@ impl Games {
                 has_remains = true;
             }
         }
-        let extent = match (self.progress.is_cut_off, has_remains) {
+        let extent = match (repairs.has(WarningKind::CutOff), has_remains) {
             (true, _) => Extent::CutOff,
             (false, true) => Extent::BesideRemains,
             (false, false) => Extent::Whole,
@@ -176,7 +176,9 @@ fn is_fox(text: &str) -> bool {
 fn with_line_breaks(text: &str) -> Option<String> {
     memchr::memchr(b'\\', text.as_bytes())?;
     let follows_value = |(at, _): (usize, &str)| !text[..at].ends_with('\\');
-    (text.match_indices("]\\r\\n").any(follows_value) || is_fox(text)).then_some(())?;
+    if !text.match_indices("]\\r\\n").any(follows_value) && !is_fox(text) {
+        return None;
+    }
     let mended = |stretch: &str| stretch.replace("\\r", "\r").replace("\\n", "\n").replace("\\t", "\t");
     Some(text.split("\\\\").map(mended).collect::<Vec<_>>().join("\\\\"))
 }

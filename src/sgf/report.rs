@@ -3,8 +3,12 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::go::{Color, Move, Size};
+
 /// The most warnings that one game gets, apart from the first of each kind and a last one that counts the rest.
 const MAX_WARNINGS: usize = 20;
+/// A main line with more points off the board than this, all different, was played on another board or is damaged.
+const MAX_OFF_BOARD: usize = 2;
 
 /// Why a game, or a whole file, could not be read. Prints the cause alone, safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,8 +18,8 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn new(line: usize, cause: impl Into<String>) -> Self {
-        Self { line, cause: cause.into() }
+    pub(crate) fn new(line: usize, cause: impl fmt::Display) -> Self {
+        Self { line, cause: cause.to_string() }
     }
 
     /// The line of the file, from 1.
@@ -122,17 +126,45 @@ pub(crate) struct Repairs {
     kept: Vec<(usize, WarningKind, String)>,
     left_out: usize,
     first_left_out: Option<(usize, WarningKind)>,
+    /// The main line's points that are off the board, as they are written.
+    off_board: Vec<String>,
 }
 
 impl Repairs {
     /// Notes a repair. Past the limit, `cause` is not even formatted, unless it is the first of its kind.
     #[cold]
     pub fn note(&mut self, at: usize, kind: WarningKind, cause: impl fmt::Display) {
-        if self.kept.len() < MAX_WARNINGS || self.kept.iter().all(|repair| repair.1 != kind) {
+        if self.kept.len() < MAX_WARNINGS || !self.has(kind) {
             return self.kept.push((at, kind, cause.to_string()));
         }
         self.first_left_out.get_or_insert((at, kind));
         self.left_out += 1;
+    }
+
+    pub fn has(&self, kind: WarningKind) -> bool {
+        self.kept.iter().any(|repair| repair.1 == kind)
+    }
+
+    /// The pass that stands for a move off the board, unless the game cannot be trusted. Dictionaries write
+    /// "plays elsewhere" so, and editors have bugs.
+    pub fn pass_instead(
+        &mut self,
+        at: usize,
+        color: Color,
+        written: impl fmt::Display,
+        size: Size,
+        is_on_main_line: bool,
+    ) -> Result<Move, Fault> {
+        let written = written.to_string();
+        let cause = format!("the move {color}[{written}] is not on the {size} board");
+        if is_on_main_line && !self.off_board.contains(&written) {
+            if self.off_board.len() == MAX_OFF_BOARD {
+                return Err(Fault::new(at, format_args!("{cause}, nor are others before it")));
+            }
+            self.off_board.push(written);
+        }
+        self.note(at, WarningKind::OffBoard, format_args!("{cause}; read it as a pass"));
+        Ok(Move::pass(color))
     }
 
     pub fn into_warnings(mut self, mut line_of: impl FnMut(usize) -> usize) -> Vec<Warning> {
@@ -158,15 +190,9 @@ impl fmt::Display for Shown<'_> {
 /// Turns offsets into line numbers, at the cost of the distance from the last offset.
 #[derive(Clone, Debug)]
 pub(super) struct Lines {
-    offset: usize,
-    line: usize,
-}
-
-impl From<usize> for Lines {
-    /// For a text that starts on this line.
-    fn from(line: usize) -> Self {
-        Self { offset: 0, line }
-    }
+    pub offset: usize,
+    /// The line that holds it.
+    pub line: usize,
 }
 
 impl Lines {
@@ -180,12 +206,6 @@ impl Lines {
         }
         self.offset = offset;
         self.line
-    }
-
-    /// Moves on to an offset whose line is already known.
-    #[inline]
-    pub fn jump(&mut self, offset: usize, line: usize) {
-        *self = Self { offset, line };
     }
 }
 

@@ -22,15 +22,14 @@ pub(super) struct Progress {
     last_bracket: usize,
     /// Whether the text ends its file.
     is_last: bool,
-    /// Whether the last game stopped before its closing bracket.
-    pub is_cut_off: bool,
     setup_points: usize,
 }
 
 impl Progress {
-    pub fn new(text: &str, lines: Lines, is_last: bool) -> Self {
+    /// For a text that starts on this line.
+    pub fn new(text: &str, line: usize, is_last: bool) -> Self {
         let last_bracket = text.rfind(']').unwrap_or(0);
-        Self { at: 0, lines, last_bracket, is_last, is_cut_off: false, setup_points: 0 }
+        Self { at: 0, lines: Lines { offset: 0, line }, last_bracket, is_last, setup_points: 0 }
     }
 }
 
@@ -61,7 +60,6 @@ impl<'a, 'r> Tree<'a, 'r> {
         progress: &'r mut Progress,
         repairs: &'r mut Repairs,
     ) -> Result<(Game, Vec<(NodeIndex, usize)>), Fault> {
-        progress.is_cut_off = false;
         let mut tree = Self {
             lexer: Lexer::new(text, start, progress.last_bracket),
             progress,
@@ -120,7 +118,6 @@ impl<'a, 'r> Tree<'a, 'r> {
                         "the game is cut off by the start of the next"
                     };
                     self.repairs.note(self.lexer.text.trim_end().len(), WarningKind::CutOff, cause);
-                    self.progress.is_cut_off = true;
                     self.depth = 0;
                 }
             }
@@ -140,7 +137,10 @@ impl<'a, 'r> Tree<'a, 'r> {
 
     fn close(&mut self, at: usize) -> Result<(), Fault> {
         self.in_node = false;
-        if self.depth == 1 && self.skip_early_close() {
+        if self.depth == 1
+            && let Some(gap) = early_close(self.lexer.rest())
+        {
+            self.lexer.at += gap;
             self.repairs.note(
                 at,
                 WarningKind::Syntax,
@@ -150,19 +150,12 @@ impl<'a, 'r> Tree<'a, 'r> {
         }
         self.depth -= 1;
         self.finish_node()?;
-        self.contents.leave_main_line();
+        self.contents.is_past_main_line = true;
         // A bracket that opened before the root has no node to go back to but the root.
         if let Some(branch) = self.branches.pop() {
             self.current = branch.or(self.current.map(|_| NodeIndex::ROOT));
         }
         Ok(())
-    }
-
-    /// Moves on to the node that follows the brackets that seem to close the game, if one does.
-    fn skip_early_close(&mut self) -> bool {
-        let gap = early_close(self.lexer.rest());
-        self.lexer.at += gap.unwrap_or(0);
-        gap.is_some()
     }
 
     /// Passes over the rest of a game that cannot be read.
@@ -228,7 +221,7 @@ impl<'a, 'r> Tree<'a, 'r> {
             return false;
         }
         self.lexer.at = self.lexer.text.len() - rest.len();
-        self.progress.lines.jump(self.lexer.at, line);
+        self.progress.lines = Lines { offset: self.lexer.at, line };
         self.current = Some(last);
         self.contents.after_plain_move();
         true
@@ -250,7 +243,7 @@ impl<'a, 'r> Tree<'a, 'r> {
         self.lines.push((node, self.progress.lines.seek(self.lexer.text, at)));
         self.current = Some(node);
         self.in_node = true;
-        self.contents.start_node();
+        self.contents.has_move = false;
         Ok(())
     }
 
@@ -314,7 +307,7 @@ impl<'a, 'r> Tree<'a, 'r> {
                 self.repairs.note(at, WarningKind::Syntax, "a node has the same move twice");
                 return Ok(());
             }
-            if self.contents.has_move() {
+            if self.contents.has_move {
                 self.repairs.note(
                     at,
                     WarningKind::Syntax,
