@@ -233,10 +233,8 @@ pub(super) fn mistake_in_cards(used: &[u8], hand: Hand, rules: Rules) -> Option<
         .map(|(label, cards)| cards.iter().fold(format!("{label}:"), |text, card| format!("{text} {card}")))
         .collect();
     if !faults.is_empty() {
-        Some(Mistake::new(
-            MistakeKind::WrongCards,
-            format!("use each of {hand} once ({})", faults.join("; ")),
-        ))
+        let cause = format!("use each of {hand} once ({})", faults.join("; "));
+        Some(Mistake::new(MistakeKind::WrongCards, cause))
     } else if rules == Rules::LeftToRight && used != hand.cards() {
         Some(Mistake::new(MistakeKind::WrongOrder, format!("take the cards as they lie: {hand}")))
     } else {

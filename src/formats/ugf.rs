@@ -46,11 +46,8 @@ pub(super) fn read(part: &Part) -> Result<Record, Error> {
     reader.read_figures(texts.by_ref().take(section("[Figure]").len()))?;
     reader.read_comments(texts, &nodes);
     if let Some(line) = section(OTHER_SECTIONS).iter().find(|line| !line.bytes.is_empty()) {
-        reader.draft.repairs.note(
-            line.number,
-            WarningKind::Skipped,
-            "skipped a section, such as one with pictures",
-        );
+        let cause = "skipped a section, such as one with pictures";
+        reader.draft.repairs.note(line.number, WarningKind::Skipped, cause);
     }
     Ok(reader.draft.finish())
 }
@@ -260,11 +257,8 @@ impl Reader {
                 comments.extend(node.map(|&node| (node, String::new())));
                 is_placed = node.is_some();
                 if !is_placed {
-                    self.draft.repairs.note(
-                        number,
-                        WarningKind::Skipped,
-                        "skipped a comment on no known move",
-                    );
+                    let cause = "skipped a comment on no known move";
+                    self.draft.repairs.note(number, WarningKind::Skipped, cause);
                 }
             } else if let Some((_, comment)) = comments.last_mut().filter(|_| is_placed) {
                 comment.extend([text, "\n"]);

@@ -164,11 +164,8 @@ impl<'a> Contents<'a> {
         repairs: &mut Repairs,
     ) -> Result<(), Fault> {
         if value.trim().is_empty() {
-            repairs.note(
-                at,
-                WarningKind::Syntax,
-                format_args!("SZ is empty; took the board to be {}", game.size()),
-            );
+            let cause = format!("SZ is empty; took the board to be {}", game.size());
+            repairs.note(at, WarningKind::Syntax, cause);
             return Ok(());
         }
         let size: Size = unescape(value).parse().map_err(|_| {
@@ -211,11 +208,9 @@ impl<'a> Contents<'a> {
                         repairs.note(at, WarningKind::OffBoard, format_args!("{cause}; skipped it"));
                         continue;
                     };
-                    repairs.note(
-                        at,
-                        WarningKind::Point,
-                        format_args!("read the setup point [{}] in lower case", Shown(value)),
-                    );
+                    let shown = Shown(value);
+                    let cause = format_args!("read the setup point [{shown}] in lower case");
+                    repairs.note(at, WarningKind::Point, cause);
                     points
                 }
             };
@@ -224,11 +219,9 @@ impl<'a> Contents<'a> {
                     *list = list.or(&points);
                 } else if !list.and(&points).is_empty() {
                     *list = list.without(&points);
-                    repairs.note(
-                        at,
-                        WarningKind::Point,
-                        format_args!("[{}] is set up twice in one node; the last holds", Shown(value)),
-                    );
+                    let shown = Shown(value);
+                    let cause = format_args!("[{shown}] is set up twice in one node; the last holds");
+                    repairs.note(at, WarningKind::Point, cause);
                 }
             }
         }
@@ -275,20 +268,15 @@ impl<'a> Contents<'a> {
         }
         let text = text.to_ascii_lowercase();
         if text == "resign" {
-            repairs.note(
-                at,
-                WarningKind::Point,
-                format_args!("skipped {color}[resign], which is not a move"),
-            );
+            let cause = format_args!("skipped {color}[resign], which is not a move");
+            repairs.note(at, WarningKind::Point, cause);
             return Ok(None);
         }
         let written = Shown(value);
         if text.contains('[') {
             // What comes after it may belong to another node, or another game.
-            return Err(Fault::new(
-                at,
-                format_args!("the move {color}[{written}] has lost its closing bracket"),
-            ));
+            let cause = format_args!("the move {color}[{written}] has lost its closing bracket");
+            return Err(Fault::new(at, cause));
         }
         // Some programs write a pass as the point diagonally past the last corner, or the last that has letters.
         let past_corner = [b'a' + size.columns(), b'a' + size.rows()];

@@ -111,10 +111,8 @@ impl<R: Read> Parts<R> {
                 excess += 1;
                 if !self.boundary.forget(bytes) || excess == MAX_EXCESS {
                     self.is_finished = true;
-                    return Err(Error::new(
-                        line,
-                        format!("{}; the rest of the file is not read", too_large()),
-                    ));
+                    let cause = format!("{}; the rest of the file is not read", too_large());
+                    return Err(Error::new(line, cause));
                 }
                 self.pass(searched);
             }

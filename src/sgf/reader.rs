@@ -123,11 +123,8 @@ impl Games {
         let mut has_remains = self.next_game.is_none() && boundary::is_cut_off(&text[end..]);
         for outside in [before, end..self.next_game.unwrap_or(text.len())] {
             if let Some(at) = boundary::stray_move(&text[outside.clone()]) {
-                repairs.note(
-                    outside.start + at,
-                    WarningKind::Skipped,
-                    "skipped moves that are outside any game",
-                );
+                let cause = "skipped moves that are outside any game";
+                repairs.note(outside.start + at, WarningKind::Skipped, cause);
                 has_remains = true;
             }
         }

@@ -98,18 +98,14 @@ impl<'a, 'r> Tree<'a, 'r> {
                 (at, Token::Open) => self.open(at)?,
                 (at, Token::Close) => self.close(at)?,
                 (at, Token::Value(value, _)) => {
-                    self.repairs.note(
-                        at,
-                        WarningKind::Skipped,
-                        format_args!("skipped [{}], which belongs to no property", Shown(value)),
-                    );
+                    let shown = Shown(value);
+                    let cause = format_args!("skipped [{shown}], which belongs to no property");
+                    self.repairs.note(at, WarningKind::Skipped, cause);
                 }
                 (at, Token::Stray(text)) => {
-                    self.repairs.note(
-                        at,
-                        WarningKind::Skipped,
-                        format_args!("skipped the stray text \"{}\"", Shown(text)),
-                    );
+                    let shown = Shown(text);
+                    let cause = format_args!("skipped the stray text \"{shown}\"");
+                    self.repairs.note(at, WarningKind::Skipped, cause);
                 }
                 (_, Token::End) => {
                     let cause = if self.progress.is_last {
@@ -141,11 +137,8 @@ impl<'a, 'r> Tree<'a, 'r> {
             && let Some(gap) = early_close(self.lexer.rest())
         {
             self.lexer.at += gap;
-            self.repairs.note(
-                at,
-                WarningKind::Syntax,
-                "skipped a closing bracket that has more nodes after it",
-            );
+            let cause = "skipped a closing bracket that has more nodes after it";
+            self.repairs.note(at, WarningKind::Syntax, cause);
             return self.finish_node();
         }
         self.depth -= 1;
@@ -234,11 +227,8 @@ impl<'a, 'r> Tree<'a, 'r> {
         };
         let follows_variation = || self.lexer.text[..at].trim_end().ends_with(')');
         if !self.in_node && self.current.is_some() && follows_variation() {
-            self.repairs.note(
-                at,
-                WarningKind::Syntax,
-                "a node follows a closing bracket; it continues from before the bracket",
-            );
+            let cause = "a node follows a closing bracket; it continues from before the bracket";
+            self.repairs.note(at, WarningKind::Syntax, cause);
         }
         self.lines.push((node, self.progress.lines.seek(self.lexer.text, at)));
         self.current = Some(node);
@@ -254,10 +244,8 @@ impl<'a, 'r> Tree<'a, 'r> {
         let allowed = SETUP_ALLOWANCE + SETUP_PER_BYTE.saturating_mul(self.lexer.at).min(usize::MAX / 2);
         if self.progress.setup_points > allowed {
             self.progress.setup_points = allowed;
-            return Err(Fault::new(
-                self.lexer.at,
-                "the point lists set too many stones for a game of this size",
-            ));
+            let cause = "the point lists set too many stones for a game of this size";
+            return Err(Fault::new(self.lexer.at, cause));
         }
         Ok(())
     }
@@ -269,19 +257,14 @@ impl<'a, 'r> Tree<'a, 'r> {
         }
         let name = plain_name(written);
         if !written.bytes().any(|byte| byte.is_ascii_uppercase()) {
-            self.repairs.note(
-                at,
-                WarningKind::Syntax,
-                format_args!("read the property name {} as {}", Shown(written), Shown(&name)),
-            );
+            let cause = format_args!("read the property name {} as {}", Shown(written), Shown(&name));
+            self.repairs.note(at, WarningKind::Syntax, cause);
         }
         let role = self.contents.start_property(&name);
         if role == Role::Unusable {
-            self.repairs.note(
-                at,
-                WarningKind::Skipped,
-                format_args!("skipped {}, which is not a property name", Shown(written)),
-            );
+            let shown = Shown(written);
+            let cause = format_args!("skipped {shown}, which is not a property name");
+            self.repairs.note(at, WarningKind::Skipped, cause);
         }
         while let Some((at, value, ending)) = self.lexer.next_value() {
             match ending {
@@ -308,21 +291,16 @@ impl<'a, 'r> Tree<'a, 'r> {
                 return Ok(());
             }
             if self.contents.has_move {
-                self.repairs.note(
-                    at,
-                    WarningKind::Syntax,
-                    "a node has a second move, which was given a node of its own",
-                );
+                let cause = "a node has a second move, which was given a node of its own";
+                self.repairs.note(at, WarningKind::Syntax, cause);
                 self.finish_node()?;
                 self.start_node(at)?;
             }
         } else {
             self.values += 1;
             if self.values > MAX_VALUES {
-                return Err(Fault::new(
-                    at,
-                    format_args!("the game has more than {MAX_VALUES} property values"),
-                ));
+                let cause = format_args!("the game has more than {MAX_VALUES} property values");
+                return Err(Fault::new(at, cause));
             }
         }
         self.contents.add_value(at, role, value)
