@@ -85,7 +85,9 @@ fn repair(file: &[u8], listed: Option<SegmentRef>, version: u16) -> Option<Repai
         // No checksum vouches for this guess, and the numbers of any section might add up as a directory's do.
         let is_plausible =
             |row: &Listed| !row.section.is_empty() && row.name.0.iter().all(u8::is_ascii_graphic);
-        directory.iter().all(is_plausible).then_some(())?;
+        if !directory.iter().all(is_plausible) {
+            return None;
+        }
         let mut tail = rows.to_vec();
         tail.put_u64(body as u64);
         tail.put_u32(count as u32);

@@ -1,6 +1,7 @@
 //! Every file operation of the engine, behind one trait so that tests can fail them and lose writes.
 //!
-//! Files are read through memory maps. A hint about one, to the system or the processor, changes only the speed if it fails.
+//! Files are read through memory maps. A hint about one, to the system or the processor, changes only the speed
+//! if it fails.
 
 use std::any::Any;
 use std::ffi::OsString;

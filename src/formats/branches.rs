@@ -128,8 +128,8 @@ fn way_to(start: GameNode<'_>) -> Vec<(GameNode<'_>, Vec<&Property>)> {
             |name: &str| NEEDED.contains(&name) || (is_game_information(name) && !overruled.contains(name));
         let properties = node.properties().iter().filter(|property| holds(property.name())).collect();
         overruled.extend(node.properties().iter().map(Property::name));
-        overruled
-            .extend(PLAYERS.into_iter().filter(|side| first_value(node.values(side[0])).is_some()).flatten());
+        let named = PLAYERS.into_iter().filter(|side| first_value(node.values(side[0])).is_some());
+        overruled.extend(named.flatten());
         (node, properties)
     });
     let mut way: Vec<_> = with_properties.collect();

@@ -17,7 +17,8 @@ pub enum EditError {
     UnknownNode,
     /// The game already has [`Game::MAX_NODES`](super::Game::MAX_NODES) nodes.
     TooManyNodes,
-    /// The name is not 1 to 64 capital letters, or is one that [`Game::add_property`](super::Game::add_property) does not take.
+    /// The name is not 1 to 64 capital letters, or is one that
+    /// [`Game::add_property`](super::Game::add_property) does not take.
     PropertyName(String),
     /// The root cannot be removed.
     Root,

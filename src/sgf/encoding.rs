@@ -88,7 +88,8 @@ pub(crate) struct Decoded {
 }
 
 impl Decoded {
-    /// Warns of the doubt and the damage, each where a range of the text first shows it. `place` gives the place of an offset.
+    /// Warns of the doubt and the damage, each where a range of the text first shows it.
+    /// `place` gives the place of an offset in the text.
     pub fn warn(&self, range: Range<usize>, place: impl Fn(usize) -> usize, repairs: &mut Repairs) {
         let text = &self.text[range.clone()];
         if let Some(doubt) = &self.doubt

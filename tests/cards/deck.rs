@@ -45,7 +45,8 @@ fn a_deck_reads_the_same_built_mapped_and_borrowed_at_any_alignment() {
     let puzzle = Puzzle::new(Target::any_of(-3..=300).unwrap(), Rules::LeftToRight);
     let built = Deck::build(puzzle, Order::Kept, 12..=15).unwrap();
     let folder = tempdir().unwrap();
-    let (path, vfs): (_, Arc<dyn Vfs>) = (folder.path().join("deck"), Arc::new(OsVfs));
+    let path = folder.path().join("deck");
+    let vfs: Arc<dyn Vfs> = Arc::new(OsVfs);
     built.write_on(&vfs, &path).unwrap();
     let padded = [0, 1].map(|padding| [vec![0; padding], fs::read(&path).unwrap()].concat());
     let [even, odd] = [0, 1].map(|padding| Deck::from_bytes(&padded[padding][padding..]));
@@ -120,7 +121,8 @@ fn any_flipped_bit_or_wrong_length_is_an_error() {
 #[test]
 fn nonsense_under_good_checksums_is_an_error() {
     let directory = EMBEDDED.len() - 16 - 2 * 16;
-    let (rule_row, hand_row) = (directory, directory + 16);
+    let rule_row = directory;
+    let hand_row = directory + 16;
     type Edits<'a> = &'a [(usize, &'a [u8])];
     let changes: [(&str, Edits, _); 10] = [
         ("another kind of file", &[(10, &[2])], WrongKind),
@@ -207,13 +209,15 @@ fn looks_uniform<T: Ord>(cells: usize, outcomes: impl Iterator<Item = T>) -> boo
     let total: f64 = counts.values().sum();
     let statistic = counts.values().map(|count| count * count * cells as f64 / total).sum::<f64>() - total;
     // The cube root of the statistic over its degrees of freedom is close to normal.
-    let (freedom, variance) = ((cells - 1) as f64, 2. / (9. * (cells - 1) as f64));
+    let freedom = (cells - 1) as f64;
+    let variance = 2. / (9. * (cells - 1) as f64);
     (((statistic / freedom).cbrt() - (1. - variance)) / variance.sqrt()).abs() < 3.09
 }
 
 #[test]
 fn deals_are_uniform() {
-    let (deck, small) = (standard(), of_codes(Order::Kept, 0..5));
+    let deck = standard();
+    let small = of_codes(Order::Kept, 0..5);
     for place in [0, 1, 201, 403] {
         assert!(looks_uniform(404, (0..20_200).map(|seed| deck.deal(seed).nth(place))), "place {place}");
     }
@@ -248,7 +252,9 @@ fn play_passes_over_hands_with_no_solution() {
 
 #[test]
 fn decks_deals_and_games_can_be_shared_between_threads() {
-    let (deck, mut deal, play) = (standard(), standard().deal(3), Play::new(&standard(), 3).unwrap());
+    let deck = standard();
+    let mut deal = standard().deal(3);
+    let play = Play::new(&standard(), 3).unwrap();
     let seen = std::thread::scope(|scope| scope.spawn(|| (deck.len(), deal.draw())).join().unwrap());
     assert_eq!(seen, (404, std::thread::spawn(move || play.hand()).join().unwrap()));
 }

@@ -96,7 +96,8 @@ fn reachable(values: &[f64], rules: Rules, found: &mut BTreeSet<i32>) {
         if i == j || rules == Rules::LeftToRight && (i, j) != (0, 1) {
             continue;
         }
-        let (a, b) = (values[i], values[j]);
+        let a = values[i];
+        let b = values[j];
         for value in [a + b, a - b, a * b].into_iter().chain((b.abs() > 1e-9).then(|| a / b)) {
             if (rules == Rules::Standard || is_whole(value)) && (rules != Rules::LeftToRight || value >= 0.) {
                 let rest = (0..values.len()).filter(|&k| k != i && k != j).map(|k| values[k]);
@@ -161,7 +162,8 @@ fn answers_may_be_written_in_many_ways() {
 fn wrong_answers_are_explained() {
     use MistakeKind::*;
     use Rules::*;
-    let (long, deep) = (format!("3{}", "+3".repeat(500_000)), "(".repeat(900));
+    let long = format!("3{}", "+3".repeat(500_000));
+    let deep = "(".repeat(900);
     for (rules, answer, kind, explanation) in [
         (Standard, "", Syntax, "column 1: expected a card, found the end"),
         (Standard, "3 × 3 + * 8", Syntax, "column 9: expected a card, found '*'"),
@@ -235,7 +237,8 @@ fn the_steps_of_a_solution_use_up_the_cards_and_make_its_value() {
 
 /// The text without each of its pairs of brackets in turn.
 fn without_a_pair(text: &str) -> Vec<String> {
-    let (mut open, mut texts) = (Vec::new(), Vec::new());
+    let mut open = Vec::new();
+    let mut texts = Vec::new();
     for (at, c) in text.char_indices() {
         if c == '(' {
             open.push(at);
@@ -275,8 +278,10 @@ proptest! {
 
     #[test]
     fn a_second_solver_reaches_the_same_targets(code: u16, rules in prop::sample::select(&RULES[..])) {
-        let (puzzle, hand) = (any_target(rules), Hand::from_code(code));
-        let (mut expected, mut found) = (BTreeSet::new(), BTreeSet::new());
+        let puzzle = any_target(rules);
+        let hand = Hand::from_code(code);
+        let mut expected = BTreeSet::new();
+        let mut found = BTreeSet::new();
         reachable(&hand.cards().map(f64::from), rules, &mut expected);
         for solution in puzzle.solve(hand) {
             prop_assert_eq!(puzzle.check(hand, &solution.to_string()), Ok(solution.value()));

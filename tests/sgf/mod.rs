@@ -22,7 +22,8 @@ fn cases() -> Vec<(String, Vec<u8>, Value)> {
 }
 
 fn facts(game: &Game) -> Value {
-    let (info, board) = (game.info(), game.main_line().last().unwrap().board());
+    let info = game.info();
+    let board = game.main_line().last().unwrap().board();
     let stones = |color| {
         let points = game.size().points().filter(|&point| board.stone(point) == Some(color));
         let mut names: Vec<String> = points.map(|point| point.to_string()).collect();
@@ -135,7 +136,8 @@ fn game() -> impl Strategy<Value = Game> {
         |(columns, rows, nodes)| {
             let size = Size::new(columns, rows.unwrap_or(columns)).unwrap();
             let on_board = |(x, y)| Point::new(x % size.columns(), y % size.rows()).unwrap();
-            let (mut game, mut added) = (Game::new(size), Vec::<NodeIndex>::new());
+            let mut game = Game::new(size);
+            let mut added = Vec::<NodeIndex>::new();
             for (parent, played, setup, properties) in nodes {
                 let node = match added.last() {
                     Some(&last) => game.add_node(parent.map_or(last, |parent| *parent.get(&added))).unwrap(),
@@ -177,7 +179,8 @@ proptest! {
         use okonomi::{Filter, Import, Options, Skip, Store, Writer};
 
         let folder = tempfile::tempdir().unwrap();
-        let (path, file) = (folder.path().join("store"), folder.path().join("all.sgf"));
+        let path = folder.path().join("store");
+        let file = folder.path().join("all.sgf");
         let writer = Writer::open(&path, Options::new().threads(1)).unwrap();
         games.iter().for_each(|game| _ = writer.add(game).unwrap());
         writer.commit().unwrap();
