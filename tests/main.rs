@@ -20,6 +20,7 @@ mod cards;
 #[cfg(feature = "cli")]
 mod cli;
 mod durability;
+mod go;
 mod search;
 #[cfg(feature = "server")]
 mod serve;

@@ -17,8 +17,6 @@ mod branches;
 mod draft;
 mod gib;
 mod ngf;
-#[cfg(test)]
-mod tests;
 mod ugf;
 
 use std::fmt;

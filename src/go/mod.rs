@@ -4,8 +4,6 @@ mod board;
 mod color;
 mod cpu;
 mod diagram;
-#[cfg(test)]
-mod diagram_tests;
 mod error;
 mod game;
 mod info;

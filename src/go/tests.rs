@@ -1,4 +1,4 @@
-//! The fast paths against plain ones, at every size.
+//! The fast paths against plain ones, at every size, and what else needs private names.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -107,19 +107,6 @@ fn symmetries_compose_and_invert() {
 }
 
 #[test]
-fn no_two_openings_of_two_stones_share_the_stored_part_of_a_key() {
-    let mut seen = std::collections::HashMap::new();
-    for black in Size::STANDARD.points() {
-        for white in Size::STANDARD.points() {
-            let mut board = Board::default();
-            board.set_stone(white, Some(Color::White)).unwrap();
-            board.set_stone(black, Some(Color::Black)).unwrap();
-            assert!(seen.entry(board.key() >> 24).or_insert(board).symmetry_to(&board).is_some(), "{board}");
-        }
-    }
-}
-
-#[test]
 fn a_move_that_is_surely_quiet_is_so_by_the_rules() {
     let mut counts = [0; 2];
     for (seed, fill) in [(1, 2), (2, 3)] {
@@ -149,5 +136,24 @@ fn a_thin_key_is_the_same_under_every_symmetry() {
         for &symmetry in board.size().symmetries() {
             assert_eq!(ThinKey::of(&board.turned(symmetry)).key(), ThinKey::of(&board).key());
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn whatever_is_read_prints_as_text_that_reads_the_same(
+        text in "([0-9]{1,4}|[0-9]{8,21}|[-/.,: +]|B\\+|Oct|昭和|十|半|子|段|[kdp]|\\PC){0,7}",
+    ) {
+        let mut game = Game::new(Size::STANDARD);
+        for name in ["DT", "RE", "BR", "KM", "HA"] {
+            game.add_property(NodeIndex::ROOT, name, &text).unwrap();
+        }
+        let found = game.info();
+        prop_assert_eq!(found.date.map(|date| date.to_string().parse().unwrap()), found.date);
+        prop_assert_eq!(found.komi.map(|komi| komi.to_string().parse().unwrap()), found.komi);
+        prop_assert_eq!(found.black_rank.map(|rank| rank.to_string().parse().unwrap()), found.black_rank);
+        prop_assert_eq!(found.outcome.and_then(|outcome| Outcome::read(&outcome.to_string())), found.outcome);
     }
 }

@@ -1,5 +1,10 @@
 //! The SGF reader and writer, on the sample files and on games of any shape.
 
+mod encodings;
+mod formats;
+mod limits;
+mod repairs;
+
 use std::path::Path;
 
 use okonomi::sgf::{self, Reader, Record};
@@ -10,6 +15,23 @@ use serde_json::{Value, json};
 
 /// Cases whose only fault is an illegal move, which is found in replay and not in reading.
 const ILLEGAL_MOVES: [&str; 3] = ["ko-retaken-at-once.sgf", "occupied.sgf", "suicide.sgf"];
+
+/// The one game of a file.
+fn only(bytes: impl AsRef<[u8]>) -> Record {
+    let mut read: Vec<_> = Reader::new(bytes.as_ref()).collect();
+    assert_eq!(read.len(), 1, "{read:?}");
+    read.remove(0).unwrap()
+}
+
+/// Why the first game of a file is refused.
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    Reader::new(bytes.as_ref())
+        .next()
+        .unwrap()
+        .map(|record| record.game.node_count())
+        .unwrap_err()
+        .to_string()
+}
 
 fn cases() -> Vec<(String, Vec<u8>, Value)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/sgf-cases");

@@ -5,8 +5,6 @@
 mod date;
 mod outcome;
 mod player;
-#[cfg(test)]
-mod tests;
 
 pub use date::Date;
 pub use outcome::{Outcome, Points, Reason, Winner};

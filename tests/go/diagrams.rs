@@ -1,4 +1,6 @@
-use crate::go::{Board, Pattern, Size};
+//! Boards and patterns as text: our own diagrams, and those of Sensei's Library.
+
+use okonomi::{Board, Pattern, Size};
 
 /// A diagram for Sensei's Library, from its lines with `/` between them.
 fn senseis(lines: &str) -> String {

@@ -1,12 +1,8 @@
-//! Tests of the readers of game information.
+//! Dates, results, ranks, komi and handicaps, as records write them.
 
 use std::fmt::Display;
 
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
-
-use super::*;
-use crate::go::{NodeIndex, Size};
+use okonomi::{Date, Game, GameInfo, NodeIndex, Outcome, Points, Rank, Reason, Size, Winner};
 
 fn info(properties: &[(&str, &str)]) -> GameInfo {
     let mut game = Game::new(Size::STANDARD);
@@ -176,7 +172,9 @@ fn information_is_found_along_the_main_line_only() {
     let side = game.add_node(NodeIndex::ROOT).unwrap();
     game.add_property(side, "PW", "Side").unwrap();
     game.add_property(main, "PB", " Main ").unwrap();
-    assert_eq!(game.info(), GameInfo { black: Some("Main".into()), ..GameInfo::default() });
+    let mut expected = GameInfo::default();
+    expected.black = Some("Main".into());
+    assert_eq!(game.info(), expected);
 }
 
 #[test]
@@ -184,21 +182,6 @@ fn a_servers_own_names_count_only_together() {
     let found = info(&[("TE", "Harbour Open"), ("RD", "2018-09-02"), ("KO", "6.5")]);
     assert_eq!(found, info(&[("EV", "Harbour Open"), ("DT", "2018-09-02"), ("KM", "6.5")]));
     assert_eq!(info(&[("TE", "1")]), GameInfo::default());
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn whatever_is_read_prints_as_text_that_reads_the_same(
-        text in "([0-9]{1,4}|[0-9]{8,21}|[-/.,: +]|B\\+|Oct|昭和|十|半|子|段|[kdp]|\\PC){0,7}",
-    ) {
-        let found = info(&["DT", "RE", "BR", "KM", "HA"].map(|name| (name, text.as_str())));
-        prop_assert_eq!(found.date.map(|date| date.to_string().parse().unwrap()), found.date);
-        prop_assert_eq!(found.komi.map(|komi| komi.to_string().parse().unwrap()), found.komi);
-        prop_assert_eq!(found.black_rank.map(|rank| rank.to_string().parse().unwrap()), found.black_rank);
-        prop_assert_eq!(found.outcome.and_then(|outcome| Outcome::read(&outcome.to_string())), found.outcome);
-    }
 }
 
 #[test]

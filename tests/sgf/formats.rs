@@ -1,7 +1,8 @@
-use encoding_rs::{EUC_KR, SHIFT_JIS};
+//! GIB, NGF and UGF, and trees that hold several games.
 
-use super::{Format, Records};
-use crate::sgf::{self, Error, Extent, Record, WarningKind};
+use encoding_rs::{EUC_KR, SHIFT_JIS};
+use okonomi::formats::{Format, Records};
+use okonomi::sgf::{self, Error, Record, WarningKind};
 
 const GIB: &str = r"\HS
 \[GAMEBLACKNAME=Bo Linnet (2K)\]
@@ -35,6 +36,10 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Record, Error> {
 
 fn kinds(record: &Record) -> Vec<WarningKind> {
     record.warnings.iter().map(sgf::Warning::kind).collect()
+}
+
+fn is_cut_off(record: &Record) -> bool {
+    kinds(record).contains(&WarningKind::CutOff)
 }
 
 fn assert_reads_as(text: &str, meant: &str) {
@@ -166,7 +171,7 @@ fn a_record_cut_anywhere_keeps_its_first_moves_or_is_refused() {
         for cut in (0..text.len()).filter_map(|length| read(&text[..length]).ok()) {
             assert!(whole.starts_with(&moves(&cut)));
             // This UGF has no count, and the format has no end mark.
-            assert!(text == UGF || moves(&cut) == whole || cut.extent == Extent::CutOff);
+            assert!(text == UGF || moves(&cut) == whole || is_cut_off(&cut));
         }
     }
 }
@@ -210,8 +215,8 @@ fn very_many_comments_on_one_move_are_all_kept() {
     assert_eq!(read(text).unwrap().game.root().values("C").len(), 100_000);
 }
 
-const COMMENTED_GIB: &str = include_str!("../../tests/data/server-cases/gib-commentary.gib");
-const PAIR_UGF: &str = include_str!("../../tests/data/server-cases/ugf-pair-figures.ugi");
+const COMMENTED_GIB: &str = include_str!("../data/server-cases/gib-commentary.gib");
+const PAIR_UGF: &str = include_str!("../data/server-cases/ugf-pair-figures.ugi");
 
 #[test]
 fn a_newer_gib_has_its_players_size_and_commentary() {
@@ -221,7 +226,7 @@ fn a_newer_gib_has_its_players_size_and_commentary() {
     assert_reads_as(COMMENTED_GIB, meant);
     assert_reads_as(&COMMENTED_GIB.replace('\n', "\r\n"), meant);
     assert_eq!(read(EUC_KR.encode(COMMENTED_GIB).0).unwrap().game, read(COMMENTED_GIB).unwrap().game);
-    assert_eq!(read(COMMENTED_GIB.strip_suffix("\\RE\n").unwrap()).unwrap().extent, Extent::CutOff);
+    assert!(is_cut_off(&read(COMMENTED_GIB.strip_suffix("\\RE\n").unwrap()).unwrap()));
     assert_eq!(root_value(GIB.replace("DUM:0,GONGJE:5", "DUM:5,GONGJE:0"), "KM"), "-5");
     assert_eq!(read(COMMENTED_GIB.replace("LINE:13", "LINE:40")).unwrap_err().line(), 2);
 }
@@ -234,8 +239,9 @@ Black is thick.];W[])(;AE[cc]AW[gg];B[ee]C[The centre.]))";
     assert_reads_as(PAIR_UGF, meant);
     assert_eq!(root_value(PAIR_UGF.replace("=CH", "=JPN"), "RU"), "Japanese");
     assert_eq!(kinds(&read(format!("{UGF} .Text,0,999,Buy now\n")).unwrap()), [WarningKind::Skipped]);
-    for (moves, extent) in [(0, Extent::Whole), (4, Extent::Whole), (5, Extent::CutOff)] {
-        assert_eq!(read(UGF.replace("Size=9", &format!("Size=9\nMoves={moves}"))).unwrap().extent, extent);
+    for (moves, is_cut) in [(0, false), (4, false), (5, true)] {
+        let record = read(UGF.replace("Size=9", &format!("Size=9\nMoves={moves}"))).unwrap();
+        assert_eq!(is_cut_off(&record), is_cut);
     }
 }
 
@@ -250,7 +256,7 @@ fn a_blank_line_in_the_header_of_an_ngf_may_be_a_missing_fact() {
 #[test]
 fn a_branch_with_other_players_is_a_game_of_its_own() {
     let games = |text: &str| Records::new("-", text.as_bytes(), None).unwrap().collect::<Result<Vec<_>, _>>();
-    let read = games(include_str!("../../tests/data/server-cases/sgf-games-in-branches.sgf")).unwrap();
+    let read = games(include_str!("../data/server-cases/sgf-games-in-branches.sgf")).unwrap();
     let meant =
         "(;SZ[9]KM[5.5]PB[Ada]BR[1d]PW[Bo]WR[2d]RE[B+R];B[ee]C[Shared.](;W[cc];B[gg])(;W[ec]PB[Ada]RE[W+T]))
         (;SZ[9]KM[5.5]PB[Ada]BR[1d];B[ee];W[dc];PW[Cy]B[gc]DT[2001];W[aa])

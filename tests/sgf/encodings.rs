@@ -1,11 +1,14 @@
+//! How the encoding of a game is chosen.
+
 use encoding_rs::{
     BIG5, EUC_JP, EUC_KR, Encoding, GBK, ISO_2022_JP, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252,
 };
+use okonomi::formats::Records;
+use okonomi::sgf::{Reader, Record, WarningKind, to_string};
+use okonomi::{Game, NodeIndex, Size};
 
 use super::{only, refusal};
-use crate::formats::Records;
-use crate::go::{Game, NodeIndex, Size, mix};
-use crate::sgf::{Reader, Record, WarningKind, to_string};
+use crate::common::Rng;
 
 const JAPANESE: &str = "白はここで隅を守るべきでした。実戦は黒に先手で利かされて、中央の石が十分に働かず、苦しい展開になったと解説者も評しています。";
 const CHINESE: &str = "白棋这里应该先在角上补一手，实战被黑棋先手便宜以后，中间的几个子变得很重，后面的战斗一直都非常辛苦，最后只好认输。";
@@ -154,14 +157,13 @@ fn valid_text_whose_bytes_look_like_brackets_is_never_changed() {
             [&characters[..], &characters, &["]", "\\", ";B[aa]", ")", "(", "\n", "PW[x]", ")(;GM[1]"]]
                 .concat();
         for seed in 0..2000_u64 {
-            let text = |salt: u64| -> String {
-                (0..4).map(|at| pieces[mix(seed << 8 | salt << 4 | at) as usize % pieces.len()]).collect()
-            };
+            let mut rng = Rng::new(seed);
+            let mut text = || -> String { (0..4).map(|_| rng.pick(&pieces)).collect() };
             let mut game = Game::new(Size::STANDARD);
-            game.add_property(NodeIndex::ROOT, "GC", &text(0)).unwrap();
-            for (salt, played) in [(1, "B[aa]"), (2, "B[bb]")] {
+            game.add_property(NodeIndex::ROOT, "GC", &text()).unwrap();
+            for played in ["B[aa]", "B[bb]"] {
                 let node = game.add_move(NodeIndex::ROOT, played.parse().unwrap()).unwrap();
-                game.add_property(node, "C", &text(salt)).unwrap();
+                game.add_property(node, "C", &text()).unwrap();
             }
             let written = to_string(&game).replace("UTF-8", encoding.name()).repeat(2);
             let records: Vec<_> = Reader::new(&encoding.encode(&written).0).collect();

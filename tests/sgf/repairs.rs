@@ -1,5 +1,8 @@
+//! What is read in silence, what is repaired with a warning, and what is refused.
+
+use okonomi::sgf::{Reader, Record, Warning, WarningKind, parse, to_string};
+
 use super::{only, refusal};
-use crate::sgf::{Reader, Record, Warning, WarningKind, parse, to_string};
 
 /// Checks that each text reads as its well-formed twin, with or without a warning.
 fn check(warns: bool, pairs: &[(&str, &str)]) {
@@ -149,7 +152,7 @@ fn an_escaped_bracket_closes_the_one_before_it() {
 
 #[test]
 fn a_download_from_fox_has_its_line_breaks_and_one_setup() {
-    let record = only(include_str!("../../../tests/data/server-cases/sgf-fox-download.sgf"));
+    let record = only(include_str!("../data/server-cases/sgf-fox-download.sgf"));
     let meant =
         "(;KM[0]HA[0]RU[Chinese]RE[W+3.5]AP[foxwq]AB[dd][pp];W[pd]C[One\ntwo C:\\\\new \\]](;B[dp])(;B[qf]))";
     assert_eq!(record.game, only(meant).game);

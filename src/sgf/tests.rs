@@ -1,8 +1,5 @@
 //! Where a collection is cut into its games.
 
-use std::io::{self, Read};
-
-use crate::formats::Records;
 use crate::go::mix;
 use crate::sgf::{Games, Parts, Reader};
 
@@ -49,38 +46,4 @@ fn reading_in_parts_gives_what_reading_the_whole_does() {
         games += expected.len();
     }
     assert!(games > 10_000);
-}
-
-#[test]
-fn games_that_straddle_blocks_keep_their_numbers_and_lines() {
-    let game = |number: usize| format!("(;GM[1]C[碁 {}\\]]\r\n;B[aa]?)\r\n", "x".repeat(number % 97));
-    let text: String = (0..5000).map(game).collect();
-    let utf16: Vec<u8> = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.as_bytes(), &utf16] {
-        let mut count = 0;
-        for record in Reader::new(bytes).map(Result::unwrap) {
-            assert_eq!((record.index, record.warnings[0].line()), (count, 2 * count + 2));
-            assert_eq!(record.game.root().comment().unwrap().len(), "碁 ]".len() + count % 97);
-            count += 1;
-        }
-        assert_eq!(count, 5000);
-    }
-}
-
-#[test]
-fn a_stream_that_fails_keeps_its_whole_games_and_says_where() {
-    struct Failing;
-    impl Read for Failing {
-        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-            Err(io::Error::other("the line is down"))
-        }
-    }
-    let text = "(;GM[1];B[aa];W[bb])\n".repeat(10_000);
-    let mut read: Vec<_> = Records::new("", text.as_bytes().chain(Failing), None).unwrap().collect();
-    let error = read.pop().unwrap().unwrap_err();
-    assert_eq!(
-        (error.line(), error.to_string().as_str()),
-        (read.len() + 1, "cannot read from here on: the line is down")
-    );
-    assert!(read.len() > 5000 && read.iter().all(|record| record.as_ref().unwrap().game.node_count() == 3));
 }
