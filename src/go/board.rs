@@ -26,7 +26,7 @@ const STEP: usize = 32;
 /// let board: Board = ". X .\n. O .\n. . .".parse()?;
 /// assert_eq!(board.stone("ba".parse()?), Some(Color::Black));
 /// assert_eq!(Board::unpack(board.size(), board.packed())?, board);
-/// # Ok::<(), okonomi::ParseError>(())
+/// # Ok::<(), okonomi::go::ParseError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board {
@@ -217,7 +217,7 @@ impl Board {
     /// let board: Board = "X . .\n. O .".parse()?;
     /// assert_eq!(board.to_dense(), [1, 0, 0, 0, 2, 0]);
     /// assert_eq!(Board::from_dense(board.size(), &board.to_dense())?, board);
-    /// # Ok::<(), okonomi::ParseError>(())
+    /// # Ok::<(), okonomi::go::ParseError>(())
     /// ```
     pub fn to_dense(&self) -> Vec<u8> {
         let mut cells = Vec::new();

@@ -9,11 +9,12 @@ use super::{Board, Color, ParseError, Point, Size, Symmetry};
 /// A rectangle of points, such as a corner. It prints as in SGF: `aa:jj`.
 ///
 /// ```
-/// use okonomi::{Area, Size};
+/// use okonomi::go::Area;
+/// use okonomi::Size;
 ///
 /// let corner = Area::parse("K10:A19", Size::STANDARD)?;
 /// assert_eq!(corner.name(Size::STANDARD), "A19:K10");
-/// # Ok::<(), okonomi::ParseError>(())
+/// # Ok::<(), okonomi::go::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Area {
@@ -140,7 +141,7 @@ impl Wanted {
 ///     | . . . X"
 ///     .parse()?;
 /// assert_eq!(corner.size().to_string(), "4x4");
-/// # Ok::<(), okonomi::ParseError>(())
+/// # Ok::<(), okonomi::go::ParseError>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Pattern {

@@ -14,7 +14,8 @@ pub(crate) const COLUMN_LETTERS: &[u8; 25] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
 /// [`Point::name`] and [`Point::parse`]. Points sort row by row.
 ///
 /// ```
-/// use okonomi::{Point, Size};
+/// use okonomi::Size;
+/// use okonomi::go::Point;
 ///
 /// let point = Point::parse("Q16", Size::STANDARD)?;
 /// assert_eq!((point.x(), point.y()), (15, 3));
@@ -244,12 +245,13 @@ impl Size {
     /// A point's place in the order of [`Size::points`], which is `y * columns + x`, if it is on the board.
     ///
     /// ```
-    /// use okonomi::{Point, Size};
+    /// use okonomi::go::Point;
+    /// use okonomi::Size;
     ///
     /// let point = Point::parse("Q16", Size::STANDARD)?;
     /// assert_eq!(Size::STANDARD.index_of(point), Some(72));
     /// assert_eq!(Size::STANDARD.point_at(72), Some(point));
-    /// # Ok::<(), okonomi::ParseError>(())
+    /// # Ok::<(), okonomi::go::ParseError>(())
     /// ```
     #[inline]
     pub const fn index_of(self, point: Point) -> Option<usize> {

@@ -15,7 +15,8 @@ use super::{Board, Move, ParseError, Point, Size, with_vectors};
 /// bottom, 4 then exchanges columns and rows. It reads and prints as that number.
 ///
 /// ```
-/// use okonomi::{Point, Size, Symmetry};
+/// use okonomi::Size;
+/// use okonomi::go::{Point, Symmetry};
 ///
 /// let mirror = Symmetry::ALL[1];
 /// let point = Point::parse("Q16", Size::STANDARD)?;

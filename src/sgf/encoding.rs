@@ -35,7 +35,7 @@ const ESCAPE: u8 = 0x1B;
 /// use okonomi::sgf::Encoding;
 ///
 /// assert_eq!("cp949".parse::<Encoding>()?.to_string(), "EUC-KR");
-/// # Ok::<(), okonomi::ParseError>(())
+/// # Ok::<(), okonomi::go::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::survey::{KnownMove, Surveyor};
+use super::{KnownMove, Surveyor};
+use crate::filter::Filter;
 use crate::go::{Area, Board, Game, Move, Point, Symmetry};
-use crate::store::{Cancel, Error, ErrorKind, Filter, GameId, NextMove, Query, Result, Store};
+use crate::lookup::{NextMove, Query};
+use crate::store::{Cancel, Error, ErrorKind, GameId, Result, Store};
 
 /// In the order of the symmetries that take each to the top left, and back.
 const CORNERS: [&str; 4] = ["top left", "top right", "bottom left", "bottom right"];
@@ -14,7 +16,7 @@ const CORNERS: [&str; 4] = ["top left", "top right", "bottom left", "bottom righ
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct ReviewQuery {
-    filter: Filter,
+    pub(crate) filter: Filter,
     cancel: Cancel,
 }
 
@@ -27,9 +29,9 @@ impl ReviewQuery {
         Self::default()
     }
 
-    /// Only the games that this filter keeps.
+    /// Only the games that this filter keeps, and any earlier one.
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { filter: self.filter.and(filter), ..self }
     }
 
     /// Lets another thread stop the work.
@@ -101,7 +103,8 @@ impl Store {
     /// there instead. [`Review::annotate`] writes that into the game.
     ///
     /// ```
-    /// use okonomi::{Game, NodeIndex, Options, ReviewQuery, Size, Store, Writer};
+    /// use okonomi::{Game, NodeIndex, Options, Size, Store, Writer};
+    /// use okonomi::study::ReviewQuery;
     /// # let folder = tempfile::tempdir()?;
     ///
     /// let mut game = Game::new(Size::STANDARD);
@@ -185,7 +188,7 @@ impl<Known: Clone, Ask: Fn(&Board) -> Result<(u64, Vec<Known>)>> Answers<Known, 
 fn review_whole_board(surveyor: Surveyor<'_>, steps: &[Step]) -> Result<Vec<ReviewedMove>> {
     let query = Query::new().filter(surveyor.filter.clone());
     let ask = |board: &Board| {
-        surveyor.require_wanted()?;
+        surveyor.cancel.require_wanted()?;
         let summary = surveyor.store.lookup_as_it_is(board, &query)?.summary()?;
         Ok((summary.games, summary.moves))
     };

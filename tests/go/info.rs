@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use okonomi::{Date, Game, GameInfo, NodeIndex, Outcome, Points, Rank, Reason, Size, Winner};
+use okonomi::go::{Date, GameInfo, Outcome, Points, Rank, Reason};
+use okonomi::{Game, NodeIndex, Size, Winner};
 
 fn info(properties: &[(&str, &str)]) -> GameInfo {
     let mut game = Game::new(Size::STANDARD);

@@ -1,6 +1,7 @@
 //! The markup of a node.
 
-use okonomi::{Game, Mark, NodeIndex, Point, Size};
+use okonomi::go::{Mark, Point};
+use okonomi::{Game, NodeIndex, Size};
 
 fn marks(properties: &[(&str, &str)]) -> Vec<Mark> {
     let mut game = Game::new(Size::new(9, 5).unwrap());

@@ -13,7 +13,7 @@ use crate::go::{ParseError, text};
 /// that differ by more than case stay different.
 ///
 /// ```
-/// use okonomi::plain_name;
+/// use okonomi::go::plain_name;
 ///
 /// assert_eq!(plain_name("Lee Se-dol"), "lee sedol");
 /// assert_eq!(plain_name("LEE Se Dol (9p)"), "lee sedol");
@@ -158,7 +158,7 @@ fn is_unspaced(letter: char) -> bool {
 /// rank is professional only if the text says so.
 ///
 /// ```
-/// use okonomi::Rank;
+/// use okonomi::go::Rank;
 ///
 /// assert!("5k".parse::<Rank>()? < "3d".parse()?);
 /// assert!("7d".parse::<Rank>()? < "1p".parse()?);

@@ -7,8 +7,11 @@ use std::{fs, io};
 
 use indicatif::HumanBytes;
 use okonomi::api::Given;
+use okonomi::games::Skip;
+use okonomi::import::ImportReport;
 use okonomi::sgf::Encoding;
-use okonomi::{Error, Import, ImportReport, PositionIndex, Skip, Store, Stride, SyncRefusal};
+use okonomi::store::{PositionIndex, Stride, SyncRefusal};
+use okonomi::{Error, Import, Store};
 use serde::Serialize;
 
 use self::narrator::Narrator;
@@ -135,7 +138,7 @@ impl Args {
             note("rejected", format_args!("{}: cannot read: {error}", path.display()));
         }
         let mut imported = Imported::default();
-        imported.report.files = errors.len() as u64;
+        
         imported.report.rejected = errors.len() as u64;
         out.print_with(&imported, |out, imported| self.print(out, &imported.report))?;
         let seems_swapped = self.store.exists() && Store::open(&self.store).is_err();

@@ -1,0 +1,500 @@
+//! A filter at work on one segment.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Condition, Filter, Fit, IdRanges, NameField, PropertyPart, Wanted};
+use crate::copies::{Concern, Links, Part};
+use crate::engine::partition_point;
+use crate::games::{NameId, StoredGame, date_code};
+use crate::go::{Date, Winner, fold};
+use crate::store::{Amended, GameId, NodeId, Result, Store};
+
+/// Which records of the games that meet a filter's conditions it keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// The lead of each.
+    Leads,
+    /// All of them.
+    Games,
+    /// Those that meet any conditions on files and sources themselves.
+    Records,
+}
+
+/// Decides on a segment's records one at a time, as later segments have left them.
+#[derive(Debug)]
+pub(crate) struct SegmentFilter<'a> {
+    /// `None` if it has no conditions.
+    judge: Option<Box<Judge<'a>>>,
+    scope: Scope,
+    concern: Concern,
+    pub amended: Amended<'a>,
+    pub links: &'a Links,
+}
+
+/// A filter with conditions.
+#[derive(Debug)]
+struct Judge<'a> {
+    store: &'a Store,
+    /// The place of its segment in the store.
+    segment: usize,
+    exact: bool,
+    has_player: bool,
+    window: Window,
+    /// The conditions that the row of a game's lead decides.
+    on_facts: Vec<Condition>,
+    /// Those on ids and properties, which need all the records of a game.
+    on_records: Vec<Condition>,
+    /// Those on names, in order of field.
+    names: Vec<(NameField, Arc<Wanted>)>,
+    /// How many of those are on players. They come first.
+    players: usize,
+}
+
+/// A record, with the place in the store of the segment that has its names, unless that is the judge's.
+#[derive(Clone, Copy)]
+struct Named<'a, 'b> {
+    record: &'b StoredGame<'a>,
+    home: Option<usize>,
+}
+
+impl<'a> SegmentFilter<'a> {
+    #[inline]
+    pub fn new(store: &'a Store, segment: usize, filter: &Filter, scope: Scope) -> Result<Self> {
+        let judge = if filter.keeps_all_games() { None } else { Some(Judge::new(store, segment, filter)?) };
+        let concern = judge.as_ref().map_or(Concern::Counts, |judge| judge.concern());
+        Ok(Self {
+            judge,
+            scope,
+            concern,
+            amended: store.amended(segment)?,
+            links: store.links_for(segment, filter)?,
+        })
+    }
+
+    /// Whether it leaves out no game but dropped ones.
+    pub fn keeps_all(&self) -> bool {
+        self.judge.is_none() && self.amended.amendments.removed == 0
+    }
+
+    /// The numbers that are worth asking about, among those of a segment with this many records.
+    pub fn window(&self, records: u32) -> Range<u32> {
+        self.judge.as_ref().map_or(0..records, |judge| judge.window.numbers.clone())
+    }
+
+    /// The part of a record, unless it can be judged and counted as if it had none.
+    #[inline(always)]
+    pub fn part(&self, record: u32) -> Option<&'a Part> {
+        self.amended.amendments.is_marked(record).then(|| self.links.part(record, self.concern))?
+    }
+
+    /// A record of the segment as it is now, if it is still there and meets the conditions.
+    #[inline(always)]
+    pub fn kept(&mut self, mut record: StoredGame<'a>) -> Result<Option<StoredGame<'a>>> {
+        Ok(self.keeps(&mut record)?.then_some(record))
+    }
+
+    /// The same, with the record brought up to date where it lies.
+    #[inline(always)]
+    pub fn keeps(&mut self, record: &mut StoredGame<'a>) -> Result<bool> {
+        self.keeps_as(record, self.part(record.number))
+    }
+
+    /// The same, for a caller that has the record's part at hand.
+    #[inline(always)]
+    pub fn keeps_as(&mut self, record: &mut StoredGame<'a>, part: Option<&Part>) -> Result<bool> {
+        if !self.amended.update(record)? || (self.scope == Scope::Leads && part.is_some_and(Part::is_copy)) {
+            return Ok(false);
+        }
+        let Some(judge) = &self.judge else { return Ok(true) };
+        if !judge.window.numbers.contains(&record.number) {
+            return Ok(false);
+        }
+        if let Some(part) = part {
+            return judge.keeps_linked(record, part, self.scope);
+        }
+        Ok(judge.has_the_facts(record)?
+            && (judge.names.is_empty()
+                || judge.has_the_names(Named { record, home: self.amended.home_of(record.number) })?)
+            && (judge.on_records.is_empty() || judge.has_the_records(std::slice::from_ref(record))?))
+    }
+
+    /// Whether the filter's player won a game that it has kept. `None` if nobody won, or if the player could be
+    /// either side.
+    pub fn player_won(&mut self, game: &StoredGame<'a>) -> Result<Option<bool>> {
+        let part = self.part(game.number);
+        let Some(judge) = self.judge.as_ref().filter(|judge| judge.has_player) else {
+            return Ok(None);
+        };
+        let mut sides =
+            judge.sides_of_player(Named { record: game, home: self.amended.home_of(game.number) })?;
+        if let Some(part) = part {
+            for record in namers(&judge.records_of(part)?, &["PB", "PW"])? {
+                if sides == [false; 2] {
+                    sides = judge.sides_of_player(judge.named(record)?)?;
+                }
+            }
+        }
+        let [is_black, is_white] = sides;
+        Ok(match game.row.winner().filter(|_| is_black != is_white) {
+            Some(Winner::Black) => Some(is_black),
+            Some(Winner::White) => Some(is_white),
+            _ => None,
+        })
+    }
+}
+
+impl<'a> Judge<'a> {
+    fn new(store: &'a Store, segment: usize, filter: &Filter) -> Result<Box<Self>> {
+        use Condition::{Except, ExceptLast, Game, Ids, Last, Property};
+        store.check_filter(filter)?;
+        let wanted = |(field, text)| Ok((field, store.wanted(field, text)?));
+        let mut names = filter.names().map(wanted).collect::<Result<Vec<_>>>()?;
+        names.sort_by_key(|&(field, _)| field);
+        let others = filter.conditions.iter().filter(|condition| condition.name().is_none()).cloned();
+        let (on_records, on_facts) = others.partition(|it| {
+            matches!(it, Property(_) | Game(_) | Ids(_) | Except(_) | Last(_) | ExceptLast(_))
+        });
+        Ok(Box::new(Self {
+            store,
+            segment,
+            exact: filter.exact,
+            has_player: filter.has_player(),
+            window: store.window(segment, filter)?,
+            on_facts,
+            on_records,
+            players: names.partition_point(|(field, _)| field.is_person()),
+            names,
+        }))
+    }
+
+    fn concern(&self) -> Concern {
+        if !self.on_records.is_empty() || self.players < self.names.len() {
+            Concern::All
+        } else if self.players > 0 {
+            Concern::Players
+        } else {
+            Concern::Counts
+        }
+    }
+
+    #[inline(always)]
+    fn has_the_facts(&self, game: &StoredGame<'_>) -> Result<bool> {
+        let row = game.row;
+        for condition in &self.on_facts {
+            let is_met = match *condition {
+                Condition::Since(date) => first_day(row.date_code()) >= date_code(date),
+                Condition::Until(date) => {
+                    row.date_code() != 0 && first_day(row.date_code()) <= last_day(date)
+                }
+                Condition::Winner(winner) => row.winner() == Some(winner),
+                Condition::MinRank(rank) => game.ranks()?.iter().all(|&own| own >= Some(rank)),
+                Condition::Handicap(stones) => row.handicap().unwrap_or(0) == stones,
+                Condition::Komi(komi) => row.komi() == Some(komi),
+                Condition::Size(size) => row.size() == Some(size),
+                _ => unreachable!("a condition that is on no name and no id needs its test here"),
+            };
+            if !is_met {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn has_the_names(&self, named: Named<'_, '_>) -> Result<bool> {
+        for condition in self.players..self.names.len() {
+            if !self.has_the_name(named, condition)? {
+                return Ok(false);
+            }
+        }
+        self.has_the_players(named)
+    }
+
+    #[inline(always)]
+    fn has_the_players(&self, named: Named<'_, '_>) -> Result<bool> {
+        let names = named.record.row.names();
+        // Whether each side plays against the opponent that is asked for.
+        let mut may_be_black = true;
+        let mut may_be_white = true;
+        for condition in 0..self.players {
+            let field = self.names[condition].0;
+            let accepts = |name: NameId| self.accepts(named, condition, name);
+            let is_met = match field {
+                NameField::Opponent => {
+                    may_be_black &= accepts(names.white)?;
+                    may_be_white &= accepts(names.black)?;
+                    may_be_black || may_be_white
+                }
+                NameField::Black => may_be_black && accepts(names.black)?,
+                NameField::White => may_be_white && accepts(names.white)?,
+                _ => (may_be_black && accepts(names.black)?) || (may_be_white && accepts(names.white)?),
+            };
+            if !is_met {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// For a condition that is not on a player.
+    #[inline(always)]
+    fn has_the_name(&self, named: Named<'_, '_>, condition: usize) -> Result<bool> {
+        let names = named.record.row.names();
+        let name = match self.names[condition].0 {
+            NameField::Event => names.event,
+            NameField::Source => names.shown_source(),
+            _ => names.file,
+        };
+        self.accepts(named, condition, name)
+    }
+
+    /// Whether Black may be the filter's player, and whether White may.
+    fn sides_of_player(&self, named: Named<'_, '_>) -> Result<[bool; 2]> {
+        let names = named.record.row.names();
+        let is_player = |own: NameId, other: NameId| -> Result<bool> {
+            for condition in 0..self.players {
+                let name = match self.names[condition].0 {
+                    NameField::Player => own,
+                    NameField::Opponent => other,
+                    _ => continue,
+                };
+                if !self.accepts(named, condition, name)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        Ok([is_player(names.black, names.white)?, is_player(names.white, names.black)?])
+    }
+
+    /// For the records of one game, the lead first.
+    fn has_the_records(&self, records: &[StoredGame<'_>]) -> Result<bool> {
+        let is_among = |ids: &IdRanges| records.iter().any(|record| ids.contains(record.id()));
+        for condition in &self.on_records {
+            let is_met = match condition {
+                Condition::Game(ids) | Condition::Ids(ids) => is_among(ids),
+                Condition::Except(ids) => !is_among(ids),
+                Condition::Property(PropertyPart { name, part }) => {
+                    let has_it = |record: &StoredGame<'_>| {
+                        Ok(record.game_values(name)?.iter().any(|value| fold(value).contains(part)))
+                    };
+                    any(editor(records, &[name])?.map_or(records, std::slice::from_ref), has_it)?
+                }
+                _ => self.window.leads.contains(&records[0].id()),
+            };
+            if !is_met {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn keeps_linked(&self, record: &StoredGame<'a>, part: &Part, scope: Scope) -> Result<bool> {
+        if !self.has_the_facts(&self.store.with_facts(*record, Some(part))?)? {
+            return Ok(false);
+        }
+        if self.names.is_empty() && self.on_records.is_empty() {
+            return Ok(true);
+        }
+        let records = self.records_of(part)?;
+        for condition in self.players..self.names.len() {
+            let asked = match self.names[condition].0 {
+                NameField::Event => namers(&records, &["EV"])?,
+                _ if scope == Scope::Records => std::slice::from_ref(record),
+                _ => &records,
+            };
+            if !any(asked, |record| self.has_the_name(self.named(record)?, condition))? {
+                return Ok(false);
+            }
+        }
+        Ok(any(namers(&records, &["PB", "PW"])?, |record| self.has_the_players(self.named(record)?))?
+            && self.has_the_records(&records)?)
+    }
+
+    fn records_of(&self, part: &Part) -> Result<Vec<StoredGame<'a>>> {
+        part.game.row.ids().map(|id| self.store.live_game(id)).collect()
+    }
+
+    fn named<'b>(&self, record: &'b StoredGame<'a>) -> Result<Named<'a, 'b>> {
+        let segment = self.store.segment_of(record.id())?;
+        let home = self.store.amended(segment)?.home_of(record.number).unwrap_or(segment);
+        Ok(Named { record, home: Some(home).filter(|&home| home != self.segment) })
+    }
+
+    /// Whether one of a record's names meets the condition with this number.
+    #[inline(always)]
+    fn accepts(&self, named: Named<'_, '_>, condition: usize, id: NameId) -> Result<bool> {
+        let wanted = &self.names[condition].1;
+        Ok(match wanted.fit(self.store, named.home.unwrap_or(self.segment), id)? {
+            Fit::Not => false,
+            Fit::Whole => true,
+            fit => !self.exact && fit >= wanted.best(self.store)?,
+        })
+    }
+}
+
+/// The record of a game that last had one of some properties edited, and so overrules the others.
+fn editor<'a, 'b>(records: &'b [StoredGame<'a>], properties: &[&str]) -> Result<Option<&'b StoredGame<'a>>> {
+    let mut edits = Vec::new();
+    for record in records.iter().filter(|_| records.len() > 1) {
+        let Some(log) = record.log()? else { continue };
+        let edited = properties.iter().filter_map(|&name| log.properties.get(name));
+        edits.extend(edited.map(|edited| (edited.history.newest(), record)));
+    }
+    Ok(edits.into_iter().max_by_key(|&(stamp, _)| stamp).map(|(_, record)| record))
+}
+
+/// The records of a game whose names from these properties count. What an edit says is in the lead's row.
+fn namers<'a, 'b>(records: &'b [StoredGame<'a>], properties: &[&str]) -> Result<&'b [StoredGame<'a>]> {
+    Ok(if editor(records, properties)?.is_some() { &records[..1] } else { records })
+}
+
+fn any<'a>(
+    records: &[StoredGame<'a>],
+    mut meets: impl FnMut(&StoredGame<'a>) -> Result<bool>,
+) -> Result<bool> {
+    records.iter().try_fold(false, |is_met, record| Ok(is_met || meets(record)?))
+}
+
+/// A filter at work on nodes that come in any order, such as those that comments name.
+pub(crate) struct NodeFilter<'a> {
+    pub(crate) filter: Filter,
+    scope: Scope,
+    /// By segment, from first use.
+    segment_filters: BTreeMap<usize, SegmentFilter<'a>>,
+}
+
+impl<'a> NodeFilter<'a> {
+    pub fn new(filter: &Filter, scope: Scope) -> Self {
+        Self { filter: filter.clone(), scope, segment_filters: BTreeMap::new() }
+    }
+
+    pub fn keeps(&mut self, store: &'a Store, (id, node): (GameId, NodeId)) -> Result<bool> {
+        let Some(game) = store.unamended_game(id)? else { return Ok(false) };
+        self.keeps_node_of(store, game, node)
+    }
+
+    /// The same, for a caller that has the node's game at hand.
+    pub fn keeps_node_of(&mut self, store: &'a Store, game: StoredGame<'a>, node: NodeId) -> Result<bool> {
+        let number = store.segment_of(game.id())?;
+        let segment_filter = match self.segment_filters.entry(number) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                place.insert(SegmentFilter::new(store, number, &self.filter, self.scope)?)
+            }
+        };
+        Ok((!self.filter.main_line || game.is_on_main_line(node)) && segment_filter.kept(game)?.is_some())
+    }
+}
+
+const ALL: Range<GameId> = GameId(0)..GameId(u64::MAX);
+
+#[derive(Debug)]
+struct Window {
+    /// The numbers outside which the filter keeps no record of the segment.
+    numbers: Range<u32>,
+    /// The ids among which a game's lead must be.
+    leads: Range<GameId>,
+}
+
+impl Store {
+    #[inline]
+    fn window(&self, number: usize, filter: &Filter) -> Result<Window> {
+        let mut leads = ALL;
+        let mut named = ALL;
+        for condition in &filter.conditions {
+            match *condition {
+                Condition::Last(count) => leads.start = leads.start.max(self.first_of_last(count, filter)?),
+                Condition::ExceptLast(count) => leads.end = leads.end.min(self.first_of_last(count, filter)?),
+                Condition::Game(ref ids) | Condition::Ids(ref ids) => {
+                    named = common(named, self.with_their_games(ids.span(), filter)?)
+                }
+                _ => {}
+            }
+        }
+        let newest = self.with_their_games(leads.clone(), filter)?;
+        let numbers = self.numbers_of(number, common(named, newest))?;
+        Ok(Window { numbers, leads })
+    }
+
+    /// The links of a segment, unless the filter ignores them.
+    pub(crate) fn links_for(&self, number: usize, filter: &Filter) -> Result<&Links> {
+        Ok(if filter.records { Links::NONE } else { &self.amended(number)?.amendments.links })
+    }
+
+    /// The numbers of the records of a segment that have these ids.
+    fn numbers_of(&self, number: usize, ids: Range<GameId>) -> Result<Range<u32>> {
+        let segment = &self.segments()[number];
+        let records = segment.meta.games;
+        if ids == ALL {
+            return Ok(0..records);
+        }
+        let first_from =
+            |id: GameId| partition_point(0..records as usize, |game| Ok(segment.game_id(game as u32) < id));
+        Ok(first_from(ids.start)? as u32..first_from(ids.end)? as u32)
+    }
+
+    /// The least range that has these ids, and the other records of their games.
+    fn with_their_games(&self, ids: Range<GameId>, filter: &Filter) -> Result<Range<GameId>> {
+        let mut wider = ids.clone();
+        if ids != ALL && self.link_counts().copies > 0 {
+            for number in 0..self.segments().len() {
+                for part in self.links_for(number, filter)?.within(self.numbers_of(number, ids.clone())?) {
+                    wider = wider.start.min(part.game.span.start)..wider.end.max(part.game.span.end);
+                }
+            }
+        }
+        Ok(wider)
+    }
+
+    /// The id from which games are among the store's last `count`.
+    fn first_of_last(&self, count: u64, filter: &Filter) -> Result<GameId> {
+        let mut left = count;
+        for (number, segment) in self.segments().iter().enumerate().rev() {
+            let amendments = self.amended(number)?.amendments;
+            let links = self.links_for(number, filter)?;
+            let uncounted =
+                segment.meta.dropped_games + amendments.removed as u32 + links.copies.len() as u32;
+            if let Some(rest) = left.checked_sub(segment.meta.games.saturating_sub(uncounted).into()) {
+                left = rest;
+                continue;
+            }
+            let mut first = segment.meta.games;
+            if uncounted == 0 {
+                first -= std::mem::take(&mut left) as u32;
+            }
+            while left > 0 && first > 0 {
+                first -= 1;
+                let is_dropped = segment.meta.dropped_games > 0 && segment.game(first)?.is_dropped();
+                let is_copy = links.part(first, Concern::Counts).is_some_and(Part::is_copy);
+                left -= u64::from(!is_dropped && !is_copy && !amendments.is_removed(first));
+            }
+            return Ok(if first < segment.meta.games {
+                segment.game_id(first)
+            } else {
+                segment.meta.end_game()
+            });
+        }
+        Ok(ALL.start)
+    }
+}
+
+fn common(a: Range<GameId>, b: Range<GameId>) -> Range<GameId> {
+    a.start.max(b.start)..a.end.min(b.end)
+}
+
+/// A date code with 1 for a month or a day that is not known.
+#[inline]
+fn first_day(code: u32) -> u32 {
+    code.saturating_add(100 * u32::from(code.is_multiple_of(10_000)) + u32::from(code.is_multiple_of(100)))
+}
+
+/// A date code that is past every day of a year, a month or a day, and before any later one.
+#[inline]
+fn last_day(date: Date) -> u32 {
+    date_code(date) + if date.month().is_none() { 9999 } else { date.day().map_or(99, |_| 0) }
+}
