@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_main};
+use okonomi::comments::CommentPlace;
 use okonomi::edits::Edit;
 use okonomi::lookup::Summary;
 use okonomi::store::CommentId;

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use okonomi::games::Sort;
 use okonomi::{Filter, Game, Move, NodeId, Options, Position, Store, Writer};
 use support::{Rng, cycle, games_folder, import, play_at_random, random_nodes};
 

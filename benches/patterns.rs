@@ -2,18 +2,19 @@
 //!
 //! It searches the SGF files that `OKONOMI_GAMES` names, or else generated games.
 
-#[path = "../tests/common/mod.rs"]
-mod common;
-#[allow(clippy::duplicate_mod, reason = "the two modules also stand alone, and each needs the random source")]
-mod support;
-
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use common::{NaiveBoard, PlainPattern};
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use okonomi::games::{GameEntry, Sort};
 use okonomi::*;
 use support::*;
+
+#[path = "../tests/common/mod.rs"]
+mod common;
+#[allow(clippy::duplicate_mod, reason = "the two modules also stand alone, and each needs the random source")]
+mod support;
 
 /// The plain search is given one game in this many.
 const THINNING: usize = 500;

@@ -6,6 +6,8 @@ use std::cell::LazyCell;
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use okonomi::go::Symmetry;
+use okonomi::store::Stride;
 use okonomi::*;
 use support::*;
 

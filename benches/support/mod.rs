@@ -2,14 +2,18 @@
 
 #![allow(dead_code, reason = "each benchmark uses a part of this module")]
 
-#[path = "../../tests/common/rng.rs"]
-mod rng;
-
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use okonomi::games::Skip;
+use okonomi::go::{Point, Symmetry};
+use okonomi::store::Stride;
 use okonomi::*;
+
+#[path = "../../tests/common/rng.rs"]
+mod rng;
+
 pub use rng::Rng;
 
 /// About how many nodes a generated game has, which is as many as a professional one.

@@ -1,15 +1,32 @@
-//! A set of hands, two bytes each.
+//! A set of hands, two bytes each, and dealing them. Its file is one container with the sections `RULE` and `HAND`.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::io::ErrorKind;
+use std::iter::FusedIterator;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::error::{Error, Result};
-use super::format::{self, Header, Record, hand_of};
-use super::{Deal, Hand, Level, Order, Puzzle, Rules};
-use crate::engine::{Map, OsVfs, Vfs};
+use super::{Hand, Level, Order, Puzzle, Rules, Target};
+use crate::engine::{
+    self, Container, Kind, Map, Need, OsVfs, SectionName, StorageError, StorageErrorKind, Vfs,
+    write_atomically,
+};
+use crate::go::mix;
+
+const DECK: Kind = Kind { number: 3, version: 1, name: "deck" };
+const RULE: SectionName = SectionName(*b"RULE", Need::ToRead);
+const HAND: SectionName = SectionName(*b"HAND", Need::ToRead);
+
+/// A hand's code, little-endian.
+type Record = [u8; 2];
+
+#[inline]
+pub(super) fn hand_of(record: &Record) -> Hand {
+    Hand::from_code(u16::from_le_bytes(*record))
+}
 
 /// From 1 to 65,536 different hands in order of code, and the puzzle that they were chosen for.
 ///
@@ -27,7 +44,8 @@ use crate::engine::{Map, OsVfs, Vfs};
 /// ```
 #[derive(Clone)]
 pub struct Deck<'a> {
-    header: Header,
+    puzzle: Puzzle,
+    order: Order,
     records: Records<'a>,
 }
 
@@ -72,7 +90,7 @@ impl Deck<'static> {
         if records.is_empty() {
             return Err(Error::EmptyDeck);
         }
-        Ok(Self { header: Header { puzzle, order }, records: Records::Built(records) })
+        Ok(Self { puzzle, order, records: Records::Built(records) })
     }
 
     /// Maps a deck's file, and checks all of it: a deck that opens has no damage left to find.
@@ -91,9 +109,13 @@ impl Deck<'static> {
     }
 
     fn map(vfs: &dyn Vfs, path: &Path) -> Result<Self> {
-        let map = format::map(vfs, path)?;
-        let (header, range) = format::read(&map, path)?;
-        Ok(Self { header, records: Records::Mapped(Arc::new(map), range) })
+        let map = Arc::new(vfs.map(path).map_err(|error| match error.kind() {
+            ErrorKind::IsADirectory => {
+                wrong_kind(path, "not a deck: it is a folder, and a deck is a single file")
+            }
+            _ => StorageError::io(path, "open", error),
+        })?);
+        Self::read(&map, path, |range| Records::Mapped(Arc::clone(&map), range))
     }
 }
 
@@ -109,8 +131,17 @@ impl<'a> Deck<'a> {
     /// # Ok::<(), okonomi::cards::Error>(())
     /// ```
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
-        let (header, range) = format::read(bytes, Path::new("<bytes>"))?;
-        Ok(Self { header, records: Records::Borrowed(bytes[range].as_chunks().0) })
+        Self::read(bytes, Path::new("<bytes>"), |range| Records::Borrowed(bytes[range].as_chunks().0))
+    }
+
+    /// Checks every byte of a deck. `records` is told where its hands lie.
+    fn read(bytes: &[u8], path: &Path, records: impl FnOnce(Range<usize>) -> Records<'a>) -> Result<Self> {
+        let file = Container::open(bytes, path.to_owned(), DECK)?;
+        file.require_known(&[RULE, HAND], Need::ToRead)?;
+        file.damaged_blocks().next().map_or(Ok(()), Err)?;
+        let (puzzle, order) = read_rules(&file)?;
+        let hands = check_hands(&file, bytes, order)?;
+        Ok(Self { puzzle, order, records: records(hands) })
     }
 
     /// Writes the deck to a file and syncs it. Equal decks give equal bytes.
@@ -119,24 +150,45 @@ impl<'a> Deck<'a> {
     /// new one. Anything else at the path is refused and left untouched.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let vfs: Arc<dyn Vfs> = Arc::new(OsVfs);
-        Ok(format::write(&vfs, path.as_ref(), self.header, self.records())?)
+        Ok(self.replace(&vfs, path.as_ref())?)
     }
 
     /// [`Deck::write`] on another file system. Not part of the stable API.
     #[cfg(feature = "internals")]
     #[doc(hidden)]
     pub fn write_on(&self, vfs: &Arc<dyn Vfs>, path: &Path) -> Result<()> {
-        Ok(format::write(vfs, path, self.header, self.records())?)
+        Ok(self.replace(vfs, path)?)
+    }
+
+    /// Writes a deck where there is none, or over another, however damaged, whose header says that it is one.
+    fn replace(&self, vfs: &Arc<dyn Vfs>, path: &Path) -> engine::Result<()> {
+        let is_free = match vfs.read(path, Kind::CLAIM_LEN as u64) {
+            Ok(start) => DECK.is_claimed_by(&start),
+            Err(error) if error.kind() == ErrorKind::NotFound => true,
+            Err(error) if error.kind() == ErrorKind::IsADirectory => false,
+            Err(error) => return Err(StorageError::io(path, "read", error)),
+        };
+        if !is_free {
+            return Err(wrong_kind(path, "it exists and is not a deck, so it was left untouched"));
+        }
+        let targets = self.puzzle.target.range();
+        write_atomically(vfs, path, DECK, |out| {
+            out.write(&targets.start().to_le_bytes())?;
+            out.write(&targets.end().to_le_bytes())?;
+            out.section(RULE, &[self.puzzle.rules as u8, self.order as u8])?;
+            out.section(HAND, self.records().as_flattened())
+        })
+        .map_err(|error| error.naming(path))
     }
 
     /// The target and the rules.
     pub fn puzzle(&self) -> Puzzle {
-        self.header.puzzle
+        self.puzzle
     }
 
     /// Whether the order of the cards tells hands apart.
     pub fn order(&self) -> Order {
-        self.header.order
+        self.order
     }
 
     /// The number of hands.
@@ -164,7 +216,7 @@ impl<'a> Deck<'a> {
     /// The index of a hand, in O(log n). With [`Order::Sorted`], its cards may be in any order.
     #[inline]
     pub fn index_of(&self, hand: Hand) -> Option<usize> {
-        self.records().binary_search_by_key(&self.header.order.apply(hand), hand_of).ok()
+        self.records().binary_search_by_key(&self.order.apply(hand), hand_of).ok()
     }
 
     /// Whether [`Deck::index_of`] finds the hand.
@@ -181,7 +233,7 @@ impl<'a> Deck<'a> {
     /// Deals without end, repeating no hand until the deck is spent. Every order is equally likely, and a
     /// seed gives the same deal on every machine and in every release.
     pub fn deal(&self, seed: u64) -> Deal {
-        Deal::new(self.hands().collect(), seed)
+        Deal { hands: self.hands().collect(), dealt: 0, state: seed }
     }
 
     /// A deck of the easiest, the middle or the hardest third of the solvable hands, by [`Puzzle::difficulty`]. It
@@ -198,7 +250,7 @@ impl<'a> Deck<'a> {
     /// # Ok::<(), okonomi::cards::Error>(())
     /// ```
     pub fn at_level(&self, level: Level) -> Result<Deck<'static>> {
-        let Header { puzzle, order } = self.header;
+        let Self { puzzle, order, .. } = *self;
         let mut known = BTreeMap::new();
         let mut ranked = Vec::new();
         for hand in self.hands() {
@@ -223,11 +275,100 @@ impl<'a> Deck<'a> {
 
 impl fmt::Debug for Deck<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Header { puzzle, order } = &self.header;
+        let Self { puzzle, order, .. } = self;
         f.debug_struct("Deck")
             .field("puzzle", puzzle)
             .field("order", order)
             .field("len", &self.len())
             .finish()
     }
+}
+
+/// An endless run of hands, from [`Deck::deal`]. It has its own copy of the hands.
+///
+/// The generator is not cryptographic. It is part of the format: FORMAT.md gives it, and it never changes.
+#[derive(Clone, Debug)]
+#[must_use = "a deal does nothing until hands are taken from it"]
+pub struct Deal {
+    /// Never empty. Those before `dealt` have been dealt since the deck was last spent.
+    pub(super) hands: Vec<Hand>,
+    pub(super) dealt: usize,
+    pub(super) state: u64,
+}
+
+impl Deal {
+    /// Deals one hand: [`Iterator::next`] without the `Option`.
+    pub fn draw(&mut self) -> Hand {
+        let place = self.dealt;
+        let chosen = place + self.below((self.hands.len() - place) as u64) as usize;
+        self.hands.swap(place, chosen);
+        self.dealt = (place + 1) % self.hands.len();
+        self.hands[place]
+    }
+
+    /// A uniform number under `bound`: the low bits of a random one, tried until they are small enough.
+    fn below(&mut self, bound: u64) -> u64 {
+        let mask = bound.next_power_of_two() - 1;
+        loop {
+            let number = self.random() & mask;
+            if number < bound {
+                return number;
+            }
+        }
+    }
+
+    /// SplitMix64.
+    fn random(&mut self) -> u64 {
+        self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        mix(self.state)
+    }
+}
+
+impl Iterator for Deal {
+    type Item = Hand;
+
+    fn next(&mut self) -> Option<Hand> {
+        Some(self.draw())
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (usize::MAX, None)
+    }
+}
+
+impl FusedIterator for Deal {}
+
+fn read_rules(file: &Container<&[u8]>) -> engine::Result<(Puzzle, Order)> {
+    let section = file.section(RULE);
+    let (&[low, high], &[rules, order]) = file.whole(section)?.as_chunks() else {
+        return Err(file.damaged(section, 0, "the rules are missing, or have the wrong length"));
+    };
+    let target = Target::any_of(i32::from_le_bytes(low)..=i32::from_le_bytes(high))
+        .map_err(|_| file.damaged(section, 0, "the range of targets is empty"))?;
+    let Some((&rules, &order)) = Rules::ALL.get(usize::from(rules)).zip(Order::ALL.get(usize::from(order)))
+    else {
+        let cause = "the deck has rules that this release does not know; upgrade okonomi";
+        return Err(StorageError::new(StorageErrorKind::NewerFormat, file.path(), cause));
+    };
+    Ok((Puzzle { target, rules }, order))
+}
+
+/// Says where the hands lie in the bytes of a file whose checksums have all passed.
+fn check_hands(file: &Container<&[u8]>, bytes: &[u8], order: Order) -> engine::Result<Range<usize>> {
+    let section = file.section(HAND);
+    let (records @ [_, ..], []) = bytes[section.range()].as_chunks() else {
+        return Err(file.damaged(section, 0, "the hands are missing, or the last is cut short"));
+    };
+    let mut previous = None;
+    for (index, hand) in records.iter().map(hand_of).enumerate() {
+        if previous >= Some(hand) || order.apply(hand) != hand {
+            return Err(file.damaged(section, index * size_of::<Record>(), "a hand is out of order"));
+        }
+        previous = Some(hand);
+    }
+    Ok(section.range())
+}
+
+fn wrong_kind(path: &Path, cause: &str) -> StorageError {
+    StorageError::new(StorageErrorKind::WrongKind, path, cause)
 }

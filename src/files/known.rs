@@ -43,7 +43,7 @@ pub(crate) struct Known<'a> {
     by_hash: OnceLock<Vec<(u64, u32)>>,
 }
 
-pub(super) struct Folder<'a> {
+pub(crate) struct Folder<'a> {
     /// Its name in the store.
     pub stored: &'a str,
     /// Where it is, which is elsewhere if it has moved.
@@ -51,7 +51,7 @@ pub(super) struct Folder<'a> {
 }
 
 /// A [`FileRecord`] in less room.
-pub(super) struct KnownFile {
+pub(crate) struct KnownFile {
     key: Key,
     state: FileState,
     own_games: u32,

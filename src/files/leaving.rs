@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::{Change, FileRecord, Held, ImportEvent, Kind, Reach, Sink, Tie};
+use super::{ChangedFile, FileRecord, Held, ImportEvent, Kind, Reach, Sink, Tie};
 use crate::copies::{Line, Lines};
 use crate::games::Origin;
 use crate::identity::{Arrivals, Exit};
@@ -22,7 +22,7 @@ impl Sink<'_> {
             self.state.add_file(folder.stored, &FileRecord::gone(self.known.record(file).key))?;
             let held = |id| Held::new(self.known.store.live_game(id)?, Tie::Own);
             let missing = self.known.games_of(file).map(held).collect::<Result<_>>()?;
-            self.changes.push(Change { missing, present: Vec::new(), may_leave: true });
+            self.changes.push(ChangedFile { missing, present: Vec::new(), may_leave: true });
         }
         Ok(())
     }
@@ -124,7 +124,7 @@ impl Sink<'_> {
 }
 
 /// The new version of each missing game that has one: the game that is now in its place, or else another that is new.
-fn versions_in(store: &Store, change: &Change) -> Result<BTreeMap<GameId, GameId>> {
+fn versions_in(store: &Store, change: &ChangedFile) -> Result<BTreeMap<GameId, GameId>> {
     let line = |id: GameId| Line::stored(store.live_game(id)?);
     let goes_anyway = |held: &Held| change.may_leave && held.tie == Tie::Own;
     let mut versions = BTreeMap::new();

@@ -12,7 +12,7 @@ use crate::store::{GameId, Result, Store, stamp_after};
 
 /// A game that a file had before the import.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Held {
+pub(crate) struct Held {
     pub id: GameId,
     pub print: u64,
     pub place: u32,
@@ -20,7 +20,7 @@ pub(super) struct Held {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tie {
+pub(crate) enum Tie {
     /// It came from the file.
     Own,
     /// It came from another file.
@@ -29,7 +29,7 @@ pub(super) enum Tie {
     Namesake,
 }
 
-pub(super) struct Reading {
+pub(crate) struct Reading {
     file: Arc<FileName>,
     known: Recognised,
     record: FileRecord,
@@ -44,14 +44,14 @@ pub(super) struct Reading {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Present {
+pub(crate) struct Present {
     pub id: GameId,
     pub place: u32,
     pub is_new: bool,
 }
 
 /// A file that has lost some games.
-pub(super) struct Change {
+pub(crate) struct ChangedFile {
     pub missing: Vec<Held>,
     pub present: Vec<Present>,
     /// Whether a game may go that has no new version.
@@ -242,7 +242,7 @@ impl Sink<'_> {
         }
         self.record_file(&reading.file, reading.record, &reading.known)?;
         if !missing.is_empty() {
-            self.changes.push(Change { missing, present: reading.present, may_leave });
+            self.changes.push(ChangedFile { missing, present: reading.present, may_leave });
         }
         Ok(())
     }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{
-    Carried, Change, Extras, FileName, ImportEvent, ImportReport, Known, Observer, Problem, Reach, Reading,
-    Recognised, Rules,
+    Carried, ChangedFile, Extras, FileName, ImportEvent, ImportReport, Known, Observer, Problem, Reach,
+    Reading, Recognised, Rules,
 };
 use crate::games::{Prepared, Skip};
 use crate::identity::Arrivals;
@@ -34,7 +34,7 @@ pub(crate) struct Sink<'a> {
     pub kept: BTreeSet<GameId>,
     /// The stored games that streams have borrowed. For files, that is in their records.
     pub in_streams: BTreeMap<GameId, (Arc<FileName>, u32)>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ChangedFile>,
     carried: Carried,
     /// The file being read, and the place in it of the next game. Games that cannot be read have places too.
     reading: Option<(Reading, u32)>,

@@ -26,7 +26,7 @@ pub(crate) enum Fit {
 
 /// A name that is asked for, and what has been found out about it.
 #[derive(Debug)]
-pub(super) struct Wanted {
+pub(crate) struct Wanted {
     field: NameField,
     text: String,
     words: Words,

@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::iter::once;
 
-use super::PartRecords;
-use crate::go::{EditError, Game, GameNode, NodeIndex, Property, is_game_information};
+use crate::go::{EditError, Game, GameNode, NodeIndex, Property, first_value, is_game_information};
 use crate::sgf::{Error, Record};
 
 /// How many times the size of a tree its games may have together, with the opening written out in each.
@@ -13,6 +12,9 @@ const MAX_GROWTH: usize = 100;
 const PLAYERS: [[&str; 3]; 2] = [["PB", "BR", "BT"], ["PW", "WR", "WT"]];
 /// What a game needs of the nodes before its branch, besides their stones and its information.
 const NEEDED: [&str; 3] = ["AP", "KO", "PL"];
+
+/// The games of one part of a file, not yet numbered.
+pub(crate) type PartRecords = Box<dyn Iterator<Item = Result<Record, Error>> + Send>;
 
 /// The games of a record: first that of its main line, and then that of each variation that names other players.
 pub(super) fn games(record: Record) -> PartRecords {
@@ -28,7 +30,7 @@ pub(super) fn games(record: Record) -> PartRecords {
             let owners = owners(&record.game, &starts);
             Box::new(starts.into_iter().map(move |start| {
                 let taken = take_out(&record, start, &owners);
-                taken.map_err(|error| Error::new(record.line(start), error.to_string()))
+                taken.map_err(|error| Error::new(record.line(start), error))
             }))
         }
     }
@@ -50,7 +52,7 @@ fn starts(tree: &Record) -> Result<Vec<NodeIndex>, Error> {
     let mut repeated_size = 0;
     for (place, node) in tree.game.nodes().enumerate() {
         let before = node.parent().map_or(Way::default(), |parent| ways[parent.index().get()]);
-        let players = [0, 1].map(|side| name(node, PLAYERS[side][0]).or(before.players[side]));
+        let players = [0, 1].map(|side| first_value(node.values(PLAYERS[side][0])).or(before.players[side]));
         if place >= main_nodes && players != before.players {
             starts.push(node.index());
             repeated_size += before.size;
@@ -65,10 +67,6 @@ fn starts(tree: &Record) -> Result<Vec<NodeIndex>, Error> {
         return Err(Error::new(tree.line(NodeIndex::ROOT), cause));
     }
     Ok(starts)
-}
-
-fn name<'a>(node: GameNode<'a>, property: &str) -> Option<&'a str> {
-    node.values(property).iter().map(|name| name.trim()).find(|name| !name.is_empty())
 }
 
 /// The start of each node's game. A node that only leads to other games, and says nothing, is left out.
@@ -130,7 +128,8 @@ fn way_to(start: GameNode<'_>) -> Vec<(GameNode<'_>, Vec<&Property>)> {
             |name: &str| NEEDED.contains(&name) || (is_game_information(name) && !overruled.contains(name));
         let properties = node.properties().iter().filter(|property| holds(property.name())).collect();
         overruled.extend(node.properties().iter().map(Property::name));
-        overruled.extend(PLAYERS.into_iter().filter(|side| name(node, side[0]).is_some()).flatten());
+        let named = PLAYERS.into_iter().filter(|side| first_value(node.values(side[0])).is_some());
+        overruled.extend(named.flatten());
         (node, properties)
     });
     let mut way: Vec<_> = with_properties.collect();

@@ -1,13 +1,59 @@
-//! A game that is being built from the lines of a server's record.
+//! The lines of a record in one of the servers' formats, and the game that is being built from them.
 
 use std::fmt::Display;
 
 use crate::go::{
     Color, Date, Game, GameNode, Move, NodeIndex, Outcome, Point, Position, Rank, Size, Symmetry,
 };
-use crate::sgf::off_board::{OffBoard, Stray};
-use crate::sgf::report::{Repairs, Shown, WarningKind};
-use crate::sgf::{Error, Extent, Record};
+use crate::sgf::{Error, Extent, Part, Record, Repairs, Shown, WarningKind, decode};
+
+/// The most lines that are kept in memory.
+pub(super) const MAX_LINES: usize = 4 * Game::MAX_NODES;
+/// The end-of-file mark of old editors.
+const END_OF_FILE: u8 = 0x1A;
+
+/// A line without the white space around it.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// From 1.
+    pub number: usize,
+    pub bytes: &'a [u8],
+    /// Whether a line break ends it. The last line of a file that is cut off has none.
+    pub is_whole: bool,
+}
+
+impl<'a> Line<'a> {
+    /// The line as text, if it needs no decoding, as moves and keywords do not.
+    pub fn ascii(self) -> &'a str {
+        self.bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+    }
+}
+
+/// The lines of some bytes. They end with LF, CR LF or CR, or with CR CR LF after two conversions.
+pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = Line<'_>> + Clone {
+    let mut rest = bytes.strip_suffix(&[END_OF_FILE]).unwrap_or(bytes);
+    (1..).map_while(move |number| {
+        rest.first()?;
+        let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        let (line, end) = rest.split_at(length);
+        rest = end.strip_prefix(b"\r\n").or(end.strip_prefix(b"\r\r\n")).or(end.get(1..)).unwrap_or_default();
+        Some(Line { number, bytes: line.trim_ascii(), is_whole: !end.is_empty() })
+    })
+}
+
+/// Decodes some lines, or the values in them, as one text. No other part of the file bears on the encoding.
+pub(super) fn decode_lines(
+    part: &Part,
+    lines: &[Line<'_>],
+    label: &[u8],
+    repairs: &mut Repairs,
+) -> Vec<String> {
+    let pieces: Vec<&[u8]> = lines.iter().flat_map(|line| [line.bytes, b"\n"]).collect();
+    let decoded = decode(&pieces, &pieces, part.known, label);
+    let text = &decoded.text;
+    decoded.warn(0..text.len(), |at| lines[text[..at].matches('\n').count()].number, repairs);
+    text.split_terminator('\n').map(str::to_owned).collect()
+}
 
 /// The places in its warnings are lines.
 pub(super) struct Draft {
@@ -17,20 +63,11 @@ pub(super) struct Draft {
     last: NodeIndex,
     /// The line of each node but the root.
     lines: Vec<(NodeIndex, usize)>,
-    off_board: OffBoard,
-    extent: Extent,
 }
 
 impl Draft {
     pub fn new(size: Size, repairs: Repairs) -> Self {
-        Self {
-            game: Game::new(size),
-            repairs,
-            last: NodeIndex::ROOT,
-            lines: Vec::new(),
-            off_board: OffBoard::default(),
-            extent: Extent::Whole,
-        }
+        Self { game: Game::new(size), repairs, last: NodeIndex::ROOT, lines: Vec::new() }
     }
 
     /// Gives the root one of SGF's properties, unless the value is blank.
@@ -75,7 +112,7 @@ impl Draft {
     /// Puts a stone on the board before the first move.
     pub fn place(&mut self, line: usize, point: Point, color: Color) -> Result<(), Error> {
         let placed = self.game.set_stone(NodeIndex::ROOT, point, Some(color));
-        placed.map_err(|error| Error::new(line, error.to_string()))
+        placed.map_err(|error| Error::new(line, error))
     }
 
     /// The point in a column and a row, which count from 0 at the top left, if it is on the board.
@@ -94,8 +131,7 @@ impl Draft {
         let played = match point {
             Some(point) => Move::new(color, point),
             None => {
-                let stray = Stray { at: line, color, written, size: self.game.size(), is_on_main_line: true };
-                let repaired = self.off_board.repair(stray, &mut self.repairs);
+                let repaired = self.repairs.pass_instead(line, color, written, self.game.size(), true);
                 repaired.map_err(|fault| Error::new(fault.at, fault.cause))?
             }
         };
@@ -109,7 +145,7 @@ impl Draft {
     }
 
     pub fn add_move(&mut self, line: usize, parent: NodeIndex, played: Move) -> Result<NodeIndex, Error> {
-        let node = self.game.add_move(parent, played).map_err(|error| Error::new(line, error.to_string()))?;
+        let node = self.game.add_move(parent, played).map_err(|error| Error::new(line, error))?;
         self.lines.push((node, line));
         Ok(node)
     }
@@ -152,7 +188,6 @@ impl Draft {
     /// Notes that the record stops at this line, before the game's end.
     pub fn cut_off(&mut self, line: usize) {
         self.repairs.note(line, WarningKind::CutOff, "the file is cut off before the game's end");
-        self.extent = Extent::CutOff;
     }
 
     pub fn skip(&mut self, line: usize, text: &str) {
@@ -161,8 +196,9 @@ impl Draft {
     }
 
     pub fn finish(self) -> Record {
+        let extent = if self.repairs.has(WarningKind::CutOff) { Extent::CutOff } else { Extent::Whole };
         let warnings = self.repairs.into_warnings(|line| line);
-        Record { game: self.game, index: 0, warnings, extent: self.extent, lines: self.lines }
+        Record { game: self.game, index: 0, warnings, extent, lines: self.lines }
     }
 }
 

@@ -3,11 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::draft::{Draft, unreadable};
-use super::lines::{Line, MAX_LINES, decode_lines, lines};
+use super::draft::{Draft, Line, MAX_LINES, decode_lines, lines, unreadable};
 use crate::go::{Color, GameNode, Move, NodeIndex, Points, Rank, Size};
-use crate::sgf::report::{Repairs, WarningKind};
-use crate::sgf::{Error, Part, Record};
+use crate::sgf::{Error, Part, Record, Repairs, WarningKind};
 
 /// The fields that are read as text. Any other may hold garbage in a sound file, which would mislead the guess of the
 /// encoding.
@@ -46,7 +44,7 @@ pub(super) fn read(part: &Part) -> Result<Record, Error> {
         return Err(Error::new(line.number, format!("the commentary has more than {MAX_LINES} lines")));
     }
     let mut repairs = Repairs::default();
-    let texts = decode_lines(part, &text_lines, None, &mut repairs);
+    let texts = decode_lines(part, &text_lines, b"", &mut repairs);
     let mut texts = text_lines.iter().map(|line| line.number).zip(texts.iter().map(String::as_str));
     let header = keys.into_iter().zip(texts.by_ref().map(|(_, text)| text)).collect();
     let mut draft = read_header(&fields, &header, repairs)?;

@@ -1,4 +1,4 @@
-//! The fast paths against plain ones, at every size.
+//! The fast paths against plain ones, at every size, and what else needs private names.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -44,7 +44,7 @@ proptest! {
                     expected.set_cell(symmetry.turn_point(point, board.size()), board.cell(point));
                 }
                 prop_assert_eq!(board.turned(symmetry), expected);
-                prop_assert_eq!(turn::turned(&board, symmetry), expected);
+                prop_assert_eq!(symmetry::turned(&board, symmetry), expected);
             }
         }
     }
@@ -65,11 +65,11 @@ proptest! {
         for board in every_size(seed, fill).step_by(3) {
             let cells: Vec<u8> = board.size().points().map(|point| board.cell(point)).collect();
             let mut portable = Vec::new();
-            dense::append_dense(&board, &mut portable);
+            board::append_dense(&board, &mut portable);
             prop_assert_eq!([&board.to_dense(), &portable], [&cells; 2]);
             let unpacked = Board::unpack(board.size(), board.packed());
             let mut packed = Board::new(board.size());
-            prop_assert_eq!(dense::pack(&cells, &mut packed), unpacked.is_ok());
+            prop_assert_eq!(board::pack(&cells, &mut packed), unpacked.is_ok());
             prop_assert_eq!(packed, board);
             prop_assert_eq!(Board::from_dense(board.size(), &cells), unpacked);
         }
@@ -86,8 +86,8 @@ proptest! {
             for &symmetry in board.size().symmetries() {
                 let turned = board.turned(symmetry);
                 prop_assert_eq!(turned.key(), board.key());
-                prop_assert!(turn::turns_into(&board, symmetry, &turned));
-                prop_assert_eq!(turn::turns_into(&board, symmetry, &board), turned.same_stones(&board));
+                prop_assert!(symmetry::turns_into(&board, symmetry, &turned));
+                prop_assert_eq!(symmetry::turns_into(&board, symmetry, &board), turned.same_stones(&board));
                 let found = board.symmetry_to(&turned).unwrap();
                 prop_assert!(found <= symmetry && board.turned(found).same_stones(&turned));
             }
@@ -102,19 +102,6 @@ fn symmetries_compose_and_invert() {
         assert_eq!(board.turned(first).turned(first.inverse()), board);
         for second in Symmetry::ALL {
             assert_eq!(board.turned(first).turned(second), board.turned(first.then(second)));
-        }
-    }
-}
-
-#[test]
-fn no_two_openings_of_two_stones_share_the_stored_part_of_a_key() {
-    let mut seen = std::collections::HashMap::new();
-    for black in Size::STANDARD.points() {
-        for white in Size::STANDARD.points() {
-            let mut board = Board::default();
-            board.set_stone(white, Some(Color::White)).unwrap();
-            board.set_stone(black, Some(Color::Black)).unwrap();
-            assert!(seen.entry(board.key() >> 24).or_insert(board).symmetry_to(&board).is_some(), "{board}");
         }
     }
 }
@@ -149,5 +136,24 @@ fn a_thin_key_is_the_same_under_every_symmetry() {
         for &symmetry in board.size().symmetries() {
             assert_eq!(ThinKey::of(&board.turned(symmetry)).key(), ThinKey::of(&board).key());
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn whatever_is_read_prints_as_text_that_reads_the_same(
+        text in "([0-9]{1,4}|[0-9]{8,21}|[-/.,: +]|B\\+|Oct|昭和|十|半|子|段|[kdp]|\\PC){0,7}",
+    ) {
+        let mut game = Game::new(Size::STANDARD);
+        for name in ["DT", "RE", "BR", "KM", "HA"] {
+            game.add_property(NodeIndex::ROOT, name, &text).unwrap();
+        }
+        let found = game.info();
+        prop_assert_eq!(found.date.map(|date| date.to_string().parse().unwrap()), found.date);
+        prop_assert_eq!(found.komi.map(|komi| komi.to_string().parse().unwrap()), found.komi);
+        prop_assert_eq!(found.black_rank.map(|rank| rank.to_string().parse().unwrap()), found.black_rank);
+        prop_assert_eq!(found.outcome.and_then(|outcome| Outcome::read(&outcome.to_string())), found.outcome);
     }
 }

@@ -4,7 +4,8 @@ use super::{Next, Queues, RawHit, Scan, Vector, View, bits, each};
 use crate::engine::Result;
 use crate::games::{Link, MoveNumbers, MoveRecord, StoredGame};
 use crate::go::{Color, Point, Size};
-use crate::positions::{Change, GROUP, NEVER, Plane};
+use crate::positions::Change;
+use crate::positions::{GROUP, NEVER, Plane};
 
 impl<'a> Scan<'a> {
     #[inline(always)]

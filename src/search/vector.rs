@@ -1,7 +1,8 @@
 //! The times of 32 games at once, with AVX2 or without.
 
 use crate::go::{Point, Size};
-use crate::positions::{Change, GROUP};
+use crate::positions::Change;
+use crate::positions::GROUP;
 
 /// A byte for each lane of a group.
 pub(super) trait Vector: Copy {

@@ -1,10 +1,9 @@
 //! What the properties of a node mean: its move, its setup, the board's size, and the rest.
 
 use super::lexer::{unescape, unescape_but_colons};
-use super::off_board::{OffBoard, Stray};
 use super::report::{Fault, Repairs, Shown, WarningKind};
 use crate::go::{
-    Color, FOX, Game, Move, NodeIndex, Point, Property, Region, Size, keeps_escaped_colons, read_point,
+    Color, FOX, Game, Move, NodeIndex, Point, PointSet, Property, Size, keeps_escaped_colons, read_point,
 };
 
 /// What becomes of a property's values.
@@ -28,7 +27,7 @@ pub(super) struct Contents<'a> {
     setup: Vec<(usize, Option<Color>, &'a str)>,
     size: Option<(usize, &'a str)>,
     properties: Vec<Property>,
-    has_move: bool,
+    pub has_move: bool,
     is_past_root: bool,
     /// Whether an earlier node gave the size or relied on it.
     size_is_fixed: bool,
@@ -36,9 +35,8 @@ pub(super) struct Contents<'a> {
     komi: Option<(usize, &'a str)>,
     /// The offset of its first `HA`.
     handicap: Option<usize>,
-    is_past_main_line: bool,
+    pub is_past_main_line: bool,
     is_from_fox: bool,
-    off_board: OffBoard,
 }
 
 impl<'a> Contents<'a> {
@@ -47,21 +45,9 @@ impl<'a> Contents<'a> {
         self.played.is_none() && self.setup.is_empty() && self.size.is_none() && self.properties.is_empty()
     }
 
-    pub fn has_move(&self) -> bool {
-        self.has_move
-    }
-
     /// Whether the node being read is the root of a record from Fox, and has no move.
     pub fn is_bare_root_from_fox(&self) -> bool {
         self.is_from_fox && !self.is_past_root && !self.has_move
-    }
-
-    pub fn start_node(&mut self) {
-        self.has_move = false;
-    }
-
-    pub fn leave_main_line(&mut self) {
-        self.is_past_main_line = true;
     }
 
     /// Takes up a node whose move is already in the game.
@@ -178,11 +164,8 @@ impl<'a> Contents<'a> {
         repairs: &mut Repairs,
     ) -> Result<(), Fault> {
         if value.trim().is_empty() {
-            repairs.note(
-                at,
-                WarningKind::Syntax,
-                format_args!("SZ is empty; took the board to be {}", game.size()),
-            );
+            let cause = format!("SZ is empty; took the board to be {}", game.size());
+            repairs.note(at, WarningKind::Syntax, cause);
             return Ok(());
         }
         let size: Size = unescape(value).parse().map_err(|_| {
@@ -207,18 +190,17 @@ impl<'a> Contents<'a> {
         size: Size,
         repairs: &mut Repairs,
     ) -> Result<Vec<(Point, Option<Color>)>, Fault> {
-        let mut lists =
-            [Some(Color::Black), Some(Color::White), None].map(|stone| (stone, Region::default()));
+        let mut lists = [Some(Color::Black), Some(Color::White), None].map(|stone| (stone, PointSet::new()));
         for (at, stone, value) in self.setup.drain(..).filter(|setup| !setup.2.trim().is_empty()) {
             let plain = unescape(value);
-            let region = match Region::read(&plain, size) {
-                Some(region) => region,
+            let points = match PointSet::read(&plain, size) {
+                Some(points) => points,
                 None if plain == "tt" => {
                     repairs.note(at, WarningKind::Point, "skipped a pass among setup stones");
                     continue;
                 }
                 None => {
-                    let Some(region) = Region::read(&plain.to_ascii_lowercase(), size) else {
+                    let Some(points) = PointSet::read(&plain.to_ascii_lowercase(), size) else {
                         let cause = format!("the setup point [{}] is not on the {size} board", Shown(value));
                         if !self.is_past_main_line {
                             return Err(Fault::new(at, cause));
@@ -226,34 +208,28 @@ impl<'a> Contents<'a> {
                         repairs.note(at, WarningKind::OffBoard, format_args!("{cause}; skipped it"));
                         continue;
                     };
-                    repairs.note(
-                        at,
-                        WarningKind::Point,
-                        format_args!("read the setup point [{}] in lower case", Shown(value)),
-                    );
-                    region
+                    let shown = Shown(value);
+                    let cause = format_args!("read the setup point [{shown}] in lower case");
+                    repairs.note(at, WarningKind::Point, cause);
+                    points
                 }
             };
             for (kind, list) in &mut lists {
                 if *kind == stone {
-                    list.add(&region);
-                } else if list.remove(&region) {
-                    repairs.note(
-                        at,
-                        WarningKind::Point,
-                        format_args!("[{}] is set up twice in one node; the last holds", Shown(value)),
-                    );
+                    *list = list.or(&points);
+                } else if !list.and(&points).is_empty() {
+                    *list = list.without(&points);
+                    let shown = Shown(value);
+                    let cause = format_args!("[{shown}] is set up twice in one node; the last holds");
+                    repairs.note(at, WarningKind::Point, cause);
                 }
             }
         }
         self.size_is_fixed = true;
-        let mut all = Region::default();
-        lists.iter().for_each(|(_, list)| all.add(list));
+        let all = lists.iter().fold(PointSet::new(), |all, (_, list)| all.or(list));
         let stone_on =
             |point| lists.iter().find(|(_, list)| list.contains(point)).and_then(|&(stone, _)| stone);
-        let mut setup = Vec::new();
-        all.points().for_each(|point| setup.push((point, stone_on(point))));
-        Ok(setup)
+        Ok(all.iter().map(|point| (point, stone_on(point))).collect())
     }
 
     /// Reports what [`Game::info`] will guess.
@@ -275,7 +251,7 @@ impl<'a> Contents<'a> {
 
     /// The move that a value of `B` or `W` stands for; none for a resignation.
     fn read_move(
-        &mut self,
+        &self,
         at: usize,
         color: Color,
         value: &str,
@@ -292,28 +268,22 @@ impl<'a> Contents<'a> {
         }
         let text = text.to_ascii_lowercase();
         if text == "resign" {
-            repairs.note(
-                at,
-                WarningKind::Point,
-                format_args!("skipped {color}[resign], which is not a move"),
-            );
+            let cause = format_args!("skipped {color}[resign], which is not a move");
+            repairs.note(at, WarningKind::Point, cause);
             return Ok(None);
         }
         let written = Shown(value);
         if text.contains('[') {
             // What comes after it may belong to another node, or another game.
-            return Err(Fault::new(
-                at,
-                format_args!("the move {color}[{written}] has lost its closing bracket"),
-            ));
+            let cause = format_args!("the move {color}[{written}] has lost its closing bracket");
+            return Err(Fault::new(at, cause));
         }
         // Some programs write a pass as the point diagonally past the last corner, or the last that has letters.
         let past_corner = [b'a' + size.columns(), b'a' + size.rows()];
         let is_pass = text.as_bytes() == past_corner || text == "tt" || text == "zz";
         let Some(played) = Move::parse(color, &text, size).ok().or(is_pass.then_some(Move::pass(color)))
         else {
-            let stray = Stray { at, color, written, size, is_on_main_line: !self.is_past_main_line };
-            return self.off_board.repair(stray, repairs).map(Some);
+            return repairs.pass_instead(at, color, written, size, !self.is_past_main_line).map(Some);
         };
         let cause = format!("read the move {color}[{written}] as {}", played.name(size));
         repairs.note(at, WarningKind::Point, cause);

@@ -1,9 +1,9 @@
 //! Builds the tree of one game from its tokens.
 
+use super::boundary::is_root;
 use super::lexer::{Ending, Lexer, Token, is_space, name_length, plain_name, run};
 use super::node::{Contents, Role};
 use super::report::{Fault, Lines, Repairs, Shown, WarningKind};
-use super::{fox, outside};
 use crate::go::{Color, Game, Move, NodeIndex, Point, Size};
 
 /// The most brackets that can be open at once: one for each node of the largest game.
@@ -22,15 +22,14 @@ pub(super) struct Progress {
     last_bracket: usize,
     /// Whether the text ends its file.
     is_last: bool,
-    /// Whether the last game stopped before its closing bracket.
-    pub is_cut_off: bool,
     setup_points: usize,
 }
 
 impl Progress {
-    pub fn new(text: &str, lines: Lines, is_last: bool) -> Self {
+    /// For a text that starts on this line.
+    pub fn new(text: &str, line: usize, is_last: bool) -> Self {
         let last_bracket = text.rfind(']').unwrap_or(0);
-        Self { at: 0, lines, last_bracket, is_last, is_cut_off: false, setup_points: 0 }
+        Self { at: 0, lines: Lines { offset: 0, line }, last_bracket, is_last, setup_points: 0 }
     }
 }
 
@@ -61,7 +60,6 @@ impl<'a, 'r> Tree<'a, 'r> {
         progress: &'r mut Progress,
         repairs: &'r mut Repairs,
     ) -> Result<(Game, Vec<(NodeIndex, usize)>), Fault> {
-        progress.is_cut_off = false;
         let mut tree = Self {
             lexer: Lexer::new(text, start, progress.last_bracket),
             progress,
@@ -100,18 +98,14 @@ impl<'a, 'r> Tree<'a, 'r> {
                 (at, Token::Open) => self.open(at)?,
                 (at, Token::Close) => self.close(at)?,
                 (at, Token::Value(value, _)) => {
-                    self.repairs.note(
-                        at,
-                        WarningKind::Skipped,
-                        format_args!("skipped [{}], which belongs to no property", Shown(value)),
-                    );
+                    let shown = Shown(value);
+                    let cause = format_args!("skipped [{shown}], which belongs to no property");
+                    self.repairs.note(at, WarningKind::Skipped, cause);
                 }
                 (at, Token::Stray(text)) => {
-                    self.repairs.note(
-                        at,
-                        WarningKind::Skipped,
-                        format_args!("skipped the stray text \"{}\"", Shown(text)),
-                    );
+                    let shown = Shown(text);
+                    let cause = format_args!("skipped the stray text \"{shown}\"");
+                    self.repairs.note(at, WarningKind::Skipped, cause);
                 }
                 (_, Token::End) => {
                     let cause = if self.progress.is_last {
@@ -120,7 +114,6 @@ impl<'a, 'r> Tree<'a, 'r> {
                         "the game is cut off by the start of the next"
                     };
                     self.repairs.note(self.lexer.text.trim_end().len(), WarningKind::CutOff, cause);
-                    self.progress.is_cut_off = true;
                     self.depth = 0;
                 }
             }
@@ -140,29 +133,22 @@ impl<'a, 'r> Tree<'a, 'r> {
 
     fn close(&mut self, at: usize) -> Result<(), Fault> {
         self.in_node = false;
-        if self.depth == 1 && self.skip_early_close() {
-            self.repairs.note(
-                at,
-                WarningKind::Syntax,
-                "skipped a closing bracket that has more nodes after it",
-            );
+        if self.depth == 1
+            && let Some(gap) = early_close(self.lexer.rest())
+        {
+            self.lexer.at += gap;
+            let cause = "skipped a closing bracket that has more nodes after it";
+            self.repairs.note(at, WarningKind::Syntax, cause);
             return self.finish_node();
         }
         self.depth -= 1;
         self.finish_node()?;
-        self.contents.leave_main_line();
+        self.contents.is_past_main_line = true;
         // A bracket that opened before the root has no node to go back to but the root.
         if let Some(branch) = self.branches.pop() {
             self.current = branch.or(self.current.map(|_| NodeIndex::ROOT));
         }
         Ok(())
-    }
-
-    /// Moves on to the node that follows the brackets that seem to close the game, if one does.
-    fn skip_early_close(&mut self) -> bool {
-        let gap = early_close(self.lexer.rest());
-        self.lexer.at += gap.unwrap_or(0);
-        gap.is_some()
     }
 
     /// Passes over the rest of a game that cannot be read.
@@ -180,8 +166,7 @@ impl<'a, 'r> Tree<'a, 'r> {
     #[inline]
     fn node(&mut self, at: usize) -> Result<(), Fault> {
         // Half a handicap is no position of the game, so those stones join the root.
-        if self.in_node && fox::is_handicap_stone(self.lexer.rest()) && self.contents.is_bare_root_from_fox()
-        {
+        if self.in_node && is_handicap_stone(self.lexer.rest()) && self.contents.is_bare_root_from_fox() {
             return Ok(());
         }
         self.finish_node()?;
@@ -229,7 +214,7 @@ impl<'a, 'r> Tree<'a, 'r> {
             return false;
         }
         self.lexer.at = self.lexer.text.len() - rest.len();
-        self.progress.lines.jump(self.lexer.at, line);
+        self.progress.lines = Lines { offset: self.lexer.at, line };
         self.current = Some(last);
         self.contents.after_plain_move();
         true
@@ -242,16 +227,13 @@ impl<'a, 'r> Tree<'a, 'r> {
         };
         let follows_variation = || self.lexer.text[..at].trim_end().ends_with(')');
         if !self.in_node && self.current.is_some() && follows_variation() {
-            self.repairs.note(
-                at,
-                WarningKind::Syntax,
-                "a node follows a closing bracket; it continues from before the bracket",
-            );
+            let cause = "a node follows a closing bracket; it continues from before the bracket";
+            self.repairs.note(at, WarningKind::Syntax, cause);
         }
         self.lines.push((node, self.progress.lines.seek(self.lexer.text, at)));
         self.current = Some(node);
         self.in_node = true;
-        self.contents.start_node();
+        self.contents.has_move = false;
         Ok(())
     }
 
@@ -262,10 +244,8 @@ impl<'a, 'r> Tree<'a, 'r> {
         let allowed = SETUP_ALLOWANCE + SETUP_PER_BYTE.saturating_mul(self.lexer.at).min(usize::MAX / 2);
         if self.progress.setup_points > allowed {
             self.progress.setup_points = allowed;
-            return Err(Fault::new(
-                self.lexer.at,
-                "the point lists set too many stones for a game of this size",
-            ));
+            let cause = "the point lists set too many stones for a game of this size";
+            return Err(Fault::new(self.lexer.at, cause));
         }
         Ok(())
     }
@@ -277,19 +257,14 @@ impl<'a, 'r> Tree<'a, 'r> {
         }
         let name = plain_name(written);
         if !written.bytes().any(|byte| byte.is_ascii_uppercase()) {
-            self.repairs.note(
-                at,
-                WarningKind::Syntax,
-                format_args!("read the property name {} as {}", Shown(written), Shown(&name)),
-            );
+            let cause = format_args!("read the property name {} as {}", Shown(written), Shown(&name));
+            self.repairs.note(at, WarningKind::Syntax, cause);
         }
         let role = self.contents.start_property(&name);
         if role == Role::Unusable {
-            self.repairs.note(
-                at,
-                WarningKind::Skipped,
-                format_args!("skipped {}, which is not a property name", Shown(written)),
-            );
+            let shown = Shown(written);
+            let cause = format_args!("skipped {shown}, which is not a property name");
+            self.repairs.note(at, WarningKind::Skipped, cause);
         }
         while let Some((at, value, ending)) = self.lexer.next_value() {
             match ending {
@@ -315,22 +290,17 @@ impl<'a, 'r> Tree<'a, 'r> {
                 self.repairs.note(at, WarningKind::Syntax, "a node has the same move twice");
                 return Ok(());
             }
-            if self.contents.has_move() {
-                self.repairs.note(
-                    at,
-                    WarningKind::Syntax,
-                    "a node has a second move, which was given a node of its own",
-                );
+            if self.contents.has_move {
+                let cause = "a node has a second move, which was given a node of its own";
+                self.repairs.note(at, WarningKind::Syntax, cause);
                 self.finish_node()?;
                 self.start_node(at)?;
             }
         } else {
             self.values += 1;
             if self.values > MAX_VALUES {
-                return Err(Fault::new(
-                    at,
-                    format_args!("the game has more than {MAX_VALUES} property values"),
-                ));
+                let cause = format_args!("the game has more than {MAX_VALUES} property values");
+                return Err(Fault::new(at, cause));
             }
         }
         self.contents.add_value(at, role, value)
@@ -343,7 +313,7 @@ fn early_close(rest: &[u8]) -> Option<usize> {
     let next = &rest[gap..];
     let is_node =
         matches!(next, [b';', name @ ..] if name_length(name).is_some() && name[0].is_ascii_uppercase());
-    (is_node && !outside::is_root(next)).then_some(gap)
+    (is_node && !is_root(next)).then_some(gap)
 }
 
 /// Whether the bytes, after which no value ends, are nothing or the start of a property other than a comment.
@@ -351,4 +321,10 @@ fn is_cut_property(bytes: &[u8]) -> bool {
     let bytes = bytes.trim_ascii_start();
     let (name, rest) = bytes.split_at(run(bytes, |byte| byte.is_ascii_alphabetic()));
     rest.trim_ascii_start().is_empty() || rest[0] == b'[' && name != b"C"
+}
+
+/// Whether the bytes after a `;` are a node with one black stone and nothing else, as Fox writes a handicap.
+fn is_handicap_stone(node: &[u8]) -> bool {
+    let [b'A', b'B', b'[', _, _, b']', rest @ ..] = node else { return false };
+    rest.get(run(rest, is_space)).is_none_or(|byte| b";()".contains(byte))
 }

@@ -33,7 +33,7 @@ pub(crate) struct State {
     pub(super) values: Arc<Keeper>,
     pub(crate) builder: Option<Builder>,
     /// The fingerprints of the builder's games.
-    pub(super) fingerprints: Fingerprints,
+    pub(crate) fingerprints: Fingerprints,
     /// By fingerprint, the first game that is still there or that there is none, where many are gone.
     pub(crate) far_duplicates: HashMap<(Search, u64), Option<GameId>>,
     /// The record that was last commented on, with its print.

@@ -82,7 +82,7 @@ fn it_is_the_other_players_turn_after_a_stored_move() {
 fn a_game_and_a_comment_that_two_stores_have_count_once() {
     let (_folder, store) = two_games();
     let board = api::play_moves(Position::new(Size::square(9).unwrap()), "C3").unwrap().board;
-    let ask = |number, Sharing { filter, roster }| match number {
+    let ask = |number, Sharing { filter, roster, .. }| match number {
         1 => Err("down".to_owned()),
         _ => Ok(api::lookup(&store, &board, &Query::new().filter(filter), Page::default(), roster).unwrap()),
     };

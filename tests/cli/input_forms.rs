@@ -105,7 +105,7 @@ fn junk_is_refused_in_a_few_lines() {
 
 #[test]
 fn a_stored_problem_has_the_player_that_it_names() {
-    use okonomi::api::{PositionRequest, position};
+    use okonomi::api::PositionRequest;
     use okonomi::{Color, NodeId, Store};
 
     let room = Room::new();
@@ -115,7 +115,7 @@ fn a_stored_problem_has_the_player_that_it_names() {
     let to_play = |node| {
         let mut request = PositionRequest::default();
         request.node = Some(NodeId(node));
-        position(&store, &request).unwrap().to_play
+        request.resolve(&store, &okonomi::Filter::new()).unwrap().to_play
     };
     assert_eq!([0, 1, 2, 3].map(to_play), [Color::White, Color::White, Color::White, Color::Black]);
 }

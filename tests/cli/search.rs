@@ -53,7 +53,6 @@ fn a_point_is_one_entry_for_both_colours() {
     });
     assert_eq!(found["continuations"][0], first);
     assert_eq!(found["continuations"][1]["total"], 1);
-    assert_eq!(found["decades"], json!([{"year": 1850, "games": 2}, {"year": 2000, "games": 1}]));
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use okonomi::comments::CommentBody;
+use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::edits::Edit;
-use okonomi::games::Origin;
+use okonomi::games::{Origin, Sort};
 use okonomi::go::Point;
 use okonomi::store::{CommentId, StorageError, Stride};
 use okonomi::{

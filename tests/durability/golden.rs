@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use okonomi::cards::{Deck, Order, Puzzle};
 use okonomi::comments::{Comment, CommentBody};
-use okonomi::games::GameEntry;
+use okonomi::games::{GameEntry, Sort};
 use okonomi::go::Symmetry;
 use okonomi::store::Stride;
 use okonomi::values::Explored;
@@ -80,7 +80,7 @@ fn lookup(store: &Store, board: &Board, query: &Query) -> Value {
         matches.hits().take(5).map(Result::unwrap).map(|hit| json!([hit.node.0, hit.symmetry.number()]));
     json!({
         "lookup": hex(board.packed()),
-        "counts": [summary.games, summary.occurrences, summary.black_wins, summary.white_wins],
+        "counts": [summary.games, summary.hits, summary.results.black_wins, summary.results.white_wins],
         "moves": moves.collect::<Value>(),
         "hits": hits.collect::<Value>(),
         "comments": matches.comments().map(|found| comment(found.unwrap())).collect::<Value>(),
@@ -90,8 +90,12 @@ fn lookup(store: &Store, board: &Board, query: &Query) -> Value {
 fn search(store: &Store, diagram: &str, side: u8) -> Value {
     let query = PatternQuery::new().size(Size::square(side).unwrap());
     let summary = store.search(&diagram.parse().unwrap(), &query).unwrap().summary().unwrap();
-    let next =
-        summary.continuations.iter().map(|it| json!([it.point.to_string(), it.color.to_string(), it.hits]));
+    let mut next = Vec::new();
+    for there in &summary.moves {
+        next.extend(there.by_color().map(|(color, hits, _)| (std::cmp::Reverse(hits), there.point(), color)));
+    }
+    next.sort();
+    let next = next.iter().map(|(hits, point, color)| json!([point.to_string(), color.to_string(), hits.0]));
     json!({ "search": [diagram, side], "counts": [summary.games, summary.hits], "next": next.collect::<Value>() })
 }
 
@@ -115,7 +119,9 @@ pub fn store_answers(store: &Store) -> Vec<Value> {
     let groups = groups.iter().map(|group| group.iter().map(|id| id.0).collect::<Value>());
     answers.push(json!({ "duplicates": groups.collect::<Value>() }));
     let mut values = Vec::new();
-    for (position, value) in store.values().map(Result::unwrap) {
+    for Explored { position, value, .. } in
+        store.explored().map(Result::unwrap).filter(|it| it.context.is_empty())
+    {
         assert_eq!(store.get(&position.turned(Symmetry::ALL[1])).unwrap().unwrap().bytes, value);
         values.push([hex(position.board.packed()), position.to_play.to_string(), hex(value)]);
     }
@@ -256,7 +262,7 @@ fn a_new_golden_set_has_every_section() {
     let segments = stores.iter().flat_map(|store| entries(store)).filter(|path| !path.ends_with("manifest"));
     let sections = segments.flat_map(|path| frame::sections(&fs::read(path).unwrap()));
     let tags: Vec<_> = sections.map(|(section, _)| section.tag).collect();
-    let declared = include_str!("../../src/store/records/sections.rs").split("SectionName(*b\"").skip(1);
+    let declared = include_str!("../../src/store/sections.rs").split("SectionName(*b\"").skip(1);
     assert!(declared.clone().count() > 20);
     // Only version 1 writes comments without ids, and no later one than 2 an index of main lines.
     for tag in declared.map(|rest| &rest[..4]).filter(|tag| !["NOTE", "LINI"].contains(tag)) {

@@ -8,6 +8,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
 
+use okonomi::comments::CommentPlace;
+use okonomi::games::Sort;
 use okonomi::store::StorageErrorKind;
 use okonomi::{Filter, Game, GameId, Options, Store, Writer};
 

@@ -138,7 +138,6 @@ impl Quiz {
         }
         self.add("value_count", Store::explored_count);
         self.add("explored_count", Store::explored_count);
-        self.add("values", |store| all(store.values().map(|entry| entry.map(|(at, v)| (at, v.to_vec())))));
     }
 
     fn add<T: PartialEq + Send + Sync + 'static>(

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use okonomi::comments::CommentBody;
+use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::edits::Edit;
+use okonomi::games::Sort;
 use okonomi::store::{Lost, SalvageReport, StorageErrorKind};
 use okonomi::{Board, Filter, Game, GameId, NodeId, NodeIndex, Options, Query, Size, Store, Writer, salvage};
 
@@ -325,7 +326,7 @@ fn games_whose_ids_cannot_be_worked_out_are_still_copied() {
             writer.add(&game).unwrap();
         }
         (0..200).for_each(|node| {
-            writer.add_comment(CommentPlace::Node(NodeId(node)), "This is all padding.", "").unwrap()
+            writer.add_comment(CommentPlace::Node(NodeId(node)), "This is all padding.", "").unwrap();
         });
         writer.commit().unwrap();
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use okonomi::games::Sort;
 use okonomi::store::{Lost, StorageErrorKind};
 use okonomi::{Filter, Game, Options, Store, Writer, salvage};
 
@@ -46,7 +47,7 @@ fn refused_and_salvaged(disk: &Disk) -> (Vec<Game>, usize, Vec<Lost>) {
     let report = salvage(STORE, "saved", options).unwrap();
     let saved = Store::open_on(machine.vfs(), "saved").unwrap();
     let games = saved.games(&Filter::new(), Sort::Id).map(|entry| saved.game(entry.unwrap().id).unwrap());
-    (games.collect(), saved.values().count(), report.losses.into_iter().map(|loss| loss.what).collect())
+    (games.collect(), saved.explored().count(), report.losses.into_iter().map(|loss| loss.what).collect())
 }
 
 #[test]

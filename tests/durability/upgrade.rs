@@ -1,6 +1,6 @@
 //! A store from a release without links gets them from its first import, merge or dedupe, and loses nothing.
 
-use okonomi::games::{GameEntry, Skip};
+use okonomi::games::{GameEntry, Skip, Sort};
 use okonomi::{Filter, Import, Options, Store, Writer, salvage};
 use tempfile::TempDir;
 

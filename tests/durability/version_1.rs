@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use okonomi::comments::{Comment, CommentSearch};
+use okonomi::comments::{Comment, CommentPlace, CommentSearch};
 use okonomi::edits::Edit;
 use okonomi::games::{Skip, Sort};
 use okonomi::go::Rank;
@@ -106,8 +106,8 @@ fn values_that_lie_beside_games_can_be_deleted_and_move_to_segments_of_their_own
             writer.add(&game).unwrap();
         }
         commit_and_compact(&writer, copy.path(), |store| {
-            let kept = old.values().map(Result::unwrap).filter(|(_, value)| is_kept(value));
-            assert!(store.values().map(Result::unwrap).eq(kept));
+            let kept = old.explored().map(Result::unwrap).filter(|it| is_kept(it.value));
+            assert!(store.explored().map(Result::unwrap).eq(kept));
         });
         assert_eq!(old.refresh().unwrap().info().segments, 2);
     }

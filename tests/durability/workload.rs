@@ -6,9 +6,10 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use Step::*;
 use okonomi::cards::{self, Deck, Hand, Order, Puzzle};
 use okonomi::comments::CommentPlace;
-use okonomi::games::Skip;
+use okonomi::games::{Skip, Sort};
 use okonomi::store::{CommentId, StorageErrorKind, Stride};
 use okonomi::values::Explored;
 use okonomi::{Board, Context, Filter, Game, GameId, Import, NodeIndex, Options, Query, Store, Writer, sgf};
@@ -58,8 +59,6 @@ pub enum Step {
     /// Writes a deck of this many hands.
     WriteDeck(u16),
 }
-
-use Step::*;
 
 pub const AMPLE: usize = 1 << 24;
 /// So little that tables, indexes and values spill to files.

@@ -4,10 +4,15 @@ mod refusals;
 
 use std::collections::BTreeMap;
 
-use crate::common::{Layout, NaiveBoard, PlainPattern, Rng, Shape, naive_boards, random_game, turn};
+use okonomi::games::{GameEntry, Sort};
+use okonomi::go::Point;
+use okonomi::lookup::Rectangle;
+use okonomi::search::Sequel;
 use okonomi::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+use crate::common::{Layout, NaiveBoard, PlainPattern, Rng, Shape, naive_boards, random_game, turn};
 
 /// A game of nothing but moves, some illegal, which is the kind that the index decides by itself.
 fn plain_game(rng: &mut Rng, size: Size, moves: usize) -> Game {
@@ -70,7 +75,7 @@ fn compare(
     let drawn = plain.drawn();
 
     let (mut hits, mut totals) = (Vec::new(), [0; 3]);
-    let (mut continuations, mut decades) = (BTreeMap::<_, [u64; 4]>::new(), BTreeMap::<u16, u64>::new());
+    let (mut continuations, mut years) = (BTreeMap::<_, [u64; 4]>::new(), BTreeMap::<u16, u64>::new());
     for (entry, game, boards) in games {
         let on_main_line = |node: usize| entry.root.0 + node as u64 <= entry.end.0;
         let mut found = plain.hits(&placements, game, *boards);
@@ -82,7 +87,7 @@ fn compare(
                 .map(|color| u64::from(winner == Some(placement.drawn_color(color).into())));
             if number == 0 {
                 totals = [totals[0] + 1, totals[1] + wins[0], totals[2] + wins[1]];
-                entry.info.date.inspect(|date| *decades.entry(date.year() / 10 * 10).or_default() += 1);
+                entry.info.date.inspect(|date| *years.entry(date.year()).or_default() += 1);
             }
             if let Some((played, elsewhere)) = hit.next {
                 let point = own.iter().map(|&s| turn(placement.drawn(played.point).unwrap(), s, drawn)).min();
@@ -110,33 +115,46 @@ fn compare(
     }
 
     let (pattern, query) = plain.query();
-    let query = query.filter(filter.clone().main_line(main_line));
+    let query = query.filter(filter.clone().main_line(main_line)).by_year(true);
     for query in [query.clone().threads(2), query.threads(1).portable()] {
         let matches = store.search(&pattern, &query).unwrap();
         let found = matches.hits().map(Result::unwrap).map(|hit| {
+            let Rectangle { top_left, bottom_right, continuation, .. } = hit.place.unwrap();
             (
                 hit.game,
                 hit.node,
                 hit.move_number,
                 hit.symmetry,
-                (hit.top_left, hit.bottom_right),
+                (top_left, bottom_right),
                 hit.swapped,
-                hit.continuation,
+                continuation,
             )
         });
         let found: Vec<_> = found.collect();
         assert_eq!(found.iter().zip(&hits).find(|(found, expected)| found != expected), None, "{plain:?}");
         let summary = matches.summary().unwrap();
         assert_eq!([found.len(), summary.hits as usize], [hits.len(); 2], "{plain:?}");
-        assert_eq!([summary.games, summary.black_wins, summary.white_wins], totals, "{plain:?}");
-        assert!(summary.continuations.is_sorted_by(|a, b| a.hits >= b.hits));
-        let listed = summary.continuations.iter();
-        let listed =
-            listed.map(|c| ((c.point, c.color), [c.hits, c.after_elsewhere, c.black_wins, c.white_wins]));
+        assert_eq!(
+            [summary.games, summary.results.black_wins, summary.results.white_wins],
+            totals,
+            "{plain:?}"
+        );
+        assert!(summary.moves.is_sorted_by(|a, b| a.total >= b.total));
+        let listed = summary.moves.iter().flat_map(|next| {
+            next.by_color().map(|(color, hits, Sequel { after_elsewhere, results, .. })| {
+                ((next.point(), color), [hits, after_elsewhere, results.black_wins, results.white_wins])
+            })
+        });
         assert_eq!(listed.collect::<BTreeMap<_, _>>(), continuations, "{plain:?}");
         assert_eq!(
-            summary.decades.iter().map(|decade| (decade.year, decade.games)).collect::<BTreeMap<_, _>>(),
-            decades
+            summary
+                .years
+                .unwrap()
+                .iter()
+                .filter(|it| it.games > 0)
+                .map(|it| (it.year, it.games))
+                .collect::<BTreeMap<_, _>>(),
+            years
         );
     }
     hits.len()

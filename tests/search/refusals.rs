@@ -1,5 +1,6 @@
 //! Patterns as text, their borders, and what is refused.
 
+use okonomi::go::ParseError;
 use okonomi::*;
 
 fn store_with(moves: &[&str]) -> (tempfile::TempDir, Store) {

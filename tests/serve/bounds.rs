@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
 
-use okonomi::comments::CommentBody;
+use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::{Filter, NodeId, Options, Writer};
 use serde_json::json;
 

@@ -81,7 +81,7 @@ fn a_game_that_several_stores_have_counts_once_in_a_lookup_and_in_a_search() {
     let server = sites[1].serve("");
     for (question, keys) in [
         (format!("lookup store {ASK}"), ["games", "occurrences", "black_wins", "moves"]),
-        (format!("search store {ASK} --rect F9:J6"), ["games", "hits", "decades", "continuations"]),
+        (format!("search store {ASK} --rect F9:J6"), ["games", "hits", "black_wins", "continuations"]),
     ] {
         let expected = whole.json(&question);
         let found = sites[0].json(&format!("{question} --peer {}", server.url));

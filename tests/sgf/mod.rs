@@ -1,7 +1,13 @@
 //! The SGF reader and writer, on the sample files and on games of any shape.
 
+mod encodings;
+mod formats;
+mod limits;
+mod repairs;
+
 use std::path::Path;
 
+use okonomi::games::Sort;
 use okonomi::go::Point;
 use okonomi::sgf::{self, Reader, Record};
 use okonomi::{Color, Game, Move, NodeIndex, Size};
@@ -11,6 +17,23 @@ use serde_json::{Value, json};
 
 /// Cases whose only fault is an illegal move, which is found in replay and not in reading.
 const ILLEGAL_MOVES: [&str; 3] = ["ko-retaken-at-once.sgf", "occupied.sgf", "suicide.sgf"];
+
+/// The one game of a file.
+fn only(bytes: impl AsRef<[u8]>) -> Record {
+    let mut read: Vec<_> = Reader::new(bytes.as_ref()).collect();
+    assert_eq!(read.len(), 1, "{read:?}");
+    read.remove(0).unwrap()
+}
+
+/// Why the first game of a file is refused.
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    Reader::new(bytes.as_ref())
+        .next()
+        .unwrap()
+        .map(|record| record.game.node_count())
+        .unwrap_err()
+        .to_string()
+}
 
 fn cases() -> Vec<(String, Vec<u8>, Value)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/sgf-cases");
@@ -23,7 +46,8 @@ fn cases() -> Vec<(String, Vec<u8>, Value)> {
 }
 
 fn facts(game: &Game) -> Value {
-    let (info, board) = (game.info(), game.main_line().last().unwrap().board());
+    let info = game.info();
+    let board = game.main_line().last().unwrap().board();
     let stones = |color| {
         let points = game.size().points().filter(|&point| board.stone(point) == Some(color));
         let mut names: Vec<String> = points.map(|point| point.to_string()).collect();
@@ -136,7 +160,8 @@ fn game() -> impl Strategy<Value = Game> {
         |(columns, rows, nodes)| {
             let size = Size::new(columns, rows.unwrap_or(columns)).unwrap();
             let on_board = |(x, y)| Point::new(x % size.columns(), y % size.rows()).unwrap();
-            let (mut game, mut added) = (Game::new(size), Vec::<NodeIndex>::new());
+            let mut game = Game::new(size);
+            let mut added = Vec::<NodeIndex>::new();
             for (parent, played, setup, properties) in nodes {
                 let node = match added.last() {
                     Some(&last) => game.add_node(parent.map_or(last, |parent| *parent.get(&added))).unwrap(),
@@ -178,8 +203,13 @@ proptest! {
         use okonomi::{Filter, Import, Options, Store, Writer};
         use okonomi::games::Skip;
 
-        let folder = tempfile::tempdir().unwrap();
-        let (path, file) = (folder.path().join("store"), folder.path().join("all.sgf"));
+        // An import makes a game of each branch that names players of its own.
+        let mut games = games;
+        for game in &mut games {
+            let nodes: Vec<_> = game.nodes().skip(1).map(|node| node.index()).collect();
+            nodes.into_iter().for_each(|node| ["PB", "PW"].into_iter().for_each(|name| drop(game.remove_property(node, name))));
+        }
+        let folder = tempfile::tempdir().unwrap(); let path = folder.path().join("store"); let file = folder.path().join("all.sgf");
         let writer = Writer::open(&path, Options::new().threads(1)).unwrap();
         games.iter().for_each(|game| _ = writer.add(game).unwrap());
         writer.commit().unwrap();

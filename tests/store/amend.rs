@@ -57,7 +57,7 @@ fn searches_exports_and_samples_follow_an_edit_at_once() {
     assert_eq!(samples[0].komi.unwrap().to_string(), "7");
     let query = PatternQuery::new().size(Size::square(9).unwrap());
     let found = store.search(&"X".parse().unwrap(), &query).unwrap().summary().unwrap();
-    assert_eq!((found.black_wins, found.white_wins), (0, 1));
+    assert_eq!((found.results.black_wins, found.results.white_wins), (0, 1));
     let text = store.to_sgf(&Filter::new()).next().unwrap().unwrap();
     let exported = ";SZ[9]PB[Ada Stnoe]RE[W+0.5]KM[7];B[ee]C[One\n\nTwo];W[cc]";
     assert_eq!(super::scratch::exported(&text), game(exported));

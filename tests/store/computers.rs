@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use okonomi::comments::{CommentPlace, CommentSearch};
 use okonomi::edits::Edit;
-use okonomi::games::Skip;
+use okonomi::games::{Skip, Sort};
 use okonomi::import::ImportReport;
 use okonomi::store::{CommentId, MergeReport};
 use okonomi::{Filter, GameId, Import, NodeId, Options, Store, Writer};

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use okonomi::comments::CommentSearch;
-use okonomi::games::GameEntry;
+use okonomi::games::{GameEntry, Sort};
 use okonomi::{Filter, Import};
 use proptest::prelude::{Strategy, any, prop};
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use okonomi::edits::Edit;
-use okonomi::games::Skip;
+use okonomi::games::{Skip, Sort};
 use okonomi::import::ImportReport;
 use okonomi::study::ReviewQuery;
 use okonomi::{Board, Error, Filter, GameId, Import, NodeId, Options, PatternQuery, Query, Store, Winner};
@@ -57,8 +57,13 @@ fn a_game_from_several_collections_counts_once_everywhere() {
     );
 
     let summary = store.lookup(&Board::default(), &Query::new().by_year(true)).unwrap().summary().unwrap();
-    let counts =
-        [summary.games, summary.occurrences, summary.black_wins, summary.moves[0].games, summary.years[0].of];
+    let counts = [
+        summary.games,
+        summary.hits,
+        summary.results.black_wins,
+        summary.moves[0].games,
+        summary.years.unwrap()[0].of,
+    ];
     assert_eq!(counts, [1; 5]);
     let found = store.search(&"X X".parse().unwrap(), &PatternQuery::new()).unwrap();
     assert_eq!((found.summary().unwrap().games, found.games().unwrap()), (1, vec![GameId(1)]));
@@ -105,13 +110,13 @@ fn a_game_is_found_by_what_any_record_says() {
         all().event("meijin"),
         all().property("RU", "jap"),
         all().file("1.sgf"),
-        all().game(GameId(1)),
+        all().games([GameId(1)]),
     ] {
         assert_eq!(ids(&store, filter), [0]);
     }
     let summary =
         store.lookup(&Board::default(), &Query::new().filter(all().player("石田"))).unwrap().summary();
-    assert_eq!(summary.unwrap().player_wins, Some(1));
+    assert_eq!(summary.unwrap().results.player_wins, Some(1));
 }
 
 #[test]
@@ -149,7 +154,7 @@ fn what_only_a_turned_copy_has_is_found_as_it_was_written() {
     let lookup = |node: u64| store.lookup(&store.board(NodeId(root + node)).unwrap(), &Query::new()).unwrap();
 
     let fork = lookup(5).summary().unwrap();
-    assert_eq!((fork.games, fork.occurrences, lookup(5).comments().count()), (1, 1, 1));
+    assert_eq!((fork.games, fork.hits, lookup(5).comments().count()), (1, 1, 1));
     let moves: Vec<_> =
         fork.moves.iter().map(|next| (next.played.to_string(), next.games, next.black_wins)).collect();
     assert_eq!(moves, [("W[jc]".to_owned(), 1, 0), ("W[qs]".to_owned(), 1, 1)]);

@@ -1,5 +1,6 @@
 //! Jobs that take about a second while their cost is linear, and many minutes if it is quadratic.
 
+use okonomi::comments::CommentPlace;
 use okonomi::games::Skip;
 use okonomi::store::Stride;
 use okonomi::{Board, Filter, Game, Import, Options, Pattern, PatternQuery, Query, Size};

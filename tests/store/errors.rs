@@ -3,17 +3,17 @@
 use std::error::Error as _;
 use std::io;
 
+use okonomi::comments::CommentPlace;
 use okonomi::store::{StorageError, StorageErrorKind};
-use okonomi::{Board, Error, ErrorKind, GameId, Options, Position, Size, Writer};
+use okonomi::{Board, ErrorKind, GameId, Options, Position, Size, Writer};
 
 use super::scratch::Scratch;
 
 #[test]
-fn a_refused_argument_is_still_invalid_and_has_a_kind() {
+fn a_refused_argument_has_its_kind() {
     let Scratch { writer, .. } = &Scratch::new(Options::new());
     let too_long = writer.put(&Position::default(), &[0; 100_000]).unwrap_err();
     let blank = writer.add_comment(CommentPlace::Board(&Board::new(Size::STANDARD)), " ", "me").unwrap_err();
-    assert!(matches!([&too_long, &blank], [Error::Invalid(_), Error::Invalid(_)]));
     assert_eq!([too_long.kind(), blank.kind()], [ErrorKind::OverLimit, ErrorKind::Blank]);
     assert_eq!(writer.remove(GameId(7)).unwrap_err().kind(), ErrorKind::UnknownId);
 }

@@ -1,5 +1,6 @@
 //! Conditions of one kind, given twice.
 
+use okonomi::games::Sort;
 use okonomi::go::{Date, Rank};
 use okonomi::{Filter, GameId, Options, Size, Winner};
 
@@ -29,7 +30,7 @@ fn a_repeated_condition_narrows_a_filter() {
         (all().winner(Winner::Black).winner(Winner::White), &[]),
         (all().handicap(2).handicap(0), &[]),
         (all().size(Size::square(9).unwrap()).size(Size::STANDARD), &[]),
-        (all().game(GameId(0)).game(GameId(1)), &[]),
+        (all().games([GameId(0)]).games([GameId(1)]), &[]),
     ] {
         let ids: Vec<_> = store.games(&filter, Sort::Id).map(|entry| entry.unwrap().id.0).collect();
         assert_eq!(ids, expected, "{filter:?}");

@@ -1,6 +1,9 @@
 //! No answer depends on a store's layout, and the small one is small.
 
+use okonomi::games::Sort;
+use okonomi::go::Symmetry;
 use okonomi::internals::probes_on_this_thread;
+use okonomi::store::Stride;
 use okonomi::*;
 
 use super::scratch::Scratch;

@@ -1,14 +1,14 @@
 //! What is at a limit is stored whole. What is past it is refused, and the writer goes on.
 
-use okonomi::comments::CommentBody;
+use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::{Board, Error, NodeId, Options, Position, Query, Result, Value};
 
 use super::scratch::{Scratch, game};
 
 #[track_caller]
-fn refusal(result: Result<()>) -> String {
+fn refusal<T: std::fmt::Debug>(result: Result<T>) -> String {
     match result {
-        Err(Error::Invalid(cause)) => cause,
+        Err(Error::Invalid(okonomi::ErrorKind::OverLimit, cause)) => cause,
         other => panic!("{other:?}"),
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use okonomi::games::Skip;
+use okonomi::comments::CommentPlace;
+use okonomi::games::{Skip, Sort};
 use okonomi::{Board, Filter, Game, GameId, Import, NodeId, NodeIndex, Options, Query, Store, sgf};
 
 use super::scratch::Scratch;

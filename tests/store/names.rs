@@ -1,6 +1,7 @@
 //! Whom a name in a filter means, and filters that are slips.
 
 use okonomi::edits::Edit;
+use okonomi::games::Sort;
 use okonomi::go::plain_name;
 use okonomi::study::TreeQuery;
 use okonomi::{
@@ -20,7 +21,7 @@ fn store_of(property: &str, values: &[&str]) -> (Scratch, Store) {
 }
 
 fn ids(store: &Store, filter: &Filter) -> Vec<u64> {
-    store.games(filter).map(|entry| entry.unwrap().id.0).collect()
+    store.games(filter, Sort::Id).map(|entry| entry.unwrap().id.0).collect()
 }
 
 #[test]
@@ -76,7 +77,7 @@ fn a_whole_name_counts_only_while_a_game_has_it() {
     let ono = Filter::new().player("Ono");
     assert_eq!(ids(&store, &ono), [0]);
     assert_eq!(
-        ids(&store, &ono.clone().game(GameId(1))),
+        ids(&store, &ono.clone().games([GameId(1)])),
         [0; 0],
         "the other conditions do not change whom it means"
     );

@@ -1,6 +1,7 @@
 //! Importing files that have changed.
 
-use okonomi::games::Skip;
+use okonomi::comments::CommentPlace;
+use okonomi::games::{Skip, Sort};
 use okonomi::go::Symmetry;
 use okonomi::import::ImportEvent;
 use okonomi::{Filter, GameId, Import, NodeId, Options, Query};

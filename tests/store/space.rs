@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use okonomi::comments::CommentPlace;
 use okonomi::edits::Edit;
 use okonomi::games::Origin;
 use okonomi::store::{CommentId, Stride};

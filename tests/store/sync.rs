@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
+use okonomi::comments::CommentPlace;
 use okonomi::edits::Edit;
+use okonomi::games::Sort;
 use okonomi::import::ImportReport;
 use okonomi::store::{CommentId, SyncRefusal};
 use okonomi::{Error, Filter, GameId, Import, NodeId, Options, Result};

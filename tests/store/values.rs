@@ -223,7 +223,10 @@ fn values_are_read_and_written_while_a_spill_waits_for_the_disk() {
     release.send(()).unwrap();
 
     let store = writer.snapshot().unwrap();
-    assert_eq!(store.values().map(Result::unwrap).collect::<Vec<_>>(), [(positions[1], &[1, 1][..])]);
+    assert_eq!(
+        store.explored().map(Result::unwrap).map(|it| (it.position, it.value)).collect::<Vec<_>>(),
+        [(positions[1], &[1, 1][..])]
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use okonomi::comments::CommentBody;
+use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::games::Origin;
 use okonomi::go::{Point, Symmetry};
 use okonomi::store::Stride;
@@ -95,9 +95,9 @@ fn eventful_store(path: &Path, options: Options) -> (Vec<Game>, Store) {
             _ => {
                 board = Board::new(Size::square(7).unwrap());
                 board.set_ko(Point::new(rng.below(2) as u8 * 6, 0)).unwrap();
-                writer.add_comment(CommentPlace::Board(&board), body, source).unwrap();
+                writer.add_comment(CommentPlace::Board(&board), body, source).unwrap()
             }
-        }
+        };
         if number == 40 {
             writer.commit().unwrap();
         }

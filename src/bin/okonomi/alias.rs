@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use okonomi::players::PlayerNames;
-use okonomi::{Options, Store, Writer, api};
+use okonomi::players::{PlayerNames, read_aliases};
+use okonomi::{Options, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use okonomi::api::{self, Page, PlaceRequest};
 use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::store::CommentId;
-use okonomi::{Filter, GameId, NodeId, Options, Store, Writer, api};
+use okonomi::{Filter, GameId, NodeId, Options, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

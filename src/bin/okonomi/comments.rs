@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use okonomi::{Size, Store};
+use okonomi::Store;
+use okonomi::comments::{CommentSearch, FoundComment};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
-use crate::shared::listing::print_comment_at;
-use crate::shared::listing::tell_names;
+use crate::shared::listing::{print_comment, tell_names};
 
 /// List comments, or find them by their words
 #[derive(Debug, clap::Args)]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use okonomi::copies::{Copies, DedupeReport};
-use okonomi::{GameId, Options, Store, Writer};
+use okonomi::{Filter, GameId, Options, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use okonomi::api::Given;
 use okonomi::edits::Edit;
-use okonomi::{Filter, GameId, Options, Size, Writer};
+use okonomi::{Filter, Options, Writer};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
-use okonomi::Store;
+use okonomi::api::{PositionRequest, Selection, Shape};
 use okonomi::export::LeftOut;
+use okonomi::{Filter, PatternQuery, Store};
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};

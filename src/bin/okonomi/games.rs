@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use okonomi::Store;
-use okonomi::api::{self, GameLine};
+use okonomi::api::GameLine;
 use okonomi::games::Sort;
+use okonomi::{Filter, Store};
+use serde_json::json;
 
 use crate::failure::CommandResult;
 use crate::output::Output;

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
-use okonomi::{Store, api};
+use okonomi::Store;
+use okonomi::api::{self, InfoReply};
 
 use crate::failure::CommandResult;
 use crate::output::Output;

@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{self, Page, Sharing};
-use okonomi::{Board, Store};
+use okonomi::api::{self, Dated, Page, Reply, Sharing};
+use okonomi::lookup::{NextMove, Summary};
+use okonomi::{Filter, Move, Position, Query, Size, Store};
 use serde_json::{Value, json};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::peers::{PeerArgs, Question};
-use crate::shared::listing::{
-    print_comment, print_matches, print_more_comments, print_moves, print_trend, print_value,
-};
+use crate::shared::chart::print_years;
+use crate::shared::drawing::{LETTERS, Lettering, draw};
 use crate::shared::position::PositionArgs;
+use crate::shared::wording::{count, player_heading, result_columns, wins};
 
 /// Find a position: its next moves, win rates, comments and games
 #[derive(Debug, clap::Args)]

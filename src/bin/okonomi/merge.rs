@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use okonomi::Store;
 use okonomi::games::Skip;
 use okonomi::store::MergeReport;
+use okonomi::{Filter, Store};
 use serde::Serialize;
 
 use crate::failure::CommandResult;

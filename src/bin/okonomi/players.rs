@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use okonomi::go::Date;
 use okonomi::players::Player;
-use okonomi::{Store, api};
+use okonomi::{Filter, Store, api};
 
 use crate::failure::CommandResult;
 use crate::output::{Output, escape};

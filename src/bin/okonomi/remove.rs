@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::Given;
 use okonomi::{Filter, GameId, Options, Store, Writer};
 use serde::Serialize;
 
-use crate::failure::CommandResult;
+use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
+use crate::shared::listing::tell_names;
 use crate::shared::wording::count;
 
 /// Remove games by id, file, source or any other filter; other ids stay as they are

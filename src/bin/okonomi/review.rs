@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use okonomi::lookup::Results;
 use okonomi::sgf::Encoding;
-use okonomi::study::{CornerReview, Review, ReviewedMove};
-use okonomi::{Cancel, Game, GameId, Move, Size, Store, api};
+use okonomi::study::{CornerReview, Review, ReviewQuery, ReviewedMove};
+use okonomi::{Filter, Game, GameId, Move, Size, Store, api};
 
-use crate::failure::CommandResult;
+use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 use crate::shared::drawing::{Lettering, draw};
 use crate::shared::listing::warn_of_names;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use okonomi::store::{Loss, Lost};
+use okonomi::store::Loss;
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};

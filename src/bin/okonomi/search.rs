@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
-use okonomi::api::{self, Page, Sharing};
+use okonomi::api::{self, Dated, Page, Reply, Sharing};
 use okonomi::go::{Area, Point};
-use okonomi::{Pattern, Size, Store};
+use okonomi::lookup::Summary;
+use okonomi::search::{Continuation, Sequel};
+use okonomi::study::pattern_in;
+use okonomi::{Filter, Pattern, PatternQuery, Size, Store};
 use serde_json::{Value, json};
 
 use crate::failure::CommandResult;
@@ -13,9 +16,8 @@ use crate::peers::{PeerArgs, Question};
 use crate::shared::chart::print_years;
 use crate::shared::drawing::LETTERS;
 use crate::shared::input::read_diagram;
-use crate::shared::listing::{print_comment_at, print_matches, print_more_comments};
 use crate::shared::position::PositionArgs;
-use crate::shared::wording::{count, player_column, player_heading, player_wins, win_rate, wins};
+use crate::shared::wording::{count, player_heading, result_columns, wins};
 
 /// Find a corner, a side or a shape anywhere, and what was played there next
 #[derive(Debug, clap::Args)]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use okonomi::Store;
-use okonomi::api::{self, ShowReply};
+use okonomi::api::{self, Page, PlaceRequest, ShowReply};
 use okonomi::go::Rank;
 
 use crate::failure::CommandResult;

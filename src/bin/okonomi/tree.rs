@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use okonomi::study::TreeQuery;
 use okonomi::{Store, api};
 use serde::Serialize;
 

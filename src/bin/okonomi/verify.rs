@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use okonomi::maintain::VerifyReport;
 use okonomi::store::StorageErrorKind;
 use okonomi::{Error, Store, cards};
-use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, escape};

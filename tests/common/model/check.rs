@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::fmt::Debug;
 
 use okonomi::comments::{Comment, CommentSearch};
+use okonomi::games::Sort;
 use okonomi::lookup::NextMove;
 use okonomi::store::CommentId;
 use okonomi::{Board, Color, Error, Filter, GameId, Move, NodeId, Position, Result, Size, Store};
 
 use super::answers::{Lookup, Said};
 use super::contents::{Contents, Entry};
-use super::counts::{Counts, Match, plain_years};
+use super::counts::{Counts, Match, plain_years, years_of_move};
 use super::questions::{Conditions, Question, SORTS};
 use crate::common::{NaiveBoard, Rng};
 
@@ -248,12 +249,16 @@ impl Contents {
 
         let summary = found.summary().unwrap();
         let conditions = &question.conditions;
-        let player = [summary.player_wins, summary.player_losses];
-        let total = Counts { count: summary.games, wins: [summary.black_wins, summary.white_wins], player };
+        let player = [summary.results.player_wins, summary.results.player_losses];
+        let total = Counts {
+            count: summary.games,
+            wins: [summary.results.black_wins, summary.results.white_wins],
+            player,
+        };
         let moves = expected.next_moves();
         let counted = moves.iter().map(|(played, nodes)| (*played, self.count_games(conditions, nodes)));
         assert_eq!(
-            (summary.occurrences, total, summary.moves.iter().map(plain_move).collect::<Vec<_>>()),
+            (summary.hits, total, summary.moves.iter().map(plain_move).collect::<Vec<_>>()),
             (sorted.len() as u64, self.count_games(conditions, &expected.matches), counted.collect()),
             "{question:?} {board:?}"
         );
@@ -262,12 +267,10 @@ impl Contents {
         }
         if question.by_year {
             let size = board.size();
-            assert_eq!(plain_years(&summary.years), self.every_year(conditions, size, &expected.matches));
-            for (played, nodes) in &moves {
-                assert_eq!(
-                    plain_years(&summary.move_years[played]),
-                    self.played_years(conditions, size, nodes)
-                );
+            let years = summary.years.unwrap();
+            assert_eq!(plain_years(&years), self.every_year(conditions, size, &expected.matches));
+            for (place, (_, nodes)) in moves.iter().enumerate() {
+                assert_eq!(years_of_move(&years, place), self.played_years(conditions, size, nodes));
             }
         }
 

@@ -56,6 +56,15 @@ pub fn plain_years(years: &[Year]) -> Years {
     years.iter().map(|year| (year.year, year.games, year.of)).collect()
 }
 
+/// The years in which the move at this place of a summary was played.
+pub fn years_of_move(years: &[Year], place: usize) -> Years {
+    years
+        .iter()
+        .map(|year| (year.year, year.moves[place], year.of))
+        .filter(|&(_, games, _)| games > 0)
+        .collect()
+}
+
 impl Contents {
     /// Counts each match, with the results of those on a main line.
     pub fn count_hits(&self, conditions: &Conditions, matches: &[Match]) -> Counts {

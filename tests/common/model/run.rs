@@ -162,7 +162,7 @@ impl Run {
             .add_with_ids(&record.game, source.into_iter().fold(origin, Origin::source))
             .unwrap();
         let from = Provenance { file: file.map(|file| file.0), index: file.map_or(0, |file| file.1), source };
-        assert_eq!(id.0, self.working.0.add(&record, from) as u64);
+        assert_eq!(id.game.0, self.working.0.add(&record, from) as u64);
     }
 
     /// Changes the files of the last import as people do: games come, go, move and are spoilt.

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use okonomi::comments::CommentBody;
 use okonomi::go::{Area, Point};
+use okonomi::search::Sequel;
 use okonomi::store::CommentId;
 use okonomi::{Color, NodeId, Result, Size, Store};
 
 use super::answers::Said;
 use super::contents::{Contents, Entry, Note};
 use super::copies::position;
-use super::counts::{Counts, Match, plain_years};
+use super::counts::{Counts, Match, plain_years, years_of_move};
 use super::questions::{Conditions, SORTS};
 use crate::common::{NaiveBoard, PlainPattern, Rng, turn};
 
@@ -112,22 +113,31 @@ impl Contents {
         assert!(found.games().unwrap().iter().map(|id| id.0 as usize).eq(Match::games(&expected.hits)));
 
         let summary = found.summary().unwrap();
-        let player = [summary.player_wins, summary.player_losses];
-        let total = Counts { count: summary.games, wins: [summary.black_wins, summary.white_wins], player };
+        let player = [summary.results.player_wins, summary.results.player_losses];
+        let total = Counts {
+            count: summary.games,
+            wins: [summary.results.black_wins, summary.results.white_wins],
+            player,
+        };
         assert_eq!(total, self.count_games(conditions, &expected.hits), "{plain:?} {query:?}");
-        assert_eq!(plain_years(&summary.years), self.every_year(conditions, plain.size, &expected.hits));
-        assert_eq!(summary.continuations.len(), expected.continuations.len());
-        for (next, (place, hits)) in summary.continuations.iter().zip(&expected.continuations) {
-            let player = [next.player_wins, next.player_losses];
-            let counts = Counts { count: next.hits, wins: [next.black_wins, next.white_wins], player };
-            assert_eq!(((next.point, next.color), counts), (*place, self.count_hits(conditions, hits)));
-            let there = expected.continuations.iter().filter(|((point, _), _)| *point == next.point);
-            let there: Vec<Match> = there.flat_map(|(_, hits)| hits.clone()).collect();
-            assert_eq!(
-                plain_years(&summary.point_years[&next.point]),
-                self.played_years(conditions, plain.size, &there)
-            );
+        let years = summary.years.unwrap();
+        assert_eq!(plain_years(&years), self.every_year(conditions, plain.size, &expected.hits));
+        assert!(summary.moves.is_sorted_by(|one, other| one.total >= other.total));
+        let mut compared = 0;
+        for (place, next) in summary.moves.iter().enumerate() {
+            let mut there = Vec::new();
+            for (color, count, Sequel { results, .. }) in next.by_color() {
+                let (_, hits) =
+                    expected.continuations.iter().find(|it| it.0 == (next.point(), color)).unwrap();
+                let player = [results.player_wins, results.player_losses];
+                let counts = Counts { count, wins: [results.black_wins, results.white_wins], player };
+                assert_eq!(counts, self.count_hits(conditions, hits));
+                there.extend(hits.iter().copied());
+                compared += 1;
+            }
+            assert_eq!(years_of_move(&years, place), self.played_years(conditions, plain.size, &there));
         }
+        assert_eq!(compared, expected.continuations.len());
 
         let comments = found.comments().map(|said| said.unwrap().comment);
         let comments: Vec<_> = comments.map(|it| (it.id.ok_or_else(|| it.node.unwrap()), it.body)).collect();

@@ -180,8 +180,10 @@ impl Contents {
                     place(reviewed),
                     (step.number, step.played, asker.games(&step.after.turned(mirror)))
                 );
-                let known =
-                    reviewed.known.iter().map(|it| (it.played, it.hits, [it.black_wins, it.white_wins]));
+                let known = reviewed
+                    .known
+                    .iter()
+                    .map(|it| (it.played, it.hits, [it.results.black_wins, it.results.white_wins]));
                 let expected = asker.ask(&step.before.turned(mirror)).moves.into_iter();
                 let expected =
                     expected.map(|(played, it)| (turn_move(played, mirror, size), it.count, it.wins));

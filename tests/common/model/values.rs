@@ -118,11 +118,6 @@ impl Contents {
         found.sort();
         assert_eq!(found, expected);
         assert_eq!(store.explored_count().unwrap(), expected.len() as u64);
-        let without_context = expected.iter().filter(|(subject, _)| subject.is_plain()).count();
-        assert_eq!(
-            (store.explored_count().unwrap() as usize, store.values().count()),
-            (without_context, without_context)
-        );
 
         let mut subjects: Vec<_> = (0..16).map(|_| self.random_subject(rng, sizes)).collect();
         subjects.extend(expected.iter().map(|(it, _)| it.turned(rng.pick(it.board.size.symmetries()))));

@@ -1,7 +1,8 @@
 //! What must hold on a store whose files may say anything. Any call may fail, but none may panic or hang.
 
+use okonomi::comments::CommentPlace;
 use okonomi::edits::Edit;
-use okonomi::games::{GameEntry, Skip};
+use okonomi::games::{GameEntry, Skip, Sort};
 use okonomi::store::{CommentId, Stride};
 use okonomi::{Color, Error, Filter, GameId, Import, NodeId, Options, Position, Result, Store, Writer};
 

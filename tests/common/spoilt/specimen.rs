@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use okonomi::comments::CommentBody;
+use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::edits::Edit;
 use okonomi::games::Origin;
 use okonomi::store::PositionIndex::{self, Full, Thin};

@@ -1,10 +1,11 @@
 //! `okonomi cards build`, `list`, `get` and `deal`: the commands on decks.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::PathBuf;
 
 use clap::builder::RangedI64ValueParser;
-use okonomi::cards::{Deck, Error, Hand, Order};
+use okonomi::cards::{Deck, Error, Hand, Order, Puzzle};
 use serde::Serialize;
 
 use super::{DealArgs, PuzzleArgs};

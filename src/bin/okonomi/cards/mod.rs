@@ -4,11 +4,8 @@ mod deck;
 mod hand;
 mod play;
 
-use std::fmt;
-
 use clap::Subcommand;
-use okonomi::cards::{Deck, Error, Hand, Level, Puzzle, Rules, Target};
-use serde::Serialize;
+use okonomi::cards::{Deck, Error, Level, Puzzle, Rules, Target};
 
 use crate::failure::CommandResult;
 use crate::output::Output;

@@ -1,14 +1,12 @@
 //! Asking peers side by side. Nothing that one says is trusted.
 
 use std::collections::HashSet;
-use std::error::Error;
 use std::time::{Duration, Instant};
 
 use okonomi::Store;
-use okonomi::api::{self, Page, PeersReply, Sharing};
-use serde::Serialize;
+use okonomi::api::{self, Page, PeersReply, Reply, Sharing};
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::Uri;
 

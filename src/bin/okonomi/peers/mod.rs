@@ -9,15 +9,13 @@ mod report;
 
 use std::time::Duration;
 
-use okonomi::Store;
-use okonomi::api::{Page, Sharing};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use okonomi::api::{Next, Page, Reply, Sharing};
+use okonomi::{Filter, Size, Store};
 use serde_json::Value;
 
 use crate::failure::CommandResult;
 use crate::output::Output;
-use crate::shared::listing::warn_of_names;
+use crate::shared::listing::{print_lists, warn_of_names};
 
 /// A lookup or a search.
 #[cfg_attr(not(feature = "server"), allow(dead_code))]

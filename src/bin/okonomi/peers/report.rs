@@ -1,11 +1,11 @@
 //! Printing the answers of several stores.
 
-use okonomi::api::{PeersReply, Sharing};
+use okonomi::api::{self, Page, PeersReply};
 
 use super::Question;
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
-use crate::shared::listing::warn_of_names;
+use crate::shared::listing::{print_lists, warn_of_names};
 use crate::shared::wording::count;
 
 /// Fails, once the rest is printed, if any store gave no answer.

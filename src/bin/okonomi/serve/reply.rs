@@ -3,7 +3,6 @@
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use okonomi::Error;
-use serde::Serialize;
 
 use crate::output::note;
 

@@ -1,7 +1,5 @@
 //! The routes under `/v1/`.
 
-use std::fmt::Display;
-use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,8 +11,7 @@ use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
-use okonomi::api::{self, Page, PositionRequest};
-use okonomi::study::TreeQuery;
+use okonomi::api::{Cost, Fields, Request, Selection};
 use okonomi::{Cancel, GameId, Store, sgf};
 use tokio::time::timeout;
 

@@ -1,14 +1,12 @@
 //! The parts of an answer as text: values, comments and matching games.
 
-use std::collections::BTreeMap;
+use okonomi::api::{self, MarkLine, MatchLine, Names, Page, PartialName, Reply, UnknownName};
+use okonomi::comments::{Comment, CommentBody};
+use okonomi::go::Symmetry;
+use okonomi::lookup::Hit;
+use okonomi::{Filter, NodeId, Size, Store};
 
-use okonomi::api::{self, MatchLine, Names, Page, PartialName, UnknownName, ValueLine};
-use okonomi::lookup::{NextMove, Year};
-use okonomi::{Board, Move, Size, Store};
-
-use super::chart::print_years;
-use super::drawing::{LETTERS, Lettering, draw};
-use super::wording::{count, name, player_column, player_heading, player_wins, ranked_name, win_rate, wins};
+use super::wording::{count, name, ranked_name};
 use crate::failure::CommandResult;
 use crate::output::{Output, escape, note};
 

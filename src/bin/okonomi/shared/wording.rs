@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use okonomi::games::GameEntry;
 use okonomi::go::Rank;
+use okonomi::lookup::Results;
 
 use crate::output::escape;
 
