@@ -90,7 +90,6 @@ def main() -> None:
     parser.add_argument("--shards", type=int, default=4, help="how many tasks import (default: 4)")
     parser.add_argument("--moves", default="", help='the position to query, as "Q16 D4" (default: the empty board)')
     parser.add_argument("--table", type=Path, help="a file of such positions, one a line, to look up in the shards")
-    parser.add_argument("--okonomi", help=argparse.SUPPRESS)  # Accepted, but no binary is run.
     parser.add_argument("--cluster", action="store_true", help="leave Spark's settings to spark-submit")
     args = parser.parse_args()
     games, work = args.games.resolve(), args.work.resolve()

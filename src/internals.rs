@@ -1,6 +1,8 @@
 use std::error::Error;
 use std::path::Path;
 
+#[cfg(debug_assertions)]
+pub use crate::engine::reads_on_this_thread;
 pub use crate::engine::{Map, NewFile, OsVfs, Vfs, mend_checksums, probes_on_this_thread};
 use crate::games::Prepared;
 use crate::{Game, GameId, NodeIndex, Options, Size, Store, Writer};

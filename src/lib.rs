@@ -116,6 +116,10 @@
 //! - **Stability.** Ids, keys, packed boards and the draws for a seed never change, and a later release opens what
 //!   an earlier one stored.
 //!
+//! # Where things are
+//!
+//! The names that most programs need are at the root. Every other is in the module of its subject.
+//!
 //! # Features
 //!
 //! | feature | adds |
@@ -124,7 +128,7 @@
 //! | `unicode` | names that match whatever their accents and encoding; without it only case is ignored |
 //! | `sgf` | the `sgf` and `formats` modules, `Writer::import` and `Store::export_sgf`, with `unicode` |
 //! | `archives` | import from zip and tar, and through gzip, xz, bzip2 and Zstandard |
-//! | `serde` | the `api` module, with each query's request and reply as plain data |
+//! | `serde` | the `api` module, with paging and the JSON of each query |
 //! | `parquet` | `Store::export_parquet` |
 //! | `cli`, the default | the `okonomi` binary, with `sgf`, `archives` and `serde` |
 //! | `server` | the binary's `serve` and `--peer` |

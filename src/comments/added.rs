@@ -36,19 +36,6 @@ impl Store {
         })
     }
 
-    fn with_id<'a>(&self, number: usize, offset: usize, row: AddedComment<'a>) -> Result<AddedComment<'a>> {
-        let segment = &self.segments()[number];
-        if segment.has_comment_ids {
-            return Ok(row);
-        }
-        match segment.comment_offsets()?.binary_search(&(offset as u32)) {
-            Ok(place) => {
-                Ok(AddedComment { id: CommentId(self.first_comment(number).0 + place as u64), ..row })
-            }
-            Err(_) => Err(segment.added_by_key.damaged(&segment.file, "an index lacks a comment").into()),
-        }
-    }
-
     /// The newest revision of a comment in the segments after this one, if there is any.
     pub(crate) fn revision_after(&self, number: usize, id: CommentId) -> Result<Option<AddedComment<'_>>> {
         for later in self.segments()[number + 1..].iter().rev().filter(|later| later.has_revisions()) {
@@ -68,12 +55,8 @@ impl Store {
     pub(crate) fn first_row(&self, id: CommentId) -> Result<Option<(usize, AddedComment<'_>)>> {
         let number = self.0.comment_starts.partition_point(|&first| first <= id) - 1;
         let Some(segment) = self.segments().get(number) else { return Ok(None) };
-        let row = if segment.has_comment_ids {
-            row_with_id(segment, id)?
-        } else {
-            let offset = segment.comment_offsets()?.get((id.0 - self.first_comment(number).0) as usize);
-            offset.map(|&offset| self.comment_row(number, offset as usize)).transpose()?
-        };
+        let row =
+            if segment.has_comment_ids { row_with_id(segment, id)? } else { self.row_in_order(number, id)? };
         Ok(row.map(|row| (number, row)))
     }
 

@@ -163,21 +163,6 @@ impl Segment {
     pub fn has_revisions(&self) -> bool {
         self.meta.comments.is_some_and(|comments| comments.revisions > 0)
     }
-
-    /// The offsets of the rows in order, which give version 1 comments their ids. They come from the index, so
-    /// that one damaged comment does not hide those after it.
-    pub fn comment_offsets(&self) -> Result<&[u32]> {
-        if let Some(offsets) = self.comment_offsets.get() {
-            return Ok(offsets);
-        }
-        let mut offsets = Vec::new();
-        self.added_by_key.for_each(&self.file, |_, offset| {
-            offsets.push(offset as u32);
-            Ok(())
-        })?;
-        offsets.sort_unstable();
-        Ok(self.comment_offsets.get_or_init(|| offsets))
-    }
 }
 
 #[derive(Debug)]

@@ -270,7 +270,7 @@ impl State {
         bytes.tree = bytes.tree_with_properties_of(&game).into();
         Error::limit("the game's text and setup", bytes.tree.len(), MAX_TREE)?;
         self.builder()?.add_edit(stored, bytes.fingerprint(), &game.info(), stored.origin()?, Some(&log))?;
-        self.far_duplicates.clear();
+        self.duplicates.forget();
         self.unsettle(id)?;
         Ok(true)
     }

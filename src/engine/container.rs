@@ -137,6 +137,8 @@ impl<B: FileBytes> Container<B> {
     /// All the bytes of a section.
     #[inline(always)]
     pub fn whole(&self, section: Section) -> Result<&[u8]> {
+        #[cfg(all(feature = "internals", debug_assertions))]
+        READS.set(READS.get() + 1);
         if section.len > BLOCK || !self.blocks.has_passed_with_next(section.start / BLOCK) {
             self.check_blocks(section)?;
         }
@@ -315,4 +317,13 @@ fn checked_frame(file: &[u8], path: &Path, kind: Kind) -> Result<Frame> {
     } else {
         Ok(frame)
     }
+}
+
+#[cfg(all(feature = "internals", debug_assertions))]
+thread_local!(static READS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+
+/// How often this thread has read from a container so far, for tests of how that grows.
+#[cfg(all(feature = "internals", debug_assertions))]
+pub fn reads_on_this_thread() -> u64 {
+    READS.get()
 }

@@ -1,15 +1,15 @@
 //! Writing a file of sections, front to back.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::blocks::Blocks;
 use super::container::Listed;
-use super::error::Context;
 use super::layout::{BLOCK, HEADER, MAGIC, frame_checksum};
+use super::staged::numbered_beside;
 use super::unfinished_file::UnfinishedFile;
-use super::{Container, Kind, Put, Result, Section, SectionName, Vfs, sync_folder};
+use super::{Container, Kind, Put, Result, Section, SectionName, Vfs};
 
 /// How much is gathered for one write. Aligned writes of 2 MiB let Linux cache the file in huge pages, which
 /// spares random reads most of their address translation.
@@ -157,29 +157,13 @@ pub(crate) fn write_atomically(
     kind: Kind,
     fill: impl FnOnce(&mut ContainerWriter) -> Result<()>,
 ) -> Result<()> {
-    let folder = parent_of(path);
-    let file = UnfinishedFile::create(vfs, temporary_beside(path))?;
+    let file = UnfinishedFile::create(vfs, numbered_beside(path, random_id()))?;
     // No manifest refers to the file, so it needs no id, and equal contents give equal bytes.
     let mut writer = ContainerWriter::new(file, kind, 0);
     fill(&mut writer)?;
     let mut file = writer.finish()?;
     file.sync()?;
-    file.rename(path)?;
-    sync_folder(&**vfs, folder).context(folder, "sync")
-}
-
-/// An unused name in the same folder, from which a rename is atomic.
-pub(crate) fn temporary_beside(path: &Path) -> PathBuf {
-    numbered_beside(path, random_id())
-}
-
-/// A hidden name in the same folder, which the number sets apart from others.
-pub(super) fn numbered_beside(path: &Path, number: u64) -> PathBuf {
-    parent_of(path).join(format!(".okonomi-{number:016x}.tmp"))
-}
-
-pub(crate) fn parent_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    file.publish(path)
 }
 
 pub(crate) fn random_id() -> u64 {

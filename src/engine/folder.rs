@@ -7,9 +7,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::container_writer::{parent_of, random_id};
+use super::container_writer::random_id;
 use super::error::Context;
 use super::file_names::{LOCK, MANIFEST, NEXT_MANIFEST, SEGMENT, TEMPORARY, UNFINISHED, is_temporary};
+use super::staged::parent_of;
 use super::unfinished_file::UnfinishedFile;
 use super::{
     Container, ContainerWriter, FileMaker, Kind, Manifest, Need, Result, SegmentName, SegmentRef,

@@ -16,15 +16,17 @@ mod parallel;
 mod rescue;
 mod sorter;
 mod spool;
+mod staged;
 mod staged_store;
 #[cfg(test)]
 mod tests;
 mod unfinished_file;
 mod vfs;
 
+#[cfg(all(feature = "internals", debug_assertions))]
+pub use container::reads_on_this_thread;
 pub(crate) use container::{Container, Section, SoundSection, partition_point};
-pub(crate) use container_writer::{ContainerWriter, write_atomically};
-pub(crate) use container_writer::{parent_of, random_id, temporary_beside};
+pub(crate) use container_writer::{ContainerWriter, random_id, write_atomically};
 pub(crate) use error::{Result, flatten_result};
 pub use error::{StorageError, StorageErrorKind};
 pub(crate) use fields::{Fields, Put};
@@ -46,6 +48,8 @@ pub(crate) use parallel::{available_threads, pipeline, share_out};
 pub(crate) use rescue::rescue_segment;
 pub(crate) use sorter::{Bucket, Entry, Sorter};
 pub(crate) use spool::{Spool, Spooled};
+pub use staged::Staged;
+pub(crate) use staged::parent_of;
 pub(crate) use staged_store::StagedStore;
 #[cfg(feature = "sgf")]
 pub(crate) use staged_store::real_path;

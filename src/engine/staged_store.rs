@@ -9,14 +9,14 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf, absolute};
 use std::sync::Arc;
 
-use super::container_writer::{BUFFER, numbered_beside};
+use super::container_writer::BUFFER;
 use super::error::Context;
 use super::file_names::{LOCK, MANIFEST, NEXT_MANIFEST, SEGMENT, UNFINISHED, is_temporary};
 use super::folder::{Lock, create_durably, lock};
+use super::staged::{Existing, numbered_beside, publish};
 use super::unfinished_file::UnfinishedFile;
 use super::{
-    Container, Folder, Manifest, Result, SegmentName, StorageError, StorageErrorKind, Vfs, parent_of,
-    sync_folder,
+    Container, Folder, Manifest, Result, SegmentName, StorageError, StorageErrorKind, Vfs, sync_folder,
 };
 
 /// A locked folder for a new store. Dropping it before [`StagedStore::finish`] deletes all that was written.
@@ -108,11 +108,8 @@ impl StagedStore {
                 // A folder cannot be renamed there while a file in it is open.
                 self.lock = Arc::new(());
             }
-            self.vfs.rename(&self.path, &self.destination).context(&self.destination, "create")?;
-            if let Err(error) = self.sync(parent_of(&self.destination)) {
-                let _ = self.vfs.rename(&self.destination, &self.path);
-                return Err(error);
-            }
+            publish(&*self.vfs, &self.path, &self.destination, Existing::Kept)
+                .context(&self.destination, "create")?;
         }
         self.is_finished = true;
         // Beside a manifest the marker means nothing, and the next writer deletes it if this fails.

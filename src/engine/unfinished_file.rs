@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::error::Context;
 use super::file_names::TEMPORARY;
+use super::staged::{Existing, publish};
 use super::{Map, NewFile, Result, SegmentName, Vfs};
 
 /// A new file. Dropping it deletes it.
@@ -80,6 +81,15 @@ impl UnfinishedFile {
 
     pub(super) fn keep(mut self) {
         self.name.kept = true;
+    }
+
+    /// Puts a file that stands alone in the place of any that has its name.
+    pub(super) fn publish(self, to: &Path) -> Result<()> {
+        let Self { file, mut name, .. } = self;
+        drop(file);
+        publish(&*name.vfs, &name.path, to, Existing::Replaced).context(to, "replace")?;
+        name.kept = true;
+        Ok(())
     }
 
     pub(super) fn rename(self, to: &Path) -> Result<()> {

@@ -5,8 +5,7 @@ mod parquet;
 mod report;
 #[cfg(feature = "sgf")]
 mod sgf;
-mod staged;
 
 pub use report::{ExportReport, LeftOut};
 
-pub(crate) use self::staged::*;
+pub use crate::engine::Staged;

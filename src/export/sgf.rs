@@ -5,8 +5,9 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use super::{ExportReport, LeftOut, StagedExport};
+use super::{ExportReport, LeftOut};
 use crate::comments::AddedComment;
+use crate::engine::Staged;
 use crate::engine::flatten_result;
 use crate::files::Extra;
 use crate::filter::{Filter, NodeFilter, Scope};
@@ -33,7 +34,7 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn export_sgf(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
-        let staged = StagedExport::new(self.vfs(), path.as_ref())?;
+        let staged = Staged::new(path.as_ref())?;
         let mut report = ExportReport { left_out: Some(self.left_out_of_sgf(filter)?), ..Default::default() };
         let fault = |error| staged.fault(error);
         let mut file = BufWriter::with_capacity(1 << 16, File::create_new(staged.path()).map_err(fault)?);
@@ -44,13 +45,14 @@ impl Store {
             report.bytes += text.len() as u64;
         }
         file.into_inner().map_err(|error| fault(error.into_error()))?;
-        staged.publish().map(|()| report)
+        staged.publish()?;
+        Ok(report)
     }
 
     /// Writes each game of [`Store::to_sgf`] to a file of its own, such as `game-7.sgf`, in a new folder that appears
     /// only when it is whole. A path that exists is refused. Trees that are no games go to `positions.sgf`.
     pub fn export_sgf_files(&self, folder: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
-        let staged = StagedExport::new(self.vfs(), folder.as_ref())?;
+        let staged = Staged::new(folder.as_ref())?;
         let mut report = ExportReport { left_out: Some(self.left_out_of_sgf(filter)?), ..Default::default() };
         let fault = |error| staged.fault(error);
         fs::create_dir(staged.path()).map_err(fault)?;
@@ -67,7 +69,8 @@ impl Store {
         if !others.is_empty() {
             fs::write(staged.path().join("positions.sgf"), others).map_err(fault)?;
         }
-        staged.publish().map(|()| report)
+        staged.publish()?;
+        Ok(report)
     }
 
     /// Each record of the games that a filter keeps as FF\[4\] text, in order of id. Joined, they are one collection.

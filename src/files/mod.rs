@@ -22,6 +22,8 @@ mod sink;
 #[cfg(feature = "sgf")]
 pub use report::{ImportEvent, ImportReport, Problem};
 
+#[cfg(feature = "sgf")]
+use self::reading::*;
 pub(crate) use self::record::*;
 #[cfg(feature = "sgf")]
-pub(crate) use self::{extras::*, known::*, names::*, reading::*, report::*, sink::*};
+pub(crate) use self::{extras::*, known::*, names::*, report::*, sink::*};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Borrowed, FileName, FileRecord, FileState, ImportEvent, Problem, Reach, Recognised, Sink};
-use crate::games::{Origin, Prepared, Skip, StoredGame};
+use crate::games::{Origin, Prepared, Search, Skip, StoredGame};
 use crate::go::{GameNode, Property};
 use crate::identity::{Fate, FateKind};
 use crate::sgf::Extent;
@@ -12,7 +12,7 @@ use crate::store::{GameId, Result, Store, stamp_after};
 
 /// A game that a file had before the import.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Held {
+pub(super) struct Held {
     pub id: GameId,
     pub print: u64,
     pub place: u32,
@@ -20,7 +20,7 @@ pub(crate) struct Held {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tie {
+pub(super) enum Tie {
     /// It came from the file.
     Own,
     /// It came from another file.
@@ -29,7 +29,7 @@ pub(crate) enum Tie {
     Namesake,
 }
 
-pub(crate) struct Reading {
+pub(super) struct Reading {
     file: Arc<FileName>,
     known: Recognised,
     record: FileRecord,
@@ -44,14 +44,14 @@ pub(crate) struct Reading {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Present {
+pub(super) struct Present {
     pub id: GameId,
     pub place: u32,
     pub is_new: bool,
 }
 
 /// A file that has lost some games.
-pub(crate) struct ChangedFile {
+pub(super) struct ChangedFile {
     pub missing: Vec<Held>,
     pub present: Vec<Present>,
     /// Whether a game may go that has no new version.
@@ -116,7 +116,7 @@ impl Sink<'_> {
         let print = game.identity_hash;
         reading.is_whole &= extent == Extent::Whole;
         let stored = match reading.identical(self.known.store, game, place)? {
-            None => self.state.duplicate_of(game, self.rules.skip)?,
+            None if self.rules.skip != Skip::None => self.state.like_of(game, Search::Original)?,
             held => held,
         };
         if let Some(id) = stored {

@@ -1,7 +1,7 @@
 //! Taking the results of the jobs in order, and keeping the report.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{
@@ -11,12 +11,35 @@ use super::{
 use crate::games::{Prepared, Skip};
 use crate::identity::Arrivals;
 use crate::sgf::{Extent, WarningKind};
-use crate::store::{GameId, Result, State};
+use crate::store::{GameId, Result, State, Writer};
 
 /// The most warnings of one kind, and the most rejections, that a report lists.
 const MAX_LISTED: u64 = 1000;
 
-pub(crate) struct Sink<'a> {
+impl Writer {
+    /// Takes in files, all in one change. `roots` are the real paths of the inputs. `feed` is given what the store knows
+    /// of them, how many threads it may use, and where to put what it reads.
+    pub(crate) fn take_files(
+        &self,
+        roots: &[PathBuf],
+        moved_from: Option<&Path>,
+        rules: &Rules,
+        observer: Observer<'_>,
+        feed: impl FnOnce(&Known<'_>, usize, &mut dyn FnMut(Item) -> Result<()>) -> Result<()>,
+    ) -> Result<ImportReport> {
+        self.change(|state| {
+            state.finish_segment()?;
+            let before = state.view.clone();
+            let known = Known::new(&before, roots, moved_from, rules)?;
+            let threads = state.settings.threads;
+            let mut sink = Sink::new(state, rules, &known, observer)?;
+            feed(&known, threads, &mut |item| sink.take(item))?;
+            sink.finish(roots)
+        })
+    }
+}
+
+pub(super) struct Sink<'a> {
     pub state: &'a mut State,
     pub rules: &'a Rules,
     pub known: &'a Known<'a>,
@@ -130,8 +153,7 @@ impl<'a> Sink<'a> {
         }
     }
 
-    /// `roots` are the real paths of the inputs.
-    pub fn finish(mut self, roots: &[PathBuf]) -> Result<ImportReport> {
+    fn finish(mut self, roots: &[PathBuf]) -> Result<ImportReport> {
         if self.rules.reach == Reach::Folders {
             self.miss_deleted_files(roots)?;
         }

@@ -74,7 +74,7 @@ impl<'a> SegmentFilter<'a> {
         })
     }
 
-    /// Whether it leaves out no game but dropped ones.
+    /// Whether it leaves out no game.
     pub fn keeps_all(&self) -> bool {
         self.judge.is_none() && self.amended.amendments.removed == 0
     }
@@ -457,8 +457,7 @@ impl Store {
         for (number, segment) in self.segments().iter().enumerate().rev() {
             let amendments = self.amended(number)?.amendments;
             let links = self.links_for(number, filter)?;
-            let uncounted =
-                segment.meta.dropped_games + amendments.removed as u32 + links.copies.len() as u32;
+            let uncounted = amendments.removed as u32 + links.copies.len() as u32;
             if let Some(rest) = left.checked_sub(segment.meta.games.saturating_sub(uncounted).into()) {
                 left = rest;
                 continue;
@@ -469,9 +468,9 @@ impl Store {
             }
             while left > 0 && first > 0 {
                 first -= 1;
-                let is_dropped = segment.meta.dropped_games > 0 && segment.game(first)?.is_dropped();
+
                 let is_copy = links.part(first, Concern::Counts).is_some_and(Part::is_copy);
-                left -= u64::from(!is_dropped && !is_copy && !amendments.is_removed(first));
+                left -= u64::from(!is_copy && !amendments.is_removed(first));
             }
             return Ok(if first < segment.meta.games {
                 segment.game_id(first)

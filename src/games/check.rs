@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{GameBytes, GameFields, MoveRecord, NameId, Prepared, Replay, StoredGame};
+use super::{GameBytes, NameId, Prepared, Replay, StoredGame};
 use crate::engine::Result;
 use crate::go::{KeySums, Weights};
 use crate::positions::{Stretches, Timeline, TimelineWriter};
@@ -78,11 +78,7 @@ pub(crate) fn check_game(game: StoredGame<'_>, sums: &mut IndexSums<'_>) -> Resu
         require(segment.game_of(node)?.number == game.number, "a node leads to another game")?;
     }
     if game.is_dropped() {
-        let is_blank = segment
-            .move_records(nodes.clone())?
-            .iter()
-            .all(|&move_record| move_record == MoveRecord::BLANK.to_bytes());
-        require(is_blank && *row.0 == GameFields::dropped(nodes), "it has no size, but is not blank")?;
+        require(game.is_blank()?, "it has no size, but is not blank")?;
         return Ok(None);
     }
 

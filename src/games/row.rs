@@ -76,16 +76,13 @@ pub(crate) struct GameFields<'a> {
 }
 
 impl GameFields<'_> {
-    /// The blank row with which version 1 keeps the ids of a dropped game taken.
-    pub fn dropped(nodes: Range<u32>) -> [u8; GameRow::LEN] {
-        let mut row = [0; GameRow::LEN];
-        LittleEndian::write_u32_into(&[nodes.start, nodes.len() as u32], &mut row[FIRST_NODE..MAIN_NODES]);
-        row
-    }
-
     pub fn encode(&self) -> [u8; GameRow::LEN] {
         let info = self.info;
-        let mut row = Self::dropped(self.nodes.clone());
+        let mut row = [0; GameRow::LEN];
+        LittleEndian::write_u32_into(
+            &[self.nodes.start, self.nodes.len() as u32],
+            &mut row[FIRST_NODE..MAIN_NODES],
+        );
         let Names { black, white, event, annotator, file, source } = self.names;
         let points = |points: Option<Points>| points.map_or(NO_POINTS, Points::hundredths) as u32;
         for (at, value) in [

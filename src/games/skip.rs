@@ -1,13 +1,13 @@
 //! Telling whether a new game is already in the store.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::str::FromStr;
 
 use super::{GameBytes, Prepared, StoredGame};
 use crate::engine::KeyBits;
 use crate::go::ParseError;
-use crate::store::{Builder, Error, GameId, Result, State, Store};
+use crate::store::{Builder, Error, GameId, Result, Store};
 
 /// What is found behind this many removed copies is remembered, so that they are passed only once.
 const FAR: usize = 16;
@@ -41,33 +41,49 @@ impl FromStr for Skip {
     }
 }
 
-impl State {
-    /// The first game that makes a new one a duplicate. One that is identical, or was before it was edited, wins.
-    #[cfg(feature = "sgf")]
-    pub fn duplicate_of(&mut self, game: &Prepared, skip: Skip) -> Result<Option<GameId>> {
-        if skip == Skip::None {
-            return Ok(None);
+/// What a writer needs beside the store's indexes to find a game's like.
+#[derive(Debug)]
+pub(crate) struct Duplicates {
+    /// Those of the builder's games.
+    pub fingerprints: Fingerprints,
+    /// By fingerprint, the first game that is still there or that there is none, where many are gone.
+    far: HashMap<(Search, u64), Option<GameId>>,
+}
+
+impl Duplicates {
+    pub fn new(key_bits: KeyBits) -> Self {
+        Self { fingerprints: Fingerprints::new(key_bits), far: HashMap::new() }
+    }
+
+    /// Takes note of a game that has this number in the builder, and perhaps had another fingerprint before its edits.
+    pub fn add(&mut self, game: &Prepared, id: GameId, number: u32, original: Option<u64>) {
+        self.fingerprints.insert(game.identity_hash, number);
+        for search in [Search::Identical, Search::Original] {
+            if let Some(first) = self.far.get_mut(&(search, game.identity_hash)) {
+                first.get_or_insert(id);
+            }
         }
-        self.confirmed(Search::Original, game.identity_hash, |stored| match stored {
-            Candidate::Finished(stored) => Ok(stored.is_or_was(&game.bytes)?),
-            Candidate::Unfinished(stored) => Ok(*stored == game.bytes),
-        })
+        if let Some(original) = original {
+            self.far.remove(&(Search::Original, original));
+        }
     }
 
-    /// The first game that is identical to this one as they are now.
-    pub fn identical_to(&mut self, game: &Prepared) -> Result<Option<GameId>> {
-        self.confirmed(Search::Identical, game.identity_hash, |stored| Ok(stored.bytes()? == game.bytes))
+    /// An edit may make any game the like of another.
+    pub fn forget(&mut self) {
+        self.far.clear();
     }
 
-    /// The first game that a fingerprint nominates and whose bytes bear it out.
-    fn confirmed(
+    /// The first game that the fingerprint of this one nominates, and whose bytes bear it out.
+    pub fn first(
         &mut self,
+        view: &Store,
+        mut builder: Option<&mut Builder>,
         search: Search,
-        hash: u64,
-        confirm: impl Fn(&Candidate<'_>) -> Result<bool>,
+        game: &Prepared,
     ) -> Result<Option<GameId>> {
-        let first_unfinished = self.builder.as_ref().map_or(0, |builder| builder.meta.first_game.0);
-        let Self { view, builder, fingerprints, far_duplicates, .. } = self;
+        let hash = game.identity_hash;
+        let first_unfinished = builder.as_ref().map_or(0, |builder| builder.meta.first_game.0);
+
         let mut removed = 0;
         let mut has_other_game = false;
         // The first of some nominees, which are in order, that is confirmed and lies before the best so far.
@@ -77,15 +93,15 @@ impl State {
                 if best.is_some_and(|best| best <= id) {
                     break;
                 }
-                match candidate(view, builder.as_mut(), id)? {
+                match candidate(view, builder.as_deref_mut(), id)? {
                     None => removed += 1,
-                    Some(stored) if confirm(&stored)? => return Ok(Some(id)),
+                    Some(stored) if stored.is_like(game, search)? => return Ok(Some(id)),
                     Some(_) => has_other_game = true,
                 }
             }
             Ok::<_, Error>(best)
         };
-        match far_duplicates.get(&(search, hash)) {
+        match self.far.get(&(search, hash)) {
             Some(None) => return Ok(None),
             Some(&known) if first_of(&mut known.into_iter().map(Ok), None)?.is_some() => return Ok(known),
             _ => {}
@@ -94,11 +110,11 @@ impl State {
         for mut nominees in view.nominated_games(hash) {
             first = first_of(&mut nominees, first)?;
         }
-        let unfinished = fingerprints.nominees(hash);
+        let unfinished = self.fingerprints.nominees(hash);
         first =
             first_of(&mut unfinished.map(|number| Ok(GameId(first_unfinished + u64::from(number)))), first)?;
         if removed >= FAR && (first.is_some() || !has_other_game) {
-            far_duplicates.insert((search, hash), first);
+            self.far.insert((search, hash), first);
         }
         Ok(first)
     }
@@ -118,12 +134,13 @@ enum Candidate<'a> {
     Unfinished(GameBytes<'a>),
 }
 
-impl<'a> Candidate<'a> {
-    fn bytes(&self) -> Result<GameBytes<'a>> {
-        match self {
-            Self::Finished(game) => Ok(game.bytes()?),
-            Self::Unfinished(bytes) => Ok(bytes.clone()),
-        }
+impl Candidate<'_> {
+    fn is_like(&self, game: &Prepared, search: Search) -> Result<bool> {
+        Ok(match (self, search) {
+            (Self::Finished(stored), Search::Identical) => stored.bytes()? == game.bytes,
+            (Self::Finished(stored), Search::Original) => stored.is_or_was(&game.bytes)?,
+            (Self::Unfinished(stored), _) => *stored == game.bytes,
+        })
     }
 }
 

@@ -160,12 +160,6 @@ impl<'a> StoredGame<'a> {
         Ok(ours == theirs)
     }
 
-    /// Whether it is the blank row that version 1 keeps for a dropped game.
-    #[inline]
-    pub fn is_dropped(self) -> bool {
-        self.row.size().is_none()
-    }
-
     #[inline]
     pub fn size(self) -> Result<Size> {
         self.row.size().ok_or_else(|| self.damaged("a game that has been dropped is still in use"))
@@ -229,15 +223,12 @@ impl<'a> StoredGame<'a> {
     /// Black's rank and White's.
     #[inline]
     pub fn ranks(self) -> Result<[Option<Rank>; 2]> {
-        let mut ranks = self.row.ranks();
-        // Version 1 has no rank in the row of a player with a title.
+        let ranks = self.row.ranks();
         if ranks.contains(&None) && self.home.meta.is_version_1() {
-            for (rank, name) in ranks.iter_mut().zip(["BR", "WR"]).filter(|(rank, _)| rank.is_none()) {
-                let written = self.game_values(name)?.into_iter().find(|text| !is_blank(text));
-                *rank = written.and_then(|text| Rank::of_player(text.trim()));
-            }
+            self.with_titles(ranks)
+        } else {
+            Ok(ranks)
         }
-        Ok(ranks)
     }
 
     /// The values of a property of the root, or of the whole main line if it is information about the game.

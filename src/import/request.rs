@@ -1,7 +1,4 @@
 //! What to import and how, and whether a sync of it is safe.
-//!
-//! Every import follows its files in one way. It holds each file's games against those that the store [has](known) from
-//! that file, and when all are read it decides which of the old ones [go](leaving). Its [`Reach`] only says which may.
 
 use std::io::ErrorKind::NotFound;
 use std::io::Read;
@@ -10,9 +7,7 @@ use std::{fmt, fs};
 
 use super::{Feed, Items, Parsing, has_game_files, run_job};
 use crate::engine::pipeline;
-use crate::files::{
-    ImportEvent, ImportReport, Known, Observer, Reach, Rules, Sink, folder_label, name_of_file,
-};
+use crate::files::{ImportEvent, ImportReport, Known, Observer, Reach, Rules, folder_label, name_of_file};
 use crate::games::Skip;
 use crate::sgf::Encoding;
 use crate::store::{Cancel, Error, ErrorKind, Result, SyncRefusal, Writer};
@@ -230,22 +225,14 @@ impl Writer {
                 "give either one folder, or no place that it has moved from",
             ));
         }
-        self.change(|state| {
-            state.finish_segment()?;
-            let before = state.view.clone();
-            let known = Known::new(&before, &roots, moved_from.as_deref(), &rules)?;
+        self.take_files(&roots, moved_from.as_deref(), &rules, observer, |known, threads, take| {
             if rules.reach == Reach::Folders {
-                check_sync(&mut inputs, &known, &rules)?;
+                check_sync(&mut inputs, known, &rules)?;
             }
-            let threads = state.settings.threads;
-            let parsing = Parsing { rules: &rules, known: &known };
-            let mut sink = Sink::new(state, &rules, &known, observer)?;
-            let mut append = |mut items: Items<'_>| items.try_for_each(|item| sink.take(item));
+            let parsing = Parsing { rules: &rules, known };
+            let mut append = |mut items: Items<'_>| items.try_for_each(&mut *take);
             let work = |job| run_job(job, parsing);
-            pipeline(threads, work, &mut append, |pipeline| {
-                Feed::new(pipeline, parsing, threads).run(inputs)
-            })?;
-            sink.finish(&roots)
+            pipeline(threads, work, &mut append, |pipeline| Feed::new(pipeline, parsing, threads).run(inputs))
         })
     }
 }

@@ -32,7 +32,7 @@ impl Store {
     /// let store = Store::open(&folder)?;
     /// let matches = store.lookup(&position.board, &Query::new())?;
     /// let summary = matches.summary()?;
-    /// assert_eq!((summary.games, summary.black_wins), (2, 1));
+    /// assert_eq!((summary.games, summary.results.black_wins), (2, 1));
     /// for next in summary.moves {
     ///     println!("{}: {} games", next.played.name(Size::STANDARD), next.games);
     /// }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use crate::comments::{AddedComment, Owner};
 use crate::edits::EditLog;
 use crate::filter::Filter;
-use crate::games::{Origin, Prepared, Skip, StoredGame};
+use crate::games::{Origin, Prepared, Search, Skip, StoredGame};
 use crate::identity::Arrivals;
 use crate::store::{GameId, MergeReport, Result, State, Store, Writer, for_each_game};
 use crate::values::{Explored, Value};
@@ -192,9 +192,11 @@ impl State {
             let twin = match homes.get(&game.id()) {
                 Some(&edited) => edited,
                 None if skip == Skip::None => None,
-                None if log.is_none() => self.identical_to(&prepared)?.or(unedited_twin(&before, &prepared)?),
+                None if log.is_none() => {
+                    self.like_of(&prepared, Search::Identical)?.or(unedited_twin(&before, &prepared)?)
+                }
                 // Records that edits have made alike stay two, as they are wherever both were before that.
-                None => self.identical_to(&prepared)?.filter(|&twin| {
+                None => self.like_of(&prepared, Search::Identical)?.filter(|&twin| {
                     let log = before.live_game(twin).ok().and_then(|twin| twin.log().ok()?);
                     twin < before.info().next_game && log.is_none_or(|log| log.original == print)
                 }),

@@ -63,6 +63,9 @@ impl Amendments {
 
     /// Draws up the lists, given every game that has been removed or edited.
     pub fn finish(&mut self, segment: &Segment, mut touched: Vec<u32>, links: Links) -> engine::Result<()> {
+        let dropped = segment.dropped_games()?;
+        dropped.iter().for_each(|&game| self.remove(segment, game));
+        touched.extend(&dropped);
         // Each later segment gave its games in order, and this sort makes use of that.
         touched.sort();
         touched.dedup();
@@ -73,7 +76,8 @@ impl Amendments {
         for game in touched {
             let edit = self.edit_of(game).map(|edit| edit.row);
             self.removed += usize::from(edit.is_none());
-            if edit.is_none_or(|row| row.changes_winner) {
+            // No summary has counted a dropped game.
+            if edit.is_none_or(|row| row.changes_winner) && dropped.binary_search(&game).is_err() {
                 self.miscounted.push(game);
             }
             if edit.is_some_and(|row| row.adds_comment) {
@@ -121,7 +125,7 @@ impl Amendments {
             return Ok(());
         }
         let mut bits = vec![0; segment.meta.nodes.div_ceil(8 * STRETCH) as usize];
-        for &game in self.miscounted.iter().filter(|&&game| self.is_removed(game)) {
+        for game in (0..segment.meta.games).filter(|&game| self.is_marked(game) && self.is_removed(game)) {
             let nodes = segment.game(game)?.nodes()?;
             for stretch in nodes.start / STRETCH..nodes.end.div_ceil(STRETCH) {
                 bits[stretch as usize / 8] |= 1 << (stretch % 8);
@@ -168,9 +172,9 @@ impl<'a> Amended<'a> {
     #[inline(always)]
     pub fn update(self, game: &mut StoredGame<'a>) -> engine::Result<bool> {
         if !self.amendments.is_marked(game.number) {
-            return Ok(!game.is_dropped());
+            return Ok(true);
         }
-        if game.is_dropped() || self.amendments.is_removed(game.number) {
+        if self.amendments.is_removed(game.number) {
             return Ok(false);
         }
         if let Some(edit) = self.amendments.edit_of(game.number) {
@@ -253,11 +257,11 @@ impl Store {
     pub(crate) fn removed_game_of(&self, number: usize, node: u32) -> Result<Option<GameId>> {
         let segment = &self.segments()[number];
         let amendments = self.amended(number)?.amendments;
-        if segment.meta.dropped_games == 0 && amendments.surely_spares(node) {
+        if amendments.surely_spares(node) {
             return Ok(None);
         }
         amendments.map_removed(segment)?;
         let game = segment.game_of(node)?;
-        Ok((game.is_dropped() || amendments.is_removed(game.number)).then(|| game.id()))
+        Ok(amendments.is_removed(game.number).then(|| game.id()))
     }
 }

@@ -46,7 +46,7 @@ impl<'a> Rewrite<'a> {
         let store = self.store;
         let segment = &store.segments()[number];
         let amends = segment.removal_count() > 0 || segment.edit_count() > 0 || segment.has_revisions();
-        let is_amended = segment.meta.dropped_games > 0 || !store.amended(number)?.amendments.is_empty();
+        let is_amended = !store.amended(number)?.amendments.is_empty();
         let has_other_layout = segment.meta.layout != layout && segment.meta.nodes > 0;
         let has_old_links = segment.link_rows().count() > self.links[number].len();
         if amends || is_amended || has_old_links || has_other_layout || segment.values_len() > 0 {

@@ -17,6 +17,7 @@ pub(crate) mod sections;
 mod segment;
 mod snapshot;
 mod state;
+mod version_1;
 mod writer;
 
 pub use cancel::Cancel;

@@ -1,6 +1,6 @@
 //! What a writer has under way: the segment being built, and the segments of the next commit.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -13,7 +13,7 @@ use crate::copies::PlayedGame;
 use crate::edits::EditLog;
 use crate::engine::{Folder, Need, NewSegment, SegmentRef, next_to_combine};
 use crate::files::FileRecord;
-use crate::games::{Fingerprints, MAX_TREE, Origin, Prepared, Search};
+use crate::games::{Duplicates, MAX_TREE, Origin, Prepared, Search};
 use crate::players::Aliases;
 use crate::values::{Keeper, Settle};
 
@@ -32,10 +32,7 @@ pub(crate) struct State {
     pub view: Store,
     pub(super) values: Arc<Keeper>,
     pub(crate) builder: Option<Builder>,
-    /// The fingerprints of the builder's games.
-    pub(crate) fingerprints: Fingerprints,
-    /// By fingerprint, the first game that is still there or that there is none, where many are gone.
-    pub(crate) far_duplicates: HashMap<(Search, u64), Option<GameId>>,
+    pub(crate) duplicates: Duplicates,
     /// The record that was last commented on, with its print.
     pub(crate) last_print: Option<(GameId, u64)>,
     /// The aliases, those under way included, from their first change.
@@ -95,8 +92,7 @@ impl State {
             view,
             values,
             builder: None,
-            fingerprints: Fingerprints::new(options.key_bits),
-            far_duplicates: HashMap::new(),
+            duplicates: Duplicates::new(options.key_bits),
             last_print: None,
             aliases: None,
             unsettled: BTreeMap::new(),
@@ -121,7 +117,7 @@ impl State {
         let nodes = self.builder.as_ref().map_or(0, |builder| builder.meta.nodes);
         // The fingerprints are gone before the sorting starts, so both can have the same share of the budget.
         if nodes + game.node_count() > self.settings.max_nodes
-            || !self.fingerprints.has_room(self.settings.memory / 4)
+            || !self.duplicates.fingerprints.has_room(self.settings.memory / 4)
         {
             self.finish_segment()?;
         }
@@ -130,16 +126,13 @@ impl State {
         let root = builder.meta.end_node();
         let number = builder.meta.games;
         let id = builder.add_game(game, origin, log)?;
-        self.fingerprints.insert(game.identity_hash, number);
-        for search in [Search::Identical, Search::Original] {
-            if let Some(first) = self.far_duplicates.get_mut(&(search, game.identity_hash)) {
-                first.get_or_insert(id);
-            }
-        }
-        if let Some(log) = log {
-            self.far_duplicates.remove(&(Search::Original, log.original));
-        }
+        self.duplicates.add(game, id, number, log.map(|log| log.original));
         Ok((id, root))
+    }
+
+    /// The first game that is identical to this one, by now or before its edits.
+    pub fn like_of(&mut self, game: &Prepared, search: Search) -> Result<Option<GameId>> {
+        self.duplicates.first(&self.view, self.builder.as_mut(), search, game)
     }
 
     /// Finishes the segment if it is full of comments and edits.
@@ -285,7 +278,7 @@ impl State {
 
     pub fn seal_builder(&mut self) -> Result<()> {
         let Some(builder) = self.builder.take() else { return Ok(()) };
-        self.fingerprints.clear();
+        self.duplicates.fingerprints.clear();
         let segments = [self.view.segments(), &[self.folder.add(builder.finish()?)?]].concat();
         self.view = self.view.with_segments(segments)?;
         Ok(())
@@ -302,15 +295,6 @@ impl State {
             }
             other => other,
         }
-    }
-
-    /// Copies the values that version 1 keeps in segments of games, from one segment on.
-    fn take_over_values(&mut self, from: usize) -> Result<()> {
-        let segments = &self.view.segments()[from..];
-        if segments.iter().any(|segment| segment.values_len() > 0) {
-            self.values.settled(Settle::TakeOver(segments), |_| Ok(()))?;
-        }
-        Ok(())
     }
 
     /// Rewrites the segments from one on into as few as the caps allow. A failure leaves them as they were.

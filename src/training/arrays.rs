@@ -5,7 +5,7 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use super::{Batch, Epoch, Sample, Sampler};
-use crate::export::StagedExport;
+use crate::engine::Staged;
 use crate::go::{Board, Color, Points, Winner};
 use crate::store::Result;
 
@@ -151,7 +151,7 @@ impl Sampler {
         let mut blank = Batch::default();
         fill(&mut blank, 0)?;
         let mut totals = blank.into_arrays();
-        let staged = StagedExport::new(self.store.vfs(), path)?;
+        let staged = Staged::new(path)?;
         let fault = |error| staged.fault(error);
         fs::create_dir(staged.path()).map_err(fault)?;
         let create = |array: &BatchArray| {
@@ -170,7 +170,7 @@ impl Sampler {
         for (total, mut file) in totals.iter().zip(files) {
             write_header(&mut file, total).map_err(fault)?;
         }
-        staged.publish()
+        Ok(staged.publish()?)
     }
 }
 

@@ -27,7 +27,7 @@ fn a_position_that_was_never_played_takes_text_and_data() {
     assert_eq!(pluck(&comments(""), "text"), json!(["Bold.\n", null]));
     assert_eq!(pluck(&comments("--text-only"), "type"), json!(["text"]));
     let data = json!({"id": 1, "type": "data", "text": null, "tag": "eval", "bytes": "00ff", "source": null,
-        "game": null, "node": null, "symmetry": 0, "marks": []});
+        "game": null, "node": null, "move": null, "symmetry": 0, "marks": []});
     assert_eq!(comments("--tag eval"), json!([data]));
 }
 
@@ -57,8 +57,9 @@ fn removed_games_leave_every_answer_and_other_ids_stay() {
 #[test]
 fn nothing_is_removed_by_accident() {
     let room = Room::stocked();
-    room.fails("remove s", 2, "required");
-    room.fails("remove s --game 0 --file b.sgf", 2, "cannot be used with");
+    room.fails("remove s", 2, "choose the games");
+    room.fails("remove s --records", 2, "choose the games");
+    assert_eq!(room.json("remove s --game 0 --file b.sgf")["games"], 0);
     room.fails("remove s --game 0,7", 1, "no game 7");
     for command in [
         "remove s --file ''",
@@ -113,4 +114,43 @@ fn a_missing_source_merges_nothing() {
     let room = Room::stocked();
     room.fails("merge all s gone", 1, "gone");
     assert!(!room.path("all").exists());
+}
+
+#[test]
+fn game_takes_lists_and_ranges_in_every_command() {
+    let room = Room::stocked();
+    room.write("stone.txt", "X");
+    for (number, command) in [
+        "games s",
+        "players s",
+        "comments s",
+        "lookup s --size 9 --moves ''",
+        "search s --size 9 --pattern stone.txt",
+        "dedupe s --dry-run",
+        "merge t s --dry-run",
+        "remove s --dry-run",
+        "edit s --set EV=Cup --dry-run",
+        "tree s --size 9 --moves '' --min-games 1 --out OUT",
+        "export s --out OUT",
+        "sample s --count 9 --seed 1",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let answers = ["--game 0,1", "--game 0-1", "--game 1 --game 0", "--game 1"].into_iter().enumerate();
+        let answers: Vec<_> = answers
+            .map(|(run, games)| {
+                room.run(&format!(
+                    "{} {games} --json",
+                    command.replace("OUT", &format!("{number}-{run}.sgf"))
+                ))
+            })
+            .map(|ran| (ran.status, ran.stdout))
+            .collect();
+        assert!(
+            answers[0].0 == 0 && answers[1..3].iter().all(|answer| *answer == answers[0]),
+            "{command}: {answers:?}"
+        );
+        assert!(answers[3] != answers[0] || command.starts_with("dedupe"), "{command}: {answers:?}");
+    }
 }

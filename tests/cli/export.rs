@@ -44,7 +44,7 @@ fn added_text_follows_the_nodes_own_comment() {
 #[test]
 fn a_path_that_exists_is_refused() {
     let room = Room::stocked();
-    room.fails("export s --out games/a.sgf", 1, "games/a.sgf: cannot export: the path already exists");
+    room.fails("export s --out games/a.sgf", 1, "games/a.sgf: cannot write: the path already exists");
     room.fails("export s --out games", 1, "already exists");
     room.fails("export s --out gone/all.sgf", 1, "gone/all.sgf");
     room.fails("export s --out - --json", 2, "SGF");

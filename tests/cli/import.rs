@@ -52,7 +52,7 @@ fn missing_inputs_leave_no_store() {
     let room = Room::new();
     let ran = room.run("import s gone lost.sgf --json");
     assert!(ran.status == 1 && ran.stderr.contains("gone: cannot read"), "{ran:?}");
-    assert_has(&ran.json(), json!({"files": 2, "games": 0, "rejected": 2}));
+    assert_has(&ran.json(), json!({"files": 0, "games": 0, "rejected": 2}));
     assert_eq!(room.names("."), ["games"]);
 }
 

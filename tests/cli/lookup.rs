@@ -17,7 +17,7 @@ fn the_json_has_counts_moves_comments_and_matches() {
     ]);
     assert_eq!(found["moves"], moves);
     let marks = json!([{"type": "label", "point": "fd", "text": "A"}, {"type": "triangle", "point": "gc"}]);
-    let comment = json!({"id": null, "type": "text", "text": "Corner.", "source": "Cy", "game": 0, "node": 1, "symmetry": 0, "marks": marks});
+    let comment = json!({"id": null, "type": "text", "text": "Corner.", "source": "Cy", "game": 0, "node": 1, "move": 1, "symmetry": 0, "marks": marks});
     assert_eq!(found["comments"], json!([comment]));
     assert_has(
         &found["matches"][0],
@@ -45,7 +45,7 @@ fn people_get_a_lettered_board_a_table_comments_and_games() {
 a  W G6          2       50.0%       50.0%
 b  W F3          1           -           -
 
-Comment in game 0, node 1, from Cy
+Comment in game 0, move 1 (node 1), from Cy
 (written for a turned board: points that it names lie elsewhere)
   Corner.
 Marks: label "A" D4, triangle C3

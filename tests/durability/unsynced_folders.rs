@@ -78,10 +78,10 @@ fn everything_can_be_written_where_folders_cannot_be_synced() {
 }
 
 #[test]
-fn an_export_whose_folder_really_fails_to_sync_leaves_no_file() {
+fn a_backup_whose_folder_really_fails_to_sync_leaves_nothing() {
     let folder = tempfile::tempdir().unwrap();
     fill(&folder.path().join("store"), Options::new(), 0);
     let store = Store::open_on(Arc::new(Share(ErrorKind::Other)), folder.path().join("store")).unwrap();
-    assert!(store.export_sgf(folder.path().join("all.sgf"), &Filter::new()).is_err());
+    assert!(store.backup(folder.path().join("copy")).is_err());
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

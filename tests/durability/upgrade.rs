@@ -85,8 +85,11 @@ fn a_tree_that_was_stored_as_one_game_is_read_anew_as_all_of_its_games() {
     let tests = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let folder = copy_of(&tests.join("golden/v2-branches"));
     let writer = Writer::open(&folder, Options::new()).unwrap();
-    let report = writer
-        .import_with(Import::new().path(tests.join("data/server-cases/sgf-games-in-branches.sgf")))
-        .unwrap();
+    let games = tempfile::tempdir().unwrap();
+    let name = "sgf-games-in-branches.sgf";
+    std::fs::copy(tests.join("data/server-cases").join(name), games.path().join(name)).unwrap();
+    // The store has the file from a folder of this name.
+    writer.import_with(Import::new().path(&games).sync(true).moved_from("/games")).unwrap();
+    let report = writer.import(&games).unwrap();
     assert_eq!((report.games, report.replaced, report.left_out), (3, 1, 0));
 }

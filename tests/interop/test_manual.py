@@ -31,7 +31,7 @@ def as_pattern(shown):
 
 
 class ManualTest(unittest.TestCase):
-    def follow(self, page, games):
+    def follow(self, page, games, shows_these_games=True):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (folder / "examples").symlink_to(ROOT / "examples")
         # The files that the pages ask their readers to bring.
@@ -56,13 +56,14 @@ class ManualTest(unittest.TestCase):
                     text=True,
                 )
                 self.assertEqual(done.returncode, 0, done.stdout)
-                if shown:
+                if shown and shows_these_games:
                     self.assertIsNotNone(re.fullmatch(as_pattern(shown), done.stdout), done.stdout)
 
     def test_pages_on_the_sample_games(self):
         for page in PAGES:
             self.follow(page, ROOT / "examples/games")
 
-    @unittest.skipUnless("OKONOMI_GAMES" in os.environ, "OKONOMI_GAMES does not name the professional games")
     def test_the_study_page(self):
-        self.follow("study", Path(os.environ["OKONOMI_GAMES"]).resolve())
+        """Its output is that of the professional games, which OKONOMI_GAMES may name."""
+        games = os.environ.get("OKONOMI_GAMES")
+        self.follow("study", Path(games or ROOT / "examples/games").resolve(), shows_these_games=bool(games))

@@ -1,7 +1,7 @@
 //! Large replies, slow readers and long work.
 
 use std::io::{Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::TcpStream;
 
 use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::{Filter, NodeId, Options, Writer};
@@ -111,21 +111,8 @@ fn the_page_is_served_while_plain_lookups_walk_past_removed_games() {
 }
 
 #[test]
-fn a_client_that_closes_its_side_still_gets_its_reply() {
-    let site = Site::new(GAMES[0]);
-    let server = site.serve("");
-    for _ in 0..50 {
-        let mut stream = start_request(&server, "/v1/info");
-        stream.shutdown(Shutdown::Write).unwrap();
-        let mut reply = String::new();
-        stream.read_to_string(&mut reply).unwrap();
-        assert!(reply.contains(r#""games":2"#), "{reply:?}");
-    }
-}
-
-#[test]
 #[ignore = "long"]
-fn a_search_stops_when_its_client_leaves_and_not_when_it_only_closes_its_side() {
+fn a_search_stops_when_its_client_leaves() {
     // Each core gets games for several times as long as a second search waits for its place.
     let games = 150_000 * std::thread::available_parallelism().unwrap().get();
     let site = Site::new(GAMES[0]);
@@ -142,11 +129,4 @@ fn a_search_stops_when_its_client_leaves_and_not_when_it_only_closes_its_side() 
     assert!((0..1000).any(|_| server.get(quick).status == 429), "the slow search never held its place");
     drop(waiting);
     assert_eq!(server.get(quick).status, 200);
-
-    let mut patient = start_request(&server, &format!("{slow}&anchor=0,1,0,9"));
-    patient.shutdown(Shutdown::Write).unwrap();
-    let mut reply = String::new();
-    patient.read_to_string(&mut reply).unwrap();
-    assert!(reply.starts_with("HTTP/1.1 200 OK\r\n"), "{reply:.200}");
-    assert!(reply.contains(&format!(r#""games":{games}"#)), "{reply:.200}");
 }

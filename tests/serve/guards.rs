@@ -12,7 +12,7 @@ fn a_bad_request_gets_its_cause() {
     let cases = [
         ("lookup?plaeyr=a", 400, "unknown parameter \"plaeyr\""),
         ("info?x", 400, "unknown parameter"),
-        ("search?pattern=X&moves=aa", 400, "unknown parameter \"moves\""),
+        ("search?pattern=X&moves=aa", 400, "give either pattern, or rect and a position"),
         ("lookup?limit=1&limit=2", 400, "twice"),
         ("lookup?since=soon", 400, "since: "),
         ("lookup?moves=Q16,Q16", 400, "move 2"),

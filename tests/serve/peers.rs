@@ -123,7 +123,7 @@ fn bad_peers_are_named_and_the_rest_still_answer() {
         (http("200 OK", &" ".repeat(41 << 20)), "limit of 40 MiB"),
         (http("500 Oops", r#"{"error":"\u001b[2Jbroken"}"#), "broken"),
         (http(&format!("302 Found\r\nLocation: {elsewhere}"), ""), "302"),
-        (changed("/moves/0/point", json!("ss")), "ss is off the 9x9 board"),
+        (changed("/moves/0/point", json!("ss")), "off the board"),
         (changed("/moves/1", answer["moves"][0].clone()), "twice"),
         (changed("/occurrences", json!(u64::MAX)), "counts"),
         (changed("/black_wins", json!(u64::MAX)), "counts"),

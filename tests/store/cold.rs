@@ -10,10 +10,10 @@ use crate::common::{Rng, Shape, random_game};
 /// The pages of 4 KiB that some work on this thread has had read from disk.
 fn pages_read(work: impl FnOnce()) -> u64 {
     let so_far = || {
-        let counters = std::fs::read_to_string("/proc/thread-self/io").unwrap_or_default();
-        counters.lines().find_map(|line| line.strip_prefix("read_bytes: ")?.parse().ok()).unwrap_or(0_u64)
+        let counters = std::fs::read_to_string("/proc/thread-self/io").unwrap();
+        counters.lines().find_map(|line| line.strip_prefix("read_bytes: ")?.parse().ok()).unwrap()
     };
-    let before = so_far();
+    let before: u64 = so_far();
     work();
     (so_far() - before) / 4096
 }
@@ -43,10 +43,7 @@ fn a_cold_find_reads_a_few_pages_and_a_warmed_store_none() {
 
         let store = open_cold(folder.path());
         let warming = pages_read(|| store.warm().unwrap());
-        if warming == 0 {
-            return eprintln!("skipped: this system does not evict files, or does not count what it reads");
-        }
-        assert!(warming > store.info().bytes / 4096 / 2);
+        assert!(warming > store.info().bytes / 4096 / 2, "{warming} pages: is the build folder on a disk?");
         assert_eq!(pages_read(|| boards.iter().for_each(|board| find(&store, board))), 0);
         drop(store);
 

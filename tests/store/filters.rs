@@ -1,8 +1,10 @@
 //! Conditions of one kind, given twice.
 
+use okonomi::comments::CommentSearch;
 use okonomi::games::Sort;
 use okonomi::go::{Date, Rank};
-use okonomi::{Filter, GameId, Options, Size, Winner};
+use okonomi::study::TreeQuery;
+use okonomi::{Board, Filter, GameId, Options, PatternQuery, Query, Size, Winner};
 
 use super::scratch::{Scratch, game};
 
@@ -35,5 +37,12 @@ fn a_repeated_condition_narrows_a_filter() {
         let ids: Vec<_> = store.games(&filter, Sort::Id).map(|entry| entry.unwrap().id.0).collect();
         assert_eq!(ids, expected, "{filter:?}");
     }
+    let (ada, bo) = (all().player("ada"), all().player("bo"));
+    let query = Query::new().filter(ada.clone()).filter(bo.clone());
+    assert_eq!(store.lookup(&Board::default(), &query).unwrap().summary().unwrap().games, 2);
+    let both = ada.clone().and(bo.clone());
+    assert_eq!(PatternQuery::new().filter(ada.clone()).filter(bo.clone()).filter, both);
+    assert_eq!(TreeQuery::new().filter(ada.clone()).filter(bo.clone()).filter, both);
+    assert_eq!(CommentSearch::new().filter(ada).filter(bo).filter, both);
     assert_eq!(scratch.writer.remove_matching(&all().player("cy").player("bo")).unwrap(), [GameId(3)]);
 }

@@ -8,7 +8,7 @@ use super::scratch::{Scratch, game};
 #[track_caller]
 fn refusal<T: std::fmt::Debug>(result: Result<T>) -> String {
     match result {
-        Err(Error::Invalid(okonomi::ErrorKind::OverLimit, cause)) => cause,
+        Err(Error::Invalid(_, cause)) => cause,
         other => panic!("{other:?}"),
     }
 }

@@ -8,6 +8,7 @@ mod cold;
 mod computers;
 mod converge;
 mod copies;
+#[cfg(debug_assertions)]
 mod costs;
 mod crafted;
 mod errors;

@@ -1,7 +1,4 @@
-//! Explored positions, beside the LSM store fjall and one more rival. All sync at every commit.
-//!
-//! The rival is LMDB. Under `with-release` it is okonomi's first release, and there are ten times as many positions,
-//! for which LMDB would write tens of gigabytes.
+//! Explored positions, beside LMDB and the LSM store fjall. All sync at every commit.
 
 use std::time::Duration;
 
@@ -11,9 +8,10 @@ use okonomi::*;
 
 use crate::groups::{in_tenths, is_wanted, timed};
 use crate::support::*;
+use crate::tables::Lmdb;
 use crate::writes::QUERIES;
 
-pub const VALUES: usize = if cfg!(feature = "releases") { 10_000_000 } else { 1_000_000 };
+pub const VALUES: usize = 1_000_000;
 const PUTS_PER_COMMIT: usize = 100_000;
 
 type Found = Option<([u8; 16], Symmetry)>;
@@ -49,73 +47,9 @@ fn checked(row: &[u8], position: &Position) -> Found {
     Some((value, Board::unpack(Size::STANDARD, packed).unwrap().symmetry_to(&position.board)?))
 }
 
-#[cfg(not(feature = "releases"))]
-mod rival {
-    use super::*;
-    use crate::tables::Lmdb;
-
-    pub const NAME: &str = "LMDB";
-
-    pub fn convert(position: &Position) -> Position {
-        *position
-    }
-
-    pub fn writer(folder: &std::path::Path) -> impl Fn(&[(Position, [u8; 16])]) {
-        let env = Lmdb::open(folder);
-        move |batch| {
-            let table = Lmdb::table(&env, 0);
-            let mut txn = env.write_txn().unwrap();
-            for (position, value) in batch {
-                table.put(&mut txn, &value_key(position), &row(position, *value)).unwrap();
-            }
-            txn.commit().unwrap();
-        }
-    }
-
-    pub fn reader(folder: &std::path::Path) -> impl Fn(&Position) -> Found {
-        let env = &*Box::leak(Box::new(Lmdb::open(folder)));
-        let table = Lmdb::table(env, 0);
-        let txn = env.read_txn().unwrap();
-        move |position| checked(table.get(&txn, &value_key(position)).unwrap()?, position)
-    }
-}
-
-#[cfg(feature = "releases")]
-mod rival {
-    use super::*;
-
-    pub const NAME: &str = "first release";
-
-    pub fn convert(position: &Position) -> first::Position {
-        let board = first::Board::unpack(first::Size::STANDARD, position.board.packed()).unwrap();
-        first::Position { board, to_play: position.to_play.to_string().parse().unwrap() }
-    }
-
-    pub fn writer(folder: &std::path::Path) -> impl Fn(&[(first::Position, [u8; 16])]) {
-        let writer = first::Writer::open(folder, first::Options::new()).unwrap();
-        move |batch| {
-            batch.iter().for_each(|(position, value)| writer.put(position, value).unwrap());
-            writer.commit().unwrap();
-        }
-    }
-
-    pub fn reader(folder: &std::path::Path) -> impl Fn(&first::Position) -> Found {
-        let store = first::Store::open(folder).unwrap();
-        move |position| {
-            let value = store.get(position).unwrap()?;
-            Some((value.bytes[..].try_into().unwrap(), Symmetry::ALL[usize::from(value.symmetry.number())]))
-        }
-    }
-}
-
 /// Times the commits of one tenth of the positions, which are made ready first.
-fn put_tenth<P>(
-    positions: &[Position],
-    part: usize,
-    convert: impl Fn(&Position) -> P,
-    commit: impl Fn(&[(P, [u8; 16])]),
-) -> Duration {
-    let numbered = |at: usize| (convert(&positions[at]), (at as u128).to_le_bytes());
+fn put_tenth(positions: &[Position], part: usize, commit: impl Fn(&[(Position, [u8; 16])])) -> Duration {
+    let numbered = |at: usize| (positions[at], (at as u128).to_le_bytes());
     let tenth: Vec<_> = (part * VALUES / 10..(part + 1) * VALUES / 10).map(numbered).collect();
     timed(|| tenth.chunks(PUTS_PER_COMMIT).for_each(commit))
 }
@@ -128,23 +62,30 @@ pub fn values(c: &mut Criterion) {
     let positions = explored(1, VALUES);
 
     let writer = Writer::open(ours.path(), Options::new()).unwrap();
-    let rival_commit = rival::writer(theirs.path());
+    let env = Lmdb::open(theirs.path());
+let table = Lmdb::table(&env, 0);
     // These two take turns, so that they meet the machine in the same mood.
-    let mut rival_times = [Duration::ZERO; 10];
+    let mut lmdb_times = [Duration::ZERO; 10];
     in_tenths(c, "values", "okonomi put", |part| {
-        rival_times[part] = put_tenth(&positions, part, rival::convert, &rival_commit);
-        put_tenth(&positions, part, Position::clone, |batch| {
+        lmdb_times[part] = put_tenth(&positions, part, |batch| {
+            let mut txn = env.write_txn().unwrap();
+            for (position, value) in batch {
+                table.put(&mut txn, &value_key(position), &row(position, *value)).unwrap();
+            }
+            txn.commit().unwrap();
+        });
+        put_tenth(&positions, part, |batch| {
             batch.iter().for_each(|(position, value)| writer.put(position, value).unwrap());
             writer.commit().unwrap();
         })
     });
-    in_tenths(c, "values", &format!("{} put", rival::NAME), |part| rival_times[part]);
-    drop(rival_commit);
+    in_tenths(c, "values", "LMDB put", |part| lmdb_times[part]);
+    
     let lsm = Database::builder(&lsm_home).cache_size(2 << 30).manual_journal_persist(true).open().unwrap();
     let keyspace =
         lsm.keyspace("values", || KeyspaceCreateOptions::default().manual_journal_persist(true)).unwrap();
     in_tenths(c, "values", "fjall put", |part| {
-        put_tenth(&positions, part, Position::clone, |batch| {
+        put_tenth(&positions, part, |batch| {
             for (position, value) in batch {
                 keyspace.insert(value_key(position).to_be_bytes(), row(position, *value)).unwrap();
             }
@@ -159,24 +100,23 @@ pub fn values(c: &mut Criterion) {
     };
     let fjall_get =
         |position: &Position| checked(&keyspace.get(value_key(position).to_be_bytes()).unwrap()?, position);
-    let rival_get = rival::reader(theirs.path());
+    let txn = env.read_txn().unwrap();
+let lmdb_get = |position: &Position| checked(table.get(&txn, &value_key(position)).unwrap()?, position);
     let mut rng = Rng::new(2);
     let hit = |_| positions[rng.below(VALUES)].turned(rng.pick(&Symmetry::ALL));
     let hits = Box::new((0..QUERIES).map(hit).collect::<Vec<_>>());
     let mut misses = Box::new(explored(3, QUERIES));
     misses.retain(|position| get(position).is_none());
     for position in hits.iter().chain(misses.iter()).step_by(16) {
-        assert_eq!([rival_get(&rival::convert(position)), fjall_get(position)], [get(position); 2]);
+        assert_eq!([lmdb_get(position), fjall_get(position)], [get(position); 2]);
     }
     let mut group = c.benchmark_group("values");
     for (name, queries) in [("get", &hits), ("miss", &misses)] {
         // Each gets its own fresh copy of the queries.
         let own = Box::new(queries.to_vec());
-        let converted = Box::new(queries.iter().map(rival::convert).collect::<Vec<_>>());
+        let lmdbs = Box::new(queries.to_vec());
         cycle(&mut group, &format!("fjall {name}"), queries, 1, |queries| fjall_get(&queries[0]));
         cycle(&mut group, &format!("okonomi {name}"), &own, 1, |queries| get(&queries[0]));
-        cycle(&mut group, &format!("{} {name}", rival::NAME), &converted, 1, |queries| {
-            rival_get(&queries[0])
-        });
+        cycle(&mut group, &format!("LMDB {name}"), &lmdbs, 1, |queries| lmdb_get(&queries[0]));
     }
 }

@@ -49,7 +49,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        self.out.iter().try_for_each(|path| new_file::check(out, path))?;
+        let file = self.out.as_ref().map(|path| new_file::stage(out, path)).transpose()?;
         let store = Store::open(&self.store)?;
         let game = match (&self.sgf, self.game) {
             (Some(path), _) => input::read_game(path, self.encoding)?,
@@ -58,11 +58,10 @@ impl Args {
         let mut reply =
             api::review(&store, &game, &ReviewQuery::new().filter(self.filter), self.out.is_some())?;
         warn_of_names(&reply.names);
-        if let Some((path, sgf)) = self.out.zip(reply.sgf.take()) {
-            if new_file::is_stdout(&path) {
-                return out.verbatim(&sgf);
-            }
-            new_file::write(&path, &sgf)?;
+        match file.zip(reply.sgf.take()) {
+            Some((Some(file), sgf)) => file.write(sgf.as_bytes())?,
+            Some((None, sgf)) => return out.verbatim(&sgf),
+            None => {}
         }
         out.print_with(&reply, |out, reply| print(out, &game, &reply.review))
     }

@@ -46,7 +46,7 @@ struct Written {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        new_file::check(out, &self.out)?;
+        let file = new_file::stage(out, &self.out)?;
         let store = Store::open(&self.store)?;
         let position = self.position.resolve(Some(&store), &self.query.filter)?;
         let has_usual_size = self.query.max_nodes == TreeQuery::USUAL_NODES;
@@ -55,10 +55,8 @@ impl Args {
         if !tree.complete && has_usual_size {
             note("warning", "the tree has only the most played moves; --max-nodes allows more");
         }
-        if new_file::is_stdout(&self.out) {
-            return out.verbatim(&tree.sgf);
-        }
-        new_file::write(&self.out, &tree.sgf)?;
+        let Some(file) = file else { return out.verbatim(&tree.sgf) };
+        file.write(tree.sgf.as_bytes())?;
         out.print_with(&Written { nodes: tree.nodes, complete: tree.complete }, |out, _| {
             let nodes = count(tree.nodes as u64, "node");
             out.text(format_args!("Wrote {nodes} to {}", escape(&self.out.display().to_string())))

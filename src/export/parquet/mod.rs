@@ -12,7 +12,8 @@ use self::states::States;
 use self::table::Tables;
 use crate::comments::{AddedComment, Comment, CommentBody};
 use crate::copies::Part;
-use crate::export::{ExportReport, StagedExport};
+use crate::engine::Staged;
+use crate::export::ExportReport;
 use crate::filter::{Filter, Scope};
 use crate::games::{GameEntry, MoveNumbers, StoredGame};
 use crate::go::{Board, Color, Move, Points, Size, Symmetry, Target, comment_of};
@@ -40,9 +41,10 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn export_parquet(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
-        let staged = StagedExport::new(self.vfs(), path.as_ref())?;
+        let staged = Staged::new(path.as_ref())?;
         let report = Exporter::new(self, filter, &staged)?.run()?;
-        staged.publish().map(|()| report)
+        staged.publish()?;
+        Ok(report)
     }
 }
 
@@ -77,7 +79,7 @@ struct Exporter<'a> {
 }
 
 impl<'a> Exporter<'a> {
-    pub fn new(store: &'a Store, filter: &'a Filter, staged: &'a StagedExport) -> Result<Self> {
+    pub fn new(store: &'a Store, filter: &'a Filter, staged: &'a Staged) -> Result<Self> {
         let states = States::new(store, filter);
         let tables = Tables::create(staged)?;
         Ok(Self { store, filter, states, tables, sizes: BTreeSet::new() })

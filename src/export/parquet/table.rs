@@ -15,7 +15,7 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::Type;
 
 use super::rows::{Row, SCHEMAS, Schema};
-use crate::export::StagedExport;
+use crate::engine::Staged;
 use crate::store::Result;
 
 /// A row group ends at this many rows or this many bytes of text and blobs. That bounds the memory.
@@ -26,13 +26,13 @@ const PART_GROUPS: usize = 16;
 
 /// All the tables of an export.
 pub(super) struct Tables<'a> {
-    staged: &'a StagedExport,
+    staged: &'a Staged,
     tables: Vec<Table>,
 }
 
 impl<'a> Tables<'a> {
     /// Starts a folder for each table.
-    pub fn create(staged: &'a StagedExport) -> Result<Self> {
+    pub fn create(staged: &'a Staged) -> Result<Self> {
         let tables = fs::create_dir(staged.path())
             .and_then(|()| SCHEMAS.iter().map(|&schema| Table::create(staged.path(), schema)).collect());
         Ok(Self { staged, tables: tables.map_err(|error| staged.fault(error))? })
@@ -48,7 +48,7 @@ impl<'a> Tables<'a> {
         if table.waiting < GROUP_ROWS && bytes < GROUP_BYTES {
             return Ok(());
         }
-        table.write_group().map_err(|error| self.staged.fault(as_io(error)))
+        Ok(table.write_group().map_err(|error| self.staged.fault(as_io(error)))?)
     }
 
     /// The rows so far in the table of `R`.

@@ -2,12 +2,12 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use okonomi::cards::{Deck, Hand, Mistake, Order, Play, Puzzle, Rules, Score, Step};
+use okonomi::export::Staged;
 use serde::Serialize;
-use tempfile::NamedTempFile;
 
 use super::DealArgs;
 use crate::failure::{CommandResult, Failure};
@@ -202,12 +202,5 @@ fn read_saved(path: &Path) -> CommandResult<Option<Play>> {
 
 /// After a crash the file has the old game or the new one, whole.
 fn save(path: &Path, play: &Play) -> CommandResult {
-    let replace = || -> io::Result<()> {
-        let mut file = NamedTempFile::new_in(Path::new(".").join(path.parent().unwrap_or(path)))?;
-        file.write_all(&play.save())?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    replace().map_err(|error| Failure::in_file(path, format!("cannot write: {error}")))
+    Ok(Staged::replacing(path).write(&play.save())?)
 }
