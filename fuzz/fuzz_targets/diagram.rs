@@ -6,8 +6,8 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use okonomi::{Board, Move, Pattern, Position, Size, api};
 use okonomi::go::{Date, Point, Points, Rank, plain_name};
+use okonomi::{Board, Move, Pattern, Position, Size};
 
 fn round_trip<T: FromStr<Err: Debug> + Display + Debug + PartialEq>(text: &str) -> Option<T> {
     let read: T = text.parse().ok()?;
@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     round_trip::<Position>(text);
     round_trip::<Pattern>(text);
-    for (_, player) in api::read_aliases(text).unwrap_or_default() {
+    for (_, player) in okonomi::players::read_aliases(text).unwrap_or_default() {
         assert!(!player.aliases.is_empty() && !plain_name(&player.name).is_empty());
     }
     round_trip::<Size>(text);

@@ -2,9 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use okonomi::{Context, Position, Value};
 use okonomi::go::Point;
 use okonomi::values::Explored;
+use okonomi::{Context, Position, Value};
 use pyo3::prelude::*;
 
 use crate::board::Board;

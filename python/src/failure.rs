@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io;
 
-use okonomi::{ErrorKind, cards};
 use okonomi::go::{EditError, ParseError};
 use okonomi::store::StorageErrorKind;
+use okonomi::{ErrorKind, cards};
 use pyo3::{PyErr, import_exception};
 
 import_exception!(okonomi.errors, ClosedError);
@@ -66,7 +66,9 @@ impl From<okonomi::Error> for Failure {
     fn from(error: okonomi::Error) -> Self {
         let text = match error {
             okonomi::Error::Storage(error) => return error.into(),
-            okonomi::Error::UnknownParameter(name) => return Self::wrong_type(format!("unknown keyword {name:?}")),
+            okonomi::Error::UnknownParameter(name) => {
+                return Self::wrong_type(format!("unknown keyword {name:?}"));
+            }
             _ => error.to_string(),
         };
         Self(match error.kind() {
@@ -86,7 +88,6 @@ impl From<cards::Error> for Failure {
         }
     }
 }
-
 
 impl From<ParseError> for Failure {
     fn from(error: ParseError) -> Self {

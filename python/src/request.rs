@@ -31,7 +31,10 @@ pub fn read(keywords: Fields) -> Result<api::Fields> {
 }
 
 pub fn filter(fields: Fields) -> Result<Filter> {
-    let mut fields = read(fields)?; let filter = fields.filter()?; fields.finish()?; Ok(filter)
+    let mut fields = read(fields)?;
+    let filter = fields.filter()?;
+    fields.finish()?;
+    Ok(filter)
 }
 
 /// Reads the value of one keyword.

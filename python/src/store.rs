@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
-use okonomi::{GameId, NodeId, Size, sgf};
 use okonomi::api::{GameLine, PositionRequest, Request, Selection};
 use okonomi::positions::Found;
+use okonomi::{GameId, NodeId, Size, sgf};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -50,7 +50,14 @@ impl Store {
 
     /// Answers one of the server's queries. A review may come with the bytes of its record.
     #[pyo3(signature = (query, fields, task = None, record = None))]
-    fn ask(&self, py: Python<'_>, query: &str, fields: Fields, task: Option<&Task>, record: Option<Vec<u8>>) -> Result<String> {
+    fn ask(
+        &self,
+        py: Python<'_>,
+        query: &str,
+        fields: Fields,
+        task: Option<&Task>,
+        record: Option<Vec<u8>>,
+    ) -> Result<String> {
         let mut fields = read(fields)?;
         fields.file = record;
         fields.cancel = task.map(|task| task.cancel.clone()).unwrap_or_default();
@@ -63,9 +70,6 @@ impl Store {
         Ok(groups.iter().map(|group| group.iter().map(|id| id.0).collect()).collect())
     }
 
-
-
-
     fn export(
         &self,
         py: Python<'_>,
@@ -75,7 +79,8 @@ impl Store {
         format: &str,
         split: bool,
     ) -> Result<String> {
-        let mut fields = read(fields)?; fields.cancel = task.cancel.clone();
+        let mut fields = read(fields)?;
+        fields.cancel = task.cancel.clone();
         py.detach(|| {
             let chosen = Selection::read(fields)?(&self.0)?;
             match (format, split) {
@@ -93,9 +98,9 @@ impl Store {
 
     fn verify(&self, py: Python<'_>) -> Result<String> {
         json(py.detach(|| self.0.verify())?)
-}
+    }
 
-fn game(&self, py: Python<'_>, id: u64) -> Result<String> {
+    fn game(&self, py: Python<'_>, id: u64) -> Result<String> {
         py.detach(|| {
             let game = self.0.game(GameId(id))?;
             let played = game.main_line().filter_map(|node| node.played()).map(|played| played.to_string());

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{process, thread};
 
-use okonomi::{Color, Filter, Game, GameId, NodeId, NodeIndex, Options, Value};
 use okonomi::api::{self, Given};
 use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::edits::Edit;
 use okonomi::games::Origin;
 use okonomi::store::CommentId;
+use okonomi::{Color, Filter, Game, GameId, NodeId, NodeIndex, Options, Value};
 use pyo3::prelude::*;
 
 use crate::board::Board;

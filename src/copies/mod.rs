@@ -7,6 +7,8 @@
 
 mod check;
 mod facts;
+#[cfg(any(feature = "sgf", feature = "serde"))]
+mod lines;
 mod links;
 mod list;
 mod nominees;
@@ -17,5 +19,7 @@ mod write;
 
 pub use list::{Copies, DedupeReport};
 
+#[cfg(any(feature = "sgf", feature = "serde"))]
+pub(crate) use self::lines::*;
 pub(crate) use self::{check::*, links::*, list::*, row::*, rule::*};
 use self::{facts::*, plan::*};

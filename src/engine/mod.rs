@@ -49,6 +49,7 @@ pub(crate) use rescue::rescue_segment;
 pub(crate) use sorter::{Bucket, Entry, Sorter};
 pub(crate) use spool::{Spool, Spooled};
 pub use staged::Staged;
+#[cfg(feature = "sgf")]
 pub(crate) use staged::parent_of;
 pub(crate) use staged_store::StagedStore;
 #[cfg(feature = "sgf")]

@@ -90,7 +90,7 @@ pub struct ImportReport {
     pub nodes: u64,
     /// Games left out because the store has them.
     pub duplicates: u64,
-    /// Games left out because they were removed from the store. [`Import::restore`] brings them back.
+    /// Games left out because they were removed from the store. [`Import::restore`](crate::Import::restore) brings them back.
     pub left_out: u64,
     /// Added comments that an export has brought.
     pub comments: u64,

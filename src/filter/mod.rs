@@ -8,4 +8,6 @@ mod ranges;
 
 pub use conditions::Filter;
 
-pub(crate) use self::{conditions::*, judge::*, names::*, options::*, ranges::*};
+#[cfg(feature = "serde")]
+pub(crate) use self::options::is_on;
+pub(crate) use self::{conditions::*, judge::*, names::*, ranges::*};

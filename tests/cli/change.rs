@@ -59,7 +59,7 @@ fn nothing_is_removed_by_accident() {
     let room = Room::stocked();
     room.fails("remove s", 2, "choose the games");
     room.fails("remove s --records", 2, "choose the games");
-    assert_eq!(room.json("remove s --game 0 --file b.sgf")["games"], 0);
+    assert_eq!(room.run("remove s --game 0 --file b.sgf --json").json()["games"], 0);
     room.fails("remove s --game 0,7", 1, "no game 7");
     for command in [
         "remove s --file ''",

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use criterion::Criterion;
+use okonomi::games::{Skip, Sort};
+use okonomi::store::Stride;
 use okonomi::*;
 
 use crate::groups::{Lazy, is_wanted, lazy};
@@ -90,7 +92,8 @@ fn freshly_written(c: &mut Criterion, name: &str, work: &Workload, store: &Store
             });
         });
     }
-    let player = store.games(&Filter::new(), Sort::Id).find_map(|game| game.unwrap().info.black).unwrap_or_default();
+    let player =
+        store.games(&Filter::new(), Sort::Id).find_map(|game| game.unwrap().info.black).unwrap_or_default();
     for (what, filter) in [
         ("empty board", Filter::new()),
         ("empty board by player", Filter::new().player(&player)),

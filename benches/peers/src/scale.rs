@@ -3,17 +3,18 @@
 //! It compares 70,000 games with ten times as many, or with the number that is given as an argument. 4,810,000 make a
 //! billion positions, and need 25 GB of disk. It runs on Linux only.
 
-#[path = "../../support/mod.rs"]
-mod support;
-mod system;
-
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use okonomi::games::Skip;
 use okonomi::*;
 use support::*;
 use system::{counter, evict};
+
+#[path = "../../support/mod.rs"]
+mod support;
+mod system;
 
 const COLD_FINDS: usize = 20;
 

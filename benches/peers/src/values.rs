@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use criterion::Criterion;
 use fjall::{Database, KeyspaceCreateOptions, PersistMode};
+use okonomi::go::Symmetry;
 use okonomi::*;
 
 use crate::groups::{in_tenths, is_wanted, timed};
@@ -63,7 +64,7 @@ pub fn values(c: &mut Criterion) {
 
     let writer = Writer::open(ours.path(), Options::new()).unwrap();
     let env = Lmdb::open(theirs.path());
-let table = Lmdb::table(&env, 0);
+    let table = Lmdb::table(&env, 0);
     // These two take turns, so that they meet the machine in the same mood.
     let mut lmdb_times = [Duration::ZERO; 10];
     in_tenths(c, "values", "okonomi put", |part| {
@@ -80,7 +81,7 @@ let table = Lmdb::table(&env, 0);
         })
     });
     in_tenths(c, "values", "LMDB put", |part| lmdb_times[part]);
-    
+
     let lsm = Database::builder(&lsm_home).cache_size(2 << 30).manual_journal_persist(true).open().unwrap();
     let keyspace =
         lsm.keyspace("values", || KeyspaceCreateOptions::default().manual_journal_persist(true)).unwrap();
@@ -101,7 +102,7 @@ let table = Lmdb::table(&env, 0);
     let fjall_get =
         |position: &Position| checked(&keyspace.get(value_key(position).to_be_bytes()).unwrap()?, position);
     let txn = env.read_txn().unwrap();
-let lmdb_get = |position: &Position| checked(table.get(&txn, &value_key(position)).unwrap()?, position);
+    let lmdb_get = |position: &Position| checked(table.get(&txn, &value_key(position)).unwrap()?, position);
     let mut rng = Rng::new(2);
     let hit = |_| positions[rng.below(VALUES)].turned(rng.pick(&Symmetry::ALL));
     let hits = Box::new((0..QUERIES).map(hit).collect::<Vec<_>>());
