@@ -61,7 +61,7 @@ def test_a_name_that_is_left_as_it_was_typed_is_applied(explorer, keys):
     explorer.find("#filter-player").fill("arin")
     expect(explorer.find(".suggestions button")).to_have_count(2)
     explorer.keys(keys)
-    explorer.expect_games(68)
+    explorer.expect_games(45)
     expect(explorer.find("#filter-opponent")).to_be_focused()
 
 

@@ -197,3 +197,16 @@ fn with_a_handicap_the_empty_board_stands_for_its_stones() {
         (3, Color::White, 2)
     );
 }
+
+#[test]
+fn a_part_of_a_name_does_not_run_from_inside_one_word_into_the_next() {
+    let scratch = Scratch::new(Options::new());
+    for black in ["Akiyama Jo", "Ada Reed & Takemiya Mas", "Takemiya Mas", "Lee Se Dol"] {
+        scratch.writer.add(&game(&format!(";PB[{black}]"))).unwrap();
+    }
+    let store = scratch.commit();
+    for (part, name) in [("iyama", "Akiyama Jo"), ("sedol", "Lee Se Dol"), ("lee sed", "Lee Se Dol")] {
+        let found = store.players(part, &Filter::new()).unwrap();
+        assert_eq!(Vec::from_iter(found.iter().map(|player| &player.name)), [name], "{part}");
+    }
+}

@@ -75,7 +75,12 @@ impl Words {
 
     /// Whether it has this part anywhere. "Iyama" is a part of "Akiyama", but not of "Takemiya Masaki".
     pub fn have_part(&self, part: &Self) -> bool {
-        self.0.contains(&part.0) || self.joined().contains(&part.0) || self.joined().contains(&part.joined())
+        // From the start of a later word, spaces make no difference: "Sedol" is a part of "Lee Se Dol".
+        let starts_at =
+            |(at, _): (usize, &str)| self.0[at..].replace(' ', "").starts_with(&part.0.replace(' ', ""));
+        self.0.contains(&part.0)
+            || self.joined().starts_with(&part.joined())
+            || self.0.match_indices(' ').any(starts_at)
     }
 
     /// False only if a name lacks some of these letters, which is quick to tell for most names.
