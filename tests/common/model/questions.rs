@@ -89,14 +89,7 @@ impl Condition {
             Self::Property(name, _) => {
                 editor(name).map_or_else(|| records.iter().any(holds_of), |id| holds_of(&id))
             }
-            Self::Games(_) | Self::Range(..) => {
-                let on_ids = judge
-                    .conditions
-                    .on_games
-                    .iter()
-                    .filter(|it| matches!(it, Self::Games(_) | Self::Range(..)));
-                records.iter().any(|&id| on_ids.clone().all(|it| it.holds(Judge { id, ..judge })))
-            }
+            Self::Games(_) | Self::Range(..) => records.iter().any(holds_of),
             Self::Except(_) => records.iter().all(holds_of),
             Self::Source(_) | Self::File(_) => origins.iter().any(holds_of),
             _ => holds_of(&records[0]),
