@@ -169,6 +169,7 @@ pub(super) fn search<T>(
 }
 
 /// Whether `next` accepts `left` joined to `right` by any operator.
+#[inline(always)]
 fn after<T>(
     join: &impl Fn(&T, Operator, &T) -> Option<T>,
     left: &T,
@@ -179,6 +180,7 @@ fn after<T>(
 }
 
 /// Like [`after`], but the two may also change places.
+#[inline(always)]
 fn either_way<T>(
     join: &impl Fn(&T, Operator, &T) -> Option<T>,
     left: &T,

@@ -43,7 +43,9 @@ struct Judge<'a> {
     exact: bool,
     has_player: bool,
     window: Window,
-    /// The conditions that the row of a game's lead decides.
+    /// The codes of the days that its conditions on the date leave, if it has any.
+    days: Option<Range<u32>>,
+    /// The other conditions that the row of a game's lead decides.
     on_facts: Vec<Condition>,
     /// Those on ids and properties, which need all the records of a game.
     on_records: Vec<Condition>,
@@ -153,8 +155,8 @@ impl<'a> Judge<'a> {
         let wanted = |(field, text)| Ok((field, store.wanted(field, text)?));
         let mut names = filter.names().map(wanted).collect::<Result<Vec<_>>>()?;
         names.sort_by_key(|&(field, _)| field);
-        let others = filter.conditions.iter().filter(|condition| condition.name().is_none()).cloned();
-        let (on_records, on_facts) = others.partition(|it| {
+        let others = filter.conditions.iter().filter(|it| it.name().is_none() && days_of(it).is_none());
+        let (on_records, on_facts) = others.cloned().partition(|it| {
             matches!(it, Property(_) | Game(_) | Ids(_) | Except(_) | Last(_) | ExceptLast(_))
         });
         Ok(Box::new(Self {
@@ -163,6 +165,7 @@ impl<'a> Judge<'a> {
             exact: filter.exact,
             has_player: filter.has_player(),
             window: store.window(segment, filter)?,
+            days: filter.conditions.iter().filter_map(days_of).reduce(common),
             on_facts,
             on_records,
             players: names.partition_point(|(field, _)| field.is_person()),
@@ -183,12 +186,11 @@ impl<'a> Judge<'a> {
     #[inline(always)]
     fn has_the_facts(&self, game: &StoredGame<'_>) -> Result<bool> {
         let row = game.row;
+        if self.days.as_ref().is_some_and(|days| !days.contains(&first_day(row.date_code()))) {
+            return Ok(false);
+        }
         for condition in &self.on_facts {
             let is_met = match *condition {
-                Condition::Since(date) => first_day(row.date_code()) >= date_code(date),
-                Condition::Until(date) => {
-                    row.date_code() != 0 && first_day(row.date_code()) <= last_day(date)
-                }
                 Condition::Winner(winner) => row.winner() == Some(winner),
                 Condition::MinRank(rank) => game.ranks()?.iter().all(|&own| own >= Some(rank)),
                 Condition::Handicap(stones) => row.handicap().unwrap_or(0) == stones,
@@ -221,16 +223,19 @@ impl<'a> Judge<'a> {
         let mut may_be_white = true;
         for condition in 0..self.players {
             let field = self.names[condition].0;
-            let accepts = |name: NameId| self.accepts(named, condition, name);
+
             let is_met = match field {
                 NameField::Opponent => {
-                    may_be_black &= accepts(names.white)?;
-                    may_be_white &= accepts(names.black)?;
+                    may_be_black &= self.accepts(named, condition, names.white)?;
+                    may_be_white &= self.accepts(named, condition, names.black)?;
                     may_be_black || may_be_white
                 }
-                NameField::Black => may_be_black && accepts(names.black)?,
-                NameField::White => may_be_white && accepts(names.white)?,
-                _ => (may_be_black && accepts(names.black)?) || (may_be_white && accepts(names.white)?),
+                NameField::Black => may_be_black && self.accepts(named, condition, names.black)?,
+                NameField::White => may_be_white && self.accepts(named, condition, names.white)?,
+                _ => {
+                    (may_be_black && self.accepts(named, condition, names.black)?)
+                        || (may_be_white && self.accepts(named, condition, names.white)?)
+                }
             };
             if !is_met {
                 return Ok(false);
@@ -482,8 +487,18 @@ impl Store {
     }
 }
 
-fn common(a: Range<GameId>, b: Range<GameId>) -> Range<GameId> {
+fn common<T: Ord>(a: Range<T>, b: Range<T>) -> Range<T> {
     a.start.max(b.start)..a.end.min(b.end)
+}
+
+/// The codes of the days on which a game meets a condition, if that is on the date.
+fn days_of(condition: &Condition) -> Option<Range<u32>> {
+    let after_unknown = first_day(0) + 1;
+    match *condition {
+        Condition::Since(date) => Some(date_code(date)..u32::MAX),
+        Condition::Until(date) => Some(after_unknown..last_day(date) + 1),
+        _ => None,
+    }
 }
 
 /// A date code with 1 for a month or a day that is not known.

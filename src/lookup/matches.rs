@@ -153,14 +153,13 @@ impl Matches<'_> {
         for number in self.segments() {
             self.walk(number)?.for_each(|seen, _| {
                 if seen.is_hit() {
-                    let key = self.query.sort.key(&self.store.with_facts(seen.game, seen.part)?)?;
-                    places.push((
-                        key,
-                        number as u32,
-                        seen.occurrence.node,
-                        seen.occurrence.symmetry,
-                        seen.swapped,
-                    ));
+                    let Sighting { game, occurrence, swapped, .. } = seen;
+                    // Only a hit in a copy needs another row, and to copy every row would slow this by half.
+                    let key = match seen.part {
+                        None => self.query.sort.key(game)?,
+                        part => self.query.sort.key(&self.store.with_facts(*game, part)?)?,
+                    };
+                    places.push((key, number as u32, occurrence.node, occurrence.symmetry, *swapped));
                 }
                 Ok(())
             })?;

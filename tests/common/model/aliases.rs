@@ -25,9 +25,10 @@ pub struct Aliases {
 impl Aliases {
     /// The name that a player goes by, if the player has aliases.
     pub fn main_name(&self, name: &str) -> Option<&str> {
+        let name = plain(name);
         let is_its_row =
-            |(alias, player): &&(String, String)| [plain(alias), plain(player)].contains(&plain(name));
-        self.players.values().find(is_its_row).map(|(_, player)| player.as_str())
+            |(alias, (_, player)): &(&String, &(String, String))| **alias == name || plain(player) == name;
+        self.players.iter().find(is_its_row).map(|(_, (_, player))| player.as_str())
     }
 
     /// The same for all the names of one player.
@@ -37,7 +38,8 @@ impl Aliases {
 
     /// The aliases of the player who has a name.
     pub fn of(&self, name: &str) -> Vec<String> {
-        let rows = self.players.values().filter(|(_, player)| plain(player) == self.key(name));
+        let key = self.key(name);
+        let rows = self.players.values().filter(|(_, player)| plain(player) == key);
         rows.map(|(alias, _)| alias.clone()).collect()
     }
 

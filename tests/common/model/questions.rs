@@ -1,5 +1,7 @@
 //! Random filters and queries, each in the library's form and in one that the model can read.
 
+use std::collections::BTreeSet;
+
 use okonomi::comments::CommentKind;
 use okonomi::games::Sort;
 use okonomi::go::{Date, Points, Rank};
@@ -167,16 +169,17 @@ impl<'a> Judge<'a> {
     }
 
     fn is_named(self, side: Color, part: &str) -> bool {
-        let names = |entry: &Entry, side| {
-            entry.player(side).map(|name| self.contents.aliases.all_names(name)).unwrap_or_default()
-        };
+        let names = |name: &str| self.contents.aliases.all_names(name);
         let is_whole = |name: &String| plain(name) == plain(part);
-        let mut leads = self.contents.live().filter(|&(id, _)| self.contents.records_of(id)[0] == id);
-        let own = names(self.entry(), side);
+        let is_somebodys = || {
+            let leads = self.contents.live().filter(|&(id, _)| self.contents.records_of(id)[0] == id);
+            let players: BTreeSet<_> =
+                leads.flat_map(|(_, lead)| SIDES.map(|side| lead.player(side))).flatten().collect();
+            players.into_iter().flat_map(names).any(|name| is_whole(&name))
+        };
+        let own = self.entry().player(side).map(names).unwrap_or_default();
         own.iter().any(is_whole)
-            || (!self.conditions.exact
-                && own.iter().any(|name| has_words(name, part))
-                && !leads.any(|(_, lead)| SIDES.iter().any(|&side| names(lead, side).iter().any(is_whole))))
+            || (!self.conditions.exact && own.iter().any(|name| has_words(name, part)) && !is_somebodys())
     }
 
     fn faces_the_opponent(self, side: Color) -> bool {
