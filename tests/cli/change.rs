@@ -73,7 +73,7 @@ fn nothing_is_removed_by_accident() {
     for which in ["--file sgf", "--file b.sgf --source Cy"] {
         let ran = room.run(&format!("remove s {which} --json"));
         assert_eq!((ran.status, &ran.json()["games"]), (0, &json!(0)), "{which}");
-        assert!(ran.stderr.contains("no game has exactly that name"), "{which}");
+        assert!(ran.stderr.contains("no game meets the filters"), "{which}");
     }
     assert_eq!(room.json("info s")["games"], 3);
 }

@@ -25,7 +25,7 @@ fn a_bad_request_gets_its_cause() {
         ("search?pattern=X&offset=1000001", 400, "limit of 1000000"),
         ("search", 400, "either pattern"),
         ("search?pattern=**", 400, "wildcards"),
-        ("games/x", 400, "the id"),
+        ("games/x", 400, "game: "),
         ("games/%FF", 400, "UTF-8"),
         ("games/0?move=99", 400, "no move 99"),
         ("games/99/sgf", 404, "no game 99"),
