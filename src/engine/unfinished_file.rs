@@ -1,6 +1,6 @@
 //! Files under construction, which vanish unless they are kept.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -85,17 +85,17 @@ impl UnfinishedFile {
 
     /// Puts a file that stands alone in the place of any that has its name.
     pub(super) fn publish(self, to: &Path) -> Result<()> {
-        let Self { file, mut name, .. } = self;
-        drop(file);
-        publish(&*name.vfs, &name.path, to, Existing::Replaced).context(to, "replace")?;
-        name.kept = true;
-        Ok(())
+        self.move_to(to, |vfs, from| publish(vfs, from, to, Existing::Replaced))
     }
 
     pub(super) fn rename(self, to: &Path) -> Result<()> {
+        self.move_to(to, |vfs, from| vfs.rename(from, to))
+    }
+
+    fn move_to(self, to: &Path, how: impl FnOnce(&dyn Vfs, &Path) -> io::Result<()>) -> Result<()> {
         let Self { file, mut name, .. } = self;
         drop(file);
-        name.vfs.rename(&name.path, to).context(to, "replace")?;
+        how(&*name.vfs, &name.path).context(to, "replace")?;
         name.kept = true;
         Ok(())
     }

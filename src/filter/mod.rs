@@ -5,9 +5,11 @@ mod judge;
 mod names;
 mod options;
 mod ranges;
+mod window;
 
 pub use conditions::Filter;
 
 #[cfg(feature = "serde")]
 pub(crate) use self::options::is_on;
+use self::window::*;
 pub(crate) use self::{conditions::*, judge::*, names::*, ranges::*};

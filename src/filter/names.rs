@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::{Condition, Filter, NameField};
 use crate::games::NameId;
 use crate::go::{Words, is_defined, is_team};
-use crate::store::{Error, ErrorKind, Result, Segment, Store};
+use crate::store::{Error, ErrorKind, Result, Segment, Store, cached};
 
 /// How many names a snapshot remembers. Each takes a byte for every name in the segments that it has been tried on.
 const MAX_REMEMBERED: usize = 16;
@@ -117,7 +117,7 @@ impl Wanted {
     /// The best fit among the players of a store's games. It reads their rows until it finds a whole name.
     #[inline]
     pub fn best(&self, store: &Store) -> Result<Fit> {
-        self.best.get().map_or_else(|| self.find_best(store), |&best| Ok(best))
+        cached(&self.best, || self.find_best(store)).copied()
     }
 
     #[cold]
@@ -128,7 +128,7 @@ impl Wanted {
             best = best.max(self.fit(store, home, names.black)?).max(self.fit(store, home, names.white)?);
             Ok(best < Fit::Whole)
         })?;
-        Ok(*self.best.get_or_init(|| best))
+        Ok(best)
     }
 }
 

@@ -3,7 +3,7 @@
 //! The rest of the crate sees such a segment as any other: a dropped game as a removed one, a comment with an id, and a
 //! player with a rank.
 
-use super::{CommentId, Result, Segment, State, Store};
+use super::{CommentId, Result, Segment, State, Store, cached};
 use crate::comments::AddedComment;
 use crate::engine;
 use crate::games::{GameRow, MoveRecord, StoredGame};
@@ -23,16 +23,16 @@ impl Segment {
     /// The offsets of the comments in order, which gives them their ids. They come from the index, so that one damaged
     /// comment does not hide those after it.
     fn comment_offsets(&self) -> engine::Result<&[u32]> {
-        if let Some(offsets) = self.comment_offsets.get() {
-            return Ok(offsets);
-        }
-        let mut offsets = Vec::new();
-        self.added_by_key.for_each(&self.file, |_, offset| {
-            offsets.push(offset as u32);
-            Ok(())
-        })?;
-        offsets.sort_unstable();
-        Ok(self.comment_offsets.get_or_init(|| offsets))
+        let gather = || {
+            let mut offsets = Vec::new();
+            self.added_by_key.for_each(&self.file, |_, offset| {
+                offsets.push(offset as u32);
+                Ok(())
+            })?;
+            offsets.sort_unstable();
+            Ok(offsets)
+        };
+        cached(&self.comment_offsets, gather).map(Vec::as_slice)
     }
 }
 

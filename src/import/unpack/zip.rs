@@ -102,9 +102,11 @@ fn each_entry(mut archive: impl Read + Seek, visit: &mut Visitor<'_>) -> Result<
     let mut rest = directory.as_slice();
     while !rest.is_empty() && !rest.starts_with(SIGNATURE) {
         let ends = std::iter::successors(entry_end(rest, 0), |&end| entry_end(rest, end));
-        let (count, size) = (1..u16::MAX).zip(ends).last().ok_or_else(damaged_directory)?;
+        // The highest count would mean that the zip has Zip64 records.
+        let ends: Vec<usize> = ends.take(usize::from(u16::MAX) - 1).collect();
+        let size = *ends.last().ok_or_else(damaged_directory)?;
         let (stretch, after) = rest.split_at(size);
-        let counts = count.to_le_bytes().repeat(2);
+        let counts = (ends.len() as u16).to_le_bytes().repeat(2);
         let zip = [stretch, END, &[0; 4], &counts, &(size as u32).to_le_bytes(), &[0; 6]].concat();
         each_counted_entry(Cursor::new(zip), visit)?;
         rest = after;
