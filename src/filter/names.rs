@@ -166,11 +166,13 @@ impl Store {
         })
     }
 
-    /// Refuses a filter whose option `game` has a single id that is no game's. A change or an export must not pass over
-    /// a mistyped id.
+    /// Refuses a filter whose option `game` or `except` has a single id that is no game's. A change or an export must
+    /// not pass over a mistyped id.
     pub fn check_named_games(&self, filter: &Filter) -> Result<()> {
         filter.conditions.iter().try_for_each(|condition| match condition {
-            Condition::Game(ids) => ids.singles().try_for_each(|id| self.live_game(id).map(drop)),
+            Condition::Game(ids) | Condition::Except(ids) => {
+                ids.singles().try_for_each(|id| self.live_game(id).map(drop))
+            }
             _ => Ok(()),
         })
     }

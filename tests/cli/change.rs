@@ -61,6 +61,8 @@ fn nothing_is_removed_by_accident() {
     room.fails("remove s --records", 2, "choose the games");
     assert_eq!(room.run("remove s --game 0 --file b.sgf --json").json()["games"], 0);
     room.fails("remove s --game 0,7", 1, "no game 7");
+    room.fails("remove s --except 7", 1, "no game 7");
+    room.fails("edit s --except 7 --set PB=Oops", 1, "no game 7");
     for command in [
         "remove s --file ''",
         "remove s --source ''",
