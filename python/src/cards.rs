@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use okonomi::api;
 use okonomi::cards::{self, Hand, Order};
 use pyo3::prelude::*;
+use serde_json::json;
 
 use crate::failure::Result;
 use crate::request::{json, parse};
@@ -77,6 +78,10 @@ impl Deck {
         Ok(Self(py.detach(|| self.0.at_level(level))?))
     }
 
+    fn play(&self, seed: u64) -> Result<Play> {
+        Ok(Play(cards::Play::new(&self.0, seed)?))
+    }
+
     fn deal(&self, seed: u64) -> Deal {
         Deal(self.0.deal(seed))
     }
@@ -89,5 +94,52 @@ pub struct Deal(cards::Deal);
 impl Deal {
     fn draw(&mut self) -> Cards {
         self.0.draw().cards().into()
+    }
+}
+
+#[pyclass(module = "okonomi._native")]
+pub struct Play(cards::Play);
+
+#[pymethods]
+impl Play {
+    #[new]
+    fn new(saved: &[u8]) -> Result<Self> {
+        Ok(Self(cards::Play::restore(saved)?))
+    }
+
+    fn save(&self) -> Vec<u8> {
+        self.0.save()
+    }
+
+    /// Its target, its rules and its seed.
+    fn terms(&self) -> (String, String, u64) {
+        (self.0.puzzle().target.to_string(), self.0.puzzle().rules.to_string(), self.0.seed())
+    }
+
+    fn hand(&self) -> Cards {
+        self.0.hand().cards().into()
+    }
+
+    fn score(&self) -> (u64, u64, u64, u64) {
+        let cards::Score { points, solved, played, mistakes, .. } = self.0.score();
+        (points, solved, played, mistakes)
+    }
+
+    fn answer(&mut self, answer: &str) -> Result<String> {
+        let mut reply = api::checked(&self.0.puzzle().check(self.0.hand(), answer));
+        reply["points"] = self.0.answer(answer).unwrap_or(0).into();
+        json(reply)
+    }
+
+    fn take_hint(&mut self) -> Result<String> {
+        let hint = self.0.take_hint();
+        json(json!({ "hint": hint.to_string(), "steps": Vec::from_iter(hint.steps()) }))
+    }
+
+    fn give_up(&mut self) -> Result<String> {
+        let solution = self.0.give_up();
+        json(
+            json!({ "solution": solution.to_string(), "value": solution.value(), "steps": solution.steps() }),
+        )
     }
 }

@@ -46,13 +46,13 @@ impl Request {
 }
 
 pub fn run(writer: &okonomi::Writer, request: &Request, task: &Task) -> Result<String> {
-    let import = request.to_import()?.cancelled_by(&task.cancel);
+    let import = request.to_import()?;
     let report = writer.import_with(import.observer(|event| task.observe(event)))?;
     let mut reply = json!(report);
     reply["problems"] = report.problems.iter().map(problem_line).collect();
     json(reply)
 }
 
-fn problem_line(Problem { path, line, cause, rejected, .. }: &Problem) -> Value {
-    json!({ "path": path, "line": line, "cause": cause, "rejected": rejected })
+fn problem_line(Problem { path, line, cause, rejected, kind, .. }: &Problem) -> Value {
+    json!({ "path": path, "line": line, "cause": cause, "rejected": rejected, "kind": kind.map(|kind| kind.to_string()) })
 }

@@ -1,7 +1,7 @@
 //! `okonomi._native`: the library's calls on Python's types. The package around it has the keywords and the docs.
 //!
 //! Requests arrive as named texts and replies leave as JSON, as they do over HTTP. All real work runs without the GIL.
-//! Nothing here calls a user's function: the package does that, so that none runs under a lock.
+//! The package calls users' functions, so that none runs under a lock, but for the one that a merge takes.
 
 mod arrays;
 mod board;
@@ -21,12 +21,12 @@ mod _native {
     #[pymodule_export]
     use crate::{
         board::Board,
-        cards::{Deal, Deck, Puzzle},
+        cards::{Deal, Deck, Play, Puzzle},
         explored::ExploredPositions,
         sampler::Sampler,
         store::Store,
         task::Task,
-        writer::Writer,
+        writer::{Writer, salvage},
     };
 
     #[pymodule_export]

@@ -27,16 +27,20 @@ impl Sampler {
         history: usize,
         features: Vec<String>,
         random_symmetry: bool,
+        data_names_no_points: bool,
     ) -> Result<Self> {
-        let mut sampler = self.0.clone().seed(seed).history(history).random_symmetry(random_symmetry);
+        let sampler = self.0.clone().seed(seed).history(history).random_symmetry(random_symmetry);
+        let mut sampler = sampler.data_names_no_points(data_names_no_points);
         for feature in features {
             sampler = match feature.as_str() {
                 "liberties" => sampler.liberties(true),
                 "legal" => sampler.legal_moves(true),
+                "policy" => sampler.policy(true),
+                "facts" => sampler.facts(true),
                 "data" => sampler.data(true),
                 _ => {
                     return Err(Failure::invalid(format!(
-                        "{feature:?} is no feature: liberties, legal or data"
+                        "{feature:?} is no feature: liberties, legal, policy, facts or data"
                     )));
                 }
             };
@@ -51,7 +55,10 @@ impl Sampler {
     }
 
     fn shard_len(&self, shard: (u64, u64)) -> Result<u64> {
-        Ok(self.0.epoch(0).shard(shard.0, shard.1)?.positions())
+        let mut epoch = self.0.epoch(0).shard(shard.0, shard.1)?;
+        // An empty batch is refused for the same reasons as any other.
+        epoch.fill_batch(&mut Batch::default(), 0)?;
+        Ok(epoch.positions())
     }
 
     fn batch<'py>(

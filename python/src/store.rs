@@ -1,12 +1,12 @@
 //! Reading one commit.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use numpy::PyReadonlyArray1;
-use okonomi::api::{GameLine, PositionRequest, Request, Selection};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use okonomi::api::{self, GameLine, PositionRequest, Request, Selection};
 use okonomi::positions::Found;
-use okonomi::{GameId, NodeId, Size, sgf};
+use okonomi::{GameId, NodeId, Query, Size, sgf};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -16,7 +16,11 @@ use crate::explored::{ExploredPositions, FoundValue, Key, found};
 use crate::failure::{Failure, Result};
 use crate::request::{Fields, filter, json, read};
 use crate::sampler::Sampler;
-use crate::task::Task;
+
+/// The bytes in the header of a segment.
+const HEADER: usize = 24;
+/// How many boards are read between two looks for Ctrl-C.
+const BOARDS_AT_ONCE: usize = 1 << 17;
 
 #[pyclass(frozen, module = "okonomi._native")]
 pub struct Store(pub okonomi::Store);
@@ -24,8 +28,10 @@ pub struct Store(pub okonomi::Store);
 #[pymethods]
 impl Store {
     #[new]
-    fn new(py: Python<'_>, path: PathBuf, commit: Option<&[u8]>) -> Result<Self> {
+    #[pyo3(signature = (path, commit, files = Vec::new()))]
+    fn new(py: Python<'_>, path: PathBuf, commit: Option<&[u8]>, files: Vec<PathBuf>) -> Result<Self> {
         let open = || match commit {
+            Some(token) if !files.is_empty() => okonomi::Store::open_from(path, token, &files),
             Some(token) => okonomi::Store::open_at(path, token),
             None => okonomi::Store::open(path),
         };
@@ -34,6 +40,22 @@ impl Store {
 
     fn commit(&self) -> Option<&[u8]> {
         self.0.commit_token()
+    }
+
+    /// The path of each segment, and its header, which has its id.
+    fn segments(&self) -> Vec<(&Path, &[u8])> {
+        self.0.segment_files().map(|(path, bytes)| (path, &bytes[..HEADER])).collect()
+    }
+
+    /// Writes a segment's bytes to a file of Python's.
+    fn copy_segment(&self, number: usize, file: &Bound<'_, PyAny>) -> Result<()> {
+        for bytes in
+            self.0.segment_files().nth(number).into_iter().flat_map(|(_, bytes)| bytes.chunks(1 << 20))
+        {
+            file.py().check_signals()?;
+            file.call_method1("write", (bytes,))?;
+        }
+        Ok(())
     }
 
     fn refresh(&self, py: Python<'_>) -> Result<Self> {
@@ -49,19 +71,40 @@ impl Store {
     }
 
     /// Answers one of the server's queries. A review may come with the bytes of its record.
-    #[pyo3(signature = (query, fields, task = None, record = None))]
-    fn ask(
-        &self,
-        py: Python<'_>,
-        query: &str,
-        fields: Fields,
-        task: Option<&Task>,
-        record: Option<Vec<u8>>,
-    ) -> Result<String> {
+    #[pyo3(signature = (query, fields, record = None))]
+    fn ask(&self, py: Python<'_>, query: &str, fields: Fields, record: Option<Vec<u8>>) -> Result<String> {
         let mut fields = read(fields)?;
         fields.file = record;
-        fields.cancel = task.map(|task| task.cancel.clone()).unwrap_or_default();
+
         Ok(py.detach(|| Request::read(query, fields)?.answer(&self.0))?)
+    }
+
+    /// The lookup of a position, with the moves that each next move stands for.
+    fn lookup_position(&self, py: Python<'_>, board: Board, fields: Fields) -> Result<String> {
+        let mut fields = read(fields)?;
+        let query = fields.take::<Query>()?.filter(fields.filter()?);
+        let page = fields.page()?;
+        fields.finish()?;
+        py.detach(|| {
+            let position = api::play_for(&query.filter, board.0, "")?;
+            let query = query.turn(position.to_play);
+            let found = self.0.lookup(&position.board, &query)?;
+            let counted = api::lookup(&self.0, &position.board, &query, page, None)?;
+            let mut reply = json!(counted);
+            for (place, dated) in counted.summary.moves.iter().enumerate() {
+                reply["moves"][place]["equals"] = json!(found.unfold(dated.next.played));
+            }
+            json(reply)
+        })
+    }
+
+    /// Whom the players' names in some filters mean.
+    fn names(&self, py: Python<'_>, fields: Fields) -> Result<String> {
+        py.detach(|| json(api::names(&self.0, &filter(fields)?)?))
+    }
+
+    fn policy<'py>(&self, py: Python<'py>, node: u64) -> Result<Option<Bound<'py, PyArray1<f32>>>> {
+        Ok(py.detach(|| self.0.policy(NodeId(node)))?.map(|policy| policy.into_pyarray(py)))
     }
 
     fn duplicates(&self, py: Python<'_>, fields: Fields) -> Result<Vec<Vec<u64>>> {
@@ -73,14 +116,13 @@ impl Store {
     fn export(
         &self,
         py: Python<'_>,
-        task: &Task,
+
         fields: Fields,
         path: PathBuf,
         format: &str,
         split: bool,
     ) -> Result<String> {
-        let mut fields = read(fields)?;
-        fields.cancel = task.cancel.clone();
+        let fields = read(fields)?;
         py.detach(|| {
             let chosen = Selection::read(fields)?(&self.0)?;
             match (format, split) {
@@ -164,7 +206,10 @@ impl Store {
         let size = self.0.board(NodeId(first))?.size();
         let mut cells = Vec::new();
         cells.try_reserve((nodes.len() + 1) * size.area()).map_err(Failure::invalid)?;
-        for &node in nodes {
+        for (done, &node) in (1_usize..).zip(nodes) {
+            if done.is_multiple_of(BOARDS_AT_ONCE) {
+                Python::attach(|py| py.check_signals())?;
+            }
             let board = self.0.board(NodeId(node))?;
             if board.size() != size {
                 let other = board.size();

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 #[pyclass(frozen, module = "okonomi._native")]
 #[derive(Default)]
 pub struct Task {
-    pub cancel: Cancel,
+    cancel: Cancel,
     files: AtomicU64,
     found: AtomicU64,
     games: AtomicU64,
@@ -25,6 +25,11 @@ impl Task {
 
     fn cancel(&self) {
         self.cancel.cancel();
+    }
+
+    /// Calls `work`, whose calls into the library this task can stop.
+    fn run<'py>(&self, work: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        self.cancel.during(|| work.call0())
     }
 
     /// The files that an import has done and has found, and the games that it has added.

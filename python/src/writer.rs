@@ -11,8 +11,9 @@ use okonomi::comments::{CommentBody, CommentPlace};
 use okonomi::edits::Edit;
 use okonomi::games::Origin;
 use okonomi::store::CommentId;
-use okonomi::{Color, Filter, Game, GameId, NodeId, NodeIndex, Options, Value};
+use okonomi::{Filter, Game, GameId, NodeId, NodeIndex, Options, Value};
 use pyo3::prelude::*;
+use serde_json::json;
 
 use crate::board::Board;
 use crate::explored::{FoundValue, Key, found};
@@ -32,7 +33,7 @@ pub struct Writer {
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-struct Settings {
+pub struct Settings {
     create: bool,
     small: bool,
     stride: Option<String>,
@@ -40,6 +41,46 @@ struct Settings {
     pattern_index: Option<bool>,
     threads: Option<usize>,
     memory: Option<usize>,
+}
+
+impl Settings {
+    fn options(self) -> Result<Options> {
+        let options = if self.small { Options::new().small() } else { Options::new() };
+        Ok(options
+            .create(self.create)
+            .given(self.stride.map(|text| parse("stride", &text)).transpose()?, Options::stride)
+            .given(self.index.map(|text| parse("index", &text)).transpose()?, Options::index)
+            .given(self.pattern_index, Options::pattern_index)
+            .given(self.threads, Options::threads)
+            .given(self.memory, Options::memory_budget))
+    }
+}
+
+#[pyfunction]
+pub fn salvage(py: Python<'_>, damaged: PathBuf, destination: PathBuf, settings: Settings) -> Result<String> {
+    let options = settings.options()?;
+    let report = py.detach(|| okonomi::salvage(damaged, destination, options))?;
+    let mut reply = json!(report.copied);
+    reply["losses"] = json!(report.losses);
+    json(reply)
+}
+
+#[derive(FromPyObject)]
+enum Values {
+    Named(String),
+    Combined(Py<PyAny>),
+}
+
+/// A game as `add_game` is given it.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct NewGame {
+    start: Board,
+    moves: String,
+    data: Option<Vec<Vec<u8>>>,
+    /// For each move its numbers as native `f32`s, or none.
+    policy: Option<Vec<Vec<u8>>>,
+    properties: BTreeMap<String, String>,
 }
 
 #[derive(FromPyObject)]
@@ -52,20 +93,27 @@ enum Place {
 impl Writer {
     #[new]
     fn new(py: Python<'_>, path: PathBuf, settings: Settings) -> Result<Self> {
-        let options = if settings.small { Options::new().small() } else { Options::new() };
-        let options = options
-            .create(settings.create)
-            .given(settings.stride.map(|text| parse("stride", &text)).transpose()?, Options::stride)
-            .given(settings.index.map(|text| parse("index", &text)).transpose()?, Options::index)
-            .given(settings.pattern_index, Options::pattern_index)
-            .given(settings.threads, Options::threads)
-            .given(settings.memory, Options::memory_budget);
+        let options = settings.options()?;
         let writer = py.detach(|| okonomi::Writer::open(path, options))?;
         Ok(Self { open: Mutex::new(Some(Arc::new(writer))), owner: process::id() })
     }
 
     fn is_closed(&self) -> bool {
         self.owner != process::id() || self.lock().is_none()
+    }
+
+    /// Whether dropping it would lose work. One that has failed has lost it already.
+    fn has_changes(&self, py: Python<'_>) -> bool {
+        self.writer().is_ok_and(|writer| py.detach(move || writer.has_changes().unwrap_or(true)))
+    }
+
+    fn has_failed(&self, py: Python<'_>) -> bool {
+        self.writer().is_ok_and(|writer| py.detach(move || writer.has_changes().is_err()))
+    }
+
+    #[cfg(unix)]
+    fn lock_descriptor(&self, py: Python<'_>) -> Result<Option<i32>> {
+        self.work(py, |writer| Ok(writer.lock_descriptor()?))
     }
 
     /// Refuses new calls, and waits for those that are under way.
@@ -98,8 +146,39 @@ impl Writer {
         self.work(py, |writer| import::run(writer, &request, task))
     }
 
-    fn merge(&self, py: Python<'_>, source: &Store, skip: &str, fields: Fields) -> Result<String> {
-        self.work(py, |writer| json(writer.merge(&source.0, &filter(fields)?, parse("skip", skip)?)?))
+    /// `values` is "keep", "replace", or a function. If that raises, it must have cancelled the work.
+    fn merge(
+        &self,
+        py: Python<'_>,
+        source: &Store,
+        skip: &str,
+        values: Values,
+        fields: Fields,
+    ) -> Result<String> {
+        let filter = filter(fields)?;
+        let skip = parse("skip", skip)?;
+        self.work(py, |writer| match values {
+            Values::Named(name) if name == "keep" => json(writer.merge(&source.0, &filter, skip)?),
+            Values::Named(name) if name == "replace" => {
+                json(writer.merge_replacing(&source.0, &filter, skip)?)
+            }
+            Values::Named(name) => {
+                Err(Failure::invalid(format!("values is {name:?}, not keep, replace or a function")))
+            }
+            Values::Combined(combine) => {
+                let mut failure = None;
+                let report = writer.merge_with(&source.0, &filter, skip, |theirs, ours| {
+                    let call = |py: Python<'_>| {
+                        combine.call1(py, (Key::of(theirs), theirs.value, found(ours)))?.extract(py)
+                    };
+                    Python::attach(call).unwrap_or_else(|error: PyErr| {
+                        failure.get_or_insert(error);
+                        Vec::<u8>::new()
+                    })
+                });
+                failure.map_or_else(|| json(report?), |error| Err(error.into()))
+            }
+        })
     }
 
     fn merge_removals(&self, py: Python<'_>, source: &Store, fields: Fields) -> Result<Vec<u64>> {
@@ -108,22 +187,17 @@ impl Writer {
         })
     }
 
-    fn add_game(
-        &self,
-        py: Python<'_>,
-        start: Board,
-        moves: &str,
-        data: Option<Vec<Vec<u8>>>,
-        properties: BTreeMap<String, String>,
-        source: Option<&str>,
-    ) -> Result<u64> {
+    fn add_game(&self, py: Python<'_>, game: NewGame, source: Option<&str>) -> Result<u64> {
         self.work(py, |writer| {
-            let mut game = game_of(&start, moves, data.as_deref())?;
-            properties
-                .iter()
-                .try_for_each(|(name, value)| game.set_property(NodeIndex::ROOT, name, value))?;
-            Ok(writer.add_with_ids(&game, Origin::new().given(source, Origin::source))?.game.0)
+            Ok(writer.add_with_ids(&game.build()?, Origin::new().given(source, Origin::source))?.game.0)
         })
+    }
+
+    /// The names of those properties whose values filters cannot read.
+    #[staticmethod]
+    fn not_understood(properties: BTreeMap<String, String>) -> Vec<String> {
+        let edit = properties.iter().fold(Edit::new(), |edit, (name, value)| edit.set(name, value));
+        edit.not_understood().into_iter().map(str::to_owned).collect()
     }
 
     fn remove(&self, py: Python<'_>, games: Vec<u64>) -> Result<Vec<u64>> {
@@ -263,26 +337,34 @@ impl From<Body> for CommentBody {
     }
 }
 
-fn game_of(Board(start): &Board, moves: &str, data: Option<&[Vec<u8>]>) -> Result<Game> {
-    let moves = api::read_moves(*start, moves)?;
-    if let Some(data) = data.filter(|data| data.len() != moves.len()) {
-        return Err(Failure::invalid(format!(
-            "there are {} moves, but data for {}",
-            moves.len(),
-            data.len()
-        )));
+impl NewGame {
+    fn build(&self) -> Result<Game> {
+        let moves = api::read_moves(self.start.0, &self.moves)?;
+        for (what, rows) in [("data", &self.data), ("a policy", &self.policy)] {
+            if let Some(rows) = rows.as_ref().filter(|rows| rows.len() != moves.len()) {
+                return Err(Failure::invalid(format!(
+                    "there are {} moves, but {what} for {}",
+                    moves.len(),
+                    rows.len()
+                )));
+            }
+        }
+        let mut game = Game::starting_at(&self.start.0);
+        let mut node = NodeIndex::ROOT;
+        for (number, played) in moves.into_iter().enumerate() {
+            node = game.add_move(node, played)?;
+            if let Some(data) = &self.data {
+                game.set_data(node, &data[number])?;
+            }
+            if let Some(row) = self.policy.as_ref().map(|rows| &rows[number]).filter(|row| !row.is_empty()) {
+                let policy: Vec<f32> = row.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect();
+                game.set_policy(node, &policy)
+                    .map_err(|error| Failure::invalid(format!("move {}: {error}", number + 1)))?;
+            }
+        }
+        self.properties
+            .iter()
+            .try_for_each(|(name, value)| game.set_property(NodeIndex::ROOT, name, value))?;
+        Ok(game)
     }
-    let mut game = Game::new(start.board.size());
-    for (point, color) in start.board.stones() {
-        game.set_stone(NodeIndex::ROOT, point, Some(color))?;
-    }
-    if start.to_play == Color::White {
-        game.set_property(NodeIndex::ROOT, "PL", "W")?;
-    }
-    let mut node = NodeIndex::ROOT;
-    for (number, played) in moves.into_iter().enumerate() {
-        node = game.add_move(node, played)?;
-        game.set_data(node, data.map_or(&[], |data| &data[number]))?;
-    }
-    Ok(game)
 }

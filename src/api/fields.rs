@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::Page;
 use crate::filter::{Filter, is_on};
-use crate::store::{Cancel, Error, ErrorKind, Result};
+use crate::store::{Error, ErrorKind, Result};
 
 /// The parameters that may be given several times.
 const REPEATABLE: [&str; 2] = ["where", "except"];
@@ -20,8 +20,6 @@ pub struct Fields {
     given: Vec<(String, String)>,
     /// The bytes of a record that has come with it.
     pub file: Option<Vec<u8>>,
-    /// Stops any search that it takes.
-    pub cancel: Cancel,
     /// Whether it is held to the limits of a server.
     pub is_bounded: bool,
 }

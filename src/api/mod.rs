@@ -35,7 +35,7 @@ pub use names::{Names, PartialName, UnknownName, names, players};
 pub use page::Page;
 pub use peers::{Answer, PeersReply, Share, Sharing, add_up};
 pub use position::{PositionRequest, Stones, area, play_for, play_moves, read_moves};
-pub use reply::{BoardLine, Dated, MatchLine, Reply, ValueLine, lookup, search};
+pub use reply::{BoardLine, Dated, ExploredLine, MatchLine, Reply, ValueLine, explored, lookup, search};
 pub use request::{Cost, InfoReply, Request, info};
 pub use roster::{MAX_ROSTER, RosterLine};
 pub use shape::{Selection, Shape};

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::{Names, Next, Page, Pager, RosterLine, names, roster_of};
 use crate::comments::{Comment, FoundComment};
 use crate::filter::Filter;
-use crate::go::{Board, Color, GameInfo, Pattern, Position, Rank, Symmetry};
+use crate::go::{Board, Color, GameInfo, Pattern, Point, Position, Rank, Symmetry};
 use crate::lookup::{Hit, NextMove, Query, Results, Summary, Year};
 use crate::search::{Continuation, PatternQuery};
 use crate::store::{GameId, Result, Store};
-use crate::values::Value;
+use crate::values::{Context, Explored, Value};
 
 /// The reply of [`lookup`], or with continuations of [`search`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,19 +59,55 @@ pub struct BoardLine {
     /// The board, packed.
     #[serde(with = "hex")]
     pub packed: Vec<u8>,
-    /// Its values as an explored position.
+    /// Its values as an explored position, in every context.
     pub values: Vec<ValueLine>,
+    /// Whether those were cut short for their bytes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub more_values: bool,
 }
 
-/// The [`Value`](crate::Value) that an engine stored for the board with one player to move.
+/// The [`Value`](crate::Value) that an engine stored for the board with one player to move, and its context.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]
 pub struct ValueLine {
     pub to_play: Color,
+    #[serde(default, with = "hex")]
+    pub context: Vec<u8>,
+    #[serde(default)]
+    pub banned: Vec<Point>,
     #[serde(with = "hex")]
     pub bytes: Vec<u8>,
     pub symmetry: Symmetry,
+}
+
+impl ValueLine {
+    fn new(to_play: Color, context: &Context<'_>, bytes: &[u8], symmetry: Symmetry) -> Self {
+        let banned = context.banned().iter().collect();
+        Self { to_play, context: context.bytes().to_vec(), banned, bytes: bytes.to_vec(), symmetry }
+    }
+}
+
+/// An explored position as it was last put.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct ExploredLine {
+    /// As a diagram.
+    pub board: Board,
+    #[serde(flatten)]
+    pub value: ValueLine,
+}
+
+/// The explored positions that a filter [keeps](Store::kept_explored).
+pub fn explored<'a>(store: &'a Store, filter: &'a Filter) -> impl Iterator<Item = Result<ExploredLine>> {
+    store.kept_explored(filter).map(|explored| {
+        let Explored { position, context, value } = explored?;
+        Ok(ExploredLine {
+            board: position.board,
+            value: ValueLine::new(position.to_play, &context, value, Symmetry::IDENTITY),
+        })
+    })
 }
 
 /// A hit, with enough of its game's [information](crate::go::GameInfo) to recognise it.
@@ -99,13 +135,18 @@ pub fn lookup(store: &Store, board: &Board, query: &Query, page: Page, roster: O
     let found = store.lookup(board, query)?;
     let mut values = Vec::new();
     for to_play in [Color::Black, Color::White] {
-        if query.to_play.is_none_or(|wanted| wanted == to_play)
-            && let Some(Value { bytes, symmetry }) = store.get(&Position { board: *board, to_play })?
-            && (!query.no_symmetry || symmetry == Symmetry::IDENTITY)
-        {
-            values.push(ValueLine { to_play, bytes: bytes.into_owned(), symmetry });
+        if query.to_play.is_none_or(|wanted| wanted == to_play) {
+            values.extend(
+                store.get_all(&Position { board: *board, to_play })?.into_iter().map(|it| (to_play, it)),
+            );
         }
     }
+    values.retain(|(_, (_, value))| !query.no_symmetry || value.symmetry == Symmetry::IDENTITY);
+    let line = |(to_play, (context, Value { bytes, symmetry }))| {
+        Ok(ValueLine::new(to_play, &context, &bytes, symmetry))
+    };
+    let whole = Page { limit: Some(usize::MAX), offset: None, ..page };
+    let (values, more_values) = Pager::new(whole).take_and_peek(values.into_iter().map(Ok), line)?;
     let placed = |comment: Comment| {
         let move_number = comment.node.map(|node| store.move_number(node)).transpose()?;
         Ok(FoundComment::new(comment, move_number))
@@ -113,7 +154,7 @@ pub fn lookup(store: &Store, board: &Board, query: &Query, page: Page, roster: O
     let mut reply = Reply::new(store, found.summary()?, &query.filter)?;
     reply.list(store, page, found.comments(), placed, found.hits())?;
     reply.roster = roster_of(store, roster, reply.summary.games, || found.games())?;
-    reply.board = Some(BoardLine { packed: board.packed().to_vec(), values });
+    reply.board = Some(BoardLine { packed: board.packed().to_vec(), values, more_values });
     Ok(reply)
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{
-    Fields, GameLine, Names, Page, PositionRequest, Shape, diagram, lookup, names, players, position, search,
-    show,
+    Fields, GameLine, Names, Page, PositionRequest, Shape, diagram, explored, lookup, names, players,
+    position, search, show,
 };
 use crate::comments::CommentSearch;
 use crate::lookup::Query;
@@ -43,7 +43,7 @@ impl Request {
             "search" => Self::search(&mut fields)?,
             #[cfg(feature = "sgf")]
             "tree" | "review" | "record" => Self::of_records(name, &mut fields)?,
-            "games" | "players" | "aliases" | "comments" => Self::list(name, &mut fields)?,
+            "games" | "players" | "aliases" | "comments" | "explored" => Self::list(name, &mut fields)?,
             "copies" => {
                 let filter = fields.filter()?;
                 Self::new(Cost::Search, move |store| store.copies(&filter))
@@ -100,7 +100,7 @@ impl Request {
     fn search(fields: &mut Fields) -> Result<Self> {
         let position = fields.take()?;
         let shape: Shape = fields.take()?;
-        let query = fields.take::<PatternQuery>()?.filter(fields.filter()?).cancelled_by(&fields.cancel);
+        let query = fields.take::<PatternQuery>()?.filter(fields.filter()?);
         let page = fields.page()?;
         let roster = fields.value("roster")?;
         shape.check(&position)?;
@@ -126,6 +126,9 @@ impl Request {
                     page.of("games", games, Some(store.count_games(&filter)?), names(store, &filter)?)
                 })
             }
+            "explored" => Self::new(Cost::Usual, move |store| {
+                page.of("explored", explored(store, &filter), None, Names::default())
+            }),
             "players" => {
                 let part: String = fields.value("part")?.unwrap_or_default();
                 Self::new(Cost::Usual, move |store| {

@@ -79,7 +79,7 @@ impl Selection {
         let position = fields.take()?;
         let shape = fields.take()?;
         let selection: Self = fields.take()?;
-        let query = PatternQuery::new().filter(fields.filter()?).cancelled_by(&fields.cancel);
+        let query = PatternQuery::new().filter(fields.filter()?);
         fields.finish()?;
         Ok(move |store: &Store| selection.to_filter(store, &position, &shape, query.clone()))
     }

@@ -24,15 +24,18 @@ impl Request {
             let page = fields.page()?;
             return Ok(Self::new(Cost::Usual, move |store| record(store, &source, page)));
         }
-        let query = ReviewQuery::new().filter(fields.filter()?).cancelled_by(&fields.cancel);
+        let query = ReviewQuery::new().filter(fields.filter()?);
         let annotate = fields.flag("annotate")?;
-        Ok(Self::new(Cost::Search, move |store| review(store, &source.read(store)?, &query, annotate)))
+        Ok(Self::new(Cost::Search, move |store| {
+            let (game, warnings) = source.read(store)?;
+            Ok(ReviewReply { warnings, ..review(store, &game, &query, annotate)? })
+        }))
     }
 
     fn tree(fields: &mut Fields) -> Result<Self> {
         let position: PositionRequest = fields.take()?;
         let rect: Option<String> = fields.value("rect")?;
-        let query = fields.take::<TreeQuery>()?.filter(fields.filter()?).cancelled_by(&fields.cancel);
+        let query = fields.take::<TreeQuery>()?.filter(fields.filter()?);
         if fields.is_bounded && query.max_nodes > TreeQuery::USUAL_NODES {
             let cause =
                 format!("max_nodes: {} is over the limit of {}", query.max_nodes, TreeQuery::USUAL_NODES);
@@ -57,11 +60,12 @@ struct Source {
 }
 
 impl Source {
-    fn read(&self, store: &Store) -> Result<Game> {
+    /// The game, and what was wrong with its record.
+    fn read(&self, store: &Store) -> Result<(Game, Vec<String>)> {
         let (bytes, encoding) = match (&self.sgf, &self.file, self.game) {
             (Some(text), None, None) => (text.as_bytes(), Some("utf-8")),
             (None, Some(bytes), None) => (&bytes[..], self.encoding.as_deref()),
-            (None, None, Some(id)) => return store.game(id),
+            (None, None, Some(id)) => return Ok((store.game(id)?, Vec::new())),
             _ => return Err(Error::invalid(ErrorKind::Conflict, "give either a record or game")),
         };
         let wrong =
@@ -69,7 +73,8 @@ impl Source {
         let encoding = encoding.map(str::parse::<Encoding>).transpose().map_err(|error| wrong(&error))?;
         let mut records = Records::new("", bytes, encoding).map_err(|error| wrong(&error))?;
         let record = records.next().ok_or_else(|| wrong(&"it has no game"))?;
-        Ok(record.map_err(|error| wrong(&format_args!("line {}: {error}", error.line())))?.game)
+        let record = record.map_err(|error| wrong(&format_args!("line {}: {error}", error.line())))?;
+        Ok((record.game, record.warnings.iter().map(|it| format!("line {}: {it}", it.line())).collect()))
     }
 }
 
@@ -108,6 +113,9 @@ pub struct ReviewReply {
     /// If it was asked for, the game with the review [written into it](Review::annotate).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sgf: Option<String>,
+    /// What was wrong with a record that came with the request.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// Whom the names in the filter mean.
     #[serde(flatten)]
     pub names: Names,
@@ -120,6 +128,7 @@ pub fn review(store: &Store, game: &Game, query: &ReviewQuery, annotate: bool) -
         size: [game.size().columns(), game.size().rows()],
         sgf: annotate.then(|| sgf::to_string(&review.annotate(game))),
         names: names(store, &query.filter)?,
+        warnings: Vec::new(),
         review,
     })
 }
@@ -141,7 +150,7 @@ struct NodeLine {
 
 /// Every node of a game with its move, marks and comments.
 fn record(store: &Store, source: &Source, page: Page) -> Result<Value> {
-    let game = source.read(store)?;
+    let (game, _) = source.read(store)?;
     let root = source.game.map(|id| store.entry(id)).transpose()?.map(|entry| entry.root);
     let mut added = source.game.map(|id| added_comments(store, id)).transpose()?.unwrap_or_default();
     let places: HashMap<_, _> = game.nodes().enumerate().map(|(place, node)| (node.index(), place)).collect();

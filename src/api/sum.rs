@@ -120,7 +120,7 @@ impl<N: Next> Reply<N> {
         let marks = self.comments.iter().flat_map(|found| &found.comment.marks).map(MarkLine::of);
         let mut marked = marks.flat_map(|mark| [Some(mark.point), mark.to]).flatten();
         let mut played = moves.iter().filter_map(|dated| dated.next.played().point);
-        let values = self.board.as_ref().map_or(0, |own| own.values.len());
+
         let faults = [
             (
                 self.board.as_ref().map(|own| &own.packed[..]) != board.map(Board::packed),
@@ -132,10 +132,7 @@ impl<N: Next> Reply<N> {
                 "a point is off the board or the pattern",
             ),
             (!moves.iter().all(|dated| seen.insert(dated.next.played())), "it lists a move twice"),
-            (
-                self.matches.len().max(self.comments.len()) > page.limit() || values > 2,
-                "it lists more than was asked for",
-            ),
+            (self.matches.len().max(self.comments.len()) > page.limit(), "it lists more than was asked for"),
             (
                 self.next_offset.is_some_and(|next| next <= page.offset()),
                 "its next page is not after this one",

@@ -25,17 +25,27 @@ pub(super) fn parse(text: &str, rules: Rules) -> Result<Answer, Mistake> {
     let mut parser = Parser { characters, at: 0, depth: 0, rules };
     let opening = parser.opening_claim();
     let expression = parser.chain(false)?;
-    let closing = (opening.is_none() && parser.skip('=')).then(|| parser.number()).transpose()?;
+    let closing = (parser.skip('=') && opening.is_none() && !parser.skip('?') && parser.peek().is_some())
+        .then(|| parser.number())
+        .transpose()?;
     match parser.peek() {
         None => Ok(Answer { expression, claim: opening.or(closing) }),
         Some(_) => Err(parser.expected(if closing.is_some() { "the end" } else { "+, -, * or /" })),
     }
 }
 
-/// The ASCII character for a full-width one, which is what Chinese and Japanese keyboards type.
+/// The ASCII character for what Chinese and Japanese keyboards, phones and word processors type in its place.
 fn plain(c: char) -> char {
     match c {
         '！'..='～' => char::from((u32::from(c) - u32::from('！')) as u8 + b'!'),
+        '−' | '‐'..='―' | 'ー' | '﹣' | '➖' => '-',
+        '×' | '·' | '⋅' | '∙' | '•' | '・' | '∗' | '✕' | '✖' | '⨯' => '*',
+        '÷' | '∕' | '⁄' | '➗' => '/',
+        '➕' => '+',
+        '【' | '〔' | '「' => '[',
+        '】' | '〕' | '」' => ']',
+        // It follows a sign that was picked as an emoji.
+        '\u{FE0F}' => ' ',
         _ => c,
     }
 }
@@ -62,19 +72,29 @@ impl Parser {
         let is_flat = self.rules == Rules::LeftToRight;
         let link = |this: &mut Self| if is_tight || is_flat { this.operand() } else { this.chain(true) };
         let mut left = link(self)?;
-        while let Some(operator) = self.operator().filter(|next| is_flat || next.is_tight() == is_tight) {
-            self.at += 1;
+        while let Some((operator, len)) =
+            self.operator().filter(|next| is_flat || next.0.is_tight() == is_tight)
+        {
+            self.at += len;
             left = Expression::join(left, operator, link(self)?);
         }
         Ok(left)
     }
 
-    fn operator(&mut self) -> Option<Operator> {
+    /// The next operator, and how many characters it takes: a bracket beside a card or another bracket needs none.
+    fn operator(&mut self) -> Option<(Operator, usize)> {
+        let follows_bracket = self.characters[..self.at]
+            .iter()
+            .rfind(|c| !c.is_whitespace())
+            .is_some_and(|&c| ")]}".contains(c));
         match self.peek()? {
-            '+' => Some(Operator::Add),
-            '-' | '−' | '–' => Some(Operator::Subtract),
-            '*' | 'x' | 'X' | '×' | '·' => Some(Operator::Multiply),
-            '/' | '÷' | ':' => Some(Operator::Divide),
+            '+' => Some((Operator::Add, 1)),
+            '-' => Some((Operator::Subtract, 1)),
+            '*' | 'x' | 'X' => Some((Operator::Multiply, 1)),
+            '/' | ':' => Some((Operator::Divide, 1)),
+            next if "([{".contains(next) || (follows_bracket && "0123456789AJQKajqk".contains(next)) => {
+                Some((Operator::Multiply, 0))
+            }
             _ => None,
         }
     }
@@ -83,6 +103,7 @@ impl Parser {
         match self.peek() {
             Some('(') => self.bracketed(')'),
             Some('[') => self.bracketed(']'),
+            Some('{') => self.bracketed('}'),
             Some('0'..='9') => {
                 let column = self.at + 1;
                 let card = card_named(&self.digits()).map(Expression::Card);
@@ -136,8 +157,10 @@ impl Parser {
     }
 
     fn expected(&mut self, what: &str) -> Mistake {
-        let found = self.peek().map_or("the end".into(), |c| format!("{c:?}"));
-        self.mistake(MistakeKind::Syntax, format!("expected {what}, found {found}"))
+        match self.peek() {
+            Some(found) => self.mistake(MistakeKind::Syntax, format!("expected {what}, found {found:?}")),
+            None => self.mistake(MistakeKind::Unfinished, format!("expected {what}, found the end")),
+        }
     }
 
     fn mistake(&self, kind: MistakeKind, explanation: String) -> Mistake {

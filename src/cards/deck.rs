@@ -232,8 +232,10 @@ impl<'a> Deck<'a> {
 
     /// Deals without end, repeating no hand until the deck is spent. Every order is equally likely, and a
     /// seed gives the same deal on every machine and in every release.
+    ///
+    /// Where the rules care for the order of the cards and the deck does not, each hand lies in one that [has a solution](Puzzle::arrange).
     pub fn deal(&self, seed: u64) -> Deal {
-        Deal { hands: self.hands().collect(), dealt: 0, state: seed }
+        Deal { arranger: self.arranger(), hands: self.hands().collect(), dealt: 0, state: seed }
     }
 
     /// A deck of the easiest, the middle or the hardest third of the solvable hands, by [`Puzzle::difficulty`]. It
@@ -254,13 +256,19 @@ impl<'a> Deck<'a> {
         let mut known = BTreeMap::new();
         let mut ranked = Vec::new();
         for hand in self.hands() {
-            let alike = if puzzle.rules == Rules::LeftToRight { hand } else { hand.sorted() };
+            let dealt = self.arranger().and_then(|puzzle| puzzle.arrange(hand)).unwrap_or(hand);
+            let alike = if puzzle.rules == Rules::LeftToRight { dealt } else { hand.sorted() };
             let ease = *known.entry(alike).or_insert_with(|| puzzle.ease(alike));
             ranked.extend(ease.map(|ease| (ease, hand)));
         }
         // Equally easy hands stay in order of code.
         ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
         Deck::from_hands(puzzle, order, level.part_of(&ranked).iter().map(|&(_, hand)| hand))
+    }
+
+    /// Its puzzle, if that cares for the order of the cards, which the deck does not keep.
+    fn arranger(&self) -> Option<Puzzle> {
+        (self.puzzle.rules == Rules::LeftToRight && self.order == Order::Sorted).then_some(self.puzzle)
     }
 
     #[inline]
@@ -290,6 +298,8 @@ impl fmt::Debug for Deck<'_> {
 #[derive(Clone, Debug)]
 #[must_use = "a deal does nothing until hands are taken from it"]
 pub struct Deal {
+    /// See [`Deck::arranger`].
+    pub(super) arranger: Option<Puzzle>,
     /// Never empty. Those before `dealt` have been dealt since the deck was last spent.
     pub(super) hands: Vec<Hand>,
     pub(super) dealt: usize,
@@ -298,12 +308,14 @@ pub struct Deal {
 
 impl Deal {
     /// Deals one hand: [`Iterator::next`] without the `Option`.
+    #[inline]
     pub fn draw(&mut self) -> Hand {
         let place = self.dealt;
         let chosen = place + self.below((self.hands.len() - place) as u64) as usize;
         self.hands.swap(place, chosen);
         self.dealt = (place + 1) % self.hands.len();
-        self.hands[place]
+        let hand = self.hands[place];
+        self.arranger.and_then(|puzzle| puzzle.arrange(hand)).unwrap_or(hand)
     }
 
     /// A uniform number under `bound`: the low bits of a random one, tried until they are small enough.

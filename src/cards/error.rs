@@ -95,6 +95,8 @@ pub struct Mistake {
 pub enum MistakeKind {
     /// The text is not an expression.
     Syntax,
+    /// The text ends where an expression cannot, such as after an operator or within brackets.
+    Unfinished,
     /// The text has over 1,000 characters, or brackets over 32 deep.
     TooLong,
     /// The answer does not use each card of the hand exactly once.
@@ -146,6 +148,7 @@ impl fmt::Display for MistakeKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Syntax => "syntax",
+            Self::Unfinished => "unfinished",
             Self::TooLong => "too-long",
             Self::WrongCards => "wrong-cards",
             Self::WrongOrder => "wrong-order",

@@ -2,7 +2,7 @@
 
 use super::deck::hand_of;
 use super::error::{Error, Result};
-use super::{Deal, Deck, Hand, Hint, Mistake, Puzzle, Rules, Solution, Target};
+use super::{Deal, Deck, Hand, Hint, Mistake, MistakeKind, Puzzle, Rules, Solution, Target};
 use crate::engine::Fields;
 
 /// What a hand is worth before any hint.
@@ -48,7 +48,7 @@ pub struct Score {
     pub solved: u64,
     /// Hands solved or given up.
     pub played: u64,
-    /// Wrong answers. They cost no points.
+    /// Wrong answers, but not unfinished ones. They cost no points.
     pub mistakes: u64,
 }
 
@@ -89,7 +89,9 @@ impl Play {
 
     /// Judges an answer as [`Puzzle::check`] does. A right one gives its points, and the next hand is dealt.
     pub fn answer(&mut self, answer: &str) -> std::result::Result<u64, Mistake> {
-        self.puzzle.check(self.hand, answer).inspect_err(|_| self.score.mistakes += 1)?;
+        let count =
+            |mistake: &Mistake| self.score.mistakes += u64::from(mistake.kind() != MistakeKind::Unfinished);
+        self.puzzle.check(self.hand, answer).inspect_err(count)?;
         let points = POINTS - u64::from(self.hints);
         self.score.points += points;
         self.score.solved += 1;
@@ -212,6 +214,6 @@ fn read(mut fields: Fields<'_>) -> Option<Play> {
     let dealt = fields.u16()?.into();
     let hand = Hand::from_code(fields.u16()?);
     let (hands, []) = fields.0.as_chunks() else { return None };
-    let deal = Deal { hands: hands.iter().map(hand_of).collect(), dealt, state };
+    let deal = Deal { arranger: None, hands: hands.iter().map(hand_of).collect(), dealt, state };
     Some(Play { puzzle: Puzzle { target, rules }, seed, deal, hand, hints, score })
 }

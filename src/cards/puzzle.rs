@@ -109,7 +109,7 @@ impl Puzzle {
     /// The number that a right answer makes, or what is wrong with it.
     ///
     /// Spacing is free. `x`, `×` and `·` multiply, `÷` and `:` divide, A J Q K are 1, 11, 12 and 13, brackets
-    /// are round or square, and the answer may start with `24 =` or end in `= 24`.
+    /// have any shape and multiply what stands beside them, and the answer may start with `24 =` or end in `=` or `= 24`.
     /// A minus sign cannot stand before a lone card.
     pub fn check(self, hand: Hand, answer: &str) -> Result<i32, Mistake> {
         let answer = answer::parse(answer, self.rules)?;

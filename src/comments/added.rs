@@ -181,7 +181,7 @@ impl<'a> AddedFilter<'a> {
         }
         match added.place {
             Some(place) => self.games.keeps(store, place),
-            None => Ok(self.games.filter.keeps_all_games()),
+            None => Ok(self.games.filter.keeps_positions_of(added.board.size())),
         }
     }
 }

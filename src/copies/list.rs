@@ -7,7 +7,7 @@ use crate::comments::Comment;
 use crate::engine::available_threads;
 use crate::filter::Filter;
 use crate::go::Mark;
-use crate::store::{Cancel, GameId, Result, Store};
+use crate::store::{GameId, Result, Store};
 
 /// The records of one played game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ impl Store {
         let mut plan = Plan::new(self);
         let is_kept = |lead: GameId| games.binary_search(&lead).is_ok();
         let records = games.iter().map(|&id| self.live_game(id));
-        plan.follow_rule(records, is_kept, |_| false, threads, &Cancel::new())?;
+        plan.follow_rule(records, is_kept, |_| false, threads)?;
         plan.changes()
     }
 

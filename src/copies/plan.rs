@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Line, are_apart};
 use crate::games::StoredGame;
-use crate::store::{Cancel, GameId, Result, Store, for_each_game};
+use crate::store::{GameId, Result, Store, for_each_game};
 
 /// A record is compared with the leads of at most this many games that it is like. Of many copies, each then
 /// finds the same first few.
@@ -85,7 +85,6 @@ impl<'a> Plan<'a> {
         may_take: impl Fn(GameId) -> bool,
         is_settled: impl Fn(GameId) -> bool,
         threads: usize,
-        cancel: &Cancel,
     ) -> Result<()> {
         let store = self.store;
         for draft in &mut self.drafts {
@@ -98,7 +97,6 @@ impl<'a> Plan<'a> {
             _ => store.games_like(record, MAX_ALIKE),
         };
         for_each_game(records, threads, alike, |record, alike| {
-            cancel.require_wanted()?;
             for lead in alike?.into_iter().filter(|&lead| may_take(lead)) {
                 let pair = [record.id(), lead];
                 for id in pair {

@@ -140,7 +140,7 @@ impl State {
         let unlinked = Filter::new().records(true).with(Condition::Ids(unlinked));
         let is_settled = |id: GameId| (old_end..first).contains(&id);
         let threads = self.settings.threads;
-        plan.follow_rule(store.kept_games(&unlinked), |_| true, is_settled, threads, &arrivals.cancel)?;
+        plan.follow_rule(store.kept_games(&unlinked), |_| true, is_settled, threads)?;
         let changes = plan.changes()?;
         let copies_in = |change: &Change| {
             let new = change.records.iter().filter(|&&id| id >= first).count();

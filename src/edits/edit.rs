@@ -6,7 +6,7 @@ use super::{EditLog, EditedProperty};
 use crate::comments::CommentBody;
 use crate::filter::Filter;
 use crate::games::{GameBytes, GameEntry, MAX_TREE, Origin};
-use crate::go::{Game, NodeIndex, Property, Size, is_game_information, is_structural};
+use crate::go::{Game, KO_MARK, NodeIndex, Property, Size, as_given, is_game_information, is_structural};
 use crate::store::{
     Conflict, Disputed, Error, ErrorKind, GameId, History, Result, Stamp, State, Store, Writer,
 };
@@ -41,7 +41,7 @@ impl Edit {
         Self::default()
     }
 
-    /// Gives a property this value, as plain text. It is understood as a file's would be.
+    /// Gives a property this value, as plain text. A komi or a margin is in points, as in [`Game::add_property`].
     pub fn set(mut self, name: &str, value: &str) -> Self {
         self.changes.insert(name.to_owned(), vec![value.to_owned()]);
         self
@@ -58,7 +58,7 @@ impl Edit {
         for (name, values) in &self.changes {
             let cause = match name.as_str() {
                 "CA" | "FF" | "GM" => "it describes a file, not a game".to_owned(),
-                _ if is_structural(name) => "that would change the board".to_owned(),
+                _ if is_structural(name) || name == KO_MARK => "that would change the board".to_owned(),
                 _ if Property::new(name).is_err() => {
                     format!(
                         "the name of a property is 1 to {} capital letters, such as PB",
@@ -167,6 +167,8 @@ impl State {
                 let is_shared = is_game_information(name) && store.records_of(id)?.len() > 1;
                 let base = log.properties.get(name).map_or_else(|| base_in(game, name), |edited| edited.base);
                 let before = game.clone();
+                let exact = |value: &String| as_given(name, value, || game.is_from_fox()).into_owned();
+                let values: &Vec<_> = &values.iter().map(exact).collect();
                 game.set_game_property(name, values)?;
                 // To confirm what one record says overrules the others.
                 if *game != before || (is_shared && newest.as_ref().is_none_or(|(editor, _)| *editor != id)) {

@@ -9,8 +9,12 @@ use byteorder::{ByteOrder, LittleEndian};
 use super::blocks::Blocks;
 use super::layout::{BLOCK, DIRECTORY_ROW, FOOTER, Frame, HEADER, MAGIC, frame_passes};
 use super::{
-    FORMAT_VERSION, FileBytes, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind, prefetch,
+    FORMAT_VERSION, FileBytes, Kind, Map, Need, Result, SectionName, StorageError, StorageErrorKind,
+    prefetch, require_wanted,
 };
+
+/// A whole number of huge pages.
+const WARMED_AT_ONCE: usize = 64 << 20;
 
 /// A range of a container's bytes. A section that the file lacks is an empty one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,8 +67,13 @@ impl Container {
     /// Brings the whole file into memory, and checks every block that has not passed yet.
     pub fn warm(&self) -> Result<()> {
         self.expect_bulk_reads();
-        self.bytes.use_huge_pages();
-        self.check_blocks(Section { start: 0, len: self.body })
+        for start in (0..self.body).step_by(WARMED_AT_ONCE) {
+            require_wanted()?;
+            let part = Section { start, len: WARMED_AT_ONCE.min(self.body - start) };
+            self.bytes.use_huge_pages(part.range());
+            self.check_blocks(part)?;
+        }
+        Ok(())
     }
 }
 
@@ -94,7 +103,7 @@ impl<B: FileBytes> Container<B> {
         self.bytes.len() as u64
     }
 
-    pub(super) fn id(&self) -> u64 {
+    pub fn id(&self) -> u64 {
         LittleEndian::read_u64(&self.bytes[16..])
     }
 
@@ -198,6 +207,11 @@ impl<B: FileBytes> Container<B> {
         prefetch(&self.bytes, section.start.wrapping_add(offset));
     }
 
+    /// The whole file, for a copy that will be checked as it is read.
+    pub fn unchecked_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// Says that much of the file will be read, without waiting for the reads to show it.
     pub fn expect_bulk_reads(&self) {
         self.blocks.start_reading_ahead(&self.bytes);
@@ -212,7 +226,8 @@ impl<B: FileBytes> Container<B> {
     /// The fault of each block whose checksum is wrong, whether or not it passed before.
     pub fn damaged_blocks(&self) -> impl Iterator<Item = StorageError> {
         self.expect_bulk_reads();
-        (0..self.body.div_ceil(BLOCK)).filter_map(|block| self.check_block(block).err())
+        (0..self.body.div_ceil(BLOCK))
+            .filter_map(|block| require_wanted().and_then(|()| self.check_block(block)).err())
     }
 
     /// The whole segment in pieces of `len` bytes, a multiple of a block. Each is checked anew as it is given out.

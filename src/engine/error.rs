@@ -32,6 +32,8 @@ pub enum StorageErrorKind {
     WrongKind,
     /// Another writer has the store open.
     Locked,
+    /// A [`Cancel`](crate::Cancel) stopped the work. A store reports this as [`Error::Cancelled`](crate::Error::Cancelled).
+    Cancelled,
 }
 
 impl StorageError {

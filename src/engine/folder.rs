@@ -46,7 +46,7 @@ pub(crate) struct Folder {
     /// Files that no manifest lists and that are still to be deleted.
     obsolete: Vec<OsString>,
     /// Last, so that uncommitted files are gone before another writer can start.
-    _lock: Lock,
+    lock: Lock,
 }
 
 impl Folder {
@@ -97,7 +97,7 @@ impl Folder {
             is_published: true,
             uncommitted: Vec::new(),
             obsolete: Vec::new(),
-            _lock: lock,
+            lock,
         }
     }
 
@@ -108,6 +108,12 @@ impl Folder {
     /// The last commit.
     pub fn manifest(&self) -> &Manifest {
         &self.committed
+    }
+
+    /// The open file that holds its lock, on the system's own file system.
+    #[cfg(unix)]
+    pub fn lock_file(&self) -> Option<&std::fs::File> {
+        self.lock.downcast_ref::<super::vfs::Lock>().map(|lock| &lock.0)
     }
 
     pub fn file_maker(&self) -> &Arc<FileMaker> {

@@ -202,9 +202,14 @@ impl Index {
         if next == self.len() { Ok(()) } else { Err(self.damaged(file, "an index has entries in no bucket")) }
     }
 
+    /// The payload of the entry with this number.
+    pub fn payload(&self, file: &Container, number: usize) -> Result<u64> {
+        Ok(self.entry(file, number)? & self.payload_mask)
+    }
+
     /// The payload of every entry that can be read, for rescuing what a damaged index points at.
     pub fn intact_payloads<'a>(&'a self, file: &'a Container) -> impl Iterator<Item = u64> + 'a {
-        (0..self.len()).filter_map(|number| Some(self.entry(file, number).ok()? & self.payload_mask))
+        (0..self.len()).filter_map(|number| self.payload(file, number).ok())
     }
 
     /// An error for an index that disagrees with what it points at.

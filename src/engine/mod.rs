@@ -2,6 +2,7 @@
 //! under one manifest. It knows nothing of what the records mean.
 
 mod blocks;
+mod cancel;
 mod container;
 mod container_writer;
 mod error;
@@ -23,6 +24,8 @@ mod tests;
 mod unfinished_file;
 mod vfs;
 
+pub use cancel::Cancel;
+pub(crate) use cancel::require_wanted;
 #[cfg(all(feature = "internals", debug_assertions))]
 pub use container::reads_on_this_thread;
 pub(crate) use container::{Container, Section, SoundSection, partition_point};

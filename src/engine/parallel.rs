@@ -11,6 +11,8 @@ use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 
+use super::cancel::for_helper;
+
 /// The usual jobs that may be under way for each thread. They must last while the caller's thread, which has no core
 /// of its own, waits its turn to add more.
 const JOBS_PER_THREAD: usize = 16;
@@ -82,7 +84,7 @@ pub(crate) fn pipeline<J: Send, R: Send, E>(
                     let _ = reply.send(work(job));
                 }
             };
-            thread::Builder::new().spawn_scoped(scope, serve).is_ok()
+            thread::Builder::new().spawn_scoped(scope, for_helper(serve)).is_ok()
         });
         let workers = workers.count();
         drop(queue);
@@ -104,7 +106,7 @@ pub(crate) fn share_out<J: Sync, R: Send>(
     let next = AtomicUsize::new(0);
     let run = || work(&mut std::iter::from_fn(|| jobs.get(next.fetch_add(1, Relaxed))));
     thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, run).ok();
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, for_helper(run)).ok();
         let helpers: Vec<_> = (1..threads.min(jobs.len())).map_while(spawn).collect();
         let mut results = vec![run()];
         results.extend(

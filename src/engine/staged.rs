@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::{OsVfs, Result, StorageError, Vfs, random_id, sync_folder};
+use super::{OsVfs, Result, StorageError, Vfs, random_id, require_wanted, sync_folder};
 
 /// A temporary name beside a destination, for a file or a folder that appears there only when it is whole. What has
 /// not been published is deleted on drop.
@@ -66,6 +66,7 @@ impl Staged {
 
     /// Makes what was written durable, and gives it its name. Its files must have been closed.
     pub fn publish(self) -> Result<()> {
+        require_wanted()?;
         sync_all(&self.temporary)
             .and_then(|()| publish(&OsVfs, &self.temporary, &self.destination, self.existing))
             .map_err(|error| self.fault(error))

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::error::Context;
 use super::file_names::TEMPORARY;
 use super::staged::{Existing, publish};
-use super::{Map, NewFile, Result, SegmentName, Vfs};
+use super::{Map, NewFile, Result, SegmentName, Vfs, require_wanted};
 
 /// A new file. Dropping it deletes it.
 #[derive(Debug)]
@@ -51,6 +51,7 @@ impl UnfinishedFile {
     }
 
     pub(super) fn append(&mut self, mut bytes: &[u8]) -> Result<()> {
+        require_wanted()?;
         self.len += bytes.len() as u64;
         while !bytes.is_empty() {
             match self.file.append(bytes) {

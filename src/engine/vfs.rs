@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::fmt::Debug;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::path::Path;
 use std::thread::{self, JoinHandle};
 
@@ -130,7 +130,7 @@ fn open_regular(path: &Path) -> io::Result<File> {
     }
 }
 
-struct Lock(File);
+pub(super) struct Lock(pub File);
 
 impl Drop for Lock {
     fn drop(&mut self) {
@@ -205,9 +205,9 @@ impl Map {
         map.make_read_only().map(Self)
     }
 
-    /// Brings the file into memory in huge pages, which spare random reads most of their address translation.
+    /// Brings part of the file into memory in huge pages, which spare random reads most of their address translation.
     #[cfg(target_os = "linux")]
-    pub(super) fn use_huge_pages(&self) {
+    pub(super) fn use_huge_pages(&self, part: Range<usize>) {
         use std::ffi::{c_int, c_void};
 
         /// Joins the small pages that are in memory already. memmap2 has no name for it.
@@ -219,17 +219,18 @@ impl Map {
         }
 
         let _ = self.0.advise(Advice::HugePage);
-        let _ = self.0.advise(Advice::PopulateRead);
+        let _ = self.0.advise_range(Advice::PopulateRead, part.start, part.len());
+        let bytes = &self[part];
         for _ in 0..TRIES {
-            // SAFETY: the range is this map, and the advice changes none of its bytes.
-            if unsafe { madvise(self.as_ptr().cast_mut().cast(), self.len(), MADV_COLLAPSE) } == 0 {
+            // SAFETY: the range lies in this map, and the advice changes none of its bytes.
+            if unsafe { madvise(bytes.as_ptr().cast_mut().cast(), bytes.len(), MADV_COLLAPSE) } == 0 {
                 break;
             }
         }
     }
 
     #[cfg(not(target_os = "linux"))]
-    pub(super) fn use_huge_pages(&self) {}
+    pub(super) fn use_huge_pages(&self, _part: Range<usize>) {}
 }
 
 impl FileBytes for Map {

@@ -13,7 +13,7 @@ pub struct ExportReport {
     pub bytes: u64,
     /// In Parquet, the board sizes that pack to the same length as another in the export. A query on packed
     /// bytes alone can mix their boards.
-    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub ambiguous_sizes: Vec<Size>,
     /// In SGF, what the file could not carry.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
@@ -31,6 +31,6 @@ pub struct LeftOut {
     pub position_comments: u64,
     /// Explored positions.
     pub explored_positions: u64,
-    /// Games with [data](crate::Game::set_data) on their nodes. The games are carried, but not the data.
+    /// Games with [data](crate::Game::set_data) or policies on their nodes. The games are carried, but not the data.
     pub games_with_data: u64,
 }

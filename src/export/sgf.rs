@@ -12,7 +12,7 @@ use crate::engine::flatten_result;
 use crate::files::Extra;
 use crate::filter::{Filter, NodeFilter, Scope};
 use crate::games::StoredGame;
-use crate::go::{Game, NodeIndex, Size};
+use crate::go::{Color, Game, NodeIndex, Position, Size};
 use crate::players::AliasRow;
 use crate::sgf;
 use crate::store::{CommentId, Error, ErrorKind, GameId, Result, Store};
@@ -122,6 +122,9 @@ impl Store {
         }
         if filter.keeps_all_games() {
             left_out.explored_positions = self.explored_count()?;
+        } else {
+            left_out.explored_positions =
+                self.kept_explored(filter).try_fold(0, |count, it| it.map(|_| count + 1))?;
         }
         Ok(left_out)
     }
@@ -194,13 +197,7 @@ impl<'a> Annotator<'a> {
     pub fn next_other(&mut self) -> Result<Option<Game>> {
         while let Some((_, added)) = self.unsent.pop_first() {
             if self.store.keeps_added(&self.filter, &added)? {
-                let size = added.board.size();
-                let mut game = Game::new(size);
-                for (point, stone) in
-                    size.points().filter_map(|point| Some((point, added.board.stone(point)?)))
-                {
-                    game.set_stone(NodeIndex::ROOT, point, Some(stone))?;
-                }
+                let mut game = Game::starting_at(&Position { board: added.board, to_play: Color::Black });
                 add(&mut game, 0, Extra::NoGame)?;
                 add(&mut game, 0, Extra::Comment(&added, true))?;
                 return self.with_aliases(game).map(Some);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::games::{GameEntry, Skip};
 use crate::sgf::{Encoding, WarningKind};
-use crate::store::{Cancel, GameId};
+use crate::store::GameId;
 
 pub(crate) type Observer<'a> = Box<dyn FnMut(ImportEvent<'_>) + 'a>;
 
@@ -31,7 +31,6 @@ pub(crate) struct Rules {
     pub moved_from: Option<PathBuf>,
     pub max_unpacked: Option<u64>,
     pub encoding: Option<Encoding>,
-    pub cancel: Cancel,
 }
 
 /// Something that happened during an import.

@@ -8,6 +8,7 @@ use super::{
     Carried, ChangedFile, Extras, FileName, ImportEvent, ImportReport, Known, Observer, Problem, Reach,
     Reading, Recognised, Rules,
 };
+use crate::engine::require_wanted;
 use crate::games::{Prepared, Skip};
 use crate::identity::Arrivals;
 use crate::sgf::{Extent, WarningKind};
@@ -96,7 +97,7 @@ impl<'a> Sink<'a> {
     }
 
     pub fn take(&mut self, item: Item) -> Result<()> {
-        self.rules.cancel.require_wanted()?;
+        require_wanted()?;
         match (item, self.reading.take()) {
             (Item::Listed(files), _) => (self.observer)(ImportEvent::Found(files)),
             (Item::PassedOver(path), _) => {
@@ -158,7 +159,7 @@ impl<'a> Sink<'a> {
             self.miss_deleted_files(roots)?;
         }
         let first = Some(self.first_new).filter(|_| self.rules.skip != Skip::None);
-        let mut arrivals = Arrivals { first, games: Vec::new(), cancel: self.rules.cancel.clone() };
+        let mut arrivals = Arrivals { first, games: Vec::new() };
         let exits = self.see_off(&mut arrivals)?;
         self.report.comments = self.state.take_carried(std::mem::take(&mut self.carried), &mut arrivals)?;
         self.report.copies = self.state.welcome(arrivals, &mut Vec::new())?;

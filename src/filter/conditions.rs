@@ -5,7 +5,7 @@ use std::ops::RangeBounds;
 use std::str::FromStr;
 
 use super::IdRanges;
-use crate::go::{Board, Date, ParseError, Points, Position, Rank, Size, Winner, fold};
+use crate::go::{Board, Date, ParseError, Points, Position, Rank, Reason, Size, Winner, fold};
 use crate::store::GameId;
 
 /// Declares each kind of condition once. That gives it its option in every command, its parameter for the server, peers
@@ -56,10 +56,14 @@ conditions! {
     Since(Date), "since" "DATE", fn since(Date): "Played in or after this year, month or day: 1980, 1980-07, 1980-07-21";
     Until(Date), "until" "DATE", fn until(Date): "Played in or before this year, month or day";
     Winner(Winner), "winner" "B|W|draw", fn winner(Winner): "Who won";
+    Ended(Endings), "ended" "HOW", fn ended(&[Reason]): "Ended in one of these ways: score,resign,time,forfeit";
     MinRank(Rank), "min_rank" "RANK", fn min_rank(Rank): "Both players have at least this rank: 5k, 3d, 9p";
+    MaxRank(Rank), "max_rank" "RANK", fn max_rank(Rank): "Both players have at most this rank";
     Handicap(u8), "handicap" "N", fn handicap(u8):
         "This many handicap stones; 0 is an even game. From 2 on, moves start from those stones";
     Komi(Points), "komi" "POINTS", fn komi(Points): "This komi";
+    MinKomi(Points), "min_komi" "POINTS", fn min_komi(Points): "At least this komi";
+    MaxKomi(Points), "max_komi" "POINTS", fn max_komi(Points): "At most this komi";
     Size(Size), "size" "N", fn size(Size): "Played on this board: 19, 9, 9x5";
     Source(String), "source" "NAME", fn source(&str): "Exactly this source, as `games --json` gives it";
     File(String), "file" "NAME", fn file(&str): "Exactly this file, as `games` gives it";
@@ -169,6 +173,11 @@ impl Filter {
         self.conditions.is_empty()
     }
 
+    /// Whether it keeps what belongs to a position of this size and to no game: if it asks for nothing but that size.
+    pub(crate) fn keeps_positions_of(&self, size: Size) -> bool {
+        self.conditions.iter().all(|condition| *condition == Condition::Size(size))
+    }
+
     /// The start that a board stands for, if it is empty and the games have handicap stones.
     #[inline]
     pub(crate) fn start_for(&self, board: &Board) -> Option<Position> {
@@ -258,5 +267,29 @@ impl FromStr for PropertyPart {
 impl fmt::Display for PropertyPart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}={}", self.name, self.part)
+    }
+}
+
+/// Ways to end a game. They read and print as `score,resign`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Endings(pub Vec<Reason>);
+
+impl From<&[Reason]> for Endings {
+    fn from(reasons: &[Reason]) -> Self {
+        Self(reasons.to_vec())
+    }
+}
+
+impl FromStr for Endings {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        text.split(',').map(str::parse).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl fmt::Display for Endings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.0.iter().map(Reason::to_string)).join(","))
     }
 }

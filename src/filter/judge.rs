@@ -11,7 +11,7 @@ use super::{
 use crate::copies::{Concern, Links, Part};
 
 use crate::games::{NameId, StoredGame};
-use crate::go::{Winner, fold};
+use crate::go::{Outcome, Winner, fold};
 use crate::store::{Amended, GameId, NodeId, Result, Store};
 
 /// Which records of the games that meet a filter's conditions it keeps.
@@ -195,6 +195,14 @@ impl<'a> Judge<'a> {
             let is_met = match *condition {
                 Condition::Winner(winner) => row.winner() == Some(winner),
                 Condition::MinRank(rank) => game.ranks()?.iter().all(|&own| own >= Some(rank)),
+                Condition::MaxRank(rank) => {
+                    game.ranks()?.iter().all(|own| own.is_some_and(|own| own <= rank))
+                }
+                Condition::Ended(ref ways) => {
+                    row.outcome().and_then(Outcome::ended).is_some_and(|way| ways.0.contains(&way))
+                }
+                Condition::MinKomi(komi) => row.komi() >= Some(komi),
+                Condition::MaxKomi(komi) => row.komi().is_some_and(|own| own <= komi),
                 Condition::Handicap(stones) => row.handicap().unwrap_or(0) == stones,
                 Condition::Komi(komi) => row.komi() == Some(komi),
                 Condition::Size(size) => row.size() == Some(size),

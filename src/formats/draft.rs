@@ -73,7 +73,7 @@ impl Draft {
     /// Gives the root one of SGF's properties, unless the value is blank.
     pub fn set(&mut self, name: &'static str, value: &str) {
         if !value.trim().is_empty() {
-            self.game.set_property(NodeIndex::ROOT, name, value.trim()).expect("the name is one of SGF's");
+            self.game.set_game_property(name, &[value.trim().to_owned()]).expect("the name is one of SGF's");
         }
     }
 

@@ -82,7 +82,12 @@ pub(crate) fn check_game(game: StoredGame<'_>, sums: &mut IndexSums<'_>) -> Resu
         return Ok(None);
     }
 
-    let replayed = Prepared::new(&game.decode(false)?);
+    let decoded = game.decode(false)?;
+    require(
+        decoded.nodes().all(|node| node.attached()[0].is_empty() || node.policy().is_some()),
+        "a policy does not fit its board",
+    )?;
+    let replayed = Prepared::new(&decoded);
     require(replayed.bytes == game.bytes()?, "its move flags or its tree do not agree with its moves")?;
     let stored = (row.main_line().len() as u32, row.moves(), row.line_hash());
     let expected = (replayed.main_nodes, replayed.moves, replayed.line_hash);

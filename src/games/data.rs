@@ -1,4 +1,4 @@
-//! The bytes that an application keeps on a game's nodes: where they lie, and how they are read, written and checked.
+//! The policies and the bytes that an application keeps on a game's nodes: where they lie, and how they are read, written and checked.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -7,15 +7,18 @@ use byteorder::{ByteOrder, LittleEndian};
 
 use super::StoredGame;
 use crate::engine::{ContainerWriter, Put, Result, Spool};
-use crate::go::{Game, mix};
+use crate::go::{Game, Policy, mix};
 use crate::store::{Segment, Settings, sections};
+
+/// In the length of a node's data, and in the bound at its end: the data starts with a policy.
+const HAS_POLICY: u32 = 1 << 31;
 
 /// The data of one game. Equal games give equal values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct GameData<'a> {
     /// The data of its nodes, end to end in stored order.
     pub bytes: Cow<'a, [u8]>,
-    /// The length of each node's. Empty if there are no bytes.
+    /// The length of each node's, and [`HAS_POLICY`]. Empty if there are no bytes.
     pub lens: Vec<u32>,
 }
 
@@ -24,22 +27,25 @@ impl GameData<'_> {
         if !game.may_have_data() {
             return GameData::default();
         }
-        let pieces: Vec<&[u8]> = game.nodes().map(|node| node.data()).collect();
-        let bytes = pieces.concat();
+        let pieces: Vec<[&[u8]; 2]> = game.nodes().map(|node| node.attached()).collect();
+        let bytes = pieces.as_flattened().concat();
         if bytes.is_empty() {
             return GameData::default();
         }
-        GameData { bytes: Cow::Owned(bytes), lens: pieces.iter().map(|piece| piece.len() as u32).collect() }
+        let len = |[policy, data]: &[&[u8]; 2]| {
+            (policy.len() + data.len()) as u32 | (u32::from(!policy.is_empty()) * HAS_POLICY)
+        };
+        GameData { bytes: Cow::Owned(bytes), lens: pieces.iter().map(len).collect() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.bytes.is_empty()
     }
 
-    /// Each node's data, or nothing at all if no node has any.
-    pub fn pieces(&self) -> impl Iterator<Item = &[u8]> {
+    /// Each node's policy and data, or nothing at all if no node has any. `None` is for bytes that make no sense.
+    pub fn pieces(&self) -> impl Iterator<Item = Option<[&[u8]; 2]>> {
         let mut rest = &*self.bytes;
-        self.lens.iter().map_while(move |&len| rest.split_off(..len as usize))
+        self.lens.iter().map(move |&len| parted(rest.split_off(..(len & !HAS_POLICY) as usize)?, len))
     }
 
     pub fn into_owned(self) -> GameData<'static> {
@@ -53,6 +59,13 @@ impl GameData<'_> {
     }
 }
 
+/// The policy and the rest of a node's data, given a word that may have [`HAS_POLICY`].
+#[inline]
+fn parted(bytes: &[u8], flags: u32) -> Option<[&[u8]; 2]> {
+    let len = if flags & HAS_POLICY == 0 { 0 } else { Policy::decode(bytes)?.1 };
+    Some(bytes.split_at(len).into())
+}
+
 /// Where the data of [`DataPage::NODES`] neighbouring nodes lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct DataPage {
@@ -64,7 +77,7 @@ pub(crate) struct DataPage {
 
 impl DataPage {
     pub const LEN: usize = 12;
-    /// So few nodes have less than 2^32 bytes.
+    /// So few nodes have less than 2^31 bytes.
     pub const NODES: u32 = 1024;
     const NO_BOUNDS: u32 = u32::MAX;
 
@@ -85,11 +98,31 @@ impl DataPage {
 }
 
 impl Segment {
-    /// The data of a node, in O(1).
+    /// The encoded policy of a node and its other data, in O(1).
     #[inline]
-    pub fn data(&self, node: u32) -> Result<&[u8]> {
-        let span = self.data_span(node)?;
-        self.file.read(self.data, span.start, span.len())
+    pub fn data(&self, node: u32) -> Result<[&[u8]; 2]> {
+        let (span, flags) = self.data_span(node)?;
+        let bytes = self.file.read(self.data, span.start, span.len())?;
+        parted(bytes, flags)
+            .ok_or_else(|| self.file.damaged(self.data, span.start, "a policy makes no sense"))
+    }
+
+    /// Starts to bring into the cache what says where a node's data lies.
+    #[inline]
+    pub fn prefetch_data_span(&self, node: u32) -> Result<()> {
+        if let Some((_, row)) = self.data_page(node)? {
+            self.file.prefetch(self.data_bounds, 4 * row + 4);
+        }
+        Ok(())
+    }
+
+    /// The same for as much of the data itself as a policy can take.
+    #[inline]
+    pub fn prefetch_data(&self, node: u32) -> Result<()> {
+        let (span, _) = self.data_span(node)?;
+        let lines = (span.start..span.end + 63).step_by(64).take(Policy::MAX_BYTES / 64);
+        lines.for_each(|offset| self.file.prefetch(self.data, offset));
+        Ok(())
     }
 
     /// Whether some node has data.
@@ -97,27 +130,32 @@ impl Segment {
         !self.data_pages.is_empty()
     }
 
-    /// Where the data of a node lies. It is `0..0` for a node on a page that has none.
+    /// Where the data of a node's page starts, and the number of the node's first bound, unless the page has none.
     #[inline(always)]
-    pub fn data_span(&self, node: u32) -> Result<Range<usize>> {
+    fn data_page(&self, node: u32) -> Result<Option<(usize, usize)>> {
         let number = (node / DataPage::NODES) as usize;
         if number * DataPage::LEN >= self.data_pages.len() {
-            return Ok(0..0);
+            return Ok(None);
         }
         let page = DataPage::decode(self.file.row(self.data_pages, number)?);
-        let Some(first) = page.first_bound else { return Ok(0..0) };
-        let row = first as usize + (node % DataPage::NODES) as usize;
+        Ok(page.first_bound.map(|first| (page.offset, first as usize + (node % DataPage::NODES) as usize)))
+    }
+
+    /// Where the data of a node lies, and its [`HAS_POLICY`]. It is `0..0` for a node on a page that has none.
+    #[inline(always)]
+    fn data_span(&self, node: u32) -> Result<(Range<usize>, u32)> {
+        let Some((offset, row)) = self.data_page(node)? else { return Ok((0..0, 0)) };
         let bounds = self.file.rows::<4>(self.data_bounds, row, 2)?;
-        let start = page.offset.wrapping_add(u32::from_le_bytes(bounds[0]) as usize);
-        let end = page.offset.wrapping_add(u32::from_le_bytes(bounds[1]) as usize);
-        if end < start || end - start > Game::MAX_DATA {
+        let bounds = [bounds[0], bounds[1]].map(u32::from_le_bytes);
+        let [start, end] = bounds.map(|bound| offset.wrapping_add((bound & !HAS_POLICY) as usize));
+        if end < start || end - start > Game::MAX_DATA + Policy::MAX_BYTES || end > self.data.len() {
             return Err(self.file.damaged(
                 self.data_bounds,
                 4 * row,
                 "the bounds of a node's data make no sense",
             ));
         }
-        Ok(start..end)
+        Ok((start..end, bounds[1] & HAS_POLICY))
     }
 }
 
@@ -126,7 +164,7 @@ impl<'a> StoredGame<'a> {
     #[cfg(feature = "sgf")]
     pub fn has_data(self, main_line: bool) -> Result<bool> {
         for node in if main_line { self.row.main_line() } else { self.nodes()? } {
-            if !self.segment.data_span(node)?.is_empty() {
+            if !self.segment.data_span(node)?.0.is_empty() {
                 return Ok(true);
             }
         }
@@ -142,8 +180,8 @@ impl<'a> StoredGame<'a> {
         let mut whole: Option<Range<usize>> = None;
         let mut lens = Vec::new();
         for node in self.nodes()? {
-            let span = segment.data_span(node)?;
-            lens.push(span.len() as u32);
+            let (span, flags) = segment.data_span(node)?;
+            lens.push(span.len() as u32 | flags);
             match &mut whole {
                 _ if span.is_empty() => {}
                 None => whole = Some(span),
@@ -190,8 +228,9 @@ impl DataWriter {
                 bounds.put_u32(0);
             }
             self.pad(node, end, &mut bounds);
-            end += len as usize;
-            self.pad(node + 1, end, &mut bounds);
+            end += (len & !HAS_POLICY) as usize;
+            bounds.put_u32((end - self.pages[page].offset) as u32 | len & HAS_POLICY);
+            self.next_node = node + 1;
         }
         self.bounds.write(&bounds)?;
         out.write(&data.bytes)
@@ -213,8 +252,9 @@ impl DataWriter {
             let Some(first) = page.first_bound else { continue };
             let bounds = self.bounds.read(4 * (first + node % DataPage::NODES) as usize, 8)?;
             let [start, end] = [0, 1].map(|bound| u32::from_le_bytes(bounds.as_chunks().0[bound]));
+            let start = start & !HAS_POLICY;
             *len = end - start;
-            bytes.extend(out.read_back(page.offset + start as usize, *len as usize)?);
+            bytes.extend(out.read_back(page.offset + start as usize, (*len & !HAS_POLICY) as usize)?);
         }
         Ok(if bytes.is_empty() { GameData::default() } else { GameData { bytes: Cow::Owned(bytes), lens } })
     }
@@ -260,7 +300,7 @@ pub(crate) fn check_data(segment: &Segment) -> Result<()> {
         let nodes = first..segment.meta.nodes.min(first + DataPage::NODES);
         next_bound += nodes.len() as u32 + 1;
         for node in nodes {
-            let span = segment.data_span(node)?;
+            let (span, _) = segment.data_span(node)?;
             if std::mem::replace(&mut end, span.end) != span.start {
                 return Err(damaged(number));
             }

@@ -211,7 +211,7 @@ impl Store {
         for (number, segment) in self.segments().iter().enumerate() {
             let mut segment_filter = SegmentFilter::new(self, number, filter, Scope::Leads)?;
             for game in segment_filter.window(segment.meta.games) {
-                let mut game = segment.game(game)?;
+                let mut game = segment.game_in_turn(game)?;
                 if segment_filter.keeps(&mut game)?
                     && !visit(&game, segment_filter.amended.home_of(game.number).unwrap_or(number))?
                 {
@@ -247,7 +247,7 @@ impl Store {
         self.segments().iter().enumerate().flat_map(move |(number, segment)| {
             flatten_result(SegmentFilter::new(self, number, &filter, scope).map(|mut segment_filter| {
                 let numbers = segment_filter.window(segment.meta.games);
-                let mut kept = move |number: u32| segment_filter.kept(segment.game(number)?);
+                let mut kept = move |number: u32| segment_filter.kept(segment.game_in_turn(number)?);
                 numbers.filter_map(move |number| kept(number).transpose())
             }))
         })

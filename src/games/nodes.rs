@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Details, MoveNumbers};
-use crate::go::{Board, Color, Move, Point, Property, Size};
+use crate::go::{Board, Color, Move, Point, Policy, Property, Size};
 use crate::store::{GameId, NodeId, Result, Store};
 
 /// A stored node, and its place in its game.
@@ -109,17 +109,25 @@ impl Store {
     ///
     /// let mut game = Game::new(Size::STANDARD);
     /// let first = game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
-    /// game.set_data(first, b"a policy")?;
+    /// game.set_data(first, b"47%")?;
     ///
     /// let writer = Writer::open(&folder, Options::new())?;
     /// let node = writer.add_with_ids(&game, Origin::new())?.node(first).unwrap();
-    /// assert_eq!(writer.snapshot()?.data(node)?, b"a policy");
+    /// assert_eq!(writer.snapshot()?.data(node)?, b"47%");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[inline]
     pub fn data(&self, id: NodeId) -> Result<&[u8]> {
         let (segment, node) = self.locate(id)?;
-        Ok(segment.data(node)?)
+        Ok(segment.data(node)?[1])
+    }
+
+    /// The [policy](crate::Game::set_policy) that a node had when its game was added, in O(1).
+    pub fn policy(&self, id: NodeId) -> Result<Option<Vec<f32>>> {
+        let (segment, node) = self.locate(id)?;
+        let Some((policy, _)) = Policy::decode(segment.data(node)?[0]) else { return Ok(None) };
+        let game = segment.game_of(node)?;
+        Ok(Some(policy.to_vec(game.size()?).ok_or_else(|| game.damaged("a policy does not fit its board"))?))
     }
 
     /// A node's move, properties and neighbours.

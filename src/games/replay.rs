@@ -3,7 +3,7 @@
 //! The move records say which moves take stones off the board, so only those few are put to the rules.
 
 use super::{GameBytes, Link, MoveRecord, StoredGame, Tree};
-use crate::go::{Board, Color, KeySums, Point, Weights};
+use crate::go::{Board, Color, KO_MARK, KeySums, Point, Weights, mark_ko};
 use crate::store::Result;
 
 /// One board that becomes that of each node in turn. Records that make no sense give some board, and no error.
@@ -117,6 +117,9 @@ impl<'a> Replay<'a> {
             for (point, stone) in self.tree.setup(node).filter(|&(point, _)| size.contains(point)) {
                 self.board.set_cell(point, stone.map_or(0, Color::cell));
             }
+            let mut ko = Vec::new();
+            self.tree.append_values(node, KO_MARK, &mut ko);
+            mark_ko(&mut self.board, &ko);
         }
         if let Some(played) = move_record.played(size) {
             self.board.execute(played, |_, _| {});

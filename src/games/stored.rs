@@ -6,7 +6,7 @@ use byteorder::{ByteOrder, LittleEndian};
 
 use super::{Details, GameBytes, GameData, GameRow, Link, NameId, Origin, Tree};
 use crate::edits::EditLog;
-use crate::engine::{Result, StorageError};
+use crate::engine::{Result, StorageError, require_wanted};
 use crate::go::{Game, Property, Rank, Size, is_blank, is_game_information};
 use crate::store::{GameId, NodeId, Segment};
 
@@ -17,6 +17,15 @@ impl Segment {
     pub fn game(&self, number: u32) -> Result<StoredGame<'_>> {
         let row = GameRow(self.file.row(self.games.rows, number as usize)?);
         Ok(StoredGame { segment: self, home: self, number, row })
+    }
+
+    /// The same, for a walk over many games, which can be cancelled.
+    #[inline(always)]
+    pub fn game_in_turn(&self, number: u32) -> Result<StoredGame<'_>> {
+        if number.is_multiple_of(256) {
+            require_wanted()?;
+        }
+        self.game(number)
     }
 
     /// Starts to bring the first columns of a game's row into the cache.

@@ -285,7 +285,7 @@ impl GameBytes<'_> {
             game.set_properties(NodeIndex(node), properties)?;
         }
         for (node, data) in (0..count).zip(self.data.pieces()) {
-            game.set_data(NodeIndex(node), data).ok()?;
+            *game.attached_mut(NodeIndex(node)).ok()? = data?.map(Box::from);
         }
         Some(game)
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Point, Size};
 
 pub(super) const MAX_NODES: usize = 1_000_000;
-pub(super) const MAX_DATA: usize = 64 << 10;
+pub(super) const MAX_DATA: usize = 1 << 20;
 
 /// A change that a [`Board`](super::Board) or a [`Game`](super::Game) cannot hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub enum EditError {
     Root,
     /// This many bytes are more than [`Game::MAX_DATA`](super::Game::MAX_DATA).
     TooMuchData(usize),
+    /// A policy for a board of this size has too few or too many numbers, or one that is not finite.
+    Policy(Size),
 }
 
 impl Size {
@@ -44,6 +46,9 @@ impl fmt::Display for EditError {
             Self::UnknownNode => f.write_str("the node is not in this game"),
             Self::TooManyNodes => write!(f, "the game has more than {MAX_NODES} nodes"),
             Self::PropertyName(name) => write!(f, "{name:?} cannot be the name of a property"),
+            Self::Policy(size) => {
+                write!(f, "a {size} policy must be {} finite numbers, the pass last", size.area() + 1)
+            }
             Self::Root => f.write_str("the root cannot be removed"),
             Self::TooMuchData(len) => {
                 write!(f, "the node's data has {len} bytes, over the limit of {MAX_DATA}")

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::error::{MAX_DATA, MAX_NODES};
-use super::{Color, EditError, Mark, Move, Point, Property, Size, comment_of, marks_of};
+use super::{Color, EditError, Mark, Move, Point, Policy, Property, Size, as_given, comment_of, marks_of};
 
 /// Stands for "no node" and "no extras" in a [`Slot`].
 const NONE: u32 = u32::MAX;
@@ -53,7 +53,7 @@ struct Extras {
 /// A game record: a tree of nodes, as in SGF.
 ///
 /// A node's board is the one after its setup stones and its move. A move is always executed, legal or
-/// not. Two games are equal if their trees, properties and data are.
+/// not. Two games are equal if their trees, properties, policies and data are.
 ///
 /// ```
 /// use okonomi::{Game, NodeIndex, Size};
@@ -72,8 +72,8 @@ pub struct Game {
     size: Size,
     slots: Vec<Slot>,
     extras: Vec<Extras>,
-    /// By node index, as far as the last node that has been given data.
-    data: Vec<Box<[u8]>>,
+    /// By node index, as far as the last node that has been given either: its encoded policy, and its data.
+    data: Vec<[Box<[u8]>; 2]>,
     /// How many slots are those of removed nodes.
     removed: usize,
 }
@@ -190,8 +190,19 @@ impl Game {
     /// game, so those names are refused. White space is stored as SGF reads it: a tab is a space, every
     /// kind of line break is `\n`, and a line break in a one-line property such as a name is a space.
     ///
-    /// The text is understood as a file's would be, so `KM[3.75]` is a komi of 7.5. [`Game::set_komi`] takes points.
+    /// A komi or a margin is in points. In a file `KM[3.75]` counts stones and stands for 7.5, so such a number is
+    /// written with its sign or its unit: `+3.75`, `B+2.25 points`.
     pub fn add_property(&mut self, node: NodeIndex, name: &str, value: &str) -> Result<(), EditError> {
+        self.add_as_written(node, name, &as_given(name, value, || self.is_from_fox()))
+    }
+
+    /// The same for the text of a file, which may be in other units.
+    pub(crate) fn add_as_written(
+        &mut self,
+        node: NodeIndex,
+        name: &str,
+        value: &str,
+    ) -> Result<(), EditError> {
         let properties = &mut self.extras_mut(node)?.properties;
         let at = match properties.binary_search_by(|property| property.name().cmp(name)) {
             Ok(at) => at,
@@ -221,8 +232,8 @@ impl Game {
         self.add_property(node, name, value)
     }
 
-    /// Gives a node up to 64 KiB of your own, in place of any that it had: the policy and the value of the search
-    /// that chose its move, for example. No bytes are the same as no data.
+    /// Gives a node up to 1 MiB of your own, in place of any that it had: the value of the search that chose its
+    /// move, for example. No bytes are the same as no data.
     ///
     /// A store keeps them with the game, and gives them [by node](crate::Store::data) and
     /// [in samples](crate::Sampler::data). SGF has no place for them.
@@ -237,18 +248,33 @@ impl Game {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn set_data(&mut self, node: NodeIndex, data: &[u8]) -> Result<(), EditError> {
-        self.slot_mut(node)?;
         if data.len() > Self::MAX_DATA {
             return Err(EditError::TooMuchData(data.len()));
         }
-        if self.data.len() <= node.get() {
-            self.data.resize_with(node.get() + 1, Box::default);
-        }
-        self.data[node.get()] = data.into();
+        self.attached_mut(node)?[1] = data.into();
         Ok(())
     }
 
-    /// False only if no node has data.
+    /// Gives a node the policy behind its move: a number for each point, in the order of [`Size::points`], and last one for
+    /// the pass. A [batch](crate::Sampler::policy) has it turned with its board.
+    ///
+    /// A number takes two bytes and 0 next to none. It is rounded to 11 significant bits, which keeps a count up to 2,048
+    /// exact and any other number to 0.05%. One that is under 2^-32 of the greatest may become 0.
+    pub fn set_policy(&mut self, node: NodeIndex, policy: &[f32]) -> Result<(), EditError> {
+        self.attached_mut(node)?[0] = Policy::encode(policy, self.size)?;
+        Ok(())
+    }
+
+    /// A node's encoded policy and its data.
+    pub(crate) fn attached_mut(&mut self, node: NodeIndex) -> Result<&mut [Box<[u8]>; 2], EditError> {
+        self.slot_mut(node)?;
+        if self.data.len() <= node.get() {
+            self.data.resize_with(node.get() + 1, Default::default);
+        }
+        Ok(&mut self.data[node.get()])
+    }
+
+    /// False only if no node has data or a policy.
     pub(crate) fn may_have_data(&self) -> bool {
         !self.data.is_empty()
     }
@@ -400,7 +426,7 @@ impl PartialEq for Game {
                     && a.played() == b.played()
                     && a.setup().eq(b.setup())
                     && a.properties() == b.properties()
-                    && a.data() == b.data()
+                    && a.attached() == b.attached()
             })
     }
 }
@@ -463,7 +489,18 @@ impl<'a> GameNode<'a> {
     /// The bytes that [`Game::set_data`] gave it; none if it has not.
     #[inline]
     pub fn data(self) -> &'a [u8] {
-        self.game.data.get(self.index as usize).map_or(&[], |data| data)
+        self.attached()[1]
+    }
+
+    /// The policy that [`Game::set_policy`] gave it, as that was rounded.
+    pub fn policy(self) -> Option<Vec<f32>> {
+        Policy::decode(self.attached()[0])?.0.to_vec(self.game.size)
+    }
+
+    /// Its encoded policy and its data.
+    #[inline]
+    pub(crate) fn attached(self) -> [&'a [u8]; 2] {
+        self.game.data.get(self.index as usize).map_or([&[], &[]], |[policy, data]| [policy, data])
     }
 
     /// The node before it.

@@ -2,9 +2,38 @@
 
 use std::iter::successors;
 
-use super::{Board, Color, Game, GameNode};
+use super::board::KO;
+use super::{Board, Color, Game, GameNode, NodeIndex, Position, read_point};
+
+/// The private property that gives a node with setup a ko mark, for which SGF has none.
+pub(crate) const KO_MARK: &str = "OKONOMIKO";
+
+/// Puts the ko mark on the point that the first value of [`KO_MARK`] names, if that is empty.
+pub(crate) fn mark_ko(board: &mut Board, values: &[impl AsRef<str>]) {
+    let point = values.first().and_then(|value| read_point(value.as_ref(), board.size()));
+    if let Some(point) = point.filter(|&point| board.stone(point).is_none()) {
+        board.set_cell(point, KO);
+    }
+}
 
 impl Game {
+    /// A game of one root node, which sets up a position: its stones, its ko mark and its turn.
+    pub fn starting_at(Position { board, to_play }: &Position) -> Self {
+        const VALID: &str = "the points are the board's, and the names are SGF's";
+        let mut game = Self::new(board.size());
+        for (point, color) in board.stones() {
+            game.set_stone(NodeIndex::ROOT, point, Some(color)).expect(VALID);
+        }
+        if let Some(ko) = board.ko() {
+            game.set_stone(NodeIndex::ROOT, ko, None).expect(VALID);
+            game.add_property(NodeIndex::ROOT, KO_MARK, &ko.to_string()).expect(VALID);
+        }
+        if *to_play == Color::White {
+            game.add_property(NodeIndex::ROOT, "PL", "W").expect(VALID);
+        }
+        game
+    }
+
     /// The main-line node that holds the `number`th move, passes included. Move 0 is the last node before
     /// the first move; there is none if the root itself holds a move.
     pub fn node_at_move(&self, number: usize) -> Option<GameNode<'_>> {
@@ -48,6 +77,7 @@ impl GameNode<'_> {
         if self.has_setup() {
             board.clear_ko();
             self.setup().for_each(|(point, stone)| board.set_cell(point, stone.map_or(0, Color::cell)));
+            mark_ko(board, self.values(KO_MARK));
         }
     }
 

@@ -8,7 +8,7 @@ use crate::comments::{AddedComment, Owner};
 use crate::copies::are_apart;
 use crate::files::FileRecord;
 use crate::games::Nodes;
-use crate::store::{Cancel, Conflict, GameId, Result, Stamp, State, Store};
+use crate::store::{Conflict, GameId, Result, Stamp, State, Store};
 
 /// The record that takes on what was done to another.
 #[derive(Clone, Copy, Debug)]
@@ -108,7 +108,6 @@ pub(crate) struct Arrivals {
     pub first: Option<GameId>,
     /// Records that are one game whatever the rule says, each with the splits of that game.
     pub games: Vec<(Vec<GameId>, Vec<u64>)>,
-    pub cancel: Cancel,
 }
 
 impl State {

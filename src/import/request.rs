@@ -10,7 +10,7 @@ use crate::engine::pipeline;
 use crate::files::{ImportEvent, ImportReport, Known, Observer, Reach, Rules, folder_label, name_of_file};
 use crate::games::Skip;
 use crate::sgf::Encoding;
-use crate::store::{Cancel, Error, ErrorKind, Result, SyncRefusal, Writer};
+use crate::store::{Error, ErrorKind, Result, SyncRefusal, Writer};
 
 /// What to import and how, for [`Writer::import_with`](crate::Writer::import_with).
 ///
@@ -49,7 +49,6 @@ impl<'a> Import<'a> {
             moved_from: None,
             max_unpacked: None,
             encoding: None,
-            cancel: Cancel::new(),
         };
         Self { inputs: Vec::new(), rules, observer: Box::new(|_| {}) }
     }
@@ -158,14 +157,6 @@ impl<'a> Import<'a> {
     /// 100 times the size of a large file, and falls to 1,100 times that of a small one, but not below 512 MiB.
     pub fn max_unpacked_bytes(mut self, bytes: u64) -> Self {
         self.rules.max_unpacked = Some(bytes);
-        self
-    }
-
-    /// Lets another thread stop the import, which then fails with [`Error::Cancelled`].
-    ///
-    /// Half an import must not be committed, so the writer refuses all further work. The store keeps its last commit.
-    pub fn cancelled_by(mut self, cancel: &Cancel) -> Self {
-        self.rules.cancel = cancel.clone();
         self
     }
 

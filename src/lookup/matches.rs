@@ -86,8 +86,8 @@ impl Store {
     /// ```
     pub fn lookup_position(&self, position: &Position, query: &Query) -> Result<Matches<'_>> {
         let position = query.filter.start_for(&position.board).unwrap_or(*position);
-        let query = Query { match_turn: true, ..query.clone() };
-        self.lookup(&position.board, &query.match_ko(true).to_play(position.to_play))
+
+        self.lookup(&position.board, &query.clone().turn(position.to_play))
     }
 }
 

@@ -103,6 +103,11 @@ impl Query {
         Self { to_play: Some(color), ..self }
     }
 
+    /// Matches a board only as a position with this player to move, as [`Store::lookup_position`](crate::Store::lookup_position) does.
+    pub fn turn(self, color: Color) -> Self {
+        Self { match_turn: true, ..self.match_ko(true).to_play(color) }
+    }
+
     /// Lists only the comments of this kind.
     pub fn comments(self, kind: CommentKind) -> Self {
         let text_only = kind == CommentKind::Text;

@@ -1,6 +1,5 @@
 //! Adding the contents of another store.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use crate::comments::{AddedComment, Owner};
@@ -9,14 +8,14 @@ use crate::filter::Filter;
 use crate::games::{Origin, Prepared, Search, Skip, StoredGame};
 use crate::identity::Arrivals;
 use crate::store::{GameId, MergeReport, Result, State, Store, Writer, for_each_game};
-use crate::values::{Explored, Value};
+use crate::values::{Clash, Explored, Value};
 
 impl Writer {
     /// Adds the games of another store that a filter keeps, with their comments. This store's ids stay.
     ///
     /// Comments on positions and explored positions belong to no game, and come only if the filter has no
-    /// condition on games, though such a comment also meets a condition on its own source. The source's value
-    /// wins, and one that it has deleted stays here. Aliases come whatever the filter.
+    /// other condition than their size, though such a comment also meets a condition on its own source. A value here
+    /// stays as it is, and the report counts those that the source has otherwise. Aliases come whatever the filter.
     ///
     /// New versions, links, splits, comments, edits and aliases all come, and so do their deletions. Where both
     /// stores have changed one thing the later change wins, and the report names the value that lost. So two stores
@@ -39,16 +38,20 @@ impl Writer {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn merge(&self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
-        self.merge_values_by(source, filter, skip, |theirs| {
-            self.put_in(&theirs.position, &theirs.context, theirs.value)
-        })
+        self.merge_by(source, filter, skip, Clash::Keep)
+    }
+
+    /// As [`Writer::merge`], but the source's values take the place of those here, even if it has been merged before.
+    pub fn merge_replacing(&self, source: &Store, filter: &Filter, skip: Skip) -> Result<MergeReport> {
+        self.merge_by(source, filter, skip, Clash::Replace)
     }
 
     /// As [`Writer::merge`], but where both stores have a value for a position in a context, it becomes what
     /// `combine` makes of the source's and ours.
     ///
     /// The result belongs to the position as the source has it, and our value's symmetry turns our moves that way.
-    /// `combine` runs as the closure of [`Writer::update`] does. The same merge again combines again.
+    /// `combine` runs as the closure of [`Writer::update`] does. The store remembers whose values it has taken, so the
+    /// same commit again changes nothing. A later commit with other values is combined whole.
     ///
     /// ```
     /// use okonomi::{Filter, Options, Position, Writer};
@@ -72,12 +75,12 @@ impl Writer {
         skip: Skip,
         mut combine: impl FnMut(&Explored<'_>, Value<'_>) -> V,
     ) -> Result<MergeReport> {
-        self.merge_values_by(source, filter, skip, |theirs| {
-            self.update_in(&theirs.position, &theirs.context, |ours| match ours {
-                Some(ours) => Some(Cow::Owned(combine(theirs, ours).as_ref().to_vec())),
-                None => Some(Cow::Borrowed(theirs.value)),
-            })
-        })
+        self.merge_by(
+            source,
+            filter,
+            skip,
+            Clash::Combine(&mut |theirs, ours| combine(theirs, ours).as_ref().to_vec()),
+        )
     }
 
     /// Removes the records that have gone from another store, among those here that a filter keeps, and gives their
@@ -91,22 +94,12 @@ impl Writer {
         })
     }
 
-    fn merge_values_by(
-        &self,
-        source: &Store,
-        filter: &Filter,
-        skip: Skip,
-        mut take: impl FnMut(&Explored<'_>) -> Result<()>,
-    ) -> Result<MergeReport> {
+    fn merge_by(&self, source: &Store, filter: &Filter, skip: Skip, clash: Clash<'_>) -> Result<MergeReport> {
         self.require_writable()?;
-        let mut report = self.change(|state| state.merge(source, filter, skip))?;
-        if filter.keeps_all_games() {
-            for theirs in source.explored() {
-                // Half a merge must not be committed, since the rest could not be had without combining twice.
-                theirs.and_then(|theirs| take(&theirs)).inspect_err(|_| self.fail())?;
-                report.values += 1;
-            }
-        }
+        let (mut report, ours) =
+            self.change(|state| Ok((state.merge(source, filter, skip)?, state.view.clone())))?;
+        // Half a merge must not be committed, since the rest could not be had without combining twice.
+        self.merge_values(&ours, source, filter, clash, &mut report).inspect_err(|_| self.fail())?;
         Ok(report)
     }
 }
@@ -279,11 +272,14 @@ fn comments_to_merge<'a>(
     store: &'a Store,
     homes: &'a Homes,
 ) -> impl Iterator<Item = Result<AddedComment<'a>>> {
-    let takes_positions = filter.split_sources().1.keeps_all_games();
+    let on_games = filter.split_sources().1;
     let place_here = move |there: AddedComment<'a>| {
         let Some((id, node)) = there.place else {
-            let comes =
-                if there.is_deleted() { takes_positions } else { source.keeps_added(filter, &there)? };
+            let comes = if there.is_deleted() {
+                on_games.keeps_positions_of(there.board.size())
+            } else {
+                source.keeps_added(filter, &there)?
+            };
             let is_removed = there.owner.map_or(Ok(false), |owner| store.has_removed(owner.print))?;
             return Ok((comes && !is_removed).then_some(there));
         };

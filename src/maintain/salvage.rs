@@ -61,6 +61,14 @@ fn copy(survivors: Survivors, writer: &Writer, report: SalvageReport) -> Result<
     }
     writer.change(|state| copy_comments(state, &segments, &copier.removed, &mut copier.report))?;
     segments.iter().chain(&survivors.of_values).try_for_each(|segment| copier.copy_values(segment))?;
+    // After a loss, merging the same commits again is a way to get values back.
+    for merged in segments
+        .iter()
+        .filter_map(|segment| segment.merged().ok())
+        .filter(|_| copier.report.losses.is_empty())
+    {
+        writer.change(|state| state.add_merged(merged))?;
+    }
     copier.copy_aliases(&segments)?;
     copier.copy_fates(&segments, &edits)?;
     copier.copy_files(&segments)?;
@@ -230,8 +238,11 @@ fn rescue_data(stored: StoredGame<'_>, game: &mut Game) -> Option<StorageError> 
     let mut room = MAX_TREE;
     for (index, node) in (0..).zip(stored.row.nodes()) {
         let fault = match stored.segment.data(node) {
-            Ok(data) if data.len() <= room && game.set_data(NodeIndex(index), data).is_ok() => {
-                room -= data.len();
+            Ok(data @ [policy, plain]) if policy.len() + plain.len() <= room => {
+                room -= policy.len() + plain.len();
+                game.attached_mut(NodeIndex(index))
+                    .into_iter()
+                    .for_each(|attached| *attached = data.map(Box::from));
                 continue;
             }
             Ok(_) => stored.damaged("the data of a game's nodes makes no sense"),

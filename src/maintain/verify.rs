@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::comments::check_added;
 use crate::copies::check_links;
 use crate::edits::check_edits;
-use crate::engine::{self, StorageError, StorageErrorKind, available_threads, pipeline};
+use crate::engine::{self, StorageError, StorageErrorKind, available_threads, pipeline, require_wanted};
 use crate::games::{batches, check_data, check_game, check_names, check_removals};
 use crate::positions::{BlockRow, Blocks, busy_count, check_block, check_busy};
 use crate::store::{Error, IndexKind, IndexSums, Result, Segment, Store};
@@ -87,6 +87,8 @@ impl Store {
                 other => other?,
             }
         }
+        // After a cancel the checks end early, and their faults mean nothing.
+        require_wanted()?;
         Ok(report)
     }
 
@@ -191,7 +193,7 @@ struct Audit<'a> {
 impl<'a> Audit<'a> {
     fn run<J: Send>(
         &mut self,
-        mut jobs: impl Iterator<Item = J>,
+        jobs: impl Iterator<Item = J>,
         check: impl Fn(J, &mut IndexSums<'a>) -> Vec<StorageError> + Sync,
     ) {
         let segment = self.segment;
@@ -206,6 +208,7 @@ impl<'a> Audit<'a> {
             self.sums.add(&sums);
             Ok::<(), Infallible>(())
         };
+        let mut jobs = jobs.take_while(|_| require_wanted().is_ok());
         let Ok(()) =
             pipeline(threads, work, &mut gather, |pool| jobs.try_for_each(|job| pool.submit(job, 1)));
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Probe;
 use crate::engine::Seek;
+use crate::engine::require_wanted;
 use crate::filter::Filter;
 use crate::go::{Board, Size, Symmetry, Target, with_vectors};
 use crate::lookup::Query;
@@ -92,6 +93,7 @@ impl Store {
         let mut results = Vec::with_capacity(cells.len() / area);
         let mut boards = [Board::new(size); 4 * BATCH];
         for batch in cells.chunks(boards.len() * area) {
+            require_wanted()?;
             let boards = &mut boards[..batch.len().div_ceil(area)];
             for ((board, dense), number) in boards.iter_mut().zip(batch.chunks(area)).zip(results.len()..) {
                 board.load_dense(dense).map_err(|error| {

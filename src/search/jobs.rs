@@ -1,6 +1,7 @@
 //! Cutting a search into blocks of games, stored or made on the spot.
 
 use super::{GROUPS, PatternQuery, Placements, Scan};
+use crate::engine::require_wanted;
 use crate::filter::{Scope, SegmentFilter};
 use crate::go::Size;
 use crate::positions::{Block, BlockRow, GROUP, LANES, MAX_CHANGES, timeline};
@@ -118,7 +119,7 @@ impl<'a> Worker<'a> {
         let is_wanted = |number: u32| only.is_none_or(|only| only.binary_search(&number).is_ok());
         let segment = &*self.store.segments()[job.segment];
         let query = self.query;
-        query.cancel.require_wanted()?;
+        query.cancel.as_ref().map_or_else(require_wanted, |cancel| cancel.during(require_wanted))?;
         let segment_filter = match self.segment_filter.take().filter(|&(number, _)| number == job.segment) {
             Some((_, segment_filter)) => segment_filter,
             None => SegmentFilter::new(self.store, job.segment, &query.filter, self.scope)?,

@@ -59,7 +59,7 @@ pub struct PatternQuery {
     pub(super) threads: usize,
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "cli", arg(skip))]
-    pub(super) cancel: Cancel,
+    pub(super) cancel: Option<Cancel>,
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(super) portable: bool,
@@ -122,9 +122,9 @@ impl PatternQuery {
         Self { threads, ..self }
     }
 
-    /// Lets another thread stop the search.
+    /// Lets another thread stop the search, on whichever thread its answer is asked for.
     pub fn cancelled_by(self, cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), ..self }
+        Self { cancel: Some(cancel.clone()), ..self }
     }
 
     /// Uses no vector instructions, whatever the processor has.

@@ -8,7 +8,9 @@ use super::{CommentId, GameId, Gap, LinkCounts, Meta, NodeId, Settings, sections
 use crate::comments::CommentsWriter;
 use crate::copies::LinkRow;
 use crate::edits::{EditLog, EditRow, EditsWriter};
-use crate::engine::{IntervalsWriter, NewSegment, Result, Sorter, Spool, pipeline};
+use crate::engine::{
+    IntervalsWriter, NewSegment, Result, Sorter, Spool, StorageError, pipeline, require_wanted,
+};
 use crate::files::FileRecord;
 use crate::games::{
     DataWriter, GameBytes, GameFields, GameRow, Names, NamesWriter, Origin, Prepared, StoredGame,
@@ -36,6 +38,7 @@ pub(crate) struct Builder {
     aliases: Spool,
     link_rows: Spool,
     pub fates: Spool,
+    pub merged: Spool,
     /// As they will be for the whole store.
     pub links: LinkCounts,
     gaps: Vec<Gap>,
@@ -66,6 +69,7 @@ impl Builder {
             aliases: settings.spool(),
             link_rows: settings.spool(),
             fates: settings.spool(),
+            merged: settings.spool(),
             links,
             gaps: Vec::new(),
             removals: BTreeSet::new(),
@@ -249,6 +253,7 @@ impl Builder {
         self.aliases.finish(out, sections::ALIASES)?;
         self.link_rows.finish(out, sections::LINKS)?;
         self.fates.finish(out, sections::FATES)?;
+        self.merged.finish(out, sections::MERGED)?;
         meta.links = Some(self.links);
         self.removals.iter().try_for_each(|game| out.write(&game.0.to_le_bytes()))?;
         out.end_section(sections::REMOVALS);
@@ -261,7 +266,7 @@ impl Builder {
 const BATCH: usize = 8192;
 
 /// Runs `work` for each game, and hands the results to `sink` in order.
-pub(crate) fn for_each_game<'a, T: Send, E>(
+pub(crate) fn for_each_game<'a, T: Send, E: From<StorageError>>(
     mut games: impl Iterator<Item = std::result::Result<StoredGame<'a>, E>>,
     threads: usize,
     work: impl Fn(StoredGame<'a>) -> T + Sync,
@@ -274,6 +279,7 @@ pub(crate) fn for_each_game<'a, T: Send, E>(
     let threads = if weight < BATCH { 1 } else { threads };
     pipeline(threads, work, &mut sink, |pipeline| {
         while !batch.is_empty() {
+            require_wanted()?;
             pipeline.submit(batch, weight / BATCH)?;
             (batch, weight) = next_batch(&mut games)?;
         }

@@ -19,10 +19,11 @@ pub(crate) enum IndexKind {
     Originals,
     Logs,
     Values,
+    Contexts,
 }
 
 impl IndexKind {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Thin,
         Self::Positions,
         Self::Commented,
@@ -34,6 +35,7 @@ impl IndexKind {
         Self::Originals,
         Self::Logs,
         Self::Values,
+        Self::Contexts,
     ];
 
     #[inline]
@@ -50,6 +52,7 @@ impl IndexKind {
             Self::Originals => (&segment.originals, "games before their edits"),
             Self::Logs => (&segment.logs_by_game, "logs of edits"),
             Self::Values => (&segment.values_by_key, "explored positions"),
+            Self::Contexts => (&segment.contexts, "contexts"),
         }
     }
 }

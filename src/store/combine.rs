@@ -69,6 +69,7 @@ impl<'a> Rewrite<'a> {
             self.copy_comments(&mut builder, number)?;
             self.carry_amendments(&mut builder, number)?;
             self.links[number].iter().try_for_each(|row| builder.add_link(row))?;
+            builder.merged.write(self.store.segments()[number].merged()?)?;
         }
         let last = &segments[segments.len() - 1];
         if !builder.skip_to(last.meta.end_game(), last.meta.end_node()) {

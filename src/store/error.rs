@@ -35,7 +35,7 @@ pub enum Error {
     UnknownComment(CommentId),
     /// A sync was refused, and has changed nothing.
     Sync(SyncRefusal),
-    /// A search or an import was stopped by its [`Cancel`](crate::Cancel).
+    /// The work was stopped by a [`Cancel`](crate::Cancel).
     Cancelled,
     /// A value was written from within [`Writer::update`](crate::Writer::update), which may only read its writer.
     WriteInUpdate,
@@ -215,7 +215,7 @@ impl std::error::Error for Error {
 impl From<StorageError> for Error {
     #[cold]
     fn from(error: StorageError) -> Self {
-        Self::Storage(error)
+        if error.kind() == StorageErrorKind::Cancelled { Self::Cancelled } else { Self::Storage(error) }
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod amendments;
 mod builder;
-mod cancel;
 mod check;
 mod combine;
 mod error;
@@ -20,7 +19,6 @@ mod state;
 mod version_1;
 mod writer;
 
-pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, SyncRefusal};
 pub use history::{Conflict, Disputed};
 pub use ids::{CommentId, GameId, GameIds, NodeId};
@@ -30,7 +28,7 @@ pub use reports::{Loss, Lost, MergeReport, MovedIds, SalvageReport};
 pub use snapshot::{Store, StoreInfo};
 pub use writer::Writer;
 
-pub use crate::engine::{StorageError, StorageErrorKind};
+pub use crate::engine::{Cancel, StorageError, StorageErrorKind};
 
 use self::combine::*;
 pub(crate) use self::{

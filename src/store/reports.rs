@@ -36,9 +36,15 @@ pub struct MergeReport {
     pub edited_games: u64,
     /// Aliases set or undone.
     pub aliases: u64,
-    /// Explored positions added or replaced.
+    /// Explored positions added.
     #[cfg_attr(feature = "serde", serde(rename = "explored_positions"))]
     pub values: u64,
+    /// Explored positions for which the two stores had different values.
+    pub value_conflicts: u64,
+    /// Values here that were replaced or combined, as the caller asked.
+    pub values_changed: u64,
+    /// Explored positions that the filter left out.
+    pub values_left_out: u64,
     /// What both stores had changed, each with the value that lost.
     pub conflicts: Vec<Conflict>,
     /// The games added, in order. If none was left out, this is one shift.

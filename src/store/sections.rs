@@ -59,6 +59,10 @@ pub const ADDED_BY_GAME: SectionName = SectionName(*b"NOTG", ToRead);
 pub const VALUES: SectionName = SectionName(*b"VALS", ToRead);
 /// Index: value key to offset in the values.
 pub const VALUES_BY_KEY: SectionName = SectionName(*b"VALI", ToRead);
+/// Index: key of a position alone to the number of each of its entries that has a context.
+pub const CONTEXTS: SectionName = SectionName(*b"VALC", ToRead);
+/// The commits of other stores whose values have been merged.
+pub const MERGED: SectionName = SectionName(*b"MRGD", ToRead);
 /// The counts of a segment that holds nothing but values.
 pub const VALUE_COUNTS: SectionName = SectionName(*b"VALN", ToRead);
 /// The ids of removed games.
@@ -94,5 +98,5 @@ pub const ALL: &[SectionName] = &[
     NAME_TEXT, NAME_BOUNDS, POSITIONS, BUSY_DATA, BUSY_TABLE, COMMENTED, IDENTICAL, MAIN_LINES, ADDED,
     ADDED_BY_KEY, ADDED_BY_GAME, VALUES, VALUES_BY_KEY, REMOVALS, PATTERN_BLOCKS, PATTERN_TABLE, META,
     ADDED_WITHOUT_IDS, ADDED_BY_ID, GAPS, EDITS[0], EDITS[1], EDITED, ORIGINALS, LOGS, LOGS_BY_GAME, FOLDERS,
-    FILES, THIN, ALIASES, DATA, DATA_BOUNDS, DATA_PAGES, VALUE_COUNTS, LINKS, FATES,
+    FILES, THIN, ALIASES, DATA, DATA_BOUNDS, DATA_PAGES, VALUE_COUNTS, LINKS, FATES, CONTEXTS, MERGED,
 ];

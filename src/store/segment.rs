@@ -53,6 +53,9 @@ pub(crate) struct Segment {
     pub originals: Index,
     pub logs_by_game: Index,
     pub values_by_key: Index,
+    pub contexts: Index,
+    /// In version 2, which lacks that index, its keys and numbers from first use.
+    pub(crate) context_keys: OnceLock<Vec<(u64, u64)>>,
     /// What the manifest knows of it, if there is a manifest.
     pub listed: Option<SegmentRef>,
 }
@@ -130,6 +133,8 @@ impl Segment {
             originals: Index::open(&file, sections::ORIGINALS)?,
             logs_by_game: Index::open(&file, sections::LOGS_BY_GAME)?,
             values_by_key: Index::open(&file, sections::VALUES_BY_KEY)?,
+            contexts: Index::open(&file, sections::CONTEXTS)?,
+            context_keys: OnceLock::new(),
             listed: None,
             meta,
             numbering,

@@ -141,6 +141,23 @@ impl Store {
         })
     }
 
+    /// The files of this commit's segments, each with its bytes, which stay readable after a writer has deleted it.
+    pub fn segment_files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        self.all_segments().map(|segment| (segment.file.path(), segment.file.unchecked_bytes()))
+    }
+
+    /// As [`Store::open_at`], but from other paths to its [segments' files](Store::segment_files), or to copies of them.
+    /// A process that is handed open files in this way can read a commit that the store no longer has.
+    pub fn open_from(path: impl AsRef<Path>, token: &[u8], files: &[PathBuf]) -> Result<Self> {
+        let manifest = Manifest::parse(token, "the token of a commit".into(), Need::ToRead)?;
+        let open = |(place, &listed): (usize, &SegmentRef)| {
+            let file = files.get(place).cloned().unwrap_or_else(|| listed.name.path(path.as_ref()));
+            Segment::open(open_segment(&OsVfs, file, Some(listed))?, Some(listed)).map(Arc::new)
+        };
+        let segments = manifest.segments.iter().enumerate().map(open).collect::<Result<_, _>>()?;
+        Self::assemble(Arc::new(OsVfs), path.as_ref().to_owned(), manifest, segments)
+    }
+
     /// The latest commit of the same store. Segments that both have are shared, so this is cheap.
     ///
     /// ```

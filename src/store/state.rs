@@ -44,7 +44,7 @@ pub(crate) struct State {
     /// Whether the disk has had no room to combine segments since the last commit.
     lacks_room: bool,
     /// Last, since it holds the lock.
-    folder: SharedFolder,
+    pub(super) folder: SharedFolder,
 }
 
 impl State {
@@ -222,6 +222,12 @@ impl State {
             let manifest = self.folder.lock()?.draft(listed(&segments), &self.settings.layout.encode());
             self.view.with_manifest(manifest, segments)
         })
+    }
+
+    pub fn has_changes(&self) -> Result<bool> {
+        let Some(layers) = self.values.all_layers() else { return Ok(true) };
+        let segments = listed(&[self.view.segments(), layers.segments_of_values()].concat());
+        Ok(self.builder.is_some() || segments != self.folder.lock()?.manifest().segments)
     }
 
     fn publish(&mut self, values: Settle<'_>) -> Result<()> {

@@ -183,6 +183,18 @@ impl Writer {
         self.change(State::compact)
     }
 
+    /// Whether it has work that is not committed, and that dropping it would discard.
+    pub fn has_changes(&self) -> Result<bool> {
+        self.change(|state| state.has_changes())
+    }
+
+    /// The descriptor that holds the store's lock. A forked process shares it, and must close it, or else the store stays
+    /// locked for as long as that process lives. It must then neither use nor drop the writer.
+    #[cfg(unix)]
+    pub fn lock_descriptor(&self) -> Result<Option<std::os::fd::RawFd>> {
+        self.change(|state| Ok(state.folder.lock()?.lock_file().map(std::os::fd::AsRawFd::as_raw_fd)))
+    }
+
     /// Works on the state. A fault in storage, a cancel or a panic may leave it half changed, so each ends its use.
     pub(crate) fn change<T>(&self, work: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
         let mut state = self.state.lock().map_err(|_| Error::WriterFailed)?;

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::{KnownMove, Surveyor};
+use crate::engine::require_wanted;
 use crate::filter::Filter;
 use crate::go::{Area, Board, Game, Move, Point, Symmetry};
 use crate::lookup::{NextMove, Query};
-use crate::store::{Cancel, Error, ErrorKind, GameId, Result, Store};
+use crate::store::{Error, ErrorKind, GameId, Result, Store};
 
 /// In the order of the symmetries that take each to the top left, and back.
 const CORNERS: [&str; 4] = ["top left", "top right", "bottom left", "bottom right"];
@@ -17,7 +18,6 @@ const CORNERS: [&str; 4] = ["top left", "top right", "bottom left", "bottom righ
 #[must_use]
 pub struct ReviewQuery {
     pub(crate) filter: Filter,
-    cancel: Cancel,
 }
 
 impl ReviewQuery {
@@ -32,11 +32,6 @@ impl ReviewQuery {
     /// Only the games that this filter keeps, and any earlier one.
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter: self.filter.and(filter), ..self }
-    }
-
-    /// Lets another thread stop the work.
-    pub fn cancelled_by(self, cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), ..self }
     }
 }
 
@@ -133,8 +128,7 @@ impl Store {
         if games == 0 {
             return Ok(Review { games, novelty: None, moves: Vec::new(), corners: Vec::new(), copies });
         }
-        let surveyor =
-            Surveyor { store: self, filter: &filter, anchor: None, swap_colors: true, cancel: &query.cancel };
+        let surveyor = Surveyor { store: self, filter: &filter, anchor: None, swap_colors: true };
         let moves = review_whole_board(surveyor, &steps)?;
         Ok(Review {
             games,
@@ -188,7 +182,7 @@ impl<Known: Clone, Ask: Fn(&Board) -> Result<(u64, Vec<Known>)>> Answers<Known, 
 fn review_whole_board(surveyor: Surveyor<'_>, steps: &[Step]) -> Result<Vec<ReviewedMove>> {
     let query = Query::new().filter(surveyor.filter.clone());
     let ask = |board: &Board| {
-        surveyor.cancel.require_wanted()?;
+        require_wanted()?;
         let summary = surveyor.store.lookup_as_it_is(board, &query)?.summary()?;
         Ok((summary.games, summary.moves))
     };

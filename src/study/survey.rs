@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
+use crate::engine::require_wanted;
 use crate::filter::Filter;
 use crate::go::{Area, Board, Color, Move, Pattern};
 use crate::lookup::{Dates, NextMove, Query, Results, Summary};
 use crate::search::{Anchor, PatternQuery};
-use crate::store::{Cancel, Error, ErrorKind, GameId, Result, Store};
+use crate::store::{Error, ErrorKind, GameId, Result, Store};
 
 /// A move that was played next in an area of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,13 +83,12 @@ pub(super) struct Surveyor<'a> {
     /// The columns and rows in which an area's top left may lie.
     pub anchor: Option<&'a Anchor>,
     pub swap_colors: bool,
-    pub cancel: &'a Cancel,
 }
 
 impl Surveyor<'_> {
     /// A lookup of the board, or else a search for an area of it.
     pub fn survey(self, board: &Board, area: Option<Area>) -> Result<Survey> {
-        self.cancel.require_wanted()?;
+        require_wanted()?;
         match area {
             Some(area) => self.search(board, area),
             None => self.look_up(board),
@@ -102,8 +102,7 @@ impl Surveyor<'_> {
     }
 
     fn search(self, board: &Board, area: Area) -> Result<Survey> {
-        let mut query =
-            PatternQuery::new().size(board.size()).filter(self.filter.clone()).cancelled_by(self.cancel);
+        let mut query = PatternQuery::new().size(board.size()).filter(self.filter.clone());
         query.swap_colors = self.swap_colors;
         query.anchor = self.anchor.cloned();
         let (summary, dates) = self.store.search(&pattern_in(board, area)?, &query)?.dated_summary()?;

@@ -9,7 +9,7 @@ use crate::filter::Filter;
 use crate::go::{Area, Board, Color, Game, GameNode, Move, NodeIndex, Position, Symmetry};
 use crate::lookup::Results;
 use crate::search::Anchor;
-use crate::store::{Cancel, Error, ErrorKind, Result, Store};
+use crate::store::{Error, ErrorKind, Result, Store};
 
 /// Which lines [`Store::tree`] follows, and how far.
 ///
@@ -48,9 +48,6 @@ pub struct TreeQuery {
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "cli", arg(skip))]
     area: Option<Area>,
-    #[cfg_attr(feature = "serde", serde(skip))]
-    #[cfg_attr(feature = "cli", arg(skip))]
-    cancel: Cancel,
 }
 
 impl Default for TreeQuery {
@@ -65,7 +62,6 @@ impl Default for TreeQuery {
             branches: None,
             to_play: None,
             max_nodes: Self::USUAL_NODES,
-            cancel: Cancel::new(),
         }
     }
 }
@@ -123,11 +119,6 @@ impl TreeQuery {
     pub fn max_nodes(self, nodes: usize) -> Self {
         Self { max_nodes: nodes, ..self }
     }
-
-    /// Lets another thread stop the work.
-    pub fn cancelled_by(self, cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), ..self }
-    }
 }
 
 /// What [`Store::tree`] gives.
@@ -184,9 +175,9 @@ impl Store {
 }
 
 fn grow(store: &Store, position: &Position, query: &TreeQuery) -> Result<OpeningTree> {
-    let TreeQuery { filter, anchor, swap_colors, cancel, .. } = query;
+    let TreeQuery { filter, anchor, swap_colors, .. } = query;
     let mut grower = Grower {
-        surveyor: Surveyor { store, filter, anchor: anchor.as_ref(), swap_colors: *swap_colors, cancel },
+        surveyor: Surveyor { store, filter, anchor: anchor.as_ref(), swap_colors: *swap_colors },
         query,
         game: set_up(position),
         buds: BTreeMap::new(),
@@ -199,10 +190,7 @@ fn grow(store: &Store, position: &Position, query: &TreeQuery) -> Result<Opening
 }
 
 fn set_up(position: &Position) -> Game {
-    let mut game = Game::new(position.board.size());
-    for (point, color) in position.board.stones() {
-        game.set_stone(NodeIndex::ROOT, point, Some(color)).expect(OWN_NODE);
-    }
+    let mut game = Game::starting_at(position);
     game.set_property(NodeIndex::ROOT, "PL", &position.to_play.to_string()).expect(OWN_NODE);
     game
 }

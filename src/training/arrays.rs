@@ -6,10 +6,10 @@ use std::path::Path;
 
 use super::{Batch, Epoch, Sample, Sampler};
 use crate::engine::Staged;
-use crate::go::{Board, Color, Points, Winner};
+use crate::go::{Board, Color, Outcome, Points, Rank, Winner};
 use crate::store::Result;
 
-/// One of the arrays of a [`Batch`]. [`Sampler::write_npy`](crate::Sampler::write_npy) lists them.
+/// One of the arrays of a [`Batch`]. `docs/training.md` lists them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BatchArray {
@@ -30,12 +30,7 @@ const COLUMNS: [Column; 9] = [
     Column("to_play", "|i1", |sample, out| {
         out.extend(if sample.position.to_play == Color::Black { 1_i8 } else { -1 }.to_le_bytes());
     }),
-    Column("next_move", "<i2", |sample, out| {
-        let size = sample.position.board.size();
-        out.extend(
-            (sample.next_move.point.map_or(size.area(), |point| size.index(point)) as i16).to_le_bytes(),
-        );
-    }),
+    Column("next_move", "<i2", |sample, out| out.extend((sample.next_index() as i16).to_le_bytes())),
     Column("winner", "<f4", |sample, out| put_float(sample.outcome.map(|outcome| sign(outcome.winner)), out)),
     Column("margin", "<f4", |sample, out| {
         let margin = sample.outcome.and_then(|outcome| match outcome.winner {
@@ -80,6 +75,25 @@ impl Batch {
             let legal = self.legal.into_iter().map(u8::from).collect();
             arrays.push(array("legal", "|b1", &[self.size.area() + 1], legal));
         }
+        if self.features.policy {
+            let numbers: Vec<[u8; 4]> = self.policy.into_iter().map(f32::to_le_bytes).collect();
+            arrays.push(array("policy", "<f4", &[self.size.area() + 1], numbers.into_flattened()));
+        }
+        if self.features.facts {
+            let facts = || self.facts.iter();
+            let ranks = facts()
+                .flat_map(|facts| facts.ranks)
+                .flat_map(|rank| rank.map_or(f32::NAN, level).to_le_bytes());
+            let rules = facts().map(|facts| facts.rules.map_or(0, |rules| rules as u8));
+            let ended = self
+                .samples
+                .iter()
+                .map(|sample| sample.outcome.and_then(Outcome::ended).map_or(0, |way| way as u8));
+            arrays.push(array("ranks", "<f4", &[2], ranks.collect()));
+            arrays.push(array("rules", "|u1", &[], rules.collect()));
+            arrays.push(array("handicap", "|u1", &[], facts().map(|facts| facts.handicap).collect()));
+            arrays.push(array("ended", "|u1", &[], ended.collect()));
+        }
         if self.features.data {
             let lens = self.data_lens.iter().flat_map(|len| len.to_le_bytes()).collect();
             arrays.push(array("data_len", "<i4", &[], lens));
@@ -96,6 +110,15 @@ impl Batch {
 
 fn put_float(value: Option<f64>, out: &mut Vec<u8>) {
     out.extend(value.map_or(f32::NAN, |value| value as f32).to_le_bytes());
+}
+
+/// A rank as a number: 0 for 1k, 1 for 1d and 10 for 1p.
+fn level(rank: Rank) -> f32 {
+    match rank {
+        Rank::Kyu(number) => 1.0 - f32::from(number),
+        Rank::Dan(number) => f32::from(number),
+        Rank::Pro(number) => 9.0 + f32::from(number),
+    }
 }
 
 fn sign(winner: Winner) -> f64 {
@@ -116,27 +139,7 @@ impl Sampler {
     /// Writes the next `count` draws to a new folder of `.npy` arrays, which appears only when it is whole.
     /// A path that exists is refused, and so are games of several sizes: see
     /// [`Filter::size`](crate::Filter::size). The memory that it takes does not grow with `count`.
-    ///
-    /// | file | type | for each draw |
-    /// | --- | --- | --- |
-    /// | `board.npy` | `uint8` | rows by columns, from the top left: 0 empty, 1 black, 2 white, 3 ko mark |
-    /// | `to_play.npy` | `int8` | 1 for Black, -1 for White |
-    /// | `next_move.npy` | `int16` | `y * columns + x`, or `rows * columns` for a pass |
-    /// | `winner.npy` | `float32` | 1 for Black, -1 for White, 0 for a draw, NaN if unknown |
-    /// | `margin.npy` | `float32` | Black's lead, or NaN if the game was not counted |
-    /// | `komi.npy` | `float32` | NaN if unknown |
-    /// | `game.npy`, `node.npy` | `int64` | the ids |
-    /// | `symmetry.npy` | `uint8` | its number |
-    /// | `move_number.npy` | `int32` | the moves before the next one |
-    ///
-    /// The sampler's features add these, which [`Batch`] describes:
-    ///
-    /// | feature | file | type | for each draw |
-    /// | --- | --- | --- | --- |
-    /// | [`history`](Sampler::history) | `boards.npy` | `uint8` | that many boards, newest first |
-    /// | [`liberties`](Sampler::liberties) | `liberties.npy` | `uint8` | rows by columns |
-    /// | [`legal_moves`](Sampler::legal_moves) | `legal.npy` | `bool` | `rows * columns + 1`, as `next_move` counts |
-    /// | [`data`](Sampler::data) | `data_len.npy` | `int32` | how many bytes of `data.npy`, which has them end to end |
+    /// `docs/training.md` lists the files.
     pub fn write_npy(&mut self, count: u64, path: impl AsRef<Path>) -> Result<()> {
         self.clone().write_batches(count, path.as_ref(), |batch, count| self.fill_batch(batch, count))
     }
@@ -179,8 +182,7 @@ impl Epoch {
     pub fn write_npy(&mut self, count: u64, path: impl AsRef<Path>) -> Result<u64> {
         let count = count.min(self.remaining());
         let sampler = self.sampler.clone();
-        sampler
-            .write_batches(count, path.as_ref(), |batch, count| self.fill_batch(batch, count).map(drop))?;
+        sampler.write_batches(count, path.as_ref(), |batch, count| self.fill_exactly(batch, count))?;
         Ok(count)
     }
 }

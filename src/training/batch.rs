@@ -1,8 +1,9 @@
 //! Samples with the planes that a network takes.
 
 use super::{RandomWord, Sample, Sampler};
+
 use crate::games::Link;
-use crate::go::{Board, Size, Symmetry};
+use crate::go::{Board, Policy, Rank, RuleSet, Size, Symmetry};
 use crate::store::{Error, ErrorKind, Result, Segment};
 
 /// How many samples ahead the boards before them are asked for, and the most boards of each.
@@ -16,7 +17,22 @@ pub(super) struct Features {
     pub history: Option<usize>,
     pub liberties: bool,
     pub legal_moves: bool,
+    pub policy: bool,
+    pub facts: bool,
     pub data: bool,
+    pub data_names_no_points: bool,
+}
+
+/// What a [`Batch`] can say of a sample's game, besides the outcome and the komi that the sample has itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameFacts {
+    /// Black's rank and White's, where they are known.
+    pub ranks: [Option<Rank>; 2],
+    /// Its rules, if they are known.
+    pub rules: Option<RuleSet>,
+    /// Its handicap, which is 0 if it names none.
+    pub handicap: u8,
 }
 
 /// Samples of one board size, with arrays that have the same place for each. All but the data is turned as the
@@ -37,7 +53,7 @@ pub(super) struct Features {
 ///     Ok(())
 /// }
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Batch {
     /// The samples.
@@ -50,7 +66,12 @@ pub struct Batch {
     /// For each sample, its [`Board::liberty_counts`].
     pub liberties: Vec<u8>,
     /// For each sample, whether the [move](crate::Position::legal_moves) on each point is legal, and last the pass.
+    /// The recorded move counts as legal, whatever rule it broke, so that no target is masked out.
     pub legal: Vec<bool>,
+    /// For each sample, the [policy](crate::Game::set_policy) of the node that has its next move, or as many NaNs.
+    pub policy: Vec<f32>,
+    /// For each sample, the facts of its game.
+    pub facts: Vec<GameFacts>,
     /// For each sample, the [data](crate::Game::set_data) of the node that has its next move, end to end.
     pub data: Vec<u8>,
     /// The length of each sample's data.
@@ -59,8 +80,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// The data of each sample in turn. A policy in it is for the board as it was stored, so turn it by
-    /// [`Sample::symmetry`].
+    /// The data of each sample in turn.
     pub fn data_by_sample(&self) -> impl Iterator<Item = &[u8]> {
         let mut rest = &self.data[..];
         self.data_lens.iter().map_while(move |&len| rest.split_off(..len as usize))
@@ -88,6 +108,22 @@ impl Sampler {
     /// Whether a [`Batch`] has the legal moves.
     pub fn legal_moves(self, wanted: bool) -> Self {
         Self { features: Features { legal_moves: wanted, ..self.features }, ..self }
+    }
+
+    /// Whether a [`Batch`] has the policy behind each next move.
+    pub fn policy(self, wanted: bool) -> Self {
+        Self { features: Features { policy: wanted, ..self.features }, ..self }
+    }
+
+    /// Whether a [`Batch`] has the ranks, the rules and the handicap of each game.
+    pub fn facts(self, wanted: bool) -> Self {
+        Self { features: Features { facts: wanted, ..self.features }, ..self }
+    }
+
+    /// Says that the data holds for a board however that is turned. A store cannot turn bytes, so without this a batch
+    /// with both data and a random symmetry is refused.
+    pub fn data_names_no_points(self, is_so: bool) -> Self {
+        Self { features: Features { data_names_no_points: is_so, ..self.features }, ..self }
     }
 
     /// Whether a [`Batch`] has the data that was stored with each next move.
@@ -128,6 +164,11 @@ impl Sampler {
         let history = features.history.unwrap_or(1);
         require_within("a history", history, "boards", Self::MAX_HISTORY)?;
         require_within("a batch", count, "samples", Self::MAX_BATCH)?;
+        if self.turns && features.data && !features.data_names_no_points {
+            let cause = "data cannot be turned by a random symmetry: store a policy as one, or say that the data names no points";
+            return Err(Error::invalid(ErrorKind::Conflict, cause));
+        }
+
         let size = self.population.only_size()?;
         let area = size.area();
         batch.size = size;
@@ -152,6 +193,8 @@ impl Sampler {
         )?;
         batch.liberties.resize(if features.liberties { count * area } else { 0 }, 0);
         batch.legal.resize(if features.legal_moves { count * (area + 1) } else { 0 }, false);
+        batch.policy.resize(if features.policy { count * (area + 1) } else { 0 }, 0.0);
+        batch.facts.clear();
         batch.data.clear();
         batch.data_lens.clear();
         for (place, sample) in batch.samples.iter().enumerate() {
@@ -162,11 +205,21 @@ impl Sampler {
             }
             let (segment, node) = self.store.locate(sample.node)?;
             append_history(segment, node, sample, history, &mut batch.boards)?;
-            if features.data {
-                let data = segment.data(node + 1)?;
-                batch.data.extend_from_slice(data);
-                batch.data_lens.push(data.len() as u32);
+            if features.policy || features.data {
+                segment.prefetch_data_span(node + 1)?;
             }
+            if features.facts {
+                let game = self.store.live_game(sample.game)?;
+                let rules = game.game_values("RU")?.iter().find_map(|text| RuleSet::read(text));
+                batch.facts.push(GameFacts {
+                    ranks: game.ranks()?,
+                    rules,
+                    handicap: game.row.handicap().unwrap_or(0),
+                });
+            }
+        }
+        if features.policy || features.data {
+            self.read_data(batch)?;
         }
         for (sample, counts) in batch.samples.iter().zip(batch.liberties.chunks_exact_mut(area)) {
             sample.position.board.write_liberty_counts(counts);
@@ -174,6 +227,32 @@ impl Sampler {
         for (sample, legal) in batch.samples.iter().zip(batch.legal.chunks_exact_mut(area + 1)) {
             sample.position.legal_moves().write_flags(size, legal);
             legal[area] = true;
+            legal[sample.next_index()] = true;
+        }
+        Ok(())
+    }
+
+    /// Gives a batch the policies and the data of its samples, as far as it is to have them.
+    fn read_data(&self, batch: &mut Batch) -> Result<()> {
+        let mut policies = batch.policy.chunks_exact_mut(batch.size.area() + 1);
+        for (place, sample) in batch.samples.iter().enumerate() {
+            if let Some(later) = batch.samples.get(place + AHEAD) {
+                let (segment, node) = self.store.locate(later.node)?;
+                segment.prefetch_data(node + 1)?;
+            }
+            let (segment, node) = self.store.locate(sample.node)?;
+            let [policy, data] = segment.data(node + 1)?;
+            match (policies.next(), Policy::decode(policy)) {
+                (Some(out), Some((policy, _))) => policy
+                    .write_turned(batch.size, sample.symmetry, out)
+                    .ok_or_else(|| segment.damaged("a policy does not fit its board"))?,
+                (Some(out), None) => out.fill(f32::NAN),
+                (None, _) => {}
+            }
+            if self.features.data {
+                batch.data.extend_from_slice(data);
+                batch.data_lens.push(data.len() as u32);
+            }
         }
         Ok(())
     }

@@ -34,6 +34,8 @@ pub struct Epoch {
     step: u64,
     /// How many of them have been drawn.
     place: u64,
+    /// Whether its last draw has already filled a batch of one, and is to come again.
+    repeats_last: bool,
 }
 
 impl Sampler {
@@ -41,7 +43,15 @@ impl Sampler {
     pub fn epoch(&self, number: u64) -> Epoch {
         let key = RandomWord::new(!self.seed, number).0;
         let shuffle = Shuffle::new(self.positions(), key);
-        Epoch { sampler: self.clone(), shuffle, turning_seed: !key, first: 0, step: 1, place: 0 }
+        Epoch {
+            sampler: self.clone(),
+            shuffle,
+            turning_seed: !key,
+            first: 0,
+            step: 1,
+            place: 0,
+            repeats_last: false,
+        }
     }
 }
 
@@ -54,12 +64,12 @@ impl Epoch {
             return Err(Error::invalid(ErrorKind::OutOfRange, cause));
         }
         let first = self.first.saturating_add(index.saturating_mul(self.step));
-        Ok(Self { first, step: self.step.saturating_mul(count), place: 0, ..self })
+        Ok(Self { first, step: self.step.saturating_mul(count), place: 0, repeats_last: false, ..self })
     }
 
     /// Goes on from this [place](Epoch::place), to resume a run.
     pub fn starting_at(self, place: u64) -> Self {
-        Self { place: place.min(self.positions()), ..self }
+        Self { place: place.min(self.positions()), repeats_last: false, ..self }
     }
 
     /// How many draws it has from start to end.
@@ -86,12 +96,30 @@ impl Epoch {
         Ok(count)
     }
 
-    /// As [`Sampler::fill_batch`], and gives the number of samples. That is less than `count` only at the end.
+    /// As [`Sampler::fill_batch`], and gives the number of samples, which is 0 at the end.
+    ///
+    /// Every shard fills the same number of batches, since trainers wait for each other at each. So where the longer
+    /// shards have one sample left for a batch of its own, the shorter ones hold one back from their last full batch.
+    /// Only with batches of one must they give it twice.
     pub fn fill_batch(&mut self, batch: &mut Batch, count: usize) -> Result<usize> {
-        let count = self.at_most(count);
+        let all = self.sampler.positions();
+        if all < self.step {
+            let cause = format!("{all} positions are too few to give each of {} shards a batch", self.step);
+            return Err(Error::invalid(ErrorKind::OutOfRange, cause));
+        }
+        let holds_back = self.remaining() == count as u64 && self.positions() < all.div_ceil(self.step);
+        let len = if holds_back && count > 1 { count - 1 } else { self.at_most(count) };
+        self.fill_exactly(batch, len)?;
+        self.repeats_last = holds_back && count == 1 && !self.repeats_last;
+        self.place -= u64::from(self.repeats_last);
+        Ok(len)
+    }
+
+    /// Fills a batch with this many draws, which it must still have.
+    pub(super) fn fill_exactly(&mut self, batch: &mut Batch, count: usize) -> Result<()> {
         self.sampler.build(batch, count, |samples| self.draw(samples))?;
         self.place += count as u64;
-        Ok(count)
+        Ok(())
     }
 
     fn at_most(&self, count: usize) -> usize {

@@ -8,7 +8,7 @@ mod random;
 mod sampler;
 
 pub use arrays::BatchArray;
-pub use batch::Batch;
+pub use batch::{Batch, GameFacts};
 pub use epoch::Epoch;
 pub use sampler::{Sample, Sampler};
 

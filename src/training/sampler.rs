@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Features, Population, RandomWord};
+use crate::engine::require_wanted;
 use crate::filter::Filter;
 use crate::go::{Color, Move, Outcome, Points, Position, Symmetry};
 use crate::store::{Error, ErrorKind, GameId, NodeId, Result, Store};
@@ -30,6 +31,14 @@ pub struct Sample {
     pub symmetry: Symmetry,
     /// The number of moves that were played before `next_move`.
     pub move_number: u32,
+}
+
+impl Sample {
+    /// The index of the next move in a policy or among the legal moves: `y * columns + x`, and the pass last.
+    pub fn next_index(&self) -> usize {
+        let size = self.position.board.size();
+        self.next_move.point.map_or(size.area(), |point| size.index(point))
+    }
 }
 
 impl Default for Sample {
@@ -172,6 +181,9 @@ impl Sampler {
     ) -> Result<()> {
         let mut choices = [(0, RandomWord::default()); TOGETHER];
         for (samples, first) in buffer.chunks_mut(TOGETHER).zip((0..).step_by(TOGETHER)) {
+            if samples.len() == TOGETHER {
+                require_wanted()?;
+            }
             let choices = &mut choices[..samples.len()];
             choices.iter_mut().zip(first..).for_each(|(choice, offset)| *choice = choose(offset));
             self.read_together(choices, samples)?;

@@ -35,6 +35,9 @@ pub(crate) fn check_values(segment: &Segment, sums: &mut IndexSums<'_>) -> Resul
             return Err(damaged(segment, offset, "an explored position has the wrong key"));
         }
         sums.expect(IndexKind::Values, key, offset as u64);
+        if entry.has_context() && entry.value().is_some() && !segment.contexts.is_empty() {
+            sums.expect(IndexKind::Contexts, entry.position_key(), entries as u64);
+        }
         offset += entry.bytes.len();
         entries += 1;
         counts.add(entry);
@@ -53,7 +56,13 @@ pub(crate) fn check_values(segment: &Segment, sums: &mut IndexSums<'_>) -> Resul
 
 pub(crate) fn check_segment_of_values(segment: &Segment) -> Result<()> {
     let Meta { covers, layout, .. } = segment.meta;
-    let own = [sections::VALUES, sections::VALUES_BY_KEY, sections::VALUE_COUNTS, sections::META];
+    let own = [
+        sections::VALUES,
+        sections::VALUES_BY_KEY,
+        sections::CONTEXTS,
+        sections::VALUE_COUNTS,
+        sections::META,
+    ];
     let mut others = sections::ALL.iter().filter(|name| !own.contains(name));
     let links = segment.meta.links.map(|_| LinkCounts::NONE);
     if segment.meta != (Meta { covers, links, ..Meta::empty(covers[0], layout) })
@@ -63,6 +72,7 @@ pub(crate) fn check_segment_of_values(segment: &Segment) -> Result<()> {
     }
     let mut sums = IndexSums::new(segment);
     sums.read_index(IndexKind::Values)?;
+    sums.read_index(IndexKind::Contexts)?;
     check_values(segment, &mut sums)?;
     sums.faults().next().map_or(Ok(()), Err)
 }

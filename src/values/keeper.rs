@@ -70,6 +70,11 @@ impl Keeper {
         })
     }
 
+    /// The layers, unless some values are in none yet.
+    pub fn all_layers(&self) -> Option<ValueLayers> {
+        self.stack.memtable.is_empty().then(|| self.stack.layers())
+    }
+
     fn with_workers<T>(&self, work: impl FnOnce(&mut Workers) -> Result<T>) -> Result<T> {
         let mut workers = self.workers.lock().map_err(|_| Error::WriterFailed)?;
         if workers.has_failed {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Subject, ValueCounts, ValueEntry};
-use crate::engine::{Result, Seek};
+use crate::engine::{Result, Seek, require_wanted};
 use crate::go::Symmetry;
-use crate::store::{Segment, sections};
+use crate::store::{Segment, cached, sections};
 
 impl Segment {
     /// Whether it is a segment of values, which holds nothing else. In version 1, values lie beside games.
@@ -24,6 +24,33 @@ impl Segment {
         } else {
             Ok(ValueCounts { without_context: self.values_by_key.len() as u64, with_context: 0 })
         }
+    }
+
+    /// Whether it has values in contexts and no index of those, as in version 2.
+    pub fn lacks_contexts(&self) -> Result<bool> {
+        Ok(self.contexts.is_empty() && self.value_counts()?.with_context > 0)
+    }
+
+    /// Its values in contexts that may be for a position with this key.
+    pub fn entries_in_contexts(&self, key: u64) -> Result<Vec<ValueEntry<'_>>> {
+        let entry =
+            |number: u64| self.value_entry(self.values_by_key.payload(&self.file, number as usize)? as usize);
+        if !self.lacks_contexts()? {
+            return self.contexts.nominees(&self.file, key).map(|number| entry(number?)).collect();
+        }
+        let keys = cached(&self.context_keys, || {
+            let mut keys = Vec::new();
+            for number in 0..self.values_by_key.len() as u64 {
+                keys.extend(
+                    Some(entry(number)?).filter(|it| it.has_context()).map(|it| (it.position_key(), number)),
+                );
+            }
+            keys.sort_unstable();
+            Ok(keys)
+        })?;
+        let nominees =
+            keys[keys.partition_point(|pair| pair.0 < key)..].iter().take_while(|pair| pair.0 == key);
+        nominees.map(|pair| entry(pair.1)).collect()
     }
 
     /// Finishes a search for a subject's entry.
@@ -80,6 +107,7 @@ impl<'a> NewestValues<'a> {
     /// Gathers the entries that have the lowest key.
     #[inline]
     fn gather(&mut self) -> Result<()> {
+        require_wanted()?;
         let Some(key) = self.cursors.iter().map(|cursor| cursor.entry.key()).min() else { return Ok(()) };
         let mut at = 0;
         while let Some(Cursor { segment, entry, end }) = self.cursors.get_mut(at) {

@@ -80,6 +80,11 @@ impl Memtable {
         table.is_full(self.limit)
     }
 
+    pub fn is_empty(&self) -> bool {
+        let mut all = self.shards.iter().map(|shard| lock(&shard.tables));
+        all.all(|tables| tables.active.slots.is_empty() && tables.frozen.slots.is_empty())
+    }
+
     pub fn is_full_at(&self, subject: &Subject<'_>) -> bool {
         lock(&self.place(subject).1.tables).active.is_full(self.limit)
     }

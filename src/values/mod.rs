@@ -4,6 +4,7 @@ mod check;
 mod keeper;
 mod layers;
 mod memtable;
+mod merge;
 mod record;
 mod stack;
 mod value;
@@ -11,5 +12,5 @@ mod write;
 
 pub use value::{Context, Explored, Value};
 
-pub(crate) use self::{check::*, keeper::*, layers::*, record::*};
+pub(crate) use self::{check::*, keeper::*, layers::*, merge::*, record::*};
 use self::{memtable::*, stack::*};

@@ -125,6 +125,11 @@ impl<'a> ValueEntry<'a> {
         Position { board: self.board(0), to_play: self.to_play() }
     }
 
+    /// The key of its position without its context.
+    pub fn position_key(self) -> u64 {
+        Subject::new(&self.position()).key
+    }
+
     #[inline]
     pub fn has_context(self) -> bool {
         self.has(HAS_BANNED | HAS_BYTES)
@@ -239,10 +244,16 @@ impl<'a, I: Iterator<Item = Result<ValueEntry<'a>>>> ValueSupply<I> {
         let out = &mut new.out;
         let mut index = IndexWriter::new(self.count, self.bytes as u64, settings.key_bits);
         let mut spool = settings.spool();
+        let mut contexts = settings.sorter(16);
         let mut counts = ValueCounts::default();
+        let mut written = 0;
         for (number, entry) in self.entries.enumerate() {
             let entry = entry?;
             if entry.value().is_some() || !is_oldest {
+                if entry.has_context() && entry.value().is_some() {
+                    contexts.push(entry.position_key(), written)?;
+                }
+                written += 1;
                 counts.add(entry);
                 index.push(entry.key(), out.offset() as u64);
                 out.write(entry.bytes)?;
@@ -257,6 +268,7 @@ impl<'a, I: Iterator<Item = Result<ValueEntry<'a>>>> ValueSupply<I> {
         out.end_section(sections::VALUES);
         spool.copy_to(out)?;
         index.finish(out, sections::VALUES_BY_KEY)?;
+        contexts.finish(out, sections::CONTEXTS, written.into(), 1)?;
         out.section(sections::VALUE_COUNTS, &counts.encode())?;
         let mut meta = Meta::empty(new.name, settings.layout);
         meta.covers = self.covers.unwrap_or(meta.covers);

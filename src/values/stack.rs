@@ -71,7 +71,7 @@ impl Stack {
             let len = (2..=rest.len()).take_while(|&len| fit_in_one(&rest[..len])).last().unwrap_or(1);
             let place = self.read().0.len() - rest.len();
             let has_deletions = first.value_counts()?.total() < first.values_by_key.len() as u64;
-            if len > 1 || (place == 0 && has_deletions) {
+            if len > 1 || first.lacks_contexts()? || (place == 0 && has_deletions) {
                 self.rewrite(place..place + len)?;
             }
             rest = &rest[len..];

@@ -1,10 +1,12 @@
 //! The values of explored positions, and the contexts that set them apart.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::{Subject, ValueEntry};
 use crate::engine::flatten_result;
-use crate::go::{Point, PointSet, Position, Size, Symmetry};
+use crate::filter::{Condition, Filter};
+use crate::go::{Point, PointSet, Position, Size, Symmetry, Target};
 use crate::store::{Error, ErrorKind, Result, Store, cached};
 
 /// What a value depends on besides its position: a few bytes, such as a network's name, the komi and the rules, and
@@ -156,10 +158,39 @@ impl Store {
         self.value(&Subject::in_context(position, context))
     }
 
+    /// The newest value of a position in each context that has one, in order of context.
+    pub fn get_all(&self, position: &Position) -> Result<Vec<(Context<'_>, Value<'_>)>> {
+        let target = Target::new(&position.board);
+        let key = Subject::new(position).key;
+        // Bans that the board's own symmetry makes equal are one context, which goes by the least of them.
+        let mut contexts = BTreeMap::from([((&[][..], Vec::new()), Context::EMPTY)]);
+        for layer in &self.0.values.0 {
+            for entry in layer.entries_in_contexts(key)? {
+                let board = entry.position().board;
+                let turned = target
+                    .exact_symmetries_from(&board)
+                    .map(|turn| entry.context().turned(turn, board.size()));
+                let named =
+                    turned.map(|context| ((context.bytes, Vec::from_iter(context.banned.iter())), context));
+                contexts.extend(named.min_by(|a, b| a.0.cmp(&b.0)));
+            }
+        }
+        let found = |context| Ok(self.get_in(position, &context)?.map(|value| (context, value)));
+        contexts.into_values().filter_map(|context| found(context).transpose()).collect()
+    }
+
     /// Every explored position of every context, in no useful order.
     pub fn explored(&self) -> impl Iterator<Item = Result<Explored<'_>>> {
         let entries = flatten_result(self.0.values.newest());
         entries.filter_map(|entry| entry.map(Explored::of).map_err(Into::into).transpose())
+    }
+
+    /// Those of them that a filter keeps: all, or those of a size, or none if it asks more of games.
+    pub fn kept_explored<'a>(&'a self, filter: &'a Filter) -> impl Iterator<Item = Result<Explored<'a>>> {
+        let is_kept = |it: &Explored<'_>| filter.keeps_positions_of(it.position.board.size());
+        let all =
+            filter.conditions.iter().all(|it| matches!(it, Condition::Size(_))).then(|| self.explored());
+        all.into_iter().flatten().filter(move |explored| explored.as_ref().map_or(true, is_kept))
     }
 
     /// How many [`Store::explored`] gives. If several segments have some, the first call reads them all.

@@ -52,13 +52,13 @@ fn a_cancelled_import_can_never_be_committed() {
         let folder = tempfile::tempdir().unwrap();
         let writer = Writer::open(&folder, Options::new()).unwrap();
         let cancel = okonomi::Cancel::new();
-        let import = okonomi::Import::new().path("examples/games").sync(sync).cancelled_by(&cancel);
+        let import = okonomi::Import::new().path("examples/games").sync(sync);
         let import = import.observer(|event| {
             if let okonomi::import::ImportEvent::Progress(_) = event {
                 cancel.cancel();
             }
         });
-        assert_eq!(writer.import_with(import).unwrap_err().kind(), ErrorKind::Cancelled);
+        assert_eq!(cancel.during(|| writer.import_with(import)).unwrap_err().kind(), ErrorKind::Cancelled);
         assert_eq!(writer.commit().unwrap_err().kind(), ErrorKind::WriterFailed);
         assert_eq!(Store::open(&folder).unwrap().info().games, 0);
     }

@@ -13,7 +13,7 @@
 Keywords have the names of the command line's options, and replies have the keys of its JSON as attributes.
 """
 
-from . import _native, cards
+from . import _native, cards, replies
 from ._native import Board
 from .errors import (
     ClosedError,
@@ -32,7 +32,7 @@ from .explored import Explored, Value
 from .positions import Batch, Batches, Positions
 from .reply import Reply
 from .store import Found, Store, open
-from .writer import Progress, Writer
+from .writer import Progress, Writer, salvage
 
 __version__ = _native.VERSION
 
@@ -61,4 +61,6 @@ __all__ = [
     "WrongTypeError",
     "cards",
     "open",
+    "replies",
+    "salvage",
 ]

@@ -1,6 +1,7 @@
 """Reading arguments, which may be Python's own values, or NumPy's or PyTorch's."""
 
 import datetime
+import difflib
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
@@ -58,7 +59,10 @@ def text(name: str, value: object) -> str:
     scalar = plain(value)
     if not isinstance(scalar, str | int | float | datetime.date):
         raise WrongTypeError(f"{name} must be text, a number or a date, not {type(scalar).__name__}")
-    return str(scalar)
+    if isinstance(scalar, datetime.datetime):
+        return scalar.date().isoformat()
+    # SGF's numbers have no exponent.
+    return np.format_float_positional(scalar, trim="0") if isinstance(scalar, float) else str(scalar)
 
 
 def as_bytes(data: Bytes) -> bytes:
@@ -93,8 +97,17 @@ def move_names(moves: object, board: Board) -> str:
     return " ".join(names)
 
 
-def fields(keywords: Mapping[str, Any]) -> Fields:
+def require_known(keywords: Iterable[str], kind: type) -> None:
+    """Refuses a keyword that this class of `okonomi.keywords` does not have."""
+    for name in keywords:
+        if name not in kind.__annotations__:
+            near = difflib.get_close_matches(name, kind.__annotations__, 1)
+            raise WrongTypeError(f"unknown keyword {name!r}" + (f"; did you mean {near[0]!r}?" if near else ""))
+
+
+def fields(keywords: Mapping[str, Any], kind: type) -> Fields:
     """The keywords as a query string would have them. One that is `None` counts as not given."""
+    require_known(keywords, kind)
     given = {name: value for name, value in keywords.items() if value is not None}
     if "board" in given:
         board = Board(given["board"])
@@ -116,5 +129,5 @@ def _field(name: str, value: object) -> str | list[str]:
     items = [text(name, item) for item in listed(value)]
     if name in _ID_LISTS:
         return ",".join(items) or "none"
-    separator = {"moves": " ", "anchor": ",", "size": "x"}.get(name)
+    separator = {"moves": " ", "anchor": ",", "ended": ",", "size": "x"}.get(name)
     return separator.join(items) if separator else items

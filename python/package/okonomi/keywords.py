@@ -11,13 +11,18 @@ from ._native import Board
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Color: TypeAlias = Literal["B", "W"]
+Ending: TypeAlias = Literal["score", "resign", "time", "forfeit"]
 Sort: TypeAlias = Literal["id", "newest", "oldest", "strongest"]
 Skip: TypeAlias = Literal["none", "identical"]
 Size: TypeAlias = int | str | tuple[int, int]
 Stones: TypeAlias = Board | str | np.ndarray
 
 
-class Filters(TypedDict, total=False):
+# A keyword that Python reserves, and so takes only as `**{"except": ...}`.
+_Reserved = TypedDict("_Reserved", {"except": str | Iterable[int]}, total=False)
+
+
+class Filters(_Reserved, total=False):
     """Conditions that a game must all meet."""
 
     player: str
@@ -29,9 +34,13 @@ class Filters(TypedDict, total=False):
     since: int | str | datetime.date
     until: int | str | datetime.date
     winner: Literal["B", "W", "draw"]
+    ended: str | Sequence[Ending]
     min_rank: str
+    max_rank: str
     handicap: int
     komi: float
+    min_komi: float
+    max_komi: float
     source: str
     file: str
     where: str | Sequence[str] | Mapping[str, str]
@@ -81,14 +90,18 @@ class Shape(Area, total=False):
     max_move: int
 
 
-class Lookup(Matching, Page, total=False):
+class Book(Filters, Page, total=False):
     no_symmetry: bool
-    match_ko: bool
+    swap_colors: bool
     by_year: bool
     sort: Sort
-    to_play: Color
     text_only: bool
     tag: str
+
+
+class Lookup(Matching, Book, total=False):
+    match_ko: bool
+    to_play: Color
 
 
 class Search(Matching, Shape, Page, total=False):
@@ -107,11 +120,18 @@ class Tree(Matching, Area, total=False):
 class Review(Filters, total=False):
     encoding: str
     annotate: bool
+    size: Size
 
 
 class Export(Matching, Shape, total=False):
     no_symmetry: bool
     match_ko: bool
+
+
+class Place(TypedDict, total=False):
+    game: int
+    move: int
+    node: int
 
 
 class Games(GameFilters, Page, total=False):
@@ -125,3 +145,14 @@ class Players(GameFilters, Page, total=False):
 class Comments(GameFilters, Page, total=False):
     added: bool
     contains: str
+
+
+class Layout(TypedDict, total=False):
+    """How a store is written. `memory` is a budget in bytes."""
+
+    small: bool
+    stride: int | None
+    index: Literal["full", "thin"] | None
+    pattern_index: bool | None
+    threads: int | None
+    memory: int | None

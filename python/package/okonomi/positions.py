@@ -12,8 +12,9 @@ from . import _native
 from .arguments import Fields, is_list, listed, natural, place
 from .commit import Commit
 from .errors import InvalidError
+from .waiting import interruptibly
 
-Feature: TypeAlias = Literal["liberties", "legal", "data"]
+Feature: TypeAlias = Literal["liberties", "legal", "policy", "facts", "data"]
 Batch: TypeAlias = dict[str, Any]
 """NumPy arrays by name: `boards`, `next_move`, `winner` and the others."""
 
@@ -26,6 +27,7 @@ class Style:
     history: int = 1
     features: tuple[Feature, ...] = ()
     random_symmetry: bool = False
+    data_names_no_points: bool = False
 
 
 class Positions:
@@ -61,12 +63,15 @@ class Positions:
         history: int | None = None,
         features: Iterable[Feature] | None = None,
         random_symmetry: bool | None = None,
+        data_names_no_points: bool | None = None,
         seed: int | None = None,
     ) -> "Positions":
         """The same positions, whose samples bring more or are turned. What is not given stays as it is.
 
         `history` is the number of boards in `boards`, newest first, and at first 1. The `features` add the arrays
-        `liberties`, `legal` and `data`. The `seed`, at first 0, decides random symmetries and the order of batches.
+        `liberties`, `legal`, `policy` and `data`, and `facts` adds `ranks`, `rules`, `handicap` and `ended`. The `seed`,
+        at first 0, decides random symmetries and the order of batches. Data cannot be turned, so with a random
+        symmetry it needs `data_names_no_points`.
         """
         old = self._style
         if isinstance(features, str):
@@ -76,6 +81,9 @@ class Positions:
             history=old.history if history is None else natural("history", history),
             features=old.features if features is None else tuple(features),
             random_symmetry=old.random_symmetry if random_symmetry is None else bool(random_symmetry),
+            data_names_no_points=old.data_names_no_points
+            if data_names_no_points is None
+            else bool(data_names_no_points),
         )
         styled = self._copy(self._lots, style, self._sampler)
         # Wrong features are reported now, and not in a worker.
@@ -93,19 +101,27 @@ class Positions:
         history: int | None = None,
         features: Iterable[Feature] | None = None,
         random_symmetry: bool | None = None,
+        data_names_no_points: bool | None = None,
     ) -> "Batches":
         """Every position once, in an order that the seed and the epoch decide. The last batch may be short.
 
         `shard=(2, 4)` takes the third of four parts, and `start` passes over that many samples of it, to resume a
-        run. The other keywords are those of `with_features`.
+        run. Every part has the same number of batches. The other keywords are those of `with_features`.
         """
-        styled = self.with_features(history=history, features=features, random_symmetry=random_symmetry, seed=seed)
+        styled = self.with_features(
+            history=history,
+            features=features,
+            random_symmetry=random_symmetry,
+            data_names_no_points=data_names_no_points,
+            seed=seed,
+        )
         index, count = (natural("the shard", number) for number in shard)
         if natural("the size of a batch", size) == 0:
             raise InvalidError("the size of a batch is 0")
         end = styled._styled.shard_len((index, count))
-        starts = range(natural("start", start), end, size)
-        return Batches(styled, natural("the epoch", epoch), (index, count), size, starts)
+        # The first shard is the longest.
+        starts = range(start, styled._styled.shard_len((0, count)) if natural("start", start) < end else 0, size)
+        return Batches(styled, natural("the epoch", epoch), (index, count), size, starts, end - 1)
 
     def __len__(self) -> int:
         return self._sampler.positions()
@@ -135,7 +151,8 @@ class Positions:
     @cached_property
     def _sampler(self) -> _native.Sampler:
         low, high = self._lots
-        return self._commit.opened().sampler(self._filters).side(low, held_out=False).side(high, held_out=True)
+        whole = interruptibly(lambda: self._commit.opened().sampler(self._filters))
+        return whole.side(low, held_out=False).side(high, held_out=True)
 
     @cached_property
     def _styled(self) -> _native.Sampler:
@@ -164,6 +181,8 @@ class Batches:
     _size: int
     # The place in the shard of each batch's first sample.
     _starts: range
+    # A shard that is one sample short holds its last back for a batch of its own.
+    _last: int
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -175,7 +194,7 @@ class Batches:
     def __getitem__(self, index: int | slice) -> "Batch | Batches":
         if isinstance(index, slice):
             return dataclasses.replace(self, _starts=self._starts[index])
-        start = self._starts[place(index, len(self), "batch")]
+        start = min(self._starts[place(index, len(self), "batch")], self._last)
         return self._positions._styled.batch(self._epoch, self._shard, start, self._size)
 
     def __iter__(self) -> Iterator[Batch]:

@@ -1,26 +1,32 @@
 """Reading a store."""
 
+import functools
 import os
 import sys
-import traceback
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple, Self, Unpack
+from typing import Literal, NamedTuple, Self, TypeVar, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native, explored, keywords
+from . import _native, explored, keywords, replies, warn
 from ._native import Board
-from .arguments import Bytes, existing, fields, natural
+from .arguments import Bytes, Fields, as_board, existing, fields, natural
 from .commit import Commit
 from .errors import ClosedError, Error, NotFoundError, WrongTypeError
 from .explored import Explored, Value
 from .keywords import StrPath
 from .positions import Positions
-from .reply import Reply, reply
+from .reply import Reply, read
 from .waiting import interruptibly
+
+# Fewer cells of boards than this are found before anyone could press Ctrl-C.
+_FEW_CELLS = 1 << 25
+# The filters that decide whom a name means.
+_NAMES = ("player", "black", "white", "opponent", "exact")
+
+R = TypeVar("R", bound=Reply)
 
 
 class Found(NamedTuple):
@@ -46,71 +52,88 @@ class Store:
 
     def warm(self) -> None:
         """Loads the whole store into memory, which makes bulk work quicker if it fits."""
-        self._opened().warm()
+        interruptibly(self._opened().warm)
 
     def close(self) -> None:
         """Lets go of the store's files. Positions that were taken from it keep them."""
         self._commit = None
 
-    def info(self) -> Reply:
+    def info(self) -> replies.Info:
         """Its counts, its size and its layout."""
-        return self._ask("info", {})
+        return self._ask(replies.Info, "info", {})
 
-    def lookup(self, **options: Unpack[keywords.Lookup]) -> Reply:
-        """What was played in a position, by whom, and what was said about it: `lookup(moves="Q16 D4")`."""
-        return self._ask("lookup", options)
+    def lookup(self, **options: Unpack[keywords.Lookup]) -> replies.Lookup:
+        """What was played in a position, by whom, and what was said about it: `lookup(moves="Q16 D4")`.
 
-    def search(self, **options: Unpack[keywords.Search]) -> Reply:
+        It goes by the stones alone. For an opening book, use `lookup_position`.
+        """
+        return _read(replies.Lookup, self._opened().ask("lookup", fields(options, keywords.Lookup)))
+
+    def lookup_position(self, board: Board, **options: Unpack[keywords.Book]) -> replies.BookLookup:
+        """As `lookup`, but the ko mark and the turn must agree too, so every move that it offers is legal."""
+        given = fields(options, keywords.Book)
+        return _read(replies.BookLookup, self._opened().lookup_position(as_board(board), given))
+
+    def search(self, **options: Unpack[keywords.Search]) -> replies.Search:
         """The hits of a `pattern`, or of a `rect` of a position, and what was played there next."""
-        return _checked(interruptibly(lambda task: self._opened().ask("search", fields(options), task)))
+        return self._ask(replies.Search, "search", fields(options, keywords.Search))
 
-    def tree(self, **options: Unpack[keywords.Tree]) -> Reply:
+    def tree(self, **options: Unpack[keywords.Tree]) -> replies.Tree:
         """The lines that were played from a position, as the text `sgf`."""
-        return _checked(interruptibly(lambda task: self._opened().ask("tree", fields(options), task)))
+        tree = self._ask(replies.Tree, "tree", fields(options, keywords.Tree))
+        if not tree.complete:
+            warn.warn("the tree has only the most played moves; max_nodes allows more")
+        return tree
 
-    def review(self, sgf: str | bytes | os.PathLike[str] | None = None, **options: Unpack[keywords.Review]) -> Reply:
+    def review(
+        self, sgf: str | bytes | os.PathLike[str] | None = None, **options: Unpack[keywords.Review]
+    ) -> replies.Review:
         """Where a game left known play. Give a record as its text, its bytes or a `Path`, or else a `game` id."""
         if isinstance(sgf, os.PathLike):
             sgf = Path(existing(sgf)).read_bytes()
-        given = fields({"sgf": sgf if isinstance(sgf, str) else None, **options})
-        record = None if isinstance(sgf, str) else sgf
-        return _checked(interruptibly(lambda task: self._opened().ask("review", given, task, record)))
+        given = fields(options, keywords.Review) | ({"sgf": sgf} if isinstance(sgf, str) else {})
+        review = self._ask(replies.Review, "review", given, None if isinstance(sgf, str) else sgf)
+        for warning in review.warnings:
+            warn.warn(f"in the record, {warning}")
+        return review
 
-    def games(self, **options: Unpack[keywords.Games]) -> list[Reply]:
+    def games(self, **options: Unpack[keywords.Games]) -> list[replies.Game]:
         """The games that the filters keep."""
-        return self._list("games", "games", options)
+        return self._list("games", fields(options, keywords.Games)).games
 
     def count(self, **filters: Unpack[keywords.GameFilters]) -> int:
         """How many games the filters keep."""
-        return int(self._ask("games", {**filters, "limit": 0}).total)
+        return self._list("games", fields(filters, keywords.GameFilters) | {"limit": "0"}).total
 
     def duplicates(self, **filters: Unpack[keywords.GameFilters]) -> list[list[int]]:
         """The ids of the records of each game that has several, its lead first."""
-        return self._opened().duplicates(fields(filters))
+        given = self._filters(filters)
+        return interruptibly(lambda: self._opened().duplicates(given))
 
-    def copies(self, **filters: Unpack[keywords.GameFilters]) -> Reply:
+    def copies(self, **filters: Unpack[keywords.GameFilters]) -> replies.Copies:
         """What `Writer.dedupe` would link, and the games whose records name different winners."""
-        return self._ask("copies", filters)
+        return self._ask(replies.Copies, "copies", self._filters(filters))
 
-    def players(self, part: str | None = None, **options: Unpack[keywords.Players]) -> list[Reply]:
+    def players(self, part: str | None = None, **options: Unpack[keywords.Players]) -> list[replies.Player]:
         """The players with this part in a name, most games first."""
-        return self._list("players", "players", {"part": part, **options})
+        return self._list("players", fields(options, keywords.Players) | {"part": part or ""}).players
 
-    def aliases(self) -> list[Reply]:
+    def aliases(self) -> list[replies.Aliases]:
         """Each player who has several names."""
-        return self._list("aliases", "players", {})
+        return [replies.Aliases(**player) for player in self._list("aliases", {}).players]
 
-    def comments(self, **options: Unpack[keywords.Comments]) -> list[Reply]:
+    def comments(self, **options: Unpack[keywords.Comments]) -> list[replies.Comment]:
         """The comments that were added, and then those in the games' own records."""
-        return self._list("comments", "comments", options)
+        return self._list("comments", fields(options, keywords.Comments)).comments
 
-    def game(self, id: int) -> Reply:
+    def game(self, id: int) -> replies.Record:
         """What `games` says of a game, with the main line's moves as `played` and the whole record as `sgf`."""
-        return reply(self._opened().game(natural("the id", id)))
+        return read(replies.Record, self._opened().game(natural("the id", id)))
 
-    def show(self, *, game: int | None = None, move: int | None = None, node: int | None = None) -> Reply:
+    def show(self, *, game: int | None = None, move: int | None = None, node: int | None = None) -> replies.Shown:
         """One node with its stones, comments and neighbours. It is a game's last unless `move` or `node` is given."""
-        return self._ask("show", {"game": game, "move": move, "node": node})
+        place = fields({"game": game, "move": move, "node": node}, keywords.Place)
+        return read(replies.Shown, self._opened().ask("show", place))
 
     def board(self, node: int) -> Board:
         """The board of a node."""
@@ -128,11 +151,17 @@ class Store:
 
     def find(self, boards: ArrayLike) -> Found:
         """Looks for each board of a uint8 array whose last two axes are rows and columns, under any symmetry."""
-        return Found(*self._opened().find(boards))
+        array = np.asarray(boards)
+        find = functools.partial(self._opened().find, array)
+        return Found(*(find() if array.size < _FEW_CELLS else interruptibly(find)))
 
     def data(self, node: int) -> bytes:
         """The data that was stored with a node's move."""
         return self._opened().data(natural("the node", node))
+
+    def policy(self, node: int) -> NDArray[np.float32] | None:
+        """The policy that was stored with a node's move."""
+        return self._opened().policy(natural("the node", node))
 
     def get(self, board: Board, *, context: Bytes = b"", banned: Iterable[str] = ()) -> Value | None:
         """The value of an explored position."""
@@ -146,7 +175,7 @@ class Store:
 
     def positions(self, **filters: Unpack[keywords.GameFilters]) -> Positions:
         """The main-line positions that have a next move, in the games that the filters keep."""
-        return Positions(self._open_commit(), fields(filters))
+        return Positions(self._open_commit(), self._filters(filters))
 
     def export(
         self,
@@ -155,19 +184,24 @@ class Store:
         format: Literal["sgf", "parquet"] | None = None,
         split: bool = False,
         **options: Unpack[keywords.Export],
-    ) -> Reply:
+    ) -> replies.Export:
         """Writes the games that match to a new path. The format is SGF unless the path ends in `.parquet`."""
         by_name = "parquet" if Path(out).suffix.lower() == ".parquet" else "sgf"
-        given = fields(options)
-        return reply(interruptibly(lambda task: self._opened().export(task, given, out, format or by_name, split)))
+        given = fields(options, keywords.Export)
+        self._filters({name: value for name, value in options.items() if name in _NAMES})
+        report = read(
+            replies.Export, interruptibly(lambda: self._opened().export(given, out, format or by_name, split))
+        )
+        warn.of_export(report)
+        return report
 
-    def backup(self, destination: StrPath) -> Reply:
+    def backup(self, destination: StrPath) -> replies.Backup:
         """Copies this commit to a folder that is missing or empty."""
-        return reply(self._opened().backup(destination))
+        return read(replies.Backup, interruptibly(lambda: self._opened().backup(destination)))
 
-    def verify(self) -> Reply:
+    def verify(self) -> replies.Verified:
         """Checks every byte, and gives `sound` and the `faults`."""
-        return reply(self._opened().verify())
+        return read(replies.Verified, interruptibly(self._opened().verify))
 
     def __enter__(self) -> Self:
         return self
@@ -190,12 +224,19 @@ class Store:
     def _opened(self) -> _native.Store:
         return self._open_commit().opened()
 
-    def _ask(self, query: str, options: Mapping[str, object]) -> Reply:
-        return _checked(self._opened().ask(query, fields(options)))
+    def _ask(self, kind: type[R], query: str, given: Fields, record: bytes | None = None) -> R:
+        return _read(kind, interruptibly(lambda: self._opened().ask(query, given, record)))
 
-    def _list(self, query: str, key: str, options: Mapping[str, object]) -> list[Reply]:
+    def _list(self, query: str, given: Fields) -> replies.Listing:
         """A list is whole unless a limit is given, as on the command line."""
-        return list(self._ask(query, {"limit": str(sys.maxsize), **fields(options)})[key])
+        return self._ask(replies.Listing, query, {"limit": str(sys.maxsize), **given})
+
+    def _filters(self, filters: Mapping[str, object]) -> Fields:
+        """For a call whose reply does not say whom the names in its filters mean."""
+        given = fields(filters, keywords.GameFilters)
+        if not given.keys().isdisjoint(_NAMES):
+            _read(replies.Named, self._opened().names(given))
+        return given
 
 
 def open(path: StrPath) -> Store:
@@ -204,17 +245,8 @@ def open(path: StrPath) -> Store:
     return Store(Commit.of(folder, _native.Store(folder, None)))
 
 
-def _checked(text: str) -> Reply:
-    """A reply, after a warning for each name that means no player, several, or a team."""
-    answer = reply(text)
-    doubts = [
-        f"no player is named {unknown.name!r}; the nearest names are {unknown.near}"
-        for unknown in vars(answer).get("unknown_names", [])
-    ]
-    for partial in vars(answer).get("partial_names", []):
-        if len(partial.players) > 1 or partial.teams:
-            doubts.append(f"{partial.name!r} stands for {partial.players}{' and more' if partial.more else ''}")
-    for doubt in doubts:
-        own_frames = sum(frame.filename == __file__ for frame in traceback.extract_stack())
-        warnings.warn(doubt, stacklevel=own_frames + 1)
-    return answer
+def _read(kind: type[R], text: str) -> R:
+    reply = read(kind, text)
+    if isinstance(reply, replies.Named):
+        warn.of_names(reply)
+    return reply

@@ -3,40 +3,52 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from typing import TypeVar
 
 from ._native import Task
 
 TICK_SECONDS = 0.1
 
+T = TypeVar("T")
+
 
 def interruptibly(
-    work: Callable[[Task], str],
-    tick: Callable[[Task], None] = lambda _: None,
-    give_up: Callable[[], None] = lambda: None,
-) -> str:
+    work: Callable[[], T], task: Task | None = None, tick: Callable[[], None] = lambda: None, grace: float = 0
+) -> T:
     """Does the work on a thread of its own, so that this one is free for signals and for `tick`.
 
-    If one of those raises an exception, the work is cancelled, and `give_up` is called.
+    If one of those raises an exception, the work gets `grace` seconds to finish, and is then cancelled.
     """
-    task = Task()
-    outcome: Future[str] = Future()
+    task = task or Task()
+    outcome: Future[T] = Future()
 
     def run() -> None:
         try:
-            outcome.set_result(work(task))
+            outcome.set_result(task.run(work))
         except BaseException as error:
             outcome.set_exception(error)
 
     worker = threading.Thread(target=run)
-    worker.start()
     try:
+        try:
+            worker.start()
+        except RuntimeError:
+            # No thread starts while Python exits, and a last commit must still be made.
+            run()
         while not wait([outcome], TICK_SECONDS).done:
-            tick(task)
+            tick()
         if outcome.exception() is None:
-            tick(task)
+            tick()
     except BaseException:
-        task.cancel()
-        worker.join()
-        give_up()
+        try:
+            wait([outcome], grace)
+        finally:
+            task.cancel()
+        if worker.is_alive():
+            worker.join()
         raise
-    return outcome.result()
+    try:
+        return outcome.result()
+    finally:
+        # An exception would otherwise keep itself alive through this frame, and with it a writer and its lock.
+        outcome = Future()

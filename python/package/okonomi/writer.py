@@ -1,22 +1,33 @@
 """Changing a store."""
 
+import functools
 import os
+import sys
 import warnings
+import weakref
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from types import TracebackType
-from typing import Literal, NamedTuple, Self, Unpack
+from typing import Literal, NamedTuple, Self, TypeVar, Unpack
 
-from . import _native, arguments, explored, keywords
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native, arguments, explored, keywords, replies, warn
 from ._native import Board
-from .arguments import Bytes, as_board, as_bytes, existing, fields, listed, move_names, natural
+from .arguments import Bytes, as_board, as_bytes, existing, listed, move_names, natural
 from .commit import Commit
-from .errors import InvalidError, WrongTypeError
+from .errors import ClosedError, InvalidError, WrongTypeError
 from .explored import Explored, Value
 from .keywords import Size, Skip, StrPath
-from .reply import Reply, reply
+from .reply import read
 from .store import Store, open
 from .waiting import interruptibly
+
+# How long a commit may go on after Ctrl-C. Most are done by then, and the work is not lost.
+_COMMIT_GRACE_SECONDS = 1.0
+
+T = TypeVar("T")
 
 
 class Progress(NamedTuple):
@@ -31,34 +42,19 @@ class Writer:
     """Changes the store in a folder, and creates it if the folder is missing or empty.
 
     A store has one writer at a time, which threads can share. Nothing is seen by readers or survives a crash before
-    `commit`. A `with` block commits when it ends without an exception.
+    `commit`. A `with` block commits when it ends without an exception, and raises one if it cannot. A call that Ctrl-C
+    stops halfway closes the writer without a commit.
 
     `small`, `stride`, `index` and `pattern_index` set the layout from now on. `memory` is a budget in bytes.
     """
 
-    def __init__(
-        self,
-        path: StrPath,
-        *,
-        create: bool = True,
-        small: bool = False,
-        stride: int | None = None,
-        index: Literal["full", "thin"] | None = None,
-        pattern_index: bool | None = None,
-        threads: int | None = None,
-        memory: int | None = None,
-    ) -> None:
+    def __init__(self, path: StrPath, *, create: bool = True, **layout: Unpack[keywords.Layout]) -> None:
         self.path = Path(path).absolute()
-        settings = {
-            "create": bool(create),
-            "small": bool(small),
-            "stride": None if stride is None else str(stride),
-            "index": index,
-            "pattern_index": pattern_index,
-            "threads": None if threads is None else natural("threads", threads),
-            "memory": None if memory is None else natural("memory", memory),
-        }
+        self._was_stopped = False
+        settings = _settings(layout, create)
         self._writer = _native.Writer(self.path, settings)
+        if sys.platform != "win32" and (lock := self._writer.lock_descriptor()) is not None:
+            _LOCKS[self] = lock
 
     def import_files(
         self,
@@ -74,7 +70,7 @@ class Writer:
         moved_from: StrPath | None = None,
         max_unpacked: int | None = None,
         progress: Callable[[Progress], object] | None = None,
-    ) -> Reply:
+    ) -> replies.Imported:
         """Adds the games of files, folders and archives, and gives the counts and the `problems`.
 
         A file that cannot be read gets a warning, and the rest are added. `progress` is called ten times a second,
@@ -96,14 +92,19 @@ class Writer:
             "max_unpacked": None if max_unpacked is None else natural("max_unpacked", max_unpacked),
         }
 
-        def tick(task: _native.Task) -> None:
-            if progress is not None:
-                progress(Progress(*task.progress()))
+        task = _native.Task()
 
-        report = reply(interruptibly(lambda task: self._writer.import_files(task, request), tick, self.close))
-        if report.rejected:
-            first = next(problem for problem in report.problems if problem.rejected)
-            warnings.warn(f"{report.rejected} rejected, the first in {first.path!r}: {first.cause}", stacklevel=2)
+        def tick() -> None:
+            try:
+                if progress is not None:
+                    progress(Progress(*task.progress()))
+            except BaseException:
+                # Even if the import is over by now, its caller does not want it.
+                self._was_stopped = True
+                raise
+
+        report = read(replies.Imported, self._work(lambda: self._writer.import_files(task, request), task, tick))
+        warn.of_import(report)
         return report
 
     def add_game(
@@ -112,42 +113,68 @@ class Writer:
         *,
         size: Size | None = None,
         start: Board | None = None,
+        policy: Iterable[ArrayLike | None] | None = None,
         data: Iterable[Bytes] | None = None,
         properties: Mapping[str, object] | None = None,
         source: str | None = None,
     ) -> int:
         """Adds a game, and gives its id. An illegal move is an error.
 
-        A move is a name such as "Q16", or an index as in a batch's `next_move`. The game begins with the stones
-        and the turn of `start`, or else on an empty board. `data` has bytes or an array for each move, and
-        `properties` are SGF's, such as `{"PB": "net 7", "RE": "B+R"}`.
+        A move is a name such as "Q16", or an index as in a batch's `next_move`. The game begins with the stones,
+        the ko mark and the turn of `start`, or else on an empty board. For each move, `policy` has a number for each
+        point and last the pass, or else None or NaNs, and `data` has bytes or an array. `properties` are SGF's, such
+        as `{"PB": "net 7", "RE": "B+R"}`.
         """
         if start is not None and size is not None:
             raise InvalidError("give either start or size")
         board = Board(size=size) if start is None else as_board(start)
-        pieces = None if data is None else [as_bytes(piece) for piece in data]
-        texts = {name: value for name, value in _texts(properties).items() if value is not None}
-        return self._writer.add_game(board, move_names(moves, board), pieces, texts, source)
+        game = {
+            "start": board,
+            "moves": move_names(moves, board),
+            "data": None if data is None else [as_bytes(piece) for piece in data],
+            "policy": None if policy is None else [_policy(row) for row in policy],
+            "properties": _understood(_texts(properties)),
+        }
+        return self._writer.add_game(game, source)
 
     def merge(
-        self, store: Store | StrPath, /, *, skip: Skip = "identical", **filters: Unpack[keywords.GameFilters]
-    ) -> Reply:
-        """Adds another store's games, comments and explored positions, and says how their ids moved."""
+        self,
+        store: Store | StrPath,
+        /,
+        *,
+        skip: Skip = "identical",
+        values: Literal["keep", "replace"] | Callable[[Explored, Value], Bytes] = "keep",
+        **filters: Unpack[keywords.GameFilters],
+    ) -> replies.Merged:
+        """Adds another store's games, comments and explored positions, and says how their ids moved.
+
+        Where both stores have a value, the one here stays. With `values="replace"` it gives way, and with a function
+        it becomes what that makes of the other store's and ours. The function may read values, but not write them, and
+        an exception in it closes the writer without a commit. It is not called for a commit that was merged before.
+        """
         other = store if isinstance(store, Store) else open(store)
-        return reply(self._writer.merge(other._opened(), skip, fields(filters)))
+        given = other._filters(filters)
+        task = _native.Task()
+        how = _combiner(values, task) if callable(values) else arguments.text("values", values)
+        return read(replies.Merged, self._work(lambda: self._writer.merge(other._opened(), skip, how, given), task))
 
     def merge_removals(self, store: Store | StrPath, /, **filters: Unpack[keywords.GameFilters]) -> list[int]:
         """Removes the records that have gone from another store, and gives their ids here."""
         other = store if isinstance(store, Store) else open(store)
-        return self._writer.merge_removals(other._opened(), fields(filters))
+        given = other._filters(filters)
+        return self._work(lambda: self._writer.merge_removals(other._opened(), given))
 
     def remove(self, games: int | Iterable[int]) -> list[int]:
         """Removes games with all their records, and gives the ids of the records that the store had."""
-        return self._writer.remove(_ids(games))
+        ids = _ids(games)
+        removed = self._work(lambda: self._writer.remove(ids))
+        if ids and not removed:
+            warn.warn("the store has none of these games")
+        return removed
 
     def keep_last(self, count: int) -> list[int]:
         """Removes all but the newest games, and gives the ids of those that went."""
-        return self._writer.keep_last(natural("the count", count))
+        return self._work(lambda: self._writer.keep_last(natural("the count", count)))
 
     def edit(
         self, games: int | Iterable[int], *, set: Mapping[str, object] | None = None, unset: str | Iterable[str] = ()
@@ -157,11 +184,15 @@ class Writer:
         A property that is set to `None` is unset.
         """
         changes = {**_texts(set), **dict.fromkeys(listed(unset))}
-        return self._writer.edit(_ids(games), changes)
+        _understood(changes)
+        ids = _ids(games)
+        edit = functools.partial(self._writer.edit, ids, changes)
+        return self._work(edit) if len(ids) > 1 else edit()
 
-    def dedupe(self, **filters: Unpack[keywords.GameFilters]) -> Reply:
+    def dedupe(self, **filters: Unpack[keywords.GameFilters]) -> replies.Copies:
         """Links the records of each played game, where no import or merge has. Nothing is removed."""
-        return reply(self._writer.dedupe(fields(filters)))
+        given = self.snapshot()._filters(filters)
+        return read(replies.Copies, self._work(lambda: self._writer.dedupe(given)))
 
     def join(self, records: Iterable[int]) -> int:
         """Says for good that these records are of one game, and gives the id of its lead."""
@@ -177,7 +208,10 @@ class Writer:
 
     def unalias(self, name: str) -> int:
         """Undoes one alias, or all those of the player who goes by this name."""
-        return self._writer.unalias(name)
+        changed = self._writer.unalias(name)
+        if not changed:
+            warn.warn(f"{name!r} is no alias, and has none")
+        return changed
 
     def comment(self, on: int | Board, text: Bytes, *, tag: str | None = None, source: str = "") -> int:
         """Adds a comment to a node or a board, and gives its id. With a `tag` it is a program's bytes, and no text."""
@@ -235,18 +269,19 @@ class Writer:
 
     def snapshot(self) -> Store:
         """The store as a commit would leave it now. It cannot be pickled."""
-        return Store(Commit.of(self.path, self._writer.snapshot()))
+        return Store(Commit.of(self.path, self._work(self._writer.snapshot, grace=_COMMIT_GRACE_SECONDS)))
 
     def commit(self) -> None:
         """Makes all changes so far durable and visible, at once."""
-        self._writer.commit()
+        self._work(self._writer.commit, grace=_COMMIT_GRACE_SECONDS)
 
     def compact(self) -> None:
         """Commits, and rewrites the store in the writer's layout without what has been removed or replaced."""
-        self._writer.compact()
+        self._work(self._writer.compact)
 
     def close(self) -> None:
         """Discards what has not been committed, and lets the next writer in. It waits for other threads' calls."""
+        _LOCKS.pop(self, None)
         self._writer.close(commit=False)
 
     def __enter__(self) -> Self:
@@ -255,10 +290,107 @@ class Writer:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        self._writer.close(commit=error is None)
+        if error is not None:
+            return self.close()
+        if self._was_stopped:
+            raise ClosedError("a call was stopped halfway, so the work since the last commit is lost")
+        _LOCKS.pop(self, None)
+        interruptibly(lambda: self._writer.close(commit=True), grace=_COMMIT_GRACE_SECONDS)
+
+    # While Python exits, the module `warnings` may go before this does.
+    def __del__(self, warn: Callable[[str, type[Warning], int], None] = warnings.warn) -> None:
+        if "_writer" in vars(self) and self._writer.has_changes():
+            warn(f"the writer of {str(self.path)!r} was dropped, and its uncommitted work is lost", UserWarning, 2)
 
     def __repr__(self) -> str:
         return f"<okonomi.Writer {str(self.path)!r}{', closed' if self._writer.is_closed() else ''}>"
+
+    def _work(
+        self,
+        work: Callable[[], T],
+        task: _native.Task | None = None,
+        tick: Callable[[], None] = lambda: None,
+        grace: float = 0,
+    ) -> T:
+        """Does work that may take long. If that is left half done, the writer is closed."""
+        try:
+            return interruptibly(work, task, tick, grace)
+        except BaseException as error:
+            if not self._writer.is_closed() and (self._was_stopped or self._writer.has_failed()):
+                self._was_stopped = True
+                self.close()
+                error.add_note("The writer has been closed, and the store keeps its last commit.")
+            raise
+
+
+# The descriptor of each open writer's lock.
+_LOCKS: weakref.WeakKeyDictionary[Writer, int] = weakref.WeakKeyDictionary()
+
+
+def _leave_locks_to_the_parent() -> None:
+    while _LOCKS:
+        os.close(_LOCKS.popitem()[1])
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_leave_locks_to_the_parent)
+
+
+def salvage(damaged: StrPath, destination: StrPath, **layout: Unpack[keywords.Layout]) -> replies.Salvaged:
+    """Copies all that is intact in a damaged store to a folder that is missing or empty, and lists the `losses`."""
+    settings = _settings(layout, create=True)
+    report = read(replies.Salvaged, interruptibly(lambda: _native.salvage(damaged, destination, settings)))
+    if report.losses:
+        warn.warn(f"not all could be read: `losses` lists {len(report.losses)}, first {report.losses[0].cause.message}")
+    return report
+
+
+def _settings(layout: keywords.Layout, create: bool) -> dict[str, object]:
+    arguments.require_known(layout, keywords.Layout)
+    stride, threads, memory = layout.get("stride"), layout.get("threads"), layout.get("memory")
+    return {
+        "create": bool(create),
+        "small": bool(layout.get("small")),
+        "stride": None if stride is None else str(stride),
+        "index": layout.get("index"),
+        "pattern_index": layout.get("pattern_index"),
+        "threads": None if threads is None else natural("threads", threads),
+        "memory": None if memory is None else natural("memory", memory),
+    }
+
+
+def _combiner(
+    combine: Callable[[Explored, Value], Bytes], task: _native.Task
+) -> Callable[[explored.Key, bytes, tuple[bytes, int]], bytes]:
+    def combined(key: explored.Key, theirs: bytes, ours: tuple[bytes, int]) -> bytes:
+        try:
+            return as_bytes(combine(Explored(*key, theirs), Value(*ours)))
+        except BaseException:
+            task.cancel()
+            raise
+
+    return combined
+
+
+def _policy(row: ArrayLike | None) -> bytes:
+    """One move's policy as 32-bit floats, or no bytes for none."""
+    try:
+        numbers = np.asarray(np.nan if row is None else row, np.float32)
+    except (TypeError, ValueError) as error:
+        raise WrongTypeError(f"a policy must be numbers: {error}") from None
+    if numbers.size and np.isnan(numbers).all():
+        return b""
+    if numbers.ndim != 1 or not numbers.size:
+        raise InvalidError(f"the policy of a move must be one row of numbers, and has the shape {numbers.shape}")
+    return numbers.tobytes()
+
+
+def _understood(properties: Mapping[str, str | None]) -> dict[str, str]:
+    """Those that have values, after a warning for each that filters cannot read."""
+    given = {name: value for name, value in properties.items() if value is not None}
+    for name in _native.Writer.not_understood(given):
+        warn.warn(f"the value of {name} is stored as written, but filters cannot read it")
+    return given
 
 
 def _texts(properties: Mapping[str, object] | None) -> dict[str, str | None]:

@@ -9,11 +9,13 @@ mod compact;
 mod completions;
 mod dedupe;
 mod edit;
+mod explored;
 mod export;
 mod failure;
 mod games;
 mod import;
 mod info;
+mod interrupt;
 mod lookup;
 mod merge;
 mod output;
@@ -33,6 +35,7 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use okonomi::Cancel;
 
 use failure::{CommandResult, Failure};
 use output::{Output, escape_lines, note, write_stderr};
@@ -67,6 +70,7 @@ enum Command {
     Info(info::Args),
     Comment(comment::Args),
     Comments(comments::Args),
+    Explored(explored::Args),
     Edit(edit::Args),
     Alias(alias::Args),
     Dedupe(dedupe::Args),
@@ -84,6 +88,23 @@ enum Command {
 }
 
 impl Command {
+    /// Whether it may have temporary files to delete before it ends.
+    fn may_write(&self) -> bool {
+        use Command::*;
+        !matches!(
+            self,
+            Lookup(_)
+                | Search(_)
+                | Games(_)
+                | Players(_)
+                | Comments(_)
+                | Explored(_)
+                | Verify(_)
+                | Serve(_)
+                | Cards(_)
+        )
+    }
+
     fn run(self, out: &mut Output) -> CommandResult {
         match self {
             Self::Import(args) => args.run(out),
@@ -97,6 +118,7 @@ impl Command {
             Self::Info(args) => args.run(out),
             Self::Comment(args) => args.run(out),
             Self::Comments(args) => args.run(out),
+            Self::Explored(args) => args.run(out),
             Self::Edit(args) => args.run(out),
             Self::Alias(args) => args.run(out),
             Self::Dedupe(args) => args.run(out),
@@ -116,7 +138,9 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    match run() {
+    let outcome = run();
+    interrupt::obey();
+    match outcome {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Failed(cause)) => {
             note("error", cause);
@@ -141,7 +165,8 @@ fn main() -> ExitCode {
 fn run() -> CommandResult {
     let cli = Cli::try_parse().map_err(Failure::Arguments)?;
     let mut out = Output::new(cli.json);
-    let outcome = cli.command.run(&mut out);
+    let cancel = if cli.command.may_write() { interrupt::catch()? } else { Cancel::new() };
+    let outcome = cancel.during(|| cli.command.run(&mut out));
     // What was printed before a failure still counts, and comes before the message.
     outcome.and(out.flush())
 }

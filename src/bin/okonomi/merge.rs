@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use okonomi::games::Skip;
 use okonomi::store::MergeReport;
-use okonomi::{Filter, Store};
+use okonomi::{Filter, Store, Writer};
 use serde::Serialize;
 
 use crate::failure::CommandResult;
@@ -34,6 +34,9 @@ pub struct Args {
     /// Which duplicates are left out. With none, no record is linked to its game either
     #[arg(long, default_value_t, value_name = "none|identical")]
     skip: Skip,
+    /// Whose value an explored position gets if both stores have one
+    #[arg(long, value_enum, default_value = "keep")]
+    values: Values,
     /// Also remove the games here that have gone from the sources
     #[arg(long)]
     removals: bool,
@@ -44,6 +47,14 @@ pub struct Args {
     filter: Filter,
     #[command(flatten)]
     writing: WritingArgs,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Values {
+    /// The one here stays
+    Keep,
+    /// The source's takes its place
+    Replace,
 }
 
 /// What came from one store.
@@ -64,9 +75,13 @@ impl Args {
         sources.iter().try_for_each(|source| tell_names(source, &self.filter))?;
         let (writer, _scratch) = self.writing.open(&self.destination, self.dry_run)?;
 
+        let merge = match self.values {
+            Values::Keep => Writer::merge,
+            Values::Replace => Writer::merge_replacing,
+        };
         let mut merges = Vec::new();
         for (source, path) in sources.iter().zip(&self.stores) {
-            let mut merged = Merged::new(path, writer.merge(source, &self.filter, self.skip)?);
+            let mut merged = Merged::new(path, merge(&writer, source, &self.filter, self.skip)?);
             if self.removals {
                 merged.removed = Some(writer.merge_removals(source, &self.filter)?.len() as u64);
             }
@@ -103,6 +118,8 @@ impl fmt::Display for Merged {
             (report.edited_games, "game", "edited"),
             (report.aliases, "alias", "changed"),
             (report.values, "explored position", "added"),
+            (report.values_changed, "value", "replaced"),
+            (report.values_left_out, "explored position", "left out by the filters"),
             (report.duplicates, "duplicate", "skipped"),
         ];
         for (number, noun, fate) in others.into_iter().filter(|&(number, ..)| number > 0) {
@@ -113,6 +130,13 @@ impl fmt::Display for Merged {
                 f,
                 "\n  {} here that the source no longer has; --removals takes those",
                 count(report.removals, "game")
+            )?;
+        }
+        if report.value_conflicts > 0 && report.values_changed == 0 {
+            write!(
+                f,
+                "\n  {} kept in conflict with the source; --values replace takes its own",
+                count(report.value_conflicts, "value")
             )?;
         }
         for conflict in &report.conflicts {

@@ -63,6 +63,15 @@ pub struct Args {
     /// Also write the legal moves
     #[arg(long, requires = "out")]
     legal: bool,
+    /// Also write the policy behind each next move, turned with its board
+    #[arg(long, requires = "out")]
+    policy: bool,
+    /// Also write each game's ranks, rules and handicap, and how it ended
+    #[arg(long, requires = "out")]
+    facts: bool,
+    /// Allow --data with --random-symmetry, which cannot turn it
+    #[arg(long, requires = "data")]
+    data_names_no_points: bool,
     /// Also write the data that was stored with each next move
     #[arg(long, requires = "out")]
     data: bool,
@@ -164,6 +173,9 @@ impl Args {
             .given(self.history, Sampler::history)
             .liberties(self.liberties)
             .legal_moves(self.legal)
+            .policy(self.policy)
+            .facts(self.facts)
+            .data_names_no_points(self.data_names_no_points)
             .data(self.data))
     }
 }

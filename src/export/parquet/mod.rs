@@ -16,17 +16,17 @@ use crate::engine::Staged;
 use crate::export::ExportReport;
 use crate::filter::{Filter, Scope};
 use crate::games::{GameEntry, MoveNumbers, StoredGame};
-use crate::go::{Board, Color, Move, Points, Size, Symmetry, Target, comment_of};
+use crate::go::{Board, Color, Move, Points, Position, Size, Symmetry, Target, comment_of};
 use crate::store::{GameId, NodeId, Result, Store};
+use crate::values::Explored;
 
 impl Store {
-    /// Writes the games and comments that a filter keeps to a new folder of Parquet tables, which appears only
+    /// Writes all that a filter keeps to a new folder of Parquet tables, which appears only
     /// when it is whole. A path that exists is refused.
     ///
-    /// The tables are `BoardState`, `Move`, `Node`, `Comment`, `TextComment`, `DataComment`, `GameTree` and
-    /// `Game`, each a folder of parts; `docs/scaling-out.md` has their columns. `BoardState` has each distinct
+    /// Each table is a folder of parts; `docs/scaling-out.md` has their columns. `BoardState` has each distinct
     /// board once, as [`Board::packed`](crate::Board::packed) gives it, so a join on it answers as a lookup
-    /// without symmetry and with ko marks does. Explored positions are left out.
+    /// without symmetry and with ko marks does.
     ///
     /// The memory that it takes does not grow with the number of games.
     ///
@@ -93,6 +93,20 @@ impl<'a> Exporter<'a> {
             let ((segment, offset), added) = placed?;
             self.add_added_comment(&added, self.states.stand_in(segment, offset))?;
         }
+        for explored in self.store.kept_explored(self.filter) {
+            let Explored { position: Position { board, to_play }, context, value } = explored?;
+            let size = board.size();
+            self.sizes.insert(size);
+            self.tables.push(rows::ExploredPosition {
+                state: board.packed(),
+                width: size.columns(),
+                height: size.rows(),
+                to_play: to_play.to_string(),
+                context: context.bytes(),
+                banned: Vec::from_iter(context.banned().iter().map(|point| point.to_string())).join(" "),
+                value,
+            })?;
+        }
         let sharing = |len: usize| self.sizes.iter().filter(|size| size.packed_len() == len).count();
         Ok(ExportReport {
             games: self.tables.rows::<rows::Game>(),
@@ -114,12 +128,27 @@ impl<'a> Exporter<'a> {
             Some(part) => self.add_copy(game, part, nodes.clone())?,
             None => self.add_lead(game, nodes.clone())?,
         }
+        if segment.has_data() {
+            nodes.clone().try_for_each(|node| self.add_data(segment.node_id(node), game.size()?))?;
+        }
         for node in game.detailed_nodes()?.filter(|node| nodes.contains(node)) {
             if let Some(text) = comment_of(&game.details(node)?.properties) {
                 self.add_comment(segment.node_id(node).0 as i64, &CommentBody::Text(text), game.source()?)?;
             }
         }
         Ok(())
+    }
+
+    fn add_data(&mut self, id: NodeId, size: Size) -> Result<()> {
+        let node = id.0 as i64;
+        for (index, weight) in
+            self.store.policy(id)?.into_iter().flatten().enumerate().filter(|it| it.1 != 0.0)
+        {
+            let (x, y) = size.point_at(index).map(|point| (point.x(), point.y())).unzip();
+            self.tables.push(rows::Policy { node, x, y, weight: weight.into() })?;
+        }
+        let data = self.store.data(id)?;
+        if data.is_empty() { Ok(()) } else { self.tables.push(rows::NodeData { uid: node, data }) }
     }
 
     fn add_lead(&mut self, game: StoredGame<'_>, nodes: Range<u32>) -> Result<()> {
@@ -215,6 +244,8 @@ impl<'a> Exporter<'a> {
                 if state == uid {
                     self.add_board(uid, &added.board)?;
                 }
+                let comment = self.tables.rows::<rows::Comment<'_>>() as i64;
+                self.tables.push(rows::PositionComment { uid: comment, state })?;
                 let (game, parent, move_number, main_line) = Default::default();
                 self.tables.push(rows::Node { uid, state, game, parent, move_number, main_line })?;
                 uid
@@ -269,5 +300,6 @@ fn game_row(entry: GameEntry) -> rows::Game {
         file: entry.file,
         index: entry.index,
         source: entry.source,
+        day: info.date,
     }
 }

@@ -1,6 +1,7 @@
 //! The tables and their columns. docs/scaling-out.md says what each column means.
 
 use super::table::{Column, Field, Kind};
+use crate::go::Date;
 
 /// The name of a table, and the name and type of each of its columns.
 pub(super) type Schema = (&'static str, &'static [(&'static str, Kind)]);
@@ -111,5 +112,29 @@ tables! {
         "file" file: Option<String>,
         "fileIndex" index: u32,
         "source" source: Option<String>,
+        "day" day: Option<Date>,
+    }
+    PositionComment {
+        "UID" uid: i64,
+        "boardStateID" state: i64,
+    }
+    NodeData<'a> {
+        "UID" uid: i64,
+        "data" data: &'a [u8],
+    }
+    Policy {
+        "nodeID" node: i64,
+        "x" x: Option<u8>,
+        "y" y: Option<u8>,
+        "weight" weight: f64,
+    }
+    ExploredPosition<'a> {
+        "state" state: &'a [u8],
+        "width" width: u8,
+        "height" height: u8,
+        "toPlay" to_play: String,
+        "context" context: &'a [u8],
+        "banned" banned: String,
+        "value" value: &'a [u8],
     }
 }

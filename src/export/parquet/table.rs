@@ -16,6 +16,7 @@ use parquet::schema::types::Type;
 
 use super::rows::{Row, SCHEMAS, Schema};
 use crate::engine::Staged;
+use crate::go::Date;
 use crate::store::Result;
 
 /// A row group ends at this many rows or this many bytes of text and blobs. That bounds the memory.
@@ -173,6 +174,7 @@ pub(super) enum Kind {
     Integer,
     BigInt,
     Double,
+    Date,
     Text,
     Blob,
 }
@@ -181,13 +183,17 @@ impl Kind {
     pub fn field(self, name: &str) -> ParquetResult<Type> {
         let physical = match self {
             Self::Boolean => Physical::BOOLEAN,
-            Self::Integer => Physical::INT32,
+            Self::Integer | Self::Date => Physical::INT32,
             Self::BigInt => Physical::INT64,
             Self::Double => Physical::DOUBLE,
             Self::Text | Self::Blob => Physical::BYTE_ARRAY,
         };
         Type::primitive_type_builder(name, physical)
-            .with_logical_type((self == Self::Text).then_some(LogicalType::String))
+            .with_logical_type(match self {
+                Self::Text => Some(LogicalType::String),
+                Self::Date => Some(LogicalType::Date),
+                _ => None,
+            })
             .with_repetition(Repetition::OPTIONAL)
             .build()
     }
@@ -274,6 +280,19 @@ impl Field for f64 {
 
     fn append_to(&self, column: &mut Column) {
         column.push(self.to_bits() as i64);
+    }
+}
+
+/// The days from 1970 to its first day.
+impl Field for Date {
+    const KIND: Kind = Kind::Date;
+
+    fn append_to(&self, column: &mut Column) {
+        // In a year that starts with March, the leap day comes last.
+        let months = 12 * i64::from(self.year()) + i64::from(self.month().unwrap_or(1)) - 3;
+        let year = months / 12;
+        let days = 365 * year + year / 4 - year / 100 + year / 400 + (153 * (months % 12) + 2) / 5;
+        column.push(days + i64::from(self.day().unwrap_or(1)) - 719_469);
     }
 }
 

@@ -5,11 +5,15 @@
 mod date;
 mod outcome;
 mod player;
+mod rule_set;
+
+use std::borrow::Cow;
 
 pub use date::Date;
 pub use outcome::{Outcome, Points, Reason, Winner};
 pub use player::{Rank, plain_name};
 pub(crate) use player::{Words, fold, is_team, without_rating};
+pub use rule_set::RuleSet;
 
 use super::{Color, EditError, Game, GameNode, NodeIndex, Point, star_lines, text};
 
@@ -91,35 +95,13 @@ impl Game {
         }
     }
 
-    /// Sets `KM` on the root, so that [`Game::info`] and a store give exactly this komi.
-    ///
-    /// In a file, `KM[3.75]` counts stones as Chinese rules do, and stands for 7.5 points. A komi that would be
-    /// read in such a unit is written with its sign, `KM[+3.75]`, which is always points.
-    ///
-    /// ```
-    /// use okonomi::{Game, Size};
-    ///
-    /// let mut game = Game::new(Size::STANDARD);
-    /// game.set_komi("3.75".parse()?);
-    /// assert_eq!(game.info().komi.map(|komi| komi.to_f64()), Some(3.75));
-    /// # Ok::<(), okonomi::go::ParseError>(())
-    /// ```
+    /// Sets `KM` on the root.
     pub fn set_komi(&mut self, komi: Points) {
-        let plain = komi.to_string();
-        // What 0 stands for in a record from Fox depends on the rest of it.
-        let is_plain =
-            self.read_komi(&plain) == Some(komi) && (komi.hundredths() != 0 || !self.is_from_fox());
-        let text = if is_plain {
-            plain
-        } else if komi.hundredths() >= 0 {
-            format!("+{plain}")
-        } else {
-            format!("{plain} points")
-        };
-        self.set_property(NodeIndex::ROOT, "KM", &text).expect("every game has a root, and KM is a name");
+        self.set_property(NodeIndex::ROOT, "KM", &komi.to_string())
+            .expect("every game has a root, and KM is a name");
     }
 
-    /// Gives the root these values of a property, which may be none. Information about the whole game can be
+    /// Gives the root these values as a file has them, or none. Information about the whole game can be
     /// written anywhere on the main line, so it is taken off the later nodes too.
     pub(crate) fn set_game_property(&mut self, name: &str, values: &[String]) -> Result<(), EditError> {
         let reach = if is_game_information(name) { usize::MAX } else { 1 };
@@ -127,7 +109,7 @@ impl Game {
         for node in holders.map(GameNode::index).collect::<Vec<_>>() {
             self.remove_property(node, name);
         }
-        values.iter().try_for_each(|value| self.add_property(NodeIndex::ROOT, name, value))
+        values.iter().try_for_each(|value| self.add_as_written(NodeIndex::ROOT, name, value))
     }
 }
 
@@ -189,6 +171,31 @@ fn read_handicap(text: &str) -> Option<u8> {
     ["", "stone", "stones", "子", "子局", "점"].contains(&unit.trim()).then_some(stones)?.try_into().ok()
 }
 
+/// A value that a program gives, in a form that no game reads in another unit than points.
+pub(crate) fn as_given<'a>(name: &str, value: &'a str, is_from_fox: impl Fn() -> bool) -> Cow<'a, str> {
+    let text = value.trim();
+    let is_odd = |komi: Points| match komi.hundredths().unsigned_abs() {
+        0 => is_from_fox(),
+        size => matches!(size, 275 | 325 | 375) || size % 2500 == 0,
+    };
+    match name {
+        "KM" if !text.starts_with('+') && text.parse().is_ok_and(is_odd) => {
+            if text.starts_with('-') { format!("{text} points") } else { format!("+{text}") }.into()
+        }
+        "RE" if Outcome::read_standard(text)
+            .and_then(|outcome| outcome.margin)
+            .is_some_and(|margin| has_quarter(margin) || is_from_fox()) =>
+        {
+            format!("{text} points").into()
+        }
+        _ => value.into(),
+    }
+}
+
+fn has_quarter(points: Points) -> bool {
+    points.hundredths() % 50 != 0 && points.hundredths() % 25 == 0
+}
+
 /// Komi, margins and handicaps that servers write otherwise than SGF means them.
 impl Game {
     pub(crate) fn is_from_fox(&self) -> bool {
@@ -197,11 +204,10 @@ impl Game {
 
     /// Whether its rules allow the suicide of a group. None allows that of a single stone.
     pub(crate) fn allows_suicide(&self) -> bool {
-        let rules = Written::of(self).rules.unwrap_or_default().to_ascii_lowercase();
-        let mut words = rules.split(|letter: char| !letter.is_ascii_alphabetic());
+        let rules = Written::of(self).rules.unwrap_or_default();
         // The first is how KataGo spells its rules out.
-        ["sui1", "tromp", "zealand"].iter().any(|part| rules.contains(part))
-            || words.any(|word| ["nz", "goe", "ing", "tt"].contains(&word))
+        rules.to_ascii_lowercase().contains("sui1")
+            || matches!(RuleSet::read(rules), Some(RuleSet::NewZealand | RuleSet::Ing | RuleSet::TrompTaylor))
     }
 
     /// The handicap of a record that says it has none, and has the stones as Black's first moves. Fox writes them
@@ -266,7 +272,7 @@ impl Game {
     pub(crate) fn read_outcome(&self, text: &str, komi: Option<Points>) -> Option<Outcome> {
         // Any other form names its unit.
         let Some(outcome) = Outcome::read_standard(text) else { return Outcome::read(text) };
-        let has_quarter = |points: Points| points.hundredths().abs() % 50 == 25;
+
         let is_in_stones = |margin: &Points| match komi {
             Some(komi) if has_quarter(komi) => false,
             // With half a point of komi a margin in stones always has a quarter.

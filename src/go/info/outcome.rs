@@ -46,18 +46,45 @@ impl FromStr for Winner {
     }
 }
 
-/// How a game was won.
+/// How a game ended. Reads and prints as `score`, `resign`, `time` or `forfeit`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reason {
     /// By counting.
-    Score,
+    Score = 1,
     /// The loser resigned.
     Resignation,
     /// The loser ran out of time.
     Time,
     /// The loser broke a rule or did not play.
     Forfeit,
+}
+
+impl Reason {
+    const NAMES: [(Self, &str); 5] = [
+        (Self::Score, "score"),
+        (Self::Resignation, "resign"),
+        (Self::Time, "time"),
+        (Self::Forfeit, "forfeit"),
+        (Self::Resignation, "resignation"),
+    ];
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize - 1].1)
+    }
+}
+
+impl FromStr for Reason {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let named = Self::NAMES.into_iter().find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
+        named
+            .map(|(reason, _)| reason)
+            .ok_or_else(|| ParseError::expected("score, resign, time or forfeit", text))
+    }
 }
 
 /// The result of a game. Prints as in SGF: `B+3.5`, `W+R`, `Draw`.
@@ -133,6 +160,11 @@ fn next_word(text: &str) -> (Word, &str) {
 
 impl Outcome {
     const DRAW: Self = Self { winner: Winner::Draw, margin: None, reason: None };
+
+    /// How the game ended, if the record says. A draw was counted.
+    pub fn ended(self) -> Option<Reason> {
+        self.reason.or((self.winner == Winner::Draw).then_some(Reason::Score))
+    }
 
     /// Reads `RE`. A void, unfinished or unclear result is none.
     pub(crate) fn read(text: &str) -> Option<Self> {
@@ -216,7 +248,7 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// An amount of points, exact to a hundredth: a komi or a margin. Reads and prints as `6.5`.
+/// An amount of points, to the nearest hundredth: a komi or a margin. Reads and prints as `6.5`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Points(i32);
 
@@ -280,18 +312,16 @@ fn fraction(text: &str) -> Option<(i64, &str)> {
     fractions.iter().find_map(|&(name, value)| Some((value, text.strip_prefix(name)?)))
 }
 
-/// An unsigned decimal number in hundredths, if it has no finer part.
+/// An unsigned decimal number in hundredths, rounded.
 fn decimal(text: &str) -> Option<(i64, &str)> {
     let (whole, rest) = text::digits(text);
     let (part, rest) = rest.strip_prefix(['.', ',']).map_or(("", rest), text::digits);
-    if whole.is_empty() && part.is_empty()
-        || whole.len() > 9
-        || part.bytes().skip(2).any(|digit| digit != b'0')
-    {
+    if whole.is_empty() && part.is_empty() || whole.len() > 9 {
         return None;
     }
-    let digits = whole.bytes().chain(part.bytes().chain([b'0'; 2]).take(2));
-    Some((digits.fold(0, |value, digit| value * 10 + i64::from(digit - b'0')), rest))
+    let digits = whole.bytes().chain(part.bytes().chain([b'0'; 3]).take(3));
+    let thousandths = digits.fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
+    Some(((thousandths + 5) / 10, rest))
 }
 
 impl fmt::Display for Points {

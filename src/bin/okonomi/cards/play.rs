@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use okonomi::cards::{Deck, Hand, Mistake, Order, Play, Puzzle, Rules, Score, Step};
+use okonomi::cards::{Deck, Hand, Mistake, MistakeKind, Order, Play, Puzzle, Rules, Score, Step};
 use okonomi::export::Staged;
 use serde::Serialize;
 
@@ -16,12 +16,12 @@ use crate::output::{Output, write_stderr};
 /// How much of a line is kept: enough that what is cut here is still too long for an answer.
 const LINE_BYTES: u64 = 1 << 16;
 
-const HELP: &str = "Type an answer, or: hint, solution, score, help, quit.";
+const HELP: &str = "Type an answer, or: hint, solution or skip, score, help, quit.";
 
 /// Play in the terminal
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Type an answer such as (A + 2) x 8 / 1, or: hint, solution, score, help, quit.
+Type an answer such as (A + 2) x 8 / 1, or: hint, solution or skip, score, help, quit.
 A hand is worth 3 points, less 1 for each of its two hints.
 
 Examples:
@@ -106,12 +106,12 @@ impl Args {
             let Some(line) = read_line()? else { break };
             let event = match line.trim().to_lowercase().as_str() {
                 "" => continue,
-                "quit" | "exit" => break,
+                "quit" | "q" | "exit" => break,
                 "hint" | "h" => {
                     let hint = play.take_hint();
                     Event::Hint { hint: hint.to_string(), steps: hint.steps().collect() }
                 }
-                "solution" | "s" => {
+                "solution" | "s" | "skip" | "next" | "pass" => {
                     let solution = play.give_up();
                     let steps = solution.steps().to_vec();
                     Event::Solution { solution: solution.to_string(), value: solution.value(), steps }
@@ -177,6 +177,9 @@ impl fmt::Display for Event {
             }
             Self::Hand { number, hand, .. } => write!(f, "\nHand {number}: {hand}"),
             Self::Right { points, total } => write!(f, "Right! +{points}, for a score of {total}."),
+            Self::Wrong { mistake } if mistake.kind() == MistakeKind::Unfinished => {
+                write!(f, "That is unfinished: {mistake}.")
+            }
             Self::Wrong { mistake } => write!(f, "No: {mistake}."),
             Self::Hint { hint, .. } => write!(f, "Hint: {hint}."),
             Self::Solution { solution, value, .. } => write!(f, "Solution: {solution} = {value}"),

@@ -2,8 +2,8 @@
 
 mod narrator;
 
+use std::fs;
 use std::path::PathBuf;
-use std::{fs, io};
 
 use indicatif::HumanBytes;
 use okonomi::api::Given;
@@ -17,7 +17,7 @@ use serde::Serialize;
 use self::narrator::Narrator;
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
-use crate::shared::input::is_stdin;
+use crate::shared::input::{is_stdin, open};
 use crate::shared::wording::count;
 use crate::shared::writing::{WritingArgs, bytes};
 
@@ -164,9 +164,13 @@ impl Args {
             .given(self.encoding, Import::encoding)
             .given(self.max_unpacked, Import::max_unpacked_bytes)
             .observer(|event| narrator.observe(event));
-        let import = self.paths.iter().fold(import, |import, path| {
-            if is_stdin(path) { import.reader("-", io::stdin()) } else { import.path(path) }
-        });
+        let import = self.paths.iter().try_fold(import, |import, path| {
+            if is_stdin(path) {
+                open(path).map(|stdin| import.reader("-", stdin))
+            } else {
+                Ok(import.path(path))
+            }
+        })?;
         let report = writer.import_with(import).map_err(with_remedy)?;
         if self.dry_run {
             return Ok(Imported { report, ..Imported::default() });

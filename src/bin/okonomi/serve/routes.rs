@@ -12,7 +12,7 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use okonomi::api::{Cost, Fields, Request, Selection};
-use okonomi::{Cancel, GameId, Store, sgf};
+use okonomi::{GameId, Store, sgf};
 use tokio::time::timeout;
 
 use super::reply::{Content, JSON, Refusal, Reply};
@@ -30,9 +30,9 @@ type Shared = State<Arc<Served>>;
 type Id = Result<Path<String>, PathRejection>;
 
 /// The queries whose routes have their names.
-const QUERIES: [&str; 12] = [
-    "aliases", "comments", "diagram", "games", "info", "lookup", "players", "position", "record", "review",
-    "search", "tree",
+const QUERIES: [&str; 13] = [
+    "aliases", "comments", "diagram", "explored", "games", "info", "lookup", "players", "position", "record",
+    "review", "search", "tree",
 ];
 
 pub fn routes(served: Arc<Served>) -> Router {
@@ -69,7 +69,6 @@ impl<S: Sync> FromRequestParts<S> for Parameters {
 }
 
 async fn ask(State(served): Shared, name: &str, Parameters(fields): Parameters) -> Reply {
-    let _unless_answered = CancelOnDrop(fields.cancel.clone());
     let request = Request::read(name, fields)?;
     let places = match request.cost {
         Cost::Plain => &served.plain_lookups,
@@ -110,7 +109,6 @@ async fn game_sgf(State(served): Shared, id: Id, Parameters(fields): Parameters)
 }
 
 async fn export(State(served): Shared, Parameters(fields): Parameters) -> Reply {
-    let _unless_answered = CancelOnDrop(fields.cancel.clone());
     let filter_for = Selection::read(fields)?;
     let work = move |store: &Store| {
         let mut bytes = Vec::new();
@@ -127,13 +125,4 @@ async fn export(State(served): Shared, Parameters(fields): Parameters) -> Reply 
     };
     let disposition = (header::CONTENT_DISPOSITION, "attachment; filename=\"games.sgf\"");
     Ok(([disposition], served.answer(&served.searches, work).await?).into_response())
-}
-
-/// A handler is dropped when its client leaves, and this with it.
-struct CancelOnDrop(Cancel);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
 }

@@ -7,7 +7,7 @@ use std::{io, thread};
 use axum::body::{Body, Bytes};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use okonomi::Store;
+use okonomi::{Cancel, Store};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
@@ -143,8 +143,19 @@ impl Places {
         work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
         let place = self.enter().await?;
+        let cancel = Cancel::new();
+        let _unless_answered = CancelOnDrop(cancel.clone());
         // If the client leaves, the work keeps its place until it has stopped.
-        let done = tokio::task::spawn_blocking(move || (work(), place).0);
+        let done = tokio::task::spawn_blocking(move || (cancel.during(work), place).0);
         done.await.map_err(Refusal::internal)?
+    }
+}
+
+/// A handler is dropped when its client leaves, and this with it.
+struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
     }
 }

@@ -11,6 +11,7 @@ use okonomi::formats::Records;
 use okonomi::sgf::{Encoding, Record};
 
 use crate::failure::{CommandResult, Failure};
+use crate::interrupt;
 use crate::output::note;
 
 /// More than the library reads as a diagram.
@@ -26,7 +27,7 @@ pub fn shown(path: &Path) -> &Path {
 }
 
 pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
-    if is_stdin(path) { Ok(Box::new(io::stdin())) } else { Ok(Box::new(File::open(path)?)) }
+    if is_stdin(path) { Ok(Box::new(interrupt::stdin()?)) } else { Ok(Box::new(File::open(path)?)) }
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Failure {

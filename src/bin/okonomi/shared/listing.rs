@@ -1,6 +1,6 @@
 //! The parts of an answer as text: values, comments and matching games.
 
-use okonomi::api::{self, MarkLine, MatchLine, Names, Page, PartialName, Reply, UnknownName};
+use okonomi::api::{self, MarkLine, MatchLine, Names, Page, PartialName, Reply, UnknownName, ValueLine};
 use okonomi::comments::{Comment, CommentBody};
 use okonomi::go::Symmetry;
 use okonomi::lookup::Hit;
@@ -22,8 +22,7 @@ pub fn print_lists<N>(
     page: Page,
 ) -> CommandResult {
     for value in found.board.iter().flat_map(|board| &board.values) {
-        let turned = if value.symmetry == Symmetry::IDENTITY { "" } else { ", stored for a turned board" };
-        out.text(format_args!("\nValue with {} to play{turned}: {}", value.to_play, data(&value.bytes)))?;
+        out.text(format_args!("\n{}", value_text(value, size)))?;
     }
     for found in &found.comments {
         print_comment(out, &found.comment, found.move_number, found.hit, size)?;
@@ -75,6 +74,16 @@ pub fn print_comment(
         marks if marks.is_empty() => Ok(()),
         marks => out.text(format_args!("Marks: {marks}")),
     }
+}
+
+pub fn value_text(value: &ValueLine, size: Size) -> String {
+    let mut text = format!("Value with {} to play", value.to_play);
+    if !value.context.is_empty() {
+        text += &format!(" in the context \"{}\"", value.context.escape_ascii());
+    }
+    value.banned.iter().for_each(|point| text += &format!(", {} banned", point.name(size)));
+    let turned = if value.symmetry == Symmetry::IDENTITY { "" } else { ", stored for a turned board" };
+    format!("{text}{turned}: {}", data(&value.bytes))
 }
 
 /// The length, and the first bytes in hexadecimal.

@@ -1,0 +1,42 @@
+//! `okonomi explored`.
+
+use std::path::PathBuf;
+
+use okonomi::api::{self, ExploredLine, Given};
+use okonomi::{Filter, Size, Store};
+
+use crate::failure::CommandResult;
+use crate::output::Output;
+use crate::shared::drawing::{Lettering, draw};
+use crate::shared::listing::value_text;
+
+/// List the positions for which an engine has stored values, in no useful order
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  okonomi explored go.okonomi --limit 5
+  okonomi explored go.okonomi --size 9 --json")]
+pub struct Args {
+    /// The store's folder
+    store: PathBuf,
+    /// Only those on this board: 19, 9, 9x5
+    #[arg(long, value_name = "N")]
+    size: Option<Size>,
+    /// The most to list [default: all]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> CommandResult {
+        let store = Store::open(&self.store)?;
+        let filter = Filter::new().given(self.size, Filter::size);
+        for line in api::explored(&store, &filter).take(self.limit.unwrap_or(usize::MAX)) {
+            out.print_with(&line?, |out, ExploredLine { board, value, .. }| {
+                out.text(draw(board, &Lettering::default(), None))?;
+                out.text(format_args!("{}\n", value_text(value, board.size())))
+            })?;
+        }
+        Ok(())
+    }
+}
