@@ -8,6 +8,7 @@ use std::path::Path;
 
 use common::{Rng, Shape, random_game};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use okonomi::games::Sort;
 use okonomi::{Batch, Epoch, Filter, Options, Sample, Size, Store, Writer};
 
 /// About two million positions, whose boards are too many for a processor's caches.
@@ -67,6 +68,41 @@ fn sample(c: &mut Criterion) {
     group.finish();
 }
 
+/// Batches with the policies of the first games, beside batches with their legal moves.
+fn policies(c: &mut Criterion) {
+    let scratch = tempfile::tempdir().unwrap();
+    let source = games(scratch.path());
+    let mut group = c.benchmark_group("policies");
+    group.throughput(Throughput::Elements(256));
+    for (kind, rarity) in [("every point", 1), ("a tenth of the points", 10)] {
+        let folder = tempfile::tempdir().unwrap();
+        let (writer, mut rng) = (Writer::open(&folder, Options::new()).unwrap(), Rng::new(1));
+        for entry in source.games(&Filter::new().size(Size::STANDARD), Sort::Id).take(5000) {
+            let mut game = source.game(entry.unwrap().id).unwrap();
+            for node in game.main_line().map(|node| node.index()).collect::<Vec<_>>() {
+                let policy =
+                    [(); 362].map(|()| rng.maybe(rarity, |rng| rng.between(1, 999) as f32).unwrap_or(0.0));
+                game.set_policy(node, &policy).unwrap();
+            }
+            writer.add(&game).unwrap();
+        }
+        let store = writer.snapshot().unwrap();
+        store.warm().unwrap();
+        let mut batch = Batch::default();
+        for (way, turns) in [("as stored", false), ("turned", true)] {
+            let sampler = store.sampler(&Filter::new(), 1).unwrap().random_symmetry(turns);
+            for (feature, mut sampler) in
+                [("legal", sampler.clone().legal_moves(true)), ("policy", sampler.policy(true))]
+            {
+                group.bench_function(format!("{kind}, {way}: {feature}"), |b| {
+                    b.iter(|| sampler.fill_batch(black_box(&mut batch), 256).unwrap());
+                });
+            }
+        }
+    }
+    group.finish();
+}
+
 /// An epoch that has a whole batch left.
 fn rewound(epoch: &mut Epoch) -> &mut Epoch {
     if epoch.remaining() < 256 {
@@ -75,5 +111,5 @@ fn rewound(epoch: &mut Epoch) -> &mut Epoch {
     epoch
 }
 
-criterion_group!(benches, sample);
+criterion_group!(benches, sample, policies);
 criterion_main!(benches);

@@ -15,7 +15,7 @@ from torch.utils.data import DataLoader
 import okonomi
 
 HISTORY = 4
-PLANES = 2 * HISTORY + 4
+FEATURES: list[okonomi.Feature] = ["liberties", "legal", "policy"]
 WIDTH = 32
 BATCH = 128
 
@@ -30,7 +30,7 @@ def planes(batch: dict[str, Tensor]) -> Tensor:
 
 def network() -> nn.Module:
     layers: list[nn.Module] = []
-    for inputs in [PLANES, WIDTH, WIDTH, WIDTH]:
+    for inputs in [2 * HISTORY + 4, WIDTH, WIDTH, WIDTH]:
         layers += [nn.Conv2d(inputs, WIDTH, 3, padding=1), nn.BatchNorm2d(WIDTH), nn.ReLU()]
     # The pass has a fixed score of 0, after those of the points.
     return nn.Sequential(*layers, nn.Conv2d(WIDTH, 1, 1), nn.Flatten(), nn.ConstantPad1d((0, 1), 0.0))
@@ -38,13 +38,12 @@ def network() -> nn.Module:
 
 def scores(model: nn.Module, batch: dict[str, Tensor]) -> Tensor:
     """A score for each move, and a low one for those that are illegal."""
-    raw: Tensor = model(planes(batch))
-    return raw.masked_fill(~batch["legal"], -30.0)
+    return torch.masked_fill(model(planes(batch)), ~batch["legal"], -30.0)
 
 
 def loader(positions: okonomi.Positions, count: int) -> DataLoader[okonomi.Batch]:
     """The first batches of an epoch, from two worker processes."""
-    batches = positions.batches(BATCH, seed=7, history=HISTORY, features=["liberties", "legal"], random_symmetry=True)
+    batches = positions.batches(BATCH, seed=7, history=HISTORY, features=FEATURES, random_symmetry=True)
     return DataLoader(batches[:count], batch_size=None, num_workers=2)  # type: ignore[arg-type]
 
 
@@ -55,7 +54,9 @@ def train(model: nn.Module, batches: DataLoader[okonomi.Batch]) -> None:
     start = ready = time.perf_counter()
     for number, batch in enumerate(batches):
         waited += time.perf_counter() - ready
-        loss = nn.functional.cross_entropy(scores(model, batch), batch["next_move"].long())
+        # The target is the stored policy where a move has one, and else the move itself.
+        target = batch["policy"].where(~batch["policy"].isnan(), torch.eye(362)[batch["next_move"].long()])
+        loss = nn.functional.cross_entropy(scores(model, batch), nn.functional.normalize(target, p=1))
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         optimizer.step()
@@ -67,7 +68,6 @@ def train(model: nn.Module, batches: DataLoader[okonomi.Batch]) -> None:
 
 
 def measure(model: nn.Module, batches: DataLoader[okonomi.Batch]) -> None:
-    model.eval()
     with torch.no_grad():
         right = torch.cat([scores(model, batch).argmax(dim=1) == batch["next_move"] for batch in batches])
     print(f"It predicts {right.float().mean():.1%} of {len(right)} moves from held-out games.")
@@ -82,7 +82,7 @@ def main() -> None:
     training, held_out = okonomi.open(args.store).positions(size=19).split(0.1)
     model = network()
     train(model, loader(training, args.batches))
-    measure(model, loader(held_out, 200))
+    measure(model.eval(), loader(held_out, 200))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 //! the last games, trains on one epoch of them, and prunes what older networks had worked out. The network is a toy:
 //! a weight for each point.
 
+use std::array::from_fn;
 use std::error::Error;
 use std::path::PathBuf;
 
@@ -16,24 +17,25 @@ const GAMES_PER_GENERATION: usize = 50;
 const WINDOW: u64 = 200;
 const MAX_MOVES: usize = 40;
 
-/// A byte for each point.
-type Policy = [u8; SIZE.area()];
+/// A weight for each point, and last for the pass.
+type Weights = [u8; SIZE.area() + 1];
 
 struct Network {
     generation: u8,
-    weights: Policy,
+    weights: Weights,
 }
 
 impl Network {
     /// The policy for a position, from the memory if this network has met the position before.
-    fn evaluate(&self, memory: &Writer, position: &Position) -> okonomi::Result<Policy> {
+    fn evaluate(&self, memory: &Writer, position: &Position) -> okonomi::Result<Weights> {
         let name = [self.generation];
         let context = Context::new(&name);
         if let Some(known) = memory.get_in(position, &context)? {
             // It may have been worked out for a turned copy of this position.
-            return Ok(turned(&known.bytes, |point| known.symmetry.turn_point(point, SIZE)));
+            let back = |point| SIZE.index_of(known.symmetry.inverse().turn_point(point, SIZE));
+            return Ok(from_fn(|index| known.bytes[SIZE.point_at(index).and_then(back).unwrap_or(index)]));
         }
-        let mut policy = [0; SIZE.area()];
+        let mut policy = [0; SIZE.area() + 1];
         for index in position.legal_moves().iter().filter_map(|point| SIZE.index_of(point)) {
             policy[index] = self.weights[index];
         }
@@ -43,35 +45,27 @@ impl Network {
 
     /// The next generation, from one pass over the window. It favours the points that the winners' policies did.
     fn train(&self, games: &Store) -> okonomi::Result<Self> {
-        let sampler = games.sampler(&Filter::new(), 1)?.random_symmetry(true).data(true);
+        let sampler = games.sampler(&Filter::new(), 1)?.random_symmetry(true).policy(true);
         let mut epoch = sampler.epoch(self.generation.into());
         let mut batch = Batch::default();
-        let mut sums = [0_u64; SIZE.area()];
+        let mut sums = [0.0; SIZE.area() + 1];
         while epoch.fill_batch(&mut batch, 256)? > 0 {
-            for (sample, policy) in batch.samples.iter().zip(batch.data_by_sample()) {
+            for (sample, policy) in batch.samples.iter().zip(batch.policy.chunks(sums.len())) {
                 if sample.outcome.is_some_and(|outcome| outcome.winner == sample.position.to_play.into()) {
-                    let policy = turned(policy, |point| sample.symmetry.turn_point(point, SIZE));
-                    sums.iter_mut().zip(policy).for_each(|(sum, weight)| *sum += u64::from(weight));
+                    sums.iter_mut().zip(policy).for_each(|(sum, weight)| *sum += weight);
                 }
             }
         }
-        let most = sums.into_iter().fold(1, u64::max);
-        Ok(Self { generation: self.generation + 1, weights: sums.map(|sum| (55 + 200 * sum / most) as u8) })
+        let most = sums.into_iter().fold(1.0, f32::max);
+        Ok(Self {
+            generation: self.generation + 1,
+            weights: sums.map(|sum| (55.0 + 200.0 * sum / most) as u8),
+        })
     }
-}
-
-fn turned(policy: &[u8], turn: impl Fn(Point) -> Point) -> Policy {
-    let mut turned = [0; SIZE.area()];
-    for (point, &weight) in SIZE.points().zip(policy) {
-        if let Some(index) = SIZE.index_of(turn(point)) {
-            turned[index] = weight;
-        }
-    }
-    turned
 }
 
 /// A point, drawn in proportion to its weight. `None` is a pass.
-fn choose(policy: &Policy, random: &mut u64) -> Option<Point> {
+fn choose(policy: &Weights, random: &mut u64) -> Option<Point> {
     *random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
     let total: u64 = policy.iter().map(|&weight| u64::from(weight)).sum();
     let mut left = (*random >> 33).checked_rem(total)?;
@@ -94,7 +88,7 @@ fn play(network: &Network, memory: &Writer, random: &mut u64) -> Result<Game, Bo
         let played = Move { color: position.to_play, point: choose(&policy, random) };
         position.play(played)?;
         node = game.add_move(node, played)?;
-        game.set_data(node, &policy)?;
+        game.set_policy(node, &policy.map(f32::from))?;
     }
     let black = position.board.stones().filter(|&(_, stone)| stone == okonomi::Color::Black).count();
     let result = if 2 * black > position.board.stones().count() { "B+" } else { "W+" };
@@ -106,7 +100,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let scratch = tempfile::tempdir()?;
     let path = std::env::args_os().nth(1).map_or_else(|| scratch.path().to_owned(), PathBuf::from);
     let writer = Writer::open(&path, Options::new())?;
-    let mut network = Network { generation: 0, weights: [100; SIZE.area()] };
+    let mut network = Network { generation: 0, weights: [100; SIZE.area() + 1] };
     let mut random = 1;
     let mut sizes = Vec::new();
     while network.generation < GENERATIONS {

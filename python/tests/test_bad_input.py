@@ -32,7 +32,7 @@ FOUR_AT_B19[69, 0, 1] = 4
         (lambda store: store.lookup(sinse=2016), WrongTypeError, "sinse"),
         (lambda store: store.lookup(since="spring"), InvalidError, "since: "),
         (lambda store: store.search(pattern="XO\nO"), InvalidError, "pattern: "),
-        (lambda store: store.positions(player="nobody"), InvalidError, "nothing to sample"),
+        (lambda store: store.positions(size=2), InvalidError, "nothing to sample"),
         (lambda store: store.positions().batches(8), InvalidError, "one board size"),
         (lambda store: store.positions(size=9)[10**6], okonomi.OutOfRangeError, "no position 1000000"),
         (lambda store: store.positions(size=9).split(2), InvalidError, "not from 0 to 1"),

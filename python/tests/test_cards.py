@@ -39,3 +39,15 @@ def test_steps_and_levels_are_those_of_the_command(tmp_path):
     assert (len(deck.at_level("easy")), cards.difficulty("1 1 1 1")) == (134, None)
     with pytest.raises(InvalidError, match="easy, medium or hard"):
         deck.at_level("tough")
+
+
+def test_a_game_is_played_saved_and_restored():
+    play = cards.Play(cards.Deck.build(rules="left-to-right"), seed=7)
+    assert (play.answer("1 +").mistake.kind, play.answer("1").points, len(play.take_hint().steps)) == (
+        "unfinished",
+        0,
+        1,
+    )
+    restored = cards.Play.restore(play.save())
+    assert restored.answer(play.give_up().solution).points == 2
+    assert (restored.score, play.score, restored.hand) == ((2, 1, 1, 1), (0, 0, 1, 1), play.hand)

@@ -113,7 +113,8 @@ def test_boards_by_id_are_found_again_under_any_symmetry(store):
 def test_exports_and_backups(store, tmp_path):
     assert store.export(tmp_path / "two.sgf", game=[3, 4]).games == 2
     assert (tmp_path / "two.sgf").read_text().startswith(store.game(3).sgf)
-    assert store.export(tmp_path / "none.sgf", game=[]).games == 0
+    with pytest.warns(UserWarning, match="no game"):
+        assert store.export(tmp_path / "none.sgf", game=[]).games == 0
     assert store.export(tmp_path / "split", size=9, split=True).games == len(list((tmp_path / "split").iterdir())) == 9
     store.export(tmp_path / "tables.parquet", game=1)
     assert list((tmp_path / "tables.parquet").glob("Move/*.parquet"))

@@ -150,8 +150,8 @@ def test_a_pickle_keeps_its_commit_or_says_that_it_is_gone(writer):
     writer.commit()
     assert (pickle.loads(pickled).count(), store.refresh().count()) == (36, 35)
     writer.compact()
-    with multiprocessing.get_context("spawn").Pool(1) as pool, pytest.raises(okonomi.CommitGoneError, match="commit"):
-        pool.apply(okonomi.Store.count, (store,))
+    with pytest.raises(okonomi.CommitGoneError, match="commit"):
+        pickle.loads(pickled).count()
     assert store.count() == 36
     with pytest.raises(okonomi.InvalidError, match="snapshot"):
         pickle.dumps(writer.snapshot())
@@ -162,3 +162,55 @@ def test_the_package_needs_only_numpy():
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     packages = {name.split(".")[0] for name in modules if not name.startswith("_")}
     assert packages - sys.stdlib_module_names - {"cython_runtime"} == {"numpy", "okonomi"}
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
+def test_workers_read_the_commit_that_they_were_given_while_a_writer_goes_on(writer, method):
+    context = multiprocessing.get_context(method)
+    with context.Pool(1) as pool:
+        writer.import_files(GAMES)
+        writer.commit()
+        early, late = (okonomi.open(writer.path).positions(size=9).batches(50) for _ in range(2))
+        pool.apply(len, (early,))
+        writer.keep_last(0)
+        writer.compact()
+        for batches in (early, late):
+            np.testing.assert_equal(pool.apply(operator.getitem, (batches, 1)), batches[1])
+    process = context.Process(target=operator.getitem, args=(late, 1))
+    process.start()
+    process.join()
+    assert process.exitcode == 0
+
+
+@pytest.mark.parametrize("size", [1, 2, 4])
+def test_every_shard_has_the_same_number_of_batches(writer, size):
+    for count in range(3, 15):
+        id = writer.add_game("pass " * count)
+        positions = writer.snapshot().positions(game=id)
+        shards = [positions.batches(size, shard=(rank, 3)) for rank in range(3)]
+        assert len({len(shard) for shard in shards}) == 1
+        assert all(0 < len(batch["node"]) <= size for shard in shards for batch in shard)
+        drawn = [node for shard in shards for node in nodes(shard)]
+        assert sorted(set(drawn) if size == 1 else drawn) == positions[:]["node"].tolist()
+
+
+def test_a_policy_turns_with_its_board_and_plain_data_cannot(writer):
+    moves = [1, 12, 23, 34, 45, 7]
+    policy = np.eye(46, dtype=np.float16)[moves] * np.float16(0.3)
+    policy[2] = np.nan
+    writer.add_game(moves, size=(9, 5), policy=policy, data=policy, properties={"BR": "2d", "RU": "AGA"})
+    store = writer.snapshot()
+    assert (store.policy(2).tolist(), store.policy(3)) == (policy[1].tolist(), None)
+    positions = store.positions()
+    for seed in range(8):
+        batch = positions.batches(6, seed=seed, features=["policy", "facts"], random_symmetry=True)[0]
+        known = batch["move_number"] != 2
+        assert (batch["policy"].dtype, batch["ranks"][0, 0], batch["rules"][0]) == (np.float32, 2, 4)
+        assert np.array_equal(batch["policy"].argmax(1)[known], batch["next_move"][known])
+        assert np.isnan(batch["policy"][~known]).all()
+    with pytest.raises(okonomi.InvalidError, match="names no points"):
+        positions.batches(6, features=["data"], random_symmetry=True)
+    assert positions.batches(6, features=["data"], random_symmetry=True, data_names_no_points=True)[0]["data"].size
+    for wrong in (policy[:5], policy[:, :45], np.full((6, 46), np.inf), policy[0, :6]):
+        with pytest.raises(okonomi.InvalidError, match="policy"):
+            writer.add_game(moves, size=(9, 5), policy=wrong)

@@ -45,7 +45,7 @@ fn a_reply_reads_back_the_same() {
         "packed": "00",
         "games": 1, "occurrences": 1, "black_wins": 0, "white_wins": 1, "more_comments": false, "matches": [],
         "moves": [{"color": "W", "point": "pass", "games": 1, "black_wins": 0, "white_wins": 1}],
-        "values": [{"to_play": "B", "bytes": "00ff", "symmetry": 3}],
+        "values": [{"to_play": "B", "context": "6e", "banned": ["aa"], "bytes": "00ff", "symmetry": 3}],
         "comments": [
             {"id": 4, "type": "data", "text": null, "tag": "eval", "bytes": "7f", "source": null, "game": null,
                 "node": null, "move": null, "symmetry": 0, "marks": []},

@@ -258,3 +258,14 @@ fn decks_deals_and_games_can_be_shared_between_threads() {
     let seen = std::thread::scope(|scope| scope.spawn(|| (deck.len(), deal.draw())).join().unwrap());
     assert_eq!(seen, (404, std::thread::spawn(move || play.hand()).join().unwrap()));
 }
+
+#[test]
+fn a_deck_and_its_levels_deal_each_hand_in_an_order_that_its_rules_can_solve() {
+    let puzzle = Puzzle::new(24, Rules::LeftToRight);
+    let deck = Deck::build(puzzle, Order::Sorted, 1..=9).unwrap();
+    let levels = ["easy", "medium", "hard"].map(|level| deck.at_level(level.parse().unwrap()).unwrap());
+    assert_eq!((deck.len(), levels.iter().map(Deck::len).sum()), (363, 363));
+    for deck in levels.iter().chain([&deck]) {
+        assert!(deck.deal(1).take(deck.len()).all(|hand| puzzle.is_solvable(hand) && deck.contains(hand)));
+    }
+}

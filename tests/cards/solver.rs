@@ -165,13 +165,15 @@ fn wrong_answers_are_explained() {
     let long = format!("3{}", "+3".repeat(500_000));
     let deep = "(".repeat(900);
     for (rules, answer, kind, explanation) in [
-        (Standard, "", Syntax, "column 1: expected a card, found the end"),
+        (Standard, "", Unfinished, "column 1: expected a card, found the end"),
         (Standard, "3 × 3 + * 8", Syntax, "column 9: expected a card, found '*'"),
         (Standard, "-3 + 3 + 8 + 8", Syntax, "column 1: expected a card, found '-'"),
-        (Standard, "8(3 + 3) - 8", Syntax, "column 2: expected +, -, * or /, found '('"),
+        (Standard, "8(3 + 3) - 8", WrongValue, "that makes 40, not 24"),
+        (Standard, "3 3 + 8 + 8", Syntax, "column 3: expected +, -, * or /, found '3'"),
         (Standard, "(3 + 3] * 8", Syntax, "column 7: expected +, -, *, / or ')', found ']'"),
         (Standard, "3+3+8+8\x1b", Syntax, r"column 8: expected +, -, * or /, found '\u{1b}'"),
-        (Standard, "3+3+8+8 =", Syntax, "column 10: expected the value, found the end"),
+        (Standard, "3+3+8+8 =", WrongValue, "that makes 22, not 24"),
+        (Standard, "8 / (3 - 8 / 3", Unfinished, "column 15: expected +, -, *, / or ')', found the end"),
         (Standard, &long, TooLong, "the answer has more than 1000 characters"),
         (Standard, &deep, TooLong, "column 33: brackets are over 32 deep"),
         (Standard, "3 * 8", WrongCards, "use each of 3 3 8 8 once (left out: 3 8)"),
@@ -182,7 +184,7 @@ fn wrong_answers_are_explained() {
         (Standard, "3 + 3 + 8 + 8 = 24", WrongValue, "that makes 22, not 24"),
         (Standard, "8 / (3 - 8 / 3) = 25", WrongValue, "that makes 24, not 25"),
         (Standard, "25=8/(3-8/3)", WrongValue, "that makes 24, not 25"),
-        (Standard, "24 =", Syntax, "column 5: expected a card, found the end"),
+        (Standard, "24 =", Unfinished, "column 5: expected a card, found the end"),
         (Standard, "8 / (3 - 8 * 3)", WrongValue, "that makes -8/21, not 24"),
         (Whole, "8/(3-8/3)", InexactDivision, "the step 8 / 3 leaves a remainder, which these rules forbid"),
         (LeftToRight, "(3 + 3) * 8 - 8", Syntax, "column 1: left to right, there are no brackets"),
@@ -296,5 +298,16 @@ proptest! {
             let column = Puzzle::default().check(hand("0 1 8 15"), &answer).err().and_then(|m| m.column());
             prop_assert!(column.is_none_or(|column| (1..=answer.chars().count() + 1).contains(&column)));
         }
+    }
+}
+
+#[test]
+fn answers_are_read_as_people_type_them() {
+    let answers = "4(1+2+3)|(1+3)(2+4)|(1+2+3)4|(A+3) [2+4] =|{1+2+3}✕4=?|【1+3】・〔2+4〕＝24|4✖️(3➕2➕1)|4⋅3∗2∕1|24=2(3)(4)÷1";
+    for answer in answers.split('|') {
+        assert_eq!(Puzzle::default().check(hand("1 2 3 4"), answer), Ok(24), "{answer}");
+    }
+    for minus in "−–—ー－‐".chars() {
+        assert_eq!(Puzzle::default().check(hand("3 3 8 8"), &format!("8/(3{minus}8/3)")), Ok(24), "{minus}");
     }
 }

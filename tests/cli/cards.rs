@@ -110,7 +110,7 @@ fn check_gives_its_verdict_in_the_exit_status() {
     assert_eq!(right, [json!({"correct": true, "value": 11, "mistake": null})]);
     let ran = table.feed("check 3 3 8 8 8/(3- --json", b"");
     let mistake =
-        json!({"kind": "syntax", "column": 6, "message": "column 6: expected a card, found the end"});
+        json!({"kind": "unfinished", "column": 6, "message": "column 6: expected a card, found the end"});
     assert_eq!(json_lines(&ran.stdout), [json!({"correct": false, "value": null, "mistake": mistake})]);
     assert_eq!(ran.status, 1);
 }
@@ -177,11 +177,11 @@ fn play_explains_hints_and_keeps_score() {
     let ran = Table::new().feed("play one.deck --seed 1", typed.as_bytes());
     let expected = "\
 Make 24 from all four cards with + - * / and brackets. (Seed 1.)
-Type an answer, or: hint, solution, score, help, quit.
+Type an answer, or: hint, solution or skip, score, help, quit.
 
 Hand 1: 3 3 8 8
 No: use each of 3 3 8 8 once (left out: 3 8).
-No: column 10: expected +, -, *, / or ')', found the end.
+That is unfinished: column 10: expected +, -, *, / or ')', found the end.
 No: that makes 22, not 24.
 Hint: end with 8 / (1/3).
 Right! +2, for a score of 2.
@@ -193,12 +193,12 @@ Hint: start with 8 / 3, and end with 8 / (1/3).
 Right! +1, for a score of 3.
 
 Hand 3: 3 3 8 8
-Score: 3. Hands solved: 2 of 2. Wrong answers: 3.
+Score: 3. Hands solved: 2 of 2. Wrong answers: 2.
 Solution: 8 / (3 - 8 / 3) = 24
 
 Hand 4: 3 3 8 8
-Type an answer, or: hint, solution, score, help, quit.
-Score: 3. Hands solved: 2 of 3. Wrong answers: 3.
+Type an answer, or: hint, solution or skip, score, help, quit.
+Score: 3. Hands solved: 2 of 3. Wrong answers: 2.
 ";
     assert_eq!((ran.status, ran.stdout.as_str(), ran.stderr.as_str()), (0, expected, ""));
 }
@@ -258,4 +258,12 @@ fn a_saved_game_goes_on_and_no_other_file_is_replaced() {
     assert_eq!(refused.stderr, "error: one.deck: cannot restore the game: it is not a saved game\n");
     assert_eq!(table.json("list one.deck").len(), 1);
     assert!(table.feed("play --save missing/game", b"").stderr.contains("missing/game: cannot write"));
+}
+
+#[test]
+fn skip_gives_a_hand_up_and_q_ends_the_game() {
+    let events = super::room::Room::new().feed("cards play --seed 1 --json", "skip\nq\nhint\n").lines();
+    let names: Vec<_> = events.iter().map(|event| event["event"].as_str().unwrap()).collect();
+    assert_eq!(names, ["start", "hand", "solution", "hand", "score"]);
+    assert_eq!((&events[4]["played"], &events[4]["mistakes"]), (&json!(1), &json!(0)));
 }

@@ -149,7 +149,10 @@ fn explored_positions_are_counted_and_shown() {
     writer.put(&position, &[0x01, 0xAB]).unwrap();
     writer.commit().unwrap();
     assert_eq!(room.json("info s")["explored_positions"], 1);
-    assert_eq!(room.json(CORNER)["values"], json!([{"to_play": "W", "bytes": "01ab", "symmetry": 0}]));
+    assert_eq!(
+        room.json(CORNER)["values"],
+        json!([{"to_play": "W", "context": "", "banned": [], "bytes": "01ab", "symmetry": 0}])
+    );
     assert_eq!(room.json(&format!("{CORNER} --to-play B"))["values"], json!([]));
     assert_eq!(room.json("lookup s --size 9 --moves C7 --no-symmetry")["values"], json!([]));
     let text = room.text("lookup s --size 9 --moves C7");

@@ -9,6 +9,8 @@ mod export;
 mod games;
 mod import;
 mod input_forms;
+#[cfg(unix)]
+mod interrupt;
 mod lookup;
 #[cfg(target_os = "linux")]
 mod memory;
@@ -19,3 +21,4 @@ mod search;
 mod study;
 mod terminal;
 mod usage;
+mod values;

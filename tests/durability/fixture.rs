@@ -60,13 +60,20 @@ fn rich_game(size: Size, name: &str) -> Game {
     game
 }
 
-/// A game with data on its root, on two moves of its main line and in a variation.
+/// A game with data on its root, on two moves of its main line and in a variation, two policies, and a ko mark at its start.
 fn game_with_data() -> Game {
     let mut game = rich_game(small_size(), "An engine");
     let nodes: Vec<_> = game.nodes().map(|node| node.index()).collect();
     for (at, data) in [(0, &b"net 7"[..]), (1, &[0, 200, 55]), (24, &[255]), (25, b"resign?")] {
         game.set_data(nodes[at], data).unwrap();
     }
+    game.set_policy(nodes[1], &std::array::from_fn::<_, 17, _>(|index| 0.01 * index as f32 - 0.02)).unwrap();
+    game.set_policy(
+        nodes[2],
+        &std::array::from_fn::<_, 17, _>(|index| if index % 8 == 0 { 400.0 } else { 0.0 }),
+    )
+    .unwrap();
+    game.add_property(NodeIndex::ROOT, "OKONOMIKO", "dc").unwrap();
     game
 }
 
@@ -157,6 +164,10 @@ pub fn fill(path: &Path, options: Options, passes: usize) {
 
     let data = CommentBody::Data { tag: "visits".into(), bytes: vec![0, 255, 7] };
     writer.add_comment(CommentPlace::Board(&Board::new(small_size())), data, "An engine").unwrap();
+    let other_folder = tempfile::tempdir().unwrap();
+    let other = Writer::open(&other_folder, Options::new()).unwrap();
+    other.put(&numbered_position(0), b"theirs").unwrap();
+    writer.merge(&other.snapshot().unwrap(), &okonomi::Filter::new(), okonomi::games::Skip::None).unwrap();
     put(4..9, "second");
     import_folder(&writer);
     writer.edit(&[GameId(2), GameId(28)], &Edit::new().set("RE", "B+R")).unwrap();

@@ -131,6 +131,12 @@ pub fn store_answers(store: &Store) -> Vec<Value> {
     for id in (0..info.next_node.0).map(NodeId) {
         let data = store.data(id).ok().filter(|data| !data.is_empty());
         answers.extend(data.map(|data| json!({ "data": [id.0, hex(data)] })));
+        let policy = store.policy(id).ok().flatten();
+        answers.extend(
+            policy.map(
+                |policy| json!({ "policy": [id.0, Vec::from_iter(policy.iter().map(|it| it.to_bits()))] }),
+            ),
+        );
     }
     let aliases = store.aliases().unwrap().into_iter();
     answers.extend(aliases.map(|player| json!({ "player": player.name, "aliases": player.aliases })));
@@ -142,6 +148,13 @@ fn values_in_contexts(store: &Store) -> Vec<Value> {
     for Explored { position, context, value, .. } in store.explored().map(Result::unwrap) {
         let turned = context.turned(Symmetry::ALL[1], position.board.size());
         assert_eq!(store.get_in(&position.turned(Symmetry::ALL[1]), &turned).unwrap().unwrap().bytes, value);
+        assert!(
+            store
+                .get_all(&position.turned(Symmetry::ALL[1]))
+                .unwrap()
+                .iter()
+                .any(|it| it.0 == turned && it.1.bytes == value)
+        );
         let banned: String = context.banned().iter().map(|point| point.to_string()).collect();
         let row = [
             hex(position.board.packed()),

@@ -5,10 +5,12 @@ use std::fmt::Display;
 use okonomi::go::{Date, GameInfo, Outcome, Points, Rank, Reason};
 use okonomi::{Game, NodeIndex, Size, Winner};
 
+/// What a file with these properties says.
 fn info(properties: &[(&str, &str)]) -> GameInfo {
-    let mut game = Game::new(Size::STANDARD);
-    properties.iter().for_each(|(name, value)| game.add_property(NodeIndex::ROOT, name, value).unwrap());
-    game.info()
+    let written = properties
+        .iter()
+        .map(|(name, value)| format!("{name}[{}]", value.replace('\\', "\\\\").replace(']', "\\]")));
+    okonomi::sgf::parse(format!("(;CA[UTF-8]{})", String::from_iter(written))).unwrap()[0].info()
 }
 
 /// Each row is a normal form, or `-` for none, and the ways to write it, divided by `|`.
@@ -150,7 +152,7 @@ fn komi_is_in_points() {
         ("-50", "-50"),
         ("50", "50"),
         ("0", "0|-0|0.0"),
-        ("-", "|none|.|NaN|1e3|6.125|99999999999|5 or 6"),
+        ("-", "|none|.|NaN|1e3|99999999999|5 or 6"),
     ];
     check("KM", |info| info.komi, &rows);
     assert_eq!(info(&[("KM", "50"), ("AP", "foxwq")]).komi, Some(Points::from_hundredths(50)));
@@ -232,4 +234,24 @@ fn komi_and_margins_are_read_in_the_units_of_their_server() {
 #[test]
 fn a_rank_above_nine_dan_counts_as_nine_dan() {
     check("BR", |info| info.black_rank, &[("9d", "10d|10.5D|12 d|9.2D"), ("-", "21d|1500d")]);
+}
+
+#[test]
+fn what_a_program_gives_is_in_points_and_is_rounded_to_a_hundredth() {
+    for program in ["an engine", "foxwq"] {
+        for (given, hundredths) in
+            [("3.75", 375), ("-2.75", -275), ("0", 0), ("375", 37500), ("7.199999", 720), ("3.7499", 375)]
+        {
+            let mut game = Game::new(Size::STANDARD);
+            for (name, value) in [("AP", program), ("RU", "Chinese"), ("KM", given), ("RE", "W+2.25")] {
+                game.set_property(NodeIndex::ROOT, name, value).unwrap();
+            }
+            let info = okonomi::sgf::parse(okonomi::sgf::to_string(&game)).unwrap()[0].info();
+            assert_eq!(
+                (info.komi, info.outcome.unwrap().margin),
+                (Some(Points::from_hundredths(hundredths)), Some(Points::from_hundredths(225)))
+            );
+        }
+    }
+    assert_eq!(info(&[("RE", "B+12.345")]).outcome.unwrap().to_string(), "B+12.35");
 }

@@ -24,7 +24,7 @@ TAGS = {
     MANIFEST: "CNTR SEGS SETS",
     SEGMENT: "META MOVE BRDS RUNS RUNH XBRD XTRA XTRH GAME GAMH NAMT NAMB TREE THIN POSI BUST BUSD "
     "COMI NOTE NOTS NOTN NOTI NOTG IDNI LINI GONE VALS VALI GAPS EDIT EDGM EDTI LOGS LOGI ORGI FOLD FILE ALIA "
-    "DATA DATP DATB VALN LINK FATE",
+    "DATA DATP DATB VALN LINK FATE VALC MRGD",
     DECK: "RULE HAND",
 }
 
@@ -409,13 +409,29 @@ class Segment(Container):
             nodes[game.root + node] = parent, details
         return nodes
 
-    def data(self, node: int) -> bytes:
+    def attached(self, node: int) -> tuple[bytes, int]:
+        """All the bytes on a node, and 2^31 if they start with a policy."""
         pages, (page, place) = self.table("DATP", "<QI"), divmod(node, 1024)
         offset, first = pages[page] if page < len(pages) else (0, 2**32 - 1)
         if first == 2**32 - 1:
-            return b""
+            return b"", 0
         start, end = struct.unpack_from("<II", self["DATB"], 4 * (first + place))
-        return self["DATA"][offset + start : offset + end]
+        return self["DATA"][offset + start % 2**31 : offset + end % 2**31], end & 2**31
+
+    def policy_and_data(self, node: int) -> tuple[dict[int, int] | None, bytes]:
+        """The bits of each number of the node's policy that is not 0, by index, and its other data."""
+        attached, has_policy = self.attached(node)
+        if not has_policy:
+            return None, attached
+        cursor = Cursor(attached)
+        count, base = cursor.number(2), cursor.number(2)
+        codes = [cursor.number(2) for _ in range(count % 2**15)]
+        indexes = [cursor.number(2) if count >> 15 else place for place in range(len(codes))]
+        bits = [code >> 15 << 31 | (base << 23) + (code % 2**15 << 13) for code in codes]
+        return {index: it for index, it, code in zip(indexes, bits, codes, strict=True) if code}, attached[cursor.at :]
+
+    def data(self, node: int) -> bytes:
+        return self.policy_and_data(node)[1]
 
     def busy(self, witness: int) -> tuple[list[int], list[Any], list[Any]]:
         """The games and wins, the next moves and the occurrences of a busy position."""
@@ -505,8 +521,9 @@ class Segment(Container):
         """A game's key in IDNI."""
         moves = self["MOVE"][2 * game.root : 2 * (game.root + game.nodes)]
         key = mix(mix(crc32(moves) << 32 | crc32(self.record(game))) ^ game.columns * 256 + game.rows)
-        data = [self.data(node) for node in range(game.root, game.root + game.nodes)]
-        lengths = struct.pack(f"<{len(data)}I", *map(len, data))
+        attached = [self.attached(node) for node in range(game.root, game.root + game.nodes)]
+        data = [piece for piece, _ in attached]
+        lengths = struct.pack(f"<{len(data)}I", *(len(piece) + flag for piece, flag in attached))
         return key ^ (mix(crc32(lengths) << 32 | crc32(b"".join(data))) if any(data) else 0)
 
     def line_hash(self, game: Game) -> int:

@@ -41,6 +41,26 @@ class DuckDbTest(StoreTest):
             database.read_parquet(str(table / "*.parquet")).create_view(table.name)
         return database
 
+    def test_values_data_policies_and_days_have_their_columns(self):
+        dates = ["1600-02-29", "1853", "1969-12-31", "2000-03", "2100-03-01"]
+        okonomi("import", self.store, "-", "--source", "dated", stdin="".join(f"(;DT[{date}])" for date in dates))
+        okonomi("merge", self.store, ROOT / "tests/golden/v3/small")
+        database = self.export()
+
+        def rows(query):
+            return database.execute(query).fetchall()
+
+        days = rows("select day::text from Game where source = 'dated' and day < date '2200-01-01' order by day")
+        self.assertEqual([day for (day,) in days], [(date + "-01-01")[:10] for date in dates])
+        values = Counter((it["context"], " ".join(it["banned"]), it["bytes"]) for it in okonomi("explored", self.store))
+        exported = rows("select lower(hex(context)), banned, lower(hex(value)) from ExploredPosition")
+        self.assertEqual((Counter(exported), len(exported) > 9), (values, True))
+        policy = rows("select x, y, weight from Policy where weight > 1 order by y")
+        self.assertEqual(policy, [(0, 0, 400), (0, 2, 400), (None, None, 400)])
+        self.assertIn((b"net 7",), rows("select data from NodeData join Node using (UID) where parentID is null"))
+        said = rows("select text from PositionComment join TextComment using (UID)")
+        self.assertEqual(sorted(text[:7] for (text,) in said), ["It wait", "No game", "Start i"])
+
     def check_queries(self, *filters):
         database, seen = self.export(*filters), Counter()
         for state, width, height in database.execute(BOARDS).fetchall():

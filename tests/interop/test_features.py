@@ -24,6 +24,9 @@ class Features(unittest.TestCase):
         self.assertEqual(list(shapes.values()), expected)
         numpy.testing.assert_array_equal(arrays["boards"][:, 0], arrays["board"])
         stones = numpy.isin(arrays["board"], [1, 2])
+        # The games have moves on stones, and each is legal in its own mask.
+        self.assertTrue(arrays["legal"][range(count), arrays["next_move"]].all())
+        arrays["legal"][range(count), arrays["next_move"]] = arrays["next_move"] == 16
         self.assertFalse(arrays["liberties"][~stones].any() or arrays["legal"][:, :16][stones.reshape(-1, 16)].any())
         self.assertTrue(arrays["legal"][:, 16].all())
 

@@ -128,6 +128,8 @@ class EveryBoardStored(unittest.TestCase):
             before = board._replace(cells=(0,) * len(board.cells)) if parent is None else segment.board(parent)
             if details.setup:
                 changes = {board.index(stone): stone >> 10 for stone in details.setup}
+                for x, y in details.properties.get("OKONOMIKO", [])[:1]:
+                    changes[(ord(y) - 97) * board.columns + ord(x) - 97] = 3
                 cells = (changes.get(index, cell) for index, cell in enumerate(before.stones().cells))
                 before = board._replace(cells=tuple(cells))
             self.assertEqual(before.play(record), board)

@@ -3,6 +3,7 @@
 mod against_model;
 mod amend;
 mod building;
+mod cancel;
 #[cfg(target_os = "linux")]
 mod cold;
 mod computers;
@@ -17,6 +18,7 @@ mod identity;
 mod layouts;
 mod limits;
 mod lived_in_folder;
+mod merged_values;
 #[cfg(feature = "unicode")]
 mod names;
 mod node_data;

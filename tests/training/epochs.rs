@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use okonomi::{Epoch, ErrorKind, Filter, NodeId, Sample};
+use okonomi::{Batch, Epoch, ErrorKind, Filter, NodeId, Sample};
 
 use super::{line, store_of};
 use crate::common::random_games;
@@ -66,4 +66,31 @@ fn the_order_of_an_epoch_never_changes() {
     let samples = rest(store.sampler(&Filter::new(), 7).unwrap().random_symmetry(true).epoch(2), 64);
     let first: Vec<_> = samples[..5].iter().map(|sample| (sample.node.0, sample.symmetry.number())).collect();
     assert_eq!(first, [(94, 2), (956, 6), (428, 7), (552, 4), (605, 5)]);
+}
+
+#[test]
+fn every_shard_has_the_same_number_of_batches() {
+    for positions in 1..=26 {
+        let (_folder, store) = store_of(&[line("3", &"B[] ".repeat(positions))]);
+        let epoch = store.sampler(&Filter::new(), 1).unwrap().epoch(0);
+        for (shards, size) in [(2, 1), (2, 2), (2, 4), (3, 1), (3, 4), (5, 2)] {
+            let mut batch = Batch::default();
+            let shard = |index| epoch.clone().shard(index, shards).unwrap();
+            if (positions as u64) < shards {
+                assert_eq!(shard(0).fill_batch(&mut batch, size).unwrap_err().kind(), ErrorKind::OutOfRange);
+                continue;
+            }
+            for index in 0..shards {
+                let (mut epoch, mut batches) = (shard(index), Vec::new());
+                while epoch.fill_batch(&mut batch, size).unwrap() > 0 {
+                    batches.push(batch.samples.clone());
+                }
+                assert_eq!(batches.len(), positions.div_ceil(shards as usize).div_ceil(size));
+                assert!(batches.iter().all(|batch| batch.len() <= size));
+                let mut drawn = batches.concat();
+                drawn.dedup_by(|a, b| size == 1 && a == b);
+                assert_eq!(drawn, rest(shard(index), 5));
+            }
+        }
+    }
 }

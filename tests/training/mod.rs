@@ -7,6 +7,7 @@ mod epochs;
 mod npy;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod policies;
 mod sampler;
 
 use std::fs;

@@ -29,7 +29,7 @@ from .errors import (
     WrongTypeError,
 )
 from .explored import Explored, Value
-from .positions import Batch, Batches, Positions
+from .positions import Batch, Batches, Feature, Positions
 from .reply import Reply
 from .store import Found, Store, open
 from .writer import Progress, Writer, salvage
@@ -45,6 +45,7 @@ __all__ = [
     "DamagedError",
     "Error",
     "Explored",
+    "Feature",
     "Found",
     "InvalidError",
     "LockedError",

@@ -69,9 +69,9 @@ class Positions:
         """The same positions, whose samples bring more or are turned. What is not given stays as it is.
 
         `history` is the number of boards in `boards`, newest first, and at first 1. The `features` add the arrays
-        `liberties`, `legal`, `policy` and `data`, and `facts` adds `ranks`, `rules`, `handicap` and `ended`. The `seed`,
-        at first 0, decides random symmetries and the order of batches. Data cannot be turned, so with a random
-        symmetry it needs `data_names_no_points`.
+        `liberties`, `legal`, `policy` and `data`, and `facts` adds `ranks`, `rules`, `handicap` and `ended`.
+        The `seed`, at first 0, decides random symmetries and the order of batches. Data cannot be turned, so with a
+        random symmetry it needs `data_names_no_points`.
         """
         old = self._style
         if isinstance(features, str):

@@ -3,7 +3,7 @@
 import functools
 import json
 from collections.abc import Iterator, KeysView
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 
 class Reply:
@@ -41,7 +41,7 @@ def read(kind: type[R], text: str) -> R:
 
 
 def _build(kind: type[R], keys: dict[str, Any]) -> R:
-    for key, inner in _nested(kind):
+    for key, inner in _nested(cast(type, kind)):
         value = keys.get(key)
         if isinstance(value, list):
             keys[key] = _build_all(inner, value)
@@ -57,7 +57,7 @@ def _build_all(kind: type[Reply], items: list[Any]) -> list[Any]:
 
 
 @functools.cache
-def _nested(kind: type[Reply]) -> list[tuple[str, type[Reply]]]:
+def _nested(kind: type) -> list[tuple[str, type[Reply]]]:
     """The keys that hold other replies, and the class of those."""
     return [(key, inner) for key, hint in get_type_hints(kind).items() for inner in _classes(hint)]
 

@@ -312,7 +312,7 @@ impl Contents {
         };
         !note.deleted
             && sources.iter().all(|&source| source == note.source)
-            && note.place.map_or(rest.is_empty(), kept)
+            && note.place.map_or(rest.keeps_positions_of(note.board.size), kept)
     }
 }
 

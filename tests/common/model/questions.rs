@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use okonomi::comments::CommentKind;
 use okonomi::games::Sort;
-use okonomi::go::{Date, Points, Rank};
+use okonomi::go::{Date, Points, Rank, Reason};
 use okonomi::{Color, Filter, GameId, Position, Query, Size, Winner};
 
 use super::aliases::plain;
@@ -18,7 +18,7 @@ pub const SORTS: [Sort; 4] = [Sort::Id, Sort::Newest, Sort::Oldest, Sort::Strong
 /// Parts of names, and whole ones.
 pub const PARTS: [&str; 9] =
     ["ADA", "stone", "öST", "花", "ton", "nobody", "Kim Dol", "ada sto-ne", "Bjorn Ost"];
-const KINDS: usize = 20;
+const KINDS: usize = 23;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Condition {
@@ -34,6 +34,9 @@ pub(super) enum Condition {
     Until(Date),
     Winner(Winner),
     MinRank(Rank),
+    MaxRank(Rank),
+    Ended([Reason; 2]),
+    KomiBetween(Points, Points),
     Handicap(u8),
     Komi(Points),
     Size(Size),
@@ -67,6 +70,12 @@ impl Condition {
             Self::Until(until),
             Self::Winner(rng.pick(&[Winner::Black, Winner::White, Winner::Draw])),
             Self::MinRank(rng.pick(&[Rank::Kyu(3), Rank::Kyu(2), Rank::Dan(5), Rank::Pro(1)])),
+            Self::MaxRank(rng.pick(&[Rank::Kyu(2), Rank::Dan(5), Rank::Pro(9)])),
+            Self::Ended([rng.pick(&[Reason::Score, Reason::Resignation]), Reason::Time]),
+            Self::KomiBetween(
+                Points::from_hundredths(rng.pick(&[-300, 0, 650])),
+                Points::from_hundredths(rng.pick(&[0, 650])),
+            ),
             Self::Handicap(rng.pick(&[0, 2, 3])),
             Self::Komi(Points::from_hundredths(rng.pick(&[650, 0, -300]))),
             Self::Size(rng.pick(sizes)),
@@ -126,6 +135,15 @@ impl Condition {
             Self::MinRank(least) => {
                 [info.black_rank, info.white_rank].iter().all(|rank| rank.is_some_and(|rank| rank >= least))
             }
+            Self::MaxRank(most) => {
+                [info.black_rank, info.white_rank].iter().all(|rank| rank.is_some_and(|rank| rank <= most))
+            }
+            Self::Ended(ways) => info.outcome.is_some_and(|outcome| {
+                ways.iter().any(|&way| {
+                    outcome.reason == Some(way) || (way == Reason::Score && outcome.winner == Winner::Draw)
+                })
+            }),
+            Self::KomiBetween(low, high) => info.komi.is_some_and(|komi| (low..=high).contains(&komi)),
             Self::Handicap(stones) => info.handicap.unwrap_or(0) == stones,
             Self::Komi(komi) => info.komi == Some(komi),
             Self::Size(size) => entry.record.game.size() == size,
@@ -253,6 +271,9 @@ impl Conditions {
             Condition::Until(date) => filter.until(date),
             Condition::Winner(winner) => filter.winner(winner),
             Condition::MinRank(rank) => filter.min_rank(rank),
+            Condition::MaxRank(rank) => filter.max_rank(rank),
+            Condition::Ended(ways) => filter.ended(&ways),
+            Condition::KomiBetween(low, high) => filter.min_komi(low).max_komi(high),
             Condition::Handicap(stones) => filter.handicap(stones),
             Condition::Komi(komi) => filter.komi(komi),
             Condition::Size(size) => filter.size(size),
@@ -270,9 +291,9 @@ impl Conditions {
         Some(NaiveBoard::of(&start.board))
     }
 
-    /// Whether there is no condition on games.
-    pub fn is_empty(&self) -> bool {
-        self.on_games.is_empty()
+    /// Whether there is no other condition on games than this size.
+    pub fn keeps_positions_of(&self, size: Size) -> bool {
+        self.on_games.iter().all(|condition| matches!(condition, Condition::Size(own) if *own == size))
     }
 
     /// The records of a record's game, the lead first, unless links are to be ignored.

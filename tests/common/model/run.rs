@@ -18,7 +18,7 @@ use super::folder::Folder;
 use super::follow::Followed;
 use super::questions::{Conditions, FILES, Question, SOURCES};
 use super::setting::{Operation, Reached, Setting};
-use super::values::combine;
+use super::values::{Clash, combine};
 use crate::common::{Layout, NaiveBoard, Rng, crowding_game, has_values, random_game};
 
 pub const SKIPS: [Skip; 3] = [Skip::None, Skip::Identical, Skip::Identical];
@@ -269,13 +269,24 @@ impl Run {
     fn merge(&mut self, rng: &mut Rng) {
         let conditions =
             rng.maybe(2, |rng| Conditions::random(rng, &self.setting.shape.sizes)).unwrap_or_default();
-        let (source, contents) = if rng.one_in(3) && self.committed.0.games.len() < 100 {
+        let is_own = rng.one_in(3) && self.committed.0.games.len() < 100;
+        let (source, contents) = if is_own {
             (self.store.clone(), self.committed.0.clone())
         } else {
             self.other_store(&mut rng.fork())
         };
         let skip = rng.pick(&SKIPS);
-        let report = self.writer().merge(&source, &conditions.filter(), skip).unwrap();
+        let combine_both =
+            |theirs: &Explored<'_>, ours: Value<'_>| combine(theirs.value, &ours.bytes, ours.symmetry);
+        // Its own values may have been merged before, which only a replacing merge overlooks.
+        let clash =
+            if is_own { Clash::Replace } else { rng.pick(&[Clash::Keep, Clash::Replace, Clash::Combine]) };
+        let report = match clash {
+            Clash::Keep => self.writer().merge(&source, &conditions.filter(), skip),
+            Clash::Replace => self.writer().merge_replacing(&source, &conditions.filter(), skip),
+            Clash::Combine => self.writer().merge_with(&source, &conditions.filter(), skip, combine_both),
+        };
+        let report = report.unwrap();
         let first = self.working.0.games.len();
         let merged = self.writer().snapshot().unwrap();
         let followed = self.working.0.follow(&merged, skip != Skip::None, Some(&contents));
@@ -287,10 +298,10 @@ impl Run {
         assert_eq!(report.edited_comments + report.deleted_comments, followed.changed_notes);
         let offered = contents.kept_records(&conditions).count() as u64;
         assert_eq!(report.games + report.duplicates + report.left_out, offered);
-        if conditions.is_empty() {
-            self.working.0.values.0.extend(contents.values.0.clone());
-            assert_eq!(report.values, contents.values.0.len() as u64);
-        }
+        let counts =
+            self.working.0.values.merge(&contents.values, clash, |size| conditions.keeps_positions_of(size));
+        assert_eq!([report.values, report.value_conflicts, report.values_left_out], counts);
+        self.reached.combined_values += if clash == Clash::Combine { report.values_changed } else { 0 };
         self.reached.merged_aliases += report.aliases;
         let corrections = [report.edited_comments, report.deleted_comments, report.edited_games];
         self.reached.merged_corrections.iter_mut().zip(corrections).for_each(|(sum, count)| *sum += count);
@@ -304,13 +315,10 @@ impl Run {
                 "a repeat has changed something"
             );
         }
-        if skip != Skip::None && conditions.is_empty() && rng.one_in(2) {
+        if skip != Skip::None && rng.one_in(2) {
             (0..3).for_each(|_| self.put(rng));
-            let combine =
-                |theirs: &Explored<'_>, ours: Value<'_>| combine(theirs.value, &ours.bytes, ours.symmetry);
-            let again = self.writer().merge_with(&source, &conditions.filter(), skip, combine).unwrap();
-            self.working.0.values = self.working.0.values.combined_with(&contents.values);
-            self.reached.combined_values += again.values;
+            let again = self.writer().merge_with(&source, &conditions.filter(), skip, combine_both).unwrap();
+            assert_eq!((again.values, again.values_changed), (0, 0));
         }
         let mut next = first;
         for (id, old) in contents.games.iter().enumerate() {

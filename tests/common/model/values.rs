@@ -67,15 +67,35 @@ impl Values {
         Some((value.clone(), *symmetries.iter().find(|&&symmetry| put.turned(symmetry) == *subject).unwrap()))
     }
 
-    /// What they become when [`combine`] decides where both have a value.
-    pub fn combined_with(&self, other: &Self) -> Self {
-        let mut combined = self.clone();
+    /// Takes those of another store that are of the sizes wanted. Counts the new ones, conflicts and those left out.
+    pub fn merge(&mut self, other: &Self, clash: Clash, is_wanted: impl Fn(Size) -> bool) -> [u64; 3] {
+        let mut counts = [0; 3];
         for (subject, theirs) in other.0.values() {
-            let value = self.get(subject).map(|(ours, symmetry)| combine(theirs, &ours, symmetry));
-            combined.put(subject, value.as_ref().unwrap_or(theirs));
+            match self.get(subject) {
+                _ if !is_wanted(subject.board.size) => counts[2] += 1,
+                None => {
+                    counts[0] += 1;
+                    self.put(subject, theirs);
+                }
+                Some((ours, symmetry)) => {
+                    counts[1] += u64::from(ours != *theirs);
+                    match clash {
+                        Clash::Keep => {}
+                        Clash::Replace => self.put(subject, theirs),
+                        Clash::Combine => self.put(subject, &combine(theirs, &ours, symmetry)),
+                    }
+                }
+            }
         }
-        combined
+        counts
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Clash {
+    Keep,
+    Replace,
+    Combine,
 }
 
 /// Shows which value was whose, and how ours was turned.
@@ -124,6 +144,16 @@ impl Contents {
         for subject in subjects {
             let found = plain(store.get_in(&subject.position(), &subject.context()).unwrap());
             assert_eq!(found, self.values.get(&subject), "{subject:?}");
+            let position = subject.position();
+            let all = store.get_all(&position).unwrap();
+            let is_here = |it: &Subject| {
+                it.to_play == subject.to_play
+                    && it.board.size.symmetries().iter().any(|&by| it.board.turned(by) == subject.board)
+            };
+            assert_eq!(all.len(), expected.iter().filter(|(it, _)| is_here(it)).count(), "{subject:?}");
+            for (context, value) in all {
+                assert_eq!(store.get_in(&position, &context).unwrap(), Some(value));
+            }
             assert!(!subject.is_plain() || plain(store.get(&subject.position()).unwrap()) == found);
         }
     }
