@@ -24,7 +24,7 @@ def fits(value, hint, seen):
     if type(value) is hint and isinstance(value, Reply) and hint is not Reply:
         hints = typing.get_type_hints(hint)
         seen.update(hint.__mro__)
-        assert set(value) <= set(hints), hint
+        assert all(key in hints or isinstance(getattr(hint, key, None), property) for key in value), hint
         for key, part in hints.items():
             assert fits(getattr(value, key), part, seen), (hint, key, value)
     return type(value) is hint
@@ -78,3 +78,11 @@ found.gmaes
     command = [sys.executable, "-m", "mypy", "--cache-dir", tmp_path, "-c", program]
     lines = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path).stdout.splitlines()
     assert [line.split(":")[1] for line in lines if "error:" in line] == ["4", "5"]
+
+
+def test_a_value_in_a_lookup_has_the_bytes_that_were_put(writer):
+    writer.put(Board(), b"even", context=b"net")
+    store = writer.snapshot()
+    (value,) = store.lookup(board=Board()).values
+    assert (value.context, value.bytes, value.to_dict()["bytes"]) == (b"net", b"even", "6576656e")
+    assert store.get(Board(), context=value.context).bytes == b"even"

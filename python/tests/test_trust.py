@@ -85,6 +85,8 @@ def run(script, *arguments):
 def test_at_the_exit_a_writer_warns_or_can_still_commit(tmp_path):
     script = "writer = okonomi.Writer(sys.argv[1]); writer.add_game('Q16')"
     assert b"uncommitted work is lost" in run(script, tmp_path).stderr
+    held = "import threading, time; threading.Thread(target=lambda: time.sleep(99), daemon=True).start()"
+    assert run(f"{script}; {held}", tmp_path).stderr.count(b"uncommitted work is lost") == 1
     assert run(f"import atexit; {script}; atexit.register(writer.commit)", tmp_path).stderr == b""
     assert okonomi.open(tmp_path).count() == 1
 

@@ -35,7 +35,7 @@ def check(hand: Hand, answer: str, *, target: int | str = 24, rules: Rules = "st
 
 
 class Deck:
-    """A sequence of hands that can all be solved. `Deck.build` and `Deck.open` give one."""
+    """A sequence of hands that can be solved in the order that `deal` gives them. See `build` and `open`."""
 
     def __init__(self, deck: _native.Deck) -> None:
         self._deck = deck

@@ -3,6 +3,7 @@
 A key that the JSON may lack has a default here.
 """
 
+import builtins
 from collections.abc import Sequence
 from typing import Literal
 
@@ -131,13 +132,21 @@ class Hit(Match):
 
 
 class StoredValue(Reply):
-    """A value of an explored position. Its context and its bytes are in hexadecimal."""
+    """A value of an explored position. Its context and its bytes are hexadecimal only in the JSON."""
 
     to_play: Color
-    context: str
     banned: list[str]
-    bytes: str
     symmetry: int
+
+    @property
+    def context(self) -> builtins.bytes:
+        """As `Store.get` takes it."""
+        return builtins.bytes.fromhex(self["context"])
+
+    @property
+    def bytes(self) -> builtins.bytes:
+        """As they were put."""
+        return builtins.bytes.fromhex(self["bytes"])
 
 
 class Counted(Named, Wins):

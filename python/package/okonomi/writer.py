@@ -1,5 +1,6 @@
 """Changing a store."""
 
+import atexit
 import functools
 import os
 import sys
@@ -51,10 +52,10 @@ class Writer:
     def __init__(self, path: StrPath, *, create: bool = True, **layout: Unpack[keywords.Layout]) -> None:
         self.path = Path(path).absolute()
         self._was_stopped = False
+        self._has_warned = False
         settings = _settings(layout, create)
         self._writer = _native.Writer(self.path, settings)
-        if sys.platform != "win32" and (lock := self._writer.lock_descriptor()) is not None:
-            _LOCKS[self] = lock
+        _OPEN[self] = None if sys.platform == "win32" else self._writer.lock_descriptor()
 
     def import_files(
         self,
@@ -281,7 +282,7 @@ class Writer:
 
     def close(self) -> None:
         """Discards what has not been committed, and lets the next writer in. It waits for other threads' calls."""
-        _LOCKS.pop(self, None)
+        _OPEN.pop(self, None)
         self._writer.close(commit=False)
 
     def __enter__(self) -> Self:
@@ -294,12 +295,13 @@ class Writer:
             return self.close()
         if self._was_stopped:
             raise ClosedError("a call was stopped halfway, so the work since the last commit is lost")
-        _LOCKS.pop(self, None)
+        _OPEN.pop(self, None)
         interruptibly(lambda: self._writer.close(commit=True), grace=_COMMIT_GRACE_SECONDS)
 
     # While Python exits, the module `warnings` may go before this does.
     def __del__(self, warn: Callable[[str, type[Warning], int], None] = warnings.warn) -> None:
-        if "_writer" in vars(self) and self._writer.has_changes():
+        if "_writer" in vars(self) and not self._has_warned and self._writer.has_changes():
+            self._has_warned = True
             warn(f"the writer of {str(self.path)!r} was dropped, and its uncommitted work is lost", UserWarning, 2)
 
     def __repr__(self) -> str:
@@ -323,13 +325,21 @@ class Writer:
             raise
 
 
-# The descriptor of each open writer's lock.
-_LOCKS: weakref.WeakKeyDictionary[Writer, int] = weakref.WeakKeyDictionary()
+# The open writers, each with the descriptor of its lock.
+_OPEN: weakref.WeakKeyDictionary[Writer, int | None] = weakref.WeakKeyDictionary()
+
+
+@atexit.register
+def _warn_of_lost_work() -> None:
+    """A daemon thread can keep a writer from ever being dropped."""
+    for writer in list(_OPEN):
+        writer.__del__()
 
 
 def _leave_locks_to_the_parent() -> None:
-    while _LOCKS:
-        os.close(_LOCKS.popitem()[1])
+    while _OPEN:
+        if (lock := _OPEN.popitem()[1]) is not None:
+            os.close(lock)
 
 
 if sys.platform != "win32":
