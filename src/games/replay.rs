@@ -10,7 +10,7 @@ use crate::store::Result;
 #[derive(Debug)]
 pub(crate) struct Replay<'a> {
     board: Board,
-    /// The board of the node before, if the last step was [`Difference::Other`].
+    /// The board of the node's parent, if the last step was [`Difference::Other`].
     before: Board,
     may_have_ko: bool,
     move_records: &'a [[u8; 2]],
@@ -68,10 +68,15 @@ impl<'a> Replay<'a> {
         &self.board
     }
 
-    /// After a step that is [`Difference::Other`], the board of the node before.
+    /// After a step that is [`Difference::Other`], the board of the node's parent.
     #[inline(always)]
     pub fn before(&self) -> &Board {
         &self.before
+    }
+
+    /// The parent of a node that starts a variation.
+    pub fn parent(&self, node: u32) -> u32 {
+        self.tree.parent(node).unwrap_or(0)
     }
 
     /// Goes on to the next node, if there is one.
@@ -106,12 +111,12 @@ impl<'a> Replay<'a> {
     #[inline(always)]
     fn other(&mut self, node: u32, move_record: MoveRecord) {
         let size = self.board.size();
-        self.before = self.board;
         if move_record.link() == Link::Variation {
             let parent = self.tree.parent(node);
             while self.forks.pop_if(|(fork, _)| Some(*fork) > parent).is_some() {}
             self.board = self.forks.last().map_or(Board::new(size), |&(_, board)| board);
         }
+        self.before = self.board;
         if move_record.has_setup() {
             self.board.clear_ko();
             for (point, stone) in self.tree.setup(node).filter(|&(point, _)| size.contains(point)) {

@@ -1,8 +1,11 @@
 //! The pattern index: for up to 256 games of one size at a time, when each point was first filled.
 //!
-//! A game is taken as the boards of its nodes in stored order. A point is *clean* if it stays empty, or is
-//! filled by a plain move before node 254 and never changes again. First-fill times say all about clean
-//! points; the others have their changes listed.
+//! A game is taken as a *tour*: along its main line, and at each node into its variations and back. Time is counted in
+//! nodes of the main line, and stands still in a variation. A point is *clean* if it stays empty, or is filled by a plain
+//! move of the main line before node 254 and never changes again. First-fill times say all about clean points; the others
+//! have their changes listed.
+
+use std::ops::Range;
 
 use byteorder::{ByteOrder, LittleEndian};
 
@@ -18,7 +21,11 @@ pub(crate) const NEVER: u8 = 255;
 /// The time of a point that is first filled at this node or later.
 pub(crate) const LATE: u8 = 254;
 
+/// Stands in place of a change's fork when its node is on the main line.
+pub(crate) const MAIN_LINE: u8 = 255;
+
 /// A bit for each lane.
+
 pub(crate) type Plane = [u8; LANES / 8];
 
 /// A stone that comes or goes: the node, then y and x in five bits each, then "goes", then "white".
@@ -38,6 +45,11 @@ impl Change {
                 | u32::from(goes) << 1
                 | color as u32,
         )
+    }
+
+    /// The opposite change, made on the way back to a node.
+    pub fn taken_back(self, node: u32) -> Self {
+        Self(node << 12 | (self.0 % Self::KINDS as u32) ^ 2)
     }
 
     #[inline(always)]
@@ -63,9 +75,11 @@ impl Change {
 pub(crate) struct Timeline {
     /// By point: the time of the first fill, and [`Timeline::BLACK`] and the other flags.
     pub points: Vec<[u8; 2]>,
-    /// Every change to a point that is not clean, in order of node.
+    /// Every change to a point that is not clean, in the order of the tour.
     pub changes: Vec<Change>,
-    /// Whether node N holds move N, and there are no variations.
+    /// By change: the time at which its line left the main one. It is empty if no variation changes anything.
+    pub forks: Vec<u8>,
+    /// Whether node N of the main line holds move N.
     pub is_plain: bool,
 }
 
@@ -77,7 +91,7 @@ impl Timeline {
     pub const DIRTY: u8 = 4;
 
     pub fn bytes(&self) -> usize {
-        2 * self.points.len() + 4 * self.changes.capacity()
+        2 * self.points.len() + 4 * self.changes.capacity() + self.forks.capacity()
     }
 }
 
@@ -135,22 +149,21 @@ pub(crate) struct Block<'a> {
     games: &'a [[u8; 4]],
     /// By lane: where its changes end.
     ends: &'a [[u8; 4]],
-    changes: &'a [[u8; 4]],
+    pub changes: &'a [[u8; 4]],
+    /// By change. It is empty if no game has any.
+    pub forks: &'a [u8],
 }
 
 impl<'a> Block<'a> {
-    /// The bytes of a block with this many games and changes.
-    pub fn len_of(size: Size, games: usize, changes: usize) -> usize {
-        (3 * size.area() + 1) * size_of::<Plane>()
-            + games.next_multiple_of(GROUP) * size.area()
-            + 8 * games
-            + 4 * changes
+    /// The bytes of a block with this many games, but for their changes.
+    pub fn least_len(size: Size, games: usize) -> usize {
+        (3 * size.area() + 1) * size_of::<Plane>() + games.next_multiple_of(GROUP) * size.area() + 8 * games
     }
 
     /// From games in order, each with its number in the segment.
     pub fn encode(size: Size, games: &[(u32, Timeline)]) -> Vec<u8> {
         let area = size.area();
-        let changes = games.iter().map(|(_, game)| game.changes.len()).sum();
+        let changes: usize = games.iter().map(|(_, game)| game.changes.len()).sum();
         let mut planes = vec![[0_u32; LANES / GROUP]; 3 * area + 1];
         let mut times = vec![[NEVER; GROUP]; games.len().div_ceil(GROUP) * area];
         for (group, (games, times)) in games.chunks(GROUP).zip(times.chunks_mut(area)).enumerate() {
@@ -167,7 +180,7 @@ impl<'a> Block<'a> {
                 planes[2 * area + point][group] = lanes_with(flags, Timeline::DIRTY);
             }
         }
-        let mut bytes = Vec::with_capacity(Self::len_of(size, games.len(), changes));
+        let mut bytes = Vec::with_capacity(Self::least_len(size, games.len()) + 5 * changes);
         bytes.extend(planes.as_flattened().iter().flat_map(|word| word.to_le_bytes()));
         bytes.extend_from_slice(times.as_flattened());
         games.iter().for_each(|&(number, _)| bytes.put_u32(number));
@@ -177,6 +190,13 @@ impl<'a> Block<'a> {
         });
         for (_, game) in games {
             bytes.extend(game.changes.iter().flat_map(|change| change.0.to_le_bytes()));
+        }
+        if games.iter().any(|(_, game)| !game.forks.is_empty()) {
+            for (_, game) in games {
+                let end = bytes.len() + game.changes.len();
+                bytes.extend(&game.forks);
+                bytes.resize(end, MAIN_LINE);
+            }
         }
         bytes
     }
@@ -189,7 +209,10 @@ impl<'a> Block<'a> {
         let plain = rest.split_off(..size_of::<Plane>())?.first_chunk()?;
         let times = rest.split_off(..games.next_multiple_of(GROUP) * area)?.as_chunks().0;
         let (games, ends) = rest.split_off(..8 * games)?.as_chunks().0.split_at(games);
-        Some(Self { ever, dirty, plain, times, games, ends, changes: rest.as_chunks().0 })
+        let count = ends.last().map_or(0, |&end| u32::from_le_bytes(end) as usize);
+        let changes = rest.split_off(..count.checked_mul(4)?)?.as_chunks().0;
+        let block = Self { ever, dirty, plain, times, games, ends, changes, forks: rest };
+        (rest.is_empty() || rest.len() == count).then_some(block)
     }
 
     /// The number of games.
@@ -234,13 +257,12 @@ impl<'a> Block<'a> {
         &self.times[group * self.dirty.len()..][..self.dirty.len()]
     }
 
-    /// The changes from a lane's first to the block's last, and how many of them are the lane's.
+    /// Where a lane's changes lie among the block's.
     #[inline]
-    pub fn changes(&self, lane: usize) -> Option<(&'a [[u8; 4]], usize)> {
+    pub fn changes_of(&self, lane: usize) -> Option<Range<usize>> {
         let end = |lane: usize| u32::from_le_bytes(self.ends[lane]) as usize;
-        let start = lane.checked_sub(1).map_or(0, end);
-        let count = self.changes.get(start..end(lane))?.len();
-        Some((&self.changes[start..], count))
+        let range = lane.checked_sub(1).map_or(0, end)..end(lane);
+        self.changes.get(range.clone()).map(|_| range)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Block, BlockRow, Derived, LANES, Plane, Timeline};
+use super::{Block, BlockRow, Derived, GROUP, LANES, Plane, Timeline};
 use crate::engine::{ContainerWriter, Result, Spool, StorageError};
 use crate::games::{StoredGame, check_game};
 use crate::go::Size;
@@ -42,19 +42,17 @@ impl Segment {
     }
 }
 
-/// The bytes that the index may take for each node. A block that would take more is left out, and a search
-/// makes it from the moves.
+/// A block of less than a group of games is left out if it would take more than this many bytes a node, as after a commit
+/// of one game. A search makes it from the moves.
 const ALLOWANCE: usize = 4;
-/// What the two sections take in the directory, and the checksums a thousandth of the rest.
-const OVERHEAD: usize = 40;
 
 #[derive(Debug)]
 pub(super) struct PatternsWriter {
-    /// The games of each size that wait for their block to fill.
-    open: BTreeMap<Size, Vec<(u32, Timeline)>>,
+    /// The games of each size that wait for their block to fill, and how many nodes they have.
+    open: BTreeMap<Size, (Vec<(u32, Timeline)>, usize)>,
     held: usize,
     limit: usize,
-    allowed: usize,
+
     blocks: Spool,
     rows: Vec<u8>,
 }
@@ -64,15 +62,16 @@ impl PatternsWriter {
         let open = BTreeMap::new();
         let blocks = settings.spool();
         let limit = (settings.memory / 32).clamp(1 << 20, 1 << 28);
-        Self { open, held: 0, limit, allowed: 0, blocks, rows: Vec::new() }
+        Self { open, held: 0, limit, blocks, rows: Vec::new() }
     }
 
     pub fn add(&mut self, number: u32, game: Derived) -> Result<()> {
         let size = game.size;
-        self.allowed += ALLOWANCE * game.nodes.len();
+
         // A block has every game of its size within its range, so it ends before one that it cannot have.
         let Some(timeline) = game.timeline else { return self.close(size) };
-        let games = self.open.entry(size).or_default();
+        let (games, nodes) = self.open.entry(size).or_default();
+        *nodes += game.nodes.len();
         self.held += timeline.bytes();
         games.push((number, timeline));
         if games.len() == LANES {
@@ -95,19 +94,18 @@ impl PatternsWriter {
     }
 
     fn close(&mut self, size: Size) -> Result<()> {
-        let Some(games) = self.open.remove(&size) else { return Ok(()) };
+        let Some((games, nodes)) = self.open.remove(&size) else { return Ok(()) };
         self.held -= games.iter().map(|(_, game)| game.bytes()).sum::<usize>();
-        let offset = self.blocks.len();
-        let changes = games.iter().map(|(_, game)| game.changes.len()).sum();
-        let len = Block::len_of(size, games.len(), changes);
-        let total = offset + len + self.rows.len() + BlockRow::LEN;
-        if total + total / 1000 + OVERHEAD > self.allowed {
+        if games.len() < GROUP && Block::least_len(size, games.len()) > ALLOWANCE * nodes {
             return Ok(());
         }
+        let block = Block::encode(size, &games);
+        let offset = self.blocks.len();
+        let len = block.len();
         let first_game = games[0].0;
         let last_game = games[games.len() - 1].0;
         self.rows.extend(BlockRow { first_game, last_game, size, games: games.len(), len, offset }.encode());
-        self.blocks.write(&Block::encode(size, &games))
+        self.blocks.write(&block)
     }
 }
 
@@ -148,12 +146,16 @@ pub(crate) fn check_block(segment: &Segment, row: BlockRow, sums: &mut IndexSums
     let mut faults = Vec::new();
     let mut timelines = Vec::new();
     let mut games = 0;
+    // Earlier versions listed the changes of variations in another way, so only checksums vouch for those blocks.
+    let mut is_comparable = true;
     for number in row.first_game..=row.last_game {
         let checked = segment.game(number).and_then(|game| {
             if game.row.size() != Some(row.size) {
                 return Ok(None);
             }
             games += 1;
+            is_comparable &= segment.meta.is_current() || game.row.main_line() == game.row.nodes();
+
             check_game(game, sums)
         });
         match checked {
@@ -163,7 +165,8 @@ pub(crate) fn check_block(segment: &Segment, row: BlockRow, sums: &mut IndexSums
         }
     }
     let is_block = |bytes: &[u8]| {
-        (games, timelines.len()) == (row.games, row.games) && bytes == Block::encode(row.size, &timelines)
+        (games, timelines.len()) == (row.games, row.games)
+            && (!is_comparable || bytes == Block::encode(row.size, &timelines))
     };
     if faults.is_empty() && !segment.block_bytes(&row).is_ok_and(is_block) {
         faults.push(segment.damaged_block(row.offset));

@@ -1,6 +1,6 @@
 //! A game's history of each point, for the pattern index.
 
-use super::{Change, LATE, NEVER, Timeline};
+use super::{Change, LATE, MAIN_LINE, NEVER, Timeline};
 use crate::games::{Difference, GameBytes, Link, Replay, Step};
 use crate::go::{Color, Point, Size, with_vectors};
 
@@ -26,22 +26,35 @@ pub(crate) fn timeline(game: &GameBytes<'_>) -> Option<Timeline> {
 #[derive(Debug)]
 pub(crate) struct TimelineWriter {
     size: Size,
-    /// So far with the changes of clean points too.
+    /// So far with the changes of the main line alone, and those of clean points too.
     timeline: Timeline,
+    main_nodes: u32,
+    /// The node at which the present line left the main one, if it has.
+    fork: Option<u32>,
+    /// The changes since then.
+    path: Vec<Change>,
+    /// The changes in variations, each with its fork.
+    detours: Vec<(u32, Change)>,
 }
 
 impl TimelineWriter {
     pub fn new(game: &GameBytes<'_>) -> Self {
         let points = vec![[NEVER, 0]; game.size.area()];
         let changes = Vec::with_capacity(game.move_records().len() + 64);
-        Self { size: game.size, timeline: Timeline { points, changes, is_plain: true } }
+        let timeline = Timeline { points, changes, forks: Vec::new(), is_plain: true };
+        Self { size: game.size, timeline, main_nodes: 0, fork: None, path: Vec::new(), detours: Vec::new() }
     }
 
     #[inline(always)]
     pub fn follow(&mut self, step: Step, replay: &Replay<'_>) {
         let Step { node, move_record, change } = step;
-        self.timeline.is_plain &=
-            move_record.has_move() == (node > 0) && move_record.link() != Link::Variation;
+        if move_record.link() == Link::Variation {
+            self.go_back_to(replay.parent(node));
+        }
+        if self.fork.is_none() {
+            self.main_nodes += 1;
+            self.timeline.is_plain &= move_record.has_move() == (node > 0);
+        }
         match change {
             Difference::Nothing => {}
             Difference::OneMore(point, color) => self.comes(node, point, color, true),
@@ -52,10 +65,11 @@ impl TimelineWriter {
     /// `None` past [`MAX_CHANGES`].
     #[inline(always)]
     pub fn finish(mut self) -> Option<Timeline> {
-        let Timeline { points, changes, .. } = &mut self.timeline;
-        if changes.len() > MAX_CHANGES {
+        self.go_back_to(0);
+        if self.is_too_large() {
             return None;
         }
+        let Timeline { points, changes, forks, .. } = &mut self.timeline;
         // Without a branch, which could not be predicted.
         let mut kept = 0;
         for at in 0..changes.len() {
@@ -63,12 +77,39 @@ impl TimelineWriter {
             kept += usize::from(points[self.size.index(changes[at].point())][1] & Timeline::DIRTY != 0);
         }
         changes.truncate(kept);
+        if !self.detours.is_empty() {
+            let mut tour: Vec<_> = changes.drain(..).map(|change| (change.node(), change)).collect();
+            tour.append(&mut self.detours);
+            tour.sort_by_key(|&(fork, _)| fork);
+            for (fork, change) in tour {
+                changes.push(change);
+                forks.push(if change.node() < self.main_nodes { MAIN_LINE } else { time_of(fork) });
+            }
+        }
         Some(self.timeline)
     }
 
     #[inline(always)]
+    fn is_too_large(&self) -> bool {
+        self.timeline.changes.len() + self.detours.len() > MAX_CHANGES
+    }
+
+    /// Takes back the changes that the present variation has made below a node.
+    fn go_back_to(&mut self, parent: u32) {
+        let is_on_main_line = parent < self.main_nodes;
+        if let Some(fork) = self.fork {
+            while let Some(change) = self.path.pop_if(|change| change.node() > parent) {
+                self.detours.push((fork, change.taken_back(if is_on_main_line { fork } else { parent })));
+            }
+        }
+        if is_on_main_line {
+            self.fork = Some(parent);
+        }
+    }
+
+    #[inline(always)]
     fn compare(&mut self, step: Step, replay: &Replay<'_>) {
-        if self.timeline.changes.len() > MAX_CHANGES {
+        if self.is_too_large() {
             return;
         }
         let Step { node, move_record, .. } = step;
@@ -79,7 +120,7 @@ impl TimelineWriter {
             let is_move = played == Some(point) && (old, new) == (None, Some(move_record.color()));
             if let Some(color) = old {
                 self.touch(node, point, color.cell() | Timeline::DIRTY);
-                self.timeline.changes.push(Change::new(node, point, color, true));
+                self.list(Change::new(node, point, color, true));
             }
             if let Some(color) = new {
                 self.comes(node, point, color, is_move);
@@ -94,17 +135,33 @@ impl TimelineWriter {
 
     #[inline(always)]
     fn comes(&mut self, node: u32, point: Point, color: Color, is_move: bool) {
-        let is_clean = is_move && node < u32::from(LATE);
+        let is_clean = is_move && node < u32::from(LATE) && self.fork.is_none();
         self.touch(node, point, color.cell() | if is_clean { 0 } else { Timeline::DIRTY });
-        self.timeline.changes.push(Change::new(node, point, color, false));
+        self.list(Change::new(node, point, color, false));
+    }
+
+    #[inline(always)]
+    fn list(&mut self, change: Change) {
+        match self.fork {
+            None => self.timeline.changes.push(change),
+            Some(fork) => {
+                self.path.push(change);
+                self.detours.push((fork, change));
+            }
+        }
     }
 
     #[inline(always)]
     fn touch(&mut self, node: u32, point: Point, new_flags: u8) {
         let [time, flags] = &mut self.timeline.points[self.size.index(point)];
-        *time = (*time).min(node.min(LATE.into()) as u8);
+        *time = (*time).min(time_of(self.fork.unwrap_or(node)));
         *flags |= new_flags;
     }
+}
+
+#[inline(always)]
+fn time_of(node: u32) -> u8 {
+    node.min(LATE.into()) as u8
 }
 
 /// The points at which two packed boards have other stones, with both stones.

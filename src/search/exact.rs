@@ -1,11 +1,12 @@
 //! The exact check of one placement in one game, for what times alone cannot decide.
 
+use std::ops::Range;
+
 use super::{Next, Queues, RawHit, Scan, Vector, View, bits, each};
 use crate::engine::Result;
 use crate::games::{Link, MoveNumbers, MoveRecord, StoredGame};
 use crate::go::{Color, Point, Size};
-use crate::positions::Change;
-use crate::positions::{GROUP, NEVER, Plane};
+use crate::positions::{Block, Change, GROUP, LATE, MAIN_LINE, NEVER, Plane};
 
 impl<'a> Scan<'a> {
     #[inline(always)]
@@ -31,56 +32,76 @@ impl<'a> Scan<'a> {
         let View { variant, placement, times, ever, dirty } = self.view(doubt.placement, group);
         let has = |plane: &Plane| bits(plane, group) >> lane & 1 != 0;
         let mut failing = variant.stones.iter().filter(|&&(offset, _)| has(&dirty[offset])).count() as i64;
-        let (changes, count) =
-            self.block.changes(doubt.lane.into()).ok_or_else(|| self.segment.damaged_block(0))?;
+        let unread = self.block.changes_of(doubt.lane.into()).ok_or_else(|| self.segment.damaged_block(0))?;
         let mut changes = ChangesInside {
             zero,
             origin: placement.origin,
             size: variant.size,
-            changes,
-            count,
-            chunk: &[],
+            block: &self.block,
+            unread,
+            chunk: 0,
             left: 0,
         };
-        // The first node that is still in question; no change read so far is later.
-        let mut node = doubt.node;
+        let is_spoilt = |now: u32| {
+            let fails = |&(offset, color): &(usize, Option<Color>)| {
+                let time = times[offset][lane];
+                let is_banned = color.is_none_or(|color| has(&ever[offset][color as usize]));
+                (time != NEVER) & (u32::from(time) <= now) & !has(&dirty[offset]) & is_banned
+            };
+            now > doubt.node && variant.bans.iter().any(fails)
+        };
+        // The first node of the main line that is still in question; no change read so far is later.
+        let mut now = doubt.node;
+        // The node of the last change, and its fork.
+        let mut last = (0, MAIN_LINE);
+        // A hit in a variation, for as long as the tour is among its descendants.
+        let mut matched = None;
         let mut move_numbers = MoveNumbers::default();
-        loop {
-            let change = changes.next();
-            let steady_until = change.map_or(u32::MAX, |change| change.node());
-            while (failing == 0) & (node < steady_until) {
-                let is_spoilt = |&(offset, color): &(usize, Option<Color>)| {
-                    let time = times[offset][lane];
-                    let is_banned = color.is_none_or(|color| has(&ever[offset][color as usize]));
-                    (time != NEVER) & (u32::from(time) <= node) & !has(&dirty[offset]) & is_banned
-                };
-                if node > doubt.node && variant.bans.iter().any(is_spoilt) {
-                    return Ok(());
-                }
-                let game = self.game(doubt)?;
-                let is_plain = has(self.block.plain);
-                let searched = if self.query.filter.main_line { game.row.main_line() } else { game.nodes()? };
-                if node as usize >= searched.len() {
-                    return Ok(());
-                }
-                let is_in_time = match self.query.max_move {
-                    Some(limit) => {
-                        limit >= if is_plain { node } else { move_numbers.of(game, game.root() + node)? }
-                    }
-                    None => true,
-                };
-                if is_in_time {
-                    found.push(RawHit { node, ..doubt });
-                }
-                if is_plain {
-                    return Ok(());
-                }
-                // What descends from a match is no hit.
-                node = game.after_descendants(game.root() + node)? - game.root();
+        let mut report = |node: u32| -> Result<()> {
+            let game = self.game(doubt)?;
+            let searched = if self.query.filter.main_line { game.row.main_line() } else { game.nodes()? };
+            let is_searched = (node as usize) < searched.len();
+            if is_searched
+                && self
+                    .query
+                    .max_move
+                    .map_or(Ok(true), |limit| Ok(move_numbers.of(game, game.root() + node)? <= limit))?
+            {
+                found.push(RawHit { node, ..doubt });
             }
-            let Some(change) = change else { return Ok(()) };
+            Ok(())
+        };
+        loop {
+            let next = changes.next();
+            let (node, fork) = next.map_or((u32::MAX, MAIN_LINE), |(change, fork)| (change.node(), fork));
+            if failing == 0 && last.1 == MAIN_LINE {
+                while if fork == MAIN_LINE { now < node } else { now.min(LATE.into()) <= fork.into() } {
+                    if is_spoilt(now) {
+                        return Ok(());
+                    }
+                    report(now)?;
+                    // What descends from a match is no hit, and on a tour that is all the rest.
+                    if self.is_tour || has(self.block.plain) {
+                        return Ok(());
+                    }
+                    let game = self.game(doubt)?;
+                    now = game.after_descendants(game.root() + now)? - game.root();
+                    if now as usize >= game.row.nodes().len() {
+                        return Ok(());
+                    }
+                }
+            } else if failing == 0 && node != last.0 && u32::from(last.1) >= doubt.node && matched.is_none() {
+                if is_spoilt(last.1.into()) {
+                    return Ok(());
+                }
+                report(last.0)?;
+                matched = Some(last.0);
+            }
+            let Some((change, _)) = next else { return Ok(()) };
             failing += i64::from(variant.effects[change.kind_from(placement.origin)]);
-            node = node.max(steady_until);
+            now = now.max(if fork == MAIN_LINE { node } else { 0 });
+            matched = matched.filter(|&hit| hit <= node);
+            last = (node, fork);
         }
     }
 
@@ -142,33 +163,34 @@ struct ChangesInside<'a, V> {
     zero: V,
     origin: Point,
     size: Size,
-    /// The game has the first `count` of these.
-    changes: &'a [[u8; 4]],
-    count: usize,
-    /// A bit for each of the chunk's changes that is still to be given.
+    block: &'a Block<'a>,
+    unread: Range<usize>,
+    /// Where the last chunk starts, and a bit for each of its changes that is still to be given.
+    chunk: usize,
     left: u32,
-    chunk: &'a [[u8; 4]],
 }
 
 impl<V: Vector> ChangesInside<'_, V> {
+    /// The next change, and its fork.
     #[inline(always)]
-    fn next(&mut self) -> Option<Change> {
+    fn next(&mut self) -> Option<(Change, u8)> {
         while self.left == 0 {
-            if self.count == 0 {
+            if self.unread.is_empty() {
                 return None;
             }
-            let len = self.count.min(GROUP);
+            let len = self.unread.len().min(GROUP);
+            self.chunk = self.unread.start;
+            self.unread.start += len;
             // At the very end of a block all are given, which does no harm.
-            let inside = match self.changes.first_chunk() {
+            let inside = match self.block.changes[self.chunk..].first_chunk() {
                 Some(chunk) => self.zero.inside(chunk, self.origin, self.size),
                 None => u32::MAX,
             };
             self.left = inside & u32::MAX >> (GROUP - len);
-            (self.chunk, self.changes) = self.changes.split_at(len);
-            self.count -= len;
         }
-        let at = each(self.left).next()?;
+        let at = self.chunk + each(self.left).next()?;
         self.left &= self.left - 1;
-        Some(Change(u32::from_le_bytes(self.chunk[at])))
+        let fork = self.block.forks.get(at).copied().unwrap_or(MAIN_LINE);
+        Some((Change(u32::from_le_bytes(self.block.changes[at])), fork))
     }
 }

@@ -180,6 +180,7 @@ impl<'a> Worker<'a> {
             amended: segment_filter.amended,
             links: segment_filter.links,
             block,
+            is_tour: segment.meta.is_current() || matches!(job.games, Games::Unindexed(_)),
             placements: self.placements,
             query,
             lanes,

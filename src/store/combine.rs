@@ -47,7 +47,8 @@ impl<'a> Rewrite<'a> {
         let segment = &store.segments()[number];
         let amends = segment.removal_count() > 0 || segment.edit_count() > 0 || segment.has_revisions();
         let is_amended = !store.amended(number)?.amendments.is_empty();
-        let has_other_layout = segment.meta.layout != layout && segment.meta.nodes > 0;
+        let has_other_layout =
+            (segment.meta.layout != layout || !segment.meta.is_current()) && segment.meta.nodes > 0;
         let has_old_links = segment.link_rows().count() > self.links[number].len();
         if amends || is_amended || has_old_links || has_other_layout || segment.values_len() > 0 {
             return Ok(false);

@@ -76,6 +76,11 @@ impl Meta {
         self.links.unwrap_or(LinkCounts { copies: 0, unlinked_end: self.end_game() })
     }
 
+    /// Whether it describes a segment of this release's version.
+    pub fn is_current(&self) -> bool {
+        self.links.is_some()
+    }
+
     /// Whether it describes a segment of version 1.
     pub fn is_version_1(&self) -> bool {
         self.comments.is_none()
