@@ -215,8 +215,12 @@ impl Pattern {
     /// Its points turned, and with their colours exchanged if `swap`. Borders are left off.
     pub(crate) fn variant(&self, symmetry: Symmetry, swap: bool) -> Self {
         let size = symmetry.turn_size(self.size);
-        let points = size.points().map(|point| self.wanted(symmetry.inverse().turn_point(point, size)));
-        let points = points.map(|wanted| if swap { wanted.swapped() } else { wanted }).collect();
+        let mut points = self.points.clone();
+        self.size.points().for_each(|point| {
+            let wanted = self.wanted(point);
+            points[size.index(symmetry.turn_point(point, self.size))] =
+                if swap { wanted.swapped() } else { wanted };
+        });
         Self { size, points, borders: Borders::default(), named_size: None }
     }
 }

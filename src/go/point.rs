@@ -42,7 +42,7 @@ impl Point {
     }
 
     /// The point that lies `offset` to the right and down, which may be off every board.
-    pub(super) const fn moved_by(self, offset: Self) -> Self {
+    pub(crate) const fn moved_by(self, offset: Self) -> Self {
         Self::at(self.x + offset.x, self.y + offset.y)
     }
 

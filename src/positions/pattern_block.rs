@@ -35,6 +35,8 @@ pub(crate) struct Change(pub u32);
 impl Change {
     /// The values that the bits below the node can take.
     pub const KINDS: usize = 1 << 12;
+    /// The bit that is set for a stone that goes.
+    pub const GOES: usize = 2;
 
     #[inline]
     pub fn new(node: u32, point: Point, color: Color, goes: bool) -> Self {
@@ -49,7 +51,7 @@ impl Change {
 
     /// The opposite change, made on the way back to a node.
     pub fn taken_back(self, node: u32) -> Self {
-        Self(node << 12 | (self.0 % Self::KINDS as u32) ^ 2)
+        Self(node << 12 | ((self.0 as usize % Self::KINDS) ^ Self::GOES) as u32)
     }
 
     #[inline(always)]
@@ -230,6 +232,11 @@ impl<'a> Block<'a> {
     /// The lane of the game with this number, if the block has it.
     #[inline]
     pub fn lane_of(&self, game: u32) -> Option<usize> {
+        // In most blocks no game of another size comes between.
+        let guess = game.wrapping_sub(u32::from_le_bytes(*self.games.first()?)) as usize;
+        if self.games.get(guess) == Some(&game.to_le_bytes()) {
+            return Some(guess);
+        }
         self.games.binary_search_by_key(&game, |&bytes| u32::from_le_bytes(bytes)).ok()
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Block, BlockRow, Derived, GROUP, LANES, Plane, Timeline};
 use crate::engine::{ContainerWriter, Result, Spool, StorageError};
 use crate::games::{StoredGame, check_game};
-use crate::go::Size;
+use crate::go::{Point, Size};
 use crate::store::{IndexSums, Segment, Settings, sections};
 
 impl Segment {
@@ -33,6 +33,21 @@ impl Segment {
         let area = row.size.area();
         points.flat_map(|point| [2 * point, 2 * point + 2, 2 * area + point]).for_each(prefetch);
         prefetch(3 * area);
+    }
+
+    /// The same for the times of a rectangle in one game, if no game of another size comes before that.
+    pub fn prefetch_rectangle(&self, row: &BlockRow, game: u32, origin: Point, size: Size) {
+        let blocks = self.file.section(sections::PATTERN_BLOCKS);
+        let group = game.wrapping_sub(row.first_game) as usize / GROUP;
+        let times = (3 + group) * row.size.area() + 1;
+        for y in 0..size.rows() {
+            let first = row.size.index(origin.moved_by(Point::at(0, y)));
+            // Each time takes as much as a plane, and two of those share a line of the cache.
+            for at in (first..=first + usize::from(size.columns())).step_by(2) {
+                self.file.prefetch(blocks, row.offset.wrapping_add((times + at) * size_of::<Plane>()));
+            }
+        }
+        self.prefetch_game(game);
     }
 
     #[cold]

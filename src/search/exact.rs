@@ -29,19 +29,11 @@ impl<'a> Scan<'a> {
     fn check_one<V: Vector>(&self, zero: V, doubt: RawHit, found: &mut Vec<RawHit>) -> Result<()> {
         let group = usize::from(doubt.lane) / GROUP;
         let lane = usize::from(doubt.lane) % GROUP;
-        let View { variant, placement, times, ever, dirty } = self.view(doubt.placement, group);
+        let view = self.view(doubt.placement, group);
+        let View { variant, placement, times, ever, dirty } = view;
         let has = |plane: &Plane| bits(plane, group) >> lane & 1 != 0;
         let mut failing = variant.stones.iter().filter(|&&(offset, _)| has(&dirty[offset])).count() as i64;
-        let unread = self.block.changes_of(doubt.lane.into()).ok_or_else(|| self.segment.damaged_block(0))?;
-        let mut changes = ChangesInside {
-            zero,
-            origin: placement.origin,
-            size: variant.size,
-            block: &self.block,
-            unread,
-            chunk: 0,
-            left: 0,
-        };
+        let mut changes = ChangesInside::new(zero, self, &view, doubt.lane.into())?;
         let is_spoilt = |now: u32| {
             let fails = |&(offset, color): &(usize, Option<Color>)| {
                 let time = times[offset][lane];
@@ -159,7 +151,7 @@ impl<'a> Scan<'a> {
 }
 
 /// The changes of a game that lie in a rectangle, which are few. They are picked out 32 at a time.
-struct ChangesInside<'a, V> {
+pub(super) struct ChangesInside<'a, V> {
     zero: V,
     origin: Point,
     size: Size,
@@ -170,10 +162,25 @@ struct ChangesInside<'a, V> {
     left: u32,
 }
 
-impl<V: Vector> ChangesInside<'_, V> {
+impl<'a, V: Vector> ChangesInside<'a, V> {
+    #[inline(always)]
+    pub fn new(zero: V, scan: &'a Scan<'_>, view: &View<'_>, lane: usize) -> Result<Self> {
+        let block = &scan.block;
+        let unread = block.changes_of(lane).ok_or_else(|| scan.segment.damaged_block(0))?;
+        Ok(Self {
+            zero,
+            origin: view.placement.origin,
+            size: view.variant.size,
+            block,
+            unread,
+            chunk: 0,
+            left: 0,
+        })
+    }
+
     /// The next change, and its fork.
     #[inline(always)]
-    fn next(&mut self) -> Option<(Change, u8)> {
+    pub fn next(&mut self) -> Option<(Change, u8)> {
         while self.left == 0 {
             if self.unread.is_empty() {
                 return None;
@@ -181,10 +188,13 @@ impl<V: Vector> ChangesInside<'_, V> {
             let len = self.unread.len().min(GROUP);
             self.chunk = self.unread.start;
             self.unread.start += len;
-            // At the very end of a block all are given, which does no harm.
-            let inside = match self.block.changes[self.chunk..].first_chunk() {
+            let rest = &self.block.changes[self.chunk..];
+            let inside = match rest.first_chunk() {
                 Some(chunk) => self.zero.inside(chunk, self.origin, self.size),
-                None => u32::MAX,
+                None => {
+                    let padded = std::array::from_fn(|at| rest.get(at).copied().unwrap_or_default());
+                    self.zero.inside(&padded, self.origin, self.size)
+                }
             };
             self.left = inside & u32::MAX >> (GROUP - len);
         }

@@ -1,6 +1,6 @@
 //! Cutting a search into blocks of games, stored or made on the spot.
 
-use super::{GROUPS, PatternQuery, Placements, Scan};
+use super::{GROUPS, Nominee, PatternQuery, Placement, Placements, Scan, each};
 use crate::engine::require_wanted;
 use crate::filter::{Scope, SegmentFilter};
 use crate::go::Size;
@@ -11,14 +11,16 @@ use crate::store::{Error, ErrorKind, GameId, Result, Segment, Store};
 const MAX_NODES: usize = 1 << 17;
 
 /// Games of one size in one segment. Jobs come in order of game.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Job {
     pub segment: usize,
-    games: Games,
+    pub games: Games,
+    /// If only some places are worth trying: where they are among [`Placements::nominees`].
+    pub nominees: Option<std::ops::Range<usize>>,
 }
 
-#[derive(Debug)]
-enum Games {
+#[derive(Clone, Debug)]
+pub(super) enum Games {
     Indexed(BlockRow),
     /// Those of the size within a range.
     Unindexed(std::ops::Range<u32>),
@@ -38,7 +40,8 @@ pub(super) fn jobs(store: &Store, size: Size) -> Result<Vec<Job>> {
     let mut jobs = Vec::new();
     for (number, segment) in store.segments().iter().enumerate() {
         segment.file.expect_bulk_reads();
-        let mut push = |games| jobs.push(Job { segment: number, games });
+        jobs.reserve(segment.meta.games as usize / LANES + 8);
+        let mut push = |games| jobs.push(Job { segment: number, games, nominees: None });
         let mut next = 0;
         for row in segment.block_rows()? {
             let row = row?;
@@ -100,23 +103,35 @@ impl<'a> Worker<'a> {
         Self { store, placements, query, scope, segment_filter: None, bytes: Vec::new() }
     }
 
+    fn nominees(&self, job: &Job) -> Option<&'a [Nominee]> {
+        Some(&self.placements.nominees[job.nominees.clone()?])
+    }
+
     /// Starts to bring into the cache the first planes that a job will read.
     pub fn prefetch(&self, job: &Job) {
-        if let Games::Indexed(row) = &job.games
-            && self.placements.is_sparse()
-        {
-            let points = self.placements.all.iter().flat_map(|placement| {
-                let stones = &self.placements.variants[placement.variant].stones;
-                stones.iter().map(|&(offset, _)| placement.base + offset)
-            });
-            self.store.segments()[job.segment].prefetch_planes(row, points);
+        let Games::Indexed(row) = &job.games else { return };
+        let segment = &self.store.segments()[job.segment];
+        let stones = |placement: &'a Placement| {
+            let stones = self.placements.variants[placement.variant].stones.iter();
+            stones.map(|&(offset, _)| placement.base + offset)
+        };
+        for &Nominee { placement, game, .. } in self.nominees(job).unwrap_or_default() {
+            let placement = &self.placements.all[usize::from(placement)];
+            let size = self.placements.variants[placement.variant].size;
+            segment.prefetch_planes(row, stones(placement));
+            segment.prefetch_rectangle(row, game, placement.origin, size);
+        }
+        if job.nominees.is_none() && self.placements.is_sparse() {
+            segment.prefetch_planes(row, self.placements.all.iter().flat_map(stones));
         }
     }
 
     /// The search of a job's games, as far as the filter keeps them. `only` may list, in order, the numbers of the
     /// only games that are wanted.
     pub fn scan(&mut self, job: &Job, only: Option<&[u32]>) -> Result<Scan<'_>> {
+        let nominees = self.nominees(job);
         let is_wanted = |number: u32| only.is_none_or(|only| only.binary_search(&number).is_ok());
+        let is_nominated = |number: u32| nominees.is_none_or(|all| all.iter().any(|it| it.game == number));
         let segment = &*self.store.segments()[job.segment];
         let query = self.query;
         query.cancel.as_ref().map_or_else(require_wanted, |cancel| cancel.during(require_wanted))?;
@@ -129,7 +144,7 @@ impl<'a> Worker<'a> {
             Games::Indexed(row) => segment.block(row)?,
             Games::Unindexed(range) => {
                 let mut games = Vec::new();
-                for number in range.clone().filter(|&number| is_wanted(number)) {
+                for number in range.clone().filter(|&number| is_wanted(number) && is_nominated(number)) {
                     let game = segment.game(number)?;
                     if game.row.size() == Some(query.board()) && segment_filter.kept(game)?.is_some() {
                         let Some(timeline) = timeline(&game.bytes_without_data()?) else {
@@ -144,20 +159,36 @@ impl<'a> Worker<'a> {
             }
         };
         let filled = |group: usize| block.len().saturating_sub(group * GROUP).min(GROUP);
-        let mut lanes: [u32; GROUPS] = std::array::from_fn(|group| ((1_u64 << filled(group)) - 1) as u32);
-        let mut player_won = Vec::new();
+        let mut scan = Scan {
+            segment,
+            amended: segment_filter.amended,
+            links: segment_filter.links,
+            block,
+            is_tour: segment.meta.is_current() || matches!(job.games, Games::Unindexed(_)),
+            placements: self.placements,
+            query,
+            lanes: std::array::from_fn(|group| ((1_u64 << filled(group)) - 1) as u32),
+            nominees,
+            is_sparse: nominees.is_some() || self.placements.is_sparse(),
+            copies: [0; GROUPS],
+            player_won: vec![None; if query.filter.has_player() { block.len() } else { 0 }],
+        };
         if only.is_some() || !segment_filter.keeps_all() {
-            player_won.resize(if query.filter.has_player() { block.len() } else { 0 }, None);
-            for lane in 0..block.len() {
-                let number = block.game(lane);
-                let game = if is_wanted(number) { segment_filter.kept(segment.game(number)?)? } else { None };
-                lanes[lane / GROUP] ^= u32::from(game.is_none()) << (lane % GROUP);
-                if let (Some(game), Some(won)) = (game, player_won.get_mut(lane)) {
-                    *won = segment_filter.player_won(&game)?;
+            if only.is_none() && scan.is_sparse {
+                scan.keep_possible_lanes();
+            }
+            for (group, lanes) in scan.lanes.iter_mut().enumerate() {
+                for lane in each(*lanes).map(|lane| group * GROUP + lane) {
+                    let number = block.game(lane);
+                    let game =
+                        if is_wanted(number) { segment_filter.kept(segment.game(number)?)? } else { None };
+                    *lanes ^= u32::from(game.is_none()) << (lane % GROUP);
+                    if let (Some(game), Some(won)) = (game, scan.player_won.get_mut(lane)) {
+                        *won = segment_filter.player_won(&game)?;
+                    }
                 }
             }
         }
-        let mut copies = [0; GROUPS];
         let range = job.range();
         let linked = if self.scope == Scope::Records { &[] } else { &segment_filter.links.copies[..] };
         let linked = linked[linked.partition_point(|&(number, _)| number < range.start)..].iter();
@@ -170,23 +201,12 @@ impl<'a> Worker<'a> {
             };
             let Some(lane) = lane else { continue };
             if has_own_nodes && !query.filter.main_line {
-                copies[lane / GROUP] |= 1 << (lane % GROUP);
+                scan.copies[lane / GROUP] |= 1 << (lane % GROUP);
             } else {
-                lanes[lane / GROUP] &= !(1 << (lane % GROUP));
+                scan.lanes[lane / GROUP] &= !(1 << (lane % GROUP));
             }
         }
-        Ok(Scan {
-            segment,
-            amended: segment_filter.amended,
-            links: segment_filter.links,
-            block,
-            is_tour: segment.meta.is_current() || matches!(job.games, Games::Unindexed(_)),
-            placements: self.placements,
-            query,
-            lanes,
-            copies,
-            player_won,
-        })
+        Ok(scan)
     }
 }
 

@@ -10,6 +10,9 @@ use crate::lookup::{Hit, Rectangle};
 use crate::positions::LANES;
 use crate::store::{GameId, Result, Store};
 
+/// Fewer are not worth starting a thread for.
+const NOMINEES_A_THREAD: usize = 200;
+
 /// The hits of a pattern. Each part of the answer is worked out when it is asked for. The summary, and the
 /// hits in order of node, take bounded memory.
 ///
@@ -89,13 +92,17 @@ impl PatternMatches<'_> {
     fn sorted_hits(&self) -> Result<impl Iterator<Item = Result<Hit>>> {
         let mut worker = self.worker(Scope::Games);
         Ok(in_order(self.found_games()?).flat_map(move |FoundGame { segment, number, .. }| {
-            let job = self.jobs.partition_point(|job| (job.segment, job.range().end) <= (segment, number));
-            let hits = match self.jobs.get(job) {
+            let hits = match self.jobs.get(self.job_of(segment, number)) {
                 Some(job) => self.hits_of(&mut worker, job, Some(&[number])),
                 None => Err(self.store.segments()[segment].damaged_block(0).into()),
             };
             flatten_result(hits)
         }))
+    }
+
+    /// The place of the job that has a game, if any has.
+    pub(super) fn job_of(&self, segment: usize, game: u32) -> usize {
+        self.jobs.partition_point(|job| (job.segment, job.range().end) <= (segment, game))
     }
 
     /// In no useful order.
@@ -126,6 +133,8 @@ impl PatternMatches<'_> {
         work: impl Fn(&Job, &Scan<'_>, &mut Queues, &mut S) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
         let threads = if self.query.threads == 0 { available_threads() } else { self.query.threads };
+        let weight = |job: &Job| job.nominees.as_ref().map_or(NOMINEES_A_THREAD, ExactSizeIterator::len);
+        let threads = threads.min(self.jobs.iter().map(weight).sum::<usize>() / NOMINEES_A_THREAD);
         let states = share_out(threads, &self.jobs, |jobs| {
             let mut state = new_state();
             let mut worker = self.worker(Scope::Games);
@@ -137,6 +146,7 @@ impl PatternMatches<'_> {
                 }
                 work(job, &worker.scan(job, None)?, &mut queues, &mut state)?;
             }
+
             Ok(state)
         });
         states.into_iter().collect()

@@ -4,6 +4,7 @@ mod comments;
 mod exact;
 mod jobs;
 mod matches;
+mod narrow;
 mod placements;
 mod query;
 mod scan;
@@ -14,4 +15,6 @@ pub use matches::PatternMatches;
 pub use query::{Anchor, PatternQuery};
 pub use summary::{Continuation, Sequel};
 
-use self::{jobs::*, matches::*, placements::*, scan::*, vector::*};
+pub(crate) use narrow::Narrowing;
+
+use self::{exact::*, jobs::*, matches::*, placements::*, scan::*, vector::*};

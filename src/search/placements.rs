@@ -11,7 +11,7 @@ use crate::store::{Error, ErrorKind, Result};
 pub(super) const BANS_AT_ONCE: usize = 8;
 
 /// The pattern turned one way, in one colouring. Offsets count points of the board from its top left.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Variant {
     pattern: Pattern,
     pub size: Size,
@@ -22,9 +22,9 @@ pub(super) struct Variant {
     /// Points that may have a stone or not.
     pub wildcards: Vec<usize>,
     /// By [`Change::kind_from`]: how many more points fail after such a change.
-    pub effects: Box<[i8; Change::KINDS]>,
-    /// By point of the board: whether it is the top left of a placement.
-    used: Vec<bool>,
+    pub effects: [i8; Change::KINDS],
+    /// By point of the board: the placement that has its top left there.
+    pub placements: Vec<Option<u16>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,13 +49,23 @@ impl Placement {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Placements {
     pub variants: Vec<Variant>,
     /// No two are identical. Of identical ones the first stays: unswapped, then by symmetry.
     pub all: Vec<Placement>,
     /// By point of the pattern as drawn: the one that stands for all that its own symmetry makes equal.
     pub folded: Vec<Point>,
+    /// In order of job and then of placement, for the jobs that have any.
+    pub nominees: Vec<Nominee>,
+}
+
+/// A place that is worth trying.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Nominee {
+    pub job: u32,
+    pub placement: u16,
+    pub game: u32,
 }
 
 impl Placements {
@@ -69,7 +79,8 @@ impl Placements {
             let [a, b] = [anchor, far].map(|corner| symmetry.turn_point(corner, board));
             Point::at(a.x().min(b.x()), a.y().min(b.y()))
         };
-        let mut variants = Vec::<Variant>::new();
+        let likeliest = likeliest_first(pattern);
+        let mut variants = Vec::<Variant>::with_capacity(2 * Symmetry::ALL.len());
         let mut all = Vec::new();
         let mut own = Vec::new();
         for swapped in [false, true].into_iter().filter(|&swapped| query.swap_colors || !swapped) {
@@ -78,7 +89,8 @@ impl Placements {
                 let variant =
                     variants.iter().position(|variant| variant.pattern == turned).unwrap_or(variants.len());
                 if variant == variants.len() {
-                    variants.push(Variant::new(turned, board));
+                    let points = likeliest.iter().map(|&point| symmetry.turn_point(point, drawn));
+                    variants.push(Variant::new(turned, points, board));
                 }
                 let size = variants[variant].size;
                 let index = |x: u8, y: u8| {
@@ -90,7 +102,8 @@ impl Placements {
                 for origin in anchors().map(|anchor| origin_of(anchor, symmetry)) {
                     is_own &= columns.contains(&origin.x()) && rows.contains(&origin.y());
                     let base = board.index(origin);
-                    if !std::mem::replace(&mut variants[variant].used[base], true) {
+                    if let unused @ None = &mut variants[variant].placements[base] {
+                        *unused = Some(all.len() as u16);
                         all.push(Placement { variant, origin, base, symmetry, swapped, to_drawn });
                     }
                 }
@@ -100,7 +113,22 @@ impl Placements {
             }
         }
         let fold = |point: Point| own.iter().map(|own| own.turn_point(point, drawn)).min().unwrap_or(point);
-        Ok(Self { variants, all, folded: drawn.points().map(fold).collect() })
+        Ok(Self { variants, all, folded: drawn.points().map(fold).collect(), nominees: Vec::new() })
+    }
+
+    /// Whether each of them lies on one of the other's, and has all its stones. Both are closed under the board's
+    /// symmetries, so one variant can speak for all.
+    pub fn grew_from(&self, other: &Self) -> bool {
+        let ours = &self.variants[0];
+        other.variants.iter().any(|theirs| {
+            theirs.size == ours.size
+                && theirs.stones.iter().all(|stone| ours.stones.contains(stone))
+                && ours
+                    .placements
+                    .iter()
+                    .zip(&theirs.placements)
+                    .all(|(our, their)| our.is_none() || their.is_some())
+        })
     }
 
     /// Whether they read so little of a block that it pays to ask for each part ahead.
@@ -116,18 +144,30 @@ impl Variant {
         &self.bans[..self.bans.len().min(BANS_AT_ONCE)]
     }
 
-    fn new(pattern: Pattern, board: Size) -> Self {
+    /// The changes that bring its stones, as [`Change::kind_from`] gives them.
+    pub fn stone_kinds(&self, board: Size) -> impl Iterator<Item = usize> {
+        self.stones
+            .iter()
+            .map(move |&(offset, color)| Change::new(0, board.point(offset), color, false).0 as usize)
+    }
+
+    fn new(pattern: Pattern, points: impl Iterator<Item = Point>, board: Size) -> Self {
         let size = pattern.size();
-        let mut effects = Box::new([0; Change::KINDS]);
-        let mut stones = Vec::new();
-        let mut bans = Vec::new();
-        for point in size.points() {
+        let mut effects = [0; Change::KINDS];
+        let mut stones = Vec::with_capacity(16);
+        let mut bans = Vec::with_capacity(size.area());
+        let mut wildcards = Vec::new();
+        for point in points {
             let wanted = pattern.wanted(point);
+            let offset = board.index(point);
             match wanted {
-                Wanted::Stone(color) => stones.push((point, color)),
-                Wanted::Empty => bans.push((point, None)),
-                Wanted::EmptyOr(color) => bans.push((point, Some(color.opponent()))),
-                Wanted::Anything => {}
+                Wanted::Stone(color) => stones.push((offset, color)),
+                Wanted::Empty => bans.push((offset, None)),
+                Wanted::EmptyOr(color) => {
+                    bans.push((offset, Some(color.opponent())));
+                    wildcards.push(offset);
+                }
+                Wanted::Anything => wildcards.push(offset),
             }
             for color in [Color::Black, Color::White] {
                 let coming = i8::from(wanted.allows(None)) - i8::from(wanted.allows(Some(color)));
@@ -135,19 +175,19 @@ impl Variant {
                 effects[Change::new(0, point, color, true).0 as usize] = -coming;
             }
         }
-        // Stones gather near stones.
-        let nearness = |point: Point| {
-            let distance =
-                |stone: Point| u32::from(stone.x().abs_diff(point.x()) + stone.y().abs_diff(point.y()));
-            stones.iter().map(|&(stone, _)| distance(stone)).sum::<u32>()
-        };
-        bans.sort_by_cached_key(|&(point, _)| nearness(point));
-        let stones = stones.into_iter().map(|(point, color)| (board.index(point), color)).collect();
-        let bans = bans.into_iter().map(|(point, color)| (board.index(point), color)).collect();
-        let is_wild = |&point: &Point| matches!(pattern.wanted(point), Wanted::EmptyOr(_) | Wanted::Anything);
-        let wildcards = size.points().filter(is_wild).map(|point| board.index(point)).collect();
-        Self { pattern, size, stones, bans, wildcards, effects, used: vec![false; board.area()] }
+        Self { pattern, size, stones, bans, wildcards, effects, placements: vec![None; board.area()] }
     }
+}
+
+/// A pattern's points, with those first that are likeliest to be filled. Stones gather near stones.
+fn likeliest_first(pattern: &Pattern) -> Vec<Point> {
+    let is_stone = |&point: &Point| matches!(pattern.wanted(point), Wanted::Stone(_));
+    let stones: Vec<Point> = pattern.size().points().filter(is_stone).collect();
+    let distance = |a: Point, b: Point| u32::from(a.x().abs_diff(b.x()) + a.y().abs_diff(b.y()));
+    let mut points = Vec::with_capacity(pattern.size().area());
+    points.extend(pattern.size().points());
+    points.sort_by_cached_key(|&point| stones.iter().map(|&stone| distance(stone, point)).sum::<u32>());
+    points
 }
 
 /// The columns and rows in which the pattern's top-left point may lie.

@@ -8,11 +8,11 @@
 //! Most of the time goes in waiting for memory. So each of these steps is done for many sites before the next
 //! begins, and asks for what the next will read.
 
-use super::{BANS_AT_ONCE, PatternQuery, Placement, Placements, Portable, Variant, Vector};
+use super::{BANS_AT_ONCE, Nominee, PatternQuery, Placement, Placements, Portable, Variant, Vector};
 use crate::copies::{Concern, Links, Part};
 use crate::engine::prefetch;
 use crate::games::StoredGame;
-use crate::go::{Color, Point};
+use crate::go::{Color, Point, with_vectors};
 use crate::positions::{Block, GROUP, LANES, LATE, NEVER, Plane};
 use crate::store::{Amended, Result, Segment};
 
@@ -53,7 +53,11 @@ pub(super) struct Scan<'a> {
     pub query: &'a PatternQuery,
     /// By group: the lanes to search.
     pub lanes: [u32; GROUPS],
-    /// By group: those of them that are copies, in which only own nodes have hits.
+    /// The only places that are worth trying, if those are known.
+    pub nominees: Option<&'a [Nominee]>,
+    /// Whether it reads so little of the block that it pays to ask for each part ahead.
+    pub is_sparse: bool,
+    /// By group: the lanes that are copies, in which only own nodes have hits.
     pub copies: [u32; GROUPS],
     /// By lane: whether the filter's player won. It is empty if the filter names none.
     pub player_won: Vec<Option<bool>>,
@@ -92,9 +96,9 @@ struct Lanes {
 
 /// A placement whose stones some game has had, with the [`Lanes`] of each group.
 #[derive(Clone, Copy, Debug)]
-struct Possible {
-    placement: u16,
-    alive: [u32; GROUPS],
+pub(super) struct Possible {
+    pub placement: u16,
+    pub alive: [u32; GROUPS],
     unsure: [u32; GROUPS],
 }
 
@@ -206,21 +210,47 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// Leaves out the games that never had the stones of any placement, which spares asking a filter about them.
+    pub fn keep_possible_lanes(&mut self) {
+        let mut possible = Vec::new();
+        with_vectors(
+            #[inline(always)]
+            || self.find_possible(&mut possible),
+        );
+        self.lanes =
+            std::array::from_fn(|group| possible.iter().fold(0, |lanes, it| lanes | it.alive[group]));
+    }
+
     #[inline(always)]
-    fn find_possible(&self, possible: &mut Vec<Possible>) {
+    pub(super) fn find_possible(&self, possible: &mut Vec<Possible>) {
         possible.clear();
-        for (number, placement) in self.placements.all.iter().enumerate() {
-            let mut alive = self.lanes;
-            let mut unsure = std::array::from_fn(|group| !bits(self.block.plain, group));
-            for &(offset, color) in &self.placements.variants[placement.variant].stones {
-                let ever = &self.block.ever[placement.base + offset][color as usize];
-                let dirty = &self.block.dirty[placement.base + offset];
-                alive = std::array::from_fn(|group| alive[group] & bits(ever, group));
-                unsure = std::array::from_fn(|group| unsure[group] | bits(dirty, group));
+        let Some(nominees) = self.nominees else {
+            for placement in 0..self.placements.all.len() as u16 {
+                self.try_stones(placement, self.lanes, possible);
             }
-            if alive != [0; GROUPS] {
-                possible.push(Possible { placement: number as u16, alive, unsure });
+            return;
+        };
+        for games in nominees.chunk_by(|a, b| a.placement == b.placement) {
+            let mut lanes = [0; GROUPS];
+            for lane in games.iter().filter_map(|it| self.block.lane_of(it.game)) {
+                lanes[lane / GROUP] |= self.lanes[lane / GROUP] & 1 << (lane % GROUP);
             }
+            self.try_stones(games[0].placement, lanes, possible);
+        }
+    }
+
+    #[inline(always)]
+    fn try_stones(&self, number: u16, mut alive: [u32; GROUPS], possible: &mut Vec<Possible>) {
+        let placement = &self.placements.all[usize::from(number)];
+        let mut unsure = std::array::from_fn(|group| !bits(self.block.plain, group));
+        for &(offset, color) in &self.placements.variants[placement.variant].stones {
+            let ever = &self.block.ever[placement.base + offset][color as usize];
+            let dirty = &self.block.dirty[placement.base + offset];
+            alive = std::array::from_fn(|group| alive[group] & bits(ever, group));
+            unsure = std::array::from_fn(|group| unsure[group] | bits(dirty, group));
+        }
+        if alive != [0; GROUPS] {
+            possible.push(Possible { placement: number, alive, unsure });
         }
     }
 
@@ -249,7 +279,7 @@ impl<'a> Scan<'a> {
             if sites.len() == SITES_AT_ONCE {
                 return number;
             }
-            if self.placements.is_sparse()
+            if self.is_sparse
                 && let Some(&(at, group)) = listed.get(number + 4)
             {
                 let View { variant, times, dirty, .. } =
@@ -263,7 +293,7 @@ impl<'a> Scan<'a> {
             let Possible { placement, alive, unsure } = &possible[usize::from(at)];
             let group = usize::from(group) % GROUPS;
             let view = self.view(*placement, group);
-            if !self.placements.is_sparse() {
+            if !self.is_sparse {
                 // The same point in the next group.
                 prefetch(view.times, self.block.dirty.len());
             }
@@ -285,7 +315,7 @@ impl<'a> Scan<'a> {
 
     #[inline(always)]
     fn prefetch_rectangle(&self, site: &Site) {
-        if !self.placements.is_sparse() {
+        if !self.is_sparse {
             return;
         }
         let View { variant, times, .. } = self.view(site.placement, site.group);
@@ -314,7 +344,7 @@ impl<'a> Scan<'a> {
                 }
             }
         }
-        if self.placements.is_sparse() {
+        if self.is_sparse {
             each(site.lanes.alive)
                 .for_each(|lane| self.segment.prefetch_game(self.block.game(site.group * GROUP + lane)));
         }

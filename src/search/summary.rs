@@ -84,6 +84,8 @@ struct Counter<'a> {
     games: Counts,
     /// By point of the pattern as drawn, then colour.
     continuations: Vec<[Counts; 2]>,
+    /// It is kept from block to block only for its room.
+    seen: Vec<Seen>,
 
     /// Only if dates are wanted, or the filter names a player.
     breakdown: Option<Breakdown>,
@@ -92,6 +94,8 @@ struct Counter<'a> {
 /// A game with a hit.
 #[derive(Clone, Copy)]
 struct Seen {
+    lane: u8,
+
     main_nodes: u32,
     /// The column for its result, without and with exchanged colours.
     wins: [u8; 2],
@@ -129,7 +133,7 @@ impl Counter<'_> {
         let won = |winner: Winner| u8::from(row.winner() == Some(winner));
         let [black, white] = [won(Winner::Black), won(Winner::White)];
         let wins = [2 - 2 * black - white, 2 - 2 * white - black];
-        Ok(Seen { main_nodes, wins, first: u64::MAX })
+        Ok(Seen { lane: hit.lane, main_nodes, wins, first: u64::MAX })
     }
 }
 
@@ -152,8 +156,9 @@ impl PatternMatches<'_> {
             hits: 0,
             games: Counts::default(),
             continuations: vec![Default::default(); self.drawn.area()],
-
-            breakdown: (wants_dates || filter.has_player()).then(|| Breakdown::new(self.drawn)),
+            seen: Vec::new(),
+            breakdown: (wants_dates || filter.has_player())
+                .then(|| Breakdown::new(self.drawn, self.query.by_year)),
         };
         let counters =
             self.on_all_threads(new_counter, |_, scan, queues, counter| self.count(scan, queues, counter))?;
@@ -199,7 +204,7 @@ impl PatternMatches<'_> {
 
     fn count(&self, scan: &Scan<'_>, queues: &mut Queues, counter: &mut Counter<'_>) -> Result<()> {
         // The games with a hit, and for each lane its place among them, from 1.
-        let mut games: Vec<Seen> = Vec::new();
+        let mut games = std::mem::take(&mut counter.seen);
         let mut places = [0_u16; LANES];
         scan.run(queues, &mut |hits| {
             counter.hits += hits.len() as u64;
@@ -222,11 +227,12 @@ impl PatternMatches<'_> {
             }
             counter.breakdown.as_mut().map_or(Ok(()), |breakdown| breakdown.count(scan, counter.once, hits))
         })?;
-        counter.breakdown.iter_mut().for_each(Breakdown::end_block);
-        for seen in games {
+        counter.breakdown.iter_mut().for_each(|breakdown| breakdown.end_block(&games));
+        for seen in games.drain(..) {
             let placement = &self.placements.all[usize::from(seen.first as u16)];
             counter.games[seen.wins((seen.first >> 16) as u32, placement.swapped)] += 1;
         }
+        counter.seen = games;
         Ok(())
     }
 }
@@ -285,7 +291,7 @@ struct Breakdown {
     drawn: Size,
     pub dates: Dates,
     pub player: PlayerResults,
-    /// By point: the games that went on there.
+    /// By point, if the query asks for years: the games that went on there.
     pub point_years: Vec<YearCounts>,
     /// By point, then colour.
     pub point_players: Vec<[PlayerResults; 2]>,
@@ -304,22 +310,23 @@ struct Met {
 }
 
 impl Breakdown {
-    pub fn new(drawn: Size) -> Self {
+    pub fn new(drawn: Size, by_year: bool) -> Self {
+        let dated_points = if by_year { drawn.area() } else { 0 };
         Self {
             drawn,
             dates: Dates::default(),
             player: PlayerResults::default(),
-            point_years: vec![YearCounts::default(); drawn.area()],
+            point_years: vec![YearCounts::default(); dated_points],
             point_players: vec![Default::default(); drawn.area()],
-            lanes: vec![Default::default(); drawn.area()],
+            lanes: vec![Default::default(); dated_points],
             games: vec![None; LANES],
         }
     }
 
     /// Forgets which games of a block have been counted.
-    pub fn end_block(&mut self) {
+    pub fn end_block(&mut self, seen: &[Seen]) {
         self.lanes.fill(Default::default());
-        self.games.fill(None);
+        seen.iter().for_each(|seen| self.games[usize::from(seen.lane)] = None);
     }
 
     pub fn count(&mut self, scan: &Scan<'_>, once: &Once<'_>, hits: &[RawHit]) -> Result<()> {
@@ -345,6 +352,9 @@ impl Breakdown {
             let placement = &placements.all[usize::from(hit.placement)];
             let point = self.drawn.index(placements.folded[placement.drawn_index(next.offset)]);
             self.point_players[point][next.color as usize ^ usize::from(placement.swapped)].count(won);
+            if !scan.query.by_year {
+                continue;
+            }
             let lanes = &mut self.lanes[point][lane / 64];
             if *lanes >> (lane % 64) & 1 == 0 {
                 *lanes |= 1 << (lane % 64);

@@ -75,12 +75,14 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn inside(self, changes: &[[u8; 4]; GROUP], origin: Point, size: Size) -> u32 {
-        let is_inside = |change: [u8; 4]| {
+        let mut inside = [0; GROUP];
+        for (inside, &change) in inside.iter_mut().zip(changes) {
             let point = Change(u32::from_le_bytes(change)).point();
-            (point.x().wrapping_sub(origin.x()) < size.columns())
-                & (point.y().wrapping_sub(origin.y()) < size.rows())
-        };
-        crate::positions::lanes_with(&changes.map(|change| u8::from(is_inside(change))), 1)
+            let is_inside = (point.x().wrapping_sub(origin.x()) < size.columns())
+                & (point.y().wrapping_sub(origin.y()) < size.rows());
+            *inside = u8::from(is_inside);
+        }
+        crate::positions::lanes_with(&inside, 1)
     }
 }
 

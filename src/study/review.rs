@@ -8,10 +8,14 @@ use crate::engine::require_wanted;
 use crate::filter::Filter;
 use crate::go::{Area, Board, Game, Move, Point, Symmetry};
 use crate::lookup::{NextMove, Query};
+use crate::search::Narrowing;
 use crate::store::{Error, ErrorKind, GameId, Result, Store};
 
 /// In the order of the symmetries that take each to the top left, and back.
 const CORNERS: [&str; 4] = ["top left", "top right", "bottom left", "bottom right"];
+
+/// About how many more moves of a corner are known, once a shape has become rare.
+const MOVES_AFTER_A_BASE: usize = 4;
 
 /// The games that [`Store::review`] compares a game with. By default that is all but the game itself.
 #[derive(Clone, Debug, Default)]
@@ -128,8 +132,9 @@ impl Store {
         if games == 0 {
             return Ok(Review { games, novelty: None, moves: Vec::new(), corners: Vec::new(), copies });
         }
-        let surveyor = Surveyor { store: self, filter: &filter, anchor: None, swap_colors: true };
-        let moves = review_whole_board(surveyor, &steps)?;
+        let narrowing = Narrowing::new(MOVES_AFTER_A_BASE, game.size().area());
+        let surveyor = Surveyor { store: self, filter: &filter, anchor: None, swap_colors: true, narrowing };
+        let moves = review_whole_board(&surveyor, &steps)?;
         Ok(Review {
             games,
             novelty: novelty(&moves),
@@ -163,7 +168,7 @@ struct Answers<Known, Ask> {
     ask: Ask,
 }
 
-impl<Known: Clone, Ask: Fn(&Board) -> Result<(u64, Vec<Known>)>> Answers<Known, Ask> {
+impl<Known: Clone, Ask: FnMut(&Board) -> Result<(u64, Vec<Known>)>> Answers<Known, Ask> {
     /// Reviews a step, whose boards `view` turns into those to ask about.
     fn review(&mut self, step: &Step, view: impl Fn(&Board) -> Board) -> Result<ReviewedMove<Known>> {
         let known = self.about(view(&step.before))?.1.clone();
@@ -179,7 +184,7 @@ impl<Known: Clone, Ask: Fn(&Board) -> Result<(u64, Vec<Known>)>> Answers<Known, 
     }
 }
 
-fn review_whole_board(surveyor: Surveyor<'_>, steps: &[Step]) -> Result<Vec<ReviewedMove>> {
+fn review_whole_board(surveyor: &Surveyor<'_>, steps: &[Step]) -> Result<Vec<ReviewedMove>> {
     let query = Query::new().filter(surveyor.filter.clone());
     let ask = |board: &Board| {
         require_wanted()?;
@@ -191,7 +196,7 @@ fn review_whole_board(surveyor: Surveyor<'_>, steps: &[Step]) -> Result<Vec<Revi
 }
 
 /// Each corner is turned to the top left, so that corners which start alike share their searches.
-fn review_corners(surveyor: Surveyor<'_>, game: &Game, steps: &[Step]) -> Result<Vec<CornerReview>> {
+fn review_corners(mut surveyor: Surveyor<'_>, game: &Game, steps: &[Step]) -> Result<Vec<CornerReview>> {
     let size = game.size();
     if size.columns() == 1 || size.rows() == 1 {
         return Ok(Vec::new());

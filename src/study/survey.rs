@@ -6,7 +6,7 @@ use crate::engine::require_wanted;
 use crate::filter::Filter;
 use crate::go::{Area, Board, Color, Move, Pattern};
 use crate::lookup::{Dates, NextMove, Query, Results, Summary};
-use crate::search::{Anchor, PatternQuery};
+use crate::search::{Anchor, Narrowing, PatternQuery};
 use crate::store::{Error, ErrorKind, GameId, Result, Store};
 
 /// A move that was played next in an area of the board.
@@ -76,18 +76,19 @@ impl Survey {
 }
 
 /// Which games are asked, and how.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(super) struct Surveyor<'a> {
     pub store: &'a Store,
     pub filter: &'a Filter,
     /// The columns and rows in which an area's top left may lie.
     pub anchor: Option<&'a Anchor>,
     pub swap_colors: bool,
+    pub narrowing: Narrowing,
 }
 
 impl Surveyor<'_> {
     /// A lookup of the board, or else a search for an area of it.
-    pub fn survey(self, board: &Board, area: Option<Area>) -> Result<Survey> {
+    pub fn survey(&mut self, board: &Board, area: Option<Area>) -> Result<Survey> {
         require_wanted()?;
         match area {
             Some(area) => self.search(board, area),
@@ -95,17 +96,19 @@ impl Surveyor<'_> {
         }
     }
 
-    fn look_up(self, board: &Board) -> Result<Survey> {
+    fn look_up(&self, board: &Board) -> Result<Survey> {
         let query = Query::new().filter(self.filter.clone()).swap_colors(self.swap_colors);
         let (summary, dates) = self.store.lookup(board, &query)?.dated_summary()?;
         Ok(Survey::new(&summary, &dates, summary.moves.iter().map(KnownMove::of_games).collect()))
     }
 
-    fn search(self, board: &Board, area: Area) -> Result<Survey> {
+    fn search(&mut self, board: &Board, area: Area) -> Result<Survey> {
         let mut query = PatternQuery::new().size(board.size()).filter(self.filter.clone());
         query.swap_colors = self.swap_colors;
         query.anchor = self.anchor.cloned();
-        let (summary, dates) = self.store.search(&pattern_in(board, area)?, &query)?.dated_summary()?;
+        let mut search = self.store.search(&pattern_in(board, area)?, &query)?;
+        self.narrowing.narrow(&mut search)?;
+        let (summary, dates) = search.dated_summary()?;
         let mut moves = Vec::new();
         for next in &summary.moves {
             for (color, hits, sequel) in next.by_color() {

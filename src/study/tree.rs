@@ -8,7 +8,7 @@ use super::{KnownMove, OWN_NODE, Survey, Surveyor, count, game_name, move_name, 
 use crate::filter::Filter;
 use crate::go::{Area, Board, Color, Game, GameNode, Move, NodeIndex, Position, Symmetry};
 use crate::lookup::Results;
-use crate::search::Anchor;
+use crate::search::{Anchor, Narrowing};
 use crate::store::{Error, ErrorKind, Result, Store};
 
 /// Which lines [`Store::tree`] follows, and how far.
@@ -84,7 +84,7 @@ impl TreeQuery {
         Self { filter: self.filter.and(filter), ..self }
     }
 
-    /// Only the play in this area, whatever the rest of the board has. Each node then takes a search.
+    /// Only the play in this area, whatever the rest of the board has.
     pub fn area(self, area: Area) -> Self {
         Self { area: Some(area), ..self }
     }
@@ -176,8 +176,15 @@ impl Store {
 
 fn grow(store: &Store, position: &Position, query: &TreeQuery) -> Result<OpeningTree> {
     let TreeQuery { filter, anchor, swap_colors, .. } = query;
+    let stones = query.area.map_or(0, |area| area.cut(&position.board).stones().count());
     let mut grower = Grower {
-        surveyor: Surveyor { store, filter, anchor: anchor.as_ref(), swap_colors: *swap_colors },
+        surveyor: Surveyor {
+            store,
+            filter,
+            anchor: anchor.as_ref(),
+            swap_colors: *swap_colors,
+            narrowing: Narrowing::new(query.max_nodes, stones + query.depth as usize),
+        },
         query,
         game: set_up(position),
         buds: BTreeMap::new(),
