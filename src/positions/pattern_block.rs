@@ -21,7 +21,7 @@ pub(crate) const NEVER: u8 = 255;
 /// The time of a point that is first filled at this node or later.
 pub(crate) const LATE: u8 = 254;
 
-/// Stands in place of a change's fork when its node is on the main line.
+/// Stands in place of a fork for a change of the main line.
 pub(crate) const MAIN_LINE: u8 = 255;
 
 /// A bit for each lane.

@@ -78,13 +78,14 @@ impl TimelineWriter {
         }
         changes.truncate(kept);
         if !self.detours.is_empty() {
-            let mut tour: Vec<_> = changes.drain(..).map(|change| (change.node(), change)).collect();
-            tour.append(&mut self.detours);
-            tour.sort_by_key(|&(fork, _)| fork);
-            for (fork, change) in tour {
-                changes.push(change);
-                forks.push(if change.node() < self.main_nodes { MAIN_LINE } else { time_of(fork) });
-            }
+            let mut tour: Vec<_> = changes.iter().map(|&change| (change.node(), change, MAIN_LINE)).collect();
+            tour.extend(self.detours.iter().map(|&(fork, change)| {
+                // A late fork's time could not be matched with the node that the way back leads to.
+                let is_late_return = change.node() == fork && fork >= LATE.into();
+                (fork, change, if is_late_return { MAIN_LINE } else { time_of(fork) })
+            }));
+            tour.sort_by_key(|&(node, ..)| node);
+            (*changes, *forks) = tour.into_iter().map(|(_, change, fork)| (change, fork)).unzip();
         }
         Some(self.timeline)
     }

@@ -6,7 +6,7 @@ use super::{Next, Queues, RawHit, Scan, Vector, View, bits, each};
 use crate::engine::Result;
 use crate::games::{Link, MoveNumbers, MoveRecord, StoredGame};
 use crate::go::{Color, Point, Size};
-use crate::positions::{Block, Change, GROUP, LATE, MAIN_LINE, NEVER, Plane};
+use crate::positions::{Block, Change, GROUP, MAIN_LINE, NEVER, Plane};
 
 impl<'a> Scan<'a> {
     #[inline(always)]
@@ -17,8 +17,9 @@ impl<'a> Scan<'a> {
     /// Moves the real hits among the doubtful ones to those that lack a continuation.
     #[inline(always)]
     pub(super) fn check_exactly<V: Vector>(&self, zero: V, queues: &mut Queues) -> Result<()> {
+        let mut move_numbers = MoveNumbers::default();
         for &doubt in &queues.doubtful {
-            self.check_one(zero, doubt, &mut queues.open)?;
+            self.check_one(zero, doubt, &mut move_numbers, &mut queues.open)?;
         }
         Ok(())
     }
@@ -26,14 +27,20 @@ impl<'a> Scan<'a> {
     /// Follows the count of dirty points that fail the pattern through a game's changes. At the doubt's node and
     /// after, the clean points that need a stone have it; at that node no clean point has one too many.
     #[inline(always)]
-    fn check_one<V: Vector>(&self, zero: V, doubt: RawHit, found: &mut Vec<RawHit>) -> Result<()> {
+    fn check_one<V: Vector>(
+        &self,
+        zero: V,
+        doubt: RawHit,
+        move_numbers: &mut MoveNumbers,
+        found: &mut Vec<RawHit>,
+    ) -> Result<()> {
         let group = usize::from(doubt.lane) / GROUP;
         let lane = usize::from(doubt.lane) % GROUP;
         let view = self.view(doubt.placement, group);
         let View { variant, placement, times, ever, dirty } = view;
         let has = |plane: &Plane| bits(plane, group) >> lane & 1 != 0;
         let mut failing = variant.stones.iter().filter(|&&(offset, _)| has(&dirty[offset])).count() as i64;
-        let mut changes = ChangesInside::new(zero, self, &view, doubt.lane.into())?;
+        let mut changes = ChangesInside::new(zero, self, &view, doubt.lane.into(), doubt.node as u8)?;
         let is_spoilt = |now: u32| {
             let fails = |&(offset, color): &(usize, Option<Color>)| {
                 let time = times[offset][lane];
@@ -48,17 +55,9 @@ impl<'a> Scan<'a> {
         let mut last = (0, MAIN_LINE);
         // A hit in a variation, for as long as the tour is among its descendants.
         let mut matched = None;
-        let mut move_numbers = MoveNumbers::default();
+        let wants_all = !self.query.filter.main_line && self.query.max_move.is_none();
         let mut report = |node: u32| -> Result<()> {
-            let game = self.game(doubt)?;
-            let searched = if self.query.filter.main_line { game.row.main_line() } else { game.nodes()? };
-            let is_searched = (node as usize) < searched.len();
-            if is_searched
-                && self
-                    .query
-                    .max_move
-                    .map_or(Ok(true), |limit| Ok(move_numbers.of(game, game.root() + node)? <= limit))?
-            {
+            if wants_all || self.is_wanted(RawHit { node, ..doubt }, move_numbers)? {
                 found.push(RawHit { node, ..doubt });
             }
             Ok(())
@@ -67,7 +66,7 @@ impl<'a> Scan<'a> {
             let next = changes.next();
             let (node, fork) = next.map_or((u32::MAX, MAIN_LINE), |(change, fork)| (change.node(), fork));
             if failing == 0 && last.1 == MAIN_LINE {
-                while if fork == MAIN_LINE { now < node } else { now.min(LATE.into()) <= fork.into() } {
+                while now < node || fork != MAIN_LINE {
                     if is_spoilt(now) {
                         return Ok(());
                     }
@@ -77,12 +76,14 @@ impl<'a> Scan<'a> {
                         return Ok(());
                     }
                     let game = self.game(doubt)?;
-                    now = game.after_descendants(game.root() + now)? - game.root();
-                    if now as usize >= game.row.nodes().len() {
+                    let Some(node) = game.nodes()?.nth(now as usize) else { return Ok(()) };
+                    let after = game.after_descendants(node)?;
+                    if after == game.row.nodes().end {
                         return Ok(());
                     }
+                    now = after - game.root();
                 }
-            } else if failing == 0 && node != last.0 && u32::from(last.1) >= doubt.node && matched.is_none() {
+            } else if failing == 0 && node != last.0 && matched.is_none() {
                 if is_spoilt(last.1.into()) {
                     return Ok(());
                 }
@@ -95,6 +96,14 @@ impl<'a> Scan<'a> {
             matched = matched.filter(|&hit| hit <= node);
             last = (node, fork);
         }
+    }
+
+    /// Whether a hit is on a line that the query asks for, and early enough.
+    fn is_wanted(&self, hit: RawHit, move_numbers: &mut MoveNumbers) -> Result<bool> {
+        let game = self.game(hit)?;
+        let mut searched = if self.query.filter.main_line { game.row.main_line() } else { game.nodes()? };
+        let Some(node) = searched.nth(hit.node as usize) else { return Ok(false) };
+        self.query.max_move.map_or(Ok(true), |limit| Ok(move_numbers.of(game, node)? <= limit))
     }
 
     /// Gives the open hits their continuations.
@@ -156,6 +165,8 @@ pub(super) struct ChangesInside<'a, V> {
     origin: Point,
     size: Size,
     block: &'a Block<'a>,
+    /// Variations that fork before this time are passed over.
+    since: u8,
     unread: Range<usize>,
     /// Where the last chunk starts, and a bit for each of its changes that is still to be given.
     chunk: usize,
@@ -164,7 +175,7 @@ pub(super) struct ChangesInside<'a, V> {
 
 impl<'a, V: Vector> ChangesInside<'a, V> {
     #[inline(always)]
-    pub fn new(zero: V, scan: &'a Scan<'_>, view: &View<'_>, lane: usize) -> Result<Self> {
+    pub fn new(zero: V, scan: &'a Scan<'_>, view: &View<'_>, lane: usize, since: u8) -> Result<Self> {
         let block = &scan.block;
         let unread = block.changes_of(lane).ok_or_else(|| scan.segment.damaged_block(0))?;
         Ok(Self {
@@ -172,13 +183,14 @@ impl<'a, V: Vector> ChangesInside<'a, V> {
             origin: view.placement.origin,
             size: view.variant.size,
             block,
+            since,
             unread,
             chunk: 0,
             left: 0,
         })
     }
 
-    /// The next change, and its fork.
+    /// The next change, and its fork if it leaves the tour in a variation.
     #[inline(always)]
     pub fn next(&mut self) -> Option<(Change, u8)> {
         while self.left == 0 {
@@ -188,19 +200,26 @@ impl<'a, V: Vector> ChangesInside<'a, V> {
             let len = self.unread.len().min(GROUP);
             self.chunk = self.unread.start;
             self.unread.start += len;
-            let rest = &self.block.changes[self.chunk..];
-            let inside = match rest.first_chunk() {
-                Some(chunk) => self.zero.inside(chunk, self.origin, self.size),
-                None => {
-                    let padded = std::array::from_fn(|at| rest.get(at).copied().unwrap_or_default());
-                    self.zero.inside(&padded, self.origin, self.size)
-                }
-            };
+            let mut inside =
+                self.zero.inside(&chunk_of(&self.block.changes[self.chunk..]), self.origin, self.size);
+            if let Some(forks) = self.block.forks.get(self.chunk..).filter(|forks| !forks.is_empty()) {
+                inside &= self.zero.splat(self.since).at_most(self.zero.load(&chunk_of(forks)));
+            }
             self.left = inside & u32::MAX >> (GROUP - len);
         }
         let at = self.chunk + each(self.left).next()?;
         self.left &= self.left - 1;
+        let change = Change(u32::from_le_bytes(self.block.changes[at]));
         let fork = self.block.forks.get(at).copied().unwrap_or(MAIN_LINE);
-        Some((Change(u32::from_le_bytes(self.block.changes[at])), fork))
+        Some((change, if change.node() == u32::from(fork) { MAIN_LINE } else { fork }))
+    }
+}
+
+/// The first 32, with zeros for any that are missing.
+#[inline(always)]
+fn chunk_of<T: Copy + Default>(all: &[T]) -> [T; GROUP] {
+    match all.first_chunk() {
+        Some(&chunk) => chunk,
+        None => std::array::from_fn(|at| all.get(at).copied().unwrap_or_default()),
     }
 }

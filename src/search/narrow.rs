@@ -186,7 +186,8 @@ impl Scan<'_> {
         mut fills: &[Change],
         mut note: impl FnMut(u32, usize),
     ) -> Result<()> {
-        let mut changes = ChangesInside::new(Portable::default(), self, view, lane)?;
+        let earliest = view.variant.stones.iter().map(|&(offset, _)| view.times[offset][lane % GROUP]).max();
+        let mut changes = ChangesInside::new(Portable::default(), self, view, lane, earliest.unwrap_or(0))?;
         let hashes = &*HASHES;
         let mut hash = start(view.variant.size);
         let mut stones = 0_isize;
