@@ -44,6 +44,9 @@ impl Fields {
 
     /// Takes the parameters that are the fields of a type.
     pub fn take<T: Default + Serialize + DeserializeOwned>(&mut self) -> Result<T> {
+        if self.given.is_empty() {
+            return Ok(T::default());
+        }
         let defaults = json!(T::default());
         let mut own: Vec<_> = self.given.extract_if(.., |(name, _)| defaults.get(&*name).is_some()).collect();
         for (name, text) in own.iter_mut().filter(|(name, _)| defaults[name].is_boolean()) {

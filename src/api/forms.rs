@@ -1,6 +1,9 @@
 //! How the library's values travel in JSON and in query strings. Most do as the text that they print and parse.
 
+use std::fmt;
+
 use serde::de::Error;
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -52,11 +55,6 @@ as_value! {
     Symmetry: |symmetry: &Symmetry| symmetry.number();
     Mark: MarkLine::of;
     Move: |&Move { color, point }| MoveFields { color, point: point.map_or("pass".to_owned(), |point| point.to_string()) };
-    // Data has a null `text`, so that every comment has that key.
-    CommentBody: |body: &CommentBody| match body {
-        CommentBody::Text(text) => json!({ "type": "text", "text": text }),
-        CommentBody::Data { tag, bytes } => json!({ "type": "data", "text": null, "tag": tag, "bytes": hex::encode(bytes) }),
-    };
     DedupeReport: |DedupeReport { groups, linked, disputed }: &DedupeReport| {
         json!({ "groups": groups.len(), "linked": linked, "copies": groups, "disputed": disputed })
     };
@@ -111,6 +109,46 @@ impl<'de> Deserialize<'de> for Symmetry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::new(u8::deserialize(deserializer)?)
             .ok_or_else(|| D::Error::custom("it has an unknown symmetry"))
+    }
+}
+
+/// Bytes in hexadecimal, written piece by piece, since they may be many.
+pub(super) struct Hex<'a>(&'a [u8]);
+
+impl Hex<'_> {
+    pub fn of<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        Hex(bytes).serialize(serializer)
+    }
+}
+
+impl Serialize for Hex<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl fmt::Display for Hex<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut digits = [0; 512];
+        self.0.chunks(digits.len() / 2).try_for_each(|bytes| {
+            let digits = &mut digits[..2 * bytes.len()];
+            hex::encode_to_slice(bytes, digits).or(Err(fmt::Error))?;
+            f.write_str(str::from_utf8(digits).or(Err(fmt::Error))?)
+        })
+    }
+}
+
+impl Serialize for CommentBody {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("type", if self.text().is_some() { "text" } else { "data" })?;
+        // Data has a null `text`, so that every comment has that key.
+        map.serialize_entry("text", &self.text())?;
+        if let Self::Data { tag, bytes } = self {
+            map.serialize_entry("tag", tag)?;
+            map.serialize_entry("bytes", &Hex(bytes))?;
+        }
+        map.end()
     }
 }
 

@@ -1,9 +1,9 @@
 //! Cutting lists into pages, by the number of their items and by their bytes.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::Names;
 use crate::store::{Error, ErrorKind, Result};
@@ -63,22 +63,30 @@ impl Page {
     }
 
     /// The reply that has this page of one list under a key. `total` is the length of that list, if it is known.
-    pub(super) fn of(
+    pub(super) fn of<L: Serialize>(
         self,
-        key: &str,
-        items: impl Iterator<Item = Result<impl Serialize>>,
+        key: &'static str,
+        items: impl Iterator<Item = Result<L>>,
         total: Option<u64>,
         names: Names,
-    ) -> Result<Value> {
+    ) -> Result<List<L>> {
         let mut pager = Pager::new(self);
         let (items, more) = pager.take_and_peek(items, Ok)?;
-        let mut reply = json!(names);
-        reply[key] = json!(items);
-        reply["more"] = json!(more);
-        total.into_iter().for_each(|total| reply["total"] = json!(total));
-        pager.next_offset.into_iter().for_each(|offset| reply["next_offset"] = json!(offset));
-        Ok(reply)
+        Ok(List { items: BTreeMap::from([(key, items)]), more, total, next_offset: pager.next_offset, names })
     }
+}
+
+#[derive(Serialize)]
+pub(super) struct List<L> {
+    #[serde(flatten)]
+    items: BTreeMap<&'static str, Vec<L>>,
+    more: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
+    #[serde(flatten)]
+    names: Names,
 }
 
 /// Takes the same page of each list of one reply.
@@ -99,10 +107,20 @@ impl Pager {
     pub fn take<T, L: Serialize>(
         &mut self,
         items: impl Iterator<Item = Result<T>>,
+        line: impl FnMut(T) -> Result<L>,
+    ) -> Result<Vec<L>> {
+        self.take_weighed(items, line, json_len)
+    }
+
+    /// As [`Pager::take`], with `weigh` to say how many bytes a line may take.
+    pub fn take_weighed<T, L>(
+        &mut self,
+        items: impl Iterator<Item = Result<T>>,
         mut line: impl FnMut(T) -> Result<L>,
+        weigh: impl Fn(&L) -> usize,
     ) -> Result<Vec<L>> {
         let mut lines = Vec::new();
-        let mut bytes = ByteCount(0);
+        let mut bytes = 0;
         for (at, item) in items.take(self.page.offset().saturating_add(self.page.limit())).enumerate() {
             let item = item?;
             if at < self.page.offset() {
@@ -110,9 +128,8 @@ impl Pager {
             }
             let line = line(item)?;
             if let Some(most) = self.page.max_bytes {
-                // Counting cannot fail, and neither can writing a line.
-                let _ = serde_json::to_writer(&mut bytes, &line);
-                if bytes.0 > most && !lines.is_empty() {
+                bytes += weigh(&line);
+                if bytes > most && !lines.is_empty() {
                     self.next_offset = Some(self.next_offset.map_or(at, |next| next.min(at)));
                     break;
                 }
@@ -135,6 +152,13 @@ impl Pager {
             taken > self.page.offset().saturating_add(lines.len()) || items.next().transpose()?.is_some();
         Ok((lines, has_more))
     }
+}
+
+pub(super) fn json_len(line: &impl Serialize) -> usize {
+    let mut bytes = ByteCount(0);
+    // Counting cannot fail, and neither can writing a line.
+    let _ = serde_json::to_writer(&mut bytes, line);
+    bytes.0
 }
 
 struct ByteCount(usize);

@@ -3,7 +3,8 @@
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Names, Next, Page, Pager, RosterLine, names, roster_of};
+use super::forms::Hex;
+use super::{Names, Next, Page, Pager, RosterLine, json_len, names, roster_of};
 use crate::comments::{Comment, FoundComment};
 use crate::filter::Filter;
 use crate::go::{Board, Color, GameInfo, Pattern, Point, Position, Rank, Symmetry};
@@ -57,7 +58,7 @@ pub struct Dated<N> {
 #[non_exhaustive]
 pub struct BoardLine {
     /// The board, packed.
-    #[serde(with = "hex")]
+    #[serde(serialize_with = "Hex::of", deserialize_with = "hex::deserialize")]
     pub packed: Vec<u8>,
     /// Its values as an explored position, in every context.
     pub values: Vec<ValueLine>,
@@ -76,7 +77,7 @@ pub struct ValueLine {
     pub context: Vec<u8>,
     #[serde(default)]
     pub banned: Vec<Point>,
-    #[serde(with = "hex")]
+    #[serde(serialize_with = "Hex::of", deserialize_with = "hex::deserialize")]
     pub bytes: Vec<u8>,
     pub symmetry: Symmetry,
 }
@@ -205,13 +206,19 @@ impl<N> Reply<N> {
     ) -> Result<()> {
         let mut pager = Pager::new(page);
         (self.comments, self.more_comments) = pager.take_and_peek(comments, placed)?;
-        self.matches = pager.take(hits, |hit| MatchLine::of(store, hit))?;
+        self.matches = pager.take_weighed(hits, |hit| MatchLine::of(store, hit), MatchLine::most_bytes)?;
         self.next_offset = pager.next_offset;
         Ok(())
     }
 }
 
 impl MatchLine {
+    /// Its JSON has no more. Counting exactly would take as long as writing it.
+    fn most_bytes(&self) -> usize {
+        let names = [&self.black, &self.white, &self.event].into_iter().flatten();
+        if names.map(String::len).sum::<usize>() < 500 { 4000 } else { json_len(self) }
+    }
+
     fn of(store: &Store, hit: Hit) -> Result<Self> {
         let entry = store.entry(hit.game)?;
         let copy_of = entry.copy_of;

@@ -1,6 +1,7 @@
 //! The queries that can be asked by name, and the parameters of each.
 
 use std::fmt;
+use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -22,13 +23,15 @@ pub struct Request {
     work: Arc<Work>,
 }
 
-type Work = dyn Fn(&Store) -> Result<String> + Send + Sync;
+type Work = dyn Fn(&Store, &mut dyn Write) -> Result<()> + Send + Sync;
 
 /// How much work a [`Request`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cost {
     /// The unfiltered first page of a lookup, which stored summaries answer.
     Plain,
+    /// It reads one game, or what the store has counted already.
+    Brief,
     /// It may read the row of every game.
     Usual,
     /// It takes searches for patterns.
@@ -51,17 +54,17 @@ impl Request {
             "show" => {
                 let place = fields.take()?;
                 let page = fields.page()?;
-                Self::new(Cost::Usual, move |store| show(store, &place, page))
+                Self::new(Cost::Brief, move |store| show(store, &place, page))
             }
             "position" => {
                 let request = fields.take()?;
-                Self::new(Cost::Usual, move |store| position(store, &request))
+                Self::new(Cost::Brief, move |store| position(store, &request))
             }
             "diagram" => {
                 let text: String = fields.value("text")?.unwrap_or_default();
-                Self::new(Cost::Usual, move |_| diagram(&text))
+                Self::new(Cost::Brief, move |_| diagram(&text))
             }
-            "info" => Self::new(Cost::Usual, info),
+            "info" => Self::new(Cost::Brief, info),
             _ => return Err(Error::invalid(ErrorKind::Invalid, format_args!("there is no query {name:?}"))),
         };
         fields.finish().map(|()| request)
@@ -69,17 +72,26 @@ impl Request {
 
     /// Its reply, as JSON.
     pub fn answer(&self, store: &Store) -> Result<String> {
-        (self.work)(store)
+        let mut json = Vec::new();
+        self.write_answer(store, &mut json)?;
+        String::from_utf8(json).map_err(unwritable)
+    }
+
+    /// Writes its reply, as JSON.
+    pub fn write_answer(&self, store: &Store, out: &mut dyn Write) -> Result<()> {
+        (self.work)(store, out)
     }
 
     pub(super) fn new<R: Serialize>(
         cost: Cost,
         work: impl Fn(&Store) -> Result<R> + Send + Sync + 'static,
     ) -> Self {
-        let to_json = |reply: R| {
-            serde_json::to_string(&reply).map_err(|error| Error::invalid(ErrorKind::Invalid, error))
+        let write = move |store: &Store, out: &mut dyn Write| {
+            let mut out = BufWriter::with_capacity(16 << 10, out);
+            serde_json::to_writer(&mut out, &work(store)?).map_err(unwritable)?;
+            out.flush().map_err(unwritable)
         };
-        Self { cost, work: Arc::new(move |store| to_json(work(store)?)) }
+        Self { cost, work: Arc::new(write) }
     }
 
     fn lookup(fields: &mut Fields) -> Result<Self> {
@@ -113,7 +125,7 @@ impl Request {
     fn list(name: &str, fields: &mut Fields) -> Result<Self> {
         let page = fields.page()?;
         if name == "aliases" {
-            return Ok(Self::new(Cost::Usual, move |store| {
+            return Ok(Self::new(Cost::Brief, move |store| {
                 page.of("players", store.aliases()?.into_iter().map(Ok), None, Names::default())
             }));
         }
@@ -145,6 +157,10 @@ impl Request {
             }
         })
     }
+}
+
+fn unwritable(cause: impl fmt::Display) -> Error {
+    Error::invalid(ErrorKind::Invalid, cause)
 }
 
 impl fmt::Debug for Request {

@@ -14,6 +14,9 @@ use crate::sgf::{self, Encoding};
 use crate::store::{Error, ErrorKind, GameId, NodeId, Result, Store};
 use crate::study::{OpeningTree, Review, ReviewQuery, TreeQuery};
 
+/// How long a server lets a tree grow. A connection that has reached its age still has time to send it.
+const SERVED_SECONDS: u32 = 20;
+
 impl Request {
     pub(super) fn of_records(name: &str, fields: &mut Fields) -> Result<Self> {
         if name == "tree" {
@@ -22,7 +25,7 @@ impl Request {
         let source = Source { file: fields.file.take(), ..fields.take()? };
         if name == "record" {
             let page = fields.page()?;
-            return Ok(Self::new(Cost::Usual, move |store| record(store, &source, page)));
+            return Ok(Self::new(Cost::Brief, move |store| record(store, &source, page)));
         }
         let query = ReviewQuery::new().filter(fields.filter()?);
         let annotate = fields.flag("annotate")?;
@@ -35,7 +38,10 @@ impl Request {
     fn tree(fields: &mut Fields) -> Result<Self> {
         let position: PositionRequest = fields.take()?;
         let rect: Option<String> = fields.value("rect")?;
-        let query = fields.take::<TreeQuery>()?.filter(fields.filter()?);
+        let mut query = fields.take::<TreeQuery>()?.filter(fields.filter()?);
+        if fields.is_bounded {
+            query.max_seconds = Some(query.max_seconds.unwrap_or(SERVED_SECONDS).min(SERVED_SECONDS));
+        }
         if fields.is_bounded && query.max_nodes > TreeQuery::USUAL_NODES {
             let cause =
                 format!("max_nodes: {} is over the limit of {}", query.max_nodes, TreeQuery::USUAL_NODES);
@@ -84,8 +90,10 @@ impl Source {
 pub struct TreeReply {
     /// The tree's nodes, its root included.
     pub nodes: usize,
-    /// False if moves were left out to keep to the most nodes.
+    /// False if moves were left out to keep to the most nodes, or to the time.
     pub complete: bool,
+    /// Whether it was the time.
+    pub timed_out: bool,
     /// The tree.
     pub sgf: String,
     /// Whom the names in the filter mean.
@@ -96,9 +104,15 @@ pub struct TreeReply {
 /// [`Store::tree`] as SGF, for the whole board or a rectangle such as `A19:K10`.
 pub fn tree(store: &Store, position: &Position, rect: Option<&str>, query: TreeQuery) -> Result<TreeReply> {
     let query = query.given(rect.map(|rect| area(rect, position.board.size())).transpose()?, TreeQuery::area);
-    let OpeningTree { game, is_complete } = store.tree(position, &query)?;
+    let OpeningTree { game, is_complete, is_timed_out: timed_out } = store.tree(position, &query)?;
     let names = names(store, &query.filter)?;
-    Ok(TreeReply { nodes: game.node_count(), complete: is_complete, sgf: sgf::to_string(&game), names })
+    Ok(TreeReply {
+        nodes: game.node_count(),
+        complete: is_complete,
+        timed_out,
+        sgf: sgf::to_string(&game),
+        names,
+    })
 }
 
 /// The reply of [`review`].

@@ -1,7 +1,7 @@
 //! Added comments as their newest rows have them.
 
 use super::AddedComment;
-use crate::engine::Index;
+use crate::engine::{Index, require_wanted};
 use crate::filter::{Filter, NodeFilter, Scope};
 use crate::store::{CommentId, Error, GameId, NodeId, Result, Segment, Store};
 
@@ -176,6 +176,7 @@ impl<'a> AddedFilter<'a> {
     }
 
     pub fn keeps(&mut self, store: &'a Store, added: &AddedComment<'_>) -> Result<bool> {
+        require_wanted()?;
         if added.is_deleted() || self.sources.iter().any(|source| source != added.source) {
             return Ok(false);
         }

@@ -3,7 +3,7 @@
 use std::ops::RangeBounds;
 
 use super::{AddedComment, Comment, CommentBody, CommentKind};
-use crate::engine::flatten_result;
+use crate::engine::{flatten_result, require_wanted};
 use crate::filter::Filter;
 use crate::games::{MoveNumbers, StoredGame};
 use crate::go::{Board, Symmetry, comment_of, fold, marks_of};
@@ -252,6 +252,7 @@ fn found_in<'a>(
 ) -> Result<impl Iterator<Item = Result<FoundComment>> + 'a> {
     let mut move_numbers = MoveNumbers::default();
     let mut found_at = move |node: u32| {
+        require_wanted()?;
         let comment = recorded(game, node, Symmetry::IDENTITY)?;
         let Some(comment) = comment.filter(|comment| search.takes(comment)) else { return Ok(None) };
         Ok(Some(FoundComment::new(comment, Some(move_numbers.of(game, node)?))))

@@ -121,6 +121,12 @@ impl MoveRecord {
         self.has_setup() || self.link() == Link::Variation
     }
 
+    /// Its board does not depend on that of the node before.
+    #[inline(always)]
+    pub fn starts_afresh(self) -> bool {
+        self.0 & (SETUP | !0 << LINK_SHIFT) != 0
+    }
+
     /// What comes after this node, given the record that follows it: its first child's move, if any, with
     /// this node's flag for more children.
     #[inline]

@@ -181,7 +181,7 @@ impl Board {
     }
 
     #[inline(always)]
-    pub(super) fn cell_at(&self, index: usize) -> u8 {
+    pub(crate) fn cell_at(&self, index: usize) -> u8 {
         self.cells[index / 4] >> (index % 4 * 2) & 3
     }
 

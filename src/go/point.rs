@@ -84,7 +84,7 @@ impl Point {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", (b'a' + self.x) as char, (b'a' + self.y) as char)
+        f.write_str(str::from_utf8(&[b'a' + self.x, b'a' + self.y]).or(Err(fmt::Error))?)
     }
 }
 

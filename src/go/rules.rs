@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::board::{EMPTY, KO};
+use super::board::{EMPTY, KO, LOW_BITS};
 use super::{Board, Color, Move, Point, Size, Symmetry, star_lines};
 
 /// A board and who plays next.
@@ -174,7 +174,7 @@ impl Board {
         let mut last_captured = point;
         for (next, cell) in around.into_iter().zip(cells) {
             // An earlier neighbour's group may have taken this stone with it.
-            if cell == opponent && self.cell(next) == opponent && !self.touches_liberty(next) {
+            if cell == opponent && self.cell(next) == opponent {
                 let count = self.remove_if_dead(next, played.color.opponent(), &mut removed);
                 if count > 0 {
                     captured += count;
@@ -200,43 +200,59 @@ impl Board {
         effect
     }
 
+    /// The points of a row that have a stone of one colour, and those that are empty, each in the low bit of its cell.
+    /// A row off the board has neither.
     #[inline(always)]
-    fn touches_liberty(&self, point: Point) -> bool {
-        neighbours(point, self.size).into_iter().fold(false, |found, next| found | (self.cell(next) == EMPTY))
+    fn row(&self, y: u8, color: Color) -> [u64; 2] {
+        let columns = usize::from(self.size.columns());
+        let on_board = if y < self.size.rows() { LOW_BITS >> (64 - 2 * columns) } else { 0 };
+        let start = columns * usize::from(y.min(self.size.rows() - 1));
+        let bytes = self.cells[start / 4..].first_chunk().copied().unwrap_or_default();
+        let cells = u64::from_le_bytes(bytes) >> (start % 4 * 2);
+        [cells >> (color.cell() - 1) & on_board, !(cells | cells >> 1) & on_board]
     }
 
-    /// Removes the group on `start` if it has no liberty, and says how many stones that was.
+    /// Removes the group on `start` if it has no liberty, and says how many stones that was. The board has no ko mark.
+    #[inline(always)]
     fn remove_if_dead(
         &mut self,
         start: Point,
         color: Color,
         removed: &mut impl FnMut(Point, Color),
     ) -> usize {
-        let mut group = [Point::at(0, 0); 640];
-        let mut seen = [0_u32; 32];
-        group[0] = start;
-        seen[usize::from(start.y())] = 1 << start.x();
-        let mut visited = 0;
-        let mut count = 1;
-        while visited < count {
-            let mut liberty = false;
-            for next in neighbours(group[visited], self.size) {
-                let cell = self.cell(next);
-                let row = &mut seen[usize::from(next.y() % 32)];
-                liberty |= cell == EMPTY;
-                // Written always and kept only if new, which spares a branch that cannot be predicted.
-                group[count] = next;
-                count += usize::from((cell == color.cell()) & (*row >> next.x() & 1 == 0));
-                *row |= 1 << next.x();
+        // The group grows a row at a time. These have a bit for each row that it has reached, and that has new stones.
+        let mut reached = 1_u32 << start.y();
+        let mut grown = reached;
+        let mut group = [0_u64; 32];
+        group[usize::from(start.y())] = 1 << (2 * start.x());
+        while grown != 0 {
+            let y = grown.trailing_zeros() as u8;
+            grown &= grown - 1;
+            let stones = group[usize::from(y)];
+            let mut liberties = 0;
+            for (y, beside) in [(y.wrapping_sub(1), stones), (y, stones << 2 | stones >> 2), (y + 1, stones)]
+            {
+                let [own, empty] = self.row(y, color);
+                let known = &mut group[usize::from(y % 32)];
+                liberties |= beside & empty;
+                grown |= u32::from(beside & own & !*known != 0) << (y % 32);
+                *known |= beside & own;
             }
-            if liberty {
+            if liberties != 0 {
                 return 0;
             }
-            visited += 1;
+            reached |= grown;
         }
-        for &stone in &group[..count] {
-            self.set_cell(stone, EMPTY);
-            removed(stone, color);
+        let mut count = 0;
+        for y in (reached.trailing_zeros()..=reached.ilog2()).map(|y| y as u8) {
+            let mut stones = group[usize::from(y)];
+            while stones != 0 {
+                let stone = Point::at(stones.trailing_zeros() as u8 / 2, y);
+                stones &= stones - 1;
+                self.set_cell(stone, EMPTY);
+                removed(stone, color);
+                count += 1;
+            }
         }
         count
     }

@@ -14,7 +14,7 @@ use byteorder::{ByteOrder, LittleEndian};
 
 use super::Derived;
 use crate::engine::{ContainerWriter, IntervalsWriter, Result, SoundSection, Spool};
-use crate::games::{Link, MoveRecord};
+use crate::games::MoveRecord;
 use crate::go::{Board, Size, with_vectors};
 use crate::store::{Segment, Settings, Stride, sections};
 
@@ -120,13 +120,14 @@ impl Segment {
     /// Starts to bring into the cache what [`Segment::board`] will read.
     #[inline(always)]
     pub fn prefetch_board(&self, node: u32) -> Result<()> {
-        let run = self.run(node)?;
         let (record, anchor) = self.record_of(node);
-        self.prefetch_record(&run, record);
         if self.meta.layout.stride.get() > 1 {
-            self.file.prefetch(self.move_records, 2 * anchor as usize);
             self.prefetch_move(node);
+            self.prefetch_move(anchor);
+            self.prefetch_move(anchor.midpoint(node));
         }
+        self.prefetch_record(&self.run(node)?, record);
+
         Ok(())
     }
 
@@ -215,15 +216,18 @@ impl Segment {
         let anchor = nodes.start;
         let node = nodes.end;
         self.prefetch_move(node);
-        // A run starts with a root, which needs nothing from before it.
-        let first = if anchor >= run.first_node {
-            board.load_record(self.record(run, record)?);
-            anchor + 1
+        self.prefetch_record(run, record);
+        // A root or a stored board needs nothing from before it, and every run starts with a root.
+        let records = self.move_records(anchor + 1..node + 1)?;
+        let is_start = |&record: &[u8; 2]| MoveRecord::from_bytes(record).starts_afresh();
+        let mut skipped = 0;
+        if records.iter().fold(false, |any, record| any | is_start(record)) {
+            skipped = records.iter().rposition(is_start).unwrap_or(0);
         } else {
-            run.first_node
-        };
+            board.load_record(self.record(run, record)?);
+        }
         let mut ko_is_stale = false;
-        for (&move_record, at) in self.move_records(first..node + 1)?.iter().zip(u64::from(first)..) {
+        for (&move_record, at) in records.iter().zip(u64::from(anchor + 1)..).skip(skipped) {
             let move_record = MoveRecord::from_bytes(move_record);
             match move_record.point(size) {
                 Some(point) if move_record.is_simple() => {
@@ -232,7 +236,7 @@ impl Segment {
                 }
                 _ if move_record.is_simple() => ko_is_stale |= move_record.has_move(),
                 _ => {
-                    self.replay_rare(board, move_record, at as u32)?;
+                    self.replay_rare(size, board, move_record, at as u32)?;
                     ko_is_stale = false;
                 }
             }
@@ -243,16 +247,13 @@ impl Segment {
         Ok(())
     }
 
-    #[inline(never)]
-    fn replay_rare(&self, board: &mut Board, move_record: MoveRecord, node: u32) -> Result<()> {
-        let size = board.size();
+    #[inline(always)]
+    fn replay_rare(&self, size: Size, board: &mut Board, move_record: MoveRecord, node: u32) -> Result<()> {
         if move_record.needs_board() {
             *board = Board::from_record(size, self.extra_record(node, size)?);
             return Ok(());
         }
-        if move_record.link() == Link::Root {
-            *board = Board::new(size);
-        }
+
         if let Some(played) = move_record.played(size) {
             board.execute(played, |_, _| {});
         }

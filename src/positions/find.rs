@@ -49,7 +49,8 @@ impl Store {
 
     #[inline(always)]
     fn find_one(&self, board: &Board) -> Result<Option<Found>> {
-        let mut probe = Probe::new(Target::new(board));
+        let Some(first) = self.searched().first() else { return Ok(None) };
+        let mut probe = Probe::starting_in(first, board);
         // The searches of later segments start early, so that their waits for memory overlap.
         for segment in self.searched().iter().skip(1) {
             segment.prefetch_position(&mut probe);

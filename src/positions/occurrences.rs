@@ -6,7 +6,7 @@
 use super::{BusyHeader, Counts, MOVE_COUNTS, Occurrence, Pointer, Stretch};
 use crate::engine::{Candidates, Result, Section, Seek, partition_point};
 use crate::games::MoveRecord;
-use crate::go::{Board, Symmetry, Target, ThinKey};
+use crate::go::{Board, Size, Symmetry, Target, ThinKey};
 use crate::store::Segment;
 
 /// A board's keys. The thin one is worked out when a segment first needs it.
@@ -22,6 +22,18 @@ impl<'a> Probe<'a> {
     #[inline(always)]
     pub fn new(target: Target<'a>) -> Self {
         Self { target, exact: target.key(), thin: None }
+    }
+
+    /// For a board that will be looked for in this segment first. The wait for its index begins with the first key.
+    #[inline(always)]
+    pub fn starting_in(segment: &Segment, board: &'a Board) -> Self {
+        let mut thin = None;
+        if !segment.thin.is_empty() {
+            let key = ThinKey::of(board);
+            // Damage is reported when the search gets there.
+            let _ = segment.thin.seek(&segment.file, thin.insert((key.key(), key.stones())).0);
+        }
+        Self { thin, ..Self::new(Target::new(board)) }
     }
 
     #[inline(always)]
@@ -63,11 +75,12 @@ impl Segment {
     #[inline(always)]
     pub fn seek_position(&self, probe: &mut Probe<'_>) -> Result<Seek> {
         if self.thin.is_empty() {
-            self.positions.seek(&self.file, probe.exact)
-        } else {
-            self.positions.prefetch(&self.file, probe.exact);
-            self.thin.seek(&self.file, probe.thin().0)
+            return self.positions.seek(&self.file, probe.exact);
         }
+        let seek = self.thin.seek(&self.file, probe.thin().0)?;
+        // Only to have both waits for memory at once. Damage there is reported if the search gets that far.
+        let _ = self.positions.seek(&self.file, probe.exact);
+        Ok(seek)
     }
 
     #[inline(always)]
@@ -90,13 +103,20 @@ impl Segment {
         nominees: Nominees<'_>,
     ) -> Result<Option<(u32, Symmetry)>> {
         let are_thin = nominees.are_thin();
+        let mut ahead = nominees.clone();
+        while are_thin && let Some(node) = ahead.next() {
+            self.prefetch_board(node?)?;
+        }
         for node in nominees {
             let node = node?;
-            if are_thin {
-                self.prefetch_board(node)?;
-                if !self.last_moves_fit(node, target.board)? {
-                    continue;
-                }
+            // With the size known to the compiler, a point's place is cheaper to work out.
+            let may_fit = match target.board.size() {
+                _ if !are_thin => true,
+                Size::STANDARD => self.last_moves_fit(node, target.board, Size::STANDARD)?,
+                size => self.last_moves_fit(node, target.board, size)?,
+            };
+            if !may_fit {
+                continue;
             }
             let mut board = Board::default();
             self.read_board(node, &mut board)?;
@@ -110,15 +130,15 @@ impl Segment {
     /// Whether some symmetry puts the stones of a node's last few moves on a board. If none does, the node does not
     /// have that position, and no replay is needed to say so.
     #[inline(always)]
-    fn last_moves_fit(&self, node: u32, board: &Board) -> Result<bool> {
-        let size = board.size();
+    fn last_moves_fit(&self, node: u32, board: &Board, size: Size) -> Result<bool> {
         let mut fitting = u8::MAX;
         for &record in self.move_records(node.saturating_sub(LAST_MOVES - 1)..node + 1)?.iter().rev() {
             let record = MoveRecord::from_bytes(record);
             let Some(point) = record.point(size).filter(|_| record.is_simple()) else { break };
             let mut has_stone = 0;
             for symmetry in size.symmetries() {
-                let is_there = board.cell(symmetry.turn_point(point, size)) == record.color().cell();
+                let is_there =
+                    board.cell_at(size.index(symmetry.turn_point(point, size))) == record.color().cell();
                 has_stone |= u8::from(is_there) << symmetry.number();
             }
             fitting &= has_stone;
@@ -198,7 +218,7 @@ impl Iterator for Nominees<'_> {
 }
 
 /// How many of its moves a doubtful nominee is tried by.
-const LAST_MOVES: u32 = 3;
+const LAST_MOVES: u32 = 4;
 
 /// All the occurrences of one position in one segment.
 #[derive(Clone, Debug)]

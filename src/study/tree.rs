@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
+use std::time::Instant;
 
 use super::{KnownMove, OWN_NODE, Survey, Surveyor, count, game_name, move_name, rate, side, wins};
 use crate::filter::Filter;
@@ -41,6 +42,9 @@ pub struct TreeQuery {
     /// The most nodes; the least played are left out
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", default_value_t = Self::USUAL_NODES))]
     pub max_nodes: usize,
+    /// Stop growing after this long, with the most played moves so far [default: no limit]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub max_seconds: Option<u32>,
     /// The games to look in.
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "cli", command(flatten))]
@@ -62,6 +66,7 @@ impl Default for TreeQuery {
             branches: None,
             to_play: None,
             max_nodes: Self::USUAL_NODES,
+            max_seconds: None,
         }
     }
 }
@@ -119,6 +124,11 @@ impl TreeQuery {
     pub fn max_nodes(self, nodes: usize) -> Self {
         Self { max_nodes: nodes, ..self }
     }
+
+    /// How long it may grow. After that it comes as far as it has got, and its root's comment says so.
+    pub fn max_seconds(self, seconds: u32) -> Self {
+        Self { max_seconds: Some(seconds), ..self }
+    }
 }
 
 /// What [`Store::tree`] gives.
@@ -127,8 +137,10 @@ impl TreeQuery {
 pub struct OpeningTree {
     /// The lines, with the most played move first at each node. The root has the position as setup stones.
     pub game: Game,
-    /// False if moves were left out to keep to the most nodes.
+    /// False if moves were left out to keep to the most nodes, or to the time.
     pub is_complete: bool,
+    /// Whether it was the time.
+    pub is_timed_out: bool,
 }
 
 impl Store {
@@ -193,7 +205,9 @@ fn grow(store: &Store, position: &Position, query: &TreeQuery) -> Result<Opening
         bare_passes: BTreeSet::new(),
     };
     grower.grow(*position)?;
-    Ok(OpeningTree { game: grower.game, is_complete: grower.buds.is_empty() })
+    let is_timed_out = grower.can_grow();
+    grower.finish(is_timed_out);
+    Ok(OpeningTree { game: grower.game, is_complete: grower.buds.is_empty(), is_timed_out })
 }
 
 fn set_up(position: &Position) -> Game {
@@ -236,22 +250,34 @@ struct Grower<'a> {
 
 impl Grower<'_> {
     fn grow(&mut self, position: Position) -> Result<()> {
+        let start = Instant::now();
         let survey = self.surveyor.survey(&position.board, self.query.area)?;
         self.settle(Place { node: NodeIndex::ROOT, position, depth: 0 }, survey, None)?;
-        while self.buds.first_key_value().is_some_and(|(_, bud)| self.has_room_for(bud))
+        while self.can_grow()
+            && self.query.max_seconds.is_none_or(|most| start.elapsed().as_secs() < most.into())
             && let Some(((Reverse(times), _), bud)) = self.buds.pop_first()
         {
             self.open(bud, times)?;
         }
-        while let Some(pass) = self.bare_passes.pop_last() {
-            self.game.remove_subtree(pass).expect(OWN_NODE);
-        }
         Ok(())
     }
 
-    fn has_room_for(&self, bud: &Bud) -> bool {
+    fn finish(&mut self, is_timed_out: bool) {
+        while let Some(pass) = self.bare_passes.pop_last() {
+            self.game.remove_subtree(pass).expect(OWN_NODE);
+        }
+        if is_timed_out {
+            let counts = self.game.root().comment().unwrap_or_default();
+            let comment = format!("{counts}\nThe time ran out, so this tree has only the most played moves.");
+            self.game.set_property(NodeIndex::ROOT, "C", &comment).expect(OWN_NODE);
+        }
+    }
+
+    /// Whether there is a bud, and room for it.
+    fn can_grow(&self) -> bool {
         let nodes = self.game.node_count() - self.bare_passes.len();
-        nodes + self.bare_passes_to(bud.parent).len() < self.query.max_nodes
+        let has_room = |bud: &Bud| nodes + self.bare_passes_to(bud.parent).len() < self.query.max_nodes;
+        self.buds.values().next().is_some_and(has_room)
     }
 
     /// The bare passes with which the line to a node ends.

@@ -160,6 +160,9 @@ impl Store {
 
     /// The newest value of a position in each context that has one, in order of context.
     pub fn get_all(&self, position: &Position) -> Result<Vec<(Context<'_>, Value<'_>)>> {
+        if self.0.values.0.is_empty() {
+            return Ok(Vec::new());
+        }
         let target = Target::new(&position.board);
         let key = Subject::new(position).key;
         // Bans that the board's own symmetry makes equal are one context, which goes by the least of them.

@@ -130,3 +130,45 @@ fn a_search_stops_when_its_client_leaves() {
     drop(waiting);
     assert_eq!(server.get(quick).status, 200);
 }
+
+#[test]
+#[ignore = "long"]
+fn long_requests_hold_up_no_brief_one_and_stop_when_their_clients_leave() {
+    let site = Site::new(GAMES[0]);
+    let comments = format!(";C[{}]", "ä ".repeat(2000)).repeat(100);
+    site.import("many.sgf", &(0..40).map(|game| format!("(;GN[{game}]{comments})")).collect::<String>());
+    let server = site.serve("");
+    let long: Vec<_> = (0..32).map(|_| start_request(&server, "/v1/comments?contains=absent")).collect();
+    assert_eq!(server.get("/v1/games").status, 429, "the long requests never held their places");
+    for route in ["info", "games/0", "games/0/sgf", "record?game=0", "position?size=9", "lookup?size=9"] {
+        assert_eq!(server.get(&format!("/v1/{route}")).status, 200, "{route}");
+    }
+    drop(long);
+    assert_eq!(server.get("/v1/games").status, 200);
+}
+
+#[test]
+#[ignore = "long"]
+#[cfg(target_os = "linux")]
+fn a_hundred_slow_readers_of_the_largest_comment_keep_to_the_stated_memory() {
+    let site = site_with_comments(1, CommentBody::MAX_BYTES);
+    let server = site.serve("");
+    let slow: Vec<_> = (0..100).map(|_| start_request(&server, "/v1/lookup?size=9")).collect();
+    assert_eq!(slow.iter().filter(|stream| status(stream) == 200).count(), 5);
+    let report = std::fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
+    let peak = report.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).unwrap();
+    // The replies, eight copies of the comment, and the mapped files.
+    assert!(peak.trim().parse::<usize>().unwrap() < (192 + 8 * 16 + 100) << 10, "{peak} kB");
+}
+
+#[test]
+fn a_tree_that_runs_out_of_time_comes_as_far_as_it_got_and_says_so() {
+    let site = Site::new(GAMES[0]);
+    let server = site.serve("");
+    let tree = server.get("/v1/tree?size=9&max_seconds=0").json();
+    assert_eq!((&tree["nodes"], &tree["complete"], &tree["timed_out"]), (&json!(1), &json!(false), &json!(true)));
+    assert!(tree["sgf"].as_str().unwrap().contains("The time ran out"));
+    let tree = server.get("/v1/tree?size=9").json();
+    assert_eq!((&tree["complete"], &tree["timed_out"]), (&json!(true), &json!(false)));
+}
+

@@ -51,16 +51,40 @@ fn a_bad_request_gets_its_cause() {
 #[test]
 fn only_known_hosts_are_answered() {
     let site = Site::new(GAMES[0]);
-    let server = site.serve("--allow-host go.test");
+    let server = site.serve("--allow-host go.test --allow-host club.test:8080");
     assert!(server.url.starts_with("http://127.0.0.1:"));
     let status = |host: &str| server.send("GET /v1/info", &format!("Host: {host}\r\n")).status;
-    for host in ["localhost:80", "LOCALHOST", "127.0.0.1:1919", "[::1]:1919", "go.test:443"] {
+    for host in ["localhost:80", "LOCALHOST", "127.0.0.1:1919", "[::1]:1919", "go.test:443", "club.test:8080"] {
         assert_eq!(status(host), 200, "{host}");
     }
-    for host in ["other.test", "localhost.other.test", "127.0.0.1.other.test", "other.test@localhost", ""] {
+    for host in ["other.test", "localhost.other.test", "127.0.0.1.other.test", "other.test@localhost", "club.test:81", "club.test", ""] {
         assert_eq!(status(host), 403, "{host}");
     }
     assert_eq!(server.send("GET /", "").status, 403);
+    assert_eq!(site.run("serve store --port 0 --allow-host http://go.test/").status.code(), Some(2));
+}
+
+#[test]
+fn a_refused_method_is_told_those_that_its_route_takes() {
+    let site = Site::new(GAMES[0]);
+    let server = site.serve("");
+    for (route, methods) in [("review", "GET, HEAD, POST"), ("info", "GET, HEAD")] {
+        let reply = server.send(&format!("PUT /v1/{route}"), "Host: localhost\r\n");
+        assert_eq!((reply.status, reply.header("allow")), (405, methods));
+    }
+}
+
+#[test]
+fn listening_beyond_loopback_takes_a_token_or_consent() {
+    let site = Site::new(GAMES[0]);
+    let refused = site.run("serve store --port 0 --bind 0.0.0.0");
+    assert_eq!(refused.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("give --token, or --public"));
+    // No machine has this address, so getting as far as the socket shows that the options were enough.
+    for option in ["--public", "--token sesame"] {
+        let failed = site.run(&format!("serve store --port 0 --bind 192.0.2.1 {option}"));
+        assert!(String::from_utf8_lossy(&failed.stderr).contains("cannot listen on"));
+    }
 }
 
 #[test]

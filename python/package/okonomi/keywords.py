@@ -115,6 +115,7 @@ class Tree(Matching, Area, total=False):
     min_games: int
     branches: int
     max_nodes: int
+    max_seconds: int
 
 
 class Review(Filters, total=False):

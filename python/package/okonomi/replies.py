@@ -216,6 +216,7 @@ class Tree(Named):
 
     nodes: int
     complete: bool
+    timed_out: bool
     sgf: str
 
 

@@ -81,7 +81,9 @@ class Store:
     def tree(self, **options: Unpack[keywords.Tree]) -> replies.Tree:
         """The lines that were played from a position, as the text `sgf`."""
         tree = self._ask(replies.Tree, "tree", fields(options, keywords.Tree))
-        if not tree.complete:
+        if tree.timed_out:
+            warn.warn("the time ran out, so the tree has only the most played moves")
+        elif not tree.complete:
             warn.warn("the tree has only the most played moves; max_nodes allows more")
         return tree
 

@@ -42,6 +42,7 @@ pub struct Args {
 struct Written {
     nodes: usize,
     complete: bool,
+    timed_out: bool,
 }
 
 impl Args {
@@ -52,14 +53,19 @@ impl Args {
         let has_usual_size = self.query.max_nodes == TreeQuery::USUAL_NODES;
         let tree = api::tree(&store, &position, self.rect.as_deref(), self.query)?;
         warn_of_names(&tree.names);
-        if !tree.complete && has_usual_size {
+        if tree.timed_out {
+            note("warning", "the time ran out, so the tree has only the most played moves");
+        } else if !tree.complete && has_usual_size {
             note("warning", "the tree has only the most played moves; --max-nodes allows more");
         }
         let Some(file) = file else { return out.verbatim(&tree.sgf) };
         file.write(tree.sgf.as_bytes())?;
-        out.print_with(&Written { nodes: tree.nodes, complete: tree.complete }, |out, _| {
-            let nodes = count(tree.nodes as u64, "node");
-            out.text(format_args!("Wrote {nodes} to {}", escape(&self.out.display().to_string())))
-        })
+        out.print_with(
+            &Written { nodes: tree.nodes, complete: tree.complete, timed_out: tree.timed_out },
+            |out, _| {
+                let nodes = count(tree.nodes as u64, "node");
+                out.text(format_args!("Wrote {nodes} to {}", escape(&self.out.display().to_string())))
+            },
+        )
     }
 }

@@ -2,6 +2,7 @@
 
 use std::env;
 
+use hyper_util::client::proxy::matcher::Matcher;
 use ureq::http::Uri;
 use ureq::{Proxy, ProxyProtocol};
 
@@ -35,10 +36,10 @@ fn choose(address: &Uri, environment: impl Fn(&str) -> Option<String>) -> Result
     }
 }
 
+/// As curl reads the list: a name covers its whole domain, and a network its addresses.
 fn is_listed(address: &Uri, hosts: &str) -> bool {
-    let hosts = hosts.split(',').map(str::trim).filter(|host| !host.is_empty());
-    let matcher = hosts.fold(Proxy::builder(ProxyProtocol::Http), |builder, host| builder.no_proxy(host));
-    matcher.build().is_ok_and(|matcher| matcher.is_no_proxy(address))
+    let matcher = Matcher::builder().all("http://proxy").no(hosts.replace(char::is_whitespace, ",")).build();
+    hosts == "*" || matcher.intercept(address).is_none()
 }
 
 #[cfg(test)]
@@ -65,6 +66,19 @@ mod tests {
         ] {
             assert_eq!(route("http://go.example", variables).unwrap(), http, "{variables}");
             assert_eq!(route("https://go.example", variables).unwrap(), https, "{variables}");
+        }
+    }
+
+    #[test]
+    fn no_proxy_covers_the_hosts_of_a_domain_and_of_a_network() {
+        for (host, list, is_direct) in [
+            ("go.club.example", "other, CLUB.example", true),
+            ("club.example:1919", "other .club.example", true),
+            ("goclub.example", "club.example", false),
+            ("10.1.2.3", "10.0.0.0/8", true),
+            ("[fd00::1]", "*", true),
+        ] {
+            assert_eq!(is_listed(&format!("http://{host}").parse().unwrap(), list), is_direct, "{host}");
         }
     }
 

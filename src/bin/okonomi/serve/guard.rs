@@ -1,21 +1,28 @@
 //! What every request must pass, and the headers of every reply.
 
-use std::sync::Arc;
+use std::convert::Infallible;
 
-use axum::extract::{Request, State};
+use axum::Router;
 use axum::http::uri::Authority;
 use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
-use axum::middleware::Next;
+
 use axum::response::{IntoResponse, Response};
-use hyper::body::Body;
+use hyper::body::{Body, Incoming};
+use hyper::service::Service;
+use hyper_util::service::TowerToHyperService;
 use subtle::ConstantTimeEq;
 
 use super::reply::Refusal;
 use crate::failure::{CommandResult, Failure};
 use crate::shared::http::{is_loopback, is_token};
 
+type Request = hyper::Request<Incoming>;
+
 /// The path and the query. A diagram of the largest board takes a quarter of it at most.
 const MAX_TARGET: usize = 16 << 10;
+
+/// A record is too long for a query. These routes bound the body, and store nothing.
+const TAKE_RECORDS: [&str; 2] = ["/v1/review", "/v1/record"];
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
@@ -24,7 +31,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 #[derive(Debug)]
 pub struct Guard {
     /// The names allowed besides loopback's own; `None` allows any.
-    hosts: Option<Vec<String>>,
+    hosts: Option<Vec<Authority>>,
     token: Option<String>,
 }
 
@@ -33,15 +40,19 @@ impl Guard {
         if token.as_deref().is_some_and(|token| !is_token(token)) {
             return Err(Failure::usage("a token is one or more ASCII letters, digits or punctuation marks"));
         }
+        let read = |host: &String| {
+            authority(host)
+                .ok_or_else(|| Failure::usage(format!("--allow-host: {host:?} is not NAME or NAME:PORT")))
+        };
+        let hosts = hosts.iter().map(read).collect::<CommandResult<Vec<_>>>()?;
         Ok(Self { hosts: (is_local || !hosts.is_empty()).then_some(hosts), token })
     }
 
     fn check(&self, request: &Request) -> Result<(), Refusal> {
         let text = |name: HeaderName| request.headers().get(name).and_then(|value| value.to_str().ok());
         let uri = request.uri();
-        // A record is too long for a query. These routes bound the body, and store nothing.
-        let takes_record =
-            request.method() == Method::POST && ["/v1/review", "/v1/record"].contains(&uri.path());
+
+        let takes_record = request.method() == Method::POST && TAKE_RECORDS.contains(&uri.path());
         let (status, cause) = if !self.knows_host(text(header::HOST)) {
             (StatusCode::FORBIDDEN, "the Host header does not name this server; see --allow-host")
         } else if uri.path().starts_with("/v1") && !self.accepts(text(header::AUTHORIZATION)) {
@@ -61,11 +72,14 @@ impl Guard {
     /// A site can point its own name at 127.0.0.1, but the browser then still sends that name.
     fn knows_host(&self, host: Option<&str>) -> bool {
         let Some(allowed) = &self.hosts else { return true };
-        let authority =
-            host.filter(|host| !host.contains('@')).and_then(|host| host.parse::<Authority>().ok());
-        authority.is_some_and(|authority| {
-            is_loopback(authority.host())
-                || allowed.iter().any(|name| name.eq_ignore_ascii_case(authority.host()))
+        host.and_then(authority).is_some_and(|given| {
+            let names = |known: &Authority| {
+                known.host().eq_ignore_ascii_case(given.host())
+                    && known.port_u16().is_none_or(|port| {
+                        given.port_u16().map_or([80, 443].contains(&port), |its| its == port)
+                    })
+            };
+            is_loopback(given.host()) || allowed.iter().any(names)
         })
     }
 
@@ -77,10 +91,29 @@ impl Guard {
     }
 }
 
-pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+fn authority(host: &str) -> Option<Authority> {
+    host.parse().ok().filter(|_| !host.contains('@'))
+}
+
+pub async fn admit(
+    guard: &Guard,
+    routes: &TowerToHyperService<Router>,
+    request: Request,
+) -> Result<Response, Infallible> {
     let mut response = match guard.check(&request) {
-        Ok(()) => next.run(request).await,
-        Err(refusal) => refusal.into_response(),
+        Ok(()) => routes.call(request).await?,
+        Err(refusal) => {
+            let mut response = refusal.into_response();
+            if response.status() == StatusCode::METHOD_NOT_ALLOWED {
+                let methods = if TAKE_RECORDS.contains(&request.uri().path()) {
+                    "GET, HEAD, POST"
+                } else {
+                    "GET, HEAD"
+                };
+                response.headers_mut().insert(header::ALLOW, HeaderValue::from_static(methods));
+            }
+            response
+        }
     };
     let headers = [
         (header::CONTENT_SECURITY_POLICY, const { HeaderValue::from_static(POLICY) }),
@@ -91,5 +124,5 @@ pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next
     for (name, value) in headers {
         response.headers_mut().insert(name, value);
     }
-    response
+    Ok(response)
 }

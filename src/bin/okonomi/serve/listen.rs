@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use axum::Router;
 use hyper::server::conn::http1;
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use okonomi::Store;
@@ -16,9 +17,9 @@ use tokio::time::{sleep, timeout};
 
 use super::guard::{self, Guard};
 use super::state::Served;
-use super::{Args, page, routes};
+use super::{Args, page, room, routes};
 use crate::failure::{CommandResult, Failure};
-use crate::output::{Output, note};
+use crate::output::Output;
 
 /// Further clients wait to be accepted.
 const MAX_CONNECTIONS: usize = 512;
@@ -32,19 +33,22 @@ const GRACE: Duration = Duration::from_secs(30);
 
 pub fn run(args: Args, out: &mut Output) -> CommandResult {
     let is_local = args.bind.to_canonical().is_loopback();
-    let is_open = !is_local && args.token.is_none();
-    let guard = Arc::new(Guard::new(is_local, args.allow_host, args.token)?);
+    if !is_local && args.token.is_none() && !args.public {
+        let cause =
+            format!("anyone who can reach {} could read the store: give --token, or --public", args.bind);
+        return Err(Failure::usage(cause));
+    }
+    room::give_back_large_blocks();
+let guard = Arc::new(Guard::new(is_local, args.allow_host, args.token)?);
     let served = Served::follow(Store::open(&args.store)?, args.max_searches.into())?;
-    let app = routes::routes(served).merge(page::routes());
-    let app = app.layer(axum::middleware::from_fn_with_state(guard, guard::admit));
+    // Giving it a state once more builds the page's routes now, and not for each request.
+    let app = routes::routes(served).merge(page::routes()).with_state(());
+
     tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {
         let address = SocketAddr::new(args.bind, args.port);
         let listener = TcpListener::bind(address).await;
         let listener =
             listener.map_err(|error| Failure::Failed(format!("cannot listen on {address}: {error}")))?;
-        if is_open {
-            note("warning", "anyone who can reach this address can read the store; see --token");
-        }
         let url = format!("http://{}", listener.local_addr()?);
         if out.is_json() {
             out.json(&serde_json::json!({ "url": url }))?;
@@ -52,11 +56,11 @@ pub fn run(args: Args, out: &mut Output) -> CommandResult {
             out.text(format_args!("Serving {url}"))?;
         }
         out.flush()?;
-        accept(listener, app).await
+        accept(listener, guard, app).await
     })
 }
 
-async fn accept(listener: TcpListener, app: Router) -> CommandResult {
+async fn accept(listener: TcpListener, guard: Arc<Guard>, app: Router) -> CommandResult {
     let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
         let place = Arc::clone(&places).acquire_owned().await?;
@@ -65,20 +69,23 @@ async fn accept(listener: TcpListener, app: Router) -> CommandResult {
             sleep(Duration::from_millis(50)).await;
             continue;
         };
+        let guard = Arc::clone(&guard);
         let app = app.clone();
         tokio::spawn(async move {
-            converse(stream, app).await;
+            converse(stream, &guard, app).await;
             drop(place);
         });
     }
 }
 
 /// A connection that fails concerns only its client, so nothing is reported.
-async fn converse(stream: TcpStream, app: Router) {
+async fn converse(stream: TcpStream, guard: &Guard, app: Router) {
     let _ = stream.set_nodelay(true);
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT).max_header_size(MAX_HEAD);
-    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(app)));
+    let routes = TowerToHyperService::new(app);
+    let service = service_fn(|request| guard::admit(guard, &routes, request));
+    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
     if timeout(LIFETIME, connection.as_mut()).await.is_err() {
         connection.as_mut().graceful_shutdown();
         let _ = timeout(GRACE, connection).await;

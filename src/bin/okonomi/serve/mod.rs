@@ -10,6 +10,8 @@ mod page;
 #[cfg(feature = "server")]
 mod reply;
 #[cfg(feature = "server")]
+mod room;
+#[cfg(feature = "server")]
 mod routes;
 #[cfg(feature = "server")]
 mod state;
@@ -40,8 +42,11 @@ pub struct Args {
     /// Answer only requests that bear this token
     #[arg(long, env = "OKONOMI_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// Let anyone who can reach an address beyond loopback read the store, with no token
+    #[arg(long)]
+    public: bool,
     /// Also answer to this name in the Host header, as behind a proxy; repeatable
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME[:PORT]")]
     allow_host: Vec<String>,
     /// How many pattern searches, trees, reviews and exports run at once; 0 refuses them all
     #[arg(long, value_name = "N", default_value_t = 2)]

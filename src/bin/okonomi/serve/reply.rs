@@ -10,14 +10,6 @@ pub type Reply = Result<Response, Refusal>;
 
 pub const JSON: &str = "application/json";
 
-/// The body of an answer.
-#[derive(Debug)]
-pub struct Content {
-    /// Its media type.
-    pub kind: &'static str,
-    pub bytes: Vec<u8>,
-}
-
 /// Why a request gets no answer. The client reads it, so it never holds a local path.
 #[derive(Debug)]
 pub struct Refusal {
@@ -61,7 +53,7 @@ impl IntoResponse for Refusal {
         *response.status_mut() = self.status;
         let advice = match self.status {
             StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
-            StatusCode::METHOD_NOT_ALLOWED => Some((header::ALLOW, "GET, HEAD")),
+
             StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, "1")),
             _ => None,
         };

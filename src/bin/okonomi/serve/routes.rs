@@ -1,5 +1,6 @@
 //! The routes under `/v1/`.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,14 +9,15 @@ use axum::body::{Body, to_bytes};
 use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path, State};
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use okonomi::api::{Cost, Fields, Request, Selection};
 use okonomi::{GameId, Store, sgf};
 use tokio::time::timeout;
 
-use super::reply::{Content, JSON, Refusal, Reply};
+use super::reply::{JSON, Refusal, Reply};
+use super::room::Draft;
 use super::state::Served;
 
 const SGF: &str = "application/x-go-sgf; charset=utf-8";
@@ -70,12 +72,15 @@ impl<S: Sync> FromRequestParts<S> for Parameters {
 
 async fn ask(State(served): Shared, name: &str, Parameters(fields): Parameters) -> Reply {
     let request = Request::read(name, fields)?;
-    let places = match request.cost {
-        Cost::Plain => &served.plain_lookups,
-        Cost::Usual => &served.others,
-        Cost::Search => &served.searches,
+    let cost = request.cost;
+    let work = move |store: &Store, draft: &mut Draft| Ok(request.write_answer(store, draft)?);
+    let body = match cost {
+        Cost::Plain => served.answer_at_once(work).await,
+        Cost::Brief => served.answer(&served.brief, work).await,
+        Cost::Usual => served.answer(&served.others, work).await,
+        Cost::Search => served.answer(&served.searches, work).await,
     };
-    served.answer(places, move |store| Ok(Content { kind: JSON, bytes: request.answer(store)?.into() })).await
+    Ok(([(header::CONTENT_TYPE, HeaderValue::from_static(JSON))], body?).into_response())
 }
 
 async fn ask_with_record(served: Shared, name: &str, mut given: Parameters, body: Body) -> Reply {
@@ -103,26 +108,30 @@ async fn game_sgf(State(served): Shared, id: Id, Parameters(fields): Parameters)
     fields.finish()?;
     let id: GameId =
         id.map_err(Refusal::bad)?.parse().map_err(|error| Refusal::bad(format!("the id: {error}")))?;
-    let work = move |store: &Store| Ok(Content { kind: SGF, bytes: sgf::to_string(&store.game(id)?).into() });
-    let disposition = (header::CONTENT_DISPOSITION, format!("attachment; filename=\"game-{id}.sgf\""));
-    Ok(([disposition], served.answer(&served.others, work).await?).into_response())
+    let work = move |store: &Store, draft: &mut Draft| {
+        draft.write_all(sgf::to_string(&store.game(id)?).as_bytes()).map_err(Refusal::internal)
+    };
+    Ok(download(&format!("game-{id}"), served.answer(&served.brief, work).await?))
 }
 
 async fn export(State(served): Shared, Parameters(fields): Parameters) -> Reply {
     let filter_for = Selection::read(fields)?;
-    let work = move |store: &Store| {
-        let mut bytes = Vec::new();
+    let work = move |store: &Store, draft: &mut Draft| {
         for text in store.to_sgf(&filter_for(store)?) {
-            bytes.extend(text?.into_bytes());
-            if bytes.len() > MAX_EXPORT {
+            draft.write_all(text?.as_bytes()).map_err(Refusal::internal)?;
+            if draft.len() > MAX_EXPORT {
                 let limit = MAX_EXPORT >> 20;
                 return Err(Refusal::bad(format!(
                     "the games are over the limit of {limit} MiB: add a filter"
                 )));
             }
         }
-        Ok(Content { kind: SGF, bytes })
+        Ok(())
     };
-    let disposition = (header::CONTENT_DISPOSITION, "attachment; filename=\"games.sgf\"");
-    Ok(([disposition], served.answer(&served.searches, work).await?).into_response())
+    Ok(download("games", served.answer(&served.searches, work).await?))
+}
+
+fn download(name: &str, body: Body) -> Response {
+    let disposition = format!("attachment; filename=\"{name}.sgf\"");
+    ([(header::CONTENT_TYPE, SGF), (header::CONTENT_DISPOSITION, &disposition)], body).into_response()
 }

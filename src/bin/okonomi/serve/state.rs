@@ -1,40 +1,46 @@
 //! The latest commit, and the bounds on the work and the memory of the requests under way.
 
-use std::sync::{Arc, PoisonError, RwLock};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use axum::body::{Body, Bytes};
-use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use axum::body::Body;
+use axum::http::StatusCode;
 use okonomi::{Cancel, Store};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
-use super::reply::{Content, Refusal, Reply};
+use super::reply::Refusal;
+use super::room::{Draft, ROOM};
 use crate::output::note;
 
 const REFRESH_EVERY: Duration = Duration::from_millis(100);
+/// A plain lookup that takes longer has held up other connections, so for [`WARY`] they all go to other threads.
+const STALL: Duration = Duration::from_millis(20);
+const WARY: Duration = Duration::from_secs(1);
 /// How many requests of one kind run at once, searches aside.
 const PLACES: usize = 8;
 /// How long a request waits for a place, or for room for its reply.
 const PATIENCE: Duration = Duration::from_secs(2);
-/// The most bytes in all the replies that clients have yet to read. A larger reply must be the only one.
-const MAX_UNDER_WAY: usize = 192 << 20;
-/// A reply of up to this many bytes is not counted. The limit on connections bounds those.
-const SMALL_REPLY: usize = 64 << 10;
+
+/// Writes a reply from a commit. It may be asked to do so twice.
+pub trait Work: Fn(&Store, &mut Draft) -> Result<(), Refusal> + Send + Sync + 'static {}
+
+impl<T: Fn(&Store, &mut Draft) -> Result<(), Refusal> + Send + Sync + 'static> Work for T {}
 
 #[derive(Debug)]
 pub struct Served {
     latest: RwLock<Store>,
     pub searches: Places,
-    /// For the unfiltered first page of a lookup, which should not wait behind long requests.
-    pub plain_lookups: Places,
+    /// For work that does not grow with the store, which should not wait behind long requests.
+    pub brief: Places,
     pub others: Places,
     /// For requests that hold a record in memory.
     pub uploads: Places,
     /// A permit for each byte of the replies that may be under way.
     room: Arc<Semaphore>,
+    /// When a plain lookup last took long.
+    last_stall: Mutex<Option<Instant>>,
 }
 
 impl Served {
@@ -43,39 +49,67 @@ impl Served {
         let served = Arc::new(Self {
             latest: RwLock::new(store),
             searches: Places::new(max_searches, "searches"),
-            plain_lookups: Places::new(PLACES, "lookups"),
+            brief: Places::new(PLACES, "brief requests"),
             others: Places::new(PLACES, "long requests"),
             uploads: Places::new(4 * PLACES, "uploads of records"),
-            room: Arc::new(Semaphore::new(MAX_UNDER_WAY)),
+            room: Arc::new(Semaphore::new(ROOM)),
+            last_stall: Mutex::default(),
         });
         let followed = Arc::clone(&served);
         thread::Builder::new().spawn(move || followed.refresh_for_ever())?;
         Ok(served)
     }
 
-    /// Answers from the latest commit. No work is known to be short, so none is done on the runtime's threads.
-    pub async fn answer(
-        &self,
-        places: &Places,
-        work: impl Fn(&Store) -> Result<Content, Refusal> + Send + Sync + 'static,
-    ) -> Reply {
-        let store = self.store();
-        let work = Arc::new(work);
-        let job = move || work(&store);
-        let content = places.run(job.clone()).await?;
-        let needed =
-            if content.bytes.len() > SMALL_REPLY { content.bytes.len().min(MAX_UNDER_WAY) } else { 0 };
-        if let Ok(room) = Arc::clone(&self.room).try_acquire_many_owned(needed as u32) {
-            return send(content, room);
-        }
-        // A request that waits must hold no memory, so the same reply is made again once there is room.
-        drop(content);
-        let Ok(Ok(room)) = timeout(PATIENCE, Arc::clone(&self.room).acquire_many_owned(needed as u32)).await
-        else {
-            let cause = "too many large replies are still being read by other clients";
-            return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
+    /// Answers on the runtime's own thread, since handing a plain lookup over costs as much as doing it. In some stores
+    /// they are slow, as past a great many removed games.
+    pub async fn answer_at_once(self: Arc<Self>, work: impl Work) -> Result<Body, Refusal> {
+        let is_wary = self.last_stall().is_some_and(|stall| stall.elapsed() < WARY);
+        let served = Arc::clone(&self);
+        let timed = move |store: &Store, draft: &mut Draft| {
+            let start = Instant::now();
+            let outcome = work(store, draft);
+            if start.elapsed() > STALL {
+                *served.last_stall() = Some(Instant::now());
+            }
+            outcome
         };
-        send(places.run(job).await?, room)
+        if !is_wary {
+            let mut draft = Draft::empty(&self.room);
+            timed(&self.store(), &mut draft)?;
+            if let Ok(body) = draft.finish() {
+                return Ok(body);
+            }
+        }
+        Box::pin(self.answer(&self.brief, timed)).await
+    }
+
+    fn last_stall(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.last_stall.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Answers from the latest commit, on a thread that may wait.
+    pub async fn answer(&self, places: &Places, work: impl Work) -> Result<Body, Refusal> {
+        let store = self.store();
+        let job = Arc::new(move |mut draft: Draft| work(&store, &mut draft).map(|()| draft.finish()));
+        let run = |draft: Draft| {
+            let job = Arc::clone(&job);
+            places.run(move || job(draft))
+        };
+        let needed = match run(Draft::empty(&self.room)).await? {
+            Ok(body) => return Ok(body),
+            Err(needed) => needed,
+        };
+        // A request that waits must hold no memory, so the same reply is made again once there is room.
+        let crowded = || {
+            Refusal::new(
+                StatusCode::TOO_MANY_REQUESTS,
+                "too many large replies are still being read by other clients",
+            )
+        };
+        let Ok(Ok(room)) = timeout(PATIENCE, Arc::clone(&self.room).acquire_many_owned(needed)).await else {
+            return Err(crowded());
+        };
+        run(Draft::new(room)).await?.map_err(|_| crowded())
     }
 
     pub fn store(&self) -> Store {
@@ -98,23 +132,6 @@ impl Served {
             was_failing = is_failing;
         }
     }
-}
-
-/// A reply's bytes, which keep their room until the connection lets go of them.
-struct Counted {
-    bytes: Box<[u8]>,
-    _room: OwnedSemaphorePermit,
-}
-
-impl AsRef<[u8]> for Counted {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
-    }
-}
-
-fn send(content: Content, room: OwnedSemaphorePermit) -> Reply {
-    let body = Body::from(Bytes::from_owner(Counted { bytes: content.bytes.into(), _room: room }));
-    Ok(([(header::CONTENT_TYPE, content.kind)], body).into_response())
 }
 
 /// A fixed number of places for work that would stall the runtime.
