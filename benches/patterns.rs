@@ -9,51 +9,17 @@ use common::{NaiveBoard, PlainPattern};
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use okonomi::games::{GameEntry, Sort};
 use okonomi::*;
+use patterns_asked::CASES;
 use support::*;
 
 #[path = "../tests/common/mod.rs"]
 mod common;
+mod patterns_asked;
 #[allow(clippy::duplicate_mod, reason = "the two modules also stand alone, and each needs the random source")]
 mod support;
 
 /// The plain search is given one game in this many.
 const THINNING: usize = 500;
-
-/// A name, Kombilo's time in milliseconds on the games of docs/performance.md, the anchor, whether colours are
-/// swapped, the next player, the move limit, and the rows.
-type Case = (&'static str, f64, [u8; 4], bool, Option<Color>, Option<u32>, &'static str);
-
-#[rustfmt::skip]
-const CASES: [Case; 14] = [
-    ("hoshi 7x7", 60.4, [0, 0, 0, 0], false, None, None,
-        "....... ....... ....... ...X... ....... ....... ......."),
-    ("sansan 2 7x7", 31.0, [0, 0, 0, 0], false, None, None,
-        "....... ....... ..O.... ...X... ....... ....... ......."),
-    ("sansan 6 9x9", 2.2, [0, 0, 0, 0], false, None, None,
-        "......... ......... ..OX..... ..OX..... ...X..... .O....... ......... ......... ........."),
-    ("taisha 10x10", 1.2, [0, 0, 0, 0], false, None, None,
-        ".......... .......... ...XX..... ..OXO..... ..XOO..... ...X...... .......... .......... .......... .........."),
-    ("approach wild 9x9", 56.3, [0, 0, 0, 0], false, None, None,
-        ".......** .......** .....O.xx ...X...xx .......** .......** .......** **oo***** **oo*****"),
-    ("sansan 2 7x7 swap", 48.4, [0, 0, 0, 0], true, None, None,
-        "....... ....... ..O.... ...X... ....... ....... ......."),
-    ("hoshi 7x7 nextW", 55.3, [0, 0, 0, 0], false, Some(Color::White), None,
-        "....... ....... ....... ...X... ....... ....... ......."),
-    ("sansan 2 7x7 limit20", 27.0, [0, 0, 0, 0], false, None, Some(20),
-        "....... ....... ..O.... ...X... ....... ....... ......."),
-    ("low chinese 19x6", 26.0, [0, 0, 0, 0], false, None, None,
-        "................... ................... ..........X........ ...X............X.. ................... ..................."),
-    ("two space ext 6x5", 172.0, [1, 12, 0, 0], false, None, None,
-        "...... ...... .X..X. ...... ......"),
-    ("ponnuki 3x3", 240.0, [1, 15, 1, 15], false, None, None,
-        ".X. X.X .X."),
-    ("ponnuki wild 3x3 anywhere", 518.0, [0, 16, 0, 16], false, None, None,
-        "*X* X.X *X*"),
-    ("table 3x3", 1526.0, [1, 15, 1, 15], false, None, None,
-        "XX. ... X.X"),
-    ("empty triangle 2x2 anywhere", 2621.0, [0, 17, 0, 17], false, None, None,
-        "XX X."),
-];
 
 fn patterns(c: &mut Criterion) {
     let scratch = tempfile::tempdir().unwrap();

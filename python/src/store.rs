@@ -75,7 +75,6 @@ impl Store {
     fn ask(&self, py: Python<'_>, query: &str, fields: Fields, record: Option<Vec<u8>>) -> Result<String> {
         let mut fields = read(fields)?;
         fields.file = record;
-
         Ok(py.detach(|| Request::read(query, fields)?.answer(&self.0))?)
     }
 
@@ -116,7 +115,6 @@ impl Store {
     fn export(
         &self,
         py: Python<'_>,
-
         fields: Fields,
         path: PathBuf,
         format: &str,

@@ -120,7 +120,6 @@ impl<N: Next> Reply<N> {
         let marks = self.comments.iter().flat_map(|found| &found.comment.marks).map(MarkLine::of);
         let mut marked = marks.flat_map(|mark| [Some(mark.point), mark.to]).flatten();
         let mut played = moves.iter().filter_map(|dated| dated.next.played().point);
-
         let faults = [
             (
                 self.board.as_ref().map(|own| &own.packed[..]) != board.map(Board::packed),

@@ -326,7 +326,8 @@ impl<'a> Judge<'a> {
                 return Ok(false);
             }
         }
-        Ok(any(namers(&records, &["PB", "PW"])?, |record| self.has_the_players(self.named(record)?))?
+        let has_the_players = |record: &StoredGame<'a>| self.has_the_players(self.named(record)?);
+        Ok((self.players == 0 || any(namers(&records, &["PB", "PW"])?, has_the_players)?)
             && self.has_the_records(&records)?)
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::{Details, GameBytes, GameData, GameRow, Link, NameId, Origin, Tree};
+use super::{Details, GameBytes, GameData, GameRow, Link, NameId, Origin, REACH, Tree, short_details};
 use crate::edits::EditLog;
 use crate::engine::{Result, StorageError, require_wanted};
 use crate::go::{Game, Property, Rank, Size, is_blank, is_game_information};
@@ -193,7 +193,10 @@ impl<'a> StoredGame<'a> {
     /// All that a replay needs. Its properties may lack the edits.
     pub fn bytes_without_data(self) -> Result<GameBytes<'a>> {
         let move_records = Cow::Borrowed(self.segment.move_records(self.nodes()?)?.as_flattened());
-        let tree = Cow::Borrowed(self.tree_bytes()?);
+        let tree = match self.tree_record()? {
+            (_, Some(short)) => Cow::Owned(short.written_out().ok_or_else(|| self.damaged_tree())?),
+            (record, None) => Cow::Borrowed(record),
+        };
         Ok(GameBytes { size: self.size()?, move_records, tree, data: GameData::default() })
     }
 
@@ -358,14 +361,19 @@ impl<'a> StoredGame<'a> {
         Ok(if self.is_amended() { self.segment.game(self.number)?.row } else { self.row }.tree())
     }
 
-    fn tree_bytes(self) -> Result<&'a [u8]> {
+    /// Its tree's record, and the tree if that is short.
+    fn tree_record(self) -> Result<(&'a [u8], Option<Tree<'a>>)> {
+        let read = |offset: usize, len: usize| self.segment.file.read(self.segment.trees, offset, len);
         let (offset, len) = self.tree_place()?;
-        self.segment.file.read(self.segment.trees, offset, len)
+        let record = read(offset, len)?;
+        let Some(details) = short_details(record) else { return Ok((record, None)) };
+        Ok((record, Some(Tree::short(details, read(offset.saturating_sub(REACH), offset.min(REACH))?))))
     }
 
     /// Its branches and setup. Its properties may lack the edits.
     pub fn tree(self) -> Result<Tree<'a>> {
-        Tree::decode(self.tree_bytes()?).ok_or_else(|| self.damaged_tree())
+        let (record, short) = self.tree_record()?;
+        short.or_else(|| Tree::decode(record)).ok_or_else(|| self.damaged_tree())
     }
 
     #[cold]

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::{GameData, Link, MoveRecord};
+use super::{GameData, Link, MoveRecord, POINTER};
 use crate::engine::{Fields, Put};
 use crate::go::{Color, Game, GameNode, NodeIndex, Point, Property, Size, is_blank, mix};
 
@@ -98,9 +98,56 @@ pub(crate) struct Tree<'a> {
     children: &'a [Pair],
     detailed: &'a [Pair],
     details: &'a [u8],
+    /// For a [short](super::short_details) record, the bytes before it.
+    earlier: Option<&'a [u8]>,
+}
+
+/// A property as it is stored.
+struct RawProperty<'a> {
+    whole: &'a [u8],
+    name: &'a [u8],
+    /// Each is counted.
+    values: Fields<'a>,
+}
+
+impl<'a> RawProperty<'a> {
+    fn read(fields: &mut Fields<'a>) -> Option<Self> {
+        let start = fields.0;
+        let name = fields.counted()?;
+        let count = fields.count().filter(|&count| count > 0)?;
+        let values = fields.0;
+        (0..count).try_for_each(|_| fields.counted().map(drop))?;
+        let before_rest = |bytes: &'a [u8]| &bytes[..bytes.len() - fields.0.len()];
+        Some(Self { whole: before_rest(start), name, values: Fields(before_rest(values)) })
+    }
+
+    fn values(mut self) -> impl Iterator<Item = Option<&'a str>> {
+        std::iter::from_fn(move || (!self.values.is_empty()).then(|| self.values.text()))
+    }
 }
 
 impl<'a> Tree<'a> {
+    /// From the details of a short record, and the bytes before that record.
+    pub fn short(details: &'a [u8], earlier: &'a [u8]) -> Self {
+        Self { detailed: &[[0; 8]], details, earlier: Some(earlier), ..Self::default() }
+    }
+
+    /// Its record in the usual form, if it has details only at its root.
+    pub fn written_out(&self) -> Option<Vec<u8>> {
+        let (setup, properties) = self.root_alone()?;
+        let details = [setup, &properties.concat()].concat();
+        Some(TreeWriter { parents: Vec::new(), detailed: vec![(0, details.len() as u32)], details }.finish())
+    }
+
+    /// The bytes of the root's setup and of each of its properties, if there is nothing else.
+    pub(super) fn root_alone(&self) -> Option<(&'a [u8], Vec<&'a [u8]>)> {
+        (self.parents.is_empty() && self.detailed_nodes().eq([0])).then_some(())?;
+        let (_, fields) = self.raw_details(0)?;
+        let properties =
+            self.properties(fields).map(|property| Some(property?.whole)).collect::<Option<_>>()?;
+        Some((&self.details[..self.details.len() - fields.0.len()], properties))
+    }
+
     pub fn decode(bytes: &'a [u8]) -> Option<Self> {
         let mut fields = Fields(bytes);
         let variations = fields.count()?;
@@ -109,7 +156,7 @@ impl<'a> Tree<'a> {
         let parents = table(variations)?;
         let children = table(variations)?;
         let detailed = table(detailed)?;
-        Some(Self { parents, children, detailed, details: fields.0 })
+        Some(Self { parents, children, detailed, details: fields.0, earlier: None })
     }
 
     /// The parent of a node that starts a variation.
@@ -134,12 +181,13 @@ impl<'a> Tree<'a> {
     }
 
     pub fn details(&self, node: u32) -> Option<Details> {
-        let (setup, mut fields) = self.raw_details(node)?;
+        let (setup, fields) = self.raw_details(node)?;
         let mut properties = Vec::new();
-        while !fields.is_empty() {
-            let mut property = Property::new(fields.text()?).ok()?;
-            for _ in 0..fields.count().filter(|&values| values > 0)? {
-                property.push(fields.text()?);
+        for raw in self.properties(fields) {
+            let raw = raw?;
+            let mut property = Property::new(str::from_utf8(raw.name).ok()?).ok()?;
+            for value in raw.values() {
+                property.push(value?);
             }
             properties.push(property);
         }
@@ -157,15 +205,14 @@ impl<'a> Tree<'a> {
     }
 
     pub fn has_comment(&self, node: u32) -> Option<bool> {
-        let (_, mut fields) = self.raw_details(node)?;
-        while !fields.is_empty() {
-            let name = fields.counted()?;
+        for property in self.properties(self.raw_details(node)?.1) {
+            let property = property?;
             // The names are in order.
-            if name > b"C".as_slice() {
+            if property.name > b"C".as_slice() {
                 break;
             }
-            for _ in 0..fields.count()? {
-                if !is_blank(fields.text()?) && name == b"C" {
+            for value in (property.name == b"C").then(|| property.values()).into_iter().flatten() {
+                if !is_blank(value?) {
                     return Some(true);
                 }
             }
@@ -175,17 +222,29 @@ impl<'a> Tree<'a> {
 
     /// Appends the values that a node has of one property.
     pub fn append_values(&self, node: u32, name: &str, values: &mut Vec<&'a str>) -> Option<()> {
-        let (_, mut fields) = self.raw_details(node)?;
-        while !fields.is_empty() {
-            let its_name = fields.counted()?;
-            for _ in 0..fields.count()? {
-                let value = fields.counted()?;
-                if its_name == name.as_bytes() {
-                    values.push(str::from_utf8(value).ok()?);
-                }
+        for property in self.properties(self.raw_details(node)?.1) {
+            for value in Some(property?)
+                .filter(|it| it.name == name.as_bytes())
+                .into_iter()
+                .flat_map(RawProperty::values)
+            {
+                values.push(value?);
             }
         }
         Some(())
+    }
+
+    /// The properties in a node's details. No item after a `None` should be asked for.
+    fn properties(&self, mut fields: Fields<'a>) -> impl Iterator<Item = Option<RawProperty<'a>>> + use<'a> {
+        let earlier = self.earlier;
+        let next = move |fields: &mut Fields<'a>| match earlier {
+            Some(earlier) if fields.0[0] >= POINTER => {
+                let distance = usize::from(fields.u8()? - POINTER) << 8 | usize::from(fields.u8()?);
+                RawProperty::read(&mut Fields(&earlier[earlier.len().checked_sub(distance)?..]))
+            }
+            _ => RawProperty::read(fields),
+        };
+        std::iter::from_fn(move || (!fields.is_empty()).then(|| next(&mut fields)))
     }
 
     /// A node's setup points and its properties, neither of them decoded.
@@ -195,7 +254,8 @@ impl<'a> Tree<'a> {
             return Some((&[], Fields(&[])));
         };
         let start = at.checked_sub(1).map_or(0, |before| halves(&self.detailed[before]).1);
-        let mut fields = Fields(self.details.get(start as usize..end as usize)?);
+        let end = if self.earlier.is_some() { self.details.len() } else { end as usize };
+        let mut fields = Fields(self.details.get(start as usize..end)?);
         Some((fields.rows()?, fields))
     }
 

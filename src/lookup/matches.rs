@@ -86,7 +86,6 @@ impl Store {
     /// ```
     pub fn lookup_position(&self, position: &Position, query: &Query) -> Result<Matches<'_>> {
         let position = query.filter.start_for(&position.board).unwrap_or(*position);
-
         self.lookup(&position.board, &query.clone().turn(position.to_play))
     }
 }

@@ -1,6 +1,6 @@
 //! Estimating the size of a store in the small layout.
 
-use crate::games::MoveRecord;
+use crate::games::{MoveRecord, Shortener};
 use crate::positions::Pointer;
 use crate::store::{PositionIndex, Result, Segment, Store, Stride, sections};
 
@@ -18,19 +18,24 @@ impl Store {
 fn bytes_if_small(segment: &Segment) -> Result<u64> {
     let len = |name| segment.file.section(name).len() as u64;
     let mut bytes = segment.file.file_len();
-    bytes -= len(sections::BOARDS) + len(sections::EXTRA_BOARDS) + len(sections::EXTRAS[0]);
+    bytes -=
+        len(sections::TREES) + len(sections::BOARDS) + len(sections::EXTRA_BOARDS) + len(sections::EXTRAS[0]);
     if segment.meta.layout.index == PositionIndex::Full {
         bytes -= len(sections::POSITIONS);
         bytes += u64::from(segment.meta.nodes) * THIN_PER_TEN_NODES / 10;
     }
+    let mut shortener = Shortener::default();
+    let mut trees = 0;
     for game in segment.games() {
         let game = game?;
         let Some(size) = game.row.size() else { continue };
+        let tree = game.bytes_without_data()?.tree;
+        trees += shortener.shorten(&tree, trees).map_or(tree.len(), |short| short.len());
         let move_records = segment.move_records(game.nodes()?)?;
         let extras =
             move_records.iter().filter(|&&record| MoveRecord::from_bytes(record).needs_board()).count();
         let regular = move_records.len() * size.packed_len() / usize::from(Stride::MAX.get());
         bytes += (regular + extras * (size.packed_len() + Pointer::LEN)) as u64;
     }
-    Ok(bytes)
+    Ok(bytes + trees as u64)
 }

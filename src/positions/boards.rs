@@ -127,7 +127,6 @@ impl Segment {
             self.prefetch_move(anchor.midpoint(node));
         }
         self.prefetch_record(&self.run(node)?, record);
-
         Ok(())
     }
 
@@ -253,7 +252,6 @@ impl Segment {
             *board = Board::from_record(size, self.extra_record(node, size)?);
             return Ok(());
         }
-
         if let Some(played) = move_record.played(size) {
             board.execute(played, |_, _| {});
         }

@@ -25,7 +25,6 @@ pub(crate) const LATE: u8 = 254;
 pub(crate) const MAIN_LINE: u8 = 255;
 
 /// A bit for each lane.
-
 pub(crate) type Plane = [u8; LANES / 8];
 
 /// A stone that comes or goes: the node, then y and x in five bits each, then "goes", then "white".

@@ -67,7 +67,6 @@ pub(super) struct PatternsWriter {
     open: BTreeMap<Size, (Vec<(u32, Timeline)>, usize)>,
     held: usize,
     limit: usize,
-
     blocks: Spool,
     rows: Vec<u8>,
 }
@@ -82,7 +81,6 @@ impl PatternsWriter {
 
     pub fn add(&mut self, number: u32, game: Derived) -> Result<()> {
         let size = game.size;
-
         // A block has every game of its size within its range, so it ends before one that it cannot have.
         let Some(timeline) = game.timeline else { return self.close(size) };
         let (games, nodes) = self.open.entry(size).or_default();
@@ -170,7 +168,6 @@ pub(crate) fn check_block(segment: &Segment, row: BlockRow, sums: &mut IndexSums
             }
             games += 1;
             is_comparable &= segment.meta.is_current() || game.row.main_line() == game.row.nodes();
-
             check_game(game, sums)
         });
         match checked {

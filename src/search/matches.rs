@@ -146,7 +146,6 @@ impl PatternMatches<'_> {
                 }
                 work(job, &worker.scan(job, None)?, &mut queues, &mut state)?;
             }
-
             Ok(state)
         });
         states.into_iter().collect()

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::filter::Scope;
 use crate::go::{Color, Point, Size, mix, with_vectors};
-use crate::positions::{Change, GROUP, MAIN_LINE, NEVER, Plane};
+use crate::positions::{Change, GROUP, LATE, MAIN_LINE, NEVER, Plane};
 use crate::store::Result;
 
 /// The most notes that a run of searches keeps. They take 12 bytes each.
@@ -207,7 +207,8 @@ impl Scan<'_> {
             }
         };
         let mut next = changes.next();
-        let mut last = 0;
+        // The time and the node of the last whole node.
+        let mut last = (0, 0);
         while let Some((change, fork)) = next {
             let time = if fork == MAIN_LINE { change.node() } else { fork.into() };
             while let [fill, later @ ..] = fills
@@ -219,8 +220,11 @@ impl Scan<'_> {
             // What stands halfway through a node is on no board, and the way back from a variation has nothing new.
             next = changes.next();
             let is_last = next.is_none_or(|(next, _)| next.node() != change.node());
-            apply(change, is_last && change.node() >= last);
-            last = if is_last { change.node() } else { last };
+            let is_way_back = time == last.0 && time < LATE.into() && change.node() < last.1;
+            apply(change, is_last && !is_way_back);
+            if is_last {
+                last = (time, change.node());
+            }
         }
         for &fill in fills {
             apply(fill, true);

@@ -48,7 +48,6 @@ pub(super) struct Scan<'a> {
     pub block: Block<'a>,
     /// False for a block of an earlier version, whose changes follow the stored order of the nodes.
     pub is_tour: bool,
-
     pub placements: &'a Placements,
     pub query: &'a PatternQuery,
     /// By group: the lanes to search.

@@ -95,7 +95,6 @@ struct Counter<'a> {
 #[derive(Clone, Copy)]
 struct Seen {
     lane: u8,
-
     main_nodes: u32,
     /// The column for its result, without and with exchanged colours.
     wins: [u8; 2],

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{CommentId, GameId, Gap, LinkCounts, Meta, NodeId, Settings, sections};
+use super::{CommentId, GameId, Gap, LinkCounts, Meta, NodeId, PositionIndex, Settings, sections};
 use crate::comments::CommentsWriter;
 use crate::copies::LinkRow;
 use crate::edits::{EditLog, EditRow, EditsWriter};
@@ -13,7 +13,8 @@ use crate::engine::{
 };
 use crate::files::FileRecord;
 use crate::games::{
-    DataWriter, GameBytes, GameFields, GameRow, Names, NamesWriter, Origin, Prepared, StoredGame,
+    DataWriter, GameBytes, GameFields, GameRow, Names, NamesWriter, Origin, Prepared, REACH, Shortener,
+    StoredGame, Tree, short_details,
 };
 use crate::go::{GameInfo, Size};
 use crate::players::AliasRow;
@@ -29,6 +30,7 @@ pub(crate) struct Builder {
     move_records: Spool,
     games: IntervalsWriter<{ GameRow::LEN }, { GameRow::STEP }>,
     trees: Spool,
+    shortener: Shortener,
     data: DataWriter,
     names: NamesWriter,
     identical: Sorter,
@@ -60,6 +62,7 @@ impl Builder {
             move_records: settings.spool(),
             games: IntervalsWriter::new(settings.spool()),
             trees: settings.spool(),
+            shortener: Shortener::default(),
             data: DataWriter::new(settings),
             names: NamesWriter::new(settings),
             identical: settings.sorter(128),
@@ -134,6 +137,9 @@ impl Builder {
         info: &GameInfo,
         origin: Origin<'_>,
     ) -> Result<[u8; GameRow::LEN]> {
+        let is_small = self.meta.layout.index == PositionIndex::Thin;
+        let short = if is_small { self.shortener.shorten(tree, self.trees.len()) } else { None };
+        let tree = short.as_deref().unwrap_or(tree);
         let fields = GameFields {
             nodes,
             main_nodes,
@@ -208,11 +214,15 @@ impl Builder {
         let Some(size) = row.size() else { return Ok(None) };
         let move_records =
             Cow::Owned(self.move_records.read(2 * row.nodes().start as usize, 2 * row.nodes().len())?);
-        let tree = Cow::Owned(self.trees.read(offset, len)?);
+        let mut tree = self.trees.read(offset, len)?;
+        if let Some(details) = short_details(&tree) {
+            let earlier = self.trees.read(offset.saturating_sub(REACH), offset.min(REACH))?;
+            tree = Tree::short(details, &earlier).written_out().unwrap_or_default();
+        }
         Ok(Some(GameBytes {
             size,
             move_records,
-            tree,
+            tree: Cow::Owned(tree),
             data: self.data.read(&mut self.new.out, row.nodes())?,
         }))
     }

@@ -61,7 +61,7 @@ impl Options {
     }
 
     /// Whether the segments written from now on have the index that speeds up [`Store::search`](crate::Store::search).
-    /// It takes about three bytes a position. The store remembers the choice; a new store has the index.
+    /// It takes about three bytes a position, and more in variations. The store remembers the choice; a new store has it.
     pub fn pattern_index(self, wanted: bool) -> Self {
         Self { pattern_index: Some(wanted), ..self }
     }

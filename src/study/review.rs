@@ -35,7 +35,7 @@ impl ReviewQuery {
 
     /// Only the games that this filter keeps, and any earlier one.
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter: self.filter.and(filter), ..self }
+        Self { filter: self.filter.and(filter) }
     }
 }
 

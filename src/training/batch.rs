@@ -1,7 +1,6 @@
 //! Samples with the planes that a network takes.
 
 use super::{RandomWord, Sample, Sampler};
-
 use crate::games::Link;
 use crate::go::{Board, Policy, Rank, RuleSet, Size, Symmetry};
 use crate::store::{Error, ErrorKind, Result, Segment};
@@ -168,7 +167,6 @@ impl Sampler {
             let cause = "data cannot be turned by a random symmetry: store a policy as one, or say that the data names no points";
             return Err(Error::invalid(ErrorKind::Conflict, cause));
         }
-
         let size = self.population.only_size()?;
         let area = size.area();
         batch.size = size;

@@ -69,7 +69,7 @@ fn a_tree_has_the_most_played_move_first_and_follows_a_transposition_once() {
     ];
     room.feed("import s -", games.map(|game| format!("(;SZ[5:4]{game})")).concat());
     let written = room.json("tree s --size 5x4 --moves '' --out tree.sgf");
-    assert_eq!(written, json!({"nodes": 8, "complete": true}));
+    assert_eq!(written, json!({"nodes": 8, "complete": true, "timed_out": false}));
     let tree = nodes(&read(&room, "tree.sgf")[0]);
     let root = "3 games; Black won 1 (50.0%), White 1 (50.0%).\nFirst played in 1990, last in 2010.\n\
         Example: game 2, Ana - ?, 2010.";
@@ -81,7 +81,7 @@ fn a_tree_has_the_most_played_move_first_and_follows_a_transposition_once() {
     room.fails("tree s --moves '' --out no/tree.sgf", 1, "its folder does not exist");
     room.fails("tree s --moves '' --depth 1001 --out -", 1, "over the limit of 1000");
     let cut = room.json("tree s --size 5x4 --moves '' --max-nodes 3 --out cut.sgf");
-    assert_eq!(cut, json!({"nodes": 3, "complete": false}));
+    assert_eq!(cut, json!({"nodes": 3, "complete": false, "timed_out": false}));
 }
 
 #[test]

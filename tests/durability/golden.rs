@@ -282,3 +282,23 @@ fn a_new_golden_set_has_every_section() {
         assert!(tags.iter().any(|found| found == tag), "no golden store would have {tag}");
     }
 }
+
+#[test]
+fn the_pattern_indexes_of_earlier_versions_find_what_a_compaction_of_them_does() {
+    let hits = |folder: &Path| {
+        let store = Store::open(folder).unwrap();
+        let query = PatternQuery::new().size(Size::square(4).unwrap()).swap_colors(true);
+        let found = ["X", "X .", "X O", "X X", "X .\n. O", "X . .\n. . ."].map(|diagram| {
+            let matches = store.search(&diagram.parse().unwrap(), &query).unwrap();
+            matches.hits().map(Result::unwrap).collect::<Vec<_>>()
+        });
+        assert!(found.iter().flatten().any(|hit| !store.node(hit.node).unwrap().main_line));
+        found
+    };
+    for version in [1, 2] {
+        let copy = copy_of(&set_of(version).join("stride-16"));
+        let before = hits(copy.path());
+        Writer::open(copy.path(), Options::new()).unwrap().compact().unwrap();
+        assert_eq!(hits(copy.path()), before);
+    }
+}

@@ -387,7 +387,23 @@ class Segment(Container):
         return (empty if record >> 14 == ROOT else self.board(node - 1)).play(record)
 
     def record(self, game: Game) -> bytes:
-        return Cursor(self["TREE"], game.tree_offset).take(game.tree_length)
+        """A game's tree record in the usual form, even if it is short."""
+        record = Cursor(self["TREE"], game.tree_offset).take(game.tree_length)
+        if record[:2] != b"\0\0" or len(record) == 2:
+            return record
+        cursor = Cursor(record, 2)
+        cursor.rows("<H", cursor.count())
+        details = record[2 : cursor.at]
+        while cursor.at < len(record):
+            source = cursor
+            if record[cursor.at] >= 128:
+                source = Cursor(self["TREE"], game.tree_offset - (int.from_bytes(cursor.take(2), "big") - 32768))
+            start = source.at
+            source.text()
+            for _ in range(source.count()):
+                source.text()
+            details += source.data[start : source.at]
+        return b"\0\1" + struct.pack("<II", 0, len(details)) + details
 
     @cache
     def tree(self, game: Game) -> dict[int, tuple[int | None, Details]]:

@@ -1,5 +1,6 @@
 //! Pattern search against a plain replay-and-compare search.
 
+mod narrowing;
 mod refusals;
 
 use std::collections::BTreeMap;
@@ -26,6 +27,21 @@ fn plain_game(rng: &mut Rng, size: Size, moves: usize) -> Game {
         let played = Move { color: [Color::Black, Color::White][number % 2], point };
         board.play(played);
         node = game.add_move(node, played).unwrap();
+    }
+    game
+}
+
+/// A plain game with variations, which may have their own.
+fn reviewed_game(rng: &mut Rng, size: Size, moves: usize) -> Game {
+    let mut game = plain_game(rng, size, moves);
+    let points: Vec<_> = size.points().collect();
+    for _ in 0..moves / 6 {
+        let mut node = game.nodes().nth(rng.below(game.node_count())).unwrap().index();
+        for _ in 0..rng.between(1, 5) {
+            let point = Some(rng.pick(&points)).filter(|_| !rng.one_in(12));
+            node =
+                game.add_move(node, Move { color: rng.pick(&[Color::Black, Color::White]), point }).unwrap();
+        }
     }
     game
 }
@@ -235,4 +251,37 @@ fn games_longer_than_the_index_can_time_agree_with_the_reference() {
     let games: Vec<_> =
         (0..50).map(|number| plain_game(rng, Size::square(13).unwrap(), 240 + 2 * number)).collect();
     assert!(search_at_random(rng, &games, 25));
+}
+
+#[test]
+fn reviewed_games_agree_with_the_reference() {
+    let rng = &mut Rng::new(3);
+    let games: Vec<_> = (0..40).map(|_| reviewed_game(rng, Size::square(6).unwrap(), 24)).collect();
+    assert!(search_at_random(rng, &games, 25));
+}
+
+#[test]
+#[ignore = "long"]
+fn variations_that_fork_later_than_the_index_can_time_agree_with_the_reference() {
+    let rng = &mut Rng::new(4);
+    let games: Vec<_> =
+        (0..40).map(|number| reviewed_game(rng, Size::square(13).unwrap(), 250 + 2 * number)).collect();
+    assert!(search_at_random(rng, &games, 25));
+}
+
+#[test]
+#[ignore = "long"]
+fn a_large_tree_and_many_short_games_on_small_boards_get_an_index() {
+    let rng = &mut Rng::new(5);
+    let size = Size::square(7).unwrap();
+    let mut tree = Game::new(size);
+    let mut nodes = vec![NodeIndex::ROOT];
+    let points: Vec<_> = size.points().collect();
+    for _ in 0..5000 {
+        let played = Move::new(rng.pick(&[Color::Black, Color::White]), rng.pick(&points));
+        nodes.push(tree.add_move(rng.pick(&nodes), played).unwrap());
+    }
+    assert!(search_at_random(rng, &[Game::new(size), tree], 20));
+    let short: Vec<_> = (0..300).map(|_| plain_game(rng, size, 4)).collect();
+    assert!(search_at_random(rng, &short, 20));
 }

@@ -166,9 +166,11 @@ fn a_tree_that_runs_out_of_time_comes_as_far_as_it_got_and_says_so() {
     let site = Site::new(GAMES[0]);
     let server = site.serve("");
     let tree = server.get("/v1/tree?size=9&max_seconds=0").json();
-    assert_eq!((&tree["nodes"], &tree["complete"], &tree["timed_out"]), (&json!(1), &json!(false), &json!(true)));
+    assert_eq!(
+        (&tree["nodes"], &tree["complete"], &tree["timed_out"]),
+        (&json!(1), &json!(false), &json!(true))
+    );
     assert!(tree["sgf"].as_str().unwrap().contains("The time ran out"));
     let tree = server.get("/v1/tree?size=9").json();
     assert_eq!((&tree["complete"], &tree["timed_out"]), (&json!(true), &json!(false)));
 }
-

@@ -54,10 +54,19 @@ fn only_known_hosts_are_answered() {
     let server = site.serve("--allow-host go.test --allow-host club.test:8080");
     assert!(server.url.starts_with("http://127.0.0.1:"));
     let status = |host: &str| server.send("GET /v1/info", &format!("Host: {host}\r\n")).status;
-    for host in ["localhost:80", "LOCALHOST", "127.0.0.1:1919", "[::1]:1919", "go.test:443", "club.test:8080"] {
+    for host in ["localhost:80", "LOCALHOST", "127.0.0.1:1919", "[::1]:1919", "go.test:443", "club.test:8080"]
+    {
         assert_eq!(status(host), 200, "{host}");
     }
-    for host in ["other.test", "localhost.other.test", "127.0.0.1.other.test", "other.test@localhost", "club.test:81", "club.test", ""] {
+    for host in [
+        "other.test",
+        "localhost.other.test",
+        "127.0.0.1.other.test",
+        "other.test@localhost",
+        "club.test:81",
+        "club.test",
+        "",
+    ] {
         assert_eq!(status(host), 403, "{host}");
     }
     assert_eq!(server.send("GET /", "").status, 403);
@@ -70,7 +79,8 @@ fn a_refused_method_is_told_those_that_its_route_takes() {
     let server = site.serve("");
     for (route, methods) in [("review", "GET, HEAD, POST"), ("info", "GET, HEAD")] {
         let reply = server.send(&format!("PUT /v1/{route}"), "Host: localhost\r\n");
-        assert_eq!((reply.status, reply.header("allow")), (405, methods));
+        assert_eq!(reply.status, 405);
+        assert!(reply.head.lines().any(|line| line == format!("allow: {methods}")), "{}", reply.head);
     }
 }
 

@@ -54,7 +54,7 @@ impl Site {
 }
 
 pub struct Server {
-    child: Child,
+    pub child: Child,
     pub url: String,
 }
 

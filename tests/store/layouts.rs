@@ -120,3 +120,30 @@ fn the_estimate_of_the_small_layout_is_close() {
         );
     }
 }
+
+#[test]
+fn the_small_layout_writes_a_shared_property_once_and_gives_every_game_back() {
+    let game = |number: usize| {
+        let mut game = Game::new(Size::square(5).unwrap());
+        let event = format!("The {}th tournament of a club with a rather long name", number / 50);
+        for (name, value) in [("EV", event), ("GN", number.to_string()), ("C", "Hello".repeat(number % 3))] {
+            game.add_property(NodeIndex::ROOT, name, &value).unwrap();
+        }
+        if number.is_multiple_of(7) {
+            game.set_stone(NodeIndex::ROOT, "cc".parse().unwrap(), Some(Color::Black)).unwrap();
+            game.add_property(NodeIndex::ROOT, &"X".repeat(60 + number % 3), "long").unwrap();
+        }
+        game
+    };
+    let fill = |options: Options| {
+        let scratch = Scratch::new(options.pattern_index(false));
+        let text: String = (0..600).chain([3, 599]).map(|number| sgf::to_string(&game(number))).collect();
+        scratch.writer.import_with(Import::new().reader("club.sgf", text.as_bytes())).unwrap();
+        scratch.commit()
+    };
+    let [small, usual] = [Options::new().small(), Options::new().stride(Stride::MAX)].map(fill);
+    assert!(small.info().bytes + 600 * 40 < usual.info().bytes);
+    assert!(small.verify().unwrap().is_sound());
+    assert_eq!(small.info().games, 600);
+    assert!((0..600).map(GameId).all(|id| small.game(id).unwrap() == usual.game(id).unwrap()));
+}

@@ -272,7 +272,6 @@ impl Game {
     pub(crate) fn read_outcome(&self, text: &str, komi: Option<Points>) -> Option<Outcome> {
         // Any other form names its unit.
         let Some(outcome) = Outcome::read_standard(text) else { return Outcome::read(text) };
-
         let is_in_stones = |margin: &Points| match komi {
             Some(komi) if has_quarter(komi) => false,
             // With half a point of komi a margin in stones always has a quarter.

@@ -51,7 +51,6 @@ impl Guard {
     fn check(&self, request: &Request) -> Result<(), Refusal> {
         let text = |name: HeaderName| request.headers().get(name).and_then(|value| value.to_str().ok());
         let uri = request.uri();
-
         let takes_record = request.method() == Method::POST && TAKE_RECORDS.contains(&uri.path());
         let (status, cause) = if !self.knows_host(text(header::HOST)) {
             (StatusCode::FORBIDDEN, "the Host header does not name this server; see --allow-host")

@@ -39,11 +39,10 @@ pub fn run(args: Args, out: &mut Output) -> CommandResult {
         return Err(Failure::usage(cause));
     }
     room::give_back_large_blocks();
-let guard = Arc::new(Guard::new(is_local, args.allow_host, args.token)?);
+    let guard = Arc::new(Guard::new(is_local, args.allow_host, args.token)?);
     let served = Served::follow(Store::open(&args.store)?, args.max_searches.into())?;
     // Giving it a state once more builds the page's routes now, and not for each request.
     let app = routes::routes(served).merge(page::routes()).with_state(());
-
     tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {
         let address = SocketAddr::new(args.bind, args.port);
         let listener = TcpListener::bind(address).await;

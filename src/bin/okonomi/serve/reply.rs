@@ -53,7 +53,6 @@ impl IntoResponse for Refusal {
         *response.status_mut() = self.status;
         let advice = match self.status {
             StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
-
             StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, "1")),
             _ => None,
         };
