@@ -78,9 +78,10 @@ impl<'a> SegmentFilter<'a> {
         })
     }
 
-    /// Whether it leaves out no game.
-    pub fn keeps_all(&self) -> bool {
-        self.judge.is_none() && self.amended.amendments.removed == 0
+    /// Whether it is sure to leave out none of the games with these numbers.
+    pub fn keeps_all(&self, numbers: Range<u32>) -> bool {
+        let is_beside = |judge: &Judge<'_>| common(judge.window.doubted.clone(), numbers.clone()).is_empty();
+        self.judge.as_deref().is_none_or(is_beside) && self.amended.amendments.removed == 0
     }
 
     /// The numbers that are worth asking about, among those of a segment with this many records.

@@ -17,6 +17,8 @@ pub(super) struct Window {
     pub numbers: Range<u32>,
     /// The ids among which a game's lead must be.
     pub leads: Range<GameId>,
+    /// The numbers outside which it keeps every record.
+    pub doubted: Range<u32>,
 }
 
 impl Store {
@@ -36,7 +38,11 @@ impl Store {
         }
         let newest = self.with_their_games(leads.clone(), filter)?;
         let numbers = self.numbers_of(number, common(named, newest))?;
-        Ok(Window { numbers, leads })
+        let doubted = match &filter.conditions[..] {
+            [Condition::Except(ids)] => self.with_their_games(ids.span(), filter)?,
+            _ => ALL,
+        };
+        Ok(Window { numbers, leads, doubted: self.numbers_of(number, doubted)? })
     }
 
     /// The links of a segment, unless the filter ignores them.

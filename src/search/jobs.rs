@@ -173,7 +173,7 @@ impl<'a> Worker<'a> {
             copies: [0; GROUPS],
             player_won: vec![None; if query.filter.has_player() { block.len() } else { 0 }],
         };
-        if only.is_some() || !segment_filter.keeps_all() {
+        if only.is_some() || !segment_filter.keeps_all(job.range()) {
             if only.is_none() && scan.is_sparse {
                 scan.keep_possible_lanes();
             }

@@ -140,8 +140,11 @@ impl Scan<'_> {
                 let view = self.view(placement, group);
                 for lane in each(alive[group]).map(|lane| group * GROUP + lane) {
                     let game = self.block.game(lane);
-                    let fills = self.clean_fills(&view, lane, &mut room);
-                    self.follow(&view, lane, fills, |hash, stones| {
+                    let times =
+                        view.variant.stones.iter().map(|&(offset, _)| view.times[offset][lane % GROUP]);
+                    let earliest = times.max().unwrap_or(0);
+                    let fills = self.clean_fills(&view, lane, earliest, &mut room);
+                    self.follow(&view, lane, earliest, fills, |hash, stones| {
                         if stones <= most_stones {
                             notes[bucket(hash)].push(Note {
                                 key: hash | view.placement.base as u32,
@@ -156,9 +159,15 @@ impl Scan<'_> {
         Ok(())
     }
 
-    /// The moves on the clean points of a rectangle, in order.
+    /// The moves on the clean points of a rectangle. Those before `earliest` come first, and the rest are in order.
     #[inline(always)]
-    fn clean_fills<'r>(&self, view: &View<'_>, lane: usize, room: &'r mut [Change]) -> &'r [Change] {
+    fn clean_fills<'r>(
+        &self,
+        view: &View<'_>,
+        lane: usize,
+        earliest: u8,
+        room: &'r mut [Change],
+    ) -> &'r [Change] {
         let has = |plane: &Plane| bits(plane, lane / GROUP) >> (lane % GROUP) & 1 != 0;
         let mut len = 0;
         for y in 0..view.variant.size.rows() {
@@ -173,7 +182,12 @@ impl Scan<'_> {
                 len += usize::from((time != NEVER) & !has(dirty));
             }
         }
-        room[..len].sort_unstable_by_key(|fill| fill.0);
+        let mut early = 0;
+        for at in 0..len {
+            room.swap(early, at);
+            early += usize::from(room[early].node() < earliest.into());
+        }
+        room[early..len].sort_unstable_by_key(|fill| fill.0);
         &room[..len]
     }
 
@@ -183,11 +197,11 @@ impl Scan<'_> {
         &self,
         view: &View<'_>,
         lane: usize,
+        earliest: u8,
         mut fills: &[Change],
         mut note: impl FnMut(u32, usize),
     ) -> Result<()> {
-        let earliest = view.variant.stones.iter().map(|&(offset, _)| view.times[offset][lane % GROUP]).max();
-        let mut changes = ChangesInside::new(Portable::default(), self, view, lane, earliest.unwrap_or(0))?;
+        let mut changes = ChangesInside::new(Portable::default(), self, view, lane, earliest)?;
         let hashes = &*HASHES;
         let mut hash = start(view.variant.size);
         let mut stones = 0_isize;
@@ -212,7 +226,7 @@ impl Scan<'_> {
         while let Some((change, fork)) = next {
             let time = if fork == MAIN_LINE { change.node() } else { fork.into() };
             while let [fill, later @ ..] = fills
-                && fill.node() <= time
+                && fill.node() <= time.max(earliest.saturating_sub(1).into())
             {
                 apply(*fill, true);
                 fills = later;
