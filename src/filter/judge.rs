@@ -92,7 +92,7 @@ impl<'a> SegmentFilter<'a> {
     /// The part of a record, unless it can be judged and counted as if it had none.
     #[inline(always)]
     pub fn part(&self, record: u32) -> Option<&'a Part> {
-        self.amended.amendments.is_marked(record).then(|| self.links.part(record, self.concern))?
+        self.links.part(record, self.concern)
     }
 
     /// A record of the segment as it is now, if it is still there and meets the conditions.

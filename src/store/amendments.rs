@@ -23,7 +23,7 @@ pub(crate) struct Amendments {
     /// By game. Empty if no game has been touched.
     fates: Vec<u32>,
     edits: Vec<Edit>,
-    /// A bit for each game that has a fate or a link. This stays in cache, which their tables do not.
+    /// A bit for each game that has a fate. This stays in cache, which their table does not.
     marks: Vec<u64>,
     /// How many of the games have been removed.
     pub removed: usize,
@@ -69,7 +69,7 @@ impl Amendments {
         // Each later segment gave its games in order, and this sort makes use of that.
         touched.sort();
         touched.dedup();
-        for game in touched.iter().copied().chain(links.parts().iter().map(|part| part.number)) {
+        for &game in &touched {
             self.marks.resize(segment.meta.games.div_ceil(64) as usize, 0);
             self.marks[game as usize / 64] |= 1 << (game % 64);
         }
@@ -99,7 +99,7 @@ impl Amendments {
         self.fates.is_empty()
     }
 
-    /// Whether a game has been removed, edited or linked.
+    /// Whether a game has been removed or edited.
     #[inline(always)]
     pub fn is_marked(&self, game: u32) -> bool {
         self.marks.get(game as usize / 64).is_some_and(|bits| bits >> (game % 64) & 1 == 1)
