@@ -82,7 +82,8 @@ pub(crate) enum Concern {
 // The bits of an entry of a table of places.
 const COUNTS_APART: u32 = 1 << 31;
 const OTHER_PLAYERS: u32 = 1 << 30;
-const PLACE: u32 = OTHER_PLAYERS - 1;
+const COVERED: u32 = 1 << 29;
+const PLACE: u32 = COVERED - 1;
 
 /// The linked records of one segment.
 #[derive(Debug, Default)]
@@ -103,6 +104,12 @@ impl Links {
     pub fn part(&self, record: u32, concern: Concern) -> Option<&Part> {
         let entry = self.places.get(record as usize).filter(|&&entry| entry & concern as u32 != 0)?;
         self.parts.get((entry & PLACE) as usize - 1)
+    }
+
+    /// As [`Part::is_covered`], without the wait for the part.
+    #[inline(always)]
+    pub fn is_covered(&self, record: u32) -> bool {
+        self.places.get(record as usize).is_some_and(|entry| entry & COVERED != 0)
     }
 
     pub fn parts(&self) -> &[Part] {
@@ -163,7 +170,8 @@ impl Links {
         for (part, place) in self.parts.iter().zip(1..) {
             let counts_apart = u32::from(part.is_copy() || part.is_spread) * COUNTS_APART;
             let other_players = u32::from(part.game.row.has_other_players) * OTHER_PLAYERS;
-            self.places[part.number as usize] = place | counts_apart | other_players;
+            self.places[part.number as usize] =
+                place | counts_apart | other_players | (u32::from(part.is_covered()) * COVERED);
             self.copies.extend(part.is_copy().then_some((part.number, part.is_spread)));
         }
     }

@@ -170,9 +170,12 @@ impl<'a> Walk<'a> {
         };
         let Some(symmetry) = symmetry else { return Ok(true) };
         let game = self.games.game_of(found.node)?;
+        if self.segment_filter.links.is_covered(game.number) {
+            return Ok(true);
+        }
         let part = self.segment_filter.part(game.number);
         if let Some(part) = part.filter(|part| part.is_copy())
-            && (part.is_covered() || self.query.filter.main_line || !part.adds_at(game, found.node)?)
+            && (self.query.filter.main_line || !part.adds_at(game, found.node)?)
         {
             return Ok(true);
         }
