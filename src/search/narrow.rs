@@ -5,6 +5,8 @@
 //! only nominate: the search decides as it always does.
 
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{
     ChangesInside, Job, Nominee, PatternMatches, Placements, Portable, Possible, Scan, View, bits, each,
@@ -30,7 +32,8 @@ pub(crate) struct Narrowing {
     /// No pattern of the run has more.
     most_stones: usize,
     bases: Vec<Base>,
-    notes: usize,
+    /// For this many more notes.
+    room: usize,
 }
 
 /// A pattern, and all that stood in its rectangle together with its stones.
@@ -54,17 +57,20 @@ struct Note {
 
 impl Narrowing {
     pub fn new(searches: usize, most_stones: usize) -> Self {
-        Self { searches, most_stones, bases: Vec::new(), notes: 0 }
+        Self { searches, most_stones, bases: Vec::new(), room: MAX_NOTES }
     }
 
     /// Leaves a search with the places that are worth trying. One that grew from no base becomes one, if that may pay.
     pub fn narrow(&mut self, search: &mut PatternMatches<'_>) -> Result<()> {
         let mut base = self.bases.iter().position(|base| search.placements.grew_from(&base.placements));
         if base.is_none() && self.is_worth_notes(search)? {
-            let notes = search.take_notes(self.most_stones)?;
-            self.notes += notes.iter().flatten().map(Vec::len).sum::<usize>();
-            base = Some(self.bases.len());
-            self.bases.push(Base { placements: search.placements.clone(), notes });
+            let (notes, count) = search.take_notes(self.most_stones, self.room)?;
+            let overhead = (notes.len() + 1) * (size_of::<Vec<Note>>() << BUCKET_BITS) / size_of::<Note>();
+            if count <= self.room {
+                base = Some(self.bases.len());
+                self.bases.push(Base { placements: search.placements.clone(), notes });
+            }
+            self.room = self.room.saturating_sub(count + overhead);
         }
         if let Some(base) = base {
             self.bases[base].nominate(search);
@@ -83,7 +89,7 @@ impl Narrowing {
         // About half of a rectangle gets filled, and a note costs about what a search spends on a placement in a block.
         let notes = places * search.jobs.len().min(SAMPLE) * search.drawn.area() / 2;
         let plain = search.placements.all.len() * search.jobs.len();
-        Ok(notes <= plain * self.searches && self.notes + notes <= MAX_NOTES)
+        Ok(notes <= plain * self.searches && notes < self.room)
     }
 }
 
@@ -115,23 +121,36 @@ impl Base {
 }
 
 impl PatternMatches<'_> {
-    fn take_notes(&self, most_stones: usize) -> Result<Vec<Notes>> {
+    /// The notes, and how many there should be. If that is more than there is room for, some are missing.
+    fn take_notes(&self, most_stones: usize, room: usize) -> Result<(Vec<Notes>, usize)> {
+        let taken = AtomicUsize::new(0);
         let note_job = |job: &Job, scan: &Scan<'_>, _: &mut _, notes: &mut Notes| {
             let job = self.job_of(job.segment, job.range().start) as u32;
+            let left = room.saturating_sub(taken.load(Relaxed));
+            let mut count = 0;
+            let note = |key: u32, game: u32, stones: usize| {
+                count += usize::from(stones <= most_stones);
+                if stones <= most_stones && count <= left {
+                    notes[bucket(key)].push(Note { key, job, game });
+                }
+            };
             with_vectors(
                 #[inline(always)]
-                || scan.take_notes(job, most_stones, notes),
-            )
+                || scan.take_notes(note),
+            )?;
+            taken.fetch_add(count, Relaxed);
+            Ok(())
         };
         let mut notes = self.on_all_threads(|| vec![Vec::new(); 1 << BUCKET_BITS], note_job)?;
         notes.iter_mut().flatten().for_each(Vec::shrink_to_fit);
-        Ok(notes)
+        Ok((notes, taken.into_inner()))
     }
 }
 
 impl Scan<'_> {
+    /// Gives the key, the game and the number of stones of each note.
     #[inline(always)]
-    fn take_notes(&self, job: u32, most_stones: usize, notes: &mut Notes) -> Result<()> {
+    fn take_notes(&self, mut note: impl FnMut(u32, u32, usize)) -> Result<()> {
         let mut possible = Vec::new();
         self.find_possible(&mut possible);
         let mut room = vec![Change(0); self.query.board().area()];
@@ -145,13 +164,7 @@ impl Scan<'_> {
                     let earliest = times.max().unwrap_or(0);
                     let fills = self.clean_fills(&view, lane, earliest, &mut room);
                     self.follow(&view, lane, earliest, fills, |hash, stones| {
-                        if stones <= most_stones {
-                            notes[bucket(hash)].push(Note {
-                                key: hash | view.placement.base as u32,
-                                job,
-                                game,
-                            });
-                        }
+                        note(hash | view.placement.base as u32, game, stones);
                     })?;
                 }
             }
