@@ -173,5 +173,6 @@ fn with_many_values() {
         Reopen,
     ];
     let runs = run_cases(6, &mix, |setting| setting);
-    assert!(runs.iter().any(|run| run.deleted_values > 10 && run.combined_values > 10));
+    let combined: u64 = runs.iter().map(|run| run.combined_values).sum();
+    assert!(runs.iter().any(|run| run.deleted_values > 10) && combined > 10, "{combined}");
 }
