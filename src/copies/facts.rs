@@ -92,12 +92,17 @@ impl Witness<'_> {
     }
 }
 
-/// The best first. Ids play no part in this, so every store has the same order.
+/// The best first. Ids decide only between records that were identical, so every store has the same order.
 fn by_merit<'a, 'b>(records: &'b [Witness<'a>]) -> Vec<&'b Witness<'a>> {
     let longest = records.iter().map(|witness| witness.moves).max().unwrap_or(0);
     let mut order = Vec::from_iter(records);
     order.sort_by_cached_key(|witness| {
-        Reverse((witness.moves + SLACK >= longest, witness.merit(), witness.print))
+        Reverse((
+            witness.moves + SLACK >= longest,
+            witness.merit(),
+            witness.print,
+            Reverse(witness.record.id()),
+        ))
     });
     order
 }

@@ -70,12 +70,12 @@ fn leave_out_each_section(disk: &Disk) {
             let listing = frame::with_segment_len(listing, number, file.len());
             let disk = disk.with_file(path, Some(file)).with_file(manifest, Some(listing));
             let is_sound = open(&disk).is_ok_and(|store| store.verify().unwrap().is_sound());
-            // The pattern index can go, but its table leads to its blocks.
-            // Nothing leads to aliases, to fates, or to the records of files, without which a sync only reads its files again.
+            // The pattern index can go, but its table leads to its blocks. Values can do without their index of contexts.
+            // Nothing leads to aliases, to fates, to the marks of merges, or to the records of files.
             assert_eq!(
                 is_sound,
                 (section.need == 2 && section.tag != "PATB")
-                    || ["FILE", "ALIA", "FATE"].contains(&section.tag.as_str()),
+                    || ["FILE", "ALIA", "FATE", "MRGD", "VALC"].contains(&section.tag.as_str()),
                 "{path:?} without {}",
                 section.tag
             );

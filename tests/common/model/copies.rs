@@ -146,7 +146,7 @@ impl Contents {
             )
         };
         let mut order: Vec<_> = records.iter().map(|id| (*id, merit(id))).collect();
-        order.sort_by_key(|&(id, merit)| Reverse((merit, self.games[id].print)));
+        order.sort_by_key(|&(id, merit)| Reverse((merit, self.games[id].print, Reverse(id))));
         order
     }
 
