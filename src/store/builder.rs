@@ -306,8 +306,8 @@ fn next_batch<'a, E>(
     while weight < BATCH
         && let Some(game) = games.next().transpose()?
     {
-        // Text weighs too, and so does a game of next to no nodes.
-        weight += game.row.nodes().len() + game.row.tree().1 / 64 + 8;
+        // Text weighs too, and so does a game of next to no nodes, which has a time for each point of its board.
+        weight += game.row.nodes().len() + game.row.tree().1 / 64 + 64;
         batch.push(game);
     }
     Ok((batch, weight))
