@@ -60,3 +60,19 @@ pub fn print_of(game: &Game) -> u64 {
 pub fn comment_ids(store: &Store) -> u64 {
     store.next_comment().0
 }
+
+/// What each reader of analysis makes of the properties of a game's root, and of some bytes as a reply or a value.
+#[cfg(feature = "engines")]
+pub fn evaluations_in(game: &Game, bytes: &[u8]) -> Vec<crate::analysis::Evaluation> {
+    use crate::analysis::{Situation, katago, saved};
+
+    let situation = Situation::at(game.root());
+    let reply = katago::read_reply(&String::from_utf8_lossy(bytes), "fuzz", &situation);
+    let (context, value) = bytes.split_at(bytes.len().min(12));
+    let explored = crate::values::Explored {
+        position: situation.position,
+        context: crate::Context::new(context),
+        value,
+    };
+    saved::saved(game.root(), &situation).chain([reply]).flatten().chain(explored.evaluation()).collect()
+}

@@ -84,6 +84,8 @@
 //! ```
 //!
 //! A [`Context`] keeps the values of different networks or rules apart, and [`Writer::retain`] prunes them.
+//! An [`Evaluation`](analysis::Evaluation) is a value in a form that lookups, reviews and batches understand.
+
 //! [`Position::legal_moves`] and [`Store::lookup_position`] make an opening book. For self-play, [`Game::set_policy`] stores a
 //! policy with each move, and an [`Epoch`] gives every position once, in a [`Batch`] with the planes that a network takes.
 //!
@@ -129,8 +131,9 @@
 //! | `sgf` | the `sgf` and `formats` modules, `Writer::import` and `Store::export_sgf`, with `unicode` |
 //! | `archives` | import from zip and tar, and through gzip, xz, bzip2 and Zstandard |
 //! | `serde` | the `api` module, with paging and the JSON of each query |
+//! | `engines` | driving KataGo, reading saved analysis and speaking GTP, with `serde` |
 //! | `parquet` | `Store::export_parquet` |
-//! | `cli`, the default | the `okonomi` binary, with `sgf`, `archives` and `serde` |
+//! | `cli`, the default | the `okonomi` binary, with `sgf`, `archives` and `engines` |
 //! | `server` | the binary's `serve` and `--peer` |
 //! | `full` | all of these |
 
@@ -150,6 +153,7 @@ struct EnginePages;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+pub mod analysis;
 #[cfg(feature = "serde")]
 pub mod api;
 pub mod cards;

@@ -36,11 +36,12 @@ impl Sampler {
                 "liberties" => sampler.liberties(true),
                 "legal" => sampler.legal_moves(true),
                 "policy" => sampler.policy(true),
-                "facts" => sampler.facts(true),
+                "evaluation" => sampler.evaluation(true),
+"facts" => sampler.facts(true),
                 "data" => sampler.data(true),
                 _ => {
                     return Err(Failure::invalid(format!(
-                        "{feature:?} is no feature: liberties, legal, policy, facts or data"
+                        "{feature:?} is no feature: liberties, legal, policy, evaluation, facts or data"
                     )));
                 }
             };

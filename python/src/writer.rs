@@ -268,6 +268,11 @@ impl Writer {
         self.work(py, |writer| Ok(writer.put_in(&key.position(), &key.context()?, value)?))
     }
 
+    fn put_evaluation(&self, py: Python<'_>, board: Board, evaluation: &str) -> Result<bool> {
+        let evaluation = serde_json::from_str(evaluation).map_err(|error| Failure::invalid(format_args!("the evaluation: {error}")))?;
+        self.work(py, |writer| Ok(writer.put_evaluation(&board.0.board, &evaluation)?))
+    }
+
     /// Puts the value only if the position still has the old one, and says whether it had.
     fn replace(&self, py: Python<'_>, key: Key, old: Option<FoundValue>, value: &[u8]) -> Result<bool> {
         self.work(py, |writer| {

@@ -8,6 +8,16 @@ import pytest
 import okonomi
 
 GAMES = Path(__file__).parents[2] / "examples/games"
+EVALUATION = {
+    "engine": "net",
+    "rules": "japanese",
+    "komi": 0,
+    "to_play": "B",
+    "visits": 50,
+    "black_winrate": 0.75,
+    "black_lead": 6.5,
+    "moves": [{"point": "qd", "visits": 40, "black_winrate": 0.75, "black_lead": 6.5, "line": ["qd", "pass"]}],
+}
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import types
 import typing
 
 import pytest
-from conftest import GAMES
+from conftest import EVALUATION, GAMES
 
 import okonomi
 from okonomi import Board, Reply, cards, replies
@@ -38,6 +38,7 @@ def test_every_class_describes_its_replies(writer, tmp_path):
     writer.alias("Aoba Ren", "Ren Aoba")
     writer.comment(Board(), b"\x01", tag="visits")
     writer.put(Board(), b"even", context=b"net", banned=["A1"])
+    writer.put_evaluation(Board(), EVALUATION)
     writer.commit()
     store = okonomi.open(writer.path)
     found.append(store.backup(tmp_path / "copy"))

@@ -13,8 +13,8 @@ use crate::copies::DedupeReport;
 use crate::engine::StorageError;
 use crate::games::Sort;
 use crate::go::{
-    Area, Board, Color, Date, Mark, Move, Outcome, Pattern, Point, Points, Position, Rank, Size, Symmetry,
-    Winner,
+    Area, Board, Color, Date, Mark, Move, Outcome, Pattern, Point, Points, Position, Rank, RuleSet, Size,
+    Symmetry, Winner,
 };
 use crate::maintain::VerifyReport;
 use crate::search::Anchor;
@@ -36,7 +36,7 @@ macro_rules! as_text {
     )*};
 }
 
-as_text!(Anchor, Board, Color, Date, Pattern, Point, Points, Position, Rank, Size, Sort, Winner);
+as_text!(Anchor, Board, Color, Date, Pattern, Point, Points, Position, Rank, RuleSet, Size, Sort, Winner);
 
 /// Serialises each type as the value that a closure makes of it.
 macro_rules! as_value {
@@ -54,7 +54,7 @@ as_value! {
     Outcome: Outcome::to_string;
     Symmetry: |symmetry: &Symmetry| symmetry.number();
     Mark: MarkLine::of;
-    Move: |&Move { color, point }| MoveFields { color, point: point.map_or("pass".to_owned(), |point| point.to_string()) };
+    Move: |&Move { color, point }| MoveFields { color, point: PointOrPass(point) };
     DedupeReport: |DedupeReport { groups, linked, disputed }: &DedupeReport| {
         json!({ "groups": groups.len(), "linked": linked, "copies": groups, "disputed": disputed })
     };
@@ -89,19 +89,52 @@ pub fn checked(verdict: &Result<i32, Mistake>) -> Value {
     json!({ "correct": verdict.is_ok(), "value": verdict.as_ref().ok(), "mistake": verdict.as_ref().err() })
 }
 
-/// A move, with `pass` or an SGF point.
 #[derive(Serialize, Deserialize)]
 struct MoveFields {
     color: Color,
-    point: String,
+    point: PointOrPass,
 }
 
 impl<'de> Deserialize<'de> for Move {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match MoveFields::deserialize(deserializer)? {
-            MoveFields { color, point } if point == "pass" => Ok(Self::pass(color)),
-            MoveFields { color, point } => Ok(Self::new(color, point.parse().map_err(D::Error::custom)?)),
-        }
+        MoveFields::deserialize(deserializer)
+            .map(|MoveFields { color, point }| Self { color, point: point.0 })
+    }
+}
+
+/// It travels as an SGF point or as `pass`.
+pub(crate) struct PointOrPass(Option<Point>);
+
+impl Serialize for PointOrPass {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let letters = self.0.map(|point| [b'a' + point.x(), b'a' + point.y()]);
+        serializer.serialize_str(letters.as_ref().and_then(|it| str::from_utf8(it).ok()).unwrap_or("pass"))
+    }
+}
+
+impl<'de> Deserialize<'de> for PointOrPass {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        (name != "pass").then(|| name.parse()).transpose().map(Self).map_err(D::Error::custom)
+    }
+}
+
+/// For the fields that have such points.
+impl PointOrPass {
+    pub fn write<S: Serializer>(point: &Option<Point>, serializer: S) -> Result<S::Ok, S::Error> {
+        Self(*point).serialize(serializer)
+    }
+
+    pub fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Point>, D::Error> {
+        Ok(Self::deserialize(deserializer)?.0)
+    }
+
+    pub fn write_all<S: Serializer>(points: &[Option<Point>], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(points.iter().copied().map(Self))
+    }
+
+    pub fn read_all<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Option<Point>>, D::Error> {
+        Ok(Vec::<Self>::deserialize(deserializer)?.into_iter().map(|it| it.0).collect())
     }
 }
 

@@ -34,7 +34,7 @@ pub use games::{GameLine, PlaceRequest, ShowReply, show};
 pub use names::{Names, PartialName, UnknownName, names, players};
 pub use page::Page;
 pub use peers::{Answer, PeersReply, Share, Sharing, add_up};
-pub use position::{PositionRequest, Stones, area, play_for, play_moves, read_moves};
+pub use position::{PositionRequest, Stones, area, play_for, play_moves, read_moves, situation_for};
 pub use reply::{BoardLine, Dated, ExploredLine, MatchLine, Reply, ValueLine, explored, lookup, search};
 pub use request::{Cost, InfoReply, Request, info};
 pub use roster::{MAX_ROSTER, RosterLine};
@@ -42,5 +42,7 @@ pub use shape::{Selection, Shape};
 #[cfg(feature = "sgf")]
 pub use study::{ReviewReply, TreeReply, review, tree};
 pub use sum::Next;
+
+pub(crate) use forms::PointOrPass;
 
 use self::{page::*, position::*, roster::*, shape::*};

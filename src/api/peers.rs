@@ -1,18 +1,21 @@
 //! Asking several stores one question, and counting each game once.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::thread;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
+use super::reply::MAX_EVALUATIONS;
 use super::{MAX_ROSTER, Next, Reply, repeats};
+use crate::analysis::Evaluation;
 use crate::comments::FoundComment;
 use crate::filter::Filter;
 use crate::store::GameId;
 
 /// The lists of a reply, whose items stay with their stores.
-const LISTS: [&str; 3] = ["values", "comments", "matches"];
+const LISTS: [&str; 4] = ["evaluations", "values", "comments", "matches"];
 
 /// The reply of [`add_up`]. Its JSON has the fields of `sum`, the lists of all stores, `added_up` and `peers`.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +24,9 @@ pub struct PeersReply<N> {
     /// The counts of all the stores, with nothing in its lists. There are none if it could not be told which games
     /// they share.
     pub sum: Option<Reply<N>>,
+    /// The evaluations of all the stores, those with the most visits first. Of two [rivals](Evaluation::rivals), only the
+    /// one with more visits is here and in its store's answer.
+    pub evaluations: Vec<Evaluation>,
     /// Each store's address, which is `None` for the local one, and its answer.
     pub stores: Vec<(Option<String>, Answer<N>)>,
 }
@@ -94,10 +100,30 @@ pub fn add_up<N: Next>(
         });
         listed.extend(sayings);
     }
+    let best = keep_best_evaluations(&mut shares);
     PeersReply {
+        evaluations: best,
         sum: sum.filter(|_| repeated.is_some()),
         stores: addresses.into_iter().zip(shares).collect(),
     }
+}
+
+fn keep_best_evaluations<N>(shares: &mut [Answer<N>]) -> Vec<Evaluation> {
+    let mut boards: Vec<_> =
+        shares.iter_mut().flatten().filter_map(|share| share.own.board.as_mut()).collect();
+    let mut all = Vec::new();
+    for (store, board) in boards.iter_mut().enumerate() {
+        all.extend(board.evaluations.drain(..).take(MAX_EVALUATIONS).map(|evaluation| (store, evaluation)));
+    }
+    all.sort_by_key(|(_, evaluation)| Reverse(evaluation.visits));
+    let mut best: Vec<Evaluation> = Vec::new();
+    for (store, evaluation) in all {
+        if !best.iter().any(|better| better.rivals(&evaluation)) {
+            boards[store].evaluations.push(evaluation.clone());
+            best.push(evaluation);
+        }
+    }
+    best
 }
 
 /// Gives each record, with its store, whose game an earlier store has. `None` if that cannot be told.
@@ -178,6 +204,9 @@ impl<N: Next> Serialize for PeersReply<N> {
             ]);
             peers.push(entry);
         }
+        lists[0]
+            .iter_mut()
+            .for_each(|list| list.sort_by_key(|evaluation| Reverse(evaluation["visits"].as_u64())));
         all.extend(LISTS.iter().zip(lists).filter_map(|(&name, list)| Some((name.to_owned(), json!(list?)))));
         all.extend(next_offsets.into_iter().min().map(|offset| ("next_offset".to_owned(), json!(offset))));
         all.insert("more_comments".to_owned(), json!(more_comments));

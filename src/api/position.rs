@@ -5,8 +5,9 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::analysis::Situation;
 use crate::filter::Filter;
-use crate::go::{Area, Board, Color, GameNode, Move, Point, Position, Size};
+use crate::go::{Area, Board, Color, GameNode, Move, Point, Points, Position, RuleSet, Size};
 use crate::store::{Error, ErrorKind, NodeId, Result, Store};
 
 /// A position: at most one of a node, a board and a size to start from, and moves that are played on it.
@@ -48,14 +49,36 @@ impl PositionRequest {
 /// As [`play_moves`], but an empty board first gets the handicap stones that a filter asks for. It stays empty if
 /// the moves place stones of their own: if the first is Black's, or on one of those points.
 pub fn play_for(filter: &Filter, position: Position, moves: &str) -> Result<Position> {
-    let Some(start) = filter.start_for(&position.board) else { return play_moves(position, moves) };
+    play_moves(start_for(filter, position, moves), moves)
+}
+
+fn start_for(filter: &Filter, position: Position, moves: &str) -> Position {
+    let Some(start) = filter.start_for(&position.board) else { return position };
     let mut first = None;
     let played = follow_moves(start, moves, |played| first = first.or(Some(played.color)));
-    match first {
-        Some(Color::White) => played,
-        None if played.is_ok() => played,
-        _ => play_moves(position, moves),
-    }
+    if first.map_or(played.is_ok(), |first| first == Color::White) { start } else { position }
+}
+
+/// As [`play_for`], with the prisoners and the handicap. A komi that is not given is the usual one.
+pub fn situation_for(
+    filter: &Filter,
+    position: Position,
+    moves: &str,
+    komi: Option<Points>,
+    rules: Option<RuleSet>,
+) -> Result<Situation> {
+    let start = start_for(filter, position, moves);
+    let handicap = if start == position { 0 } else { start.board.stones().count() as u8 };
+    let usual = match rules {
+        _ if handicap > 0 => 50,
+        None | Some(RuleSet::Japanese | RuleSet::Korean) => 650,
+        Some(_) => 750,
+    };
+    let situation = Situation {
+        handicap,
+        ..Situation::new(start, komi.unwrap_or(Points::from_hundredths(usual)), rules)
+    };
+    Ok(read_moves(start, moves)?.into_iter().fold(situation, Situation::after))
 }
 
 /// The area that a request's `rect` names.

@@ -1,10 +1,13 @@
 //! The reply to a lookup or a search: its counts, and a page of its comments and hits.
 
+use std::cmp::Reverse;
+
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::forms::Hex;
 use super::{Names, Next, Page, Pager, RosterLine, json_len, names, roster_of};
+use crate::analysis::Evaluation;
 use crate::comments::{Comment, FoundComment};
 use crate::filter::Filter;
 use crate::go::{Board, Color, GameInfo, Pattern, Point, Position, Rank, Symmetry};
@@ -12,6 +15,9 @@ use crate::lookup::{Hit, NextMove, Query, Results, Summary, Year};
 use crate::search::{Continuation, PatternQuery};
 use crate::store::{GameId, Result, Store};
 use crate::values::{Context, Explored, Value};
+
+/// The most evaluations in a reply.
+pub(super) const MAX_EVALUATIONS: usize = 32;
 
 /// The reply of [`lookup`], or with continuations of [`search`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,7 +66,10 @@ pub struct BoardLine {
     /// The board, packed.
     #[serde(serialize_with = "Hex::of", deserialize_with = "hex::deserialize")]
     pub packed: Vec<u8>,
-    /// Its values as an explored position, in every context.
+    /// What engines have made of it, those with the most visits first.
+    #[serde(default)]
+    pub evaluations: Vec<Evaluation>,
+    /// Its other values as an explored position, in every context.
     pub values: Vec<ValueLine>,
     /// Whether those were cut short for their bytes.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -98,13 +107,18 @@ pub struct ExploredLine {
     pub board: Board,
     #[serde(flatten)]
     pub value: ValueLine,
+    /// Only if the value is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evaluation: Option<Evaluation>,
 }
 
 /// The explored positions that a filter [keeps](Store::kept_explored).
 pub fn explored<'a>(store: &'a Store, filter: &'a Filter) -> impl Iterator<Item = Result<ExploredLine>> {
     store.kept_explored(filter).map(|explored| {
-        let Explored { position, context, value } = explored?;
+        let explored = explored?;
+        let Explored { position, context, value } = explored;
         Ok(ExploredLine {
+            evaluation: explored.evaluation(),
             board: position.board,
             value: ValueLine::new(position.to_play, &context, value, Symmetry::IDENTITY),
         })
@@ -134,16 +148,23 @@ pub struct MatchLine {
 /// matching games for [`add_up`](crate::api::add_up), if they are at most that many.
 pub fn lookup(store: &Store, board: &Board, query: &Query, page: Page, roster: Option<u64>) -> Result<Reply> {
     let found = store.lookup(board, query)?;
+    let mut evaluations = Vec::new();
     let mut values = Vec::new();
-    for to_play in [Color::Black, Color::White] {
-        if query.to_play.is_none_or(|wanted| wanted == to_play) {
-            values.extend(
-                store.get_all(&Position { board: *board, to_play })?.into_iter().map(|it| (to_play, it)),
-            );
+    for to_play in
+        [Color::Black, Color::White].into_iter().filter(|&it| query.to_play.is_none_or(|wanted| wanted == it))
+    {
+        let position = Position { board: *board, to_play };
+        for (context, value) in store.get_all(&position)? {
+            match Evaluation::read(&position, &context, &value) {
+                _ if query.no_symmetry && value.symmetry != Symmetry::IDENTITY => {}
+                Some(evaluation) => evaluations.push(evaluation),
+                None => values.push((to_play, context, value)),
+            }
         }
     }
-    values.retain(|(_, (_, value))| !query.no_symmetry || value.symmetry == Symmetry::IDENTITY);
-    let line = |(to_play, (context, Value { bytes, symmetry }))| {
+    evaluations.sort_by_key(|evaluation| Reverse(evaluation.visits));
+    evaluations.truncate(MAX_EVALUATIONS);
+    let line = |(to_play, context, Value { bytes, symmetry })| {
         Ok(ValueLine::new(to_play, &context, &bytes, symmetry))
     };
     let whole = Page { limit: Some(usize::MAX), offset: None, ..page };
@@ -155,7 +176,7 @@ pub fn lookup(store: &Store, board: &Board, query: &Query, page: Page, roster: O
     let mut reply = Reply::new(store, found.summary()?, &query.filter)?;
     reply.list(store, page, found.comments(), placed, found.hits())?;
     reply.roster = roster_of(store, roster, reply.summary.games, || found.games())?;
-    reply.board = Some(BoardLine { packed: board.packed().to_vec(), values, more_values });
+    reply.board = Some(BoardLine { packed: board.packed().to_vec(), evaluations, values, more_values });
     Ok(reply)
 }
 
@@ -179,6 +200,11 @@ pub fn search(
 }
 
 impl<N> Reply<N> {
+    /// Those of its board, of which a search has none.
+    pub fn evaluations(&self) -> &[Evaluation] {
+        self.board.as_ref().map_or(&[], |board| &board.evaluations)
+    }
+
     fn new(store: &Store, summary: Summary<N>, filter: &Filter) -> Result<Self> {
         let Summary { games, hits, results, moves, years } = summary;
         let dated = |(place, next)| {

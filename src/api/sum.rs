@@ -126,6 +126,7 @@ impl<N: Next> Reply<N> {
                 "it is about another board",
             ),
             (!counts_fit, "its counts cannot be"),
+            (self.evaluations().iter().any(|it| it.fault(size).is_some()), "an evaluation makes no sense"),
             (
                 played.any(|point| !area.contains(point)) || marked.any(|point| !size.contains(point)),
                 "a point is off the board or the pattern",

@@ -443,7 +443,7 @@ impl fmt::Debug for Game {
 /// A node of a [`Game`].
 #[derive(Clone, Copy)]
 pub struct GameNode<'a> {
-    pub(super) game: &'a Game,
+    pub(crate) game: &'a Game,
     index: u32,
 }
 

@@ -103,7 +103,7 @@ impl GameNode<'_> {
             .unwrap_or_else(|| Color::white_if(self.ancestry().any(Self::has_handicap)))
     }
 
-    fn named_turn(self) -> Option<Color> {
+    pub(crate) fn named_turn(self) -> Option<Color> {
         match self.values("PL").first()?.trim() {
             // As the oldest versions of SGF have it.
             "1" => Some(Color::Black),

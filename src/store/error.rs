@@ -129,6 +129,8 @@ pub enum ErrorKind {
     CommitGone,
     /// [`Error::UnknownParameter`].
     UnknownParameter,
+    /// Another program cannot be started, has ended or does not answer.
+    Engine,
 }
 
 impl Error {

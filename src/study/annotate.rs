@@ -1,6 +1,7 @@
 //! Writing a review into its game.
 
 use super::{KnownMove, OWN_NODE, Review, Step, count, move_name, steps, wins};
+use crate::analysis::Verdict;
 use crate::go::{Game, GameNode, Move, NodeIndex, Position};
 
 /// The most moves that are named in place of a novelty.
@@ -22,6 +23,8 @@ impl Review {
     /// The root gets a summary, and each known move the number of games that have its position. At a novelty a comment
     /// names the five moves that were played most instead, and those of the same colour become variations. The game's
     /// own comments and variations stay, and come first.
+    ///
+    /// Analysed moves get Sabaki's `SBKV` and `SBKS`, and the worst mistakes a comment and the engine's line.
     pub fn annotate(&self, game: &Game) -> Game {
         let mut copy = game.clone();
         let nodes = game.main_line().filter(|node| node.played().is_some());
@@ -48,15 +51,22 @@ impl Review {
                 departure.write(&mut copy, *node, step);
             }
         }
+        for ((node, step), reviewed) in line.iter().zip(&self.moves) {
+            write_scores(&mut copy, node.index(), &reviewed.verdict);
+            if self.mistakes.contains(&step.move_number) {
+                write_mistake(&mut copy, *node, step, &reviewed.verdict);
+            }
+        }
         copy
     }
 
     fn departures(&self) -> Vec<Departure> {
-        let whole_board = self.moves.iter().find(|reviewed| reviewed.games == 0).map(|reviewed| {
-            let known = reviewed.known.iter().map(KnownMove::of_games).collect();
-            let scope = "on the whole board".to_owned();
-            Departure { scope, move_number: reviewed.move_number, known, noun: "game" }
-        });
+        let whole_board =
+            self.moves.iter().find(|reviewed| Some(reviewed.move_number) == self.novelty).map(|reviewed| {
+                let known = reviewed.known.iter().map(KnownMove::of_games).collect();
+                let scope = "on the whole board".to_owned();
+                Departure { scope, move_number: reviewed.move_number, known, noun: "game" }
+            });
         let corners = self.corners.iter().filter_map(|corner| {
             let reviewed = corner.moves.iter().find(|reviewed| reviewed.games == 0)?;
             let scope = format!("in the {} corner", corner.name);
@@ -77,7 +87,7 @@ impl Departure {
         if !self.known.is_empty() {
             text += " Played instead:";
         }
-        let position = Position { board: step.before, to_play: step.played.color };
+        let position = step.before.position;
         // A variation starts from the parent's board, which lacks any stones that this node sets up.
         let parent = node.parent().filter(|_| !node.has_setup());
         for known in self.known.iter().take(MAX_INSTEAD) {
@@ -85,7 +95,7 @@ impl Departure {
             text += &format!("\n{}: {counts}", move_name(known.played, game.size()));
             let is_playable = known.played != step.played && is_legal(position, known.played);
             if let Some(variation) =
-                parent.filter(|_| is_playable).and_then(|parent| child(game, parent.index(), known))
+                parent.filter(|_| is_playable).and_then(|parent| child(game, parent.index(), known.played))
             {
                 append(game, variation, &format!("Played {}: {counts}.", self.scope));
             }
@@ -94,15 +104,42 @@ impl Departure {
     }
 }
 
+/// Sabaki draws its graph from these.
+fn write_scores(game: &mut Game, node: NodeIndex, verdict: &Verdict) {
+    for (name, score) in
+        [("SBKV", verdict.black_winrate.map(|share| 100.0 * share)), ("SBKS", verdict.black_lead)]
+    {
+        score
+            .into_iter()
+            .for_each(|score| game.set_property(node, name, &format!("{score:.2}")).expect(OWN_NODE));
+    }
+}
+
+/// Says what a move has lost, and adds the engine's line as a variation.
+fn write_mistake(game: &mut Game, node: GameNode<'_>, step: &Step, verdict: &Verdict) {
+    let mut text = format!("This lost {:.1} points.", verdict.points_lost.unwrap_or_default());
+    if let Some(best) = &verdict.best {
+        text +=
+            &format!(" The engine prefers {}.", Move { point: best.point, ..step.played }.name(game.size()));
+        let mut position = step.before.position;
+        let mut end = node.parent().filter(|_| !node.has_setup()).map(GameNode::index);
+        for &point in &best.line {
+            let played = Move { color: position.to_play, point };
+            end = end.filter(|_| position.play(played).is_ok()).and_then(|end| child(game, end, played));
+        }
+    }
+    append(game, node.index(), &text);
+}
+
 fn is_legal(mut position: Position, played: Move) -> bool {
     position.play(played).is_ok()
 }
 
 /// The child of a node that has a move, which is added if there is none. `None` if the game is full.
-fn child(game: &mut Game, parent: NodeIndex, known: &KnownMove) -> Option<NodeIndex> {
-    let has_it = |child: &GameNode<'_>| child.played() == Some(known.played) && !child.has_setup();
+fn child(game: &mut Game, parent: NodeIndex, played: Move) -> Option<NodeIndex> {
+    let has_it = |child: &GameNode<'_>| child.played() == Some(played) && !child.has_setup();
     let existing = game.node(parent)?.children().find(has_it).map(GameNode::index);
-    existing.or_else(|| game.add_move(parent, known.played).ok())
+    existing.or_else(|| game.add_move(parent, played).ok())
 }
 
 /// Adds a paragraph to a node's comment.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::{KnownMove, Surveyor};
+use crate::analysis::{Situation, Stage, Verdict, main_stages};
 use crate::engine::require_wanted;
 use crate::filter::Filter;
 use crate::go::{Area, Board, Game, Move, Point, Symmetry};
@@ -40,17 +41,20 @@ impl ReviewQuery {
 }
 
 /// How a game's main line compares with the games of a store.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Review {
     /// How many games it has been compared with: those of its size that the filter keeps. With none, nothing is new,
-    /// and the lists of moves and of corners are empty.
+    /// and the list of corners is empty. So is that of moves, unless some have been analysed.
     pub games: u64,
     /// The number of the first move after which no game has the position.
     pub novelty: Option<u32>,
     /// Every move. A game can come back to known play after its novelty.
     pub moves: Vec<ReviewedMove>,
+    /// The numbers of the five moves that lost the most, the worst first. Each lost at least a point, and was not the
+    /// engine's first choice.
+    pub mistakes: Vec<u32>,
     /// The four corners, in reading order. A board with a single row or column has none.
     pub corners: Vec<CornerReview>,
     /// The stored games that it is a record of, by their leads. It has not been compared with them.
@@ -58,7 +62,7 @@ pub struct Review {
 }
 
 /// A move of the reviewed game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct ReviewedMove<Known = NextMove> {
@@ -71,10 +75,13 @@ pub struct ReviewedMove<Known = NextMove> {
     pub games: u64,
     /// What was played from the position before it, most played first.
     pub known: Vec<Known>,
+    /// What the stored evaluations say of it.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub verdict: Verdict,
 }
 
 /// How the play in one corner compares with that in any corner of the games, with either colour first.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct CornerReview {
@@ -93,8 +100,9 @@ pub struct CornerReview {
 pub(super) struct Step {
     pub move_number: u32,
     pub played: Move,
-    pub before: Board,
-    after: Board,
+    pub before: Situation,
+    after: Situation,
+    verdict: Verdict,
 }
 
 impl Store {
@@ -121,41 +129,51 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn review(&self, game: &Game, query: &ReviewQuery) -> Result<Review> {
-        let steps: Vec<Step> = steps(game).take(ReviewQuery::MAX_MOVES + 1).collect();
+        let mut steps: Vec<Step> = steps(game).take(ReviewQuery::MAX_MOVES + 1).collect();
         if steps.len() > ReviewQuery::MAX_MOVES {
             let cause = format!("the game's main line is over the limit of {} moves", ReviewQuery::MAX_MOVES);
             return Err(Error::invalid(ErrorKind::OverLimit, cause));
         }
+        for step in &mut steps {
+            step.verdict = self.verdict(&step.before, &step.after)?;
+        }
         let copies = self.games_with(game)?;
         let filter = query.filter.clone().records(false).except(copies.iter().copied());
         let games = self.count_games(&filter.clone().size(game.size()))?;
-        if games == 0 {
-            return Ok(Review { games, novelty: None, moves: Vec::new(), corners: Vec::new(), copies });
+        if games == 0 && steps.iter().all(|step| step.verdict == Verdict::default()) {
+            let (novelty, moves, mistakes, corners) = Default::default();
+            return Ok(Review { games, novelty, moves, mistakes, corners, copies });
         }
         let narrowing = Narrowing::new(MOVES_AFTER_A_BASE, game.size().area());
         let surveyor = Surveyor { store: self, filter: &filter, anchor: None, swap_colors: true, narrowing };
         let moves = review_whole_board(&surveyor, &steps)?;
-        Ok(Review {
-            games,
-            novelty: novelty(&moves),
-            moves,
-            corners: review_corners(surveyor, game, &steps)?,
-            copies,
-        })
+        let corners = if games == 0 { Vec::new() } else { review_corners(surveyor, game, &steps)? };
+        let novelty = novelty(&moves).filter(|_| games > 0);
+        Ok(Review { games, novelty, mistakes: mistakes(&moves), moves, corners, copies })
     }
 }
 
+/// The steps have no verdicts yet.
 pub(super) fn steps(game: &Game) -> impl Iterator<Item = Step> {
-    let mut board = Board::new(game.size());
-    let mut move_number = 0;
-    game.main_line().filter_map(move |node| {
-        node.apply_setup(&mut board);
-        let played = node.played()?;
-        let before = board;
-        board.execute(played, |_, _| {});
-        move_number += 1;
-        Some(Step { move_number, played, before, after: board })
+    main_stages(game).filter_map(|Stage { node, move_number, before, after }| {
+        Some(Step {
+            move_number,
+            played: node.played()?,
+            before: before?,
+            after,
+            verdict: Verdict::default(),
+        })
     })
+}
+
+fn mistakes(moves: &[ReviewedMove]) -> Vec<u32> {
+    // If the lead falls after the engine's own choice, the engine was wrong and not the player.
+    let unforced =
+        moves.iter().filter(|it| it.verdict.best.as_ref().is_none_or(|best| best.point != it.played.point));
+    let losses = unforced.filter_map(|it| Some((it.verdict.points_lost?, it.move_number)));
+    let mut losses: Vec<_> = losses.filter(|&(lost, _)| lost >= 1.0).collect();
+    losses.sort_by(|a, b| b.0.total_cmp(&a.0));
+    losses.into_iter().take(5).map(|(_, number)| number).collect()
 }
 
 fn novelty<Known>(moves: &[ReviewedMove<Known>]) -> Option<u32> {
@@ -171,9 +189,15 @@ struct Answers<Known, Ask> {
 impl<Known: Clone, Ask: FnMut(&Board) -> Result<(u64, Vec<Known>)>> Answers<Known, Ask> {
     /// Reviews a step, whose boards `view` turns into those to ask about.
     fn review(&mut self, step: &Step, view: impl Fn(&Board) -> Board) -> Result<ReviewedMove<Known>> {
-        let known = self.about(view(&step.before))?.1.clone();
-        let games = self.about(view(&step.after))?.0;
-        Ok(ReviewedMove { move_number: step.move_number, played: step.played, games, known })
+        let known = self.about(view(&step.before.position.board))?.1.clone();
+        let games = self.about(view(&step.after.position.board))?.0;
+        Ok(ReviewedMove {
+            move_number: step.move_number,
+            played: step.played,
+            games,
+            known,
+            verdict: step.verdict.clone(),
+        })
     }
 
     fn about(&mut self, board: Board) -> Result<&(u64, Vec<Known>)> {

@@ -5,8 +5,9 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use super::{Batch, Epoch, Sample, Sampler};
+use crate::analysis::Evaluation;
 use crate::engine::Staged;
-use crate::go::{Board, Color, Outcome, Points, Rank, Winner};
+use crate::go::{Board, Color, Outcome, Points, Rank, Size, Winner};
 use crate::store::Result;
 
 /// One of the arrays of a [`Batch`]. `docs/training.md` lists them.
@@ -79,6 +80,23 @@ impl Batch {
             let numbers: Vec<[u8; 4]> = self.policy.into_iter().map(f32::to_le_bytes).collect();
             arrays.push(array("policy", "<f4", &[self.size.area() + 1], numbers.into_flattened()));
         }
+        if self.features.evaluation {
+            let floats = |of: fn(&Evaluation) -> Option<f64>| {
+                let mut bytes = Vec::new();
+                self.evaluations.iter().for_each(|it| put_float(it.as_ref().and_then(of), &mut bytes));
+                bytes
+            };
+            let shares = self.evaluations.iter().flat_map(|it| visit_shares(it.as_ref(), self.size));
+            arrays.push(array("black_winrate", "<f4", &[], floats(|it| Some(it.black_winrate))));
+            arrays.push(array("black_lead", "<f4", &[], floats(|it| it.black_lead)));
+            arrays.push(array("visits", "<f4", &[], floats(|it| Some(it.visits.into()))));
+            arrays.push(array(
+                "best_moves",
+                "<f4",
+                &[self.size.area() + 1],
+                shares.flat_map(f32::to_le_bytes).collect(),
+            ));
+        }
         if self.features.facts {
             let facts = || self.facts.iter();
             let ranks = facts()
@@ -106,6 +124,16 @@ impl Batch {
         }
         arrays
     }
+}
+
+/// For each point and the pass, its share of the visits of an evaluation's moves. All are NaN if it has none.
+fn visit_shares(evaluation: Option<&Evaluation>, size: Size) -> Vec<f32> {
+    let mut visits = vec![0.0; size.area() + 1];
+    for candidate in evaluation.iter().flat_map(|it| &it.moves) {
+        visits[candidate.point.map_or(size.area(), |point| size.index(point))] += candidate.visits as f32;
+    }
+    let all: f32 = visits.iter().sum();
+    visits.into_iter().map(|visits| visits / all).collect()
 }
 
 fn put_float(value: Option<f64>, out: &mut Vec<u8>) {

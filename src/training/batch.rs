@@ -1,6 +1,7 @@
 //! Samples with the planes that a network takes.
 
 use super::{RandomWord, Sample, Sampler};
+use crate::analysis::{Evaluation, Situation};
 use crate::games::Link;
 use crate::go::{Board, Policy, Rank, RuleSet, Size, Symmetry};
 use crate::store::{Error, ErrorKind, Result, Segment};
@@ -17,6 +18,7 @@ pub(super) struct Features {
     pub liberties: bool,
     pub legal_moves: bool,
     pub policy: bool,
+    pub evaluation: bool,
     pub facts: bool,
     pub data: bool,
     pub data_names_no_points: bool,
@@ -35,7 +37,7 @@ pub struct GameFacts {
 }
 
 /// Samples of one board size, with arrays that have the same place for each. All but the data is turned as the
-/// sample is. Fill one batch again and again, and it allocates nothing.
+/// sample is. Fill one batch again and again, and it allocates nothing but evaluations.
 ///
 /// Points are in the order of [`Size::points`]. An array that the sampler was not asked for is empty.
 ///
@@ -69,6 +71,8 @@ pub struct Batch {
     pub legal: Vec<bool>,
     /// For each sample, the [policy](crate::Game::set_policy) of the node that has its next move, or as many NaNs.
     pub policy: Vec<f32>,
+    /// For each sample, the evaluation with the most visits on the terms of its game, if it has one.
+    pub evaluations: Vec<Option<Evaluation>>,
     /// For each sample, the facts of its game.
     pub facts: Vec<GameFacts>,
     /// For each sample, the [data](crate::Game::set_data) of the node that has its next move, end to end.
@@ -112,6 +116,11 @@ impl Sampler {
     /// Whether a [`Batch`] has the policy behind each next move.
     pub fn policy(self, wanted: bool) -> Self {
         Self { features: Features { policy: wanted, ..self.features }, ..self }
+    }
+
+    /// Whether a [`Batch`] has the stored evaluation of each position.
+    pub fn evaluation(self, wanted: bool) -> Self {
+        Self { features: Features { evaluation: wanted, ..self.features }, ..self }
     }
 
     /// Whether a [`Batch`] has the ranks, the rules and the handicap of each game.
@@ -192,6 +201,7 @@ impl Sampler {
         batch.liberties.resize(if features.liberties { count * area } else { 0 }, 0);
         batch.legal.resize(if features.legal_moves { count * (area + 1) } else { 0 }, false);
         batch.policy.resize(if features.policy { count * (area + 1) } else { 0 }, 0.0);
+        batch.evaluations.clear();
         batch.facts.clear();
         batch.data.clear();
         batch.data_lens.clear();
@@ -205,6 +215,15 @@ impl Sampler {
             append_history(segment, node, sample, history, &mut batch.boards)?;
             if features.policy || features.data {
                 segment.prefetch_data_span(node + 1)?;
+            }
+            if features.evaluation {
+                let mut evaluations = self.store.evaluations(&sample.position)?;
+                if !evaluations.is_empty() {
+                    let situation =
+                        Situation { position: sample.position, ..self.store.situation(sample.node)? };
+                    evaluations.retain(|evaluation| evaluation.suits(&situation));
+                }
+                batch.evaluations.push(evaluations.into_iter().next());
             }
             if features.facts {
                 let game = self.store.live_game(sample.game)?;

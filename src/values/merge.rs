@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Explored, Value};
+use crate::analysis::Evaluation;
 use crate::engine;
 use crate::filter::Filter;
 use crate::go::{Size, Symmetry, mix};
@@ -65,6 +66,14 @@ impl Writer {
                     report.values += u64::from(is_taken);
                     return is_taken.then(|| theirs.value.to_vec());
                 };
+                // Two evaluations are no conflict, whatever the caller says of other values.
+                if let Some((ours, own)) =
+                    Evaluation::read(&theirs.position, &theirs.context, &ours).zip(theirs.evaluation())
+                {
+                    let is_better = own.visits > ours.visits;
+                    report.values_changed += u64::from(is_better);
+                    return is_better.then(|| theirs.value.to_vec());
+                }
                 let differs = ours.bytes != theirs.value;
                 report.value_conflicts += u64::from(differs);
                 let new = match &mut clash {

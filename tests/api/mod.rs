@@ -42,7 +42,7 @@ fn each_type_takes_its_own_fields() {
 #[test]
 fn a_reply_reads_back_the_same() {
     let reply = json!({
-        "packed": "00",
+        "packed": "00", "evaluations": [],
         "games": 1, "occurrences": 1, "black_wins": 0, "white_wins": 1, "more_comments": false, "matches": [],
         "moves": [{"color": "W", "point": "pass", "games": 1, "black_wins": 0, "white_wins": 1}],
         "values": [{"to_play": "B", "context": "6e", "banned": ["aa"], "bytes": "00ff", "symmetry": 3}],

@@ -1,5 +1,7 @@
 //! The commands, through the binary's input, output and exit status.
 
+#[cfg(unix)]
+mod analyse;
 mod cards;
 mod change;
 mod copies;
@@ -7,6 +9,7 @@ mod correct;
 mod damage;
 mod export;
 mod games;
+mod gtp;
 mod import;
 mod input_forms;
 #[cfg(unix)]
@@ -17,6 +20,7 @@ mod memory;
 mod packed;
 mod players;
 mod room;
+mod saved_analysis;
 mod search;
 mod study;
 mod terminal;

@@ -61,6 +61,19 @@ class DuckDbTest(StoreTest):
         said = rows("select text from PositionComment join TextComment using (UID)")
         self.assertEqual(sorted(text[:7] for (text,) in said), ["It wait", "No game", "Start i"])
 
+    def test_evaluations_are_turned_to_each_board_that_has_them(self):
+        saved = "LZ[v 40 9 move B1 visits 9 winrate 6000 scoreMean 2 pv B1 pass]"
+        games = f"(;SZ[7]KM[9];B[ab]{saved})(;SZ[7];B[gb])(;SZ[7]GN[gone];B[bc]SBKV[10])"
+        okonomi("import", self.store, "-", stdin=games)
+        okonomi("analyse", self.store, "--from-records")
+        okonomi("remove", self.store, "--where", "GN=gone")
+        database = self.export()
+        query = """select gameID, komi, e.blackWinrate, e.blackLead, x, y, line
+            from Evaluation e left join Node using (boardStateID) left join EvaluatedMove on evaluationID = e.UID
+            order by gameID"""
+        expected = [(36, 9, 0.4, -2, 1, 6, "bg pass"), (37, 9, 0.4, -2, 5, 6, "fg pass")]
+        self.assertEqual(database.execute(query).fetchall(), [*expected, (None, 0, 0.1, None, None, None, None)])
+
     def check_queries(self, *filters):
         database, seen = self.export(*filters), Counter()
         for state, width, height in database.execute(BOARDS).fetchall():

@@ -255,3 +255,25 @@ fn a_name_means_the_same_players_in_all_stores() {
         assert_eq!(servers[0].get(&format!("/v1/{target}")).status, status, "{target}");
     }
 }
+
+#[test]
+fn peers_share_evaluations_and_the_one_with_more_visits_is_shown() {
+    let analysed = |visits, best| {
+        format!("(;SZ[9];B[fc]SBKV[{visits}]LZ[v 50 1 move {best} visits {visits} winrate 5000 pv {best}])")
+    };
+    let sites = [analysed(10, "A1"), analysed(20, "B1")].map(|game| Site::new(&game));
+    sites.iter().for_each(|site| drop(site.json("analyse store --from-records")));
+    let server = sites[1].serve("");
+    let ask = format!("lookup store --peer {} --size 9 --moves D7", server.url);
+    let found = &sites[0].json(&ask)["evaluations"];
+    assert_eq!(column(found, "peer"), json!([server.url, null]));
+    assert_eq!((column(found, "visits"), &found[0]["moves"][0]["point"]), (json!([20, 0]), &json!("hi")));
+    assert!(
+        String::from_utf8(sites[0].run(&ask).stdout).unwrap().contains("|     20   B 50.0%        -  H1")
+    );
+
+    let off_board = server.get("/v1/lookup?size=9&moves=D7").json().to_string().replace("\"hi\"", "\"yy\"");
+    let (liar, _) = mock(http("200 OK", &off_board));
+    let ran = sites[0].run(&format!("lookup --peer {liar} --size 9 --moves D7"));
+    assert!(String::from_utf8(ran.stderr).unwrap().contains("an evaluation makes no sense"));
+}

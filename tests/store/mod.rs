@@ -13,6 +13,7 @@ mod copies;
 mod costs;
 mod crafted;
 mod errors;
+mod evaluations;
 mod filters;
 mod identity;
 mod layouts;

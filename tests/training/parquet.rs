@@ -276,7 +276,7 @@ fn a_long_table_comes_in_parts() {
 fn an_empty_export_has_every_table() {
     let (folder, store) = store_of(&[]);
     let path = export(&store, &Filter::new(), folder.path().join("out"));
-    assert_eq!(names_in(&path).len(), 12);
+    assert_eq!(names_in(&path).len(), 14);
     assert!(
         names_in(&path).iter().all(|name| parts(&path, name).len() == 1 && table(&path, name).is_empty())
     );

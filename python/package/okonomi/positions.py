@@ -14,7 +14,7 @@ from .commit import Commit
 from .errors import InvalidError
 from .waiting import interruptibly
 
-Feature: TypeAlias = Literal["liberties", "legal", "policy", "facts", "data"]
+Feature: TypeAlias = Literal["liberties", "legal", "policy", "evaluation", "facts", "data"]
 Batch: TypeAlias = dict[str, Any]
 """NumPy arrays by name: `boards`, `next_move`, `winner` and the others."""
 
@@ -70,6 +70,7 @@ class Positions:
 
         `history` is the number of boards in `boards`, newest first, and at first 1. The `features` add the arrays
         `liberties`, `legal`, `policy` and `data`, and `facts` adds `ranks`, `rules`, `handicap` and `ended`.
+        `evaluation` adds `black_winrate`, `black_lead`, `visits` and `best_moves`.
         The `seed`, at first 0, decides random symmetries and the order of batches. Data cannot be turned, so with a
         random symmetry it needs `data_names_no_points`.
         """

@@ -158,11 +158,36 @@ class Counted(Named, Wins):
     more_comments: bool
 
 
+class Candidate(Reply):
+    """A move that an engine has tried."""
+
+    point: str
+    visits: int
+    black_winrate: float
+    black_lead: float | None
+    line: list[str]
+
+
+class Evaluation(Reply):
+    """What an engine has made of a board."""
+
+    engine: str
+    rules: str
+    komi: float
+    white_bonus: int
+    to_play: Color
+    visits: int
+    black_winrate: float
+    black_lead: float | None
+    moves: list[Candidate]
+
+
 class Lookup(Counted):
     """What `Store.lookup` gives."""
 
     occurrences: int
     moves: Sequence[NextMove]
+    evaluations: list[Evaluation]
     values: list[StoredValue]
     matches: list[Match]
     packed: str
@@ -220,7 +245,16 @@ class Tree(Named):
     sgf: str
 
 
-class ReviewedMove(Reply):
+class Verdict(Reply):
+    """What the stored evaluations say of a move."""
+
+    points_lost: float | None
+    black_winrate: float | None
+    black_lead: float | None
+    best: Candidate | None
+
+
+class ReviewedMove(Verdict):
     """A move of a reviewed game, with what is known before and after it."""
 
     move: int
@@ -235,7 +269,7 @@ class LocalMove(Move, Wins):
     hits: int
 
 
-class CornerMove(Reply):
+class CornerMove(Verdict):
     """A move of a reviewed game in one corner."""
 
     move: int
@@ -259,6 +293,7 @@ class Review(Named):
     games: int
     novelty: int | None
     moves: list[ReviewedMove]
+    mistakes: list[int]
     corners: list[Corner]
     copies: list[int]
     size: list[int]

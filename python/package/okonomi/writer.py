@@ -2,6 +2,7 @@
 
 import atexit
 import functools
+import json
 import os
 import sys
 import warnings
@@ -229,6 +230,13 @@ class Writer:
     def put(self, board: Board, value: Bytes, *, context: Bytes = b"", banned: Iterable[str] = ()) -> None:
         """Stores up to 64 KiB for a board. It has one value for each context and set of banned points."""
         self._writer.put(explored.key(board, context, banned), as_bytes(value))
+
+    def put_evaluation(self, board: Board, evaluation: Mapping[str, object]) -> bool:
+        """Stores an evaluation that has the keys of one in a lookup, and says whether it did.
+
+        It does not if the same engine has one on the same terms with as many visits.
+        """
+        return self._writer.put_evaluation(as_board(board), json.dumps(evaluation, default=dict))
 
     def get(self, board: Board, *, context: Bytes = b"", banned: Iterable[str] = ()) -> Value | None:
         """The newest value of a board, committed or not."""

@@ -8,6 +8,7 @@ use okonomi::{Filter, Size, Store};
 use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::shared::drawing::{Lettering, draw};
+use crate::shared::evaluation::evaluation_text;
 use crate::shared::listing::value_text;
 
 /// List the positions for which an engine has stored values, in no useful order
@@ -32,9 +33,10 @@ impl Args {
         let store = Store::open(&self.store)?;
         let filter = Filter::new().given(self.size, Filter::size);
         for line in api::explored(&store, &filter).take(self.limit.unwrap_or(usize::MAX)) {
-            out.print_with(&line?, |out, ExploredLine { board, value, .. }| {
+            out.print_with(&line?, |out, ExploredLine { board, value, evaluation, .. }| {
                 out.text(draw(board, &Lettering::default(), None))?;
-                out.text(format_args!("{}\n", value_text(value, board.size())))
+                let text = evaluation.as_ref().map(|evaluation| evaluation_text(evaluation, board.size()));
+                out.text(format_args!("{}\n", text.unwrap_or_else(|| value_text(value, board.size()))))
             })?;
         }
         Ok(())

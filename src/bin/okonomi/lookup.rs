@@ -1,8 +1,11 @@
 //! `okonomi lookup`.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
+use okonomi::analysis::{Candidate, Evaluation};
 use okonomi::api::{self, Dated, Page, Reply, Sharing};
+use okonomi::go::{Point, Symmetry};
 use okonomi::lookup::{NextMove, Summary};
 use okonomi::{Filter, Move, Position, Query, Size, Store};
 use serde_json::{Value, json};
@@ -12,6 +15,7 @@ use crate::output::Output;
 use crate::peers::{PeerArgs, Question};
 use crate::shared::chart::print_years;
 use crate::shared::drawing::{LETTERS, Lettering, draw};
+use crate::shared::evaluation::{CANDIDATE_HEADING, candidate_columns};
 use crate::shared::position::PositionArgs;
 use crate::shared::wording::{count, player_heading, result_columns, wins};
 
@@ -54,6 +58,30 @@ struct Lookup {
     query: Query,
 }
 
+impl Lookup {
+    /// The moves of the first evaluation for the player to move. Of points that the board's own symmetry makes equal, each is
+    /// turned to the one that the played moves are listed under.
+    fn candidates(&self, evaluations: &[Evaluation]) -> Vec<(Move, Candidate)> {
+        let board = self.position.board;
+        let size = board.size();
+        let color = self.query.to_play.unwrap_or(self.position.to_play);
+        let turns = if self.query.no_symmetry { &[Symmetry::IDENTITY] } else { size.symmetries() };
+        let turned = |turn: Symmetry, point: Option<Point>| point.map(|point| turn.turn_point(point, size));
+        let listed = |candidate: &Candidate| {
+            let own = turns.iter().copied().filter(|&turn| board.turned(turn) == board);
+            let turn =
+                own.min_by_key(|&turn| turned(turn, candidate.point).map(|it| (Reverse(it.x()), it.y())))?;
+            let line = candidate.line.iter().map(|&point| turned(turn, point)).collect();
+            Some((
+                Move { color, point: turned(turn, candidate.point) },
+                Candidate { line, ..candidate.clone() },
+            ))
+        };
+        let evaluation = evaluations.iter().find(|it| it.to_play == color && !it.moves.is_empty());
+        evaluation.iter().flat_map(|it| &it.moves).filter_map(listed).collect()
+    }
+}
+
 impl Question for Lookup {
     type Next = NextMove;
 
@@ -79,16 +107,28 @@ impl Question for Lookup {
         reply.nonsense(self.size(), self.size(), Some(&self.position.board), page)
     }
 
-    fn print_counts(&self, out: &mut Output, found: &Reply) -> CommandResult {
+    fn print_counts(&self, out: &mut Output, found: &Reply, evaluations: &[Evaluation]) -> CommandResult {
         let Summary { games, hits, results, moves, years, .. } = &found.summary;
         let name = |played: Move| format!("{} {}", played.color, played.name(self.size()));
         let mut letters = Lettering::default();
         let mut rows = Vec::new();
-        for Dated { next, .. } in moves.iter().take(LETTERS.len()) {
-            let letter = next.played.point.and_then(|point| letters.assign(point)).unwrap_or(' ');
-            let [sides, player] = result_columns(next.results);
-            rows.push(format!("{letter}  {:<6} {:>8} {sides}{player}", name(next.played), next.games));
+        let mut candidates = self.candidates(evaluations);
+        let engine = if candidates.is_empty() { "" } else { CANDIDATE_HEADING };
+        let shown = &moves[..moves.len().min(LETTERS.len())];
+        let mut row = |played: Move, candidate: Option<Candidate>| {
+            let letter = played.point.and_then(|point| letters.assign(point)).unwrap_or(' ');
+            let next = moves.iter().map(|dated| dated.next).find(|next| next.played == played);
+            let [sides, player] = result_columns(next.map(|it| it.results).unwrap_or_default());
+            let width = player_heading(*results).len();
+            let engine = candidate.map(|it| candidate_columns(&it, self.size())).unwrap_or_default();
+            let games = next.map_or(0, |it| it.games);
+            rows.push(format!("{letter}  {:<6} {games:>8} {sides}{player:width$}{engine}", name(played)));
+        };
+        for Dated { next, .. } in shown {
+            let place = candidates.iter().position(|&(played, _)| played == next.played);
+            row(next.played, place.map(|place| candidates.remove(place).1));
         }
+        candidates.into_iter().for_each(|(played, candidate)| row(played, Some(candidate)));
         out.text(draw(&self.position.board, &letters, None))?;
         out.text(format_args!(
             "\n{}, {}{}",
@@ -99,12 +139,12 @@ impl Question for Lookup {
         if !rows.is_empty() {
             let player = player_heading(*results);
             out.text(format_args!(
-                "\n   next      games  Black wins  White wins{player}\n{}",
+                "\n   next      games  Black wins  White wins{player}{engine}\n{}",
                 rows.join("\n")
             ))?;
         }
-        if moves.len() > rows.len() {
-            out.text(format_args!("{} with --json", count((moves.len() - rows.len()) as u64, "more move")))?;
+        if moves.len() > shown.len() {
+            out.text(format_args!("{} with --json", count((moves.len() - shown.len()) as u64, "more move")))?;
         }
         let named = moves
             .iter()

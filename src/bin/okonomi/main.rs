@@ -1,6 +1,7 @@
 //! The okonomi command line: arguments and printing, over the library's public calls.
 
 mod alias;
+mod analyse;
 mod backup;
 mod cards;
 mod comment;
@@ -13,6 +14,7 @@ mod explored;
 mod export;
 mod failure;
 mod games;
+mod gtp;
 mod import;
 mod info;
 mod interrupt;
@@ -64,6 +66,8 @@ enum Command {
     Search(search::Args),
     Tree(tree::Args),
     Review(review::Args),
+    Analyse(analyse::Args),
+    Gtp(gtp::Args),
     Games(games::Args),
     Players(players::Args),
     Show(show::Args),
@@ -100,6 +104,7 @@ impl Command {
                 | Comments(_)
                 | Explored(_)
                 | Verify(_)
+                | Gtp(_)
                 | Serve(_)
                 | Cards(_)
         )
@@ -112,6 +117,8 @@ impl Command {
             Self::Search(args) => args.run(out),
             Self::Tree(args) => args.run(out),
             Self::Review(args) => args.run(out),
+            Self::Analyse(args) => args.run(out),
+            Self::Gtp(args) => args.run(),
             Self::Games(args) => args.run(out),
             Self::Players(args) => args.run(out),
             Self::Show(args) => args.run(out),

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use okonomi::lookup::Results;
 use okonomi::sgf::Encoding;
 use okonomi::study::{CornerReview, Review, ReviewQuery, ReviewedMove};
-use okonomi::{Filter, Game, GameId, Move, Size, Store, api};
+use okonomi::{Color, Filter, Game, GameId, Move, Size, Store, api};
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::Output;
 use crate::shared::drawing::{Lettering, draw};
+use crate::shared::evaluation::{lead, points};
 use crate::shared::listing::warn_of_names;
 use crate::shared::wording::{count, win_rate};
 use crate::shared::{input, new_file};
@@ -17,7 +18,7 @@ use crate::shared::{input, new_file};
 /// The most moves that are listed in place of a novelty.
 const MAX_INSTEAD: usize = 5;
 
-/// Find where a game left known play, and what was played there instead
+/// Find where a game left known play, what was played there instead, and its mistakes
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("reviewed").args(["sgf", "game"]).required(true))]
 #[command(after_help = "\
@@ -63,7 +64,10 @@ impl Args {
             Some((None, sgf)) => return out.verbatim(&sgf),
             None => {}
         }
-        out.print_with(&reply, |out, reply| print(out, &game, &reply.review))
+        out.print_with(&reply, |out, reply| {
+            print(out, &game, &reply.review)?;
+            print_mistakes(out, &reply.review, game.size())
+        })
     }
 }
 
@@ -96,6 +100,33 @@ fn print(out: &mut Output, game: &Game, review: &Review) -> CommandResult {
         ))?;
     }
     review.corners.iter().try_for_each(|corner| print_corner(out, corner, size))
+}
+
+fn print_mistakes(out: &mut Output, review: &Review, size: Size) -> CommandResult {
+    let mut gap = "\n";
+    for color in [Color::Black, Color::White] {
+        let own = || review.moves.iter().filter(|it| it.played.color == color);
+        let losses: Vec<f64> = own().filter_map(|it| it.verdict.points_lost).collect();
+        if !losses.is_empty() {
+            let mean = losses.iter().sum::<f64>() / losses.len() as f64;
+            let share = format!("{} of {}", losses.len(), count(own().count() as u64, "move"));
+            out.text(format_args!("{gap}{color:?} lost {mean:.2} points a move, with {share} analysed."))?;
+            gap = "";
+        }
+    }
+    if !review.mistakes.is_empty() {
+        out.text("\n   move  played    lost  lead after  the engine's line")?;
+    }
+    for &number in &review.mistakes {
+        let ReviewedMove { played, verdict, .. } = &review.moves[number as usize - 1];
+        let lost = verdict.points_lost.unwrap_or_default();
+        let line = verdict.best.as_ref().map(|best| points(&best.line, size)).unwrap_or_default();
+        let name = format!("{} {}", played.color, played.name(size));
+        out.text(
+            format!("{number:>7}  {name:<6} {lost:>7.1} {:>11}  {line}", lead(verdict.black_lead)).trim_end(),
+        )?;
+    }
+    Ok(())
 }
 
 fn print_corner(out: &mut Output, corner: &CornerReview, size: Size) -> CommandResult {

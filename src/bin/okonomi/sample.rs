@@ -66,6 +66,9 @@ pub struct Args {
     /// Also write the policy behind each next move, turned with its board
     #[arg(long, requires = "out")]
     policy: bool,
+    /// Also write what analysis has found: Black's win rate and lead, the visits, and the best moves
+    #[arg(long, requires = "out")]
+    evaluation: bool,
     /// Also write each game's ranks, rules and handicap, and how it ended
     #[arg(long, requires = "out")]
     facts: bool,
@@ -174,6 +177,7 @@ impl Args {
             .liberties(self.liberties)
             .legal_moves(self.legal)
             .policy(self.policy)
+            .evaluation(self.evaluation)
             .facts(self.facts)
             .data_names_no_points(self.data_names_no_points)
             .data(self.data))

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use okonomi::analysis::Evaluation;
 use okonomi::api::{self, Dated, Page, Reply, Sharing};
 use okonomi::go::{Area, Point};
 use okonomi::lookup::Summary;
@@ -112,7 +113,7 @@ impl Question for Search {
         reply.nonsense(self.size, self.pattern.size(), None, page)
     }
 
-    fn print_counts(&self, out: &mut Output, found: &Reply<Continuation>) -> CommandResult {
+    fn print_counts(&self, out: &mut Output, found: &Reply<Continuation>, _: &[Evaluation]) -> CommandResult {
         let Summary { games, hits, results, moves, years, .. } = &found.summary;
         out.text(draw(&self.pattern, moves))?;
         out.text(format_args!("{}, {}{}", count(*games, "game"), count(*hits, "hit"), wins(*results)))?;

@@ -10,6 +10,7 @@ use std::path::Path;
 
 use self::states::States;
 use self::table::Tables;
+use crate::analysis::{Candidate, Evaluation};
 use crate::comments::{AddedComment, Comment, CommentBody};
 use crate::copies::Part;
 use crate::engine::Staged;
@@ -94,9 +95,16 @@ impl<'a> Exporter<'a> {
             self.add_added_comment(&added, self.states.stand_in(segment, offset))?;
         }
         for explored in self.store.kept_explored(self.filter) {
-            let Explored { position: Position { board, to_play }, context, value } = explored?;
+            let explored = explored?;
+            let Explored { position: Position { board, to_play }, context, value } = explored;
             let size = board.size();
             self.sizes.insert(size);
+            if let Some(evaluation) = explored.evaluation() {
+                if !self.is_exported(&board)? {
+                    self.add_evaluation(None, &board, &evaluation)?;
+                }
+                continue;
+            }
             self.tables.push(rows::ExploredPosition {
                 state: board.packed(),
                 width: size.columns(),
@@ -266,9 +274,60 @@ impl<'a> Exporter<'a> {
         self.tables.push(rows::Comment { uid, node, kind, value: uid, source })
     }
 
+    /// Whether `BoardState` has a board, however it is turned.
+    fn is_exported(&mut self, board: &Board) -> Result<bool> {
+        for &symmetry in board.size().symmetries() {
+            if self.states.search(&Target::new(&board.turned(symmetry)), i64::MIN)? != i64::MIN {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn add_evaluation(&mut self, id: Option<i64>, board: &Board, evaluation: &Evaluation) -> Result<()> {
+        let uid = self.tables.rows::<rows::Evaluation<'_>>() as i64;
+        for (rank, &Candidate { point, visits, black_winrate, black_lead, ref line }) in
+            (1..).zip(&evaluation.moves)
+        {
+            let (x, y) = point.map(|point| (point.x(), point.y())).unzip();
+            let names = line.iter().map(|point| point.map_or("pass".to_owned(), |point| point.to_string()));
+            let line = Vec::from_iter(names).join(" ");
+            self.tables.push(rows::EvaluatedMove {
+                evaluation: uid,
+                rank,
+                x,
+                y,
+                visits,
+                black_winrate,
+                black_lead,
+                line,
+            })?;
+        }
+        self.tables.push(rows::Evaluation {
+            uid,
+            board: id,
+            state: board.packed(),
+            width: board.size().columns(),
+            height: board.size().rows(),
+            to_play: evaluation.to_play.to_string(),
+            engine: &evaluation.engine,
+            rules: evaluation.rules.to_string(),
+            komi: evaluation.komi,
+            white_bonus: evaluation.white_bonus,
+            visits: evaluation.visits,
+            black_winrate: evaluation.black_winrate,
+            black_lead: evaluation.black_lead,
+        })
+    }
+
     fn add_board(&mut self, uid: i64, board: &Board) -> Result<()> {
         let size = board.size();
         self.sizes.insert(size);
+        for to_play in [Color::Black, Color::White] {
+            for evaluation in self.store.evaluations(&Position { board: *board, to_play })? {
+                self.add_evaluation(Some(uid), board, &evaluation)?;
+            }
+        }
         self.tables.push(rows::BoardState {
             uid,
             state: board.packed(),

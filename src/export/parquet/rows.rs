@@ -128,6 +128,31 @@ tables! {
         "y" y: Option<u8>,
         "weight" weight: f64,
     }
+    Evaluation<'a> {
+        "UID" uid: i64,
+        "boardStateID" board: Option<i64>,
+        "state" state: &'a [u8],
+        "width" width: u8,
+        "height" height: u8,
+        "toPlay" to_play: String,
+        "engine" engine: &'a str,
+        "rules" rules: String,
+        "komi" komi: f64,
+        "whiteBonus" white_bonus: i32,
+        "visits" visits: u32,
+        "blackWinrate" black_winrate: f64,
+        "blackLead" black_lead: Option<f64>,
+    }
+    EvaluatedMove {
+        "evaluationID" evaluation: i64,
+        "rank" rank: i32,
+        "x" x: Option<u8>,
+        "y" y: Option<u8>,
+        "visits" visits: u32,
+        "blackWinrate" black_winrate: f64,
+        "blackLead" black_lead: Option<f64>,
+        "line" line: String,
+    }
     ExploredPosition<'a> {
         "state" state: &'a [u8],
         "width" width: u8,

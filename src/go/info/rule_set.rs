@@ -1,8 +1,11 @@
 //! The rules that a game was played under.
 
-use crate::go::text;
+use std::fmt;
+use std::str::FromStr;
 
-/// The rules that a record names in `RU`.
+use crate::go::{ParseError, text};
+
+/// The rules that a record names in `RU`. They print as KataGo names them, such as `new-zealand`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs)]
@@ -28,7 +31,28 @@ const WORDS: [(RuleSet, &str); 7] = [
     (RuleSet::Chinese, "chinese china cn 中国 中國 중국"),
 ];
 
+impl fmt::Display for RuleSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(
+            ["japanese", "korean", "chinese", "aga", "new-zealand", "ing", "tromp-taylor"]
+                [*self as usize - 1],
+        )
+    }
+}
+
+impl FromStr for RuleSet {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::read(text).ok_or_else(|| ParseError::expected("rules such as japanese, chinese or aga", text))
+    }
+}
+
 impl RuleSet {
+    pub(crate) fn from_number(number: u8) -> Option<Self> {
+        WORDS.into_iter().map(|(rules, _)| rules).find(|&rules| rules as u8 == number)
+    }
+
     /// Reads a value of `RU`. KataGo's spelled-out rules count as the named ones that score and ban kos as they do.
     pub(crate) fn read(text: &str) -> Option<Self> {
         let text = text::fold(text);

@@ -9,12 +9,14 @@ mod report;
 
 use std::time::Duration;
 
+use okonomi::analysis::Evaluation;
 use okonomi::api::{Next, Page, Reply, Sharing};
 use okonomi::{Filter, Size, Store};
 use serde_json::Value;
 
 use crate::failure::CommandResult;
 use crate::output::Output;
+use crate::shared::input::seconds;
 use crate::shared::listing::{print_lists, warn_of_names};
 
 /// A lookup or a search.
@@ -29,7 +31,12 @@ pub trait Question: Sync {
     fn ask(&self, store: &Store, page: Page, sharing: Sharing) -> okonomi::Result<Reply<Self::Next>>;
     /// What is wrong with a peer's reply, if anything.
     fn nonsense(&self, reply: &Reply<Self::Next>, page: Page) -> Option<&str>;
-    fn print_counts(&self, out: &mut Output, reply: &Reply<Self::Next>) -> CommandResult;
+    fn print_counts(
+        &self,
+        out: &mut Output,
+        reply: &Reply<Self::Next>,
+        evaluations: &[Evaluation],
+    ) -> CommandResult;
 }
 
 #[derive(Debug, clap::Args)]
@@ -71,13 +78,8 @@ impl PeerArgs {
         let found = question.ask(store, page, Sharing::default())?;
         warn_of_names(&found.names);
         out.print_with(&found, |out, found| {
-            question.print_counts(out, found)?;
+            question.print_counts(out, found, found.evaluations())?;
             print_lists(out, found, found, question.size(), page)
         })
     }
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected seconds, from 0.001 to 3600")
 }

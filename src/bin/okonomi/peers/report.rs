@@ -45,7 +45,7 @@ fn print_text<Q: Question>(
     page: Page,
 ) -> CommandResult {
     match &reply.sum {
-        Some(sum) => question.print_counts(out, sum)?,
+        Some(sum) => question.print_counts(out, sum, &reply.evaluations)?,
         None => out.text(format_args!(
             "Nothing is added up, since it cannot be told which games these stores share. That takes at most {} \
              matching games in each.",
@@ -66,7 +66,7 @@ fn print_text<Q: Question>(
         let Ok(share) = share else { continue };
         out.text(format_args!("\n== From {}", name(peer)))?;
         if reply.sum.is_none() {
-            question.print_counts(out, &share.own)?;
+            question.print_counts(out, &share.own, share.own.evaluations())?;
         }
         print_lists(out, &share.own, &share.rest, question.size(), page)?;
     }

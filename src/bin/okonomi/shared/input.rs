@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::str::FromStr;
+use std::time::Duration;
 
 use okonomi::Game;
 use okonomi::formats::Records;
@@ -63,4 +64,9 @@ pub fn read_game(path: &Path, encoding: Option<Encoding>) -> CommandResult<Game>
         note("warning", format!("{}:{}: {warning}", shown.display(), warning.line()));
     }
     Ok(game)
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected seconds, from 0.001 to 3600")
 }

@@ -6,6 +6,7 @@ use okonomi::go::Symmetry;
 use okonomi::lookup::Hit;
 use okonomi::{Filter, NodeId, Size, Store};
 
+use super::evaluation::evaluation_text;
 use super::wording::{count, name, ranked_name};
 use crate::failure::CommandResult;
 use crate::output::{Output, escape, note};
@@ -21,6 +22,9 @@ pub fn print_lists<N>(
     size: Size,
     page: Page,
 ) -> CommandResult {
+    for evaluation in found.evaluations() {
+        out.text(format_args!("\n{}", evaluation_text(evaluation, size)))?;
+    }
     for value in found.board.iter().flat_map(|board| &board.values) {
         out.text(format_args!("\n{}", value_text(value, size)))?;
     }

@@ -2,6 +2,8 @@
 
 pub mod chart;
 pub mod drawing;
+pub mod engine;
+pub mod evaluation;
 #[cfg(feature = "server")]
 pub mod http;
 pub mod input;

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use okonomi::api::{PositionRequest, play_for};
-use okonomi::go::GameNode;
+use okonomi::analysis::Situation;
+use okonomi::api::{PositionRequest, play_for, situation_for};
+use okonomi::go::{GameNode, Points, RuleSet};
 use okonomi::sgf::Encoding;
-use okonomi::{Color, Filter, NodeId, Position, Size, Store};
+use okonomi::{Color, Filter, Game, NodeId, Position, Size, Store};
 
 use super::input;
 use crate::failure::{CommandResult, Failure};
@@ -45,7 +46,9 @@ impl PositionArgs {
         let start = match (self.node, &self.board, &self.sgf) {
             (Some(_), ..) => return Ok(request),
             (_, Some(path), _) => input::read_diagram(path)?,
-            (.., Some(path)) => position_in_file(path, self.encoding, self.move_number)?,
+            (.., Some(path)) => {
+                place_in_file(&input::read_game(path, self.encoding)?, path, self.move_number)?.1
+            }
             _ => Position::new(self.size.unwrap_or_default()),
         };
         request.board = Some(play_for(filter, start, self.moves.as_deref().unwrap_or_default())?);
@@ -61,6 +64,33 @@ impl PositionArgs {
         }
     }
 
+    /// The position with its prisoners, on the terms of its game as far as none are given.
+    pub fn situation(
+        &self,
+        store: &Store,
+        filter: &Filter,
+        komi: Option<Points>,
+        rules: Option<RuleSet>,
+    ) -> CommandResult<Situation> {
+        let situation = if let Some(node) = self.node {
+            store.situation(node)?
+        } else if let Some(path) = &self.sgf {
+            let game = input::read_game(path, self.encoding)?;
+            let (node, position) = place_in_file(&game, path, self.move_number)?;
+            Situation { position, ..Situation::at(node) }
+        } else {
+            let start = self.board.as_deref().map(input::read_diagram).transpose()?;
+            let start = start.unwrap_or(Position::new(self.size.unwrap_or_default()));
+            let moves = self.moves.as_deref().unwrap_or_default();
+            situation_for(filter, start, moves, komi, rules)?
+        };
+        Ok(Situation {
+            komi: komi.unwrap_or(situation.komi),
+            rules: rules.unwrap_or(situation.rules),
+            ..situation
+        })
+    }
+
     pub fn is_given(&self) -> bool {
         self.moves.is_some() || self.board.is_some() || self.sgf.is_some() || self.node.is_some()
     }
@@ -70,15 +100,14 @@ impl PositionArgs {
     }
 }
 
-fn position_in_file(
+fn place_in_file<'a>(
+    game: &'a Game,
     path: &Path,
-    encoding: Option<Encoding>,
     number: Option<usize>,
-) -> CommandResult<Position> {
-    let game = input::read_game(path, encoding)?;
+) -> CommandResult<(GameNode<'a>, Position)> {
     let Some(number) = number else {
         let end = game.main_line().last().unwrap_or(game.root());
-        return Ok(Position { board: end.board(), to_play: end.to_play() });
+        return Ok((end, Position { board: end.board(), to_play: end.to_play() }));
     };
     let board = game.board_at_move(number).ok_or_else(|| {
         let last = game.main_line().filter(|node| node.played().is_some()).count();
@@ -87,5 +116,9 @@ fn position_in_file(
     })?;
     // No node has the board before a move that the root holds.
     let first_player = game.root().played().map_or(Color::Black, |played| played.color);
-    Ok(Position { board, to_play: game.node_at_move(number).map_or(first_player, GameNode::to_play) })
+    let node = game.node_at_move(number);
+    Ok((
+        node.unwrap_or(game.root()),
+        Position { board, to_play: node.map_or(first_player, GameNode::to_play) },
+    ))
 }
