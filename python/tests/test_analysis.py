@@ -21,7 +21,7 @@ def test_an_evaluation_shows_wherever_its_position_does(writer):
     review = store.review(game=0)
     assert ([move.points_lost for move in review.moves], review.mistakes) == ([2.5, None], [1])
 
-    batch = store.positions().take([0, 1], features=["evaluation"])
+    batch = store.positions().with_features(features=["evaluation"])[[0, 1]]
     assert batch["black_lead"].tolist() == [6.5, 4] and batch["visits"].tolist() == [50, 50]
     assert batch["best_moves"][0].nonzero()[0].tolist() == [3 * 19 + 16] and np.isnan(batch["best_moves"][1]).all()
 

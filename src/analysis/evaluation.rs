@@ -1,6 +1,6 @@
 //! An evaluation, and the value that it is stored as. FORMAT.md has the bytes.
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 
 use super::Situation;
 #[cfg(feature = "serde")]
@@ -85,6 +85,14 @@ impl Evaluation {
         self.to_play == other.to_play && self.context() == other.context()
     }
 
+    /// Those with more visits come first.
+    pub(crate) fn order(&self, other: &Self) -> Ordering {
+        other
+            .visits
+            .cmp(&self.visits)
+            .then_with(|| (self.to_play, self.context()).cmp(&(other.to_play, other.context())))
+    }
+
     /// What keeps it from being the evaluation of a board of this size, if anything.
     pub(crate) fn fault(&self, size: Size) -> Option<&'static str> {
         let scores = self.moves.iter().map(|it| (it.black_winrate, it.black_lead));
@@ -103,25 +111,24 @@ impl Evaluation {
     }
 
     /// The evaluation that a value is, turned to the position that was asked for. `None` for any other value.
-    pub(crate) fn read(position: &Position, context: &Context<'_>, value: &Value<'_>) -> Option<Self> {
+    pub(crate) fn read(size: Size, to_play: Color, context: &Context<'_>, value: &Value<'_>) -> Option<Self> {
         let mut terms = Fields(context.bytes().strip_prefix(TAG).filter(|_| context.banned().is_empty())?);
         let rules = RuleSet::from_number(terms.u8()?)?;
         let komi = f64::from(take_i24(&mut terms)?) / 100.0;
         let white_bonus = take_i24(&mut terms)?;
         let engine = str::from_utf8(terms.0).ok()?.to_owned();
 
-        let size = position.board.size();
         let turned = |&[x, y]: &[u8; 2]| Point::new(x, y).map(|point| value.symmetry.turn_point(point, size));
         let mut fields = Fields(&value.bytes);
         let (visits, black_winrate, black_lead) = take_score(&mut fields)?;
-        let mut moves = Vec::new();
+        let mut moves = Vec::with_capacity(value.bytes.len() / 20);
         while !fields.is_empty() {
             let point = turned(fields.take(2)?.first_chunk()?);
             let (visits, black_winrate, black_lead) = take_score(&mut fields)?;
             let line = fields.rows()?.iter().map(turned).collect();
             moves.push(Candidate { point, visits, black_winrate, black_lead, line });
         }
-        let to_play = position.to_play;
+
         Some(Self { engine, rules, komi, white_bonus, to_play, visits, black_winrate, black_lead, moves })
             .filter(|evaluation| evaluation.fault(size).is_none())
     }
@@ -171,7 +178,8 @@ impl Explored<'_> {
     /// Its value as an evaluation, if it is one.
     pub fn evaluation(&self) -> Option<Evaluation> {
         Evaluation::read(
-            &self.position,
+            self.position.board.size(),
+            self.position.to_play,
             &self.context,
             &Value { bytes: self.value.into(), symmetry: Symmetry::IDENTITY },
         )
@@ -181,10 +189,11 @@ impl Explored<'_> {
 impl Store {
     /// The evaluations of a position on any terms, turned as it is given, those with the most visits first.
     pub fn evaluations(&self, position: &Position) -> Result<Vec<Evaluation>> {
-        let values = self.get_all(position)?;
-        let read = values.iter().filter_map(|(context, value)| Evaluation::read(position, context, value));
-        let mut evaluations: Vec<_> = read.collect();
-        evaluations.sort_by_key(|evaluation| Reverse(evaluation.visits));
+        let mut evaluations = Vec::new();
+        self.visit_values(&position.board, &[position.to_play], |to_play, context, value| {
+            evaluations.extend(Evaluation::read(position.board.size(), to_play, &context, &value));
+        })?;
+        evaluations.sort_by(Evaluation::order);
         Ok(evaluations)
     }
 
@@ -208,7 +217,8 @@ impl Writer {
         let context = Context::new(&context);
         let mut is_better = false;
         self.update_in(&position, &context, |known| {
-            let known = known.and_then(|known| Evaluation::read(&position, &context, &known));
+            let known =
+                known.and_then(|known| Evaluation::read(board.size(), position.to_play, &context, &known));
             is_better = known.is_none_or(|known| known.visits < evaluation.visits);
             is_better.then(|| evaluation.value())
         })?;

@@ -1,6 +1,6 @@
 //! The reply to a lookup or a search: its counts, and a page of its comments and hits.
 
-use std::cmp::Reverse;
+use std::slice;
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
@@ -10,7 +10,7 @@ use super::{Names, Next, Page, Pager, RosterLine, json_len, names, roster_of};
 use crate::analysis::Evaluation;
 use crate::comments::{Comment, FoundComment};
 use crate::filter::Filter;
-use crate::go::{Board, Color, GameInfo, Pattern, Point, Position, Rank, Symmetry};
+use crate::go::{Board, Color, GameInfo, Pattern, Point, Rank, Symmetry};
 use crate::lookup::{Hit, NextMove, Query, Results, Summary, Year};
 use crate::search::{Continuation, PatternQuery};
 use crate::store::{GameId, Result, Store};
@@ -150,19 +150,16 @@ pub fn lookup(store: &Store, board: &Board, query: &Query, page: Page, roster: O
     let found = store.lookup(board, query)?;
     let mut evaluations = Vec::new();
     let mut values = Vec::new();
-    for to_play in
-        [Color::Black, Color::White].into_iter().filter(|&it| query.to_play.is_none_or(|wanted| wanted == it))
-    {
-        let position = Position { board: *board, to_play };
-        for (context, value) in store.get_all(&position)? {
-            match Evaluation::read(&position, &context, &value) {
-                _ if query.no_symmetry && value.symmetry != Symmetry::IDENTITY => {}
-                Some(evaluation) => evaluations.push(evaluation),
-                None => values.push((to_play, context, value)),
-            }
+    let turns = query.to_play.as_ref().map_or(&[Color::Black, Color::White][..], slice::from_ref);
+    store.visit_values(board, turns, |to_play, context, value| {
+        match Evaluation::read(board.size(), to_play, &context, &value) {
+            _ if query.no_symmetry && value.symmetry != Symmetry::IDENTITY => {}
+            Some(evaluation) => evaluations.push(evaluation),
+            None => values.push((to_play, context, value)),
         }
-    }
-    evaluations.sort_by_key(|evaluation| Reverse(evaluation.visits));
+    })?;
+    values.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.order(&b.1)));
+    evaluations.sort_by(Evaluation::order);
     evaluations.truncate(MAX_EVALUATIONS);
     let line = |(to_play, context, Value { bytes, symmetry })| {
         Ok(ValueLine::new(to_play, &context, &bytes, symmetry))

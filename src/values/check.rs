@@ -9,7 +9,7 @@ use crate::store::{IndexKind, IndexSums, LinkCounts, Meta, Segment, sections};
 pub(crate) fn well_formed_entry(segment: &Segment, offset: usize) -> Result<(ValueEntry<'_>, u64)> {
     let entry = segment.value_entry(offset)?;
     let position = entry.position();
-    let subject = Subject::in_context(&position, &entry.context());
+    let subject = Subject::new(&position).within(&entry.context());
     let mut again = Vec::with_capacity(entry.bytes.len());
     ValueEntry::encode(entry.key(), &subject, entry.value(), &mut again);
     let is_of_version_1 = entry.value().is_some() && !entry.has_context();

@@ -138,7 +138,7 @@ impl<'a> NewestValues<'a> {
 
 fn is_among(entry: ValueEntry<'_>, newer: &[ValueEntry<'_>]) -> bool {
     let position = entry.position();
-    let subject = Subject::in_context(&position, &entry.context());
+    let subject = Subject::new(&position).within(&entry.context());
     newer.iter().any(|newer| newer.symmetry_to(&subject).is_some())
 }
 
@@ -171,23 +171,6 @@ impl ValueLayers {
         &self.0[self.0.partition_point(|segment| !segment.is_of_values())..]
     }
 
-    /// The newest entry for a subject, which may be a deletion.
-    #[inline]
-    pub fn find(&self, subject: &Subject<'_>) -> Result<Option<(ValueEntry<'_>, Symmetry)>> {
-        let mut seeks = [Seek::default(); TOGETHER];
-        for segments in self.0.rchunks(TOGETHER) {
-            for (segment, seek) in segments.iter().zip(&mut seeks) {
-                *seek = segment.values_by_key.seek(&segment.file, subject.key)?;
-            }
-            for (segment, &seek) in segments.iter().zip(&seeks).rev() {
-                if let Some(found) = segment.value(seek, subject)? {
-                    return Ok(Some(found));
-                }
-            }
-        }
-        Ok(None)
-    }
-
     pub fn newest(&self) -> Result<NewestValues<'_>> {
         NewestValues::new(self.0.iter().map(Arc::as_ref))
     }
@@ -203,4 +186,24 @@ impl ValueLayers {
         }
         Ok(counts)
     }
+}
+
+/// The newest entry for a subject in some layers, which may be a deletion.
+#[inline]
+pub(crate) fn find_value<'a>(
+    layers: &'a [Arc<Segment>],
+    subject: &Subject<'_>,
+) -> Result<Option<(ValueEntry<'a>, Symmetry)>> {
+    let mut seeks = [Seek::default(); TOGETHER];
+    for segments in layers.rchunks(TOGETHER) {
+        for (segment, seek) in segments.iter().zip(&mut seeks) {
+            *seek = segment.values_by_key.seek(&segment.file, subject.key)?;
+        }
+        for (segment, &seek) in segments.iter().zip(&seeks).rev() {
+            if let Some(found) = segment.value(seek, subject)? {
+                return Ok(Some(found));
+            }
+        }
+    }
+    Ok(None)
 }

@@ -68,7 +68,8 @@ impl Writer {
                 };
                 // Two evaluations are no conflict, whatever the caller says of other values.
                 if let Some((ours, own)) =
-                    Evaluation::read(&theirs.position, &theirs.context, &ours).zip(theirs.evaluation())
+                    Evaluation::read(size, theirs.position.to_play, &theirs.context, &ours)
+                        .zip(theirs.evaluation())
                 {
                     let is_better = own.visits > ours.visits;
                     report.values_changed += u64::from(is_better);

@@ -27,21 +27,25 @@ impl<'a> Subject<'a> {
     /// A position in the empty context.
     #[inline]
     pub fn new(position: &'a Position) -> Self {
-        let target = Target::new(&position.board);
-        let key = if position.to_play == Color::White { !target.key() } else { target.key() };
-        Self { key, target, to_play: position.to_play, bytes: &[], banned: None }
+        Self::of(Target::new(&position.board), position.to_play)
     }
 
-    /// The context must [fit](Context::require_fit).
-    pub fn in_context(position: &'a Position, context: &Context<'a>) -> Self {
-        let mut subject = Self::new(position);
+    #[inline]
+    pub fn of(target: Target<'a>, to_play: Color) -> Self {
+        let key = if to_play == Color::White { !target.key() } else { target.key() };
+        Self { key, target, to_play, bytes: &[], banned: None }
+    }
+
+    /// The same position in a context, which must [fit](Context::require_fit).
+    pub fn within(&self, context: &Context<'a>) -> Self {
+        let mut subject = Self::of(self.target, self.to_play);
         if !context.bytes().is_empty() {
             subject.bytes = context.bytes();
             subject.key ^=
                 mix((subject.bytes.len() as u64) << 32 | u64::from(crc32fast::hash(subject.bytes)));
         }
         if !context.banned().is_empty() {
-            let mut banned = Board::new(position.board.size());
+            let mut banned = Board::new(self.target.board.size());
             context.banned().iter().for_each(|point| banned.set_cell(point, Color::Black.cell()));
             subject.key ^= mix(banned.key());
             subject.banned = Some(banned);

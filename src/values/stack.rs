@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use super::{Memtable, Subject, Value, ValueLayers, ValueSupply};
+use super::{Memtable, Subject, Value, ValueLayers, ValueSupply, find_value};
 use crate::engine::next_to_combine;
 use crate::store::{MAX_ROWS, Result, Segment, Settings, SharedFolder};
 
@@ -28,7 +28,7 @@ impl Stack {
         // A value leaves the memtable only after a layer has it, so this order cannot miss one.
         match self.memtable.get(subject) {
             Some(known) => Ok(known),
-            None => Ok(self.read().find(subject)?.and_then(Value::of).map(Value::into_owned)),
+            None => Ok(find_value(&self.read().0, subject)?.and_then(Value::of).map(Value::into_owned)),
         }
     }
 

@@ -1,12 +1,12 @@
 //! The values of explored positions, and the contexts that set them apart.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 
-use super::{Subject, ValueEntry};
+use super::{Subject, ValueEntry, find_value};
 use crate::engine::flatten_result;
 use crate::filter::{Condition, Filter};
-use crate::go::{Point, PointSet, Position, Size, Symmetry, Target};
+use crate::go::{Board, Color, Point, PointSet, Position, Size, Symmetry, Target};
 use crate::store::{Error, ErrorKind, Result, Store, cached};
 
 /// What a value depends on besides its position: a few bytes, such as a network's name, the komi and the rules, and
@@ -71,6 +71,10 @@ impl<'a> Context<'a> {
     /// The context that goes with a position of this size when the position is turned.
     pub fn turned(&self, symmetry: Symmetry, size: Size) -> Self {
         Self::new(self.bytes).banning(self.banned.iter().map(|point| symmetry.turn_point(point, size)))
+    }
+
+    pub(crate) fn order(&self, other: &Self) -> Ordering {
+        self.bytes.cmp(other.bytes).then_with(|| self.banned.iter().cmp(other.banned.iter()))
     }
 
     /// Refuses a context that no position of this size can have.
@@ -155,31 +159,59 @@ impl Store {
     /// The newest value of a position in a [`Context`].
     pub fn get_in(&self, position: &Position, context: &Context<'_>) -> Result<Option<Value<'_>>> {
         context.require_fit(position.board.size())?;
-        self.value(&Subject::in_context(position, context))
+        self.value(&Subject::new(position).within(context))
     }
 
     /// The newest value of a position in each context that has one, in order of context.
     pub fn get_all(&self, position: &Position) -> Result<Vec<(Context<'_>, Value<'_>)>> {
-        if self.0.values.0.is_empty() {
-            return Ok(Vec::new());
+        let mut values = Vec::new();
+        self.visit_values(&position.board, &[position.to_play], |_, context, value| {
+            values.push((context, value))
+        })?;
+        values.sort_by(|(a, _), (b, _)| a.order(b));
+        Ok(values)
+    }
+
+    /// The same in no order, for a board with each of some players to move.
+    pub(crate) fn visit_values<'a>(
+        &'a self,
+        board: &Board,
+        turns: &[Color],
+        mut visit: impl FnMut(Color, Context<'a>, Value<'a>),
+    ) -> Result<()> {
+        let layers = &self.0.values.0[..];
+        if layers.is_empty() {
+            return Ok(());
         }
-        let target = Target::new(&position.board);
-        let key = Subject::new(position).key;
-        // Bans that the board's own symmetry makes equal are one context, which goes by the least of them.
-        let mut contexts = BTreeMap::from([((&[][..], Vec::new()), Context::EMPTY)]);
-        for layer in &self.0.values.0 {
-            for entry in layer.entries_in_contexts(key)? {
-                let board = entry.position().board;
-                let turned = target
-                    .exact_symmetries_from(&board)
-                    .map(|turn| entry.context().turned(turn, board.size()));
-                let named =
-                    turned.map(|context| ((context.bytes, Vec::from_iter(context.banned.iter())), context));
-                contexts.extend(named.min_by(|a, b| a.0.cmp(&b.0)));
+        let target = Target::new(board);
+        let mut has_plain = false;
+        for layer in layers {
+            has_plain |= layer.value_counts()?.without_context > 0;
+        }
+        for &to_play in turns {
+            let plain = Subject::of(target, to_play);
+            if has_plain && let Some(value) = self.value(&plain)? {
+                visit(to_play, Context::EMPTY, value);
+            }
+            for (age, layer) in layers.iter().enumerate() {
+                for entry in layer.entries_in_contexts(plain.key)? {
+                    let Some(put) = Explored::of(entry).filter(|put| put.position.to_play == to_play) else {
+                        continue;
+                    };
+                    // Bans that the board's own symmetry makes equal are one context, which goes by the least of them.
+                    let turns = target.exact_symmetries_from(&put.position.board);
+                    let turned = turns.map(|turn| (put.context.turned(turn, board.size()), turn));
+                    let Some((context, symmetry)) = turned.min_by(|(a, _), (b, _)| a.order(b)) else {
+                        continue;
+                    };
+                    let newer = &layers[age + 1..];
+                    if newer.is_empty() || find_value(newer, &plain.within(&context))?.is_none() {
+                        visit(to_play, context, Value { bytes: put.value.into(), symmetry });
+                    }
+                }
             }
         }
-        let found = |context| Ok(self.get_in(position, &context)?.map(|value| (context, value)));
-        contexts.into_values().filter_map(|context| found(context).transpose()).collect()
+        Ok(())
     }
 
     /// Every explored position of every context, in no useful order.
@@ -203,6 +235,6 @@ impl Store {
 
     #[inline]
     fn value(&self, subject: &Subject<'_>) -> Result<Option<Value<'_>>> {
-        Ok(self.0.values.find(subject)?.and_then(Value::of))
+        Ok(find_value(&self.0.values.0, subject)?.and_then(Value::of))
     }
 }

@@ -184,7 +184,7 @@ impl Writer {
 
 fn subject<'a>(position: &'a Position, context: &Context<'a>) -> Result<Subject<'a>> {
     context.require_fit(position.board.size())?;
-    Ok(Subject::in_context(position, context))
+    Ok(Subject::new(position).within(context))
 }
 
 thread_local! {
