@@ -26,7 +26,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for katrain in [&packed[..], input] {
         let mut game = Game::new(Size::STANDARD);
         let katrain = BASE64_STANDARD.encode(katrain);
-        for (name, value) in [("KT", "a"), ("KT", "b"), ("KT", &katrain), ("LZ", &text), ("SBKV", &text), ("SBKS", &text)] {
+        for (name, value) in
+            [("KT", "a"), ("KT", "b"), ("KT", &katrain), ("LZ", &text), ("SBKV", &text), ("SBKS", &text)]
+        {
             game.add_property(NodeIndex::ROOT, name, value).unwrap();
         }
         for evaluation in internals::evaluations_in(&game, input) {

@@ -37,7 +37,7 @@ impl Sampler {
                 "legal" => sampler.legal_moves(true),
                 "policy" => sampler.policy(true),
                 "evaluation" => sampler.evaluation(true),
-"facts" => sampler.facts(true),
+                "facts" => sampler.facts(true),
                 "data" => sampler.data(true),
                 _ => {
                     return Err(Failure::invalid(format!(

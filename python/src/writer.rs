@@ -269,7 +269,8 @@ impl Writer {
     }
 
     fn put_evaluation(&self, py: Python<'_>, board: Board, evaluation: &str) -> Result<bool> {
-        let evaluation = serde_json::from_str(evaluation).map_err(|error| Failure::invalid(format_args!("the evaluation: {error}")))?;
+        let evaluation = serde_json::from_str(evaluation)
+            .map_err(|error| Failure::invalid(format_args!("the evaluation: {error}")))?;
         self.work(py, |writer| Ok(writer.put_evaluation(&board.0.board, &evaluation)?))
     }
 

@@ -60,7 +60,7 @@ fn replies_in_any_order_reach_their_positions_and_nothing_is_asked_twice() {
     assert_eq!(found["values"], json!([]));
     let text = room.text("lookup s --size 9 --moves 'C7 G4'");
     assert!(
-        text.contains("B J1          0           -           - |    101   B 50.0%    B+2.0  J1 pass\n"),
+        text.contains("B J1          0           -           - |*   101   B 50.0%    B+2.0  J1 pass\n"),
         "{text}"
     );
 }

@@ -31,7 +31,7 @@ def as_pattern(shown):
 
 
 class ManualTest(unittest.TestCase):
-    def follow(self, page, games, shows_these_games=True):
+    def follow(self, page, games, shows_these_games=True, more_files=None):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (folder / "examples").symlink_to(ROOT / "examples")
         # The files that the pages ask their readers to bring.
@@ -40,6 +40,8 @@ class ManualTest(unittest.TestCase):
         (folder / "mine.sgf").symlink_to(ROOT / "examples/games/gnugo-01-19x19.sgf")
         (folder / "bin").mkdir()
         (folder / "bin/okonomi").symlink_to(Path(BINARY).resolve())
+        for name, path in (more_files or {}).items():
+            (folder / name).symlink_to(path)
         environment = os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
 
         commands = list(commands_of(page))
@@ -62,6 +64,18 @@ class ManualTest(unittest.TestCase):
     def test_pages_on_the_sample_games(self):
         for page in PAGES:
             self.follow(page, ROOT / "examples/games")
+
+    @unittest.skipUnless("KATAGO" in os.environ, "needs KataGo")
+    def test_the_page_on_analysis(self):
+        """KataGo's figures differ from run to run."""
+        config = Path(self.enterContext(tempfile.TemporaryDirectory())) / "config"
+        config.write_text((ROOT / "docs/analysis.md").read_text(encoding="utf-8").split("```")[1].removeprefix("text"))
+        files = {
+            "bin/katago": os.environ["KATAGO"],
+            "network.bin.gz": os.environ["KATAGO_NETWORK"],
+            "analysis.cfg": config,
+        }
+        self.follow("analysis", ROOT / "examples/games", shows_these_games=False, more_files=files)
 
     def test_the_study_page(self):
         """Its output is that of the professional games, which OKONOMI_GAMES may name."""

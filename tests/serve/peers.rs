@@ -269,7 +269,7 @@ fn peers_share_evaluations_and_the_one_with_more_visits_is_shown() {
     assert_eq!(column(found, "peer"), json!([server.url, null]));
     assert_eq!((column(found, "visits"), &found[0]["moves"][0]["point"]), (json!([20, 0]), &json!("hi")));
     assert!(
-        String::from_utf8(sites[0].run(&ask).stdout).unwrap().contains("|     20   B 50.0%        -  H1")
+        String::from_utf8(sites[0].run(&ask).stdout).unwrap().contains("|*    20   B 50.0%        -  H1")
     );
 
     let off_board = server.get("/v1/lookup?size=9&moves=D7").json().to_string().replace("\"hi\"", "\"yy\"");

@@ -35,7 +35,7 @@ impl Args {
         for line in api::explored(&store, &filter).take(self.limit.unwrap_or(usize::MAX)) {
             out.print_with(&line?, |out, ExploredLine { board, value, evaluation, .. }| {
                 out.text(draw(board, &Lettering::default(), None))?;
-                let text = evaluation.as_ref().map(|evaluation| evaluation_text(evaluation, board.size()));
+                let text = evaluation.as_ref().map(evaluation_text);
                 out.text(format_args!("{}\n", text.unwrap_or_else(|| value_text(value, board.size()))))
             })?;
         }

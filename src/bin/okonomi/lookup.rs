@@ -114,13 +114,16 @@ impl Question for Lookup {
         let mut rows = Vec::new();
         let mut candidates = self.candidates(evaluations);
         let engine = if candidates.is_empty() { "" } else { CANDIDATE_HEADING };
+        let best = candidates.first().map(|&(played, _)| played);
         let shown = &moves[..moves.len().min(LETTERS.len())];
         let mut row = |played: Move, candidate: Option<Candidate>| {
             let letter = played.point.and_then(|point| letters.assign(point)).unwrap_or(' ');
             let next = moves.iter().map(|dated| dated.next).find(|next| next.played == played);
             let [sides, player] = result_columns(next.map(|it| it.results).unwrap_or_default());
             let width = player_heading(*results).len();
-            let engine = candidate.map(|it| candidate_columns(&it, self.size())).unwrap_or_default();
+            let engine = candidate
+                .map(|it| candidate_columns(&it, best == Some(played), self.size()))
+                .unwrap_or_default();
             let games = next.map_or(0, |it| it.games);
             rows.push(format!("{letter}  {:<6} {games:>8} {sides}{player:width$}{engine}", name(played)));
         };

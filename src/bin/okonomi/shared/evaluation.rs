@@ -10,10 +10,11 @@ use crate::output::escape;
 pub const CANDIDATE_HEADING: &str = " | visits  win rate     lead  line";
 
 /// The columns under [`CANDIDATE_HEADING`].
-pub fn candidate_columns(candidate: &Candidate, size: Size) -> String {
+pub fn candidate_columns(candidate: &Candidate, is_best: bool, size: Size) -> String {
     let Candidate { visits, black_winrate, black_lead, .. } = candidate;
     let side = format!("B {:.1}%", 100.0 * black_winrate);
-    format!(" | {visits:>6} {side:>9} {:>8}  {}", lead(*black_lead), points(&candidate.line, size))
+    let star = if is_best { '*' } else { ' ' };
+    format!(" |{star}{visits:>6} {side:>9} {:>8}  {}", lead(*black_lead), points(&candidate.line, size))
 }
 
 /// `B+2.5`, or `-` if it is not known.
@@ -28,8 +29,8 @@ pub fn points(points: &[Option<Point>], size: Size) -> String {
 }
 
 /// A line on who made it and on what terms, and a line on what it says.
-pub fn evaluation_text(evaluation: &Evaluation, size: Size) -> String {
-    let Evaluation { engine, rules, komi, white_bonus, to_play, visits, black_winrate, black_lead, moves } =
+pub fn evaluation_text(evaluation: &Evaluation) -> String {
+    let Evaluation { engine, rules, komi, white_bonus, to_play, visits, black_winrate, black_lead, .. } =
         evaluation;
     let mut text = format!("Evaluation by {}: {to_play} to play, {rules} rules, komi {komi}", escape(engine));
     if *white_bonus != 0 {
@@ -41,9 +42,6 @@ pub fn evaluation_text(evaluation: &Evaluation, size: Size) -> String {
     text += &format!("\n  Black wins {:.1}%", 100.0 * black_winrate);
     if black_lead.is_some() {
         text += &format!(", lead {}", lead(*black_lead));
-    }
-    if !moves.is_empty() {
-        text += &format!("; best moves {}", points(&Vec::from_iter(moves.iter().map(|it| it.point)), size));
     }
     text
 }

@@ -23,7 +23,7 @@ pub fn print_lists<N>(
     page: Page,
 ) -> CommandResult {
     for evaluation in found.evaluations() {
-        out.text(format_args!("\n{}", evaluation_text(evaluation, size)))?;
+        out.text(format_args!("\n{}", evaluation_text(evaluation)))?;
     }
     for value in found.board.iter().flat_map(|board| &board.values) {
         out.text(format_args!("\n{}", value_text(value, size)))?;
