@@ -1,58 +1,23 @@
-//! Filling a store with evaluations, from an engine or from the records.
+//! Asking KataGo about what a store lacks.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::Path;
 use std::process::Command;
-use std::thread;
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
-
 use super::katago::{Heading, query, read_reply};
+use super::ledger::{AnalysisReport, Ledger, Place};
 use super::process::{MOMENT, Process};
-use super::saved::saved;
-use super::{Evaluation, Situation, main_stages, stages};
-use crate::engine::{StorageErrorKind, require_wanted};
+use super::{Situation, main_stages};
+use crate::engine::require_wanted;
 use crate::filter::Filter;
 use crate::games::Sort;
-use crate::go::{Board, Position};
-use crate::store::{Cancel, Error, GameId, Options, Result, Store, Writer};
+use crate::go::Position;
+use crate::store::{Result, Store};
 
 /// How many queries the engine has at a time, which is more than any has threads.
 const WINDOW: usize = 512;
-const COMMIT_EVERY: Duration = Duration::from_secs(2);
-/// With this many evaluations that cannot be committed, the work waits for the other writer.
-const MAX_WAITING: usize = 100_000;
-
-/// What an analysis has done.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct AnalysisReport {
-    /// The positions that it came to. For an engine, one that several games share counts once.
-    pub positions: u64,
-    /// Those that it has got an evaluation for.
-    pub analysed: u64,
-    /// Those that the store had one for, with as many visits.
-    pub known: u64,
-    /// The others, by game and cause.
-    pub refused: Vec<Refusal>,
-}
-
-/// Positions that could not be analysed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Refusal {
-    /// Their game, if they are of one.
-    pub game: Option<GameId>,
-    /// The number of moves before each, in order.
-    pub moves: Vec<u32>,
-    /// What the engine said, or what is wrong with the record.
-    pub cause: String,
-}
-
-/// A position's game, and the number of moves before it.
-type Place = (Option<GameId>, u32);
 
 /// KataGo's analysis engine, running. Dropping it ends the engine.
 ///
@@ -196,98 +161,4 @@ fn likeness(situation: &Situation) -> impl Hash + Eq + use<> {
     let mut filled = board;
     board.ko().into_iter().for_each(|ko| filled.set_cell(ko, to_play.cell()));
     (board.key(), filled.key(), to_play, situation.rules, situation.komi, situation.white_bonus())
-}
-
-impl Store {
-    /// Stores the analysis that KaTrain, Lizzie and Sabaki have saved in the records of the games that a filter keeps, each
-    /// under the name of its program. It commits as an [`Analyser`] does.
-    pub fn take_saved_analysis(&self, filter: &Filter) -> Result<AnalysisReport> {
-        Ledger::keep(self, |ledger| {
-            for entry in self.games(filter, Sort::Id) {
-                let entry = entry?;
-                for id in [entry.id].into_iter().chain(entry.copies.into_iter().filter(|_| !filter.records)) {
-                    let game = self.game(id)?;
-                    let nodes = if filter.main_line { game.main_line().count() } else { usize::MAX };
-                    for stage in stages(&game).take(nodes) {
-                        for found in saved(stage.node, &stage.after) {
-                            require_wanted()?;
-                            ledger.report.positions += 1;
-                            ledger.add(&stage.after, (Some(id), stage.move_number), found);
-                            ledger.commit_if_due()?;
-                        }
-                    }
-                    require_wanted()?;
-                }
-            }
-            Ok(())
-        })
-    }
-}
-
-/// What has been found, on its way into a store.
-struct Ledger {
-    store: Store,
-    report: AnalysisReport,
-    waiting: Vec<(Board, Evaluation)>,
-    refused: BTreeMap<(Option<GameId>, String), Vec<u32>>,
-    last_try: Instant,
-}
-
-impl Ledger {
-    /// Runs some work, and commits what it has found even if it fails.
-    fn keep(store: &Store, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<AnalysisReport> {
-        let (report, waiting, refused) = Default::default();
-        let mut ledger = Self { store: store.refresh()?, report, waiting, refused, last_try: Instant::now() };
-        let outcome = work(&mut ledger);
-        outcome.and(ledger.commit_down_to(0))?;
-        let refusals = ledger.refused.into_iter().map(|((game, cause), mut moves)| {
-            moves.sort_unstable();
-            Refusal { game, moves, cause }
-        });
-        Ok(AnalysisReport { refused: refusals.collect(), ..ledger.report })
-    }
-
-    fn add(&mut self, situation: &Situation, (game, moves): Place, found: Result<Evaluation, String>) {
-        match found {
-            Ok(evaluation) => self.waiting.push((situation.position.board, evaluation)),
-            Err(cause) => self.refused.entry((game, cause)).or_default().push(moves),
-        }
-    }
-
-    fn commit_if_due(&mut self) -> Result<()> {
-        let is_due = self.last_try.elapsed() >= COMMIT_EVERY || self.waiting.len() > MAX_WAITING;
-        if is_due { self.commit_down_to(MAX_WAITING) } else { Ok(()) }
-    }
-
-    /// Commits, unless another writer has the lock and at most this many evaluations wait.
-    fn commit_down_to(&mut self, most: usize) -> Result<()> {
-        self.last_try = Instant::now();
-        // The switch that stops the work must not stop the saving of it.
-        while let Err(error) = Cancel::new().during(|| self.commit()) {
-            match error {
-                Error::Storage(fault) if fault.kind() == StorageErrorKind::Locked => {}
-                error => return Err(error),
-            }
-            if self.waiting.len() <= most {
-                break;
-            }
-            require_wanted()?;
-            thread::sleep(MOMENT);
-        }
-        Ok(())
-    }
-
-    fn commit(&mut self) -> Result<()> {
-        if self.waiting.is_empty() {
-            return Ok(());
-        }
-        let writer = Writer::open(&self.store.0.folder, Options::new().create(false))?;
-        for (board, evaluation) in self.waiting.drain(..) {
-            let is_new = writer.put_evaluation(&board, &evaluation)?;
-            *if is_new { &mut self.report.analysed } else { &mut self.report.known } += 1;
-        }
-        writer.commit()?;
-        self.store = self.store.refresh()?;
-        Ok(())
-    }
 }

@@ -15,7 +15,7 @@ pub(crate) use situation::*;
 #[cfg(feature = "engines")]
 mod analyser;
 #[cfg(feature = "engines")]
-mod book;
+mod ledger;
 
 #[cfg(feature = "engines")]
 mod gtp;
@@ -28,6 +28,7 @@ pub(crate) mod saved;
 
 #[cfg(feature = "engines")]
 pub use self::{
-    analyser::{Analyser, AnalysisReport, Refusal},
+    analyser::Analyser,
     gtp::GtpEngine,
+    ledger::{AnalysisReport, Refusal},
 };

@@ -8,8 +8,13 @@ use flate2::read::GzDecoder;
 use serde::Deserialize;
 
 use super::katago::{Info, evaluation, vertex};
-use super::{Evaluation, Situation};
+use super::ledger::{AnalysisReport, Ledger};
+use super::{Evaluation, Situation, stages};
+use crate::engine::require_wanted;
+use crate::filter::Filter;
+use crate::games::Sort;
 use crate::go::{Color, GameNode};
+use crate::store::{Result, Store};
 
 /// The most bytes that are read of one analysis, after unpacking. One of every move on a board has about 250,000.
 const MAX_BYTES: usize = 2 << 20;
@@ -25,6 +30,32 @@ const READERS: [(&str, &str, Reader); 4] = [
     ("LZOP", "Lizzie", lizzie),
     ("SBKV", "Sabaki", sabaki),
 ];
+
+impl Store {
+    /// Stores the analysis that KaTrain, Lizzie and Sabaki have saved in the records of the games that a filter keeps, each
+    /// under the name of its program. It commits as an [`Analyser`](super::Analyser) does.
+    pub fn take_saved_analysis(&self, filter: &Filter) -> Result<AnalysisReport> {
+        Ledger::keep(self, |ledger| {
+            for entry in self.games(filter, Sort::Id) {
+                let entry = entry?;
+                for id in [entry.id].into_iter().chain(entry.copies.into_iter().filter(|_| !filter.records)) {
+                    let game = self.game(id)?;
+                    let nodes = if filter.main_line { game.main_line().count() } else { usize::MAX };
+                    for stage in stages(&game).take(nodes) {
+                        for found in saved(stage.node, &stage.after) {
+                            require_wanted()?;
+                            ledger.report.positions += 1;
+                            ledger.add(&stage.after, (Some(id), stage.move_number), found);
+                            ledger.commit_if_due()?;
+                        }
+                    }
+                    require_wanted()?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
 
 /// Each evaluation of the situation after a node's move, or why it cannot be had.
 pub(crate) fn saved(

@@ -1,6 +1,6 @@
 //! What a store has to say of a position in a game under way: the moves to play, and the report for a GUI.
 
-use super::{Candidate, Situation};
+use crate::analysis::{Candidate, Situation};
 use crate::filter::Filter;
 use crate::go::{Color, Move, Points, mix};
 use crate::lookup::{NextMove, Query};

@@ -1,17 +1,21 @@
 //! A store as an engine that speaks the Go Text Protocol.
 
+mod book;
+mod controller;
+mod second;
+
 use std::io::{Read, Write};
 use std::process::Command;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use self::book::Book;
+use self::controller::{Answer, Controller, Failure};
+use self::second::Second;
 use super::Situation;
-use super::book::Book;
 use super::katago::vertex;
-use super::process::{MOMENT, Process, lines_of};
 use crate::filter::Filter;
 use crate::go::{Color, Move, Points, Position, Size, Symmetry};
-use crate::store::{Error, ErrorKind, Result, Store};
+use crate::store::{Result, Store};
 
 /// Sabaki would take a plain `analyze` for Leela Zero's, so that is not among them.
 const COMMANDS: &str = "protocol_version name version known_command list_commands quit boardsize rectangular_boardsize \
@@ -24,33 +28,12 @@ const VERSION: &str = concat!("0.17.okonomi-", env!("CARGO_PKG_VERSION"));
 /// The most moves in a game.
 const MAX_MOVES: usize = 10_000;
 
-/// Why a command has no answer: the reason for the controller, or a failure that ends the session.
-enum Failure {
-    Refused(String),
-    Fatal(Error),
-}
-
-impl From<&str> for Failure {
-    fn from(reason: &str) -> Self {
-        Self::Refused(reason.to_owned())
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Fatal(error)
-    }
-}
-
-type Answer<T = String> = std::result::Result<T, Failure>;
-
 /// Plays and shows what a store has, for a GUI or a match program. `docs/analysis.md` lists the commands.
 #[derive(Debug)]
 pub struct GtpEngine {
     book: Book,
     /// It is told of every change to the board, so it can take over at any move.
-    second: Option<Process>,
-    second_commands: Vec<String>,
+    second: Option<Second>,
     /// Only what the controller has said.
     komi: Option<Points>,
     /// The situations of the game so far, of which there is at least one.
@@ -61,13 +44,7 @@ impl GtpEngine {
     /// An engine that plays the commonest move of the games that a filter keeps, and out of book passes.
     pub fn new(store: Store, filter: Filter) -> Self {
         let book = Book { store, filter, seed: None };
-        Self {
-            book,
-            second: None,
-            second_commands: Vec::new(),
-            komi: None,
-            line: vec![start(Position::default())],
-        }
+        Self { book, second: None, komi: None, line: vec![start(Position::default())] }
     }
 
     /// Has it draw each move by how often that was played. The same seed gives the same moves.
@@ -76,13 +53,9 @@ impl GtpEngine {
         self
     }
 
-    /// Starts another GTP engine to hand over to out of book, which has this long to show a sign of life.
+    /// Starts another GTP engine to hand over to out of book, which has this long for any answer that takes no search.
     pub fn second_engine(mut self, command: Command, timeout: Duration) -> Result<Self> {
-        let mut second = Process::start(command)?;
-        let first =
-            second.greet("list_commands", timeout, |line| Some(line.strip_prefix('=')?.trim().to_owned()))?;
-        self.second_commands = rest_of_reply(&mut second, first)?.lines().map(str::to_owned).collect();
-        self.second = Some(second);
+        self.second = Some(Second::start(command, timeout)?);
         // Engines differ in the board that they start with.
         match self.obey("boardsize", &["19"]) {
             Err(Failure::Fatal(error)) => Err(error),
@@ -92,9 +65,8 @@ impl GtpEngine {
 
     /// Answers commands until `quit` or the end of the input. It fails if the store, the second engine or the output does.
     pub fn serve(mut self, input: impl Read + Send + 'static, mut output: impl Write) -> Result<()> {
-        let mut controller =
-            Controller { lines: lines_of(input).map_err(broken)?, next: None, output: &mut output };
-        while let Some(line) = controller.next.take().or_else(|| controller.lines.recv().ok()) {
+        let mut controller = Controller::new(input, &mut output)?;
+        while let Some(line) = controller.line() {
             let line =
                 line.split('#').next().unwrap_or_default().replace(|c: char| c.is_control() && c != '\t', "");
             let words: Vec<&str> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
@@ -133,7 +105,7 @@ impl GtpEngine {
     }
 
     fn second_knows(&self, command: &str) -> bool {
-        self.second_commands.iter().any(|known| known == command)
+        self.second.as_ref().is_some_and(|second| second.knows(command))
     }
 
     fn now(&self) -> Situation {
@@ -266,8 +238,9 @@ impl GtpEngine {
         let plays = name.contains("genmove");
         let report = self.book.report(&now, self.komi, name.starts_with("kata"))?;
         let is_known = if plays { !self.book.moves(&now, &self.line)?.is_empty() } else { report.is_some() };
-        if !is_known && self.second_knows(name) {
-            let played = self.relay(id, &format!("{name} {color} {}", rest.join(" ")), plays, controller)?;
+        if let Some(second) = self.second.as_mut().filter(|second| !is_known && second.knows(name)) {
+            let played =
+                second.relay(id, &format!("{name} {color} {}", rest.join(" ")), plays, controller)?;
             return played.map_or(Ok(()), |name| self.follow(color, &name));
         }
         let last = if plays { Some(format!("play {}", self.generate(color)?)) } else { None };
@@ -283,47 +256,9 @@ impl GtpEngine {
         }
     }
 
-    /// Passes on the second engine's reports until it has played, or else until the controller speaks. Gives what it played.
-    fn relay(
-        &mut self,
-        id: &str,
-        command: &str,
-        plays: bool,
-        controller: &mut Controller<'_>,
-    ) -> Answer<Option<String>> {
-        let Some(second) = &mut self.second else { return Ok(None) };
-        second.send(command);
-        let first = start_of_reply(second)?;
-        controller.say(&format!("={id} {first}"))?;
-        let mut played = None;
-        let mut is_stopped = false;
-        loop {
-            match second.receive(MOMENT)? {
-                Some(line) if line.is_empty() => break,
-                Some(line) => {
-                    played = line.strip_prefix("play ").map(str::to_owned).or(played);
-                    controller.say(&line)?;
-                }
-                None => {}
-            }
-            if !plays && !is_stopped && controller.speaks_within(Duration::ZERO) {
-                second.send("protocol_version");
-                is_stopped = true;
-            }
-        }
-        if is_stopped {
-            let first = start_of_reply(second)?;
-            rest_of_reply(second, first)?;
-        }
-        Ok(played)
-    }
-
     /// Gives a command to the second engine, if there is one, and waits for its answer.
     fn tell(&mut self, command: &str) -> Answer {
-        let Some(second) = &mut self.second else { return Ok(String::new()) };
-        second.send(command);
-        let first = start_of_reply(second)?;
-        Ok(rest_of_reply(second, first)?)
+        self.second.as_mut().map_or(Ok(String::new()), |second| second.ask(command))
     }
 }
 
@@ -333,55 +268,4 @@ fn start(position: Position) -> Situation {
 
 fn parse<T: std::str::FromStr>(word: &str) -> Answer<T> {
     word.parse().map_err(|_| "syntax error".into())
-}
-
-/// The first line of an engine's reply, without its sign. A refusal is read whole.
-fn start_of_reply(engine: &mut Process) -> Answer {
-    loop {
-        let line = engine.receive(MOMENT)?.unwrap_or_default();
-        match line.split_at_checked(1) {
-            Some(("=", first)) => return Ok(first.trim().to_owned()),
-            Some(("?", first)) => {
-                return Err(Failure::Refused(rest_of_reply(engine, first.trim().to_owned())?));
-            }
-            _ => {}
-        }
-    }
-}
-
-/// Adds the lines up to the empty one, as far as 64 KiB.
-fn rest_of_reply(engine: &mut Process, mut text: String) -> Result<String> {
-    loop {
-        match engine.receive(MOMENT)? {
-            Some(line) if line.is_empty() => return Ok(text),
-            Some(line) if text.len() + line.len() < 1 << 16 => text = text + "\n" + &line,
-            _ => {}
-        }
-    }
-}
-
-/// The GUI or the match program.
-struct Controller<'a> {
-    lines: Receiver<String>,
-    /// A line that has ended an analysis, and has not been obeyed yet.
-    next: Option<String>,
-    output: &'a mut dyn Write,
-}
-
-impl Controller<'_> {
-    fn say(&mut self, line: &str) -> Result<()> {
-        writeln!(self.output, "{line}").and_then(|()| self.output.flush()).map_err(broken)
-    }
-
-    /// Whether it sends a line or leaves.
-    fn speaks_within(&mut self, wait: Duration) -> bool {
-        let heard = self.lines.recv_timeout(wait);
-        let is_silent = heard == Err(RecvTimeoutError::Timeout);
-        self.next = heard.ok();
-        !is_silent
-    }
-}
-
-fn broken(error: std::io::Error) -> Error {
-    Error::invalid(ErrorKind::Engine, format_args!("cannot speak to the controller: {error}"))
 }
