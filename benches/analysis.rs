@@ -79,7 +79,7 @@ fn katago(c: &mut Criterion, scratch: &Path, engine: &str, moves: &[Move]) {
     };
     let analyse = |store: &Store, script: String| {
         let mut analyser = Analyser::start(shell(script), Duration::from_secs(60)).unwrap();
-        analyser.analyse_games(store, &Filter::new(), VISITS, |_, _| {}).unwrap().analysed
+        analyser.analyse_games(store, &Filter::new(), VISITS, |_| {}).unwrap().analysed
     };
     let (store, _folder) = new_store();
     let positions = analyse(&store, format!("tee same | {engine}"));

@@ -53,7 +53,11 @@ fn lead(room: &Room, position: &str) -> f64 {
 fn the_point_of_view_is_blacks_whatever_the_configuration_and_each_komi_has_its_own() {
     for view in ["BLACK", "WHITE", "SIDETOMOVE"] {
         let room = room_with("(;SZ[9]KM[20];B[ee])(;SZ[9]KM[-20];B[ee])");
-        let engine = engine(&room, "analysis", &format!("reportAnalysisWinratesAs = {view}"));
+        let engine = engine(
+            &room,
+            "analysis",
+            &format!("reportAnalysisWinratesAs = {view}\nmaxPlayouts = 3\nmaxTime = 0"),
+        );
         assert_has(&room.json(&format!("analyse s --all --visits 8 {engine}")), json!({"analysed": 4}));
         for moves in ["", "E5"] {
             let found = room.json(&format!("lookup s --size 9 --moves '{moves}'"));

@@ -2,19 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
+use std::iter::once;
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::katago::{Heading, query, read_reply};
-use super::ledger::{AnalysisReport, Ledger, Place};
+use super::ledger::{AnalysisReport, Ledger, Place, Progress};
 use super::process::{MOMENT, Process};
 use super::{Situation, main_stages};
 use crate::engine::require_wanted;
 use crate::filter::Filter;
 use crate::games::Sort;
-use crate::go::Position;
-use crate::store::{Result, Store};
+use crate::go::{Game, Position};
+use crate::store::{GameId, Result, Store};
 
 /// How many queries the engine has at a time, which is more than any has threads.
 const WINDOW: usize = 512;
@@ -22,7 +23,7 @@ const WINDOW: usize = 512;
 /// KataGo's analysis engine, running. Dropping it ends the engine.
 ///
 /// Its calls commit every two seconds and when they end, for whatever reason, and take the writer's lock only for that.
-/// While another writer has the lock they go on, and at the end they wait for it.
+/// They ask only about what the store lacks from this network at so many visits.
 #[derive(Debug)]
 pub struct Analyser {
     process: Process,
@@ -42,60 +43,98 @@ impl Analyser {
         let file = Path::new(model.unwrap_or(command.get_program())).file_name();
         let file = file.unwrap_or_default().to_string_lossy().into_owned();
         let mut process = Process::start(command)?;
-        let read = |line: &str| serde_json::from_str(line).ok().filter(|it: &Heading| it.id == "models");
+        let read = |line: &str| match serde_json::from_str::<Heading>(line) {
+            Ok(reply) if reply.id == "models" => Some(Some(reply)),
+            _ => line.starts_with("? ").then_some(None),
+        };
         let reply = process.greet(r#"{"id":"models","action":"query_models"}"#, timeout, read)?;
+        let reply =
+            reply.ok_or_else(|| process.failure("speaks GTP, and must be started as `katago analysis`"))?;
         let network = reply.models.into_iter().next().map_or(file, |model| model.internal_name);
         Ok(Self { process, network, timeout, asked: HashMap::new(), next_id: 0 })
     }
 
-    /// Analyses the main lines of the games that a filter keeps, as far as the store lacks them at this many visits by this
-    /// network. `progress` is told how many positions have been analysed, and at most how many are left.
+    /// Analyses the main lines of the games that a filter keeps.
     pub fn analyse_games(
         &mut self,
         store: &Store,
         filter: &Filter,
         visits: u32,
-        mut progress: impl FnMut(u64, u64),
+        observe: impl FnMut(Progress),
     ) -> Result<AnalysisReport> {
-        let games = || store.games(filter, Sort::Id);
-        let mut unseen = games().map(|entry| Ok(u64::from(entry?.moves) + 1)).sum::<Result<u64>>()?;
-        let mut seen = HashSet::new();
-        self.run(store, |this, ledger| {
-            for entry in games() {
-                let id = entry?.id;
-                for stage in main_stages(&store.game(id)?) {
-                    unseen -= u64::from(stage.before.is_some() || stage.node.parent().is_none()).min(unseen);
-                    let before = stage.before.map(|before| (before, stage.move_number - 1));
-                    for (it, moves) in before.into_iter().chain([(stage.after, stage.move_number)]) {
-                        if seen.insert(likeness(&it)) {
-                            this.ask(ledger, it, (Some(id), moves), visits)?;
-                        }
-                    }
-                    this.listen(ledger, WINDOW, &mut |done, asked| progress(done, unseen + asked))?;
-                }
-            }
-            this.listen(ledger, 0, &mut progress)
-        })
+        let entries = || store.games(filter, Sort::Id);
+        let positions = entries().map(|entry| Ok(u64::from(entry?.moves) + 1)).sum::<Result<u64>>()?;
+        let games = entries().map(|entry| entry.and_then(|it| Ok((Some(it.id), store.game(it.id)?))));
+        self.analyse_all(store, games, positions, visits, observe)
+    }
+
+    /// The same for a game that the store need not have.
+    pub fn analyse_game(
+        &mut self,
+        store: &Store,
+        game: &Game,
+        visits: u32,
+        observe: impl FnMut(Progress),
+    ) -> Result<AnalysisReport> {
+        self.analyse_all(
+            store,
+            once(Ok((None, game.clone()))),
+            game.main_line().count() as u64,
+            visits,
+            observe,
+        )
     }
 
     /// The same for one situation.
-    pub fn analyse(&mut self, store: &Store, situation: &Situation, visits: u32) -> Result<AnalysisReport> {
-        self.run(store, |this, ledger| {
-            this.ask(ledger, *situation, (None, 0), visits)?;
-            this.listen(ledger, 0, &mut |_, _| {})
+    pub fn analyse(
+        &mut self,
+        store: &Store,
+        situation: &Situation,
+        visits: u32,
+        mut observe: impl FnMut(Progress),
+    ) -> Result<AnalysisReport> {
+        self.asked.clear();
+        Ledger::keep(store, &mut observe, |ledger| {
+            self.ask(ledger, *situation, (None, 0), visits)?;
+            self.listen(ledger, 0, 0)
         })
     }
 
-    fn run(
+    fn analyse_all(
         &mut self,
         store: &Store,
-        work: impl FnOnce(&mut Self, &mut Ledger) -> Result<()>,
+        games: impl Iterator<Item = Result<(Option<GameId>, Game)>>,
+        mut unseen: u64,
+        visits: u32,
+        mut observe: impl FnMut(Progress),
     ) -> Result<AnalysisReport> {
         self.asked.clear();
-        Ledger::keep(store, |ledger| work(self, ledger))
+        let mut seen = HashSet::new();
+        Ledger::keep(store, &mut observe, |ledger| {
+            for game in games {
+                let (id, game) = game?;
+                for stage in main_stages(&game) {
+                    unseen -= u64::from(stage.before.is_some() || stage.node.parent().is_none()).min(unseen);
+                    let before = stage.before.map(|before| (before, stage.move_number - 1));
+                    for (situation, moves) in before.into_iter().chain([(stage.after, stage.move_number)]) {
+                        if seen.insert(likeness(&situation)) {
+                            self.ask(ledger, situation, (id, moves), visits)?;
+                        }
+                    }
+                    self.listen(ledger, WINDOW, unseen)?;
+                }
+            }
+            self.listen(ledger, 0, 0)
+        })
     }
 
-    fn ask(&mut self, ledger: &mut Ledger, situation: Situation, place: Place, visits: u32) -> Result<()> {
+    fn ask(
+        &mut self,
+        ledger: &mut Ledger<'_>,
+        situation: Situation,
+        place: Place,
+        visits: u32,
+    ) -> Result<()> {
         require_wanted()?;
         ledger.report.positions += 1;
         let stored = ledger.store.evaluations_for(&situation)?;
@@ -117,7 +156,7 @@ impl Analyser {
     }
 
     /// Takes the replies that have come, and waits for more until at most this many queries are open.
-    fn listen(&mut self, ledger: &mut Ledger, most: usize, progress: &mut dyn FnMut(u64, u64)) -> Result<()> {
+    fn listen(&mut self, ledger: &mut Ledger<'_>, most: usize, unseen: u64) -> Result<()> {
         let mut heard = Instant::now();
         while !self.asked.is_empty() {
             let must_wait = self.asked.len() > most;
@@ -127,14 +166,16 @@ impl Analyser {
                 _ if heard.elapsed() > self.timeout => return Err(self.process.silence(self.timeout)),
                 _ => {}
             }
-            progress(ledger.report.analysed + ledger.waiting.len() as u64, self.asked.len() as u64);
-            ledger.commit_if_due()?;
+            (ledger.observe)(Progress::Analysed(ledger.report.analysed, unseen + self.asked.len() as u64));
+            if ledger.commit_if_due()? {
+                heard = Instant::now();
+            }
         }
-        ledger.commit_if_due()
+        ledger.commit_if_due().map(drop)
     }
 
     /// Says whether a line is about an open query.
-    fn take(&mut self, line: &str, ledger: &mut Ledger) -> bool {
+    fn take(&mut self, line: &str, ledger: &mut Ledger<'_>) -> bool {
         let heading: Heading = serde_json::from_str(line).unwrap_or_default();
         let Some(id) = heading.id.parse().ok().filter(|id| self.asked.contains_key(id)) else { return false };
         if heading.is_final()

@@ -73,6 +73,17 @@ pub struct Candidate {
     pub line: Vec<Option<Point>>,
 }
 
+impl Candidate {
+    /// Itself and those that a board's own symmetry makes equal to it.
+    pub fn equals(&self, board: &Board) -> impl Iterator<Item = Self> {
+        let size = board.size();
+        size.symmetries().iter().filter(|&&turn| board.turned(turn) == *board).map(move |turn| {
+            let turned = |point: &Option<Point>| point.map(|point| turn.turn_point(point, size));
+            Self { point: turned(&self.point), line: self.line.iter().map(turned).collect(), ..*self }
+        })
+    }
+}
+
 impl Evaluation {
     /// Whether it was made on the terms of a situation: its turn, rules, komi and bonus.
     pub fn suits(&self, situation: &Situation) -> bool {

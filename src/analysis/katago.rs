@@ -33,7 +33,8 @@ pub(super) fn query(situation: &Situation, id: u64, visits: u32, report_seconds:
         "analysisPVLen": MAX_LINE,
         // These reports tell a long search from an engine that hangs.
         "reportDuringSearchEvery": report_seconds,
-        "overrideSettings": { "reportAnalysisWinratesAs": "BLACK" },
+        // A search that the configuration cut short would be asked for again by every run.
+        "overrideSettings": { "reportAnalysisWinratesAs": "BLACK", "maxPlayouts": u32::MAX, "maxTime": u32::MAX },
     });
     // A diagram can have a ko mark that no capture leads to.
     if let Some(point) = situation.position.board.ko().filter(|_| ko.is_none()) {

@@ -13,8 +13,6 @@ use crate::go::Board;
 use crate::store::{Cancel, Error, GameId, Options, Result, Store, Writer};
 
 const COMMIT_EVERY: Duration = Duration::from_secs(2);
-/// With this many evaluations that cannot be committed, the work waits for the other writer.
-const MAX_WAITING: usize = 100_000;
 
 /// What an analysis has done.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -42,25 +40,44 @@ pub struct Refusal {
     pub cause: String,
 }
 
+/// How an analysis is going.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// This many positions have been analysed, and at most so many are left.
+    Analysed(u64, u64),
+    /// It has begun to wait for another writer, which has the store's lock.
+    Waiting,
+}
+
 /// A position's game, and the number of moves before it.
 pub(super) type Place = (Option<GameId>, u32);
 
 /// What has been found, on its way into a store.
-pub(super) struct Ledger {
+pub(super) struct Ledger<'a> {
     pub store: Store,
     pub report: AnalysisReport,
-    pub waiting: Vec<(Board, Evaluation)>,
+    /// How many of the evaluations were no better than those in the store.
+    pub outranked: u64,
+    pub observe: &'a mut dyn FnMut(Progress),
+    waiting: Vec<(Board, Evaluation)>,
     refused: BTreeMap<(Option<GameId>, String), Vec<u32>>,
-    last_try: Instant,
+    committed: Instant,
 }
 
-impl Ledger {
+impl<'a> Ledger<'a> {
     /// Runs some work, and commits what it has found even if it fails.
-    pub fn keep(store: &Store, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<AnalysisReport> {
-        let (report, waiting, refused) = Default::default();
-        let mut ledger = Self { store: store.refresh()?, report, waiting, refused, last_try: Instant::now() };
+    pub fn keep(
+        store: &Store,
+        observe: &'a mut dyn FnMut(Progress),
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<AnalysisReport> {
+        let (report, outranked, waiting, refused) = Default::default();
+        let store = store.refresh()?;
+        let mut ledger =
+            Self { store, report, outranked, observe, waiting, refused, committed: Instant::now() };
         let outcome = work(&mut ledger);
-        outcome.and(ledger.commit_down_to(0))?;
+        outcome.and(ledger.commit())?;
         let refusals = ledger.refused.into_iter().map(|((game, cause), mut moves)| {
             moves.sort_unstable();
             Refusal { game, moves, cause }
@@ -69,45 +86,44 @@ impl Ledger {
     }
 
     pub fn add(&mut self, situation: &Situation, (game, moves): Place, found: Result<Evaluation, String>) {
+        self.report.analysed += u64::from(found.is_ok());
         match found {
             Ok(evaluation) => self.waiting.push((situation.position.board, evaluation)),
             Err(cause) => self.refused.entry((game, cause)).or_default().push(moves),
         }
     }
 
-    pub fn commit_if_due(&mut self) -> Result<()> {
-        let is_due = self.last_try.elapsed() >= COMMIT_EVERY || self.waiting.len() > MAX_WAITING;
-        if is_due { self.commit_down_to(MAX_WAITING) } else { Ok(()) }
+    /// Says whether it has committed.
+    pub fn commit_if_due(&mut self) -> Result<bool> {
+        let is_due = !self.waiting.is_empty() && self.committed.elapsed() >= COMMIT_EVERY;
+        if is_due { self.commit().map(|()| true) } else { Ok(false) }
     }
 
-    /// Commits, unless another writer has the lock and at most this many evaluations wait.
-    fn commit_down_to(&mut self, most: usize) -> Result<()> {
-        self.last_try = Instant::now();
-        // The switch that stops the work must not stop the saving of it.
-        while let Err(error) = Cancel::new().during(|| self.commit()) {
-            match error {
-                Error::Storage(fault) if fault.kind() == StorageErrorKind::Locked => {}
-                error => return Err(error),
+    /// While another writer has the lock the work stands still, so that it does not pile up what a stop would lose.
+    pub fn commit(&mut self) -> Result<()> {
+        let mut is_told = false;
+        while !self.waiting.is_empty() {
+            // The switch that stops the work must not stop the saving of it.
+            match Cancel::new().during(|| self.write()) {
+                Err(Error::Storage(fault)) if fault.kind() == StorageErrorKind::Locked => require_wanted()?,
+                outcome => return outcome,
             }
-            if self.waiting.len() <= most {
-                break;
+            if !is_told {
+                (self.observe)(Progress::Waiting);
+                is_told = true;
             }
-            require_wanted()?;
             thread::sleep(MOMENT);
         }
         Ok(())
     }
 
-    fn commit(&mut self) -> Result<()> {
-        if self.waiting.is_empty() {
-            return Ok(());
-        }
+    fn write(&mut self) -> Result<()> {
         let writer = Writer::open(&self.store.0.folder, Options::new().create(false))?;
         for (board, evaluation) in self.waiting.drain(..) {
-            let is_new = writer.put_evaluation(&board, &evaluation)?;
-            *if is_new { &mut self.report.analysed } else { &mut self.report.known } += 1;
+            self.outranked += u64::from(!writer.put_evaluation(&board, &evaluation)?);
         }
         writer.commit()?;
+        self.committed = Instant::now();
         self.store = self.store.refresh()?;
         Ok(())
     }

@@ -30,5 +30,5 @@ pub(crate) mod saved;
 pub use self::{
     analyser::Analyser,
     gtp::GtpEngine,
-    ledger::{AnalysisReport, Refusal},
+    ledger::{AnalysisReport, Progress, Refusal},
 };

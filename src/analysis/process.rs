@@ -102,7 +102,7 @@ impl Process {
         self.failure(format_args!("has not answered for {timeout:?}"))
     }
 
-    fn failure(&self, what: impl Display) -> Error {
+    pub fn failure(&self, what: impl Display) -> Error {
         let words = Some(&self.last_words).filter(|words| !words.is_empty());
         let words = words.map(|words| format!(", and last said {words:?}")).unwrap_or_default();
         let advice = "docs/analysis.md says how to get KataGo and how to start it";

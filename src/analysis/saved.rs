@@ -8,7 +8,7 @@ use flate2::read::GzDecoder;
 use serde::Deserialize;
 
 use super::katago::{Info, evaluation, vertex};
-use super::ledger::{AnalysisReport, Ledger};
+use super::ledger::{AnalysisReport, Ledger, Progress};
 use super::{Evaluation, Situation, stages};
 use crate::engine::require_wanted;
 use crate::filter::Filter;
@@ -34,8 +34,12 @@ const READERS: [(&str, &str, Reader); 4] = [
 impl Store {
     /// Stores the analysis that KaTrain, Lizzie and Sabaki have saved in the records of the games that a filter keeps, each
     /// under the name of its program. It commits as an [`Analyser`](super::Analyser) does.
-    pub fn take_saved_analysis(&self, filter: &Filter) -> Result<AnalysisReport> {
-        Ledger::keep(self, |ledger| {
+    pub fn take_saved_analysis(
+        &self,
+        filter: &Filter,
+        mut observe: impl FnMut(Progress),
+    ) -> Result<AnalysisReport> {
+        Ledger::keep(self, &mut observe, |ledger| {
             for entry in self.games(filter, Sort::Id) {
                 let entry = entry?;
                 for id in [entry.id].into_iter().chain(entry.copies.into_iter().filter(|_| !filter.records)) {
@@ -52,6 +56,9 @@ impl Store {
                     require_wanted()?;
                 }
             }
+            ledger.commit()?;
+            ledger.report.known = ledger.outranked;
+            ledger.report.analysed -= ledger.outranked;
             Ok(())
         })
     }

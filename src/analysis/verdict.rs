@@ -1,7 +1,7 @@
 //! What the stored evaluations say of a move that was played.
 
 use super::{Candidate, Situation};
-use crate::go::Color;
+use crate::go::{Color, Move};
 use crate::store::{Result, Store};
 
 /// What the stored evaluations say of a move. Only those on the terms of its game count.
@@ -16,13 +16,13 @@ pub struct Verdict {
     pub black_winrate: Option<f64>,
     /// Black's lead after it.
     pub black_lead: Option<f64>,
-    /// The engine's first choice before it.
+    /// The engine's first choice before it. If the board's symmetry makes the two equal, that is the move itself.
     pub best: Option<Candidate>,
 }
 
 impl Store {
-    /// The verdict on the move between two situations. Of several engines, it is by the one with the most visits on both sides.
-    pub(crate) fn verdict(&self, before: &Situation, after: &Situation) -> Result<Verdict> {
+    /// The verdict on a move between two situations. Of several engines, it is by the one with the most visits on both sides.
+    pub(crate) fn verdict(&self, before: &Situation, played: Move, after: &Situation) -> Result<Verdict> {
         let earlier = self.evaluations_for(before)?;
         let later = self.evaluations_for(after)?;
         let pairs = earlier.iter().filter_map(|first| {
@@ -33,12 +33,15 @@ impl Store {
         let first = pair.map(|(first, ..)| first).or(earlier.first());
         let second = pair.map(|(_, second, _)| second).or(later.first());
         let hundredths = if before.position.to_play == Color::Black { 100.0 } else { -100.0 };
+        let best = first.and_then(|it| it.moves.first());
+        let best = best
+            .and_then(|best| best.equals(&before.position.board).min_by_key(|it| it.point != played.point));
         Ok(Verdict {
             // Adding 0 makes a negative zero a plain one.
             points_lost: pair.map(|(.., fall)| (fall * hundredths).round() / 100.0 + 0.0),
             black_winrate: second.map(|it| it.black_winrate),
             black_lead: second.and_then(|it| it.black_lead),
-            best: first.and_then(|it| it.moves.first().cloned()),
+            best,
         })
     }
 }

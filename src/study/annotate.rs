@@ -142,8 +142,12 @@ fn child(game: &mut Game, parent: NodeIndex, played: Move) -> Option<NodeIndex> 
     existing.or_else(|| game.add_move(parent, played).ok())
 }
 
-/// Adds a paragraph to a node's comment.
+/// Adds a paragraph to a node's comment, unless an earlier review has.
 fn append(game: &mut Game, node: NodeIndex, text: &str) {
-    let paragraphs = game.node(node).and_then(GameNode::comment).into_iter().chain([text.to_owned()]);
+    let comment = game.node(node).and_then(GameNode::comment);
+    if comment.as_ref().is_some_and(|comment| comment.split("\n\n").any(|paragraph| paragraph == text)) {
+        return;
+    }
+    let paragraphs = comment.into_iter().chain([text.to_owned()]);
     game.set_property(node, "C", &paragraphs.collect::<Vec<_>>().join("\n\n")).expect(OWN_NODE);
 }

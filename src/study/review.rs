@@ -135,7 +135,7 @@ impl Store {
             return Err(Error::invalid(ErrorKind::OverLimit, cause));
         }
         for step in &mut steps {
-            step.verdict = self.verdict(&step.before, &step.after)?;
+            step.verdict = self.verdict(&step.before, step.played, &step.after)?;
         }
         let copies = self.games_with(game)?;
         let filter = query.filter.clone().records(false).except(copies.iter().copied());

@@ -1,6 +1,7 @@
 //! `analyse` against a scripted engine. tests/engines.rs has the real one.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::thread::sleep;
@@ -134,6 +135,7 @@ fn a_missing_or_silent_engine_is_told_with_the_way_to_get_one() {
         "has not answered for 200ms, and last said \"?\"",
     );
     room.fails("analyse s --all --engine '\"open'", 2, "a quote that is not closed");
+    room.fails("analyse s --all --engine 'yes ? unknown command'", 1, "speaks GTP");
     room.fails("analyse s", 2, "or give --all");
     room.fails("analyse s --moves Q16 --player ada", 2, "not both");
     room.fails("analyse s --game 9 --engine true", 1, "no game 9");
@@ -147,8 +149,9 @@ fn it_commits_as_it_goes_and_holds_the_lock_only_then() {
         let room = room();
         let other = Writer::open(room.path("s"), Options::new()).unwrap();
         let mut child = room.command(&format!("analyse s --game 0 {}", engine("hang 3"))).spawn().unwrap();
-        // Its first commit is due meanwhile, and must be put off.
-        sleep(Duration::from_millis(2200));
+        let mut said = String::new();
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut said).unwrap();
+        assert!(said.contains("waiting for another command"), "{said}");
         drop(other);
         while stored(&room) < 3 {
             assert!(child.try_wait().unwrap().is_none());
@@ -182,4 +185,30 @@ fn ctrl_c_commits_what_has_come() {
     sleep(Duration::from_millis(500));
     assert!(Command::new("sh").args(["-c", &format!("kill -2 {}", child.id())]).status().unwrap().success());
     assert_eq!((child.wait().unwrap().signal(), stored(&room)), (Some(2), 3));
+}
+
+#[test]
+fn a_file_is_analysed_whole_and_each_komi_shows_where_it_is_asked_for() {
+    let room = room();
+    room.write("mine.sgf", "(;SZ[9]KM[7];B[ee];W[aa])");
+    assert_eq!(room.json(&format!("analyse s --sgf mine.sgf {}", engine("plain")))["analysed"], 3);
+    // The script's choice, A1, is the move that White played, but for the board's symmetry.
+    let review = room.json("review s --sgf mine.sgf --out reviewed.sgf");
+    assert_eq!(
+        (pluck(&review["moves"], "points_lost"), &review["mistakes"]),
+        (json!([-1.0, 1.0]), &json!([]))
+    );
+    assert_eq!(
+        room.text("review s --sgf reviewed.sgf --out -"),
+        fs::read_to_string(room.path("reviewed.sgf")).unwrap()
+    );
+
+    room.text(&format!("analyse s --sgf mine.sgf --komi 0.5 --visits 200 {}", engine("plain")));
+    for (filter, visits, komi) in
+        [("", "|*   200", "and komi 0.5\n"), ("--komi 7", "|*   100", "and komi 7\n")]
+    {
+        let text = room.text(&format!("lookup s --size 9 --moves E5 {filter}"));
+        assert!(text.contains(visits) && text.contains(komi), "{text}");
+    }
+    assert!(!room.text("lookup s --size 9 --moves E5 --komi 3").contains('|'));
 }

@@ -40,7 +40,15 @@ fn it_keeps_to_the_protocol() {
         ("play W PASS", "= "),
         ("undo", "= "),
         ("showboard", "= \n. . . . X\n. . . . .\nX . . . ."),
+        ("play W B1", "= "),
+        ("play W B2", "= "),
+        ("play W A3", "= "),
+        ("play B A2", "= "),
+        ("play W A2", "= "),
+        ("play B A1", "? illegal move"),
         ("boardsize 19", "= "),
+        ("place_free_handicap 12", "= D16 K16 Q16 D10 K10 Q10 D4 K4 Q4"),
+        ("clear_board", "= "),
         ("fixed_handicap 10", "? invalid number of stones"),
         ("fixed_handicap 3", "= D16 Q16 D4"),
         ("set_free_handicap C3 C4", "? board not empty"),
@@ -90,6 +98,9 @@ fn it_shows_an_evaluation_at_its_komi_for_the_player_to_move() {
         ("kata-analyze", kata),
         ("lz-analyze W", "=\ninfo move C3 visits 90 winrate 6200 prior 10000 order 0 pv C3 G7"),
         ("lz-analyze B", "="),
+        ("kata-set-rules chinese", "= "),
+        ("lz-analyze", "=\ninfo move J9 visits 1 winrate 5000 prior 10000 order 0 pv J9"),
+        ("kata-set-rules japanese", "= "),
         ("komi 0.5", "= "),
         ("lz-analyze", "=\ninfo move J9 visits 1 winrate 5000 prior 10000 order 0 pv J9"),
     ];
@@ -124,6 +135,10 @@ fn a_seed_draws_among_the_played_moves() {
     let replies: BTreeSet<String> = (0..12).map(reply).collect();
     assert_eq!(Vec::from_iter(replies), ["= \n\n= \n\n= F7\n\n", "= \n\n= \n\n= G4\n\n"]);
     assert_eq!(reply(3), reply(3));
+    let series = room
+        .feed("gtp s --seed 3", format!("boardsize 9\n{}", "clear_board\nplay B C7\ngenmove W\n".repeat(12)))
+        .stdout;
+    assert!(series.contains("F7") && series.contains("G4"));
 }
 
 #[test]
@@ -157,4 +172,26 @@ fn a_second_engine_that_hangs_or_ends_is_an_error_for_the_controller() {
         let ran = room.feed("gtp s --engine 'sh engine.sh' --engine-timeout 1", "5 play B A1\nname\n");
         assert!(ran.status == 1 && ran.stdout.starts_with(&format!("?5 the engine sh {message}")), "{ran:?}");
     }
+    room.write(
+        "engine.sh",
+        "for _ in 1 2 3; do read -r line; printf '= lz-analyze\\n\\n'; done; read -r line; echo =",
+    );
+    assert_eq!(room.feed("gtp s --engine 'sh engine.sh'", "5 lz-analyze\n").stdout, "=5 \n\n");
+}
+
+#[test]
+fn handicap_stones_count_as_such_when_they_come_as_moves() {
+    let room = Room::new();
+    room.write(
+        "saved.sgf",
+        "(;SZ[9]RU[Chinese]HA[2]AB[gc][cg]LZ[v 50 9 move E5 visits 9 winrate 100 pv E5])",
+    );
+    room.text("import s saved.sgf");
+    room.text("analyse s --from-records");
+    let shown = "=\ninfo move E5 visits 9 winrate 100 prior 10000 order 0 pv E5";
+    converse(
+        &room,
+        "",
+        &[("boardsize 9", "= "), ("play B G7", "= "), ("play B C3", "= "), ("lz-analyze W", shown)],
+    );
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Candidate, Situation};
 use crate::filter::Filter;
-use crate::go::{Color, Move, Points, mix};
+use crate::go::{Color, Move, Points, RuleSet, mix};
 use crate::lookup::{NextMove, Query};
 use crate::store::{Result, Store};
 
@@ -11,6 +11,9 @@ pub(super) struct Book {
     pub store: Store,
     pub filter: Filter,
     pub seed: Option<u64>,
+    /// Only what the controller has said.
+    pub komi: Option<Points>,
+    pub rules: Option<RuleSet>,
 }
 
 impl Book {
@@ -40,8 +43,8 @@ impl Book {
     }
 
     /// A line of `kata-analyze`, or else of `lz-analyze`, which is about the player to move. It has the evaluation with the
-    /// most visits at this komi, and failing that the played moves, with their games as visits.
-    pub fn report(&mut self, now: &Situation, komi: Option<Points>, is_kata: bool) -> Result<Option<String>> {
+    /// most visits on these terms, and failing that the played moves, with their games as visits.
+    pub fn report(&mut self, now: &Situation, is_kata: bool) -> Result<Option<String>> {
         let played = self.played(now)?.into_iter().map(|next| {
             let decided = next.black_wins + next.white_wins;
             Candidate {
@@ -52,10 +55,11 @@ impl Book {
                 line: Vec::new(),
             }
         });
-        // A controller does not name the rules.
+
         let evaluation = self.store.evaluations(&now.position)?.into_iter().find(|it| {
             !it.moves.is_empty()
-                && komi.is_none_or(|komi| komi.to_f64() == it.komi)
+                && self.rules.is_none_or(|rules| rules == it.rules)
+                && self.komi.is_none_or(|komi| komi.to_f64() == it.komi)
                 && it.white_bonus == Situation { rules: it.rules, ..*now }.white_bonus()
         });
         let candidates = evaluation.map_or_else(|| played.collect(), |evaluation| evaluation.moves);

@@ -32,11 +32,13 @@ pub(super) struct Controller<'a> {
     /// A line that has ended an analysis, and has not been obeyed yet.
     next: Option<String>,
     output: &'a mut dyn Write,
+    /// Whether a reply has begun and not ended.
+    is_replying: bool,
 }
 
 impl<'a> Controller<'a> {
     pub fn new(input: impl Read + Send + 'static, output: &'a mut dyn Write) -> Result<Self> {
-        Ok(Self { lines: lines_of(input).map_err(broken)?, next: None, output })
+        Ok(Self { lines: lines_of(input).map_err(broken)?, next: None, output, is_replying: false })
     }
 
     /// Waits for its next line. `None` once it has left.
@@ -44,7 +46,13 @@ impl<'a> Controller<'a> {
         self.next.take().or_else(|| self.lines.recv().ok())
     }
 
+    /// A reply that has begun can only be ended.
+    pub fn refuse(&mut self, id: &str, reason: &str) -> Result<()> {
+        if self.is_replying { self.say("") } else { self.say(&format!("?{id} {reason}\n")) }
+    }
+
     pub fn say(&mut self, line: &str) -> Result<()> {
+        self.is_replying = !line.is_empty() && !line.ends_with('\n');
         writeln!(self.output, "{line}").and_then(|()| self.output.flush()).map_err(broken)
     }
 

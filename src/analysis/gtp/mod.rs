@@ -14,15 +14,15 @@ use self::second::Second;
 use super::Situation;
 use super::katago::vertex;
 use crate::filter::Filter;
-use crate::go::{Color, Move, Points, Position, Size, Symmetry};
+use crate::go::{Color, Move, Points, Position, Size, Symmetry, Violation};
 use crate::store::{Result, Store};
 
 /// Sabaki would take a plain `analyze` for Leela Zero's, so that is not among them.
 const COMMANDS: &str = "protocol_version name version known_command list_commands quit boardsize rectangular_boardsize \
     clear_board komi fixed_handicap place_free_handicap set_free_handicap play undo genmove showboard kata-analyze \
-    lz-analyze kata-genmove_analyze lz-genmove_analyze time_settings time_left";
+    lz-analyze kata-genmove_analyze lz-genmove_analyze kata-set-rules time_settings time_left";
 /// What a second engine answers by itself, if it can.
-const HANDED_OVER: [&str; 4] = ["final_score", "final_status_list", "kgs-time_settings", "kata-set-rules"];
+const HANDED_OVER: [&str; 3] = ["final_score", "final_status_list", "kgs-time_settings"];
 /// Lizzie wants to find a version of Leela Zero's protocol here.
 const VERSION: &str = concat!("0.17.okonomi-", env!("CARGO_PKG_VERSION"));
 /// The most moves in a game.
@@ -34,8 +34,7 @@ pub struct GtpEngine {
     book: Book,
     /// It is told of every change to the board, so it can take over at any move.
     second: Option<Second>,
-    /// Only what the controller has said.
-    komi: Option<Points>,
+
     /// The situations of the game so far, of which there is at least one.
     line: Vec<Situation>,
 }
@@ -43,11 +42,11 @@ pub struct GtpEngine {
 impl GtpEngine {
     /// An engine that plays the commonest move of the games that a filter keeps, and out of book passes.
     pub fn new(store: Store, filter: Filter) -> Self {
-        let book = Book { store, filter, seed: None };
-        Self { book, second: None, komi: None, line: vec![start(Position::default())] }
+        let book = Book { store, filter, seed: None, komi: None, rules: None };
+        Self { book, second: None, line: vec![start(Position::default())] }
     }
 
-    /// Has it draw each move by how often that was played. The same seed gives the same moves.
+    /// Has it draw each move by how often that was played. The same seed gives the same series of games.
     pub fn seed(mut self, seed: u64) -> Self {
         self.book.seed = Some(seed);
         self
@@ -82,9 +81,9 @@ impl GtpEngine {
             };
             match answer {
                 Ok(answer) => controller.say(&answer)?,
-                Err(Failure::Refused(reason)) => controller.say(&format!("?{id} {reason}\n"))?,
+                Err(Failure::Refused(reason)) => controller.refuse(id, &reason)?,
                 Err(Failure::Fatal(error)) => {
-                    controller.say(&format!("?{id} {}\n", error.to_string().replace('\n', " ")))?;
+                    controller.refuse(id, &error.to_string().replace('\n', " "))?;
                     return Err(error);
                 }
             }
@@ -122,7 +121,7 @@ impl GtpEngine {
             ("known_command", [name]) => return Ok(self.commands().contains(name).to_string()),
             ("list_commands", _) => return Ok(self.commands().join("\n")),
             ("showboard", _) => return Ok(format!("\n{}", self.now().position.board.to_string().trim_end())),
-            ("quit", _) => {}
+            ("quit", _) => drop(self.tell(name)),
             ("boardsize" | "rectangular_boardsize", [_] | [_, _]) => {
                 let size: Size = arguments.join("x").parse().map_err(|_| "unacceptable size")?;
                 let (columns, rows) = (size.columns(), size.rows());
@@ -137,16 +136,25 @@ impl GtpEngine {
             }
             ("clear_board", _) => {
                 self.tell(name)?;
+                self.book.seed = self.book.seed.map(|seed| seed.wrapping_add(1));
                 self.line = vec![start(Position::new(size))];
             }
             ("komi", [komi]) => {
                 let komi = parse(komi)?;
                 self.tell(&whole)?;
-                self.komi = Some(komi);
+                self.book.komi = Some(komi);
+            }
+            ("kata-set-rules", [_, ..]) => {
+                if self.second_knows(name) {
+                    self.tell(&whole)?;
+                }
+                self.book.rules = arguments.join(" ").parse().ok();
             }
             ("fixed_handicap" | "place_free_handicap", [stones]) => {
-                let position =
-                    Position::with_handicap(size, parse(stones)?).ok_or("invalid number of stones")?;
+                // The protocol lets an engine place fewer free stones than it is asked for.
+                let most = if name == "fixed_handicap" { u8::MAX } else { 9 };
+                let position = Position::with_handicap(size, most.min(parse(stones)?))
+                    .ok_or("invalid number of stones")?;
                 // The protocol has the third stone at the top left.
                 let board = position.board.turned(Symmetry::ALL[3]);
                 let names: Vec<String> = board.stones().map(|(point, _)| point.name(size)).collect();
@@ -169,7 +177,17 @@ impl GtpEngine {
             }
             ("play", [color, point]) => {
                 let played = Move { color: parse(color)?, point: vertex(point, size).ok_or("illegal move")? };
-                self.now().position.after_either(played).map_err(|_| "illegal move")?;
+                let now = self.now();
+                // Some rules allow the suicide of a group, though none that of one stone.
+                let has_effect =
+                    || !now.after(played).position.board.stones().eq(now.position.board.stones());
+                if now
+                    .position
+                    .after_either(played)
+                    .is_err_and(|it| it.violation != Violation::Suicide || !has_effect())
+                {
+                    return Err("illegal move".into());
+                }
                 self.tell(&format!("play {} {}", played.color, played.name(size)))?;
                 self.record(played)?;
             }
@@ -193,7 +211,13 @@ impl GtpEngine {
         if self.line.len() > MAX_MOVES {
             return Err("the game is too long".into());
         }
-        self.line.push(self.now().after(played));
+        let mut next = self.now().after(played);
+        // Some controllers send handicap stones as moves.
+        let stones = next.position.board.stones().filter(|&(_, color)| color == Color::Black).count();
+        if stones >= 2 && stones == self.line.len() && self.line[0].handicap == 0 {
+            next.handicap = stones.try_into().unwrap_or(u8::MAX);
+        }
+        self.line.push(next);
         Ok(())
     }
 
@@ -236,7 +260,7 @@ impl GtpEngine {
         let color = named.unwrap_or(self.now().position.to_play);
         let now = self.now().on_turn_of(color);
         let plays = name.contains("genmove");
-        let report = self.book.report(&now, self.komi, name.starts_with("kata"))?;
+        let report = self.book.report(&now, name.starts_with("kata"))?;
         let is_known = if plays { !self.book.moves(&now, &self.line)?.is_empty() } else { report.is_some() };
         if let Some(second) = self.second.as_mut().filter(|second| !is_known && second.knows(name)) {
             let played =

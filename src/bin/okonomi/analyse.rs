@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use okonomi::analysis::{Analyser, AnalysisReport, Refusal};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use okonomi::analysis::{Analyser, AnalysisReport, Progress, Refusal};
 use okonomi::go::{Points, RuleSet};
-use okonomi::{Filter, Store};
+use okonomi::{Filter, NodeIndex, Store};
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
@@ -19,6 +19,7 @@ use crate::shared::wording::count;
 #[command(mut_group("position", |group| group.required(false).conflicts_with_all(["all", "from_records"])))]
 #[command(mut_arg("engine", |arg| arg.env("OKONOMI_ENGINE").help("The whole command line of KataGo's analysis engine")))]
 #[command(mut_arg("size", |arg| arg.help("The board for --moves, or of the games: 19, 9, 9x5")))]
+#[command(mut_arg("move_number", |arg| arg.help("The move of --sgf; 0 is the board before the first [default: every move]")))]
 #[command(after_help = "\
 It asks only for what the store lacks, and commits as it goes, so the same command goes on after a stop.
 A game is scored by its own rules and komi. For a position, --komi and --rules set those.
@@ -53,16 +54,33 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
         let store = Store::open(&self.store)?;
-        let report =
-            if self.position.is_given() { self.of_position(&store)? } else { self.of_games(&store)? };
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} positions, {eta} left")?;
+        let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+        let observe = move |progress| match progress {
+            Progress::Analysed(done, left) => {
+                bar.set_length(done + left);
+                bar.set_position(done);
+            }
+            _ => bar.suspend(|| note("note", "waiting for another command that writes to the store")),
+        };
+        let report = if self.position.is_given() {
+            self.of_position(&store, observe)?
+        } else {
+            self.of_games(&store, observe)?
+        };
         for Refusal { game, moves, cause, .. } in &report.refused {
             let runs = moves.chunk_by(|a, b| b - a <= 1).map(|run| match run {
                 [first, .., last] if first != last => format!("{first} to {last}"),
                 _ => run[0].to_string(),
             });
-            let place =
-                game.map(|game| format!("game {game}, at move {}: ", Vec::from_iter(runs).join(", ")));
-            note("refused", format_args!("{}{cause}", place.unwrap_or_default()));
+            let game = game.map(|game| format!("game {game}, ")).unwrap_or_default();
+            let is_one = game.is_empty() && report.positions == 1;
+            let place = if is_one {
+                String::new()
+            } else {
+                format!("{game}at move {}: ", Vec::from_iter(runs).join(", "))
+            };
+            note("refused", format_args!("{place}{cause}"));
         }
         out.print_with(&report, |out, AnalysisReport { positions, analysed, known, .. }| {
             out.text(format_args!(
@@ -85,7 +103,7 @@ impl Args {
         )?)
     }
 
-    fn of_position(&self, store: &Store) -> CommandResult<AnalysisReport> {
+    fn of_position(&self, store: &Store, observe: impl FnMut(Progress)) -> CommandResult<AnalysisReport> {
         let mut komi: Option<Points> = None;
         for (name, value) in self.filter.options() {
             match name {
@@ -94,11 +112,18 @@ impl Args {
                 _ => return Err(Failure::usage("give a position or filters for games, not both")),
             }
         }
+        if let Some(mut game) = self.position.whole_game()? {
+            komi.into_iter().for_each(|komi| game.set_komi(komi));
+            self.rules
+                .iter()
+                .try_for_each(|rules| game.set_property(NodeIndex::ROOT, "RU", &rules.to_string()))?;
+            return Ok(self.start()?.analyse_game(store, &game, self.visits, observe)?);
+        }
         let situation = self.position.situation(store, &self.filter, komi, self.rules)?;
-        Ok(self.start()?.analyse(store, &situation, self.visits)?)
+        Ok(self.start()?.analyse(store, &situation, self.visits, observe)?)
     }
 
-    fn of_games(&self, store: &Store) -> CommandResult<AnalysisReport> {
+    fn of_games(&self, store: &Store, observe: impl FnMut(Progress)) -> CommandResult<AnalysisReport> {
         let filter = self.position.size.into_iter().fold(self.filter.clone(), Filter::size);
         if filter.keeps_all_games() && !self.all && !self.from_records {
             return Err(Failure::usage(
@@ -107,17 +132,12 @@ impl Args {
         }
         store.check_named_games(&filter)?;
         tell_names(store, &filter)?;
-        if self.from_records {
-            return Ok(store.take_saved_analysis(&filter)?);
+        if store.count_games(&filter)? == 0 {
+            note("warning", "no game meets the filters");
         }
-        let mut analyser = self.start()?;
-        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} positions, {eta} left")?;
-        let bar = ProgressBar::new(0).with_style(style);
-        let report = analyser.analyse_games(store, &filter, self.visits, |done, left| {
-            bar.set_length(done + left);
-            bar.set_position(done);
-        });
-        bar.finish_and_clear();
-        Ok(report?)
+        if self.from_records {
+            return Ok(store.take_saved_analysis(&filter, observe)?);
+        }
+        Ok(self.start()?.analyse_games(store, &filter, self.visits, observe)?)
     }
 }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use okonomi::analysis::{Candidate, Evaluation};
 use okonomi::api::{self, Dated, Page, Reply, Sharing};
-use okonomi::go::{Point, Symmetry};
+
 use okonomi::lookup::{NextMove, Summary};
 use okonomi::{Filter, Move, Position, Query, Size, Store};
 use serde_json::{Value, json};
 
 use crate::failure::CommandResult;
-use crate::output::Output;
+use crate::output::{Output, escape};
 use crate::peers::{PeerArgs, Question};
 use crate::shared::chart::print_years;
 use crate::shared::drawing::{LETTERS, Lettering, draw};
@@ -59,26 +59,23 @@ struct Lookup {
 }
 
 impl Lookup {
-    /// The moves of the first evaluation for the player to move. Of points that the board's own symmetry makes equal, each is
-    /// turned to the one that the played moves are listed under.
-    fn candidates(&self, evaluations: &[Evaluation]) -> Vec<(Move, Candidate)> {
-        let board = self.position.board;
-        let size = board.size();
+    /// The first evaluation that has moves for the player to move, at the komi of the filter if that has one.
+    fn evaluation<'a>(&self, evaluations: &'a [Evaluation]) -> Option<&'a Evaluation> {
         let color = self.query.to_play.unwrap_or(self.position.to_play);
-        let turns = if self.query.no_symmetry { &[Symmetry::IDENTITY] } else { size.symmetries() };
-        let turned = |turn: Symmetry, point: Option<Point>| point.map(|point| turn.turn_point(point, size));
+        let komi = self.query.filter.options().into_iter().find(|(name, _)| *name == "komi");
+        let has_komi = |it: &Evaluation| komi.as_ref().is_none_or(|(_, komi)| komi.parse() == Ok(it.komi));
+        evaluations.iter().find(|it| it.to_play == color && !it.moves.is_empty() && has_komi(it))
+    }
+
+    /// Of points that the board's own symmetry makes equal, each goes to the one that the played moves are listed under.
+    fn candidates(&self, evaluation: &Evaluation) -> Vec<(Move, Candidate)> {
         let listed = |candidate: &Candidate| {
-            let own = turns.iter().copied().filter(|&turn| board.turned(turn) == board);
-            let turn =
-                own.min_by_key(|&turn| turned(turn, candidate.point).map(|it| (Reverse(it.x()), it.y())))?;
-            let line = candidate.line.iter().map(|&point| turned(turn, point)).collect();
-            Some((
-                Move { color, point: turned(turn, candidate.point) },
-                Candidate { line, ..candidate.clone() },
-            ))
+            let equals =
+                candidate.equals(&self.position.board).take(if self.query.no_symmetry { 1 } else { 8 });
+            let candidate = equals.min_by_key(|it| it.point.map(|point| (Reverse(point.x()), point.y())))?;
+            Some((Move { color: evaluation.to_play, point: candidate.point }, candidate))
         };
-        let evaluation = evaluations.iter().find(|it| it.to_play == color && !it.moves.is_empty());
-        evaluation.iter().flat_map(|it| &it.moves).filter_map(listed).collect()
+        evaluation.moves.iter().filter_map(listed).collect()
     }
 }
 
@@ -112,7 +109,8 @@ impl Question for Lookup {
         let name = |played: Move| format!("{} {}", played.color, played.name(self.size()));
         let mut letters = Lettering::default();
         let mut rows = Vec::new();
-        let mut candidates = self.candidates(evaluations);
+        let evaluation = self.evaluation(evaluations);
+        let mut candidates = evaluation.map(|it| self.candidates(it)).unwrap_or_default();
         let engine = if candidates.is_empty() { "" } else { CANDIDATE_HEADING };
         let best = candidates.first().map(|&(played, _)| played);
         let shown = &moves[..moves.len().min(LETTERS.len())];
@@ -144,6 +142,12 @@ impl Question for Lookup {
             out.text(format_args!(
                 "\n   next      games  Black wins  White wins{player}{engine}\n{}",
                 rows.join("\n")
+            ))?;
+        }
+        if let Some(Evaluation { engine, rules, komi, .. }) = evaluation.filter(|_| evaluations.len() > 1) {
+            out.text(format_args!(
+                "The last columns are by {}, for {rules} rules and komi {komi}",
+                escape(engine)
             ))?;
         }
         if moves.len() > shown.len() {

@@ -91,6 +91,12 @@ impl PositionArgs {
         })
     }
 
+    /// The game of `--sgf`, if no move of it is named.
+    pub fn whole_game(&self) -> CommandResult<Option<Game>> {
+        let path = self.sgf.as_ref().filter(|_| self.move_number.is_none());
+        path.map(|path| input::read_game(path, self.encoding)).transpose()
+    }
+
     pub fn is_given(&self) -> bool {
         self.moves.is_some() || self.board.is_some() || self.sgf.is_some() || self.node.is_some()
     }
