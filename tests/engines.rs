@@ -152,7 +152,7 @@ fn an_illegal_move_costs_nothing_and_an_odd_komi_or_board_only_its_own_positions
 #[ignore = "needs KataGo"]
 fn after_a_kill_the_same_command_goes_on_and_then_asks_for_nothing() {
     let room = room_with(include_str!("../examples/games/gnugo-33-9x9.sgf"));
-    let command = format!("analyse s --all --visits 40 {}", engine(&room, "analysis", ""));
+    let command = format!("analyse s --all --visits 80 {}", engine(&room, "analysis", ""));
     let mut child = room.command(&command).spawn().unwrap();
     while room.lines("explored s --limit 1").is_empty() {
         assert!(child.try_wait().unwrap().is_none());

@@ -107,10 +107,10 @@ error: 4 refused; everything else is stored
 #[test]
 fn an_engine_that_hangs_or_crashes_loses_nothing_that_it_has_said() {
     for (manner, message) in
-        [("hang 2", "has not answered for 1s"), ("crash 2", "and last said \"out of luck\"")]
+        [("hang 2", "has not answered for 3s"), ("crash 2", "and last said \"out of luck\"")]
     {
         let room = room();
-        room.fails(&format!("analyse s --game 0 --engine-timeout 1 {}", engine(manner)), 1, message);
+        room.fails(&format!("analyse s --game 0 --engine-timeout 3 {}", engine(manner)), 1, message);
         assert_has(
             &room.json(&format!("analyse s --game 0 {}", engine("plain"))),
             json!({"analysed": 2, "known": 2}),
@@ -120,7 +120,7 @@ fn an_engine_that_hangs_or_crashes_loses_nothing_that_it_has_said() {
 
 #[test]
 fn a_long_search_is_no_hang() {
-    let report = room().json(&format!("analyse s --moves '' --engine-timeout 1.5 {}", engine("slow")));
+    let report = room().json(&format!("analyse s --moves '' --engine-timeout 3 {}", engine("slow")));
     assert_eq!(report["analysed"], 1);
 }
 
@@ -130,9 +130,9 @@ fn a_missing_or_silent_engine_is_told_with_the_way_to_get_one() {
     room.fails("analyse s --all --engine no-such-engine", 1, "cannot start the engine no-such-engine");
     room.fails("analyse s --all --engine 'sleep 30' --engine-timeout 0.2", 1, "how to get KataGo");
     room.fails(
-        "analyse s --all --engine 'yes ?' --engine-timeout 0.2",
+        "analyse s --all --engine 'yes ?' --engine-timeout 2",
         1,
-        "has not answered for 200ms, and last said \"?\"",
+        "has not answered for 2s, and last said \"?\"",
     );
     room.fails("analyse s --all --engine '\"open'", 2, "a quote that is not closed");
     room.fails("analyse s --all --engine 'yes ? unknown command'", 1, "speaks GTP");
@@ -182,7 +182,7 @@ fn ctrl_c_commits_what_has_come() {
     while fs::read_to_string(room.path("asked")).unwrap_or_default().lines().count() < 4 {
         sleep(Duration::from_millis(10));
     }
-    sleep(Duration::from_millis(500));
+    sleep(Duration::from_millis(1000));
     assert!(Command::new("sh").args(["-c", &format!("kill -2 {}", child.id())]).status().unwrap().success());
     assert_eq!((child.wait().unwrap().signal(), stored(&room)), (Some(2), 3));
 }

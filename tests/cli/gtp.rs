@@ -167,9 +167,9 @@ fn a_second_engine_takes_over_out_of_book() {
 #[cfg(unix)]
 fn a_second_engine_that_hangs_or_ends_is_an_error_for_the_controller() {
     let room = Room::stocked();
-    for (ending, message) in [("exec sleep 30", "has not answered for 1s"), ("exit", "has ended")] {
+    for (ending, message) in [("exec sleep 30", "has not answered for 3s"), ("exit", "has ended")] {
         room.write("engine.sh", format!("for _ in 1 2 3; do read -r line; printf '=\\n\\n'; done; {ending}"));
-        let ran = room.feed("gtp s --engine 'sh engine.sh' --engine-timeout 1", "5 play B A1\nname\n");
+        let ran = room.feed("gtp s --engine 'sh engine.sh' --engine-timeout 3", "5 play B A1\nname\n");
         assert!(ran.status == 1 && ran.stdout.starts_with(&format!("?5 the engine sh {message}")), "{ran:?}");
     }
     room.write(

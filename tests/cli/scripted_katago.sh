@@ -24,7 +24,7 @@ while read -r line; do
     case $manner:$id in
         backwards:*) (sleep "0.$((9 - id))" && echo "$reply") & ;;
         slow:*)
-            for _ in 1 2 3 4 5 6 7 8; do
+            for _ in $(seq 16); do
                 echo "{\"id\":\"$id\",\"isDuringSearch\":true}" && sleep 0.25
             done
             echo "$reply"

@@ -245,7 +245,7 @@ class Tree(Named):
     sgf: str
 
 
-class Verdict(Reply):
+class Evaluated(Reply):
     """What the stored evaluations say of a move."""
 
     points_lost: float | None
@@ -254,7 +254,7 @@ class Verdict(Reply):
     best: Candidate | None
 
 
-class ReviewedMove(Verdict):
+class ReviewedMove(Evaluated):
     """A move of a reviewed game, with what is known before and after it."""
 
     move: int
@@ -269,7 +269,7 @@ class LocalMove(Move, Wins):
     hits: int
 
 
-class CornerMove(Verdict):
+class CornerMove(Evaluated):
     """A move of a reviewed game in one corner."""
 
     move: int
