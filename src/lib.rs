@@ -85,7 +85,6 @@
 //!
 //! A [`Context`] keeps the values of different networks or rules apart, and [`Writer::retain`] prunes them.
 //! An [`Evaluation`](analysis::Evaluation) is a value in a form that lookups, reviews and batches understand.
-
 //! [`Position::legal_moves`] and [`Store::lookup_position`] make an opening book. For self-play, [`Game::set_policy`] stores a
 //! policy with each move, and an [`Epoch`] gives every position once, in a [`Batch`] with the planes that a network takes.
 //!

@@ -182,14 +182,13 @@ impl Analyser {
             && let Some((situation, place)) = self.asked.remove(&id)
         {
             let size = situation.position.board.size();
-            let refusal = heading.error.map(|cause| {
-                Err(format!("KataGo refuses {size} with komi {}: {cause:.300}", situation.komi))
-            });
-            ledger.add(
-                &situation,
-                place,
-                refusal.unwrap_or_else(|| read_reply(line, &self.network, &situation)),
-            );
+            let found = match heading.error {
+                Some(cause) => {
+                    Err(format!("KataGo refuses {size} with komi {}: {cause:.300}", situation.komi))
+                }
+                None => read_reply(line, &self.network, &situation),
+            };
+            ledger.add(&situation, place, found);
         }
         true
     }
@@ -200,6 +199,8 @@ fn likeness(situation: &Situation) -> impl Hash + Eq + use<> {
     let Position { board, to_play } = situation.position;
     // A key takes no notice of a ko mark, but it does of a stone in its place.
     let mut filled = board;
-    board.ko().into_iter().for_each(|ko| filled.set_cell(ko, to_play.cell()));
+    if let Some(ko) = board.ko() {
+        filled.set_cell(ko, to_play.cell());
+    }
     (board.key(), filled.key(), to_play, situation.rules, situation.komi, situation.white_bonus())
 }

@@ -2,11 +2,13 @@
 
 use std::cmp::Ordering;
 
+use byteorder::{ByteOrder, LittleEndian};
+
 use super::Situation;
 #[cfg(feature = "serde")]
 use crate::api::PointOrPass;
 use crate::engine::{Fields, Put};
-use crate::go::{Board, Color, Point, Position, RuleSet, Size, Symmetry};
+use crate::go::{Board, Color, Point, Position, RuleSet, Size, Symmetry, Target};
 use crate::store::{Error, ErrorKind, Result, Store, Writer};
 use crate::values::{Context, Explored, Value};
 
@@ -77,7 +79,8 @@ impl Candidate {
     /// Itself and those that a board's own symmetry makes equal to it.
     pub fn equals(&self, board: &Board) -> impl Iterator<Item = Self> {
         let size = board.size();
-        size.symmetries().iter().filter(|&&turn| board.turned(turn) == *board).map(move |turn| {
+        let own: Vec<Symmetry> = Target::new(board).exact_symmetries_from(board).collect();
+        own.into_iter().map(move |turn| {
             let turned = |point: &Option<Point>| point.map(|point| turn.turn_point(point, size));
             Self { point: turned(&self.point), line: self.line.iter().map(turned).collect(), ..*self }
         })
@@ -181,8 +184,7 @@ fn take_score(fields: &mut Fields<'_>) -> Option<(u32, f64, Option<f64>)> {
 }
 
 fn take_i24(fields: &mut Fields<'_>) -> Option<i32> {
-    let &[low, middle, high] = fields.take(3)?.first_chunk()?;
-    Some(i32::from_le_bytes([0, low, middle, high]) >> 8)
+    fields.take(3).map(LittleEndian::read_i24)
 }
 
 impl Explored<'_> {

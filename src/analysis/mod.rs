@@ -15,12 +15,11 @@ pub(crate) use situation::*;
 #[cfg(feature = "engines")]
 mod analyser;
 #[cfg(feature = "engines")]
-mod ledger;
-
-#[cfg(feature = "engines")]
 mod gtp;
 #[cfg(feature = "engines")]
 pub(crate) mod katago;
+#[cfg(feature = "engines")]
+mod ledger;
 #[cfg(feature = "engines")]
 mod process;
 #[cfg(feature = "engines")]

@@ -53,13 +53,8 @@ impl Situation {
         self
     }
 
-    /// The same on a player's turn. A ko binds only the player whose turn it was.
-    pub(crate) fn on_turn_of(mut self, color: Color) -> Self {
-        if color != self.position.to_play {
-            self.position.board.clear_ko();
-            self.position.to_play = color;
-        }
-        self
+    pub(crate) fn on_turn_of(self, color: Color) -> Self {
+        Self { position: self.position.on_turn_of(color), ..self }
     }
 }
 

@@ -71,12 +71,18 @@ impl Position {
     }
 
     /// The position after a move of either colour, if that is legal. A ko binds only the player whose turn it was.
-    pub fn after_either(mut self, played: Move) -> Result<Self, IllegalMove> {
-        if played.color != self.to_play {
+    pub fn after_either(self, played: Move) -> Result<Self, IllegalMove> {
+        let mut position = self.on_turn_of(played.color);
+        position.play(played).map(|()| position)
+    }
+
+    /// The same stones on a player's turn, without a ko that bound the other.
+    pub(crate) fn on_turn_of(mut self, color: Color) -> Self {
+        if color != self.to_play {
             self.board.clear_ko();
-            self.to_play = played.color;
+            self.to_play = color;
         }
-        self.play(played).map(|()| self)
+        self
     }
 
     /// The same position on the turned board.

@@ -16,7 +16,8 @@ impl Writer {
     /// Comments on positions and explored positions belong to no game, and come only if the filter has no
     /// other condition than their size, though such a comment also meets a condition on its own source. A value here
     /// stays as it is, and the report counts those that the source has otherwise. Of two
-    /// [evaluations](crate::analysis::Evaluation), that with more visits stays in every kind of merge. Aliases come whatever the filter.
+    /// [evaluations](crate::analysis::Evaluation), that with more visits stays in every kind of merge.
+    /// Aliases come whatever the filter.
     ///
     /// New versions, links, splits, comments, edits and aliases all come, and so do their deletions. Where both
     /// stores have changed one thing the later change wins, and the report names the value that lost. So two stores

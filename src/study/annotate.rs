@@ -106,12 +106,11 @@ impl Departure {
 
 /// Sabaki draws its graph from these.
 fn write_scores(game: &mut Game, node: NodeIndex, verdict: &Verdict) {
-    for (name, score) in
-        [("SBKV", verdict.black_winrate.map(|share| 100.0 * share)), ("SBKS", verdict.black_lead)]
-    {
-        score
-            .into_iter()
-            .for_each(|score| game.set_property(node, name, &format!("{score:.2}")).expect(OWN_NODE));
+    if let Some(share) = verdict.black_winrate {
+        game.set_property(node, "SBKV", &format!("{:.2}", 100.0 * share)).expect(OWN_NODE);
+    }
+    if let Some(lead) = verdict.black_lead {
+        game.set_property(node, "SBKS", &format!("{lead:.2}")).expect(OWN_NODE);
     }
 }
 

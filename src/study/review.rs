@@ -141,8 +141,14 @@ impl Store {
         let filter = query.filter.clone().records(false).except(copies.iter().copied());
         let games = self.count_games(&filter.clone().size(game.size()))?;
         if games == 0 && steps.iter().all(|step| step.verdict == Verdict::default()) {
-            let (novelty, moves, mistakes, corners) = Default::default();
-            return Ok(Review { games, novelty, moves, mistakes, corners, copies });
+            return Ok(Review {
+                games,
+                novelty: None,
+                moves: Vec::new(),
+                mistakes: Vec::new(),
+                corners: Vec::new(),
+                copies,
+            });
         }
         let narrowing = Narrowing::new(MOVES_AFTER_A_BASE, game.size().area());
         let surveyor = Surveyor { store: self, filter: &filter, anchor: None, swap_colors: true, narrowing };

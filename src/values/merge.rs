@@ -67,11 +67,11 @@ impl Writer {
                     return is_taken.then(|| theirs.value.to_vec());
                 };
                 // Two evaluations are no conflict, whatever the caller says of other values.
-                if let Some((ours, own)) =
-                    Evaluation::read(size, theirs.position.to_play, &theirs.context, &ours)
-                        .zip(theirs.evaluation())
+                if let Some(offered) = theirs.evaluation()
+                    && let Some(known) =
+                        Evaluation::read(size, theirs.position.to_play, &theirs.context, &ours)
                 {
-                    let is_better = own.visits > ours.visits;
+                    let is_better = offered.visits > known.visits;
                     report.values_changed += u64::from(is_better);
                     return is_better.then(|| theirs.value.to_vec());
                 }

@@ -36,21 +36,19 @@ impl<'a> Subject<'a> {
         Self { key, target, to_play, bytes: &[], banned: None }
     }
 
-    /// The same position in a context, which must [fit](Context::require_fit).
-    pub fn within(&self, context: &Context<'a>) -> Self {
-        let mut subject = Self::of(self.target, self.to_play);
+    /// Gives a subject that has none a context, which must [fit](Context::require_fit).
+    pub fn within(mut self, context: &Context<'a>) -> Self {
         if !context.bytes().is_empty() {
-            subject.bytes = context.bytes();
-            subject.key ^=
-                mix((subject.bytes.len() as u64) << 32 | u64::from(crc32fast::hash(subject.bytes)));
+            self.bytes = context.bytes();
+            self.key ^= mix((self.bytes.len() as u64) << 32 | u64::from(crc32fast::hash(self.bytes)));
         }
         if !context.banned().is_empty() {
             let mut banned = Board::new(self.target.board.size());
             context.banned().iter().for_each(|point| banned.set_cell(point, Color::Black.cell()));
-            subject.key ^= mix(banned.key());
-            subject.banned = Some(banned);
+            self.key ^= mix(banned.key());
+            self.banned = Some(banned);
         }
-        subject
+        self
     }
 }
 

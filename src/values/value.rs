@@ -205,7 +205,9 @@ impl Store {
                         continue;
                     };
                     let newer = &layers[age + 1..];
-                    if newer.is_empty() || find_value(newer, &plain.within(&context))?.is_none() {
+                    if newer.is_empty()
+                        || find_value(newer, &Subject::of(target, to_play).within(&context))?.is_none()
+                    {
                         visit(to_play, context, Value { bytes: put.value.into(), symmetry });
                     }
                 }

@@ -34,10 +34,15 @@ impl Book {
         });
         if let Some(seed) = self.seed {
             let games: u64 = moves.iter().map(|next| next.games).sum();
-            let mut draw = mix(mix(seed) ^ now.position.board.key()) % games.max(1);
-            let drawn =
-                moves.iter().position(|next| draw.checked_sub(next.games).map(|rest| draw = rest).is_none());
-            moves.rotate_left(drawn.unwrap_or(0));
+            let draw = mix(mix(seed) ^ now.position.board.key()) % games.max(1);
+            let mut passed = 0;
+            for (place, next) in moves.iter().enumerate() {
+                passed += next.games;
+                if draw < passed {
+                    moves.rotate_left(place);
+                    break;
+                }
+            }
         }
         Ok(moves.into_iter().map(|next| next.played).collect())
     }

@@ -34,7 +34,6 @@ pub struct GtpEngine {
     book: Book,
     /// It is told of every change to the board, so it can take over at any move.
     second: Option<Second>,
-
     /// The situations of the game so far, of which there is at least one.
     line: Vec<Situation>,
 }
@@ -124,13 +123,12 @@ impl GtpEngine {
             ("quit", _) => drop(self.tell(name)),
             ("boardsize" | "rectangular_boardsize", [_] | [_, _]) => {
                 let size: Size = arguments.join("x").parse().map_err(|_| "unacceptable size")?;
-                let (columns, rows) = (size.columns(), size.rows());
-                let square = format!("boardsize {columns}");
-                self.tell(&if columns == rows {
-                    square
+                let command = if size.columns() == size.rows() {
+                    format!("boardsize {}", size.rows())
                 } else {
-                    format!("rectangular_boardsize {columns} {rows}")
-                })?;
+                    format!("rectangular_boardsize {} {}", size.columns(), size.rows())
+                };
+                self.tell(&command)?;
                 self.tell("clear_board")?;
                 self.line = vec![start(Position::new(size))];
             }
@@ -176,20 +174,7 @@ impl GtpEngine {
                 self.line = vec![Situation { handicap, ..start(position) }];
             }
             ("play", [color, point]) => {
-                let played = Move { color: parse(color)?, point: vertex(point, size).ok_or("illegal move")? };
-                let now = self.now();
-                // Some rules allow the suicide of a group, though none that of one stone.
-                let has_effect =
-                    || !now.after(played).position.board.stones().eq(now.position.board.stones());
-                if now
-                    .position
-                    .after_either(played)
-                    .is_err_and(|it| it.violation != Violation::Suicide || !has_effect())
-                {
-                    return Err("illegal move".into());
-                }
-                self.tell(&format!("play {} {}", played.color, played.name(size)))?;
-                self.record(played)?;
+                self.play(Move { color: parse(color)?, point: vertex(point, size).ok_or("illegal move")? })?;
             }
             ("undo", _) if self.line.len() < 2 => return Err("cannot undo".into()),
             ("undo", _) => {
@@ -205,6 +190,17 @@ impl GtpEngine {
             _ => return Err("unknown command".into()),
         }
         Ok(String::new())
+    }
+
+    fn play(&mut self, played: Move) -> Answer<()> {
+        let mut board = self.now().position.on_turn_of(played.color).board;
+        let effect = board.execute(played, |_, _| {});
+        // Some rules allow the suicide of a group, though none that of one stone.
+        if effect.violation.is_some_and(|violation| violation != Violation::Suicide || !effect.lost_group) {
+            return Err("illegal move".into());
+        }
+        self.tell(&format!("play {} {}", played.color, played.name(board.size())))?;
+        self.record(played)
     }
 
     fn record(&mut self, played: Move) -> Answer<()> {
@@ -227,9 +223,9 @@ impl GtpEngine {
         let size = now.position.board.size();
         for played in self.book.moves(&now, &self.line)? {
             // The second engine may have rules that forbid it.
-            match self.obey("play", &[&color.to_string(), &played.name(size)]) {
+            match self.play(played) {
                 Err(Failure::Refused(_)) => {}
-                outcome => return outcome.map(|_| played.name(size)),
+                outcome => return outcome.map(|()| played.name(size)),
             }
         }
         let name =

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use okonomi::analysis::{Analyser, AnalysisReport, Progress, Refusal};
+use okonomi::api::Given;
 use okonomi::go::{Points, RuleSet};
 use okonomi::{Filter, NodeIndex, Store};
 
@@ -113,10 +114,12 @@ impl Args {
             }
         }
         if let Some(mut game) = self.position.whole_game()? {
-            komi.into_iter().for_each(|komi| game.set_komi(komi));
-            self.rules
-                .iter()
-                .try_for_each(|rules| game.set_property(NodeIndex::ROOT, "RU", &rules.to_string()))?;
+            if let Some(komi) = komi {
+                game.set_komi(komi);
+            }
+            if let Some(rules) = self.rules {
+                game.set_property(NodeIndex::ROOT, "RU", &rules.to_string())?;
+            }
             return Ok(self.start()?.analyse_game(store, &game, self.visits, observe)?);
         }
         let situation = self.position.situation(store, &self.filter, komi, self.rules)?;
@@ -124,7 +127,7 @@ impl Args {
     }
 
     fn of_games(&self, store: &Store, observe: impl FnMut(Progress)) -> CommandResult<AnalysisReport> {
-        let filter = self.position.size.into_iter().fold(self.filter.clone(), Filter::size);
+        let filter = self.filter.clone().given(self.position.size, Filter::size);
         if filter.keeps_all_games() && !self.all && !self.from_records {
             return Err(Failure::usage(
                 "choose games with --player, --game or other filters, or give --all or a position",

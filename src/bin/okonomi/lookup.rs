@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use okonomi::analysis::{Candidate, Evaluation};
 use okonomi::api::{self, Dated, Page, Reply, Sharing};
-
 use okonomi::lookup::{NextMove, Summary};
 use okonomi::{Filter, Move, Position, Query, Size, Store};
 use serde_json::{Value, json};
