@@ -45,10 +45,12 @@ impl Situation {
         }
     }
 
-    /// The situation after a move on the board, whether that is legal or not.
+    /// The situation after a move, whether that is legal or not. One off the board is a pass.
     pub fn after(mut self, played: Move) -> Self {
         let taken = |_, stone| self.prisoners += if stone == Color::Black { 1 } else { -1 };
-        self.position.board.execute(played, taken);
+        let size = self.position.board.size();
+        let point = played.point.filter(|&point| size.contains(point));
+        self.position.board.execute(Move { point, ..played }, taken);
         self.position.to_play = played.color.opponent();
         self
     }

@@ -233,3 +233,11 @@ fn a_review_and_a_batch_go_by_the_evaluations_on_the_terms_of_the_game() {
     assert_ne!(batch.samples[1].symmetry, Symmetry::IDENTITY);
     assert_eq!(batch.evaluations[1].as_ref().unwrap().moves[0].point, batch.samples[1].next_move.point);
 }
+
+#[test]
+fn a_move_off_the_board_leaves_its_stones_alone() {
+    let situation = game(&[], "B[cd]").1[1];
+    for played in ["W[ja]", "W[yy]"] {
+        assert_eq!(situation.after(played.parse().unwrap()), situation.after(Move::pass(Color::White)));
+    }
+}
