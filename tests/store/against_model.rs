@@ -172,7 +172,8 @@ fn with_many_values() {
         Put, Put, Put, Update, Delete, Delete, Retain, Snapshot, Merge, Merge, Commit, Commit, Compact,
         Reopen,
     ];
+    // Only one merge in three of another store combines values.
+    let mix = [&mix[..], &[Put; 6], &[Merge; 6]].concat();
     let runs = run_cases(6, &mix, |setting| setting);
-    let combined: u64 = runs.iter().map(|run| run.combined_values).sum();
-    assert!(runs.iter().any(|run| run.deleted_values > 10) && combined > 10, "{combined}");
+    assert!(runs.iter().any(|run| run.deleted_values > 10 && run.combined_values > 10));
 }
