@@ -26,8 +26,16 @@ def commands_of(page):
 
 
 def as_pattern(shown):
-    """A line of three dots stands for any lines."""
-    return "".join(r"(.*\n)*" if line == "..." else re.escape(line) + r" *\n" for line in shown.splitlines())
+    return "".join(map(line_pattern, shown.splitlines()))
+
+
+def line_pattern(line):
+    if line == "...":
+        return r"(.*\n)*"
+    # A store holds the paths of its games' files, so its size depends on where the checkout lies.
+    if line.startswith("Backed up"):
+        return re.escape(line.partition("(")[0]) + r"\(\d+\.\d\d KiB\)\n"
+    return re.escape(line) + r" *\n"
 
 
 class ManualTest(unittest.TestCase):
