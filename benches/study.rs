@@ -1,4 +1,4 @@
-//! Sorting, trends, players, trees and reviews, each beside the older work that it is measured against.
+//! Sorting, trends, players, trees, reviews, reports, orders and similar games, each beside the older work that it is measured against.
 //!
 //! It asks about the SGF files that `OKONOMI_GAMES` names, or else about generated games.
 
@@ -10,7 +10,7 @@ use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_m
 use okonomi::api::{self, Page};
 use okonomi::games::Sort;
 use okonomi::go::Area;
-use okonomi::study::{ReviewQuery, TreeQuery};
+use okonomi::study::{ReportQuery, ReviewQuery, TreeQuery};
 use okonomi::*;
 use support::*;
 
@@ -67,6 +67,51 @@ fn searches(c: &mut Criterion, store: &Store) {
     }
 }
 
+fn orders(c: &mut Criterion, store: &Store) {
+    let mut group = c.benchmark_group("order");
+    for (name, moves, rect, is_anywhere) in [
+        ("star point", "D16", "A19:G13", false),
+        ("3-3 invasion", "D16 C17", "A19:G13", false),
+        ("six moves of it", "D16 C17 D17 C16 D15 B14", "A19:J11", false),
+        ("crosscut", "B:J11 W:K11 B:K10 W:J10", "H12:L9", true),
+    ] {
+        let board = api::play_moves(Position::default(), moves).unwrap().board;
+        let area = Area::parse(rect, Size::STANDARD).unwrap();
+        let pattern = okonomi::study::pattern_in(&board, area).unwrap();
+        let plain = PatternQuery::new().swap_colors(is_anywhere).origin(area.top_left());
+        let in_order = plain.clone().in_order(api::read_moves(Position::default(), moves).unwrap());
+        for (how, query) in [("any order", &plain), ("in order", &in_order)] {
+            let search = || store.search(&pattern, query).unwrap().summary().unwrap();
+            group.bench_function(format!("{name}, {how}"), |b| b.iter(search));
+        }
+        let list = || store.search(&pattern, &plain).unwrap().orders().unwrap();
+        group.bench_function(format!("{name}, all orders"), |b| b.iter(list));
+    }
+}
+
+/// Games from all over the store.
+fn some_games(store: &Store) -> Vec<Game> {
+    let entries = store.games(&Filter::new().size(Size::STANDARD), Sort::Id).step_by(997);
+    entries.map(|entry| store.game(entry.unwrap().id).unwrap()).collect()
+}
+
+fn similar_games(c: &mut Criterion, store: &Store) {
+    let mut group = c.benchmark_group("similar");
+    group.sample_size(20).sampling_mode(SamplingMode::Flat);
+    let games = some_games(store);
+    let tenth = Filter::new().last(store.info().games / 10);
+    for (name, number, filter) in [
+        ("move 40", 40, Filter::new()),
+        ("move 150", 150, Filter::new()),
+        ("move 150, a tenth of the games", 150, tenth),
+    ] {
+        let boards: Vec<Board> = games.iter().filter_map(|game| game.board_at_move(number)).collect();
+        let mut boards = Ring::new(&boards);
+        let mut nearest = || store.similar(boards.one(), &filter, 10).unwrap().map(Result::unwrap).count();
+        group.bench_function(name, |b| b.iter(&mut nearest));
+    }
+}
+
 fn trees_and_reviews(c: &mut Criterion, store: &Store) {
     let mut group = c.benchmark_group("study");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
@@ -80,10 +125,13 @@ fn trees_and_reviews(c: &mut Criterion, store: &Store) {
         let write = || sgf::to_string(&store.tree(&Position::default(), &query).unwrap().game);
         group.bench_function(format!("{name}, {nodes} nodes"), |b| b.iter(write));
     }
-    let entries = store.games(&Filter::new().size(Size::STANDARD), Sort::Id).step_by(997);
-    let games: Vec<Game> = entries.map(|entry| store.game(entry.unwrap().id).unwrap()).collect();
+    let games = some_games(store);
     let mut games = Ring::new(&games);
     group.bench_function("review", |b| b.iter(|| store.review(games.one(), &ReviewQuery::new()).unwrap()));
+    for games in [100, 1000] {
+        let query = ReportQuery::new(&busiest_player(store)).latest(games);
+        group.bench_function(format!("report, {games} games"), |b| b.iter(|| store.report(&query).unwrap()));
+    }
 }
 
 fn study(c: &mut Criterion) {
@@ -92,6 +140,8 @@ fn study(c: &mut Criterion) {
     let store = import(&games, &scratch.path().join("store"), 1);
     lookups(c, &store);
     searches(c, &store);
+    orders(c, &store);
+    similar_games(c, &store);
     trees_and_reviews(c, &store);
 
     let mut group = c.benchmark_group("import");

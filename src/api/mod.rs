@@ -14,6 +14,7 @@
 //! ```
 
 mod fields;
+mod figures;
 mod forms;
 mod games;
 mod names;
@@ -29,20 +30,26 @@ mod study;
 mod sum;
 
 pub use fields::{Fields, Given};
+pub use figures::svg;
 pub use forms::{MarkLine, checked, solved};
 pub use games::{GameLine, PlaceRequest, ShowReply, show};
 pub use names::{Names, PartialName, UnknownName, names, players};
 pub use page::Page;
 pub use peers::{Answer, PeersReply, Share, Sharing, add_up};
-pub use position::{PositionRequest, Stones, area, play_for, play_moves, read_moves, situation_for};
-pub use reply::{BoardLine, Dated, ExploredLine, MatchLine, Reply, ValueLine, explored, lookup, search};
+pub use position::{
+    PositionRequest, Stones, area, moves_for, play_for, play_moves, read_moves, situation_for,
+};
+pub use reply::{
+    BoardLine, Dated, ExploredLine, MatchLine, Reply, SimilarReply, ValueLine, explored, lookup, search,
+    similar,
+};
 pub use request::{Cost, InfoReply, Request, info};
 pub use roster::{MAX_ROSTER, RosterLine};
 pub use shape::{Selection, Shape};
 #[cfg(feature = "sgf")]
-pub use study::{ReviewReply, TreeReply, review, tree};
+pub use study::{ReportReply, ReviewReply, TreeReply, report, review, tree};
 pub use sum::Next;
 
 pub(crate) use forms::PointOrPass;
 
-use self::{page::*, position::*, roster::*, shape::*};
+use self::{figures::*, page::*, position::*, roster::*, shape::*};

@@ -85,7 +85,10 @@ pub fn add_up<N: Next>(
         let Ok(share) = share else { continue };
         match &mut sum {
             Some(sum) => sum.add(&share.rest),
-            None => sum = Some(Reply::of_counts(share.rest.summary.clone(), share.rest.names.clone())),
+            None => {
+                let counts = Reply::of_counts(share.rest.summary.clone(), share.rest.names.clone());
+                sum = Some(Reply { orders: share.rest.orders.clone(), ..counts });
+            }
         }
         // Ids differ from store to store, and so do the names of the files that one game came from.
         let mut sayings = Vec::new();

@@ -33,16 +33,32 @@ impl PositionRequest {
 
     /// The position that it names, for a question about the games that a filter keeps.
     pub fn resolve(&self, store: &Store, filter: &Filter) -> Result<Position> {
-        let moves = self.moves.as_deref().unwrap_or_default();
-        let start = match (self.node, self.board, self.size) {
+        play_for(filter, self.start(store)?, self.moves.as_deref().unwrap_or_default())
+    }
+
+    /// The moves that lead to it: those of its node, and then its own.
+    pub fn line(&self, store: &Store, filter: &Filter) -> Result<Vec<Move>> {
+        let mut line = Vec::new();
+        let mut next = self.node;
+        while let Some(id) = next {
+            let node = store.node(id)?;
+            line.extend(node.played);
+            next = node.parent;
+        }
+        line.reverse();
+        line.extend(moves_for(filter, self.start(store)?, self.moves.as_deref().unwrap_or_default())?);
+        Ok(line)
+    }
+
+    fn start(&self, store: &Store) -> Result<Position> {
+        Ok(match (self.node, self.board, self.size) {
             (Some(node), None, None) => {
                 Position { board: store.board(node)?, to_play: to_play(store, node)? }
             }
             (None, Some(position), None) => position,
             (None, None, size) => Position::new(size.unwrap_or_default()),
             _ => return Err(Error::invalid(ErrorKind::Conflict, "give only one of node, board and size")),
-        };
-        play_for(filter, start, moves)
+        })
     }
 }
 
@@ -50,6 +66,11 @@ impl PositionRequest {
 /// the moves place stones of their own: if the first is Black's, or on one of those points.
 pub fn play_for(filter: &Filter, position: Position, moves: &str) -> Result<Position> {
     play_moves(start_for(filter, position, moves), moves)
+}
+
+/// As [`play_for`], but it gives the moves and not the position.
+pub fn moves_for(filter: &Filter, position: Position, moves: &str) -> Result<Vec<Move>> {
+    read_moves(start_for(filter, position, moves), moves)
 }
 
 fn start_for(filter: &Filter, position: Position, moves: &str) -> Position {

@@ -12,8 +12,9 @@ use crate::comments::{Comment, FoundComment};
 use crate::filter::Filter;
 use crate::go::{Board, Color, GameInfo, Pattern, Point, Rank, Symmetry};
 use crate::lookup::{Hit, NextMove, Query, Results, Summary, Year};
-use crate::search::{Continuation, PatternQuery};
+use crate::search::{Continuation, Order, PatternQuery};
 use crate::store::{GameId, Result, Store};
+use crate::study::SimilarGame;
 use crate::values::{Context, Explored, Value};
 
 /// The most evaluations in a reply.
@@ -30,6 +31,9 @@ pub struct Reply<N = NextMove> {
     /// What only a lookup has.
     #[serde(flatten)]
     pub board: Option<BoardLine>,
+    /// What only a search has, if it asks for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub orders: Option<Vec<Order>>,
     /// A page of the comments.
     pub comments: Vec<FoundComment>,
     /// Whether a later page has comments.
@@ -129,9 +133,9 @@ pub fn explored<'a>(store: &'a Store, filter: &'a Filter) -> impl Iterator<Item 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs)]
-pub struct MatchLine {
+pub struct MatchLine<H = Hit> {
     #[serde(flatten)]
-    pub hit: Hit,
+    pub hit: H,
     /// Only if the hit is in a copy: the lead, whose facts these are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub copy_of: Option<GameId>,
@@ -187,6 +191,7 @@ pub fn search(
 ) -> Result<Reply<Continuation>> {
     let found = store.search(pattern, query)?;
     let mut reply = Reply::new(store, found.summary()?, &query.filter)?;
+    reply.orders = query.orders.then(|| found.orders()).transpose()?;
     // Listing searches again, so it should stop at the last hit and not at the last game.
     let hits = usize::try_from(reply.summary.hits).unwrap_or(usize::MAX);
     let has_page = page.limit() > 0 && page.offset() < hits;
@@ -194,6 +199,29 @@ pub fn search(
     reply.list(store, page, comments, Ok, has_page.then(|| found.hits().take(hits)).into_iter().flatten())?;
     reply.roster = roster_of(store, roster, reply.summary.games, || found.games())?;
     Ok(reply)
+}
+
+/// The reply of [`similar`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SimilarReply {
+    /// A page of the games, the nearest first.
+    pub games: Vec<MatchLine<SimilarGame>>,
+    /// Where to go on from, if the list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+    /// Whom the names in the filter mean.
+    #[serde(flatten)]
+    pub names: Names,
+}
+
+/// A page of [`Store::similar`], which has ten games by default.
+pub fn similar(store: &Store, board: &Board, filter: &Filter, page: Page) -> Result<SimilarReply> {
+    let page = Page { limit: page.limit.or(Some(10)), ..page };
+    let found = store.similar(board, filter, page.offset().saturating_add(page.limit()))?;
+    let mut pager = Pager::new(page);
+    let games = pager.take(found, |found| MatchLine::of(store, found.game, found))?;
+    Ok(SimilarReply { games, next_offset: pager.next_offset, names: names(store, filter)? })
 }
 
 impl<N> Reply<N> {
@@ -215,8 +243,8 @@ impl<N> Reply<N> {
     }
 
     pub(super) fn of_counts(summary: Summary<Dated<N>>, names: Names) -> Self {
-        let (board, comments, more_comments, matches, next_offset, roster) = Default::default();
-        Self { summary, board, comments, more_comments, matches, next_offset, names, roster }
+        let (board, orders, comments, more_comments, matches, next_offset, roster) = Default::default();
+        Self { summary, board, orders, comments, more_comments, matches, next_offset, names, roster }
     }
 
     fn list<C>(
@@ -229,7 +257,8 @@ impl<N> Reply<N> {
     ) -> Result<()> {
         let mut pager = Pager::new(page);
         (self.comments, self.more_comments) = pager.take_and_peek(comments, placed)?;
-        self.matches = pager.take_weighed(hits, |hit| MatchLine::of(store, hit), MatchLine::most_bytes)?;
+        self.matches =
+            pager.take_weighed(hits, |hit| MatchLine::of(store, hit.game, hit), MatchLine::most_bytes)?;
         self.next_offset = pager.next_offset;
         Ok(())
     }
@@ -241,9 +270,11 @@ impl MatchLine {
         let names = [&self.black, &self.white, &self.event].into_iter().flatten();
         if names.map(String::len).sum::<usize>() < 500 { 4000 } else { json_len(self) }
     }
+}
 
-    fn of(store: &Store, hit: Hit) -> Result<Self> {
-        let entry = store.entry(hit.game)?;
+impl<H> MatchLine<H> {
+    fn of(store: &Store, game: GameId, hit: H) -> Result<Self> {
+        let entry = store.entry(game)?;
         let copy_of = entry.copy_of;
         let info = copy_of.map_or(Ok(entry), |lead| store.entry(lead))?.info;
         let date = info.date.map(|date| date.to_string());

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{
-    Fields, GameLine, Names, Page, PositionRequest, Shape, diagram, explored, lookup, names, players,
-    position, search, show,
+    Drawing, Fields, GameLine, Names, Page, PositionRequest, Shape, diagram, explored, lookup, names,
+    players, position, search, show, similar,
 };
 use crate::comments::CommentSearch;
 use crate::lookup::Query;
@@ -44,18 +44,15 @@ impl Request {
         let request = match name {
             "lookup" => Self::lookup(&mut fields)?,
             "search" => Self::search(&mut fields)?,
+            "similar" => Self::similar(&mut fields)?,
             #[cfg(feature = "sgf")]
-            "tree" | "review" | "record" => Self::of_records(name, &mut fields)?,
+            "tree" | "report" | "review" | "reviews" | "record" => Self::of_records(name, &mut fields)?,
             "games" | "players" | "aliases" | "comments" | "explored" => Self::list(name, &mut fields)?,
             "copies" => {
                 let filter = fields.filter()?;
                 Self::new(Cost::Search, move |store| store.copies(&filter))
             }
-            "show" => {
-                let place = fields.take()?;
-                let page = fields.page()?;
-                Self::new(Cost::Brief, move |store| show(store, &place, page))
-            }
+            "show" => Self::show(&mut fields)?,
             "position" => {
                 let request = fields.take()?;
                 Self::new(Cost::Brief, move |store| position(store, &request))
@@ -99,13 +96,16 @@ impl Request {
         let query = fields.take::<Query>()?.filter(fields.filter()?);
         let page = fields.page()?;
         let roster = fields.value("roster")?;
+        let drawing = Drawing::read(fields)?;
         let mut plain = Query::new();
         plain.to_play = query.to_play;
         let is_first_page = page.offset().saturating_add(page.limit()) <= Page::default().limit();
         let cost =
             if query == plain && is_first_page && roster.is_none() { Cost::Plain } else { Cost::Usual };
         Ok(Self::new(cost, move |store| {
-            lookup(store, &position.resolve(store, &query.filter)?.board, &query, page, roster)
+            let board = position.resolve(store, &query.filter)?.board;
+            drawing
+                .add_to(lookup(store, &board, &query, page, roster)?, |reply| Ok(vec![reply.figure(&board)]))
         }))
     }
 
@@ -115,10 +115,38 @@ impl Request {
         let query = fields.take::<PatternQuery>()?.filter(fields.filter()?);
         let page = fields.page()?;
         let roster = fields.value("roster")?;
+        let drawing = Drawing::read(fields)?;
         shape.check(&position)?;
         Ok(Self::new(Cost::Search, move |store| {
-            let (pattern, size) = shape.resolve(store, &position, &query.filter)?;
-            search(store, &pattern, &query.clone().size(size), page, roster)
+            let (pattern, query) = shape.resolve(store, &position, query.clone())?;
+            let reply = search(store, &pattern, &query, page, roster)?;
+            drawing.add_to(reply, |reply| Ok(vec![reply.figure(&pattern, query.board(), query.origin)]))
+        }))
+    }
+
+    fn similar(fields: &mut Fields) -> Result<Self> {
+        let position: PositionRequest = fields.take()?;
+        let filter = fields.filter()?;
+        let page = fields.page()?;
+        let drawing = Drawing::read(fields)?;
+        Ok(Self::new(Cost::Search, move |store| {
+            let board = position.resolve(store, &filter)?.board;
+            drawing.add_to(similar(store, &board, &filter, page)?, |reply| {
+                reply.games.iter().map(|game| game.figure(store, &board)).collect()
+            })
+        }))
+    }
+
+    fn show(fields: &mut Fields) -> Result<Self> {
+        let place = fields.take()?;
+        let page = fields.page()?;
+        let drawing = Drawing::read(fields)?;
+        let from = fields.value("from")?;
+        if from.is_some() && !drawing.is_asked {
+            return Err(Error::invalid(ErrorKind::Conflict, "from is only for svg"));
+        }
+        Ok(Self::new(Cost::Brief, move |store| {
+            drawing.add_to(show(store, &place, page)?, |shown| Ok(vec![shown.figure(store, from)?]))
         }))
     }
 

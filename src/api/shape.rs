@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Fields, Given, PositionRequest, area};
 use crate::filter::Filter;
-use crate::go::{Color, Pattern, Size};
+use crate::go::{Color, Move, Pattern, Point};
 use crate::lookup::Query;
 use crate::search::{Anchor, PatternQuery};
 use crate::store::{Error, ErrorKind, Result, Store};
@@ -20,31 +20,64 @@ pub struct Shape {
     pub pattern: Option<Pattern>,
     /// Two corners, such as `A19:G13` or `aa:gg`. The rectangle is pinned to the edges that it touches.
     pub rect: Option<String>,
+    /// Only the hits that came about [in the order](PatternQuery::in_order) of the position's moves.
+    pub in_order: bool,
+    /// The same for other moves, such as `B[dd];W[cc]`.
+    pub order: Option<String>,
+    /// For a pattern, its [origin](PatternQuery::origin). That of a rectangle is its top left.
+    pub origin: Option<Point>,
 }
 
 impl Shape {
     pub(super) fn check(&self, position: &PositionRequest) -> Result<()> {
-        if self.pattern.is_some() == self.rect.is_some() || (self.pattern.is_some() && position.is_given()) {
-            return Err(Error::invalid(ErrorKind::Conflict, "give either pattern, or rect and a position"));
-        }
-        Ok(())
+        let has_pattern = self.pattern.is_some();
+        let has_moves = position.moves.is_some() || position.node.is_some();
+        let cause = if has_pattern == self.rect.is_some() || (has_pattern && position.is_given()) {
+            "give either pattern, or rect and a position"
+        } else if self.in_order && (!has_moves || self.order.is_some()) {
+            "in_order needs moves or a node, and takes the place of order"
+        } else if self.origin.is_some() && !has_pattern {
+            "an origin is only for a pattern"
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid(ErrorKind::Conflict, cause))
     }
 
-    /// The pattern that it names, and the size of the boards to search.
+    /// The pattern that it names, and a query with the size of the boards to search, the origin and the order.
     pub(super) fn resolve(
         &self,
         store: &Store,
         position: &PositionRequest,
-        filter: &Filter,
-    ) -> Result<(Pattern, Size)> {
+        query: PatternQuery,
+    ) -> Result<(Pattern, PatternQuery)> {
         self.check(position)?;
+        let order = match &self.order {
+            Some(order) => Some(read_order(order)?),
+            None => self.in_order.then(|| position.line(store, &query.filter)).transpose()?,
+        };
+        let query = query.given(order, PatternQuery::in_order);
         if let Some(pattern) = &self.pattern {
-            return Ok((pattern.clone(), position.size.or(pattern.board_size()).unwrap_or_default()));
+            let size = position.size.or(pattern.board_size()).unwrap_or_default();
+            return Ok((pattern.clone(), query.size(size).given(self.origin, PatternQuery::origin)));
         }
-        let board = position.resolve(store, filter)?.board;
+        let board = position.resolve(store, &query.filter)?.board;
         let area = area(self.rect.as_deref().unwrap_or_default(), board.size())?;
-        Ok((pattern_in(&board, area)?, board.size()))
+        Ok((pattern_in(&board, area)?, query.size(board.size()).origin(area.top_left())))
     }
+
+    /// Asks for an order of moves.
+    pub fn set_order(&mut self, moves: &[Move]) {
+        self.order = Some(Vec::from_iter(moves.iter().map(Move::to_string)).join(";"));
+    }
+}
+
+/// These moves are not played, since what they capture may depend on others that are left out.
+fn read_order(text: &str) -> Result<Vec<Move>> {
+    let moves = text.split([';', ' ']).filter(|word| !word.is_empty()).map(str::parse);
+    moves
+        .collect::<Result<_, _>>()
+        .map_err(|error| Error::invalid(ErrorKind::WrongMove, format!("order: {error}")))
 }
 
 /// The games to export: those that have a position or a shape, or all, as far as a filter keeps them.
@@ -115,11 +148,11 @@ impl Selection {
         let filter = query.filter.clone();
         store.check_named_games(&filter)?;
         if is_search {
-            let (pattern, size) = shape.resolve(store, position, &filter)?;
             query.anchor.clone_from(anchor);
             query.next = next;
             query.max_move = max_move;
-            Ok(filter.games(store.search(&pattern, &query.size(size).swap_colors(swap_colors))?.games()?))
+            let (pattern, query) = shape.resolve(store, position, query.swap_colors(swap_colors))?;
+            Ok(filter.games(store.search(&pattern, &query)?.games()?))
         } else if is_lookup {
             let query = Query::new()
                 .filter(filter.clone())

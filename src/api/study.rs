@@ -1,4 +1,4 @@
-//! The queries that take or give a whole record: an opening tree, a review, and a game to step through.
+//! The queries that take or give a whole record: an opening tree, a review, a report, and a game to step through.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
@@ -6,21 +6,23 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Cost, Fields, Given, Names, Page, Pager, PositionRequest, Request, area, names};
+use super::{Cost, Drawing, Fields, Given, Names, Page, Pager, PositionRequest, Request, area, names};
 use crate::comments::{Comment, CommentKind};
 use crate::formats::Records;
 use crate::go::{Color, Game, GameNode, Mark, Move, Point, Position, is_game_information};
 use crate::sgf::{self, Encoding};
 use crate::store::{Error, ErrorKind, GameId, NodeId, Result, Store};
-use crate::study::{OpeningTree, Review, ReviewQuery, TreeQuery};
+use crate::study::{Departure, OpeningTree, Report, ReportQuery, Review, ReviewQuery, TreeQuery};
 
 /// How long a server lets a tree grow. A connection that has reached its age still has time to send it.
 const SERVED_SECONDS: u32 = 20;
 
 impl Request {
     pub(super) fn of_records(name: &str, fields: &mut Fields) -> Result<Self> {
-        if name == "tree" {
-            return Self::tree(fields);
+        match name {
+            "tree" => return Self::tree(fields),
+            "report" => return Self::report(fields),
+            _ => {}
         }
         let source = Source { file: fields.file.take(), ..fields.take()? };
         if name == "record" {
@@ -29,9 +31,38 @@ impl Request {
         }
         let query = ReviewQuery::new().filter(fields.filter()?);
         let annotate = fields.flag("annotate")?;
-        Ok(Self::new(Cost::Search, move |store| {
-            let (game, warnings) = source.read(store)?;
+        let reviewed = move |store: &Store, (game, warnings): Warned| {
             Ok(ReviewReply { warnings, ..review(store, &game, &query, annotate)? })
+        };
+        if name == "review" {
+            let drawing = Drawing::read(fields)?;
+            return Ok(Self::new(Cost::Search, move |store| {
+                let (game, warnings) = source.first(store)?;
+                let reply = reviewed(store, (game.clone(), warnings))?;
+                drawing.add_to(reply, |reply| Ok(Vec::from_iter(reply.review.figure(&game))))
+            }));
+        }
+        let page = fields.page()?;
+        Ok(Self::new(Cost::Search, move |store| {
+            let mut pager = Pager::new(page);
+            let (reviews, more) = pager.take_and_peek(source.games(store)?, |game| reviewed(store, game))?;
+            Ok(json!({ "reviews": reviews, "more": more, "next_offset": pager.next_offset }))
+        }))
+    }
+
+    fn report(fields: &mut Fields) -> Result<Self> {
+        let player: Option<String> = fields.value("player")?;
+        let player = player.ok_or_else(|| Error::invalid(ErrorKind::Invalid, "a report needs a player"))?;
+        let query = ReportQuery::new(&player)
+            .given(fields.value("latest")?, ReportQuery::latest)
+            .filter(fields.filter()?);
+        let page = fields.page()?;
+        let problems = fields.flag("problems")?;
+        let drawing = Drawing::read(fields)?;
+        Ok(Self::new(Cost::Search, move |store| {
+            drawing.add_to(report(store, &query, page, problems)?, |reply| {
+                Ok(reply.report.departures.iter().map(Departure::figure).collect())
+            })
         }))
     }
 
@@ -53,7 +84,7 @@ impl Request {
     }
 }
 
-/// A game of the store, or the first in a record of any format that can be imported.
+/// A game of the store, or those in a record of any format that can be imported.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Source {
@@ -65,23 +96,37 @@ struct Source {
     encoding: Option<String>,
 }
 
+/// A game, and what was wrong with its record.
+type Warned = (Game, Vec<String>);
+
 impl Source {
-    /// The game, and what was wrong with its record.
-    fn read(&self, store: &Store) -> Result<(Game, Vec<String>)> {
+    fn games(&self, store: &Store) -> Result<Box<dyn Iterator<Item = Result<Warned>> + '_>> {
         let (bytes, encoding) = match (&self.sgf, &self.file, self.game) {
             (Some(text), None, None) => (text.as_bytes(), Some("utf-8")),
             (None, Some(bytes), None) => (&bytes[..], self.encoding.as_deref()),
-            (None, None, Some(id)) => return Ok((store.game(id)?, Vec::new())),
+            (None, None, Some(id)) => return Ok(Box::new([Ok((store.game(id)?, Vec::new()))].into_iter())),
             _ => return Err(Error::invalid(ErrorKind::Conflict, "give either a record or game")),
         };
-        let wrong =
-            |cause: &dyn Display| Error::invalid(ErrorKind::Invalid, format_args!("the record: {cause}"));
-        let encoding = encoding.map(str::parse::<Encoding>).transpose().map_err(|error| wrong(&error))?;
-        let mut records = Records::new("", bytes, encoding).map_err(|error| wrong(&error))?;
-        let record = records.next().ok_or_else(|| wrong(&"it has no game"))?;
-        let record = record.map_err(|error| wrong(&format_args!("line {}: {error}", error.line())))?;
-        Ok((record.game, record.warnings.iter().map(|it| format!("line {}: {it}", it.line())).collect()))
+        let encoding = encoding.map(str::parse::<Encoding>).transpose().map_err(wrong_record)?;
+        let mut records = Records::new("", bytes, encoding).map_err(wrong_record)?.peekable();
+        records.peek().ok_or_else(|| wrong_record("it has no game"))?;
+        Ok(Box::new(records.map(|record| {
+            let record =
+                record.map_err(|error| wrong_record(format_args!("line {}: {error}", error.line())))?;
+            Ok((record.game, record.warnings.iter().map(|it| format!("line {}: {it}", it.line())).collect()))
+        })))
     }
+
+    fn first(&self, store: &Store) -> Result<Warned> {
+        let mut games = self.games(store)?;
+        let (game, mut warnings) = games.next().ok_or_else(|| wrong_record("it has no game"))??;
+        warnings.extend(games.next().map(|_| "only the first of several games was read".to_owned()));
+        Ok((game, warnings))
+    }
+}
+
+fn wrong_record(cause: impl Display) -> Error {
+    Error::invalid(ErrorKind::Invalid, format_args!("the record: {cause}"))
 }
 
 /// The reply of [`tree`].
@@ -147,6 +192,41 @@ pub fn review(store: &Store, game: &Game, query: &ReviewQuery, annotate: bool) -
     })
 }
 
+/// The reply of [`report`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ReportReply {
+    /// The report, with a page of its departures.
+    #[serde(flatten)]
+    pub report: Report,
+    /// How many departures there are in all.
+    pub total: usize,
+    /// Where to go on from, if the list was cut short for its bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+    /// If they were asked for, the [problems](Report::problems) of that page, as SGF.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problems: Option<String>,
+    /// Whom the names mean.
+    #[serde(flatten)]
+    pub names: Names,
+}
+
+/// [`Store::report`], which has all its departures unless the page has a limit.
+pub fn report(store: &Store, query: &ReportQuery, page: Page, problems: bool) -> Result<ReportReply> {
+    let mut report = store.report(query)?;
+    let total = report.departures.len();
+    let mut pager = Pager::new(page.whole_by_default());
+    report.departures = pager.take(report.departures.into_iter().map(Ok), Ok)?;
+    Ok(ReportReply {
+        total,
+        next_offset: pager.next_offset,
+        problems: problems.then(|| report.problems().map(|problem| sgf::to_string(&problem)).collect()),
+        names: names(store, &query.names())?,
+        report,
+    })
+}
+
 /// A node of a record, which docs/http.md describes.
 #[derive(Serialize)]
 struct NodeLine {
@@ -164,7 +244,7 @@ struct NodeLine {
 
 /// Every node of a game with its move, marks and comments.
 fn record(store: &Store, source: &Source, page: Page) -> Result<Value> {
-    let (game, _) = source.read(store)?;
+    let (game, warnings) = source.first(store)?;
     let root = source.game.map(|id| store.entry(id)).transpose()?.map(|entry| entry.root);
     let mut added = source.game.map(|id| added_comments(store, id)).transpose()?.unwrap_or_default();
     let places: HashMap<_, _> = game.nodes().enumerate().map(|(place, node)| (node.index(), place)).collect();
@@ -187,6 +267,9 @@ fn record(store: &Store, source: &Source, page: Page) -> Result<Value> {
         "to_play": game.root().to_play(),
         "nodes": pager.take(game.nodes().enumerate().map(Ok), line)?,
     });
+    if !warnings.is_empty() {
+        reply["warnings"] = json!(warnings);
+    }
     pager.next_offset.into_iter().for_each(|offset| reply["next_offset"] = json!(offset));
     Ok(reply)
 }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use super::{Dated, MarkLine, Page, Reply};
 use crate::go::{Board, Color, Move, Size};
 use crate::lookup::{NextMove, Results, Summary, Year};
-use crate::search::Continuation;
+use crate::search::{Continuation, Order};
 
 /// More than any store counts.
 const MAX_COUNT: u64 = 1 << 46;
@@ -74,6 +74,11 @@ impl<N: Next> Reply<N> {
     /// Adds the counts of another, which is about other games.
     pub(super) fn add(&mut self, other: &Self) {
         self.names = self.names.joined(&other.names);
+        if let Some((ours, theirs)) = self.orders.as_mut().zip(other.orders.as_ref()) {
+            let add = |ours: &mut Order, theirs: &Order| ours.hits = ours.hits.saturating_add(theirs.hits);
+            add_by(ours, theirs, |order| order.moves.clone(), add);
+            Order::sort(ours);
+        }
         let Summary { games, hits, results, moves, years } = &mut self.summary;
         *games = games.saturating_add(other.summary.games);
         *hits = hits.saturating_add(other.summary.hits);
@@ -115,10 +120,12 @@ impl<N: Next> Reply<N> {
             && wins_fit(results, games)
             && all_years
                 .all(|year| year.games <= games.min(year.of) && year.of <= MAX_COUNT && year.year < 10_000)
-            && moves.iter().all(move_fits);
+            && moves.iter().all(move_fits)
+            && self.orders.iter().flatten().all(|order| order.hits <= hits);
         let mut seen = HashSet::new();
         let marks = self.comments.iter().flat_map(|found| &found.comment.marks).map(MarkLine::of);
-        let mut marked = marks.flat_map(|mark| [Some(mark.point), mark.to]).flatten();
+        let ordered = self.orders.iter().flatten().flat_map(|order| &order.moves).map(|played| played.point);
+        let mut marked = marks.flat_map(|mark| [Some(mark.point), mark.to]).chain(ordered).flatten();
         let mut played = moves.iter().filter_map(|dated| dated.next.played().point);
         let faults = [
             (

@@ -44,7 +44,7 @@ impl Store {
 
     /// What [`Writer::dedupe`](crate::Writer::dedupe) would do. This changes nothing.
     pub fn copies(&self, filter: &Filter) -> Result<DedupeReport> {
-        self.report(&self.unlinked_copies(filter, available_threads())?, filter)
+        self.dedupe_report(&self.unlinked_copies(filter, available_threads())?, filter)
     }
 
     /// The links that the rule calls for among the games that a filter keeps.
@@ -58,7 +58,7 @@ impl Store {
         plan.changes()
     }
 
-    pub(super) fn report(&self, changes: &[Change], filter: &Filter) -> Result<DedupeReport> {
+    pub(super) fn dedupe_report(&self, changes: &[Change], filter: &Filter) -> Result<DedupeReport> {
         let mut report = DedupeReport::default();
         let mut changed = Vec::new();
         let mut list = |records: Vec<Witness<'_>>| {

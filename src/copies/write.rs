@@ -51,7 +51,7 @@ impl Writer {
             state.finish_segment()?;
             let before = state.view.clone();
             let changes = before.unlinked_copies(filter, state.settings.threads)?;
-            let report = before.report(&changes, filter)?;
+            let report = before.dedupe_report(&changes, filter)?;
             if filter.keeps_all_games() {
                 state.set_unlinked_end(GameId(0))?;
             }

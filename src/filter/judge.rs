@@ -129,9 +129,20 @@ impl<'a> SegmentFilter<'a> {
     /// Whether the filter's player won a game that it has kept. `None` if nobody won, or if the player could be
     /// either side.
     pub fn player_won(&mut self, game: &StoredGame<'a>) -> Result<Option<bool>> {
+        let [is_black, is_white] = self.player_sides(game)?;
+        Ok(match game.row.winner().filter(|_| is_black != is_white) {
+            Some(Winner::Black) => Some(is_black),
+            Some(Winner::White) => Some(is_white),
+            _ => None,
+        })
+    }
+
+    /// Whether the filter's player may be Black in a game that it has kept, and whether White.
+    #[inline]
+    pub fn player_sides(&mut self, game: &StoredGame<'a>) -> Result<[bool; 2]> {
         let part = self.part(game.number);
         let Some(judge) = self.judge.as_ref().filter(|judge| judge.has_player) else {
-            return Ok(None);
+            return Ok([false; 2]);
         };
         let mut sides =
             judge.sides_of_player(Named { record: game, home: self.amended.home_of(game.number) })?;
@@ -142,12 +153,7 @@ impl<'a> SegmentFilter<'a> {
                 }
             }
         }
-        let [is_black, is_white] = sides;
-        Ok(match game.row.winner().filter(|_| is_black != is_white) {
-            Some(Winner::Black) => Some(is_black),
-            Some(Winner::White) => Some(is_white),
-            _ => None,
-        })
+        Ok(sides)
     }
 }
 

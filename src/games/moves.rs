@@ -32,6 +32,9 @@ impl MoveRecord {
     /// A root without a move. In version 1 it also fills the nodes of a dropped game.
     pub const BLANK: Self = Self(NO_MOVE | (Link::Root as u16) << LINK_SHIFT);
 
+    /// The values that [`MoveRecord::move_code`] can take.
+    pub const MOVE_CODES: usize = 2 * WHITE as usize;
+
     #[inline]
     pub fn new(played: Option<Move>, link: Link) -> Self {
         let bits = played.map_or(NO_MOVE, |played| {
@@ -67,6 +70,12 @@ impl MoveRecord {
         self.has_move().then(|| Move { color: self.color(), point: self.point(size) })
     }
 
+    /// A number for its point and its colour.
+    #[inline(always)]
+    pub fn move_code(self) -> usize {
+        (self.0 & (POINT | WHITE)).into()
+    }
+
     #[inline(always)]
     pub fn has_move(self) -> bool {
         self.0 & POINT != NO_MOVE
@@ -87,6 +96,14 @@ impl MoveRecord {
     #[inline(always)]
     pub fn coordinates(self) -> [u8; 2] {
         [(self.0 & 31) as u8, (self.0 >> 5 & 31) as u8]
+    }
+
+    /// Its point as counted from the top left of a rectangle, if it lies in that.
+    #[inline(always)]
+    pub fn offset_in(self, origin: Point, size: Size) -> Option<Point> {
+        let [x, y] = self.coordinates();
+        let offset = [x.wrapping_sub(origin.x()), y.wrapping_sub(origin.y())];
+        ((offset[0] < size.columns()) & (offset[1] < size.rows())).then(|| Point::at(offset[0], offset[1]))
     }
 
     #[inline(always)]

@@ -106,6 +106,18 @@ impl Board {
         self.size == other.size && words.fold(0, |differ, (a, b)| differ | stones(a) ^ stones(b)) == 0
     }
 
+    /// The number of points at which another board of its size has other stones, whatever their ko marks.
+    #[inline(always)]
+    pub(crate) fn distance(&self, other: &Self) -> usize {
+        let differing = self.words().zip(other.words()).map(|(a, b)| without_ko(a) ^ without_ko(b));
+        differing.map(|cells| ((cells | cells >> 1) & LOW_BITS).count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub(crate) fn stone_count(&self) -> usize {
+        self.distance(&Self::new(self.size))
+    }
+
     /// The packed record: two bits a point (0 empty, 1 black, 2 white, 3 ko), row by row from the top
     /// left, the first point in the lowest bits of the first byte.
     #[inline]

@@ -212,6 +212,15 @@ impl Pattern {
         self.points[self.size.index(point)]
     }
 
+    /// Whether these are its stones, each once.
+    pub(crate) fn has_just(&self, stones: &[(Point, Color)]) -> bool {
+        let own = self.size.points().filter_map(|point| match self.wanted(point) {
+            Wanted::Stone(color) => Some((point, color)),
+            _ => None,
+        });
+        own.clone().count() == stones.len() && own.into_iter().all(|stone| stones.contains(&stone))
+    }
+
     /// Its points turned, and with their colours exchanged if `swap`. Borders are left off.
     pub(crate) fn variant(&self, symmetry: Symmetry, swap: bool) -> Self {
         let size = symmetry.turn_size(self.size);

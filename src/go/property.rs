@@ -191,6 +191,20 @@ pub enum Mark {
 }
 
 impl Mark {
+    /// Where it is, or starts.
+    pub fn point(&self) -> Point {
+        match *self {
+            Self::Circle(point)
+            | Self::Square(point)
+            | Self::Triangle(point)
+            | Self::Cross(point)
+            | Self::Selected(point)
+            | Self::Label(point, _)
+            | Self::Arrow(point, _)
+            | Self::Line(point, _) => point,
+        }
+    }
+
     /// The same mark on a board of this size that has been turned.
     #[must_use]
     pub fn turned(&self, symmetry: Symmetry, size: Size) -> Self {

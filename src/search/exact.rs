@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Next, Queues, RawHit, Scan, Vector, View, bits, each};
+use super::{LocalMove, Queues, RawHit, Scan, Vector, View, bits, each};
 use crate::engine::Result;
 use crate::games::{Link, MoveNumbers, MoveRecord, StoredGame};
 use crate::go::{Color, Point, Size};
@@ -10,7 +10,7 @@ use crate::positions::{Block, Change, GROUP, MAIN_LINE, NEVER, Plane};
 
 impl<'a> Scan<'a> {
     #[inline(always)]
-    fn game(&self, hit: RawHit) -> Result<StoredGame<'a>> {
+    pub(super) fn game(&self, hit: RawHit) -> Result<StoredGame<'a>> {
         self.segment.game(self.block.game(hit.lane.into()))
     }
 
@@ -121,7 +121,7 @@ impl<'a> Scan<'a> {
     }
 
     #[inline(always)]
-    fn next_from_moves(&self, hit: RawHit) -> Result<Option<Next>> {
+    fn next_from_moves(&self, hit: RawHit) -> Result<Option<LocalMove>> {
         let placement = &self.placements.all[usize::from(hit.placement)];
         let origin = placement.origin;
         let size = self.placements.variants[placement.variant].size;
@@ -149,7 +149,7 @@ impl<'a> Scan<'a> {
         };
         let move_record = MoveRecord::from_bytes(move_records[at]);
         let [x, y] = move_record.coordinates();
-        Ok((move_record.link() == Link::Follows).then(|| Next {
+        Ok((move_record.link() == Link::Follows).then(|| LocalMove {
             offset: Point::at(x - origin.x(), y - origin.y()),
             color: move_record.color(),
             after_elsewhere: move_records[..at]

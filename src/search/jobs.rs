@@ -122,7 +122,7 @@ impl<'a> Worker<'a> {
             segment.prefetch_rectangle(row, game, placement.origin, size);
         }
         if job.nominees.is_none() && self.placements.is_sparse() {
-            segment.prefetch_planes(row, self.placements.all.iter().flat_map(stones));
+            segment.prefetch_planes(row, self.placements.distinct().iter().flat_map(stones));
         }
     }
 

@@ -1,6 +1,6 @@
 //! A search that is ready to run, and its hits one by one.
 
-use super::{Job, Next, PatternQuery, Placements, Queues, RawHit, Scan, Worker, jobs};
+use super::{Job, LocalMove, PatternQuery, Placements, Queues, RawHit, Scan, Worker, jobs};
 use crate::copies::Concern;
 use crate::engine::{available_threads, flatten_result, share_out};
 use crate::filter::Scope;
@@ -194,7 +194,7 @@ pub(super) fn hit_of(
     let place = Rectangle {
         top_left: origin,
         bottom_right: on_board(Point::at(size.columns() - 1, size.rows() - 1)),
-        continuation: hit.next.map(|Next { offset, color, .. }| Move::new(color, on_board(offset))),
+        continuation: hit.next.map(|LocalMove { offset, color, .. }| Move::new(color, on_board(offset))),
     };
     Ok(Hit {
         game: game.id(),

@@ -5,6 +5,7 @@ mod exact;
 mod jobs;
 mod matches;
 mod narrow;
+mod order;
 mod placements;
 mod query;
 mod scan;
@@ -12,9 +13,10 @@ mod summary;
 mod vector;
 
 pub use matches::PatternMatches;
+pub use order::Order;
 pub use query::{Anchor, PatternQuery};
 pub use summary::{Continuation, Sequel};
 
 pub(crate) use narrow::Narrowing;
 
-use self::{exact::*, jobs::*, matches::*, placements::*, scan::*, vector::*};
+use self::{exact::*, jobs::*, matches::*, order::*, placements::*, scan::*, vector::*};

@@ -88,7 +88,7 @@ impl Narrowing {
         }
         // About half of a rectangle gets filled, and a note costs about what a search spends on a placement in a block.
         let notes = places * search.jobs.len().min(SAMPLE) * search.drawn.area() / 2;
-        let plain = search.placements.all.len() * search.jobs.len();
+        let plain = search.placements.distinct().len() * search.jobs.len();
         Ok(notes <= plain * self.searches && notes < self.room)
     }
 }

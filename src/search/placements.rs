@@ -38,6 +38,8 @@ pub(super) struct Placement {
     pub swapped: bool,
     /// The index in the pattern as drawn of the rectangle's top left, and what a step right and a step down add.
     to_drawn: [isize; 3],
+    /// The next of the placements that are identical to it.
+    twin: Option<u16>,
 }
 
 impl Placement {
@@ -47,13 +49,25 @@ impl Placement {
         let [first, right, down] = self.to_drawn;
         (first + right * isize::from(offset.x()) + down * isize::from(offset.y())) as usize
     }
+
+    /// That index, and a colour as the pattern has it.
+    #[inline]
+    pub fn as_drawn(&self, offset: Point, color: Color) -> (usize, Color) {
+        (self.drawn_index(offset), if self.swapped { color.opponent() } else { color })
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Placements {
     pub variants: Vec<Variant>,
-    /// No two are identical. Of identical ones the first stays: unswapped, then by symmetry.
+    /// Of identical ones only the first is searched for: unswapped, then by symmetry. Its *twins* come after all those.
+    /// They have the same stones, but may have them in another order.
     pub all: Vec<Placement>,
+    distinct: usize,
+    /// The order that is asked for, [as drawn](Placement::as_drawn).
+    pub order: Option<Vec<(usize, Color)>>,
+    /// If that has just the pattern's stones, their offsets under each symmetry.
+    stones_in_order: Vec<Vec<usize>>,
     /// By point of the pattern as drawn: the one that stands for all that its own symmetry makes equal.
     pub folded: Vec<Point>,
     /// In order of job and then of placement, for the jobs that have any.
@@ -82,6 +96,8 @@ impl Placements {
         let likeliest = likeliest_first(pattern);
         let mut variants = Vec::<Variant>::with_capacity(2 * Symmetry::ALL.len());
         let mut all = Vec::new();
+        let mut twins = Vec::new();
+        let order = query.order_within(drawn)?;
         let mut own = Vec::new();
         for swapped in [false, true].into_iter().filter(|&swapped| query.swap_colors || !swapped) {
             for &symmetry in board.symmetries() {
@@ -98,13 +114,19 @@ impl Placements {
                     drawn.index(symmetry.inverse().turn_point(point, size)) as isize
                 };
                 let to_drawn = [index(0, 0), index(1, 0) - index(0, 0), index(0, 1) - index(0, 0)];
-                let mut is_own = variant == 0 && !swapped;
+                let stays = |&(point, _): &(Point, Color)| symmetry.turn_point(point, drawn) == point;
+                let mut is_own = variant == 0 && !swapped && order.iter().flatten().all(stays);
                 for origin in anchors().map(|anchor| origin_of(anchor, symmetry)) {
                     is_own &= columns.contains(&origin.x()) && rows.contains(&origin.y());
                     let base = board.index(origin);
-                    if let unused @ None = &mut variants[variant].placements[base] {
-                        *unused = Some(all.len() as u16);
-                        all.push(Placement { variant, origin, base, symmetry, swapped, to_drawn });
+                    let placement =
+                        Placement { variant, origin, base, symmetry, swapped, to_drawn, twin: None };
+                    match &mut variants[variant].placements[base] {
+                        Some(first) => twins.push((*first, placement)),
+                        unused => {
+                            *unused = Some(all.len() as u16);
+                            all.push(placement);
+                        }
                     }
                 }
                 if is_own {
@@ -113,7 +135,48 @@ impl Placements {
             }
         }
         let fold = |point: Point| own.iter().map(|own| own.turn_point(point, drawn)).min().unwrap_or(point);
-        Ok(Self { variants, all, folded: drawn.points().map(fold).collect(), nominees: Vec::new() })
+        let distinct = all.len();
+        for (first, placement) in twins.into_iter().rev() {
+            let number = all.len() as u16;
+            let twin = all[usize::from(first)].twin.replace(number);
+            all.push(Placement { twin, ..placement });
+        }
+        let offsets = |order: &[(Point, Color)], symmetry: Symmetry| {
+            order.iter().map(|&(point, _)| board.index(symmetry.turn_point(point, drawn))).collect()
+        };
+        let stones = order.as_ref().filter(|order| pattern.has_just(order));
+        Ok(Self {
+            variants,
+            all,
+            distinct,
+            stones_in_order: stones
+                .iter()
+                .flat_map(|order| board.symmetries().iter().map(|&it| offsets(order, it)))
+                .collect(),
+            order: order
+                .map(|order| order.into_iter().map(|(point, color)| (drawn.index(point), color)).collect()),
+            folded: drawn.points().map(fold).collect(),
+            nominees: Vec::new(),
+        })
+    }
+
+    /// Those that are searched for.
+    #[inline]
+    pub fn distinct(&self) -> &[Placement] {
+        &self.all[..self.distinct]
+    }
+
+    /// A placement and its later twins, each with its number.
+    #[inline]
+    pub fn twins(&self, first: u16) -> impl Iterator<Item = (u16, &Placement)> {
+        let numbers = std::iter::successors(Some(first), |&number| self.all[usize::from(number)].twin);
+        numbers.map(|number| (number, &self.all[usize::from(number)]))
+    }
+
+    /// The offsets of a placement's stones in the order that is asked for, unless that has other moves too.
+    #[inline]
+    pub fn stones_in_order(&self, placement: &Placement) -> Option<&Vec<usize>> {
+        self.stones_in_order.get(usize::from(placement.symmetry.number()))
     }
 
     /// Whether each of them lies on one of the other's, and has all its stones. Both are closed under the board's
@@ -134,7 +197,7 @@ impl Placements {
     /// Whether they read so little of a block that it pays to ask for each part ahead.
     #[inline]
     pub fn is_sparse(&self) -> bool {
-        self.all.len() <= 64
+        self.distinct <= 64
     }
 }
 

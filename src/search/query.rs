@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use crate::filter::Filter;
 use crate::games::Sort;
-use crate::go::{Color, Size};
-use crate::store::Cancel;
+use crate::go::{Color, Move, Point, Size};
+use crate::store::{Cancel, Error, ErrorKind, Result};
 
 /// Where and how [`Store::search`](crate::Store::search) looks for a pattern.
 ///
@@ -44,6 +44,9 @@ pub struct PatternQuery {
     /// Count the games of each year, as a share of all that year's games
     #[cfg_attr(feature = "cli", arg(long))]
     pub by_year: bool,
+    /// List the orders of moves by which games reached the pattern
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub orders: bool,
     /// The order of the hits
     #[cfg_attr(feature = "cli", arg(long, default_value_t, value_name = "id|newest|oldest|strongest"))]
     pub sort: Sort,
@@ -54,6 +57,12 @@ pub struct PatternQuery {
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) size: Option<Size>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(super) order: Option<Vec<Move>>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) origin: Option<Point>,
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(super) threads: usize,
@@ -105,6 +114,36 @@ impl PatternQuery {
     /// Only the hits at or before this move. Their continuations may come later.
     pub fn max_move(self, number: u32) -> Self {
         Self { max_move: Some(number), ..self }
+    }
+
+    /// Only the hits at which exactly these moves had been played in the pattern's rectangle, in this order. Passes and
+    /// moves outside the rectangle do not count, here or in the games.
+    pub fn in_order(self, moves: impl IntoIterator<Item = Move>) -> Self {
+        Self { order: Some(moves.into_iter().collect()), ..self }
+    }
+
+    /// Where the pattern's top left lies among the points of [`PatternQuery::in_order`] and of an
+    /// [`Order`](super::Order). By default those are counted from the pattern's own top left.
+    pub fn origin(self, top_left: Point) -> Self {
+        Self { origin: Some(top_left), ..self }
+    }
+
+    /// The moves of its order that lie in a pattern of this size, counted from that pattern's top left.
+    pub(super) fn order_within(&self, drawn: Size) -> Result<Option<Vec<(Point, Color)>>> {
+        let origin = self.origin.unwrap_or(Point::at(0, 0));
+        let far = Point::new(origin.x() + drawn.columns() - 1, origin.y() + drawn.rows() - 1);
+        if !far.is_some_and(|far| self.board().contains(far)) {
+            return Err(Error::invalid(
+                ErrorKind::WrongRectangle,
+                "at this origin the pattern leaves the board",
+            ));
+        }
+        let inside = |played: &Move| {
+            let point = played.point?;
+            let offset = Point::new(point.x().checked_sub(origin.x())?, point.y().checked_sub(origin.y())?)?;
+            drawn.contains(offset).then_some((offset, played.color))
+        };
+        Ok(self.order.as_ref().map(|moves| moves.iter().filter_map(inside).collect()))
     }
 
     /// The order of the hits' games. Within a game, hits are in order of node.

@@ -8,7 +8,9 @@
 //! Most of the time goes in waiting for memory. So each of these steps is done for many sites before the next
 //! begins, and asks for what the next will read.
 
-use super::{BANS_AT_ONCE, Nominee, PatternQuery, Placement, Placements, Portable, Variant, Vector};
+use super::{
+    BANS_AT_ONCE, LocalMove, Nominee, PatternQuery, Placement, Placements, Portable, Variant, Vector,
+};
 use crate::copies::{Concern, Links, Part};
 use crate::engine::prefetch;
 use crate::games::StoredGame;
@@ -27,17 +29,8 @@ pub(super) struct RawHit {
     /// From 0 at the game's root.
     pub node: u32,
     pub placement: u16,
-    pub next: Option<Next>,
-}
-
-/// The next move inside a placement's rectangle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Next {
-    /// From the top left of the rectangle.
-    pub offset: Point,
-    pub color: Color,
-    /// Some other move came between the hit and it.
-    pub after_elsewhere: bool,
+    /// The next move inside the rectangle.
+    pub next: Option<LocalMove>,
 }
 
 /// A search of one block.
@@ -178,7 +171,11 @@ impl<'a> Scan<'a> {
                 self.settle_site(zero, queues.sites[at], queues);
             }
             self.check_exactly(zero, queues)?;
+            let sure = queues.hits.len();
             self.close_hits(queues)?;
+            if let Some(order) = &self.placements.order {
+                self.keep_in_order(order, &mut queues.hits, sure)?;
+            }
             if let Some(color) = self.query.next {
                 let is_swapped = |hit: &RawHit| self.placements.all[usize::from(hit.placement)].swapped;
                 queues
@@ -224,7 +221,7 @@ impl<'a> Scan<'a> {
     pub(super) fn find_possible(&self, possible: &mut Vec<Possible>) {
         possible.clear();
         let Some(nominees) = self.nominees else {
-            for placement in 0..self.placements.all.len() as u16 {
+            for placement in 0..self.placements.distinct().len() as u16 {
                 self.try_stones(placement, self.lanes, possible);
             }
             return;
@@ -400,8 +397,11 @@ impl<'a> Scan<'a> {
                 queues.open.push(hit);
             } else {
                 let color = Color::white_if(has(&ever[index][Color::White as usize]));
-                let next =
-                    (then < LATE.into()).then_some(Next { offset, color, after_elsewhere: waits[lane] > 0 });
+                let next = (then < LATE.into()).then_some(LocalMove {
+                    offset,
+                    color,
+                    after_elsewhere: waits[lane] > 0,
+                });
                 queues.hits.push(RawHit { next, ..hit });
             }
         }

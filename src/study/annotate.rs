@@ -1,14 +1,14 @@
 //! Writing a review into its game.
 
-use super::{KnownMove, OWN_NODE, Review, Step, count, move_name, steps, wins};
+use super::{Figure, KnownMove, OWN_NODE, Review, Step, count, move_name, steps, wins};
 use crate::analysis::Verdict;
-use crate::go::{Game, GameNode, Move, NodeIndex, Position};
+use crate::go::{Game, GameNode, Move, NodeIndex, Point, Position};
 
 /// The most moves that are named in place of a novelty.
 const MAX_INSTEAD: usize = 5;
 
 /// Where a game left known play.
-struct Departure {
+struct Novelty {
     /// Such as "on the whole board".
     scope: String,
     move_number: u32,
@@ -29,10 +29,9 @@ impl Review {
         let mut copy = game.clone();
         let nodes = game.main_line().filter(|node| node.played().is_some());
         let line: Vec<(GameNode<'_>, Step)> = nodes.zip(steps(game)).take(self.moves.len()).collect();
-        let departures = self.departures();
-        let places = departures
-            .iter()
-            .map(|it| format!("It left known play {} at move {}.", it.scope, it.move_number));
+        let novelties = self.novelties();
+        let places =
+            novelties.iter().map(|it| format!("It left known play {} at move {}.", it.scope, it.move_number));
         let summary: Vec<String> = places.collect();
         if self.games == 0 {
             append(&mut copy, NodeIndex::ROOT, "Review: there was no game to compare it with.");
@@ -44,11 +43,10 @@ impl Review {
         for ((node, _), reviewed) in line.iter().zip(&self.moves).filter(|(_, reviewed)| reviewed.games > 0) {
             append(&mut copy, node.index(), &format!("Known position: {}.", count(reviewed.games, "game")));
         }
-        for departure in departures {
-            if let Some((node, step)) =
-                line.iter().find(|(_, step)| step.move_number == departure.move_number)
+        for novelty in novelties {
+            if let Some((node, step)) = line.iter().find(|(_, step)| step.move_number == novelty.move_number)
             {
-                departure.write(&mut copy, *node, step);
+                novelty.write(&mut copy, *node, step);
             }
         }
         for ((node, step), reviewed) in line.iter().zip(&self.moves) {
@@ -60,17 +58,28 @@ impl Review {
         copy
     }
 
-    fn departures(&self) -> Vec<Departure> {
+    /// The reviewed game's board at its novelty, with letters for the five moves that were played most instead.
+    pub fn figure(&self, game: &Game) -> Option<Figure> {
+        let novelty = self.moves.iter().find(|reviewed| Some(reviewed.move_number) == self.novelty)?;
+        let board = game.board_at_move(novelty.move_number as usize)?;
+        let mut figure = Figure::new(&board).last_move(novelty.played.point);
+        for point in novelty.known.iter().take(MAX_INSTEAD).filter_map(|known| known.played.point) {
+            figure.letter(point);
+        }
+        Some(figure.caption(format!("Move {} is new.", novelty.move_number)))
+    }
+
+    fn novelties(&self) -> Vec<Novelty> {
         let whole_board =
             self.moves.iter().find(|reviewed| Some(reviewed.move_number) == self.novelty).map(|reviewed| {
                 let known = reviewed.known.iter().map(KnownMove::of_games).collect();
                 let scope = "on the whole board".to_owned();
-                Departure { scope, move_number: reviewed.move_number, known, noun: "game" }
+                Novelty { scope, move_number: reviewed.move_number, known, noun: "game" }
             });
         let corners = self.corners.iter().filter_map(|corner| {
             let reviewed = corner.moves.iter().find(|reviewed| reviewed.games == 0)?;
             let scope = format!("in the {} corner", corner.name);
-            Some(Departure {
+            Some(Novelty {
                 scope,
                 move_number: reviewed.move_number,
                 known: reviewed.known.clone(),
@@ -81,7 +90,7 @@ impl Review {
     }
 }
 
-impl Departure {
+impl Novelty {
     fn write(&self, game: &mut Game, node: GameNode<'_>, step: &Step) {
         let mut text = format!("New {}: no game has this position.", self.scope);
         if !self.known.is_empty() {
@@ -93,9 +102,9 @@ impl Departure {
         for known in self.known.iter().take(MAX_INSTEAD) {
             let counts = format!("{}{}", count(known.hits, self.noun), wins(known.results));
             text += &format!("\n{}: {counts}", move_name(known.played, game.size()));
-            let is_playable = known.played != step.played && is_legal(position, known.played);
-            if let Some(variation) =
-                parent.filter(|_| is_playable).and_then(|parent| child(game, parent.index(), known.played))
+            let is_other = known.played != step.played && known.played.color == position.to_play;
+            if let Some(parent) = parent.filter(|_| is_other)
+                && let Some(variation) = add_line(game, parent.index(), position, [known.played.point])
             {
                 append(game, variation, &format!("Played {}: {counts}.", self.scope));
             }
@@ -120,18 +129,25 @@ fn write_mistake(game: &mut Game, node: GameNode<'_>, step: &Step, verdict: &Ver
     if let Some(best) = &verdict.best {
         text +=
             &format!(" The engine prefers {}.", Move { point: best.point, ..step.played }.name(game.size()));
-        let mut position = step.before.position;
-        let mut end = node.parent().filter(|_| !node.has_setup()).map(GameNode::index);
-        for &point in &best.line {
-            let played = Move { color: position.to_play, point };
-            end = end.filter(|_| position.play(played).is_ok()).and_then(|end| child(game, end, played));
+        if let Some(parent) = node.parent().filter(|_| !node.has_setup()) {
+            add_line(game, parent.index(), step.before.position, best.line.iter().copied());
         }
     }
     append(game, node.index(), &text);
 }
 
-fn is_legal(mut position: Position, played: Move) -> bool {
-    position.play(played).is_ok()
+/// Adds moves in turn below a node that has a position, as far as they are legal. Gives the last, if all are.
+pub(super) fn add_line(
+    game: &mut Game,
+    node: NodeIndex,
+    mut position: Position,
+    points: impl IntoIterator<Item = Option<Point>>,
+) -> Option<NodeIndex> {
+    points.into_iter().try_fold(node, |end, point| {
+        let played = Move { color: position.to_play, point };
+        position.play(played).ok()?;
+        child(game, end, played)
+    })
 }
 
 /// The child of a node that has a move, which is added if there is none. `None` if the game is full.

@@ -1,13 +1,24 @@
-//! Opening trees and reviews of games, made of the store's queries.
+//! Opening trees, reviews, reports and similar games, made of the store's queries, and figures to show them.
 
 mod annotate;
+mod figure;
+mod problems;
+mod report;
 mod review;
+mod similar;
 mod survey;
+mod svg;
 mod tree;
 mod wording;
 
+pub use figure::Figure;
+pub use report::{Departure, Mistake, Report, ReportQuery, StageLoss};
 pub use review::{CornerReview, Review, ReviewQuery, ReviewedMove};
+pub use similar::SimilarGame;
 pub use survey::{KnownMove, pattern_in};
 pub use tree::{OpeningTree, TreeQuery};
 
-use self::{review::*, survey::*, wording::*};
+#[cfg(feature = "serde")]
+pub(crate) use wording::{count, game_name, wins};
+
+use self::{annotate::*, review::*, survey::*, wording::*};

@@ -7,7 +7,7 @@ use super::{KnownMove, Surveyor};
 use crate::analysis::{Situation, Stage, Verdict, main_stages};
 use crate::engine::require_wanted;
 use crate::filter::Filter;
-use crate::go::{Area, Board, Game, Move, Point, Symmetry};
+use crate::go::{Area, Board, Game, Move, Point, Size, Symmetry};
 use crate::lookup::{NextMove, Query};
 use crate::search::Narrowing;
 use crate::store::{Error, ErrorKind, GameId, Result, Store};
@@ -17,6 +17,9 @@ const CORNERS: [&str; 4] = ["top left", "top right", "bottom left", "bottom righ
 
 /// About how many more moves of a corner are known, once a shape has become rare.
 const MOVES_AFTER_A_BASE: usize = 4;
+
+/// The most answers that a reviewer remembers.
+const MAX_ANSWERS: usize = 10_000;
 
 /// The games that [`Store::review`] compares a game with. By default that is all but the game itself.
 #[derive(Clone, Debug, Default)]
@@ -101,8 +104,8 @@ pub(super) struct Step {
     pub move_number: u32,
     pub played: Move,
     pub before: Situation,
-    after: Situation,
-    verdict: Verdict,
+    pub after: Situation,
+    pub verdict: Verdict,
 }
 
 impl Store {
@@ -150,12 +153,11 @@ impl Store {
                 copies,
             });
         }
-        let narrowing = Narrowing::new(MOVES_AFTER_A_BASE, game.size().area());
-        let surveyor = Surveyor { store: self, filter: &filter, anchor: None, swap_colors: true, narrowing };
-        let moves = review_whole_board(&surveyor, &steps)?;
-        let corners = if games == 0 { Vec::new() } else { review_corners(surveyor, game, &steps)? };
+        let mut reviewer = Reviewer::new(self, &filter, game.size(), 1);
+        let moves = steps.iter().map(|step| reviewer.on_whole_board(step)).collect::<Result<Vec<_>>>()?;
+        let corners = if games == 0 { Vec::new() } else { reviewer.corners(&steps)? };
         let novelty = novelty(&moves).filter(|_| games > 0);
-        Ok(Review { games, novelty, mistakes: mistakes(&moves), moves, corners, copies })
+        Ok(Review { games, novelty, mistakes: mistakes(&steps), moves, corners, copies })
     }
 }
 
@@ -172,12 +174,18 @@ pub(super) fn steps(game: &Game) -> impl Iterator<Item = Step> {
     })
 }
 
-fn mistakes(moves: &[ReviewedMove]) -> Vec<u32> {
-    // If the lead falls after the engine's own choice, the engine was wrong and not the player.
-    let unforced =
-        moves.iter().filter(|it| it.verdict.best.as_ref().is_none_or(|best| best.point != it.played.point));
-    let losses = unforced.filter_map(|it| Some((it.verdict.points_lost?, it.move_number)));
-    let mut losses: Vec<_> = losses.filter(|&(lost, _)| lost >= 1.0).collect();
+impl Step {
+    /// What it lost, if that was at least a point.
+    pub fn mistake(&self) -> Option<f64> {
+        // If the lead falls after the engine's own choice, the engine was wrong and not the player.
+        let is_unforced = self.verdict.best.as_ref().is_none_or(|best| best.point != self.played.point);
+        self.verdict.points_lost.filter(|&lost| lost >= 1.0 && is_unforced)
+    }
+}
+
+fn mistakes(steps: &[Step]) -> Vec<u32> {
+    let mut losses: Vec<_> =
+        steps.iter().filter_map(|step| Some((step.mistake()?, step.move_number))).collect();
     losses.sort_by(|a, b| b.0.total_cmp(&a.0));
     losses.into_iter().take(5).map(|(_, number)| number).collect()
 }
@@ -186,69 +194,94 @@ fn novelty<Known>(moves: &[ReviewedMove<Known>]) -> Option<u32> {
     moves.iter().find(|reviewed| reviewed.games == 0).map(|reviewed| reviewed.move_number)
 }
 
-/// Asks about each board once: for the games that have it, and what was played next.
-struct Answers<Known, Ask> {
-    known: HashMap<Board, (u64, Vec<Known>)>,
-    ask: Ask,
-}
+/// For the boards that have been asked about: the games that have each, and what was played next.
+struct Answers<Known>(HashMap<Board, (u64, Vec<Known>)>);
 
-impl<Known: Clone, Ask: FnMut(&Board) -> Result<(u64, Vec<Known>)>> Answers<Known, Ask> {
+impl<Known: Clone> Answers<Known> {
     /// Reviews a step, whose boards `view` turns into those to ask about.
-    fn review(&mut self, step: &Step, view: impl Fn(&Board) -> Board) -> Result<ReviewedMove<Known>> {
-        let known = self.about(view(&step.before.position.board))?.1.clone();
-        let games = self.about(view(&step.after.position.board))?.0;
+    fn review(
+        &mut self,
+        step: &Step,
+        view: impl Fn(&Board) -> Board,
+        mut ask: impl FnMut(&Board) -> Result<(u64, Vec<Known>)>,
+    ) -> Result<ReviewedMove<Known>> {
+        if self.0.len() > MAX_ANSWERS {
+            self.0.clear();
+        }
+        let before = view(&step.before.position.board);
+        let after = view(&step.after.position.board);
+        for board in [before, after] {
+            if let Entry::Vacant(place) = self.0.entry(board) {
+                place.insert(ask(&board)?);
+            }
+        }
         Ok(ReviewedMove {
             move_number: step.move_number,
             played: step.played,
-            games,
-            known,
+            games: self.0[&after].0,
+            known: self.0[&before].1.clone(),
             verdict: step.verdict.clone(),
         })
     }
-
-    fn about(&mut self, board: Board) -> Result<&(u64, Vec<Known>)> {
-        Ok(match self.known.entry(board) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert((self.ask)(&board)?),
-        })
-    }
 }
 
-fn review_whole_board(surveyor: &Surveyor<'_>, steps: &[Step]) -> Result<Vec<ReviewedMove>> {
-    let query = Query::new().filter(surveyor.filter.clone());
-    let ask = |board: &Board| {
-        require_wanted()?;
-        let summary = surveyor.store.lookup_as_it_is(board, &query)?.summary()?;
-        Ok((summary.games, summary.moves))
-    };
-    let mut answers = Answers { known: HashMap::new(), ask };
-    steps.iter().map(|step| answers.review(step, |&board| board)).collect()
+/// Compares games of one size with those that a filter keeps.
+pub(super) struct Reviewer<'a> {
+    surveyor: Surveyor<'a>,
+    size: Size,
+    boards: Answers<NextMove>,
+    corners: Answers<KnownMove>,
 }
 
-/// Each corner is turned to the top left, so that corners which start alike share their searches.
-fn review_corners(mut surveyor: Surveyor<'_>, game: &Game, steps: &[Step]) -> Result<Vec<CornerReview>> {
-    let size = game.size();
-    if size.columns() == 1 || size.rows() == 1 {
-        return Ok(Vec::new());
+impl<'a> Reviewer<'a> {
+    /// For about this many games.
+    pub fn new(store: &'a Store, filter: &'a Filter, size: Size, games: usize) -> Self {
+        let narrowing = Narrowing::new(MOVES_AFTER_A_BASE.saturating_mul(games), size.area());
+        let surveyor = Surveyor { store, filter, anchor: None, swap_colors: true, narrowing };
+        Self { surveyor, size, boards: Answers(HashMap::new()), corners: Answers(HashMap::new()) }
     }
-    let top_left = Area::new(Point::at(0, 0), Point::at(size.columns() / 2 - 1, size.rows() / 2 - 1));
-    let ask =
-        |board: &Board| surveyor.survey(board, Some(top_left)).map(|survey| (survey.games, survey.moves));
-    let mut answers = Answers { known: HashMap::new(), ask };
-    let mut corners = Vec::new();
-    for (name, symmetry) in CORNERS.into_iter().zip(Symmetry::ALL) {
-        let area = top_left.turned(symmetry, size);
-        let mut moves = Vec::new();
-        for step in steps.iter().filter(|step| step.played.point.is_some_and(|point| area.contains(point))) {
-            let mut reviewed = answers.review(step, |board| top_left.cut(&board.turned(symmetry)))?;
-            reviewed.known.iter_mut().for_each(|known| known.played = symmetry.turn_move(known.played, size));
-            let is_novelty = reviewed.games == 0;
-            moves.push(reviewed);
-            if is_novelty {
-                break;
-            }
+
+    pub fn on_whole_board(&mut self, step: &Step) -> Result<ReviewedMove> {
+        let Surveyor { store, filter, .. } = self.surveyor;
+        let ask = |board: &Board| {
+            require_wanted()?;
+            let summary = store.lookup_as_it_is(board, &Query::new().filter(filter.clone()))?.summary()?;
+            Ok((summary.games, summary.moves))
+        };
+        self.boards.review(step, |&board| board, ask)
+    }
+
+    /// Each corner is turned to the top left, so that corners which start alike share their searches.
+    pub fn corners(&mut self, steps: &[Step]) -> Result<Vec<CornerReview>> {
+        let size = self.size;
+        if size.columns() == 1 || size.rows() == 1 {
+            return Ok(Vec::new());
         }
-        corners.push(CornerReview { name, area, novelty: novelty(&moves), moves });
+        let top_left = Area::new(Point::at(0, 0), Point::at(size.columns() / 2 - 1, size.rows() / 2 - 1));
+        let mut ask = |board: &Board| {
+            self.surveyor.survey(board, Some(top_left)).map(|survey| (survey.games, survey.moves))
+        };
+        let mut corners = Vec::new();
+        for (name, symmetry) in CORNERS.into_iter().zip(Symmetry::ALL) {
+            let area = top_left.turned(symmetry, size);
+            let mut moves = Vec::new();
+            for step in
+                steps.iter().filter(|step| step.played.point.is_some_and(|point| area.contains(point)))
+            {
+                let mut reviewed =
+                    self.corners.review(step, |board| top_left.cut(&board.turned(symmetry)), &mut ask)?;
+                reviewed
+                    .known
+                    .iter_mut()
+                    .for_each(|known| known.played = symmetry.turn_move(known.played, size));
+                let is_novelty = reviewed.games == 0;
+                moves.push(reviewed);
+                if is_novelty {
+                    break;
+                }
+            }
+            corners.push(CornerReview { name, area, novelty: novelty(&moves), moves });
+        }
+        Ok(corners)
     }
-    Ok(corners)
 }

@@ -8,7 +8,7 @@ use crate::lookup::Results;
 const MAX_NAME: usize = 80;
 
 /// `1 game`, `2 games`.
-pub(super) fn count(number: u64, noun: &str) -> String {
+pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
@@ -25,7 +25,7 @@ pub(super) fn move_name(played: Move, size: Size) -> String {
 }
 
 /// The end of a sentence that counts games; nothing if none had a winner.
-pub(super) fn wins(Results { black_wins: black, white_wins: white, .. }: Results) -> String {
+pub(crate) fn wins(Results { black_wins: black, white_wins: white, .. }: Results) -> String {
     if black + white == 0 {
         return String::new();
     }
@@ -38,7 +38,7 @@ pub(super) fn rate(wins: u64, losses: u64) -> String {
 }
 
 /// A game's id, players, date and result.
-pub(super) fn game_name(game: &GameEntry) -> String {
+pub(crate) fn game_name(game: &GameEntry) -> String {
     let info = &game.info;
     let name =
         |name: &Option<String>| name.as_deref().unwrap_or("?").chars().take(MAX_NAME).collect::<String>();

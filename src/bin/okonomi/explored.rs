@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use okonomi::api::{self, ExploredLine, Given};
+use okonomi::study::Figure;
 use okonomi::{Filter, Size, Store};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
-use crate::shared::drawing::{Lettering, draw};
 use crate::shared::evaluation::evaluation_text;
 use crate::shared::listing::value_text;
 
@@ -34,7 +34,7 @@ impl Args {
         let filter = Filter::new().given(self.size, Filter::size);
         for line in api::explored(&store, &filter).take(self.limit.unwrap_or(usize::MAX)) {
             out.print_with(&line?, |out, ExploredLine { board, value, evaluation, .. }| {
-                out.text(draw(board, &Lettering::default(), None))?;
+                out.text(Figure::new(board))?;
                 let text = evaluation.as_ref().map(evaluation_text);
                 out.text(format_args!("{}\n", text.unwrap_or_else(|| value_text(value, board.size()))))
             })?;

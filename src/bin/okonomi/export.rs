@@ -46,6 +46,9 @@ pub struct Args {
     /// Only this rectangle of the position must match, as in `search`: A19:G13
     #[arg(long, value_name = "CORNER:CORNER")]
     rect: Option<String>,
+    /// Only if the moves in the rectangle were played in this order, as in `search`
+    #[arg(long, requires = "rect")]
+    in_order: bool,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
@@ -112,6 +115,9 @@ impl Args {
             return Err(Failure::usage("--rect needs a position: --moves, --board, --sgf or --node"));
         } else {
             position.size = self.position.size;
+        }
+        if self.in_order {
+            shape.set_order(&self.position.line(Some(store), &self.filter)?);
         }
         Ok(self.selection.to_filter(
             store,

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use okonomi::api::GameLine;
 use okonomi::games::Sort;
+use okonomi::study::Figure;
 use okonomi::{Filter, Store};
 use serde_json::json;
 
 use crate::failure::CommandResult;
 use crate::output::Output;
-use crate::shared::drawing::{Lettering, draw};
 use crate::shared::listing::tell_names;
 use crate::shared::wording::{count, name, ranked_name};
 
@@ -74,7 +74,7 @@ impl Args {
             let board = if self.with_stones { Some(store.board(entry.end)?) } else { None };
             out.print_with(&GameLine::new(entry, board.as_ref()), print)?;
             if let Some(board) = board.filter(|_| !out.is_json()) {
-                out.text(format_args!("{}\n", draw(&board, &Lettering::default(), None)))?;
+                out.text(format_args!("{}\n", Figure::new(&board)))?;
             }
         }
         let total = store.count_games(&self.filter)?;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use okonomi::analysis::{Candidate, Evaluation};
 use okonomi::api::{self, Dated, Page, Reply, Sharing};
 use okonomi::lookup::{NextMove, Summary};
+use okonomi::study::Figure;
 use okonomi::{Filter, Move, Position, Query, Size, Store};
 use serde_json::{Value, json};
 
@@ -13,7 +14,7 @@ use crate::failure::CommandResult;
 use crate::output::{Output, escape};
 use crate::peers::{PeerArgs, Question};
 use crate::shared::chart::print_years;
-use crate::shared::drawing::{LETTERS, Lettering, draw};
+use crate::shared::drawing::SvgArgs;
 use crate::shared::evaluation::{CANDIDATE_HEADING, candidate_columns};
 use crate::shared::position::PositionArgs;
 use crate::shared::wording::{count, player_heading, result_columns, wins};
@@ -41,14 +42,17 @@ pub struct Args {
     #[command(flatten)]
     page: Page,
     #[command(flatten)]
+    pub svg: SvgArgs,
+    #[command(flatten)]
     peers: PeerArgs,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
+        let sheet = self.svg.open(out)?;
         let store = self.store.map(Store::open).transpose()?;
         let position = self.position.resolve(store.as_ref(), &self.query.filter)?;
-        self.peers.run(out, store.as_ref(), &Lookup { position, query: self.query }, self.page)
+        self.peers.run(out, store.as_ref(), &Lookup { position, query: self.query }, self.page, sheet)
     }
 }
 
@@ -103,18 +107,22 @@ impl Question for Lookup {
         reply.nonsense(self.size(), self.size(), Some(&self.position.board), page)
     }
 
+    fn figure(&self, reply: &Reply) -> Figure {
+        reply.figure(&self.position.board)
+    }
+
     fn print_counts(&self, out: &mut Output, found: &Reply, evaluations: &[Evaluation]) -> CommandResult {
         let Summary { games, hits, results, moves, years, .. } = &found.summary;
         let name = |played: Move| format!("{} {}", played.color, played.name(self.size()));
-        let mut letters = Lettering::default();
+        let mut figure = self.figure(found);
         let mut rows = Vec::new();
         let evaluation = self.evaluation(evaluations);
         let mut candidates = evaluation.map(|it| self.candidates(it)).unwrap_or_default();
         let engine = if candidates.is_empty() { "" } else { CANDIDATE_HEADING };
         let best = candidates.first().map(|&(played, _)| played);
-        let shown = &moves[..moves.len().min(LETTERS.len())];
+        let shown = &moves[..moves.len().min(Figure::LETTERS.len())];
         let mut row = |played: Move, candidate: Option<Candidate>| {
-            let letter = played.point.and_then(|point| letters.assign(point)).unwrap_or(' ');
+            let letter = played.point.and_then(|point| figure.letter(point)).unwrap_or(' ');
             let next = moves.iter().map(|dated| dated.next).find(|next| next.played == played);
             let [sides, player] = result_columns(next.map(|it| it.results).unwrap_or_default());
             let width = player_heading(*results).len();
@@ -129,7 +137,7 @@ impl Question for Lookup {
             row(next.played, place.map(|place| candidates.remove(place).1));
         }
         candidates.into_iter().for_each(|(played, candidate)| row(played, Some(candidate)));
-        out.text(draw(&self.position.board, &letters, None))?;
+        out.text(figure)?;
         out.text(format_args!(
             "\n{}, {}{}",
             count(*games, "game"),

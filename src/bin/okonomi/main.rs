@@ -24,6 +24,7 @@ mod output;
 mod peers;
 mod players;
 mod remove;
+mod report;
 mod review;
 mod salvage;
 mod sample;
@@ -31,6 +32,7 @@ mod search;
 mod serve;
 mod shared;
 mod show;
+mod similar;
 mod tree;
 mod verify;
 
@@ -64,8 +66,10 @@ enum Command {
     Import(import::Args),
     Lookup(lookup::Args),
     Search(search::Args),
+    Similar(similar::Args),
     Tree(tree::Args),
     Review(review::Args),
+    Report(report::Args),
     Analyse(analyse::Args),
     Gtp(gtp::Args),
     Games(games::Args),
@@ -95,19 +99,13 @@ impl Command {
     /// Whether it may have temporary files to delete before it ends.
     fn may_write(&self) -> bool {
         use Command::*;
-        !matches!(
-            self,
-            Lookup(_)
-                | Search(_)
-                | Games(_)
-                | Players(_)
-                | Comments(_)
-                | Explored(_)
-                | Verify(_)
-                | Gtp(_)
-                | Serve(_)
-                | Cards(_)
-        )
+        match self {
+            Lookup(lookup::Args { svg, .. }) | Search(search::Args { svg, .. }) => svg.svg.is_some(),
+            Games(_) | Players(_) | Comments(_) | Explored(_) | Verify(_) | Gtp(_) | Serve(_) | Cards(_) => {
+                false
+            }
+            _ => true,
+        }
     }
 
     fn run(self, out: &mut Output) -> CommandResult {
@@ -115,8 +113,10 @@ impl Command {
             Self::Import(args) => args.run(out),
             Self::Lookup(args) => args.run(out),
             Self::Search(args) => args.run(out),
+            Self::Similar(args) => args.run(out),
             Self::Tree(args) => args.run(out),
             Self::Review(args) => args.run(out),
+            Self::Report(args) => args.run(out),
             Self::Analyse(args) => args.run(out),
             Self::Gtp(args) => args.run(),
             Self::Games(args) => args.run(out),

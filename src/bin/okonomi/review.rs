@@ -1,18 +1,21 @@
 //! `okonomi review`.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
+use okonomi::api::{self, ReviewReply};
 use okonomi::lookup::Results;
 use okonomi::sgf::Encoding;
 use okonomi::study::{CornerReview, Review, ReviewQuery, ReviewedMove};
-use okonomi::{Color, Filter, Game, GameId, Move, Size, Store, api};
+use okonomi::{Color, ErrorKind, Filter, Game, GameId, Move, Size, Store};
+use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
-use crate::output::Output;
-use crate::shared::drawing::{Lettering, draw};
+use crate::output::{Output, escape, note};
+use crate::shared::drawing::SvgArgs;
 use crate::shared::evaluation::{lead, points};
 use crate::shared::listing::warn_of_names;
-use crate::shared::wording::{count, win_rate};
+use crate::shared::wording::{self, count, win_rate};
 use crate::shared::{input, new_file};
 
 /// The most moves that are listed in place of a novelty.
@@ -20,7 +23,7 @@ const MAX_INSTEAD: usize = 5;
 
 /// Find where a game left known play, what was played there instead, and its mistakes
 #[derive(Debug, clap::Args)]
-#[command(group = clap::ArgGroup::new("reviewed").args(["sgf", "game"]).required(true))]
+#[command(group = clap::ArgGroup::new("reviewed").args(["sgf", "files", "game"]).required(true).multiple(true))]
 #[command(after_help = "\
 A corner is a quarter of the board. It is compared with every corner of the games, with either colour first.
 If the store has the game, it is not compared with itself.
@@ -28,46 +31,105 @@ If the store has the game, it is not compared with itself.
 Examples:
   okonomi review go.okonomi --sgf mine.sgf
   okonomi review go.okonomi --sgf mine.sgf --since 2017 --out reviewed.sgf
+  okonomi review go.okonomi club/*.sgf --out reviewed.sgf
   okonomi review go.okonomi --game 7 --json")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,
-    /// The main line of the first game in an SGF, GIB, NGF or UGF file; - is standard input
+    /// SGF, GIB, NGF or UGF files, of whose games each is reviewed; - is standard input
+    files: Vec<PathBuf>,
+    /// Such a file, which comes before the others; repeatable
     #[arg(long, value_name = "FILE")]
-    sgf: Option<PathBuf>,
-    /// The encoding of --sgf, whatever it declares: utf-8, gbk, shift_jis, euc-kr, ...
+    sgf: Vec<PathBuf>,
+    /// The encoding of the files, whatever they declare: utf-8, gbk, shift_jis, euc-kr, ...
     #[arg(long, value_name = "LABEL", conflicts_with = "game")]
     encoding: Option<Encoding>,
     /// Instead, a game of the store, which is compared with the others
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["sgf", "files"])]
     game: Option<GameId>,
-    /// Write a copy of the game with the review as comments and variations; - is standard output
+    /// Write a copy of each game with its review as comments and variations; - is standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
     filter: Filter,
+    #[command(flatten)]
+    svg: SvgArgs,
+}
+
+/// A review, and where its game came from.
+#[derive(Serialize)]
+struct Line<'a> {
+    file: Option<Cow<'a, str>>,
+    index: usize,
+    #[serde(flatten)]
+    reply: ReviewReply,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
+        let is_printed = !self.out.iter().chain(&self.svg.svg).any(|path| new_file::is_stdout(path));
         let file = self.out.as_ref().map(|path| new_file::stage(out, path)).transpose()?;
+        let sheet = self.svg.open(out)?;
         let store = Store::open(&self.store)?;
-        let game = match (&self.sgf, self.game) {
-            (Some(path), _) => input::read_game(path, self.encoding)?,
-            (None, id) => store.game(id.ok_or_else(|| Failure::usage("give --sgf or --game"))?)?,
-        };
-        let mut reply =
-            api::review(&store, &game, &ReviewQuery::new().filter(self.filter), self.out.is_some())?;
-        warn_of_names(&reply.names);
-        match file.zip(reply.sgf.take()) {
-            Some((Some(file), sgf)) => file.write(sgf.as_bytes())?,
-            Some((None, sgf)) => return out.verbatim(&sgf),
+        let query = ReviewQuery::new().filter(self.filter);
+        let stored = self.game.map(|id| (None, 0, store.game(id).map_err(Failure::from)));
+        let read = self.sgf.iter().chain(&self.files).flat_map(|path| {
+            let games = input::read_games(path, self.encoding).enumerate();
+            games.map(|(index, game)| (Some(input::shown(path).to_string_lossy()), index, game))
+        });
+        let mut games = stored.into_iter().chain(read).peekable();
+        let mut annotated = String::new();
+        let mut figures = Vec::new();
+        let mut reviewed = 0;
+        let mut failed = 0;
+        while let Some((name, index, game)) = games.next() {
+            let is_alone = reviewed + failed == 0 && games.peek().is_none();
+            let place = format!("{}, game {}", name.as_deref().unwrap_or_default(), index + 1);
+            let review = |game: Game| match api::review(&store, &game, &query, file.is_some()) {
+                Err(error) if !is_alone && error.kind() == ErrorKind::OverLimit => {
+                    Ok(Err(Failure::Failed(format!("{place}: {error}"))))
+                }
+                reply => reply.map(|reply| Ok((game, reply))),
+            };
+            let (game, mut reply) = match game.map_or_else(|failure| Ok(Err(failure)), review)? {
+                Err(Failure::Failed(cause)) if !is_alone => {
+                    note("error", cause);
+                    failed += 1;
+                    continue;
+                }
+                done => done?,
+            };
+            if reviewed == 0 {
+                warn_of_names(&reply.names);
+            }
+            annotated.extend(reply.sgf.take());
+            figures.extend(reply.review.figure(&game).filter(|_| sheet.is_asked()));
+            if is_printed {
+                out.print_with(&Line { file: name, index, reply }, |out, line| {
+                    if !is_alone {
+                        let gap = if reviewed == 0 { "" } else { "\n" };
+                        let info = game.info();
+                        let [black, white] =
+                            [&info.black, &info.white].map(|it| wording::name(it.as_deref()));
+                        out.text(format_args!("{gap}== {}: {black} - {white}", escape(&place)))?;
+                    }
+                    print(out, &game, &line.reply.review)?;
+                    print_mistakes(out, &line.reply.review, game.size())
+                })?;
+                out.flush()?;
+            }
+            reviewed += 1;
+        }
+        match file.filter(|_| reviewed > 0) {
+            Some(Some(file)) => file.write(annotated.as_bytes())?,
+            Some(None) => out.verbatim(&annotated)?,
             None => {}
         }
-        out.print_with(&reply, |out, reply| {
-            print(out, &game, &reply.review)?;
-            print_mistakes(out, &reply.review, game.size())
-        })
+        sheet.finish(out, || Ok(figures), |_| Ok(()))?;
+        match failed {
+            0 => Ok(()),
+            _ => Err(Failure::Failed(format!("{} could not be reviewed", count(failed, "record")))),
+        }
     }
 }
 
@@ -81,14 +143,11 @@ fn print(out: &mut Output, game: &Game, review: &Review) -> CommandResult {
             .text(format_args!("There is no game to compare it with: the filters keep no other on {size}."));
     }
     let novelty = review.moves.iter().find(|reviewed| reviewed.games == 0);
-    let mut letters = Lettering::default();
     let mut rows = Vec::new();
-    if let Some(novelty) = novelty {
+    if let Some((novelty, mut figure)) = novelty.zip(review.figure(game)) {
         let instead = novelty.known.iter().map(|it| (it.played, it.games, it.results));
-        rows = table(instead, "games", size, |played| played.point.and_then(|point| letters.assign(point)));
-        if let Some(board) = game.board_at_move(novelty.move_number as usize) {
-            out.text(format_args!("{}\n", draw(&board, &letters, novelty.played.point)))?;
-        }
+        rows = table(instead, "games", size, |played| figure.letter(played.point?));
+        out.text(format_args!("{figure}\n"))?;
     }
     out.text(format_args!("Whole board: {}", verdict(&review.moves, size)))?;
     rows.iter().try_for_each(|row| out.text(row))?;
@@ -157,7 +216,7 @@ fn verdict<Known>(moves: &[ReviewedMove<Known>], size: Size) -> String {
 }
 
 /// A heading and a row for each of the first moves; nothing if there are none.
-fn table(
+pub fn table(
     instead: impl Iterator<Item = Instead>,
     noun: &str,
     size: Size,

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use okonomi::api::Given;
 use okonomi::go::{Outcome, Points};
+use okonomi::study::Figure;
 use okonomi::{Color, Error, Filter, GameId, NodeId, Sample, Sampler, Size, Store, Winner};
 use serde::Serialize;
 
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
-use crate::shared::drawing::{Lettering, draw};
 use crate::shared::listing::tell_names;
 use crate::shared::seed::random_seed;
 use crate::shared::wording::count;
@@ -209,7 +209,7 @@ fn print(out: &mut Output, sample: &Sample) -> CommandResult {
     if let Some(komi) = sample.komi {
         facts += &format!("; komi {komi}");
     }
-    out.text(draw(&position.board, &Lettering::default(), None))?;
+    out.text(Figure::new(&position.board))?;
     out.text(format_args!("{facts}; game {game}, node {node}\n"))
 }
 

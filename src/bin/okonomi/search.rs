@@ -3,22 +3,25 @@
 use std::path::PathBuf;
 
 use okonomi::analysis::Evaluation;
-use okonomi::api::{self, Dated, Page, Reply, Sharing};
+use okonomi::api::{self, Dated, Given, Page, Reply, Shape, Sharing};
 use okonomi::go::{Area, Point};
 use okonomi::lookup::Summary;
-use okonomi::search::{Continuation, Sequel};
-use okonomi::study::pattern_in;
-use okonomi::{Filter, Pattern, PatternQuery, Size, Store};
+use okonomi::search::{Continuation, Order, Sequel};
+use okonomi::study::{Figure, pattern_in};
+use okonomi::{Filter, Move, Pattern, PatternQuery, Size, Store};
 use serde_json::{Value, json};
 
 use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::peers::{PeerArgs, Question};
 use crate::shared::chart::print_years;
-use crate::shared::drawing::LETTERS;
+use crate::shared::drawing::SvgArgs;
 use crate::shared::input::read_diagram;
 use crate::shared::position::PositionArgs;
-use crate::shared::wording::{count, player_heading, result_columns, wins};
+use crate::shared::wording::{count, percent, player_heading, result_columns, wins};
+
+/// The most orders that are listed for people.
+const MAX_ORDERS: usize = 20;
 
 /// Find a corner, a side or a shape anywhere, and what was played there next
 #[derive(Debug, clap::Args)]
@@ -37,6 +40,7 @@ Examples:
   okonomi search go.okonomi --pattern corner.txt --swap-colors
   printf 'XO\\nOX\\n' | okonomi search go.okonomi --pattern - --max-move 50
   okonomi search go.okonomi --moves \"D16 Q4 C14\" --rect A19:G12
+  okonomi search go.okonomi --moves \"D16 C17 D17 C16\" --rect A19:G13 --in-order
   okonomi search go.okonomi --node 1234 --rect A19:G13 --next W --json")]
 pub struct Args {
     /// The store's folder; with --peer it may be left out
@@ -53,6 +57,9 @@ pub struct Args {
         conflicts_with = "pattern"
     )]
     rect: Option<String>,
+    /// Only where the moves in the rectangle were played in this order, whatever came between them outside it
+    #[arg(long, conflicts_with_all = ["pattern", "board"])]
+    in_order: bool,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
@@ -60,11 +67,14 @@ pub struct Args {
     #[command(flatten)]
     page: Page,
     #[command(flatten)]
+    pub svg: SvgArgs,
+    #[command(flatten)]
     peers: PeerArgs,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
+        let sheet = self.svg.open(out)?;
         let store = self.store.map(Store::open).transpose()?;
         let (pattern, size, area) = match &self.pattern {
             Some(path) => {
@@ -78,8 +88,16 @@ impl Args {
                 (pattern_in(&board, area)?, board.size(), Some(area))
             }
         };
-        let search = Search { pattern, size, area, query: self.query.size(size) };
-        self.peers.run(out, store.as_ref(), &search, self.page)
+        let order =
+            self.in_order.then(|| self.position.line(store.as_ref(), &self.query.filter)).transpose()?;
+        let origin = area.map(Area::top_left);
+        let mut shape = Shape::default();
+        shape.pattern = Some(pattern.clone());
+        shape.origin = origin.filter(|_| self.in_order || self.query.orders);
+        order.iter().for_each(|moves| shape.set_order(moves));
+        let query =
+            self.query.size(size).given(origin, PatternQuery::origin).given(order, PatternQuery::in_order);
+        self.peers.run(out, store.as_ref(), &Search { pattern, size, area, shape, query }, self.page, sheet)
     }
 }
 
@@ -87,6 +105,8 @@ struct Search {
     pattern: Pattern,
     size: Size,
     area: Option<Area>,
+    /// The pattern and its order, as peers get them.
+    shape: Shape,
     query: PatternQuery,
 }
 
@@ -98,11 +118,9 @@ impl Question for Search {
     }
 
     fn for_peers(&self) -> (&str, [Value; 2], &Filter) {
-        (
-            "search",
-            [json!({ "pattern": self.pattern, "size": self.size }), json!(self.query)],
-            &self.query.filter,
-        )
+        let mut shape = json!(self.shape);
+        shape["size"] = json!(self.size);
+        ("search", [shape, json!(self.query)], &self.query.filter)
     }
 
     fn ask(&self, store: &Store, page: Page, sharing: Sharing) -> okonomi::Result<Reply<Continuation>> {
@@ -111,6 +129,10 @@ impl Question for Search {
 
     fn nonsense(&self, reply: &Reply<Continuation>, page: Page) -> Option<&str> {
         reply.nonsense(self.size, self.pattern.size(), None, page)
+    }
+
+    fn figure(&self, reply: &Reply<Continuation>) -> Figure {
+        reply.figure(&self.pattern, self.size, self.area.map(Area::top_left))
     }
 
     fn print_counts(&self, out: &mut Output, found: &Reply<Continuation>, _: &[Evaluation]) -> CommandResult {
@@ -125,7 +147,10 @@ impl Question for Search {
             ))?;
         }
         let labelled = || {
-            moves.iter().zip(LETTERS.chars()).map(|(dated, letter)| (self.label(&dated.next, letter), dated))
+            moves
+                .iter()
+                .zip(Figure::LETTERS.chars())
+                .map(|(dated, letter)| (self.label(&dated.next, letter), dated))
         };
         for (mut label, dated) in labelled() {
             for (color, hits, Sequel { after_elsewhere, results, .. }) in dated.next.by_color() {
@@ -136,23 +161,44 @@ impl Question for Search {
                 ))?;
             }
         }
-        if moves.len() > LETTERS.len() {
+        if moves.len() > Figure::LETTERS.len() {
             out.text(format_args!(
                 "{} with --json",
-                count((moves.len() - LETTERS.len()) as u64, "more continuation")
+                count((moves.len() - Figure::LETTERS.len()) as u64, "more continuation")
             ))?;
         }
+        found.orders.iter().try_for_each(|orders| self.print_orders(out, orders, *hits))?;
         let named = labelled().filter_map(|(label, dated)| Some((label, dated.years.as_deref()?)));
         years.as_ref().map_or(Ok(()), |years| print_years(out, years, named))
     }
 }
 
 impl Search {
-    /// A continuation's letter and its point: on the board if that is known, and otherwise in the diagram.
+    /// A continuation's letter and its point.
     fn label(&self, next: &Continuation, letter: char) -> String {
-        match self.area.and_then(|area| area.point_at(next.point())) {
-            Some(point) => format!("{letter}  {}", point.name(self.size)),
-            None => format!("{letter}  {},{}", next.x, next.y),
+        format!(
+            "{letter}  {}",
+            self.name(self.area.and_then(|area| area.point_at(next.point())).unwrap_or(next.point()))
+        )
+    }
+
+    /// For a point of the board if that is known, and otherwise of the diagram.
+    fn name(&self, point: Point) -> String {
+        if self.area.is_some() { point.name(self.size) } else { format!("{},{}", point.x(), point.y()) }
+    }
+
+    fn print_orders(&self, out: &mut Output, orders: &[Order], all: u64) -> CommandResult {
+        out.text("\n     hits   share  order; a pass is play elsewhere")?;
+        for Order { moves, hits, .. } in orders.iter().take(MAX_ORDERS) {
+            let name = |played: &Move| {
+                format!("{}:{}", played.color, played.point.map_or("pass".to_owned(), |it| self.name(it)))
+            };
+            let moves: Vec<String> = moves.iter().map(name).collect();
+            out.text(format_args!("{hits:>9} {:>7}  {}", percent(*hits, all), moves.join(" ")))?;
+        }
+        match orders.len().saturating_sub(MAX_ORDERS) {
+            0 => Ok(()),
+            left => out.text(format_args!("{} with --json", count(left as u64, "more order"))),
         }
     }
 }
@@ -161,7 +207,7 @@ impl Search {
 fn draw(pattern: &Pattern, continuations: &[Dated<Continuation>]) -> String {
     let mut points = pattern.size().points();
     let letter = |point: Point| {
-        let mut lettered = continuations.iter().zip(LETTERS.chars());
+        let mut lettered = continuations.iter().zip(Figure::LETTERS.chars());
         lettered.find(|(dated, _)| dated.next.point() == point).map(|(_, letter)| letter)
     };
     let lettered = |symbol: char| match symbol {

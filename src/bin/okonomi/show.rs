@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use okonomi::Store;
 use okonomi::api::{self, Page, PlaceRequest, ShowReply};
 use okonomi::go::Rank;
+use okonomi::study::Figure;
 
 use crate::failure::CommandResult;
 use crate::output::Output;
-use crate::shared::drawing::{Lettering, draw};
+use crate::shared::drawing::SvgArgs;
 use crate::shared::listing::print_comment;
 use crate::shared::wording::{name, ranked_name};
 
@@ -19,17 +20,26 @@ use crate::shared::wording::{name, ranked_name};
 Examples:
   okonomi show go.okonomi --game 7
   okonomi show go.okonomi --game 7 --move 50
+  okonomi show go.okonomi --game 7 --from 31 --move 50 --svg figure.svg
   okonomi show go.okonomi --node 1234 --json")]
 pub struct Args {
     /// The store's folder
     store: PathBuf,
     #[command(flatten)]
     request: PlaceRequest,
+    /// In the diagram, number the moves from this one on
+    #[arg(long, value_name = "N", requires = "svg", help_heading = "Diagram")]
+    from: Option<u32>,
+    #[command(flatten)]
+    svg: SvgArgs,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        out.print_with(&api::show(&Store::open(&self.store)?, &self.request, Page::default())?, print)
+        let sheet = self.svg.open(out)?;
+        let store = Store::open(&self.store)?;
+        let shown = api::show(&store, &self.request, Page::default())?;
+        sheet.finish(out, || Ok(vec![shown.figure(&store, self.from)?]), |out| out.print_with(&shown, print))
     }
 }
 
@@ -37,7 +47,7 @@ fn print(out: &mut Output, shown: &ShowReply) -> CommandResult {
     let size = shown.board.size();
     print_facts(out, shown)?;
     let last_move = shown.played.and_then(|played| played.point);
-    out.text(format_args!("\n{}\n", draw(&shown.board, &Lettering::default(), last_move)))?;
+    out.text(format_args!("\n{}\n", Figure::new(&shown.board).last_move(last_move)))?;
     let mut place = format!("Move {}", shown.move_number);
     place +=
         &if shown.main_line { format!(" of {}", shown.game.moves) } else { " of a variation".to_owned() };

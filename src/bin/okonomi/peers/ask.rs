@@ -148,7 +148,8 @@ fn target(question: &impl Question, page: Page, sharing: &Sharing) -> Result<Str
     let objects = [&own[..], &[json!(page), json!({ "roster": sharing.roster })]].concat();
     let mut pairs: Vec<(&str, Value)> = Vec::new();
     for (name, value) in objects.iter().filter_map(Value::as_object).flatten() {
-        pairs.extend((!value.is_null()).then(|| (name.as_str(), value.clone())));
+        // What is off is not sent, so a peer of an earlier release need not know of it.
+        pairs.extend((!value.is_null() && *value != false).then(|| (name.as_str(), value.clone())));
     }
     let options = filter.clone().and(sharing.filter.clone()).options();
     pairs.extend(options.into_iter().map(|(name, text)| (name, text.into())));

@@ -11,11 +11,13 @@ use std::time::Duration;
 
 use okonomi::analysis::Evaluation;
 use okonomi::api::{Next, Page, Reply, Sharing};
+use okonomi::study::Figure;
 use okonomi::{Filter, Size, Store};
 use serde_json::Value;
 
 use crate::failure::CommandResult;
 use crate::output::Output;
+use crate::shared::drawing::Sheet;
 use crate::shared::input::seconds;
 use crate::shared::listing::{print_lists, warn_of_names};
 
@@ -31,6 +33,7 @@ pub trait Question: Sync {
     fn ask(&self, store: &Store, page: Page, sharing: Sharing) -> okonomi::Result<Reply<Self::Next>>;
     /// What is wrong with a peer's reply, if anything.
     fn nonsense(&self, reply: &Reply<Self::Next>, page: Page) -> Option<&str>;
+    fn figure(&self, reply: &Reply<Self::Next>) -> Figure;
     fn print_counts(
         &self,
         out: &mut Output,
@@ -68,18 +71,20 @@ impl PeerArgs {
         store: Option<&Store>,
         question: &impl Question,
         page: Page,
+        sheet: Sheet,
     ) -> CommandResult {
         let Some(store) = store.filter(|_| self.peer.is_empty()) else {
             #[cfg(feature = "server")]
-            return report::print(out, question, &ask::all(self, store, question, page)?, page);
+            return report::print(out, question, &ask::all(self, store, question, page)?, page, sheet);
             #[cfg(not(feature = "server"))]
             return Err(crate::failure::Failure::not_built("`--peer`", "server"));
         };
         let found = question.ask(store, page, Sharing::default())?;
         warn_of_names(&found.names);
-        out.print_with(&found, |out, found| {
+        let print = |out: &mut Output, found: &Reply<_>| {
             question.print_counts(out, found, found.evaluations())?;
             print_lists(out, found, found, question.size(), page)
-        })
+        };
+        sheet.finish(out, || Ok(vec![question.figure(&found)]), |out| out.print_with(&found, print))
     }
 }

@@ -5,6 +5,7 @@ use okonomi::api::{self, Page, PeersReply};
 use super::Question;
 use crate::failure::{CommandResult, Failure};
 use crate::output::{Output, note};
+use crate::shared::drawing::Sheet;
 use crate::shared::listing::{print_lists, warn_of_names};
 use crate::shared::wording::count;
 
@@ -14,6 +15,7 @@ pub fn print<Q: Question>(
     question: &Q,
     reply: &PeersReply<Q::Next>,
     page: Page,
+    sheet: Sheet,
 ) -> CommandResult {
     let mut failed = 0;
     for (peer, share) in &reply.stores {
@@ -31,7 +33,16 @@ pub fn print<Q: Question>(
             reply.stores.iter().flat_map(|(_, share)| share).for_each(|share| warn_of_names(&share.own.names))
         }
     }
-    out.print_with(reply, |out, reply| print_text(out, question, reply, page))?;
+    let each = reply
+        .stores
+        .iter()
+        .flat_map(|(_, share)| share)
+        .map(|share| &share.own)
+        .filter(|_| reply.sum.is_none());
+    let figures = || Ok(reply.sum.iter().chain(each).map(|counts| question.figure(counts)).collect());
+    sheet.finish(out, figures, |out| {
+        out.print_with(reply, |out, reply| print_text(out, question, reply, page))
+    })?;
     match failed {
         0 => Ok(()),
         _ => Err(Failure::Failed(format!("the answer lacks {}", count(failed as u64, "store")))),

@@ -32,9 +32,9 @@ type Shared = State<Arc<Served>>;
 type Id = Result<Path<String>, PathRejection>;
 
 /// The queries whose routes have their names.
-const QUERIES: [&str; 13] = [
+const QUERIES: [&str; 16] = [
     "aliases", "comments", "diagram", "explored", "games", "info", "lookup", "players", "position", "record",
-    "review", "search", "tree",
+    "report", "review", "reviews", "search", "similar", "tree",
 ];
 
 pub fn routes(served: Arc<Served>) -> Router {
@@ -42,7 +42,7 @@ pub fn routes(served: Arc<Served>) -> Router {
     for name in QUERIES {
         router = router.route(&format!("/v1/{name}"), get(move |served, given| ask(served, name, given)));
     }
-    for name in ["record", "review"] {
+    for name in ["record", "review", "reviews"] {
         router = router.route(
             &format!("/v1/{name}"),
             post(move |served, given, body| ask_with_record(served, name, given, body)),

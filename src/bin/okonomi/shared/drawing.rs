@@ -1,67 +1,55 @@
-//! Boards for people: coordinates, star points and letters.
+//! `--svg`: the boards of an answer as a diagram.
 
-use okonomi::go::Point;
-use okonomi::{Board, Color, Size};
+use std::path::PathBuf;
 
-/// Letters for points. O and X would pass for stones.
-pub const LETTERS: &str = "abcdefghijklmnpqrstuvwyz";
+use okonomi::api;
+use okonomi::export::Staged;
+use okonomi::study::Figure;
 
-/// Gives points their letters, in the order in which they are asked for.
-#[derive(Debug, Default)]
-pub struct Lettering(Vec<Point>);
+use super::new_file;
+use crate::failure::CommandResult;
+use crate::output::Output;
 
-impl Lettering {
-    /// The point's letter, which is the next one if it has none yet. `None` when the letters are spent.
-    pub fn assign(&mut self, point: Point) -> Option<char> {
-        if !self.0.contains(&point) {
-            self.0.push(point);
-        }
-        self.letter(point)
-    }
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Diagram")]
+pub struct SvgArgs {
+    /// Also draw the board as a diagram, in a file that does not exist yet; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+    /// Draw only this rectangle of it: A19:K10
+    #[arg(long, value_name = "CORNER:CORNER", requires = "svg")]
+    crop: Option<String>,
+}
 
-    fn letter(&self, point: Point) -> Option<char> {
-        self.0.iter().zip(LETTERS.chars()).find(|&(&known, _)| known == point).map(|(_, letter)| letter)
+/// Where the figures go, if they were asked for: into a file, or else to standard output.
+pub struct Sheet {
+    target: Option<Option<Staged>>,
+    crop: Option<String>,
+}
+
+impl SvgArgs {
+    pub fn open(self, out: &Output) -> CommandResult<Sheet> {
+        Ok(Sheet { target: self.svg.map(|path| new_file::stage(out, &path)).transpose()?, crop: self.crop })
     }
 }
 
-/// The board, with letters on its empty points, brackets around the last move and no line break at the end. Without
-/// letters, `--board` reads it back.
-pub fn draw(board: &Board, letters: &Lettering, last_move: Option<Point>) -> String {
-    let size = board.size();
-    let ko = board.ko();
-    let symbol = |point: Point| match (board.stone(point), letters.letter(point)) {
-        (Some(Color::Black), _) => 'X',
-        (Some(Color::White), _) => 'O',
-        (None, Some(letter)) => letter,
-        _ if ko == Some(point) => 'K',
-        _ if is_star(point, size) => '+',
-        _ => '.',
-    };
-    let mut text = String::from("  ");
-    for point in size.points().take(size.columns().into()) {
-        text.push(' ');
-        text.extend(point.name(size).chars().next());
+impl Sheet {
+    pub fn is_asked(&self) -> bool {
+        self.target.is_some()
     }
-    for point in size.points() {
-        if point.x() == 0 {
-            text.push_str(&format!("\n{:>2}", size.rows() - point.y()));
-        }
-        if last_move == Some(point) {
-            text.extend(['(', symbol(point), ')']);
-        } else if text.ends_with(')') {
-            text.push(symbol(point));
-        } else {
-            text.extend([' ', symbol(point)]);
-        }
-    }
-    text
-}
 
-fn is_star(point: Point, size: Size) -> bool {
-    let is_corner_line =
-        |at: u8, side: u8| side >= 9 && at.min(side - 1 - at) == if side < 12 { 2 } else { 3 };
-    let is_middle = |at: u8, side: u8| side >= 9 && 2 * at + 1 == side;
-    let axes = [(point.x(), size.columns()), (point.y(), size.rows())];
-    axes.iter().all(|&(at, side)| is_corner_line(at, side) || (side >= 15 && is_middle(at, side)))
-        || axes.iter().all(|&(at, side)| is_middle(at, side))
+    /// Draws the figures, if they were asked for. Unless they go to standard output, `print` then prints the answer.
+    pub fn finish(
+        self,
+        out: &mut Output,
+        figures: impl FnOnce() -> okonomi::Result<Vec<Figure>>,
+        print: impl FnOnce(&mut Output) -> CommandResult,
+    ) -> CommandResult {
+        if let Some(file) = self.target {
+            let svg = api::svg(figures()?, self.crop.as_deref())?;
+            let Some(file) = file else { return out.verbatim(&svg) };
+            file.write(svg.as_bytes())?;
+        }
+        print(out)
+    }
 }

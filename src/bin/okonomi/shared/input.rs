@@ -52,16 +52,31 @@ pub fn read_diagram<T: FromStr<Err: Display>>(path: &Path) -> CommandResult<T> {
     text.parse().map_err(|error| Failure::in_file(shown(path), error))
 }
 
-/// The first game of a record in any format. Its warnings are printed.
-pub fn read_game(path: &Path, encoding: Option<Encoding>) -> CommandResult<Game> {
+/// The games of a record in any format, of which there is at least one. Their warnings are printed as they are read.
+pub fn read_games(path: &Path, encoding: Option<Encoding>) -> impl Iterator<Item = CommandResult<Game>> {
     let shown = shown(path);
     let records = open(path).and_then(|file| Records::new(&path.to_string_lossy(), file, encoding));
-    let mut records = records.map_err(|error| unreadable(path, &error))?;
-    let record = records.next().ok_or_else(|| Failure::in_file(shown, "it has no game"))?;
-    let Record { game, warnings, .. } =
-        record.map_err(|error| Failure::Failed(format!("{}:{}: {error}", shown.display(), error.line())))?;
-    for warning in warnings {
-        note("warning", format!("{}:{}: {warning}", shown.display(), warning.line()));
+    let mut records = records.map(Iterator::peekable);
+    let failure = match &mut records {
+        Ok(records) => records.peek().is_none().then(|| Failure::in_file(shown, "it has no game")),
+        Err(error) => Some(unreadable(path, error)),
+    };
+    failure.map(Err).into_iter().chain(records.into_iter().flatten().map(move |record| {
+        let Record { game, warnings, .. } = record
+            .map_err(|error| Failure::Failed(format!("{}:{}: {error}", shown.display(), error.line())))?;
+        for warning in warnings {
+            note("warning", format!("{}:{}: {warning}", shown.display(), warning.line()));
+        }
+        Ok(game)
+    }))
+}
+
+/// The first of them.
+pub fn read_game(path: &Path, encoding: Option<Encoding>) -> CommandResult<Game> {
+    let mut games = read_games(path, encoding);
+    let game = games.next().unwrap_or_else(|| Err(Failure::in_file(shown(path), "it has no game")))?;
+    if games.next().is_some() {
+        note("warning", format!("{}: only the first of several games was read", shown(path).display()));
     }
     Ok(game)
 }

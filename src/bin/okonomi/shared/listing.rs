@@ -104,21 +104,24 @@ fn print_matches(out: &mut Output, matches: &[MatchLine], offset: usize, total: 
     }
     out.text("\n   game       node  move  date        result   black - white; event")?;
     for found in matches {
-        let [date, result] = [&found.date, &found.result].map(|text| name(text.as_deref()));
-        let black = ranked_name(found.black.as_deref(), found.black_rank);
-        let white = ranked_name(found.white.as_deref(), found.white_rank);
-        let event = found.event.as_deref().map(|event| format!("; {}", escape(event))).unwrap_or_default();
         let swapped = if found.hit.swapped { " [colours exchanged]" } else { "" };
         let Hit { game, node, move_number, .. } = found.hit;
-        out.text(format_args!(
-            "{game:>7} {node:>10} {move_number:>5}  {date:<10}  {result:<8} {black} - {white}{event}{swapped}"
-        ))?;
+        out.text(format_args!("{game:>7} {node:>10} {move_number:>5}  {}{swapped}", players_text(found)))?;
     }
     let next = offset.saturating_add(matches.len());
     match total.saturating_sub(next as u64) {
         0 => Ok(()),
         left => out.text(format_args!("{left} more: --offset {next}")),
     }
+}
+
+/// A match's date, result, players and event, in columns.
+pub fn players_text<H>(found: &MatchLine<H>) -> String {
+    let [date, result] = [&found.date, &found.result].map(|text| name(text.as_deref()));
+    let black = ranked_name(found.black.as_deref(), found.black_rank);
+    let white = ranked_name(found.white.as_deref(), found.white_rank);
+    let event = found.event.as_deref().map(|event| format!("; {}", escape(event))).unwrap_or_default();
+    format!("{date:<10}  {result:<8} {black} - {white}{event}")
 }
 
 /// For a command whose answer does not say whom the names in its filters mean.

@@ -1,4 +1,4 @@
-//! Where the SGF goes that `--out` asks for.
+//! Where a file goes that an option such as `--out` asks for.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ pub fn is_stdout(path: &Path) -> bool {
 /// A new file, or none for standard output. It is refused here, before any work is done.
 pub fn stage(out: &Output, path: &Path) -> Result<Option<Staged>, Failure> {
     if is_stdout(path) && out.is_json() {
-        return Err(Failure::usage("--out - prints SGF, and nothing else"));
+        return Err(Failure::usage("with - for a file, that file is printed and nothing else"));
     }
     Ok((!is_stdout(path)).then(|| Staged::new(path)).transpose()?)
 }

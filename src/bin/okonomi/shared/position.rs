@@ -1,12 +1,13 @@
 //! The ways to name a position.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use okonomi::analysis::Situation;
-use okonomi::api::{PositionRequest, play_for, situation_for};
+use okonomi::api::{PositionRequest, moves_for, play_for, situation_for};
 use okonomi::go::{GameNode, Points, RuleSet};
 use okonomi::sgf::Encoding;
-use okonomi::{Color, Filter, Game, NodeId, Position, Size, Store};
+use okonomi::{Color, Filter, Game, Move, NodeId, Position, Size, Store};
 
 use super::input;
 use crate::failure::{CommandResult, Failure};
@@ -36,6 +37,8 @@ pub struct PositionArgs {
     /// A node of the store
     #[arg(long, value_name = "ID")]
     node: Option<NodeId>,
+    #[arg(skip)]
+    record: OnceLock<Game>,
 }
 
 impl PositionArgs {
@@ -46,9 +49,7 @@ impl PositionArgs {
         let start = match (self.node, &self.board, &self.sgf) {
             (Some(_), ..) => return Ok(request),
             (_, Some(path), _) => input::read_diagram(path)?,
-            (.., Some(path)) => {
-                place_in_file(&input::read_game(path, self.encoding)?, path, self.move_number)?.1
-            }
+            (.., Some(path)) => place_in_file(self.game(path)?, path, self.move_number)?.1,
             _ => Position::new(self.size.unwrap_or_default()),
         };
         request.board = Some(play_for(filter, start, self.moves.as_deref().unwrap_or_default())?);
@@ -64,6 +65,29 @@ impl PositionArgs {
         }
     }
 
+    /// The moves that lead to the position.
+    pub fn line(&self, store: Option<&Store>, filter: &Filter) -> CommandResult<Vec<Move>> {
+        if let Some(moves) = &self.moves {
+            return Ok(moves_for(filter, Position::new(self.size.unwrap_or_default()), moves)?);
+        }
+        if let Some(path) = &self.sgf {
+            let moves = self.game(path)?.main_line().filter_map(GameNode::played);
+            return Ok(moves.take(self.move_number.unwrap_or(usize::MAX)).collect());
+        }
+        let store = store.filter(|_| self.node.is_some());
+        let store = store.ok_or_else(|| Failure::usage("--in-order needs --moves, --sgf or --node"))?;
+        Ok(self.request(filter)?.line(store, filter)?)
+    }
+
+    /// The game of `--sgf`, which is read only once, since it may come from standard input.
+    fn game(&self, path: &Path) -> CommandResult<&Game> {
+        if let Some(game) = self.record.get() {
+            return Ok(game);
+        }
+        let game = input::read_game(path, self.encoding)?;
+        Ok(self.record.get_or_init(|| game))
+    }
+
     /// The position with its prisoners, on the terms of its game as far as none are given.
     pub fn situation(
         &self,
@@ -75,8 +99,7 @@ impl PositionArgs {
         let situation = if let Some(node) = self.node {
             store.situation(node)?
         } else if let Some(path) = &self.sgf {
-            let game = input::read_game(path, self.encoding)?;
-            let (node, position) = place_in_file(&game, path, self.move_number)?;
+            let (node, position) = place_in_file(self.game(path)?, path, self.move_number)?;
             Situation { position, ..Situation::at(node) }
         } else {
             let start = self.board.as_deref().map(input::read_diagram).transpose()?;
@@ -94,7 +117,7 @@ impl PositionArgs {
     /// The game of `--sgf`, if no move of it is named.
     pub fn whole_game(&self) -> CommandResult<Option<Game>> {
         let path = self.sgf.as_ref().filter(|_| self.move_number.is_none());
-        path.map(|path| input::read_game(path, self.encoding)).transpose()
+        path.map(|path| self.game(path).cloned()).transpose()
     }
 
     pub fn is_given(&self) -> bool {
