@@ -1,11 +1,11 @@
 //! `okonomi.Board`, which users get as it is.
 
+use okonomi::study::Figure;
 use okonomi::{Color, Move, Position, Size, api};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 use crate::arrays::{Boards, plane, shaped};
-use crate::drawing;
 use crate::failure::{Failure, Result};
 use crate::request::parse;
 
@@ -126,7 +126,7 @@ impl Board {
 
     /// The picture that a notebook shows.
     fn _repr_svg_(&self) -> String {
-        drawing::svg(&self.0.board)
+        Figure::svg(&[Figure::new(&self.0.board)])
     }
 }
 

@@ -6,7 +6,6 @@
 mod arrays;
 mod board;
 mod cards;
-mod drawing;
 mod explored;
 mod failure;
 mod import;

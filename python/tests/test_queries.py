@@ -27,6 +27,11 @@ RECORD = GAMES / "gnugo-01-19x19.sgf"
         ),
         ("show", {"game": np.int64(3), "move": 20}, "--game 3 --move 20"),
         ("review", {"game": 2}, "--game 2"),
+        (
+            "search",
+            {"moves": "Q16 R17", "rect": "N19:T13", "in_order": True, "orders": True, "swap_colors": True},
+            "--moves Q16,R17 --rect N19:T13 --in-order --orders --swap-colors",
+        ),
         ("info", {}, ""),
         ("verify", {}, ""),
         ("games", {"ids": range(2, 30), "size": "13x13", "sort": "newest"}, "--ids 2-29 --size 13 --sort newest"),
@@ -70,6 +75,36 @@ def test_a_record_for_a_review_is_text_bytes_or_a_path(store):
     reviews = [store.review(record) for record in (RECORD, RECORD.read_text(), RECORD.read_bytes())]
     assert reviews[0].novelty == store.review(game=0).novelty > 0
     assert reviews[0] == reviews[1] == reviews[2]
+
+
+def test_each_game_of_a_collection_is_reviewed(store):
+    records = [RECORD.read_text(), "(;B[jj])"]
+    assert store.reviews("".join(records)) == [store.review(record) for record in records]
+    assert len(store.reviews("".join(records).encode(), limit=1)) == 1
+    with pytest.warns(UserWarning, match="only the first of several games"):
+        store.review("".join(records))
+
+
+def test_similar_games_and_a_report_are_those_of_the_commands(writer):
+    for moves, player in [("Q16 D4 Q4", "Aoba"), ("Q16 D4 D16", "Ren"), ("K10", "Ren")]:
+        writer.add_game(moves, properties={"PB": player})
+    writer.commit()
+    store = okonomi.open(writer.path)
+    nearest = store.similar(moves="Q16 D4 Q3", limit=2).to_dict()["games"]
+    assert nearest == command("similar", store.path, "--moves", "Q16 D4 Q3", "--limit", "2")
+    assert [(game["distance"], game["differences"]) for game in nearest] == [(1, [["pq", None]])] * 2
+    report = store.report(player="Aoba")
+    assert [report.to_dict()] == command("report", store.path, "--player", "Aoba")
+    assert report.departures[0].played.point == "pp"
+    assert "RIGHT" in store.report(player="Aoba", problems=True).problems
+
+
+def test_a_reply_can_have_its_boards_as_a_diagram(store):
+    shown = store.show(game=0, move=12, numbered_from=10, svg=True)
+    texts = [text.text for text in ElementTree.fromstring(shown._repr_svg_()).iterfind(".//{*}text")]
+    assert texts.count("10") == texts.count("9") + 1 == 2
+    assert store.show(game=0).svg is None
+    assert len(store.lookup(moves="Q16", svg=True, crop="K19:T10").svg) < len(store.lookup(moves="Q16", svg=True).svg)
 
 
 def test_dates_and_unknown_names(writer):
@@ -136,7 +171,7 @@ def test_a_board_plays_pickles_and_draws_itself():
     assert np.array_equal(board.turned(1), np.fliplr(board))
     assert Board(size=board.size).play(1) == Board(size="4x3").play("B3")
     circles = ElementTree.fromstring(board._repr_svg_()).iterfind(".//{*}circle")
-    assert sorted(circle.get("fill") for circle in circles) == ["black"] * 4 + ["white"] * 3
+    assert sorted(circle.get("fill") for circle in circles) == ["#111"] * 4 + ["#fff"] * 3
 
 
 def test_the_manuals_examples_run(tmp_path, monkeypatch):

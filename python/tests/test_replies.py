@@ -39,6 +39,8 @@ def test_every_class_describes_its_replies(writer, tmp_path):
     writer.comment(Board(), b"\x01", tag="visits")
     writer.put(Board(), b"even", context=b"net", banned=["A1"])
     writer.put_evaluation(Board(), EVALUATION)
+    writer.add_game("K10", properties={"PB": "Kuroda"})
+    writer.put_evaluation(Board().play("K10"), EVALUATION | {"black_lead": -20.0, "moves": []})
     writer.commit()
     store = okonomi.open(writer.path)
     found.append(store.backup(tmp_path / "copy"))
@@ -52,7 +54,9 @@ def test_every_class_describes_its_replies(writer, tmp_path):
         store.lookup(moves=""),
         store.lookup_position(Board()),
         store.search(pattern="X.", by_year=True, player="Aoba Ren"),
-        store.search(pattern="XO\n.."),
+        store.search(pattern="XO\n..", orders=True, svg=True),
+        store.similar(moves="K10 K11"),
+        store.report(player="Kuroda", problems=True),
         store.tree(depth=2),
         store.review("(;B[pd];W[dp];B[qf];W[pd])", annotate=True),
         *store.games(), *store.players(), *store.aliases(), *store.comments(),

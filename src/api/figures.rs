@@ -8,6 +8,9 @@ use crate::search::Continuation;
 use crate::store::{Error, ErrorKind, Result, Store};
 use crate::study::{Figure, SimilarGame, count, game_name, wins};
 
+/// More letters than this would crowd a diagram.
+const MAX_LETTERS: usize = 8;
+
 /// [`Figure::svg`], with each figure cropped to a rectangle such as `A19:K10` if there is one.
 pub fn svg(figures: Vec<Figure>, crop: Option<&str>) -> Result<String> {
     let cropped = |figure: Figure| match crop {
@@ -49,7 +52,7 @@ impl Drawing {
 }
 
 impl Reply {
-    /// The board that was looked up, with letters for the next moves. The caption has their games.
+    /// The board that was looked up, with letters for the eight most played moves. The caption has their games.
     pub fn figure(&self, board: &Board) -> Figure {
         let moves = self.summary.moves.iter().map(|it| (it.next.played.point, it.next.games));
         self.lettered(Figure::new(board), moves, "games")
@@ -57,7 +60,7 @@ impl Reply {
 }
 
 impl Reply<Continuation> {
-    /// [`Figure::of_pattern`], with letters for the continuations. The caption has their hits.
+    /// [`Figure::of_pattern`], with letters for the eight commonest continuations. The caption has their hits.
     pub fn figure(&self, pattern: &Pattern, size: Size, origin: Option<Point>) -> Figure {
         let figure = Figure::of_pattern(pattern, size, origin);
         let area = figure.area();
@@ -78,7 +81,7 @@ impl<N> Reply<N> {
     ) -> Figure {
         let named =
             |(point, times): (Option<Point>, u64)| Some(format!("{}\u{a0}{times}", figure.letter(point?)?));
-        let next: Vec<String> = moves.take(Figure::LETTERS.len()).filter_map(named).collect();
+        let next: Vec<String> = moves.take(MAX_LETTERS).filter_map(named).collect();
         let figure =
             figure.caption(format!("{}{}.", count(self.summary.games, "game"), wins(self.summary.results)));
         if next.is_empty() {
@@ -94,8 +97,13 @@ impl MatchLine<SimilarGame> {
     pub fn figure(&self, store: &Store, board: &Board) -> Result<Figure> {
         let SimilarGame { game, move_number, distance, .. } = self.hit;
         let name = game_name(&store.entry(game)?);
+        let key = if distance > 0 {
+            " Only that game has the stones with squares, and it lacks the small ones."
+        } else {
+            ""
+        };
         Ok(Figure::of_similar(board, &self.hit)
-            .caption(format!("Move {move_number} of {name}: distance {distance}.")))
+            .caption(format!("Move {move_number} of {name}: distance {distance}.{key}")))
     }
 }
 

@@ -17,6 +17,8 @@ pub(super) struct Job {
     pub games: Games,
     /// If only some places are worth trying: where they are among [`Placements::nominees`].
     pub nominees: Option<std::ops::Range<usize>>,
+    /// The lanes of a stored block that the filter keeps, if that has been [worked out](Worker::judge).
+    pub kept: Option<[u32; GROUPS]>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +43,7 @@ pub(super) fn jobs(store: &Store, size: Size) -> Result<Vec<Job>> {
     for (number, segment) in store.segments().iter().enumerate() {
         segment.file.expect_bulk_reads();
         jobs.reserve(segment.meta.games as usize / LANES + 8);
-        let mut push = |games| jobs.push(Job { segment: number, games, nominees: None });
+        let mut push = |games| jobs.push(Job { segment: number, games, nominees: None, kept: None });
         let mut next = 0;
         for row in segment.block_rows()? {
             let row = row?;
@@ -126,6 +128,40 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// Asks the filter about a job's games once for many searches. Each search must still ask on which side a player was.
+    pub fn judge(&mut self, job: &mut Job) -> Result<()> {
+        let segment = &*self.store.segments()[job.segment];
+        let segment_filter =
+            Self::filter_for(&mut self.segment_filter, self.store, self.query, self.scope, job)?;
+        if let Games::Indexed(row) = &job.games
+            && !self.query.filter.has_player()
+            && !segment_filter.keeps_all(job.range())
+        {
+            let block = segment.block(row)?;
+            let kept = job.kept.insert([0; GROUPS]);
+            for lane in 0..block.len() {
+                let is_kept = segment_filter.kept(segment.game(block.game(lane))?)?.is_some();
+                kept[lane / GROUP] |= u32::from(is_kept) << (lane % GROUP);
+            }
+        }
+        Ok(())
+    }
+
+    fn filter_for<'f>(
+        last: &'f mut Option<(usize, SegmentFilter<'a>)>,
+        store: &'a Store,
+        query: &PatternQuery,
+        scope: Scope,
+        job: &Job,
+    ) -> Result<&'f mut SegmentFilter<'a>> {
+        query.cancel.as_ref().map_or_else(require_wanted, |cancel| cancel.during(require_wanted))?;
+        let segment_filter = match last.take().filter(|&(number, _)| number == job.segment) {
+            Some((_, segment_filter)) => segment_filter,
+            None => SegmentFilter::new(store, job.segment, &query.filter, scope)?,
+        };
+        Ok(&mut last.insert((job.segment, segment_filter)).1)
+    }
+
     /// The search of a job's games, as far as the filter keeps them. `only` may list, in order, the numbers of the
     /// only games that are wanted.
     pub fn scan(&mut self, job: &Job, only: Option<&[u32]>) -> Result<Scan<'_>> {
@@ -134,12 +170,7 @@ impl<'a> Worker<'a> {
         let is_nominated = |number: u32| nominees.is_none_or(|all| all.iter().any(|it| it.game == number));
         let segment = &*self.store.segments()[job.segment];
         let query = self.query;
-        query.cancel.as_ref().map_or_else(require_wanted, |cancel| cancel.during(require_wanted))?;
-        let segment_filter = match self.segment_filter.take().filter(|&(number, _)| number == job.segment) {
-            Some((_, segment_filter)) => segment_filter,
-            None => SegmentFilter::new(self.store, job.segment, &query.filter, self.scope)?,
-        };
-        let segment_filter = &mut self.segment_filter.insert((job.segment, segment_filter)).1;
+        let segment_filter = Self::filter_for(&mut self.segment_filter, self.store, query, self.scope, job)?;
         let block = match &job.games {
             Games::Indexed(row) => segment.block(row)?,
             Games::Unindexed(range) => {
@@ -167,13 +198,13 @@ impl<'a> Worker<'a> {
             is_tour: segment.meta.is_current() || matches!(job.games, Games::Unindexed(_)),
             placements: self.placements,
             query,
-            lanes: std::array::from_fn(|group| ((1_u64 << filled(group)) - 1) as u32),
+            lanes: job.kept.unwrap_or(std::array::from_fn(|group| ((1_u64 << filled(group)) - 1) as u32)),
             nominees,
             is_sparse: nominees.is_some() || self.placements.is_sparse(),
             copies: [0; GROUPS],
             player_won: vec![None; if query.filter.has_player() { block.len() } else { 0 }],
         };
-        if only.is_some() || !segment_filter.keeps_all(job.range()) {
+        if only.is_some() || (job.kept.is_none() && !segment_filter.keeps_all(job.range())) {
             if only.is_none() && scan.is_sparse {
                 scan.keep_possible_lanes();
             }

@@ -31,6 +31,8 @@ pub(crate) struct Narrowing {
     searches: usize,
     /// No pattern of the run has more.
     most_stones: usize,
+    /// Those of the first search, once they have been judged.
+    jobs: Vec<Job>,
     bases: Vec<Base>,
     /// For this many more notes.
     room: usize,
@@ -57,11 +59,23 @@ struct Note {
 
 impl Narrowing {
     pub fn new(searches: usize, most_stones: usize) -> Self {
-        Self { searches, most_stones, bases: Vec::new(), room: MAX_NOTES }
+        Self { searches, most_stones, jobs: Vec::new(), bases: Vec::new(), room: MAX_NOTES }
+    }
+
+    /// Drops the notes, for searches that have little to do with the earlier ones.
+    pub fn forget(&mut self) {
+        self.bases.clear();
+        self.room = MAX_NOTES;
     }
 
     /// Leaves a search with the places that are worth trying. One that grew from no base becomes one, if that may pay.
     pub fn narrow(&mut self, search: &mut PatternMatches<'_>) -> Result<()> {
+        if self.jobs.is_empty() {
+            self.jobs = search.jobs.clone();
+            let mut worker = search.worker(Scope::Games);
+            self.jobs.iter_mut().try_for_each(|job| worker.judge(job))?;
+        }
+        search.jobs.clone_from(&self.jobs);
         let mut base = self.bases.iter().position(|base| search.placements.grew_from(&base.placements));
         if base.is_none() && self.is_worth_notes(search)? {
             let (notes, count) = search.take_notes(self.most_stones, self.room)?;

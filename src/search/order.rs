@@ -59,12 +59,14 @@ impl PatternMatches<'_> {
             }
             Ok(())
         };
+        // A hit that is in order has the twin that says so.
+        let most_twins = if self.placements.order.is_some() { 1 } else { usize::MAX };
         let by_thread = self.on_all_threads(Counts::new, |_, scan, queues, counts| {
             let mut line = Vec::new();
             scan.run(queues, &mut |hits| {
                 for &hit in hits {
                     scan.read_line(hit, &mut line)?;
-                    let twins = self.placements.twins(hit.placement);
+                    let twins = self.placements.twins(hit.placement).take(most_twins);
                     let forms = twins.map(|(_, twin)| self.order_as_drawn(&line, twin));
                     add(counts, forms.min().unwrap_or_default(), 1)?;
                 }

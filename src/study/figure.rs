@@ -38,7 +38,7 @@ pub struct Figure {
     pub(super) marks: Vec<Mark>,
     lettered: Vec<Point>,
     /// Points that may have a stone or should have one, with its colour unless either will do.
-    pub(super) ghosts: Vec<(Point, Option<Color>)>,
+    ghosts: Vec<(Point, Option<Color>)>,
     /// Stones that another board lacks.
     pub(super) extra: PointSet,
     pub(super) last_move: Option<Point>,
@@ -203,6 +203,10 @@ impl Figure {
         self.numbered.iter().find(|&&(known, _)| known == point).map(|&(_, number)| number)
     }
 
+    pub(super) fn ghost(&self, point: Point) -> Option<Option<Color>> {
+        self.ghosts.iter().find(|&&(known, _)| known == point).map(|&(_, color)| color)
+    }
+
     /// The caption, after a paragraph on the numbered moves that the board does not show.
     pub(super) fn paragraphs(&self) -> Vec<String> {
         let unseen = |&(number, played): &(u32, Move)| match played.point {
@@ -229,12 +233,11 @@ impl Figure {
 
     fn symbol(&self, point: Point) -> char {
         let of = |color: Color, symbols: [char; 2]| symbols[color as usize];
-        let ghost = self.ghosts.iter().find(|&&(known, _)| known == point);
-        match (self.board.stone(point), self.letter_at(point), ghost) {
+        match (self.board.stone(point), self.letter_at(point), self.ghost(point)) {
             (Some(color), ..) if self.extra.contains(point) => of(color, ['#', '@']),
             (Some(color), ..) => of(color, ['X', 'O']),
             (_, Some(letter), _) => letter,
-            (.., Some((_, color))) => color.map_or('*', |color| of(color, ['x', 'o'])),
+            (.., Some(color)) => color.map_or('*', |color| of(color, ['x', 'o'])),
             _ if self.board.ko() == Some(point) => 'K',
             _ if self.is_star(point) => '+',
             _ => '.',

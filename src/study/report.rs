@@ -183,7 +183,7 @@ impl Store {
         };
         let mut findings = Findings::default();
         for (size, games) in by_size {
-            let mut reviewer = Reviewer::new(self, &others, size, games.len());
+            let mut reviewer = Reviewer::new(self, &others, size);
             for game in games {
                 let record = self.live_game(game.id)?.decode_without_data(true)?;
                 let mut steps: Vec<Step> = steps(&record).take(ReviewQuery::MAX_MOVES).collect();

@@ -153,7 +153,7 @@ impl Store {
                 copies,
             });
         }
-        let mut reviewer = Reviewer::new(self, &filter, game.size(), 1);
+        let mut reviewer = Reviewer::new(self, &filter, game.size());
         let moves = steps.iter().map(|step| reviewer.on_whole_board(step)).collect::<Result<Vec<_>>>()?;
         let corners = if games == 0 { Vec::new() } else { reviewer.corners(&steps)? };
         let novelty = novelty(&moves).filter(|_| games > 0);
@@ -234,9 +234,8 @@ pub(super) struct Reviewer<'a> {
 }
 
 impl<'a> Reviewer<'a> {
-    /// For about this many games.
-    pub fn new(store: &'a Store, filter: &'a Filter, size: Size, games: usize) -> Self {
-        let narrowing = Narrowing::new(MOVES_AFTER_A_BASE.saturating_mul(games), size.area());
+    pub fn new(store: &'a Store, filter: &'a Filter, size: Size) -> Self {
+        let narrowing = Narrowing::new(MOVES_AFTER_A_BASE, size.area());
         let surveyor = Surveyor { store, filter, anchor: None, swap_colors: true, narrowing };
         Self { surveyor, size, boards: Answers(HashMap::new()), corners: Answers(HashMap::new()) }
     }
@@ -257,6 +256,7 @@ impl<'a> Reviewer<'a> {
         if size.columns() == 1 || size.rows() == 1 {
             return Ok(Vec::new());
         }
+        self.surveyor.narrowing.forget();
         let top_left = Area::new(Point::at(0, 0), Point::at(size.columns() / 2 - 1, size.rows() / 2 - 1));
         let mut ask = |board: &Board| {
             self.surveyor.survey(board, Some(top_left)).map(|survey| (survey.games, survey.moves))

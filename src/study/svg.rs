@@ -46,8 +46,9 @@ impl Figure {
     fn drawing(&self) -> (String, [usize; 2]) {
         let [right, bottom] = self.centre(self.area.bottom_right());
         let mut elements = self.grid();
-        self.points().for_each(|point| elements.extend(self.point_elements(point)));
+        elements.extend(self.points().filter_map(|point| self.stone(point)));
         elements.extend(self.marks.iter().filter_map(|mark| self.mark(mark)));
+        elements.extend(self.points().flat_map(|point| self.overlay(point)));
         let paragraphs = self.paragraphs();
         let width = (right + MARGIN).max(if paragraphs.is_empty() { 0 } else { CAPTION_WIDTH });
         let mut height = bottom + STEP;
@@ -99,32 +100,36 @@ impl Figure {
         elements
     }
 
-    /// A point's stone, and its number or letter.
-    fn point_elements(&self, point: Point) -> Vec<String> {
+    /// A point's stone, or what stands there instead.
+    fn stone(&self, point: Point) -> Option<String> {
         let centre = self.centre(point);
-        let fill = |color: Color| if color == Color::Black { INK } else { PAPER };
-        let ghost = self.ghosts.iter().find(|&&(known, _)| known == point).map(|&(_, color)| color);
-        let stone = self.board.stone(point);
-        let mut elements = Vec::from_iter(match (stone, ghost) {
-            (Some(color), _) => Some(circle(centre, 14.0, fill(color), INK)),
-            (_, Some(None)) => Some(square(centre, STEP / 2, "fill=\"#888\" opacity=\"0.35\"")),
+        match self.board.stone(point) {
+            Some(color) => Some(circle(centre, 14.0, fill(color), INK)),
+            _ if self.ghost(point) == Some(None) => {
+                Some(square(centre, STEP / 2, "fill=\"#888\" opacity=\"0.35\""))
+            }
             _ if self.board.ko() == Some(point) => Some(square(centre, 6, &outline(INK))),
-            _ => (self.has_place && self.is_star(point)).then(|| circle(centre, 3.0, INK, INK)),
-        });
+            _ => (self.has_place && self.is_star(point)).then(|| circle(centre, 2.5, INK, INK)),
+        }
+    }
+
+    /// A point's number or letter, and the signs that the figure adds.
+    fn overlay(&self, point: Point) -> Vec<String> {
+        let centre = self.centre(point);
         let label = self.number_at(point).map(|number| number.to_string());
         let label = label.or(self.letter_at(point).map(String::from));
-        elements.extend(label.as_ref().map(|label| self.label(point, label)));
-        if let Some(Some(color)) = ghost {
+        let mut elements = Vec::from_iter(label.as_ref().map(|label| self.label(point, label)));
+        if let Some(Some(color)) = self.ghost(point) {
             // It makes way for a letter.
             let (centre, radius) =
-                if label.is_some() { (centre.map(|at| at + 10), 4.0) } else { (centre, 6.0) };
+                if label.is_some() { (centre.map(|at| at + 10), 4.0) } else { (centre, 7.5) };
             elements.push(circle(centre, radius, fill(color), INK));
         }
         if self.extra.contains(point) {
             elements.extend(self.mark(&Mark::Square(point)));
         }
         if self.last_move == Some(point)
-            && stone.is_some()
+            && self.board.stone(point).is_some()
             && self.marks.iter().all(|mark| mark.point() != point)
         {
             elements.extend(self.mark(&Mark::Circle(point)));
@@ -153,7 +158,7 @@ impl Figure {
         let centre @ [x, y] = self.centre(point);
         let has_text = self.number_at(point).is_some() || self.letter_at(point).is_some();
         // A shape leaves a number readable.
-        let style = outline(if has_text { "#999" } else { self.ink(point) });
+        let style = outline(if has_text { "#888" } else { self.ink(point) });
         let path = |path: &str| format!("<path d=\"M{x} {y}{path}\" {style}/>");
         Some(match mark {
             Mark::Label(..) if has_text => return None,
@@ -174,6 +179,10 @@ impl Figure {
             }
         })
     }
+}
+
+fn fill(color: Color) -> &'static str {
+    if color == Color::Black { INK } else { PAPER }
 }
 
 fn outline(color: &str) -> String {

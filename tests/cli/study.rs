@@ -156,6 +156,57 @@ fn a_stored_game_is_not_its_own_precedent() {
 }
 
 #[test]
+fn every_game_of_every_file_is_reviewed_and_a_bad_one_costs_only_itself() {
+    let room = Room::stocked();
+    let long = ";B[];W[]".repeat(1001);
+    room.write("club.sgf", format!("(;SZ[9];B[aa])(;SZ[99])({long})(;SZ[9];B[gc];W[aa])"));
+    let ran = room.run("review s club.sgf missing.sgf games/a.sgf --out all.sgf --json");
+    let lines = json!(ran.lines());
+    assert_eq!(pluck(&lines, "file"), json!(["club.sgf", "club.sgf", "games/a.sgf"]));
+    assert_eq!([pluck(&lines, "index"), pluck(&lines, "novelty")], [json!([0, 3, 0]), json!([1, 2, 3])]);
+    for cause in ["club.sgf:1: ", "club.sgf, game 3: ", "missing.sgf", "3 records could not be reviewed"] {
+        assert!(ran.stderr.contains(cause), "{ran:?}");
+    }
+    assert_eq!((ran.status, read(&room, "all.sgf").len()), (1, 3));
+    assert!(
+        room.text("review s games/a.sgf games/b.sgf").contains("\n== games/b.sgf, game 1: Bo Lund - Dee")
+    );
+    assert!(room.run("lookup s --sgf club.sgf").stderr.contains("only the first of several games"));
+}
+
+#[test]
+fn a_similar_game_is_drawn_as_the_board_lies_with_what_differs() {
+    let room = Room::stocked();
+    let asked = "similar s --size 9 --moves 'G7 C4 E6' --limit 2";
+    let expected =
+        json!({"game": 0, "node": 2, "move": 2, "distance": 1, "symmetry": 0, "black": "Ada Reed"});
+    let lines = room.lines(asked);
+    assert_has(&lines[0], expected);
+    assert_has(&lines[1], json!({"game": 1, "distance": 1, "symmetry": 1, "differences": [["ed", null]]}));
+    assert_eq!(room.lines(&format!("{asked} --offset 1"))[0], lines[1]);
+    let text = room.text(asked);
+    assert!(text.contains(" 6 . . . . x . . . .\n 5 . . . . a . . . .\n"), "{text}");
+    assert!(room.text("similar s --moves Q16").starts_with("No game on 19x19"));
+}
+
+#[test]
+fn a_sequence_is_told_from_another_order_of_its_stones() {
+    let room = Room::new();
+    let games = [";B[cc];W[cb];B[db]", ";B[gg];W[ee];W[gh];B[fh]", ";B[db];W[cb];B[cc]"];
+    room.feed("import s -", games.map(|game| format!("(;SZ[9]{game})")).concat());
+    let found = |moves: &str, options: &str| {
+        room.json(&format!("search s --size 9 --moves '{moves}' --rect A9:D6 {options}"))
+    };
+    assert_eq!(pluck(&found("C7 C8 D8", "")["matches"], "game"), json!([0, 1, 2]));
+    assert_eq!(pluck(&found("C7 J1 B:J2 C8 D8", "--in-order")["matches"], "game"), json!([0, 1]));
+    assert_eq!(found("W:C8 C7 B:D8", "--in-order")["hits"], 0);
+    assert_eq!(room.json("search s --node 3 --rect A9:D6 --in-order")["hits"], 2);
+    assert_eq!(room.json("export s --node 3 --rect A9:D6 --in-order --out two.sgf")["games"], 2);
+    let text = room.text("search s --node 3 --rect A9:D6 --orders");
+    assert!(text.contains("33.3%  B:C7 W:C8 B:D8\n") && text.contains("  B:C7 W:pass W:C8 B:D8\n"), "{text}");
+}
+
+#[test]
 fn an_export_takes_the_games_that_a_position_or_a_pattern_found() {
     let room = Room::stocked();
     let games = GAMES.map(|(_, text)| sgf::parse(text).unwrap().remove(0));

@@ -1,12 +1,14 @@
 //! Pattern search against a plain replay-and-compare search.
 
 mod narrowing;
+mod order;
 mod refusals;
+mod similar;
 
 use std::collections::BTreeMap;
 
 use okonomi::games::{GameEntry, Sort};
-use okonomi::go::Point;
+use okonomi::go::{Point, Symmetry};
 use okonomi::lookup::Rectangle;
 use okonomi::search::Sequel;
 use okonomi::*;
@@ -74,6 +76,56 @@ fn random_pattern(rng: &mut Rng, board: &NaiveBoard) -> PlainPattern {
         next: rng.maybe(4, |rng| rng.pick(&[Color::Black, Color::White])),
         max_move: rng.maybe(4, |rng| rng.pick(&[0, 3, 20, 100, 254, 270])),
     }
+}
+
+/// Games of every kind, and then shorter and turned records of some, which are their copies.
+fn mixed_games(rng: &mut Rng, size: Size, count: usize) -> Vec<Game> {
+    let shape = Shape { sizes: vec![size], length: size.area() };
+    let mut games: Vec<Game> = (0..count)
+        .map(|_| match (rng.below(6), rng.between(1, 2 * size.area())) {
+            (0, _) => random_game(rng, &shape),
+            (1, moves) => reviewed_game(rng, size, moves),
+            (_, moves) => plain_game(rng, size, moves),
+        })
+        .collect();
+    for _ in 0..count / 5 {
+        let game = plain_game(rng, size, 20);
+        let symmetry = rng.pick(size.symmetries());
+        for (symmetry, moves) in [(Symmetry::IDENTITY, 20), (symmetry, 15)] {
+            let mut record = Game::new(size);
+            let mut node = NodeIndex::ROOT;
+            record.add_property(node, "GC", "One game.").unwrap();
+            for played in game.main_line().filter_map(|node| node.played()).take(moves) {
+                node = record.add_move(node, symmetry.turn_move(played, size)).unwrap();
+            }
+            games.push(record);
+        }
+    }
+    games
+}
+
+/// A store of the games in two segments, with its copies linked and its first game removed.
+fn linked_store(games: &[Game], layout: Layout) -> (tempfile::TempDir, Store) {
+    let home = tempfile::tempdir().unwrap();
+    let writer = Writer::open(home.path(), layout.apply(Options::new())).unwrap();
+    for part in games.chunks(games.len() - 3) {
+        for game in part {
+            writer.add(game).unwrap();
+        }
+        writer.commit().unwrap();
+    }
+    for (id, pair) in (0..).zip(games.windows(2)) {
+        if pair.iter().all(|game| game.root().values("GC") == ["One game."])
+            && pair[0].node_count() > pair[1].node_count()
+        {
+            writer.join(&[GameId(id), GameId(id + 1)]).unwrap();
+        }
+    }
+    writer.remove(GameId(0)).unwrap();
+    writer.commit().unwrap();
+    let store = Store::open(home.path()).unwrap();
+    assert!(store.info().games < store.info().records);
+    (home, store)
 }
 
 type Kept<'a> = (GameEntry, &'a Game, &'a [NaiveBoard]);

@@ -27,12 +27,22 @@ fn routes_answer_as_the_commands_do() {
             "lookup store --node 1 --by-year --sort newest --swap-colors --player ana --where RE=+ --where PW=",
         ),
         ("review?game=0&since=1995", "review store --game 0 --since 1995"),
+        ("report?player=ana&limit=1", "report store --player ana --limit 1"),
+        (
+            "search?node=2&rect=E9:J5&in_order&orders",
+            "search store --node 2 --rect E9:J5 --in-order --orders",
+        ),
         ("games/0?move=1", "show store --game 0 --move 1"),
         ("nodes/4", "show store --node 4"),
     ];
     for (route, command) in cases {
         assert_eq!(server.get(&format!("/v1/{route}")).json(), site.json(command), "{route}");
     }
+    let nearest = site.json("similar store --node 2 --offset 1 --limit 1");
+    assert_eq!(server.get("/v1/similar?node=2&offset=1&limit=1").json(), json!({"games": [nearest]}));
+    let svg =
+        String::from_utf8(site.run("show store --node 2 --from 1 --svg - --crop A9:E5").stdout).unwrap();
+    assert_eq!(server.get("/v1/nodes/2?svg&from=1&crop=A9:E5").json()["svg"], svg);
     let page = server.get("/v1/games?winner=W&limit=1").json();
     assert_eq!(page, json!({"games": [site.json("games store --black Cy")], "more": true, "total": 2}));
     assert_eq!(server.get("/v1/games?winner=W&offset=1&limit=1").json()["more"], false);
@@ -66,10 +76,13 @@ fn a_record_is_sent_for_a_review() {
     let server = site.serve("");
     let record = "(;SZ[9];B[gc];W[aa])";
     std::fs::write(site.0.path().join("mine.sgf"), record).unwrap();
-    let expected = site.json("review store --sgf mine.sgf");
+    let mut expected = site.json("review store --sgf mine.sgf");
+    expected.as_object_mut().unwrap().retain(|key, _| key != "file" && key != "index");
     assert_eq!(expected["novelty"], 2);
     assert_eq!(server.post("/v1/review", record).json(), expected);
     assert_eq!(server.get("/v1/review?sgf=(;SZ%5B9%5D;B%5Bgc%5D;W%5Baa%5D)").json(), expected);
+    let page = server.post("/v1/reviews?offset=1&limit=1", &format!("(;){record}(;)")).json();
+    assert_eq!((&page["reviews"], &page["more"]), (&json!([expected]), &json!(true)));
     let annotated = server.post("/v1/review?annotate", record).json();
     assert!(annotated["sgf"].as_str().unwrap().contains("New on the whole board"));
     assert_eq!(server.post("/v1/review", "no record").status, 400);

@@ -82,6 +82,10 @@ fn a_game_that_several_stores_have_counts_once_in_a_lookup_and_in_a_search() {
     for (question, keys) in [
         (format!("lookup store {ASK}"), ["games", "occurrences", "black_wins", "moves"]),
         (format!("search store {ASK} --rect F9:J6"), ["games", "hits", "black_wins", "continuations"]),
+        (
+            format!("search store {ASK} --rect F9:J6 --in-order --orders"),
+            ["games", "hits", "orders", "continuations"],
+        ),
     ] {
         let expected = whole.json(&question);
         let found = sites[0].json(&format!("{question} --peer {}", server.url));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use okonomi::comments::CommentSearch;
 use okonomi::games::Skip;
-use okonomi::study::{ReviewQuery, TreeQuery};
+use okonomi::study::{ReportQuery, ReviewQuery, TreeQuery};
 use okonomi::{
     Cancel, ErrorKind, Filter, GameId, Options, PatternQuery, Position, Result, Size, Store, Writer,
 };
@@ -54,6 +54,9 @@ fn every_long_call_stops_and_leaves_no_file() {
         &|| store.search(&"XO".parse().unwrap(), &PatternQuery::new())?.summary().map(drop),
         &|| store.tree(&Position::default(), &TreeQuery::new()).map(drop),
         &|| store.review(&store.game(GameId(0))?, &ReviewQuery::new()).map(drop),
+        &|| store.search(&"XO".parse().unwrap(), &PatternQuery::new())?.orders().map(drop),
+        &|| store.similar(&Position::default().board, &all, 1).map(drop),
+        &|| store.report(&ReportQuery::new("GNU Go")).map(drop),
         &|| open()?.compact(),
         &|| open()?.merge(&store, &all, Skip::None).map(drop),
         &|| open()?.dedupe(&all).map(drop),

@@ -3,7 +3,7 @@
 use okonomi::analysis::{Candidate, Evaluation, Situation};
 use okonomi::games::Skip;
 use okonomi::go::{Point, RuleSet, Symmetry};
-use okonomi::study::ReviewQuery;
+use okonomi::study::{ReportQuery, ReviewQuery};
 use okonomi::{
     Batch, Color, Context, ErrorKind, Filter, Game, Move, NodeId, NodeIndex, Options, Position, Size, Writer,
 };
@@ -240,4 +240,26 @@ fn a_move_off_the_board_leaves_its_stones_alone() {
     for played in ["W[ja]", "W[yy]"] {
         assert_eq!(situation.after(played.parse().unwrap()), situation.after(Move::pass(Color::White)));
     }
+}
+
+#[test]
+fn a_report_has_the_players_own_losses_by_stage_and_a_problem_for_each_mistake() {
+    let moves = "B[aa] W[ia] B[ba] W[ib] B[ca] W[ic] B[da] W[id] B[ea] W[ie] B[fa] W[if] B[ab] W[ig]";
+    let (game, situations) = game(&[("PW", "Pupil")], moves);
+    let (writer, _folder) = writer();
+    writer.add(&game).unwrap();
+    // Black gives five points away with move 3. White loses 0.5, 2 and 7 with moves 2, 4 and 12.
+    let leads = [0.0, 0.0, 0.5, -4.5, -2.5, -2.5, -2.5, -2.5, -2.5, -2.5, -2.5, -2.5, 4.5];
+    for (situation, lead) in situations.iter().zip(leads) {
+        writer.put_evaluation(&situation.position.board, &evaluation(situation, 10, lead, &["ee"])).unwrap();
+    }
+    let report = writer.snapshot().unwrap().report(&ReportQuery::new("Pupil")).unwrap();
+    let stages: Vec<_> = report.stages.iter().map(|it| (it.name, it.moves, it.points_lost)).collect();
+    assert_eq!(stages, [("opening", 5, 2.5), ("middle game", 1, 7.0)]);
+    let mistakes: Vec<_> = report.mistakes.iter().map(|it| (it.move_number, it.points_lost)).collect();
+    assert_eq!(mistakes, [(12, 7.0), (4, 2.0)]);
+    let problems: Vec<Game> = report.problems().collect();
+    let answers = problems[0].root().children().map(|node| node.played().unwrap().to_string());
+    assert_eq!((problems.len(), answers.collect::<Vec<_>>().join(" ")), (2, "W[ee] W[if]".to_owned()));
+    assert_eq!(problems[0].board_at_move(0), Some(situations[11].position.board));
 }

@@ -65,13 +65,23 @@ class Page(TypedDict, total=False):
     offset: int
 
 
-class Matching(Filters, total=False):
+class Drawing(TypedDict, total=False):
+    """Gives a reply its boards as the text `svg`, cropped to a rectangle if there is one."""
+
+    svg: bool
+    crop: str
+
+
+class Position(Filters, total=False):
     """A position, as moves from a board, from a node or from an empty board of some size."""
 
     moves: str | Iterable[str]
     board: Stones
     node: int
     size: Size
+
+
+class Matching(Position, total=False):
     swap_colors: bool
 
 
@@ -88,6 +98,9 @@ class Shape(Area, total=False):
     pattern: str
     next: Color
     max_move: int
+    in_order: bool
+    order: str
+    origin: str
 
 
 class Book(Filters, Page, total=False):
@@ -99,14 +112,24 @@ class Book(Filters, Page, total=False):
     tag: str
 
 
-class Lookup(Matching, Book, total=False):
+class Lookup(Matching, Book, Drawing, total=False):
     match_ko: bool
     to_play: Color
 
 
-class Search(Matching, Shape, Page, total=False):
+class Search(Matching, Shape, Page, Drawing, total=False):
     by_year: bool
     sort: Sort
+    orders: bool
+
+
+class Similar(Position, Page, Drawing, total=False):
+    pass
+
+
+class Report(GameFilters, Page, Drawing, total=False):
+    latest: int
+    problems: bool
 
 
 class Tree(Matching, Area, total=False):
@@ -118,10 +141,17 @@ class Tree(Matching, Area, total=False):
     max_seconds: int
 
 
-class Review(Filters, total=False):
+class Record(GameFilters, total=False):
     encoding: str
     annotate: bool
-    size: Size
+
+
+class Review(Record, Drawing, total=False):
+    pass
+
+
+class Reviews(Record, Page, total=False):
+    pass
 
 
 class Export(Matching, Shape, total=False):
@@ -129,10 +159,11 @@ class Export(Matching, Shape, total=False):
     match_ko: bool
 
 
-class Place(TypedDict, total=False):
+class Place(Drawing, total=False):
     game: int
     move: int
     node: int
+    numbered_from: int
 
 
 class Games(GameFilters, Page, total=False):

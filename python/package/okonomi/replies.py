@@ -42,6 +42,15 @@ class Named(Reply):
     partial_names: Sequence[PartialName] = ()
 
 
+class Drawn(Reply):
+    """A reply that has its boards as a diagram, if that was asked for. A notebook shows it."""
+
+    svg: str | None = None
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg
+
+
 class Wins(Reply):
     """The wins of each colour, and of the filter's `player` if it has one."""
 
@@ -149,7 +158,7 @@ class StoredValue(Reply):
         return builtins.bytes.fromhex(self["bytes"])
 
 
-class Counted(Named, Wins):
+class Counted(Named, Wins, Drawn):
     """What a lookup and a search have in common."""
 
     games: int
@@ -228,12 +237,39 @@ class Continuation(Wins):
     years: list[Year] | None = None
 
 
+class Order(Reply):
+    """One way in which games reached a pattern. A pass stands for play elsewhere."""
+
+    moves: list[Move]
+    hits: int
+
+
 class Search(Counted):
     """What `Store.search` gives."""
 
     hits: int
     continuations: list[Continuation]
     matches: list[Hit]
+    orders: list[Order] | None = None
+
+
+class SimilarGame(Players):
+    """A game at its nearest move. Each difference is a point, and the colour that the game has there or `None`."""
+
+    game: int
+    node: int
+    move: int
+    distance: int
+    symmetry: int
+    differences: list[list[str | None]]
+    next: Move | None
+    copy_of: int | None = None
+
+
+class Similar(Named, Drawn):
+    """What `Store.similar` gives."""
+
+    games: list[SimilarGame]
 
 
 class Tree(Named):
@@ -287,7 +323,7 @@ class Corner(Reply):
     moves: list[CornerMove]
 
 
-class Review(Named):
+class Review(Named, Drawn):
     """What `Store.review` gives."""
 
     games: int
@@ -299,6 +335,52 @@ class Review(Named):
     size: list[int]
     sgf: str | None = None
     warnings: Sequence[str] = ()
+
+
+class Departure(Reply):
+    """A move with which a player's games left known play, on the whole board or in the corner `rect`."""
+
+    board: str
+    rect: str | None
+    played: Move
+    move: int
+    games: list[int]
+    wins: int
+    losses: int
+    known: list[LocalMove]
+
+
+class Stage(Reply):
+    """What a player's analysed moves lost in one stage of the games."""
+
+    name: Literal["opening", "middle game", "endgame"]
+    moves: int
+    points_lost: float
+
+
+class WorstMove(Reply):
+    """One of a player's worst moves, and the board before it."""
+
+    game: int
+    move: int
+    board: str
+    played: Move
+    points_lost: float
+    best: Candidate | None
+
+
+class Report(Named, Drawn):
+    """What `Store.report` gives."""
+
+    games: int
+    wins: int
+    losses: int
+    others: int
+    departures: list[Departure]
+    total: int
+    stages: list[Stage]
+    mistakes: list[WorstMove]
+    problems: str | None = None
 
 
 class Game(Players):
@@ -326,7 +408,7 @@ class Record(Game):
     sgf: str
 
 
-class Shown(Game):
+class Shown(Game, Drawn):
     """What `Store.show` gives."""
 
     black_stones: list[str]
@@ -368,6 +450,7 @@ class Listing(Named):
     games: list[Game]
     players: list[Player]
     comments: list[Comment]
+    reviews: list[Review]
     total: int
 
 

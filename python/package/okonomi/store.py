@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple, Self, TypeVar, Unpack
+from typing import Literal, NamedTuple, Self, TypeAlias, TypeVar, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,7 +25,10 @@ from .waiting import interruptibly
 _FEW_CELLS = 1 << 25
 # The filters that decide whom a name means.
 _NAMES = ("player", "black", "white", "opponent", "exact")
+# A list is whole unless a limit is given, as on the command line.
+_WHOLE: Fields = {"limit": str(sys.maxsize)}
 
+_Record: TypeAlias = str | bytes | os.PathLike[str]
 R = TypeVar("R", bound=Reply)
 
 
@@ -78,6 +81,10 @@ class Store:
         """The hits of a `pattern`, or of a `rect` of a position, and what was played there next."""
         return self._ask(replies.Search, "search", fields(options, keywords.Search))
 
+    def similar(self, **options: Unpack[keywords.Similar]) -> replies.Similar:
+        """The ten games that came nearest to a position, where they differ, and what was played next."""
+        return self._ask(replies.Similar, "similar", fields(options, keywords.Similar))
+
     def tree(self, **options: Unpack[keywords.Tree]) -> replies.Tree:
         """The lines that were played from a position, as the text `sgf`."""
         tree = self._ask(replies.Tree, "tree", fields(options, keywords.Tree))
@@ -87,17 +94,21 @@ class Store:
             warn.warn("the tree has only the most played moves; max_nodes allows more")
         return tree
 
-    def review(
-        self, sgf: str | bytes | os.PathLike[str] | None = None, **options: Unpack[keywords.Review]
-    ) -> replies.Review:
+    def review(self, sgf: _Record | None = None, **options: Unpack[keywords.Review]) -> replies.Review:
         """Where a game left known play. Give a record as its text, its bytes or a `Path`, or else a `game` id."""
-        if isinstance(sgf, os.PathLike):
-            sgf = Path(existing(sgf)).read_bytes()
-        given = fields(options, keywords.Review) | ({"sgf": sgf} if isinstance(sgf, str) else {})
-        review = self._ask(replies.Review, "review", given, None if isinstance(sgf, str) else sgf)
-        for warning in review.warnings:
-            warn.warn(f"in the record, {warning}")
-        return review
+        return _warned(self._ask_about(sgf, replies.Review, "review", fields(options, keywords.Review)))
+
+    def reviews(self, sgf: _Record, **options: Unpack[keywords.Reviews]) -> list[replies.Review]:
+        """The same for each game of a collection."""
+        given = _WHOLE | fields(options, keywords.Reviews)
+        reviews = self._ask_about(sgf, replies.Listing, "reviews", given).reviews
+        for review in reviews[:1]:
+            warn.of_names(review)
+        return [_warned(review) for review in reviews]
+
+    def report(self, **options: Unpack[keywords.Report]) -> replies.Report:
+        """Where a `player` leaves the play of the others, whom the filters choose, and loses points."""
+        return self._ask(replies.Report, "report", fields(options, keywords.Report))
 
     def games(self, **options: Unpack[keywords.Games]) -> list[replies.Game]:
         """The games that the filters keep."""
@@ -132,10 +143,13 @@ class Store:
         """What `games` says of a game, with the main line's moves as `played` and the whole record as `sgf`."""
         return read(replies.Record, self._opened().game(natural("the id", id)))
 
-    def show(self, *, game: int | None = None, move: int | None = None, node: int | None = None) -> replies.Shown:
+    def show(self, **place: Unpack[keywords.Place]) -> replies.Shown:
         """One node with its stones, comments and neighbours. It is a game's last unless `move` or `node` is given."""
-        place = fields({"game": game, "move": move, "node": node}, keywords.Place)
-        return read(replies.Shown, self._opened().ask("show", place))
+        given = fields(place, keywords.Place)
+        # Python reserves the command's word.
+        if "numbered_from" in given:
+            given["from"] = given.pop("numbered_from")
+        return read(replies.Shown, self._opened().ask("show", given))
 
     def board(self, node: int) -> Board:
         """The board of a node."""
@@ -230,8 +244,14 @@ class Store:
         return _read(kind, interruptibly(lambda: self._opened().ask(query, given, record)))
 
     def _list(self, query: str, given: Fields) -> replies.Listing:
-        """A list is whole unless a limit is given, as on the command line."""
-        return self._ask(replies.Listing, query, {"limit": str(sys.maxsize), **given})
+        return self._ask(replies.Listing, query, _WHOLE | given)
+
+    def _ask_about(self, record: _Record | None, kind: type[R], query: str, given: Fields) -> R:
+        if isinstance(record, str):
+            return self._ask(kind, query, given | {"sgf": record})
+        if isinstance(record, os.PathLike):
+            record = Path(existing(record)).read_bytes()
+        return self._ask(kind, query, given, record)
 
     def _filters(self, filters: Mapping[str, object]) -> Fields:
         """For a call whose reply does not say whom the names in its filters mean."""
@@ -252,3 +272,9 @@ def _read(kind: type[R], text: str) -> R:
     if isinstance(reply, replies.Named):
         warn.of_names(reply)
     return reply
+
+
+def _warned(review: replies.Review) -> replies.Review:
+    for warning in review.warnings:
+        warn.warn(f"in the record, {warning}")
+    return review

@@ -1,6 +1,7 @@
 //! `okonomi review`.
 
 use std::borrow::Cow;
+use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use okonomi::api::{self, ReviewReply};
@@ -56,11 +57,24 @@ pub struct Args {
     svg: SvgArgs,
 }
 
-/// A review, and where its game came from.
+/// Where a game came from.
+#[derive(Serialize)]
+struct Place<'a> {
+    file: Cow<'a, str>,
+    index: usize,
+}
+
+impl Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, game {}", self.file, self.index + 1)
+    }
+}
+
 #[derive(Serialize)]
 struct Line<'a> {
-    file: Option<Cow<'a, str>>,
-    index: usize,
+    /// A game of the store has none.
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
     #[serde(flatten)]
     reply: ReviewReply,
 }
@@ -72,55 +86,57 @@ impl Args {
         let sheet = self.svg.open(out)?;
         let store = Store::open(&self.store)?;
         let query = ReviewQuery::new().filter(self.filter);
-        let stored = self.game.map(|id| (None, 0, store.game(id).map_err(Failure::from)));
+        let stored = self.game.map(|id| (None, store.game(id).map_err(Failure::from)));
         let read = self.sgf.iter().chain(&self.files).flat_map(|path| {
             let games = input::read_games(path, self.encoding).enumerate();
-            games.map(|(index, game)| (Some(input::shown(path).to_string_lossy()), index, game))
+            games.map(|(index, game)| {
+                (Some(Place { file: input::shown(path).to_string_lossy(), index }), game)
+            })
         });
         let mut games = stored.into_iter().chain(read).peekable();
+        let first = games.next();
+        let is_alone = games.peek().is_none();
+
         let mut annotated = String::new();
         let mut figures = Vec::new();
-        let mut reviewed = 0;
+        let mut is_first = true;
         let mut failed = 0;
-        while let Some((name, index, game)) = games.next() {
-            let is_alone = reviewed + failed == 0 && games.peek().is_none();
-            let place = format!("{}, game {}", name.as_deref().unwrap_or_default(), index + 1);
-            let review = |game: Game| match api::review(&store, &game, &query, file.is_some()) {
-                Err(error) if !is_alone && error.kind() == ErrorKind::OverLimit => {
-                    Ok(Err(Failure::Failed(format!("{place}: {error}"))))
-                }
-                reply => reply.map(|reply| Ok((game, reply))),
-            };
-            let (game, mut reply) = match game.map_or_else(|failure| Ok(Err(failure)), review)? {
+        let mut pass_over = |cause: String| {
+            note("error", cause);
+            failed += 1;
+        };
+        for (place, game) in first.into_iter().chain(games) {
+            let heading = place.as_ref().filter(|_| !is_alone).map(Place::to_string);
+            let game = match game {
                 Err(Failure::Failed(cause)) if !is_alone => {
-                    note("error", cause);
-                    failed += 1;
+                    pass_over(cause);
                     continue;
                 }
-                done => done?,
+                game => game?,
             };
-            if reviewed == 0 {
+            let mut reply = match (api::review(&store, &game, &query, file.is_some()), &heading) {
+                (Err(error), Some(heading)) if error.kind() == ErrorKind::OverLimit => {
+                    pass_over(format!("{heading}: {error}"));
+                    continue;
+                }
+                (reply, _) => reply?,
+            };
+            if is_first {
                 warn_of_names(&reply.names);
             }
             annotated.extend(reply.sgf.take());
             figures.extend(reply.review.figure(&game).filter(|_| sheet.is_asked()));
             if is_printed {
-                out.print_with(&Line { file: name, index, reply }, |out, line| {
-                    if !is_alone {
-                        let gap = if reviewed == 0 { "" } else { "\n" };
-                        let info = game.info();
-                        let [black, white] =
-                            [&info.black, &info.white].map(|it| wording::name(it.as_deref()));
-                        out.text(format_args!("{gap}== {}: {black} - {white}", escape(&place)))?;
-                    }
+                out.print_with(&Line { place, reply }, |out, line| {
+                    heading.iter().try_for_each(|heading| print_heading(out, heading, &game, is_first))?;
                     print(out, &game, &line.reply.review)?;
                     print_mistakes(out, &line.reply.review, game.size())
                 })?;
                 out.flush()?;
             }
-            reviewed += 1;
+            is_first = false;
         }
-        match file.filter(|_| reviewed > 0) {
+        match file.filter(|_| !annotated.is_empty()) {
             Some(Some(file)) => file.write(annotated.as_bytes())?,
             Some(None) => out.verbatim(&annotated)?,
             None => {}
@@ -131,6 +147,13 @@ impl Args {
             _ => Err(Failure::Failed(format!("{} could not be reviewed", count(failed, "record")))),
         }
     }
+}
+
+fn print_heading(out: &mut Output, place: &str, game: &Game, is_first: bool) -> CommandResult {
+    let gap = if is_first { "" } else { "\n" };
+    let info = game.info();
+    let [black, white] = [&info.black, &info.white].map(|it| wording::name(it.as_deref()));
+    out.text(format_args!("{gap}== {}: {black} - {white}", escape(place)))
 }
 
 /// A move that was played instead: how often, and who won.

@@ -22,7 +22,7 @@ type Request = hyper::Request<Incoming>;
 const MAX_TARGET: usize = 16 << 10;
 
 /// A record is too long for a query. These routes bound the body, and store nothing.
-const TAKE_RECORDS: [&str; 2] = ["/v1/review", "/v1/record"];
+const TAKE_RECORDS: [&str; 3] = ["/v1/record", "/v1/review", "/v1/reviews"];
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \

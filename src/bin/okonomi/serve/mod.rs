@@ -48,7 +48,7 @@ pub struct Args {
     /// Also answer to this name in the Host header, as behind a proxy; repeatable
     #[arg(long, value_name = "NAME[:PORT]")]
     allow_host: Vec<String>,
-    /// How many pattern searches, trees, reviews and exports run at once; 0 refuses them all
+    /// How many searches, trees, reviews, reports and exports run at once; 0 refuses them all
     #[arg(long, value_name = "N", default_value_t = 2)]
     max_searches: u8,
 }
