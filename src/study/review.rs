@@ -206,7 +206,10 @@ impl<Known: Clone> Answers<Known> {
         mut ask: impl FnMut(&Board) -> Result<(u64, Vec<Known>)>,
     ) -> Result<ReviewedMove<Known>> {
         if self.0.len() > MAX_ANSWERS {
-            self.0.clear();
+            // The boards with the fewest stones are the likeliest to come again, and cost the most to ask about.
+            let mut stones: Vec<usize> = self.0.keys().map(Board::stone_count).collect();
+            let (_, &mut median, _) = stones.select_nth_unstable(MAX_ANSWERS / 2);
+            self.0.retain(|board, _| board.stone_count() < median);
         }
         let before = view(&step.before.position.board);
         let after = view(&step.after.position.board);

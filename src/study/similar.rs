@@ -2,7 +2,7 @@
 //!
 //! A move changes the distance by at most one, in a way that depends only on its point and colour, and so does each stone
 //! that leaves the board. A game's last board says how many have left. So adding up its moves bounds all its distances,
-//! and only the few games that pass this are replayed.
+//! and a game is replayed only as far as that bound leaves hope.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -15,6 +15,8 @@ use crate::store::{GameId, NodeId, Result, Store};
 
 /// The games that a thread takes at a time.
 const GAMES_A_JOB: u32 = 1024;
+/// The nodes that share a bound.
+const NODES_A_BOUND: usize = 8;
 
 /// A game at the first node of its main line that is nearest to a board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +57,7 @@ type Distances = [i16; 8];
 struct Sought {
     /// By symmetry: the board that this turns into the one that is asked about. An oblong board has its four twice.
     boards: [Board; 8],
+    stones: usize,
     /// By [`MoveRecord::move_code`]: what that stone adds on an empty point.
     steps: Box<[Distances; MoveRecord::MOVE_CODES]>,
 }
@@ -135,7 +138,7 @@ impl Sought {
                 steps[record.move_code()] = boards.each_ref().map(step);
             }
         }
-        Self { boards, steps }
+        Self { boards, stones: board.stone_count(), steps }
     }
 
     /// Each job is the place of a segment and the numbers of some games. They come in order of id.
@@ -159,7 +162,7 @@ impl Sought {
                     found.peek().filter(|_| found.len() == limit).map_or(i16::MAX, |last| last.distance);
                 let nearest = with_vectors(
                     #[inline(always)]
-                    || (self.lower_bound(game)? < to_beat).then(|| self.nearest_node(game)).transpose(),
+                    || self.nearest_node(game, to_beat),
                 );
                 found.extend(nearest?);
                 if found.len() > limit {
@@ -170,52 +173,64 @@ impl Sought {
         Ok(found.into_vec())
     }
 
-    /// No node of the game's main line is nearer.
+    /// A number of nodes past which none of the game's main line is nearer than a distance.
     #[inline(always)]
-    fn lower_bound(&self, game: StoredGame<'_>) -> Result<i16> {
+    fn reach(&self, game: StoredGame<'_>, to_beat: i16) -> Result<usize> {
         let nodes = game.row.main_line();
         let records = game.segment.move_records(nodes.clone())?;
-        let Some((_, records)) = records.split_first() else { return Ok(0) };
         let read = |&bytes: &[u8; 2]| MoveRecord::from_bytes(bytes);
+        let Some((_, records)) = records.split_first() else { return Ok(0) };
         if records.iter().fold(false, |any, bytes| any | read(bytes).has_setup()) {
-            return Ok(0);
+            return Ok(nodes.len());
         }
         let first = game.segment.board(nodes.start)?;
+        let moves = records.iter().filter(|it| read(it).has_move()).count();
+        let lost = (first.stone_count() + moves).saturating_sub(game.segment.board(nodes.end - 1)?.stone_count());
+        // After this many nodes the game has too many stones, whatever it has lost.
+        let too_late = self.stones + to_beat.max(0) as usize + lost + records.len() - moves;
+        let lost = i16::try_from(lost).unwrap_or(i16::MAX);
+
         let mut sums = self.distances(&first);
-        let mut least_sum = |records: &[[u8; 2]]| {
-            let mut least = sums;
-            for bytes in records {
+        let mut reach = usize::from(least(sums) < to_beat);
+        let mut is_exact = true;
+        for (number, run) in records[..too_late.min(records.len())].chunks(NODES_A_BOUND).enumerate() {
+            let mut lowest = [i16::MAX; 8];
+            for bytes in run {
+                is_exact &= read(bytes).is_simple();
                 sums = self.after(sums, read(bytes));
-                least = std::array::from_fn(|at| least[at].min(sums[at]));
+                lowest = std::array::from_fn(|at| lowest[at].min(sums[at]));
             }
-            least.into_iter().fold(i16::MAX, i16::min)
-        };
-        let (quiet, rest) = records.split_at(records.iter().take_while(|it| read(it).is_simple()).count());
-        let placed = first.stone_count() + records.iter().filter(|it| read(it).has_move()).count();
-        let lost = placed.saturating_sub(game.segment.board(nodes.end - 1)?.stone_count());
-        Ok(least_sum(quiet).min(least_sum(rest).saturating_sub(lost.try_into().unwrap_or(i16::MAX))))
+            if least(lowest).saturating_sub(if is_exact { 0 } else { lost }) < to_beat {
+                reach = 1 + number * NODES_A_BOUND + run.len();
+            }
+        }
+        Ok(reach)
     }
 
+    /// `None` unless it is nearer than a distance.
     #[inline(always)]
-    fn nearest_node(&self, game: StoredGame<'_>) -> Result<Nearest> {
+    fn nearest_node(&self, game: StoredGame<'_>, to_beat: i16) -> Result<Option<Nearest>> {
+        let reach = self.reach(game, to_beat)?;
+        if reach == 0 {
+            return Ok(None);
+        }
         let bytes = game.bytes_without_data()?;
         let mut replay = Replay::new(&bytes);
         let mut distances = self.distances(replay.board());
-        let mut nearest =
-            Nearest { distance: i16::MAX, game: game.id(), node: 0, symmetry: Symmetry::IDENTITY };
-        for _ in game.row.main_line() {
+        let mut nearest = Nearest { distance: to_beat, game: game.id(), node: 0, symmetry: Symmetry::IDENTITY };
+        for _ in 0..reach {
             let Some(step) = replay.advance() else { break };
             distances = match step.change {
                 Difference::Other => self.distances(replay.board()),
                 _ => self.after(distances, step.move_record),
             };
-            let distance = distances.into_iter().fold(i16::MAX, i16::min);
+            let distance = least(distances);
             if distance < nearest.distance {
                 let symmetry = Symmetry::ALL[distances.iter().position(|&it| it == distance).unwrap_or(0)];
                 nearest = Nearest { distance, node: step.node, symmetry, ..nearest };
             }
         }
-        Ok(nearest)
+        Ok(Some(nearest).filter(|it| it.distance < to_beat))
     }
 
     /// The distances after a move, if it takes nothing off the board.
@@ -229,4 +244,9 @@ impl Sought {
     fn distances(&self, board: &Board) -> Distances {
         std::array::from_fn(|at| self.boards[at].distance(board) as i16)
     }
+}
+
+#[inline(always)]
+fn least(distances: Distances) -> i16 {
+    distances.into_iter().fold(i16::MAX, i16::min)
 }
