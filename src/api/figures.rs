@@ -1,9 +1,11 @@
 //! The figures of replies, and asking for them as SVG.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
 use super::{Fields, MatchLine, Reply, ShowReply, area};
-use crate::go::{Board, Pattern, Point, Size};
+use crate::go::{Board, Move, Pattern, Point, Size};
 use crate::search::Continuation;
 use crate::store::{Error, ErrorKind, Result, Store};
 use crate::study::{Figure, SimilarGame, count, game_name, wins};
@@ -11,13 +13,21 @@ use crate::study::{Figure, SimilarGame, count, game_name, wins};
 /// More letters than this would crowd a diagram.
 const MAX_LETTERS: usize = 8;
 
-/// [`Figure::svg`], with each figure cropped to a rectangle such as `A19:K10` if there is one.
-pub fn svg(figures: Vec<Figure>, crop: Option<&str>) -> Result<String> {
-    let cropped = |figure: Figure| match crop {
-        Some(rect) => area(rect, figure.size()).map(|area| figure.crop(area)),
-        None => Ok(figure),
-    };
-    Ok(Figure::svg(&figures.into_iter().map(cropped).collect::<Result<Vec<_>>>()?))
+/// [`Figure::svg`], unless there is no figure. With a rectangle such as `A19:K10` it draws that part of those that have it.
+pub fn svg(mut figures: Vec<Figure>, crop: Option<&str>) -> Result<Option<String>> {
+    let Some(size) = figures.first().map(Figure::size) else { return Ok(None) };
+    if let Some(rect) = crop {
+        let cropped = |figure: Figure| area(rect, figure.size()).ok().and_then(|area| figure.crop(area));
+        figures = figures.into_iter().filter_map(cropped).collect();
+        if figures.is_empty() {
+            area(rect, size)?;
+            return Err(Error::invalid(
+                ErrorKind::WrongRectangle,
+                format!("nothing that is drawn lies in {rect}"),
+            ));
+        }
+    }
+    Ok(Some(Figure::svg(&figures)))
 }
 
 /// The parameters `svg` and `crop`.
@@ -46,7 +56,7 @@ impl Drawing {
     }
 
     pub fn add_to<R>(&self, reply: R, figures: impl FnOnce(&R) -> Result<Vec<Figure>>) -> Result<Drawn<R>> {
-        let svg = self.is_asked.then(|| svg(figures(&reply)?, self.crop.as_deref())).transpose()?;
+        let svg = self.is_asked.then(|| svg(figures(&reply)?, self.crop.as_deref())).transpose()?.flatten();
         Ok(Drawn { reply, svg })
     }
 }
@@ -54,8 +64,8 @@ impl Drawing {
 impl Reply {
     /// The board that was looked up, with letters for the eight most played moves. The caption has their games.
     pub fn figure(&self, board: &Board) -> Figure {
-        let moves = self.summary.moves.iter().map(|it| (it.next.played.point, it.next.games));
-        self.lettered(Figure::new(board), moves, "games")
+        let moves = self.summary.moves.iter().map(|it| (it.next.played, it.next.games));
+        self.lettered(Figure::new(board), moves.collect(), "game")
     }
 }
 
@@ -64,31 +74,21 @@ impl Reply<Continuation> {
     pub fn figure(&self, pattern: &Pattern, size: Size, origin: Option<Point>) -> Figure {
         let figure = Figure::of_pattern(pattern, size, origin);
         let area = figure.area();
-        self.lettered(
-            figure,
-            self.summary.moves.iter().map(|it| (area.point_at(it.next.point()), it.next.total)),
-            "hits",
-        )
+        let moves = self.summary.moves.iter().flat_map(|it| {
+            let point = area.point_at(it.next.point());
+            it.next.by_color().map(move |(color, hits, _)| (Move { color, point }, hits))
+        });
+        self.lettered(figure, moves.collect(), "hit")
     }
 }
 
 impl<N> Reply<N> {
-    fn lettered(
-        &self,
-        mut figure: Figure,
-        moves: impl Iterator<Item = (Option<Point>, u64)>,
-        noun: &str,
-    ) -> Figure {
-        let named =
-            |(point, times): (Option<Point>, u64)| Some(format!("{}\u{a0}{times}", figure.letter(point?)?));
-        let next: Vec<String> = moves.take(MAX_LETTERS).filter_map(named).collect();
+    fn lettered(&self, figure: Figure, mut moves: Vec<(Move, u64)>, noun: &str) -> Figure {
+        moves.sort_by_key(|&(_, times)| Reverse(times));
+        moves.truncate(MAX_LETTERS);
         let figure =
             figure.caption(format!("{}{}.", count(self.summary.games, "game"), wins(self.summary.results)));
-        if next.is_empty() {
-            figure
-        } else {
-            figure.caption(format!("Next, in {noun}: {}.", next.join(", ")))
-        }
+        moves.into_iter().fold(figure, |figure, (played, times)| figure.choice(played, &count(times, noun)))
     }
 }
 
@@ -111,8 +111,8 @@ impl ShowReply {
     /// Its board with its marks, and the game in the caption. The moves are numbered if there is one to start `from`.
     pub fn figure(&self, store: &Store, from: Option<u32>) -> Result<Figure> {
         let last = self.move_number;
-        let moves = match from {
-            Some(first) if (1..=last).contains(&first) => format!("Moves {first} to {last}"),
+        let moves = match from.map(|first| first.max(1)) {
+            Some(first) if first <= last => format!("Moves {first} to {last}"),
             Some(first) => {
                 let cause = format!(
                     "the numbers cannot start at move {first}, since the board is that of move {last}"

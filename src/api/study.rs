@@ -45,7 +45,9 @@ impl Request {
         let page = fields.page()?;
         Ok(Self::new(Cost::Search, move |store| {
             let mut pager = Pager::new(page);
-            let (reviews, more) = pager.take_and_peek(source.games(store)?, |game| reviewed(store, game))?;
+            // A game that cannot be read fails only the page that has it.
+            let (reviews, more) =
+                pager.take_and_peek(source.games(store)?.map(Ok), |game| reviewed(store, game?))?;
             Ok(json!({ "reviews": reviews, "more": more, "next_offset": pager.next_offset }))
         }))
     }
@@ -110,9 +112,10 @@ impl Source {
         let encoding = encoding.map(str::parse::<Encoding>).transpose().map_err(wrong_record)?;
         let mut records = Records::new("", bytes, encoding).map_err(wrong_record)?.peekable();
         records.peek().ok_or_else(|| wrong_record("it has no game"))?;
-        Ok(Box::new(records.map(|record| {
+        Ok(Box::new(records.zip(1..).map(|(record, number)| {
+            let game = if number > 1 { format!("game {number}, ") } else { String::new() };
             let record =
-                record.map_err(|error| wrong_record(format_args!("line {}: {error}", error.line())))?;
+                record.map_err(|error| wrong_record(format_args!("{game}line {}: {error}", error.line())))?;
             Ok((record.game, record.warnings.iter().map(|it| format!("line {}: {it}", it.line())).collect()))
         })))
     }

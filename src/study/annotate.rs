@@ -1,6 +1,6 @@
 //! Writing a review into its game.
 
-use super::{Figure, KnownMove, OWN_NODE, Review, Step, count, move_name, steps, wins};
+use super::{Figure, KnownMove, OWN_NODE, Review, Step, count, move_name, steps, title, wins};
 use crate::analysis::Verdict;
 use crate::go::{Game, GameNode, Move, NodeIndex, Point, Position};
 
@@ -62,11 +62,11 @@ impl Review {
     pub fn figure(&self, game: &Game) -> Option<Figure> {
         let novelty = self.moves.iter().find(|reviewed| Some(reviewed.move_number) == self.novelty)?;
         let board = game.board_at_move(novelty.move_number as usize)?;
-        let mut figure = Figure::new(&board).last_move(novelty.played.point);
-        for point in novelty.known.iter().take(MAX_INSTEAD).filter_map(|known| known.played.point) {
-            figure.letter(point);
-        }
-        Some(figure.caption(format!("Move {} is new.", novelty.move_number)))
+        let played = move_name(novelty.played, board.size());
+        let caption = format!("{}: move {}, {played}, is new.", title(&game.info()), novelty.move_number);
+        let figure = Figure::new(&board).last_move(novelty.played.point).caption(caption);
+        let known = novelty.known.iter().take(MAX_INSTEAD);
+        Some(known.fold(figure, |figure, known| figure.choice(known.played, &count(known.games, "game"))))
     }
 
     fn novelties(&self) -> Vec<Novelty> {

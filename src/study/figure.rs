@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::SimilarGame;
+use super::{SimilarGame, move_name};
 use crate::go::{Area, Board, Color, GameNode, Mark, Move, Pattern, Point, PointSet, Size, Wanted};
 
 /// A board with numbered moves, letters, marks and a caption, or an area of one.
@@ -21,7 +21,7 @@ use crate::go::{Area, Board, Color, GameNode, Mark, Move, Pattern, Point, PointS
 ///
 /// let mut figure = Figure::of_moves(game.node(second).unwrap(), 1).caption("The 3-3 invasion");
 /// assert_eq!(figure.letter("dc".parse()?), Some('a'));
-/// let svg = Figure::svg(&[figure.crop(Area::parse("A19:G13", game.size())?)]);
+/// let svg = Figure::svg(&[figure.crop(Area::parse("A19:G13", game.size())?).unwrap()]);
 /// assert!(svg.contains("The 3-3 invasion"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -154,11 +154,11 @@ impl Figure {
         self.board.size()
     }
 
-    /// Draws only the part of it that lies in an area, unless there is none.
-    pub fn crop(self, area: Area) -> Self {
-        let mut kept = self.points().filter(|&point| area.contains(point));
-        let area = kept.next().map_or(self.area, |first| Area::new(first, kept.last().unwrap_or(first)));
-        Self { area, ..self }
+    /// The part of it that lies in an area. `None` if none does, as for a pattern that has no place on the board.
+    pub fn crop(self, area: Area) -> Option<Self> {
+        let mut kept = self.points().filter(|&point| self.has_place && area.contains(point));
+        let first = kept.next()?;
+        Some(Self { area: Area::new(first, kept.last().unwrap_or(first)), ..self })
     }
 
     /// Marks a stone as the last that was played.
@@ -176,6 +176,16 @@ impl Figure {
     pub fn caption(mut self, text: impl Into<String>) -> Self {
         self.caption.push(text.into());
         self
+    }
+
+    /// Gives a move a letter, and a line of the caption with some words about it: `a: W R4, 12 games.`
+    pub fn choice(mut self, played: Move, words: &str) -> Self {
+        let letter = played.point.and_then(|point| self.letter(point));
+        let name = if self.has_place { move_name(played, self.size()) } else { played.color.to_string() };
+        self.caption(format!(
+            "{}{name}, {words}.",
+            letter.map(|letter| format!("{letter}: ")).unwrap_or_default()
+        ))
     }
 
     /// A point's letter, which is the next one if it has none yet. `None` when the letters are spent.
@@ -236,8 +246,8 @@ impl Figure {
         match (self.board.stone(point), self.letter_at(point), self.ghost(point)) {
             (Some(color), ..) if self.extra.contains(point) => of(color, ['#', '@']),
             (Some(color), ..) => of(color, ['X', 'O']),
-            (_, Some(letter), _) => letter,
             (.., Some(color)) => color.map_or('*', |color| of(color, ['x', 'o'])),
+            (_, Some(letter), _) => letter,
             _ if self.board.ko() == Some(point) => 'K',
             _ if self.is_star(point) => '+',
             _ => '.',

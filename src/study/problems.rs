@@ -1,5 +1,7 @@
 //! The places of a report as problems to solve, and as figures.
 
+use std::collections::HashSet;
+
 use super::{
     Departure, Figure, KnownMove, Mistake, OWN_NODE, Report, add_line, count, move_name, side, wins,
 };
@@ -15,7 +17,11 @@ impl Report {
     /// Its right answers come first, with `TE` and a comment that ends in `RIGHT`, as problem apps expect. They are the five
     /// moves that others play most, or the engine's choice, each with its mirror images. The player's move has `BM`.
     pub fn problems(&self) -> impl Iterator<Item = Game> {
-        let departures = self.departures.iter().filter_map(Departure::problem);
+        // One move can leave known play both on the whole board and in its corner.
+        let mut seen = HashSet::new();
+        let departures = self.departures.iter().filter_map(move |departure| {
+            departure.problem().filter(|_| seen.insert((departure.games[0], departure.move_number)))
+        });
         departures.chain(self.mistakes.iter().filter_map(Mistake::problem))
     }
 }
@@ -31,17 +37,10 @@ impl Departure {
         let mut figure = Figure::new(&board).last_move(self.played.point);
         figure = figure.caption(format!("{}: {}.", move_name(self.played, size), self.score()));
         for known in self.known.iter().take(MAX_ANSWERS) {
-            let letter = known.played.point.and_then(|point| figure.letter(point)).unwrap_or('-');
-            figure = figure.caption(format!(
-                "{letter}: {}, {}.",
-                move_name(known.played, size),
-                self.times(known)
-            ));
+            figure = figure.choice(known.played, &self.times(known));
         }
-        match self.area {
-            Some(area) => figure.crop(area),
-            None => figure,
-        }
+        figure.area = self.area.unwrap_or(figure.area);
+        figure
     }
 
     fn score(&self) -> String {

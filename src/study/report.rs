@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{KnownMove, ReviewQuery, Reviewer, Step, steps};
 use crate::analysis::Candidate;
-use crate::filter::{Filter, Scope, SegmentFilter};
+use crate::filter::{Condition, Filter, Scope, SegmentFilter};
 use crate::games::Sort;
 use crate::go::{Area, Board, Color, Move, Size};
 use crate::store::{GameId, Result, Store};
@@ -30,7 +30,8 @@ impl ReportQuery {
         Self { player: player.to_owned(), filter: Filter::new(), latest: None }
     }
 
-    /// Only against the games that this filter keeps, and any earlier one.
+    /// Only against the games that this filter keeps, and any earlier one. An [opponent](Filter::opponent) chooses the
+    /// player's own games instead, and a size chooses both.
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter: self.filter.and(filter), ..self }
     }
@@ -164,8 +165,14 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn report(&self, query: &ReportQuery) -> Result<Report> {
-        let mut own = self.own_games(&Filter::new().player(&query.player).exact(query.filter.exact))?;
-        let others = query.filter.clone().records(false).except(own.iter().map(|(_, game)| game.id));
+        let mut mine = Filter::new().exact(query.filter.exact);
+        let mut others = query.filter.clone().records(false);
+        mine.conditions.extend(others.conditions.extract_if(.., |it| matches!(it, Condition::Opponent(_))));
+        mine.conditions
+            .extend(others.conditions.iter().filter(|it| matches!(it, Condition::Size(_))).cloned());
+        let all_mine = self.own_games(&Filter::new().player(&query.player).exact(mine.exact))?;
+        let others = others.except(all_mine.iter().map(|(_, game)| game.id));
+        let mut own = self.own_games(&mine.player(&query.player))?;
         own.sort_by_key(|&(newest, game)| (newest, Reverse(game.id)));
         own.truncate(query.latest.unwrap_or(usize::MAX));
         own.sort_by_key(|(_, game)| game.id);

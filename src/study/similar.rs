@@ -185,7 +185,8 @@ impl Sought {
         }
         let first = game.segment.board(nodes.start)?;
         let moves = records.iter().filter(|it| read(it).has_move()).count();
-        let lost = (first.stone_count() + moves).saturating_sub(game.segment.board(nodes.end - 1)?.stone_count());
+        let lost =
+            (first.stone_count() + moves).saturating_sub(game.segment.board(nodes.end - 1)?.stone_count());
         // After this many nodes the game has too many stones, whatever it has lost.
         let too_late = self.stones + to_beat.max(0) as usize + lost + records.len() - moves;
         let lost = i16::try_from(lost).unwrap_or(i16::MAX);
@@ -217,7 +218,8 @@ impl Sought {
         let bytes = game.bytes_without_data()?;
         let mut replay = Replay::new(&bytes);
         let mut distances = self.distances(replay.board());
-        let mut nearest = Nearest { distance: to_beat, game: game.id(), node: 0, symmetry: Symmetry::IDENTITY };
+        let mut nearest =
+            Nearest { distance: to_beat, game: game.id(), node: 0, symmetry: Symmetry::IDENTITY };
         for _ in 0..reach {
             let Some(step) = replay.advance() else { break };
             distances = match step.change {

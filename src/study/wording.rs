@@ -1,7 +1,7 @@
 //! The sentences of the comments that trees and reviews have.
 
 use crate::games::GameEntry;
-use crate::go::{Color, Move, Size};
+use crate::go::{Color, GameInfo, Move, Size};
 use crate::lookup::Results;
 
 /// The most characters of a player's name in a comment.
@@ -39,12 +39,16 @@ pub(super) fn rate(wins: u64, losses: u64) -> String {
 
 /// A game's id, players, date and result.
 pub(crate) fn game_name(game: &GameEntry) -> String {
-    let info = &game.info;
+    format!("game {}, {}", game.id, title(&game.info))
+}
+
+/// A game's players, date and result.
+pub(super) fn title(info: &GameInfo) -> String {
     let name =
         |name: &Option<String>| name.as_deref().unwrap_or("?").chars().take(MAX_NAME).collect::<String>();
     let date = info.date.map(|date| format!(", {date}")).unwrap_or_default();
     let result = info.outcome.map(|outcome| format!(", {outcome}")).unwrap_or_default();
-    format!("game {}, {} - {}{date}{result}", game.id, name(&info.black), name(&info.white))
+    format!("{} - {}{date}{result}", name(&info.black), name(&info.white))
 }
 
 /// Why a node or a comment can always be added to a game of our own making.

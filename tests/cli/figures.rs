@@ -63,3 +63,51 @@ fn every_command_that_prints_a_board_draws_it_and_still_answers() {
         room.fails(&format!("{command} --svg {number}.svg"), 1, ".svg");
     }
 }
+
+#[test]
+fn a_caption_names_each_letters_move_even_outside_a_crop() {
+    let room = Room::stocked();
+    let caption = |command: &str| texts(&room.text(&format!("{command} --svg -"))).join(" ");
+    assert!(
+        caption("lookup s --size 9 --moves G7 --crop F9:J6")
+            .contains("Black won 1 (50.0%), White 1 (50.0%). a: W ")
+    );
+    assert!(caption("search s --size 9 --moves G7 --rect C9:J5").contains("a: B E5, 2 hits."));
+    assert!(
+        caption("review s --game 0")
+            .contains("Ada Reed - Bo Lund, 2001-05-06, B+R: move 3, B E5, is new. W pass, 1 game.")
+    );
+}
+
+#[test]
+fn what_cannot_be_drawn_is_not_replaced_by_something_else() {
+    let room = Room::stocked();
+    room.write("pattern", "X.");
+    room.fails(
+        "search s --node 1 --rect E9:J5 --svg - --crop A1:C3",
+        1,
+        "nothing that is drawn lies in A1:C3",
+    );
+    room.fails("search s --size 9 --pattern pattern --svg - --crop A1:J9", 1, "nothing that is drawn");
+    assert!(room.run("similar s --moves Q16 --svg none.svg").stderr.contains("no board to draw"));
+    assert!(!room.path("none.svg").exists());
+    room.fails("review s --game 0 --svg - --out -", 2, "a file of their own");
+    room.fails("report s --player Ada --svg one --problems one", 2, "a file of their own");
+}
+
+#[test]
+fn files_are_written_although_nobody_reads_the_answer() {
+    let room = Room::stocked();
+    for (number, command) in
+        ["review s games/a.sgf games/b.sgf --out", "report s --player Ada --problems"].iter().enumerate()
+    {
+        let (_, closed) = std::io::pipe().unwrap();
+        let status =
+            room.command(&format!("{command} {number}.sgf --svg {number}.svg")).stdout(closed).status();
+        assert!(status.unwrap().success());
+        assert!(
+            ["sgf", "svg"].iter().all(|kind| room.path(format!("{number}.{kind}")).exists()),
+            "{command}"
+        );
+    }
+}

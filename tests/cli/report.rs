@@ -49,6 +49,8 @@ fn filters_choose_the_others_and_latest_the_players_own() {
     assert_has(&report, json!({"games": 2, "others": 3}));
     assert_eq!(pluck(&report["departures"], "games"), json!([[1], [1]]));
     assert_has(&room.json("report s --player pupil --since 2050"), json!({"others": 0, "departures": []}));
+    assert_has(&room.json("report s --player pupil --opponent bo"), json!({"games": 1, "others": 3}));
+    assert_has(&room.json("report s --player pupil --size 19"), json!({"games": 0, "others": 0}));
     assert!(room.run("report s --player Pupel").stderr.contains("did you mean \"Pupil\""));
 }
 
@@ -62,11 +64,11 @@ fn a_problem_has_what_others_play_as_right_answers_with_their_mirror_images() {
         marked.map(|node| node.played().unwrap().to_string()).collect::<Vec<_>>().join(" ")
     };
     assert_eq!([answers(0, "TE"), answers(0, "BM")], ["W[cg] W[hd] W[fb]", "W[gb]"]);
-    assert_eq!(answers(1, "TE"), "W[fb] W[hd]");
-    assert_eq!(problems[1].root().values("VW"), ["fa:id"]);
+    let corner = room.text("report s --player pupil --offset 1 --problems -");
+    assert!(corner.contains("VW[fa:id]") && corner.matches("TE[1]").count() == 2, "{corner}");
     assert!(problems[0].root().children().next().unwrap().comment().unwrap().ends_with("RIGHT"));
     let imported = room.json("import other out.sgf --strict");
-    assert_has(&imported, json!({"games": 2, "rejected": 0}));
+    assert_has(&imported, json!({"games": 1, "rejected": 0}));
 
     room.fails("report s --player pupil --problems out.sgf", 1, "out.sgf");
     assert!(room.run("report s --player cy --until 1900 --problems none.sgf").stderr.contains("no problem"));

@@ -186,6 +186,7 @@ fn a_similar_game_is_drawn_as_the_board_lies_with_what_differs() {
     assert_eq!(room.lines(&format!("{asked} --offset 1"))[0], lines[1]);
     let text = room.text(asked);
     assert!(text.contains(" 6 . . . . x . . . .\n 5 . . . . a . . . .\n"), "{text}");
+    assert!(room.text("similar s --size 9 --moves 'G7 C4 W:E5' --game 0").contains(" 5 . . . . o . . . .\n"));
     assert!(room.text("similar s --moves Q16").starts_with("No game on 19x19"));
 }
 

@@ -81,8 +81,9 @@ fn a_record_is_sent_for_a_review() {
     assert_eq!(expected["novelty"], 2);
     assert_eq!(server.post("/v1/review", record).json(), expected);
     assert_eq!(server.get("/v1/review?sgf=(;SZ%5B9%5D;B%5Bgc%5D;W%5Baa%5D)").json(), expected);
-    let page = server.post("/v1/reviews?offset=1&limit=1", &format!("(;){record}(;)")).json();
+    let page = server.post("/v1/reviews?offset=1&limit=1", &format!("(;SZ[99]){record}(;)")).json();
     assert_eq!((&page["reviews"], &page["more"]), (&json!([expected]), &json!(true)));
+    assert!(server.post("/v1/reviews", "(;)(;SZ[99])").body.contains("game 2, line 1: "));
     let annotated = server.post("/v1/review?annotate", record).json();
     assert!(annotated["sgf"].as_str().unwrap().contains("New on the whole board"));
     assert_eq!(server.post("/v1/review", "no record").status, 400);

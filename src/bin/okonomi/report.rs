@@ -25,6 +25,7 @@ const MAX_GAMES: usize = 10;
 #[command(mut_arg("limit", |arg| arg.help("Only this many departures [default: all, of which 10 are drawn]")))]
 #[command(after_help = "\
 The player's games are compared with everyone else's, which the filters choose.
+--opponent chooses the player's own games instead, and --size chooses both.
 
 Examples:
   okonomi report go.okonomi --player \"Iyama Yuta\"
@@ -51,6 +52,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
+        self.svg.require_apart_from(self.problems.as_ref())?;
         let file = self.problems.as_ref().map(|path| new_file::stage(out, path)).transpose()?;
         let sheet = self.svg.open(out)?;
         let store = Store::open(&self.store)?;

@@ -81,7 +81,8 @@ struct Line<'a> {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> CommandResult {
-        let is_printed = !self.out.iter().chain(&self.svg.svg).any(|path| new_file::is_stdout(path));
+        self.svg.require_apart_from(self.out.as_ref())?;
+        let mut is_printed = !self.out.iter().chain(&self.svg.svg).any(|path| new_file::is_stdout(path));
         let file = self.out.as_ref().map(|path| new_file::stage(out, path)).transpose()?;
         let sheet = self.svg.open(out)?;
         let store = Store::open(&self.store)?;
@@ -127,21 +128,28 @@ impl Args {
             annotated.extend(reply.sgf.take());
             figures.extend(reply.review.figure(&game).filter(|_| sheet.is_asked()));
             if is_printed {
-                out.print_with(&Line { place, reply }, |out, line| {
+                let printed = out.print_with(&Line { place, reply }, |out, line| {
                     heading.iter().try_for_each(|heading| print_heading(out, heading, &game, is_first))?;
                     print(out, &game, &line.reply.review)?;
                     print_mistakes(out, &line.reply.review, game.size())
-                })?;
-                out.flush()?;
+                });
+                match printed.and_then(|()| out.flush()) {
+                    // The files are still wanted.
+                    Err(Failure::ClosedPipe) if file.is_some() || sheet.is_asked() => is_printed = false,
+                    printed => printed?,
+                }
             }
             is_first = false;
         }
-        match file.filter(|_| !annotated.is_empty()) {
-            Some(Some(file)) => file.write(annotated.as_bytes())?,
-            Some(None) => out.verbatim(&annotated)?,
-            None => {}
+        let is_for_stdout = matches!(file, Some(None));
+        if let Some(file) = file.flatten().filter(|_| !annotated.is_empty()) {
+            file.write(annotated.as_bytes())?;
         }
-        sheet.finish(out, || Ok(figures), |_| Ok(()))?;
+        sheet.finish(
+            out,
+            || Ok(figures),
+            |out| if is_for_stdout { out.verbatim(&annotated) } else { Ok(()) },
+        )?;
         match failed {
             0 => Ok(()),
             _ => Err(Failure::Failed(format!("{} could not be reviewed", count(failed, "record")))),

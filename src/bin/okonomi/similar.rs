@@ -47,7 +47,7 @@ impl Args {
                 .games
                 .iter()
                 .try_for_each(|game| out.print_with(game, |out, game| print(out, game, &board)))?;
-            match (out.is_json(), reply.games.is_empty()) {
+            match (out.is_json() || self.page.limit == Some(0), reply.games.is_empty()) {
                 (true, _) => Ok(()),
                 (_, true) => out.text(format_args!("No game on {} is left to list.", board.size())),
                 _ => out.text("Only the game has # (black) and @ (white). Only your board has x and o."),

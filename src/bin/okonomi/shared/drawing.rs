@@ -7,8 +7,8 @@ use okonomi::export::Staged;
 use okonomi::study::Figure;
 
 use super::new_file;
-use crate::failure::CommandResult;
-use crate::output::Output;
+use crate::failure::{CommandResult, Failure};
+use crate::output::{Output, note};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Diagram")]
@@ -28,6 +28,14 @@ pub struct Sheet {
 }
 
 impl SvgArgs {
+    /// For a command that writes another file too.
+    pub fn require_apart_from(&self, other: Option<&PathBuf>) -> CommandResult {
+        if other.is_some() && other == self.svg.as_ref() {
+            return Err(Failure::usage("the diagram and the SGF each need a file of their own"));
+        }
+        Ok(())
+    }
+
     pub fn open(self, out: &Output) -> CommandResult<Sheet> {
         Ok(Sheet { target: self.svg.map(|path| new_file::stage(out, &path)).transpose()?, crop: self.crop })
     }
@@ -46,9 +54,16 @@ impl Sheet {
         print: impl FnOnce(&mut Output) -> CommandResult,
     ) -> CommandResult {
         if let Some(file) = self.target {
-            let svg = api::svg(figures()?, self.crop.as_deref())?;
-            let Some(file) = file else { return out.verbatim(&svg) };
-            file.write(svg.as_bytes())?;
+            match (api::svg(figures()?, self.crop.as_deref())?, file) {
+                (Some(svg), Some(file)) => file.write(svg.as_bytes())?,
+                (Some(svg), None) => return out.verbatim(&svg),
+                (None, file) => {
+                    note("warning", "there is no board to draw");
+                    if file.is_none() {
+                        return Ok(());
+                    }
+                }
+            }
         }
         print(out)
     }
