@@ -75,7 +75,7 @@ fn a_caption_names_each_letters_move_even_outside_a_crop() {
     assert!(caption("search s --size 9 --moves G7 --rect C9:J5").contains("a: B E5, 2 hits."));
     assert!(
         caption("review s --game 0")
-            .contains("Ada Reed - Bo Lund, 2001-05-06, B+R: move 3, B E5, is new. W pass, 1 game.")
+            .contains("Ada Reed - Bo Lund, 2001-05-06, B+R: move 3, B E5, is new. B pass, 1 game.")
     );
 }
 
