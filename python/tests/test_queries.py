@@ -86,7 +86,7 @@ def test_each_game_of_a_collection_is_reviewed(store):
 
 
 def test_similar_games_and_a_report_are_those_of_the_commands(writer):
-    for moves, player in [("Q16 D4 Q4", "Aoba"), ("Q16 D4 D16", "Ren"), ("K10", "Ren")]:
+    for moves, player in [("Q16 D4 R4", "Aoba"), ("Q16 D4 D16", "Ren"), ("K10", "Ren")]:
         writer.add_game(moves, properties={"PB": player})
     writer.commit()
     store = okonomi.open(writer.path)
@@ -95,7 +95,7 @@ def test_similar_games_and_a_report_are_those_of_the_commands(writer):
     assert [(game["distance"], game["differences"]) for game in nearest] == [(1, [["pq", None]])] * 2
     report = store.report(player="Aoba")
     assert [report.to_dict()] == command("report", store.path, "--player", "Aoba")
-    assert report.departures[0].played.point == "pp"
+    assert report.departures[0].played.point == "qp"
     assert "RIGHT" in store.report(player="Aoba", problems=True).problems
 
 

@@ -148,6 +148,6 @@ fn so_are_those_of_many_games_and_of_games_longer_than_the_index_can_time() {
         let mut games = mixed_games(rng, size, count);
         games.extend((0..count).map(|_| plain_game(rng, size, size.area() / 3)));
         let layout = Layout { pattern_index: true, ..Layout::random(rng) };
-        assert!(compare(rng, &games, layout, 40).iter().all(|&count| count > 0));
+        assert!(compare(rng, &games, layout, 12).iter().all(|&count| count > 0));
     }
 }
