@@ -31,7 +31,6 @@ pub fn svg(mut figures: Vec<Figure>, crop: Option<&str>) -> Result<Option<String
 }
 
 /// The parameters `svg` and `crop`.
-#[derive(Clone)]
 pub(super) struct Drawing {
     pub is_asked: bool,
     crop: Option<String>,

@@ -89,7 +89,7 @@ pub fn situation_for(
     rules: Option<RuleSet>,
 ) -> Result<Situation> {
     let start = start_for(filter, position, moves);
-    let handicap = if start == position { 0 } else { start.board.stones().count() as u8 };
+    let handicap = if start == position { 0 } else { start.board.stone_count() as u8 };
     let usual = match rules {
         _ if handicap > 0 => 50,
         None | Some(RuleSet::Japanese | RuleSet::Korean) => 650,

@@ -31,14 +31,14 @@ impl Request {
         }
         let query = ReviewQuery::new().filter(fields.filter()?);
         let annotate = fields.flag("annotate")?;
-        let reviewed = move |store: &Store, (game, warnings): Warned| {
-            Ok(ReviewReply { warnings, ..review(store, &game, &query, annotate)? })
+        let reviewed = move |store: &Store, game: &Game, warnings: Vec<String>| {
+            Ok(ReviewReply { warnings, ..review(store, game, &query, annotate)? })
         };
         if name == "review" {
             let drawing = Drawing::read(fields)?;
             return Ok(Self::new(Cost::Search, move |store| {
                 let (game, warnings) = source.first(store)?;
-                let reply = reviewed(store, (game.clone(), warnings))?;
+                let reply = reviewed(store, &game, warnings)?;
                 drawing.add_to(reply, |reply| Ok(Vec::from_iter(reply.review.figure(&game))))
             }));
         }
@@ -46,8 +46,9 @@ impl Request {
         Ok(Self::new(Cost::Search, move |store| {
             let mut pager = Pager::new(page);
             // A game that cannot be read fails only the page that has it.
-            let (reviews, more) =
-                pager.take_and_peek(source.games(store)?.map(Ok), |game| reviewed(store, game?))?;
+            let line =
+                |read: Result<Warned>| read.and_then(|(game, warnings)| reviewed(store, &game, warnings));
+            let (reviews, more) = pager.take_and_peek(source.games(store)?.map(Ok), line)?;
             Ok(json!({ "reviews": reviews, "more": more, "next_offset": pager.next_offset }))
         }))
     }

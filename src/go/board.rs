@@ -115,7 +115,7 @@ impl Board {
 
     #[inline(always)]
     pub(crate) fn stone_count(&self) -> usize {
-        self.distance(&Self::new(self.size))
+        self.words().map(|word| ((word ^ word >> 1) & LOW_BITS).count_ones()).sum::<u32>() as usize
     }
 
     /// The packed record: two bits a point (0 empty, 1 black, 2 white, 3 ko), row by row from the top

@@ -7,7 +7,7 @@
 
 use std::sync::OnceLock;
 
-use super::board::{CAPACITY, LOW_BITS};
+use super::board::CAPACITY;
 use super::symmetry::turns_into;
 use super::{Board, Color, Point, Size, Symmetry, with_vectors};
 
@@ -281,7 +281,7 @@ pub(crate) struct ThinKey {
 impl ThinKey {
     #[inline(always)]
     pub fn of(board: &Board) -> Self {
-        let stones = board.words().map(|word| ((word ^ word >> 1) & LOW_BITS).count_ones()).sum();
+        let stones = board.stone_count() as u32;
         let level = THRESHOLDS.iter().filter(|&&threshold| stones >= threshold).count();
         let mask = &masks(board.size)[level];
         let cells: [u8; CAPACITY] = std::array::from_fn(|at| board.cells[at] & mask.cells[at]);

@@ -3,7 +3,9 @@
 use std::fmt::{self, Write};
 
 use super::{SimilarGame, move_name};
-use crate::go::{Area, Board, Color, GameNode, Mark, Move, Pattern, Point, PointSet, Size, Wanted};
+use crate::go::{
+    Area, Board, Color, GameNode, Mark, Move, Pattern, Point, PointSet, Size, Wanted, star_lines,
+};
 
 /// A board with numbered moves, letters, marks and a caption, or an area of one.
 ///
@@ -233,8 +235,7 @@ impl Figure {
     }
 
     pub(super) fn is_star(&self, point: Point) -> bool {
-        let is_corner_line =
-            |at: u8, side: u8| side >= 9 && at.min(side - 1 - at) == if side < 12 { 2 } else { 3 };
+        let is_corner_line = |at: u8, side: u8| side >= 9 && at.min(side - 1 - at) == star_lines(side)[0];
         let is_middle = |at: u8, side: u8| side >= 9 && 2 * at + 1 == side;
         let axes = [(point.x(), self.size().columns()), (point.y(), self.size().rows())];
         axes.iter().all(|&(at, side)| is_corner_line(at, side) || (side >= 15 && is_middle(at, side)))

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{
     Departure, Figure, KnownMove, Mistake, OWN_NODE, Report, add_line, count, move_name, side, wins,
 };
-use crate::go::{Area, Board, Color, Game, Move, NodeIndex, Point, Position};
+use crate::go::{Area, Board, Color, Game, Move, NodeIndex, Point, Position, Symmetry, Target};
 
 /// The most moves of others that are given for a departure.
 const MAX_ANSWERS: usize = 5;
@@ -102,10 +102,9 @@ impl Problem {
     fn add_with_images(&mut self, played: Move) -> Vec<NodeIndex> {
         let Self { position, area, .. } = *self;
         let size = position.board.size();
-        let own = size.symmetries().iter().filter(|&&symmetry| {
-            position.board.turned(symmetry) == position.board
-                && area.is_none_or(|area| area.turned(symmetry, size) == area)
-        });
+        let target = Target::new(&position.board);
+        let keeps_area = |&symmetry: &Symmetry| area.is_none_or(|area| area.turned(symmetry, size) == area);
+        let own = target.exact_symmetries_from(&position.board).filter(keeps_area);
         let images = own.map(|symmetry| symmetry.turn_move(played, size));
         images
             .filter_map(|image| add_line(&mut self.game, NodeIndex::ROOT, position, [image.point]))

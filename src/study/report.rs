@@ -136,8 +136,8 @@ struct OwnGame {
     size: Size,
     /// By colour: whether the name fits that side.
     sides: [bool; 2],
-    /// Whether the player won, and whether the player lost.
-    score: [bool; 2],
+    /// Whether the player won. `None` for a game that was neither won nor lost.
+    won: Option<bool>,
 }
 
 /// What the games so far have brought.
@@ -181,8 +181,8 @@ impl Store {
 
         let mut report = Report {
             games: own.len() as u64,
-            wins: own.iter().filter(|(_, game)| game.score[0]).count() as u64,
-            losses: own.iter().filter(|(_, game)| game.score[1]).count() as u64,
+            wins: own.iter().filter(|(_, game)| game.won == Some(true)).count() as u64,
+            losses: own.iter().filter(|(_, game)| game.won == Some(false)).count() as u64,
             others: self.count_games(&others)?,
             departures: Vec::new(),
             stages: Vec::new(),
@@ -223,13 +223,11 @@ impl Store {
             let mut segment_filter = SegmentFilter::new(self, number, filter, Scope::Leads)?;
             for game in segment_filter.window(segment.meta.games) {
                 let Some(game) = segment_filter.kept(segment.game_in_turn(game)?)? else { continue };
-                let won = segment_filter.player_won(&game)?;
-                let score = [won == Some(true), won == Some(false)];
                 let own = OwnGame {
                     id: game.id(),
                     size: game.size()?,
                     sides: segment_filter.player_sides(&game)?,
-                    score,
+                    won: segment_filter.player_won(&game)?,
                 };
                 games.push((Sort::Newest.key(&game)?, own));
             }
@@ -272,8 +270,8 @@ impl Findings {
         // A game can have it in several corners.
         if departure.games.last() != Some(&game.id) {
             departure.games.push(game.id);
-            departure.wins += u64::from(game.score[0]);
-            departure.losses += u64::from(game.score[1]);
+            departure.wins += u64::from(game.won == Some(true));
+            departure.losses += u64::from(game.won == Some(false));
         }
     }
 

@@ -188,7 +188,7 @@ impl Store {
 
 fn grow(store: &Store, position: &Position, query: &TreeQuery) -> Result<OpeningTree> {
     let TreeQuery { filter, anchor, swap_colors, .. } = query;
-    let stones = query.area.map_or(0, |area| area.cut(&position.board).stones().count());
+    let stones = query.area.map_or(0, |area| area.cut(&position.board).stone_count());
     let mut grower = Grower {
         surveyor: Surveyor {
             store,

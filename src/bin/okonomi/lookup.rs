@@ -17,7 +17,7 @@ use crate::shared::chart::print_years;
 use crate::shared::drawing::SvgArgs;
 use crate::shared::evaluation::{CANDIDATE_HEADING, candidate_columns};
 use crate::shared::position::PositionArgs;
-use crate::shared::wording::{count, player_heading, result_columns, wins};
+use crate::shared::wording::{count, move_name, player_heading, result_columns, wins};
 
 /// Find a position: its next moves, win rates, comments and games
 #[derive(Debug, clap::Args)]
@@ -113,8 +113,8 @@ impl Question for Lookup {
 
     fn print_counts(&self, out: &mut Output, found: &Reply, evaluations: &[Evaluation]) -> CommandResult {
         let Summary { games, hits, results, moves, years, .. } = &found.summary;
-        let name = |played: Move| format!("{} {}", played.color, played.name(self.size()));
-        let mut figure = self.figure(found);
+        let name = |played: Move| move_name(played, self.size());
+        let mut figure = Figure::new(&self.position.board);
         let mut rows = Vec::new();
         let evaluation = self.evaluation(evaluations);
         let mut candidates = evaluation.map(|it| self.candidates(it)).unwrap_or_default();

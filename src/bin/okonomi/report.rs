@@ -13,7 +13,7 @@ use crate::shared::drawing::SvgArgs;
 use crate::shared::evaluation::points;
 use crate::shared::listing::warn_of_names;
 use crate::shared::new_file;
-use crate::shared::wording::count;
+use crate::shared::wording::{count, move_name};
 
 /// The departures that are drawn unless there is a limit.
 const USUAL_DEPARTURES: usize = 10;
@@ -103,7 +103,7 @@ fn print(out: &mut Output, reply: &ReportReply, drawn: &[Departure], offset: usi
         out.text("\n   game   move  played    lost  the engine's line")?;
     }
     for Mistake { game, move_number, board, played, points_lost, best, .. } in mistakes {
-        let name = format!("{} {}", played.color, played.name(board.size()));
+        let name = move_name(*played, board.size());
         let line = best.as_ref().map(|best| points(&best.line, board.size())).unwrap_or_default();
         out.text(format!("{game:>7} {move_number:>6}  {name:<6} {points_lost:>7.1}  {line}").trim_end())?;
     }
@@ -116,11 +116,7 @@ fn print_departure(out: &mut Output, departure: &Departure) -> CommandResult {
     let place =
         area.map_or("on the whole board".to_owned(), |area| format!("in the corner {}", area.name(size)));
     let times = count(games.len() as u64, "game");
-    out.text(format_args!(
-        "\n{} {} {place}: {times}, won {wins} and lost {losses}",
-        played.color,
-        played.name(size)
-    ))?;
+    out.text(format_args!("\n{} {place}: {times}, won {wins} and lost {losses}", move_name(*played, size)))?;
     let mut figure = departure.figure();
     out.text(&figure)?;
     let instead = known.iter().map(|it| (it.played, it.hits, it.results));

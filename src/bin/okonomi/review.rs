@@ -16,7 +16,7 @@ use crate::output::{Output, escape, note};
 use crate::shared::drawing::SvgArgs;
 use crate::shared::evaluation::{lead, points};
 use crate::shared::listing::warn_of_names;
-use crate::shared::wording::{self, count, win_rate};
+use crate::shared::wording::{self, count, move_name, win_rate};
 use crate::shared::{input, new_file};
 
 /// The most moves that are listed in place of a novelty.
@@ -126,7 +126,9 @@ impl Args {
                 warn_of_names(&reply.names);
             }
             annotated.extend(reply.sgf.take());
-            figures.extend(reply.review.figure(&game).filter(|_| sheet.is_asked()));
+            if sheet.is_asked() {
+                figures.extend(reply.review.figure(&game));
+            }
             if is_printed {
                 let printed = out.print_with(&Line { place, reply }, |out, line| {
                     heading.iter().try_for_each(|heading| print_heading(out, heading, &game, is_first))?;
@@ -211,7 +213,7 @@ fn print_mistakes(out: &mut Output, review: &Review, size: Size) -> CommandResul
         let ReviewedMove { played, verdict, .. } = &review.moves[number as usize - 1];
         let lost = verdict.points_lost.unwrap_or_default();
         let line = verdict.best.as_ref().map(|best| points(&best.line, size)).unwrap_or_default();
-        let name = format!("{} {}", played.color, played.name(size));
+        let name = move_name(*played, size);
         out.text(
             format!("{number:>7}  {name:<6} {lost:>7.1} {:>11}  {line}", lead(verdict.black_lead)).trim_end(),
         )?;
@@ -235,9 +237,10 @@ fn verdict<Known>(moves: &[ReviewedMove<Known>], size: Size) -> String {
     let last_known = moves.iter().take_while(|reviewed| reviewed.games > 0).last();
     let known = last_known
         .map(|last| format!("known up to move {} ({})", last.move_number, count(last.games, "game")));
-    let novelty = moves.iter().find(|reviewed| reviewed.games == 0).map(|new| {
-        format!("move {}, {} {}, is new", new.move_number, new.played.color, new.played.name(size))
-    });
+    let novelty = moves
+        .iter()
+        .find(|reviewed| reviewed.games == 0)
+        .map(|new| format!("move {}, {}, is new", new.move_number, move_name(new.played, size)));
     match (known, novelty) {
         (Some(known), Some(novelty)) => format!("{known}; {novelty}."),
         (Some(known), None) => format!("{known}, which is the last."),

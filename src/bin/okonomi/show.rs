@@ -11,7 +11,7 @@ use crate::failure::CommandResult;
 use crate::output::Output;
 use crate::shared::drawing::SvgArgs;
 use crate::shared::listing::print_comment;
-use crate::shared::wording::{name, ranked_name};
+use crate::shared::wording::{move_name, name, ranked_name};
 
 /// Show a game at one move, or any node
 #[derive(Debug, clap::Args)]
@@ -52,7 +52,7 @@ fn print(out: &mut Output, shown: &ShowReply) -> CommandResult {
     place +=
         &if shown.main_line { format!(" of {}", shown.game.moves) } else { " of a variation".to_owned() };
     if let Some(played) = &shown.played {
-        place += &format!(": {} {}", played.color, played.name(size));
+        place += &format!(": {}", move_name(*played, size));
     }
     if let Some(node) = shown.node {
         place += &format!("; node {node}");

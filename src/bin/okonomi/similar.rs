@@ -11,6 +11,7 @@ use crate::output::Output;
 use crate::shared::drawing::SvgArgs;
 use crate::shared::listing::{players_text, warn_of_names};
 use crate::shared::position::PositionArgs;
+use crate::shared::wording::move_name;
 
 /// Find the games that came nearest to a position, where they differ, and what was played next
 #[derive(Debug, clap::Args)]
@@ -58,9 +59,8 @@ impl Args {
 
 fn print(out: &mut Output, line: &MatchLine<SimilarGame>, board: &Board) -> CommandResult {
     let SimilarGame { game, node, move_number, distance, next, .. } = line.hit;
-    let next = next.map_or("the game ends there".to_owned(), |next| {
-        format!("next {} {}", next.color, next.name(board.size()))
-    });
+    let next = next
+        .map_or("the game ends there".to_owned(), |next| format!("next {}", move_name(next, board.size())));
     out.text(format_args!("Distance {distance}: game {game}, move {move_number} (node {node}); {next}"))?;
     out.text(format_args!("{}\n{}\n", players_text(line), Figure::of_similar(board, &line.hit)))
 }

@@ -53,17 +53,14 @@ impl Sheet {
         figures: impl FnOnce() -> okonomi::Result<Vec<Figure>>,
         print: impl FnOnce(&mut Output) -> CommandResult,
     ) -> CommandResult {
-        if let Some(file) = self.target {
-            match (api::svg(figures()?, self.crop.as_deref())?, file) {
-                (Some(svg), Some(file)) => file.write(svg.as_bytes())?,
-                (Some(svg), None) => return out.verbatim(&svg),
-                (None, file) => {
-                    note("warning", "there is no board to draw");
-                    if file.is_none() {
-                        return Ok(());
-                    }
-                }
-            }
+        let Some(file) = self.target else { return print(out) };
+        let svg = api::svg(figures()?, self.crop.as_deref())?;
+        if svg.is_none() {
+            note("warning", "there is no board to draw");
+        }
+        let Some(file) = file else { return out.verbatim(&svg.unwrap_or_default()) };
+        if let Some(svg) = svg {
+            file.write(svg.as_bytes())?;
         }
         print(out)
     }

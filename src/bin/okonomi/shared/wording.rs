@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use okonomi::games::GameEntry;
 use okonomi::go::Rank;
 use okonomi::lookup::Results;
+use okonomi::{Move, Size};
 
 use crate::output::escape;
 
@@ -19,6 +20,11 @@ pub fn count(number: u64, noun: &str) -> String {
         _ => "s",
     };
     format!("{number} {noun}{ending}")
+}
+
+/// `B Q16`.
+pub fn move_name(played: Move, size: Size) -> String {
+    format!("{} {}", played.color, played.name(size))
 }
 
 /// A side's share of the games that had a winner.
