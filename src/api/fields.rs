@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::Page;
 use crate::filter::{Filter, is_on};
+use crate::go::ParseError;
 use crate::store::{Error, ErrorKind, Result};
 
 /// The parameters that may be given several times.
@@ -57,16 +58,18 @@ impl Fields {
             serde_urlencoded::from_str::<T>(&query).map_err(|error| error.to_string())
         };
         // Serde does not name the field that it cannot read.
-        read(&own).map_err(|cause| {
-            let culprit = own.chunks(1).find(|pair| read(pair).is_err());
-            wrong(culprit.map_or("a parameter", |pair| &pair[0].0), cause)
+        read(&own).map_err(|cause| match own.chunks(1).find_map(|pair| Some((&pair[0], read(pair).err()?))) {
+            Some(((name, text), cause)) => wrong(name, ParseError::reworded(text, cause)),
+            None => wrong("a parameter", cause),
         })
     }
 
     /// Takes a single parameter.
     pub fn value<T: FromStr<Err: Display>>(&mut self, name: &str) -> Result<Option<T>> {
         let given = self.given.extract_if(.., |(given, _)| given == name).next();
-        given.map(|(_, text)| text.parse().map_err(|error| wrong(name, error))).transpose()
+        given
+            .map(|(_, text)| text.parse().map_err(|error| wrong(name, ParseError::reworded(&text, error))))
+            .transpose()
     }
 
     /// Takes a single flag.

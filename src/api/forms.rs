@@ -211,7 +211,8 @@ impl<'de> Deserialize<'de> for CommentBody {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MarkLine {
-    /// `circle`, `square`, `triangle`, `cross`, `selected`, `label`, `arrow` or `line`.
+    /// `circle`, `square`, `triangle`, `cross`, `selected`, `label`, `arrow`, `line`, `black_territory` or
+    /// `white_territory`.
     #[serde(rename = "type")]
     pub kind: String,
     /// Where it is, or starts.
@@ -236,6 +237,8 @@ impl MarkLine {
             Mark::Label(point, ref text) => ("label", point, None, Some(text.clone())),
             Mark::Arrow(from, to) => ("arrow", from, Some(to), None),
             Mark::Line(from, to) => ("line", from, Some(to), None),
+            Mark::Territory(point, Color::Black) => ("black_territory", point, None, None),
+            Mark::Territory(point, Color::White) => ("white_territory", point, None, None),
         };
         Self { kind: kind.to_owned(), point, to, text }
     }
@@ -253,6 +256,8 @@ impl<'de> Deserialize<'de> for Mark {
             ("label", _, Some(text)) => Self::Label(point, text),
             ("arrow", Some(to), _) => Self::Arrow(point, to),
             ("line", Some(to), _) => Self::Line(point, to),
+            ("black_territory", ..) => Self::Territory(point, Color::Black),
+            ("white_territory", ..) => Self::Territory(point, Color::White),
             _ => return Err(D::Error::custom("it has an unknown mark")),
         })
     }

@@ -21,6 +21,8 @@ mod names;
 mod page;
 mod peers;
 mod position;
+#[cfg(feature = "sgf")]
+mod record;
 mod reply;
 mod request;
 mod roster;

@@ -179,8 +179,11 @@ impl Request {
             }
             _ => {
                 let search = fields.take::<CommentSearch>()?.filter(filter);
+                let is_counted = fields.flag("total")?;
                 Self::new(Cost::Usual, move |store| {
-                    page.of("comments", store.find_comments(&search), None, names(store, &search.filter)?)
+                    let count = || store.find_comments(&search).map(|found| found.map(|_| 1)).sum();
+                    let total = is_counted.then(count).transpose()?;
+                    page.of("comments", store.find_comments(&search), total, names(store, &search.filter)?)
                 })
             }
         })

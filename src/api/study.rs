@@ -1,17 +1,15 @@
-//! The queries that take or give a whole record: an opening tree, a review, a report, and a game to step through.
+//! The queries that take or give a whole record: an opening tree, a review and a report.
 
-use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Cost, Drawing, Fields, Given, Names, Page, Pager, PositionRequest, Request, area, names};
-use crate::comments::{Comment, CommentKind};
 use crate::formats::Records;
-use crate::go::{Color, Game, GameNode, Mark, Move, Point, Position, is_game_information};
+use crate::go::{Game, Position};
 use crate::sgf::{self, Encoding};
-use crate::store::{Error, ErrorKind, GameId, NodeId, Result, Store};
+use crate::store::{Error, ErrorKind, GameId, Result, Store};
 use crate::study::{Departure, OpeningTree, Report, ReportQuery, Review, ReviewQuery, TreeQuery};
 
 /// How long a server lets a tree grow. A connection that has reached its age still has time to send it.
@@ -26,8 +24,7 @@ impl Request {
         }
         let source = Source { file: fields.file.take(), ..fields.take()? };
         if name == "record" {
-            let page = fields.page()?;
-            return Ok(Self::new(Cost::Brief, move |store| record(store, &source, page)));
+            return Self::record(source, fields);
         }
         let query = ReviewQuery::new().filter(fields.filter()?);
         let annotate = fields.flag("annotate")?;
@@ -90,8 +87,8 @@ impl Request {
 /// A game of the store, or those in a record of any format that can be imported.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Source {
-    game: Option<GameId>,
+pub(super) struct Source {
+    pub game: Option<GameId>,
     sgf: Option<String>,
     #[serde(skip)]
     file: Option<Vec<u8>>,
@@ -121,7 +118,7 @@ impl Source {
         })))
     }
 
-    fn first(&self, store: &Store) -> Result<Warned> {
+    pub fn first(&self, store: &Store) -> Result<Warned> {
         let mut games = self.games(store)?;
         let (game, mut warnings) = games.next().ok_or_else(|| wrong_record("it has no game"))??;
         warnings.extend(games.next().map(|_| "only the first of several games was read".to_owned()));
@@ -229,71 +226,4 @@ pub fn report(store: &Store, query: &ReportQuery, page: Page, problems: bool) ->
         names: names(store, &query.names())?,
         report,
     })
-}
-
-/// A node of a record, which docs/http.md describes.
-#[derive(Serialize)]
-struct NodeLine {
-    parent: Option<usize>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    setup: Vec<(Point, Option<Color>)>,
-    played: Option<Move>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    marks: Vec<Mark>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    text: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    added: Vec<Comment>,
-}
-
-/// Every node of a game with its move, marks and comments.
-fn record(store: &Store, source: &Source, page: Page) -> Result<Value> {
-    let (game, warnings) = source.first(store)?;
-    let root = source.game.map(|id| store.entry(id)).transpose()?.map(|entry| entry.root);
-    let mut added = source.game.map(|id| added_comments(store, id)).transpose()?.unwrap_or_default();
-    let places: HashMap<_, _> = game.nodes().enumerate().map(|(place, node)| (node.index(), place)).collect();
-    let line = |(place, node): (usize, GameNode<'_>)| {
-        let id = root.map(|root| NodeId(root.0 + place as u64));
-        Ok(NodeLine {
-            parent: node.parent().map(|parent| places[&parent.index()]),
-            setup: node.setup().collect(),
-            played: node.played(),
-            marks: node.marks(),
-            text: node.comment(),
-            added: added.remove(&id).unwrap_or_default(),
-        })
-    };
-    let mut pager = Pager::new(page.whole_by_default());
-    let mut reply = json!({
-        "size": [game.size().columns(), game.size().rows()],
-        "root": root,
-        "information": information(&game),
-        "to_play": game.root().to_play(),
-        "nodes": pager.take(game.nodes().enumerate().map(Ok), line)?,
-    });
-    if !warnings.is_empty() {
-        reply["warnings"] = json!(warnings);
-    }
-    pager.next_offset.into_iter().for_each(|offset| reply["next_offset"] = json!(offset));
-    Ok(reply)
-}
-
-fn added_comments(store: &Store, game: GameId) -> Result<HashMap<Option<NodeId>, Vec<Comment>>> {
-    let mut by_node: HashMap<_, Vec<_>> = HashMap::new();
-    for comment in store.comments_along(game, .., CommentKind::Text)? {
-        let comment: Comment = comment?;
-        if comment.id.is_some() {
-            by_node.entry(comment.node).or_default().push(comment);
-        }
-    }
-    Ok(by_node)
-}
-
-/// If the main line has a property twice, the first counts.
-fn information(game: &Game) -> BTreeMap<String, String> {
-    let mut information = BTreeMap::new();
-    for property in game.main_line_properties().filter(|property| is_game_information(property.name())) {
-        information.entry(property.name().to_owned()).or_insert_with(|| property.values().join(", "));
-    }
-    information
 }

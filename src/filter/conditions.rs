@@ -21,10 +21,10 @@ macro_rules! conditions {
         pub(super) const OPTIONS: &[[&str; 3]] = &[$([$name, $shown, $help],)*];
 
         impl Condition {
-            pub(super) fn read(name: &str, text: &str) -> Result<Self, String> {
+            pub(super) fn read(name: &str, text: &str) -> Result<Self, ParseError> {
                 match name {
-                    $($name => text.parse::<$value>().map(Self::$kind).map_err(|error| error.to_string()),)*
-                    _ => Err("there is no such filter".to_owned()),
+                    $($name => text.parse::<$value>().map(Self::$kind).map_err(|error| ParseError::reworded(text, error)),)*
+                    _ => Err(ParseError::new("there is no such filter")),
                 }
             }
 

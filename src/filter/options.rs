@@ -31,7 +31,7 @@ impl Filter {
             "exact" => self.exact(is_on(text)?),
             "main_line" => self.main_line(is_on(text)?),
             "records" => self.records(is_on(text)?),
-            _ => self.with(Condition::read(name, text).map_err(ParseError::new)?),
+            _ => self.with(Condition::read(name, text)?),
         })
     }
 

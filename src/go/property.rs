@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{EditError, Point, PointSet, Size, Symmetry, read_point};
+use super::{Color, EditError, Point, PointSet, Size, Symmetry, read_point};
 
 /// Names that describe the file, the move or the setup. A [`Game`](super::Game) holds these in other ways.
 pub(crate) fn is_structural(name: &str) -> bool {
@@ -188,6 +188,8 @@ pub enum Mark {
     Arrow(Point, Point),
     /// A line between two points, `LN`.
     Line(Point, Point),
+    /// A point that counts for one player, `TB` or `TW`.
+    Territory(Point, Color),
 }
 
 impl Mark {
@@ -201,7 +203,8 @@ impl Mark {
             | Self::Selected(point)
             | Self::Label(point, _)
             | Self::Arrow(point, _)
-            | Self::Line(point, _) => point,
+            | Self::Line(point, _)
+            | Self::Territory(point, _) => point,
         }
     }
 
@@ -218,6 +221,7 @@ impl Mark {
             Self::Label(point, text) => Self::Label(turn(point), text.clone()),
             Self::Arrow(from, to) => Self::Arrow(turn(from), turn(to)),
             Self::Line(from, to) => Self::Line(turn(from), turn(to)),
+            Self::Territory(point, color) => Self::Territory(turn(point), *color),
         }
     }
 }
@@ -247,6 +251,8 @@ pub(crate) fn marks_of(properties: &[Property], size: Size) -> Vec<Mark> {
             "TR" => marks.extend(points().map(Mark::Triangle)),
             "MA" | "M" => marks.extend(points().map(Mark::Cross)),
             "SL" => marks.extend(points().map(Mark::Selected)),
+            "TB" => marks.extend(points().map(|point| Mark::Territory(point, Color::Black))),
+            "TW" => marks.extend(points().map(|point| Mark::Territory(point, Color::White))),
             "LB" => marks.extend(pairs.map(|(point, text)| Mark::Label(point, text.to_owned()))),
             "L" => marks.extend(values.zip(('a'..='z').chain('A'..='Z').cycle()).filter_map(
                 |(value, letter)| Some(Mark::Label(read_point(value, size)?, letter.to_string())),

@@ -1,6 +1,7 @@
 //! Small steps for reading free text, and the error for text that cannot be read.
 
 use std::fmt;
+use std::num::{IntErrorKind, ParseIntError};
 
 /// Text that does not describe what was asked for: a point, a size, a diagram, a date.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +16,22 @@ impl ParseError {
     pub(crate) fn expected(expected: &str, text: &str) -> Self {
         let shown: String = text.chars().take(40).collect();
         Self(format!("{shown:?} is not {expected}"))
+    }
+
+    /// The cause for which some text could not be parsed, with plain words in the place of Rust's own for a number.
+    pub fn reworded(text: &str, cause: impl fmt::Display) -> Self {
+        // Serde and clap pass the cause on as text, so it is known by what the same failure says here.
+        let cause = cause.to_string();
+        let as_integer = text.parse::<u8>().err().filter(|error| error.to_string() == cause);
+        match as_integer.as_ref().map(ParseIntError::kind) {
+            Some(IntErrorKind::PosOverflow) => Self::expected("a small enough number", text),
+            Some(_) if text.parse::<i128>().is_ok_and(i128::is_negative) => Self::expected("0 or more", text),
+            Some(_) => Self::expected("a whole number", text),
+            None if text.parse::<f64>().is_err_and(|error| error.to_string() == cause) => {
+                Self::expected("a number", text)
+            }
+            None => Self(cause),
+        }
     }
 }
 

@@ -18,6 +18,8 @@ pub use similar::SimilarGame;
 pub use survey::{KnownMove, pattern_in};
 pub use tree::{OpeningTree, TreeQuery};
 
+#[cfg(all(feature = "serde", feature = "sgf"))]
+pub(crate) use review::mistakes;
 #[cfg(feature = "serde")]
 pub(crate) use wording::{count, game_name, wins};
 

@@ -7,7 +7,7 @@ use super::{KnownMove, Surveyor};
 use crate::analysis::{Situation, Stage, Verdict, main_stages};
 use crate::engine::require_wanted;
 use crate::filter::Filter;
-use crate::go::{Area, Board, Game, Move, Point, Size, Symmetry};
+use crate::go::{Area, Board, Game, GameNode, Move, Point, Size, Symmetry};
 use crate::lookup::{NextMove, Query};
 use crate::search::Narrowing;
 use crate::store::{Error, ErrorKind, GameId, Result, Store};
@@ -100,7 +100,7 @@ pub struct CornerReview {
 }
 
 /// A move of the main line, between its boards.
-pub(super) struct Step {
+pub(crate) struct Step {
     pub move_number: u32,
     pub played: Move,
     pub before: Situation,
@@ -132,18 +132,15 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn review(&self, game: &Game, query: &ReviewQuery) -> Result<Review> {
-        let mut steps: Vec<Step> = steps(game).take(ReviewQuery::MAX_MOVES + 1).collect();
-        if steps.len() > ReviewQuery::MAX_MOVES {
+        if game.main_line().filter_map(GameNode::played).nth(ReviewQuery::MAX_MOVES).is_some() {
             let cause = format!("the game's main line is over the limit of {} moves", ReviewQuery::MAX_MOVES);
             return Err(Error::invalid(ErrorKind::OverLimit, cause));
         }
-        for step in &mut steps {
-            step.verdict = self.verdict(&step.before, step.played, &step.after)?;
-        }
+        let steps = self.judged_steps(game)?;
         let copies = self.games_with(game)?;
         let filter = query.filter.clone().records(false).except(copies.iter().copied());
         let games = self.count_games(&filter.clone().size(game.size()))?;
-        if games == 0 && steps.iter().all(|step| step.verdict == Verdict::default()) {
+        if games == 0 && !steps.iter().any(Step::is_judged) {
             return Ok(Review {
                 games,
                 novelty: None,
@@ -158,6 +155,13 @@ impl Store {
         let corners = if games == 0 { Vec::new() } else { reviewer.corners(&steps)? };
         let novelty = novelty(&moves).filter(|_| games > 0);
         Ok(Review { games, novelty, mistakes: mistakes(&steps), moves, corners, copies })
+    }
+
+    /// As many steps as a review takes, with their verdicts.
+    pub(crate) fn judged_steps(&self, game: &Game) -> Result<Vec<Step>> {
+        let judge =
+            |step: Step| Ok(Step { verdict: self.verdict(&step.before, step.played, &step.after)?, ..step });
+        steps(game).take(ReviewQuery::MAX_MOVES).map(judge).collect()
     }
 }
 
@@ -175,6 +179,11 @@ pub(super) fn steps(game: &Game) -> impl Iterator<Item = Step> {
 }
 
 impl Step {
+    /// Whether an engine has seen either of its boards.
+    pub fn is_judged(&self) -> bool {
+        self.verdict != Verdict::default()
+    }
+
     /// What it lost, if that was at least a point.
     pub fn mistake(&self) -> Option<f64> {
         // If the lead falls after the engine's own choice, the engine was wrong and not the player.
@@ -183,7 +192,8 @@ impl Step {
     }
 }
 
-fn mistakes(steps: &[Step]) -> Vec<u32> {
+/// [`Review::mistakes`].
+pub(crate) fn mistakes(steps: &[Step]) -> Vec<u32> {
     let mut losses: Vec<_> =
         steps.iter().filter_map(|step| Some((step.mistake()?, step.move_number))).collect();
     losses.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -168,6 +168,7 @@ impl Figure {
             Mark::Triangle(_) => path("m0 -10l8.5 15h-17z"),
             Mark::Cross(_) => path("m-6 -6l12 12m0 -12l-12 12"),
             Mark::Selected(_) => square(centre, 9, "fill=\"#888\" opacity=\"0.6\""),
+            Mark::Territory(_, color) => circle(centre, 5.0, fill(*color), INK),
             Mark::Arrow(_, end) | Mark::Line(_, end) => {
                 let [end_x, end_y] = self.centre(Some(*end).filter(|&end| self.area.contains(end))?);
                 let right = end_x as f64 - x as f64;

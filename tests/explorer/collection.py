@@ -42,4 +42,43 @@ def openings():
         yield f"(;SZ[19]{players}DT[{1991 + number // 3}]RE[{result}];B[pd];W[dp];B[{third}];{';'.join(rest)})"
 
 
-GAMES = SMALL + REVIEWED + CORNER + IRREGULAR + "\n".join(openings())
+def lizzie(to_play, *candidates):
+    """A node's analysis, from the engine's moves with Black's lead after each, the best first."""
+    side = 1 if to_play == "B" else -1
+    moves = [f"move {name} visits 9 winrate 5000 scoreMean {side * lead} pv {name}" for name, lead in candidates]
+    return f"LZ[KataGo 50.0 18 {' info '.join(moves)}]"
+
+
+# Game 99. White's second move loses 4 points, and Black's third 6. On the empty board, C3 is a twin of the played F6.
+ANALYSED = f"""
+(;SZ[8]KM[6.5]PB[Ren]PW[Sol]RE[W+R]{lizzie("B", ("C3", 1), ("D4", 0.5))}
+  ;B[fc]{lizzie("W", ("C3", 1))};W[cf]{lizzie("B", ("F3", 1))};B[ff]{lizzie("W", ("C6", 1))}
+  ;W[aa]{lizzie("B", ("C6", 5))};B[hh]{lizzie("W", ("C6", -1))};W[cc]{lizzie("B", ("D4", -1))})
+"""
+
+# Game 100.
+MARKED = """
+(;SZ[10]PB[Tam]PW[Uma];B[cc];W[hh]N[The first step];B[ch]BM[2]BL[31];W[hc]DD[aa:bb]LB[ee:Much too long]
+  (;B[ee]N[Calm];W[dd]DD[]C[Counted as marked.]TB[aa:ba]TW[jj])(;B[ff]N[Wild]V[-3.5]))
+"""
+
+# Games 101 and 102 are two records of one game.
+TWICE = ";".join(f"{'BW'[at % 2]}[{chr(97 + at % 12)}{chr(99 + 3 * (at // 12))}]" for at in range(36))
+COPIES = f"""
+(;SZ[12]PB[Val]PW[Wen]DT[2001-02-03]RE[B+R];{TWICE}C[The first record.])
+(;SZ[12]PB[Val]PW[Wen]DT[2001-02-03]RE[B+R]EV[A second source];{TWICE}C[The second record.])
+"""
+
+# From game 103 on. D10, F11 and C8 come about in two orders. Xan twice answers D10 with C11, which nobody else does,
+# and has two handicap games, of which only one has the usual stones.
+ORDERS = """
+(;SZ[13]PB[Yul]PW[Zed];B[dd];W[fc];B[cf];W[jj])
+(;SZ[13]PB[Zed]PW[Yul];B[dd];W[fc];B[cf];W[db];B[kk])
+(;SZ[13]PB[Yul]PW[Zed];B[dd];W[jj];B[cf];W[fc];B[fd])
+(;SZ[13]PB[Yul]PW[Xan Quill]DT[2010]RE[W+R];B[dd];W[cc];B[dc])
+(;SZ[13]PB[Zed]PW[Xan Quill]DT[2011]RE[B+R];B[dd];W[cc];B[cd])
+(;SZ[13]PB[Xan Quill]PW[Zed]DT[2012]RE[B+R]HA[2]AB[dj][jd];W[jj])
+(;SZ[13]PB[Xan Quill]PW[Yul]DT[2013]RE[B+R]HA[2]AB[gg][ck];W[jj])
+"""
+
+GAMES = SMALL + REVIEWED + CORNER + IRREGULAR + "\n".join(openings()) + ANALYSED + MARKED + COPIES + ORDERS

@@ -1,4 +1,4 @@
-"""The explorer's tests need Chromium, on PATH or named by CHROMIUM, and OKONOMI, a binary with the server."""
+"""The explorer's tests need OKONOMI, a binary with the server, and the browsers that docs/explorer.md names."""
 
 import json
 import os
@@ -52,6 +52,7 @@ def new_site(tmp_path_factory):
 def site(new_site):
     site = new_site(GAMES)
     site.run("comment", "--size", "6", "--moves", "C3", "--text", "A (very) small board.")
+    site.run("analyse", "--from-records")
     return site
 
 
@@ -65,7 +66,9 @@ def tabs():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=FLAGS, chromium_sandbox=not is_root)
         permissions = ["clipboard-read", "clipboard-write"]
-        yield {name: browser.new_page(permissions=permissions, **device) for name, device in DEVICES.items()}
+        yield {
+            name: browser.new_context(permissions=permissions, **device).new_page() for name, device in DEVICES.items()
+        }
         browser.close()
 
 

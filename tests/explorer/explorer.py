@@ -68,7 +68,7 @@ class Explorer:
         return self.page.evaluate(script, lines)
 
     def touch(self, point):
-        (self.page.touchscreen.tap if self.is_touch else self.page.mouse.click)(*self.pixel(point))
+        self.press_at(*self.pixel(point))
 
     def play(self, points):
         for point in points.split():
@@ -93,6 +93,27 @@ class Explorer:
         with self.page.expect_download() as download:
             self.press(name)
         return Path(download.value.path()).read_text(encoding="utf-8")
+
+    def paste(self, text):
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.keys("ControlOrMeta+v")
+
+    def drop(self, name, content):
+        script = """([name, bytes]) => {
+            const data = new DataTransfer();
+            data.items.add(new File([new Uint8Array(bytes)], name));
+            return data;
+        }"""
+        data = self.page.evaluate_handle(script, [name, list(content)])
+        self.find("#board").dispatch_event("drop", {"dataTransfer": data})
+
+    def middle(self, locator):
+        box = locator.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def press_at(self, x, y):
+        """Clicks or taps whatever is there, without waiting or scrolling for it."""
+        (self.page.touchscreen.tap if self.is_touch else self.page.mouse.click)(x, y)
 
     def hold(self, route):
         """Keeps the answers of a route back until `release`."""

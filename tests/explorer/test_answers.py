@@ -1,7 +1,7 @@
 """Answers that are slow, refused or out of date."""
 
+import pytest
 from collection import SMALL
-from explorer import on_a_laptop
 from playwright.sync_api import expect
 
 
@@ -32,13 +32,12 @@ def test_moves_outside_the_area_do_not_search_again(explorer):
     assert len(explorer.questions("search")) == 1
 
 
-def test_old_rows_play_nothing_and_keys_wait_for_the_answer(explorer):
+def test_keys_wait_for_the_answer(explorer):
     explorer.visit(games=90)
     explorer.hold("lookup")
     explorer.keys("a")
     explorer.expect_stones("pd")
     expect(explorer.find("#board .next")).to_have_count(0)
-    explorer.find(".old .move").first.click(force=True)
     explorer.keys("a ArrowRight ArrowLeft ArrowLeft ArrowRight")
     explorer.wait_until(lambda: explorer.held)
     assert explorer.stones() == {"pd": "B"}
@@ -56,10 +55,36 @@ def test_keys_wait_for_a_game_that_is_slow_to_open(explorer):
     explorer.expect_stones("gc", "cg")
 
 
-def test_a_double_click_plays_one_move(explorer):
-    explorer.visit(games=90)
-    # With a pause in which the next answer comes.
-    explorer.find(".move").first.dblclick(delay=200)
+def test_nothing_is_done_with_the_answer_to_an_earlier_question(explorer):
+    explorer.visit("size=13&moves=dd&rect=aa:ff", games=6)
+    expect(explorer.find(".next.W[data-point=cc]")).to_have_count(1)
+    explorer.hold("search")
+    explorer.press("Black next")
+    expect(explorer.find("#board .next")).to_have_count(0)
+    explorer.find(".old .move").nth(1).click(force=True)
+    explorer.find(".old .match").first.click(force=True)
+    explorer.play("cc")
+    explorer.expect_stones("dd cc")
+
+
+@pytest.mark.parametrize("target", [".move", "#forward"])
+def test_each_quick_click_on_the_top_move_plays_one(explorer, target):
+    explorer.visit("player=Lou+Bel", games=45)
+    explorer.find(target).first.scroll_into_view_if_needed()
+    spot = explorer.middle(explorer.find(target).first)
+    explorer.hold("lookup")
+    for _ in range(3):
+        explorer.press_at(*spot)
+    explorer.wait_until(lambda: explorer.held)
+    explorer.release()
+    explorer.wait_until(lambda: len(explorer.stones()) == 3)
+    explorer.expect_settled()
+    explorer.page.mouse.dblclick(*spot, delay=100)
+    explorer.wait_until(lambda: len(explorer.stones()) == 5)
+
+
+def test_a_double_click_on_the_board_plays_one_move(explorer):
+    explorer.visit("moves=pd", games=90)
     explorer.page.mouse.dblclick(*explorer.pixel("jj"))
     explorer.expect_games(0)
     explorer.expect_stones("pd", "jj")
@@ -87,8 +112,11 @@ def test_a_wrong_filter_is_marked_and_typed_text_outlasts_answers_and_clicks(exp
     explorer.set_filter("since", "soon")
     expect(explorer.find("#filter-since")).to_have_attribute("aria-invalid", "true")
     expect(explorer.find(".fault")).to_contain_text("Since: ")
-    explorer.find(".fault").scroll_into_view_if_needed()
+    explorer.expect_in_view(explorer.find(".fault"))
+    explorer.find("#filter-since").evaluate("field => field.scrollIntoView({ block: 'nearest' })")
     explorer.expect_in_view(explorer.find("#filter-since"))
+    field = explorer.find("#filter-since").bounding_box()
+    assert field["y"] + field["height"] < explorer.find(".fault").bounding_box()["y"]
     expect(explorer.find(".total")).to_have_text("90 games")
     explorer.open_tab("moves")
     expect(explorer.find(".chip.wrong")).to_have_text("Since: soon")
@@ -120,7 +148,6 @@ def test_the_total_and_the_results_follow_the_store(explorer, new_site):
     explorer.expect_games(4)
 
 
-@on_a_laptop
 def test_a_token_is_asked_for(explorer, new_site):
     explorer.url = new_site(SMALL, "--token", "sesame").url
     explorer.visit()
@@ -128,7 +155,7 @@ def test_a_token_is_asked_for(explorer, new_site):
     explorer.keys("Enter")
     expect(explorer.find("#refused")).to_be_visible()
     explorer.keys("Escape")
-    explorer.find("#token").fill("sesame")
+    explorer.find("#token").fill(" sesame ")
     explorer.keys("Enter")
     explorer.expect_games(3)
 
@@ -146,3 +173,66 @@ def test_a_handicap_filter_puts_its_stones_on_the_empty_board(explorer):
     explorer.expect_stones("cg gc gg")
     explorer.play("ee")
     explorer.expect_stones("cg gc gg", "ee")
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("handicap=two", 'Handicap: "two" is not a whole number'),
+        ("handicap=999", 'Handicap: "999" is not a small enough number'),
+        ("game=first", 'game: "first" is not a whole number'),
+        ("node=-1", 'node: "-1" is not 0 or more'),
+    ],
+)
+def test_a_wrong_number_is_refused_in_plain_words(explorer, query, cause):
+    explorer.visit(query)
+    expect(explorer.find(".fault")).to_contain_text(cause)
+
+
+def test_an_answer_that_is_cut_off_is_refused_in_plain_words(explorer):
+    explorer.page.route("**/v1/lookup?*", lambda route: route.fulfill(body='{"games": 9'))
+    explorer.visit()
+    expect(explorer.find(".fault p")).to_contain_text("The server's answer broke off.")
+
+
+def test_a_download_stays_in_sight_until_it_ends_in_a_file_or_a_message(explorer):
+    task = explorer.find("#tasks")
+    explorer.visit("moves=pd,dp&tab=games", games=90)
+    explorer.hold("export")
+    explorer.press("Save")
+    explorer.press("Download the games found")
+    # Neither dialogs, nor a second download, nor a later message take it away.
+    explorer.press("Save")
+    assert "<svg" in explorer.download("Download it as SVG")
+    explorer.press("Save")
+    explorer.keys("Escape")
+    expect(task).to_have_text(" Preparing games.sgf …Stop")
+    expect(task.locator("progress")).to_be_visible()
+    with explorer.page.expect_download() as download:
+        explorer.release()
+    assert download.value.suggested_filename == "games.sgf"
+    expect(task).to_be_empty()
+
+    explorer.hold("export")
+    explorer.press("Download these games")
+    explorer.wait_until(lambda: explorer.held)
+    explorer.press("Stop")
+    expect(explorer.find("#notice")).to_have_text("Preparing games.sgf was stopped.")
+    explorer.wait_until(lambda: any("/v1/export" in url for url in explorer.cancelled))
+    explorer.release()
+
+    explorer.refuse("export", 500, times=1)
+    explorer.press("Download these games")
+    expect(task).to_contain_text("Preparing games.sgf failed: the server has a fault")
+    explorer.press("Dismiss")
+    expect(task).to_be_empty()
+
+
+def test_a_download_whose_answer_never_comes_ends_in_a_message(explorer):
+    explorer.visit("tab=games", games=90)
+    explorer.hold("export")
+    explorer.page.evaluate(
+        "{ const after = AbortSignal.timeout; AbortSignal.timeout = (ms) => after.call(AbortSignal, ms / 500); }"
+    )
+    explorer.press("Download these games")
+    expect(explorer.find("#tasks")).to_contain_text("failed: The server does not answer.")

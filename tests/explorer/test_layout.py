@@ -97,3 +97,50 @@ def test_the_keyboard_keeps_its_focus_after_a_move(explorer):
     explorer.keys("Enter Enter Enter")
     explorer.expect_stones()
     expect(explorer.find("#back")).to_be_focused()
+
+
+@on_cramped_screens_too
+@pytest.mark.parametrize(
+    "query", ["size=8", "game=99&move=4", "game=101", "moves=pd,jj", "size=13&about=Xan+Quill&tab=player&report=20"]
+)
+def test_the_studies_fit_the_screen(explorer, query):
+    explorer.visit(query)
+    expect(explorer.find(".engine, #graph, #copies, #similar, .habit").first).to_be_visible()
+    explorer.expect_settled()
+    assert explorer.find("button, select, .engine, .head > *, .board, #panel").evaluate_all(CUT_OFF) == []
+
+
+@on_every_screen
+def test_the_buttons_stay_where_they_are_as_a_scrolled_review_is_stepped_through(explorer):
+    explorer.visit("game=3")
+    expect(explorer.find(".comment")).to_contain_text("Hello")
+    explorer.page.evaluate("scrollTo(0, 300)")
+    spot = explorer.middle(explorer.find("#forward"))
+    for number in range(1, 6):
+        explorer.press_at(*spot)
+        expect(explorer.find("#progress")).to_have_text(f"Move {number} of 6")
+        explorer.expect_settled()
+        assert explorer.middle(explorer.find("#forward")) == spot
+
+
+@on_every_screen
+def test_no_tool_and_no_fault_moves_a_button(explorer):
+    explorer.visit("size=9&moves=gc&rect=F9:J6", games=3)
+    wildcards = explorer.button("Wildcards")
+    wildcards.scroll_into_view_if_needed()
+    spot = explorer.middle(wildcards)
+    explorer.press_at(*spot)
+    explorer.refuse("search", 500, times=1)
+    explorer.press(explorer.button("Either colour"))
+    expect(explorer.find(".fault")).to_be_visible()
+    assert explorer.middle(wildcards) == spot
+
+
+@on_every_screen
+def test_the_filters_are_cleared_with_one_press_while_a_wrong_one_is_being_mended(explorer):
+    explorer.visit("since=soon&black=lou&tab=filters")
+    expect(explorer.find(".fault")).to_be_visible()
+    explorer.find("#filter-since").fill("2011")
+    explorer.page.evaluate("[document.documentElement, panel].forEach(it => it.scrollTo(0, 9999))")
+    explorer.press_at(*explorer.middle(explorer.button("Clear the filters")))
+    explorer.expect_games(90)

@@ -38,6 +38,7 @@ def test_closing_a_game_returns_to_the_position_area_filters_list_and_scroll_pla
         expect(explorer.find("#summary")).to_contain_text(re.compile("N19:T14.*78 games.*Since: 1995"))
         assert explorer.page.evaluate(SCROLL) == scroll
         assert explorer.page.url == address
+        expect(row).to_be_focused()
 
 
 def test_a_game_that_a_link_led_to_is_closed_on_its_position(explorer):
@@ -59,8 +60,13 @@ def test_the_address_keeps_the_moves_and_steps_can_be_taken_back_and_again(explo
     explorer.expect_stones()
     explorer.press(explorer.find("#last"))
     explorer.expect_stones("gc aa", "cg")
-    explorer.page.go_back()
-    explorer.expect_stones("gc", "cg")
+    explorer.keys("Home")
+    explorer.expect_stones()
+
+    # The steps together are one entry of the history, and have overwritten none.
+    for black, white in [("gc aa", "cg"), ("gc", "cg")]:
+        explorer.page.go_back()
+        explorer.expect_stones(black, white)
 
 
 def test_a_variation_has_its_own_end_and_a_way_out(explorer):
@@ -127,3 +133,45 @@ def test_a_slow_reload_keeps_the_last_step_and_the_way_back(explorer):
     expect(explorer.find("#progress")).to_contain_text("Move 0 of")
     explorer.press("Close the game")
     expect(explorer.page).to_have_url(re.compile("rect=N19:T14.*tab=games"))
+
+
+def test_a_filter_that_is_set_in_a_game_outlasts_it(explorer):
+    explorer.visit("moves=pd&tab=games&until=2015", games=75)
+    explorer.press(explorer.find(".match").first)
+    explorer.set_filter("since", "2011")
+    explorer.set_filter("until", "")
+    explorer.press("Close the game")
+    explorer.expect_games(30)
+    expect(explorer.find(".chip")).to_have_text(["Since: 2011"])
+    explorer.expect_stones("pd")
+    explorer.page.go_back()
+    explorer.expect_games(75)
+
+
+def test_each_place_has_its_own_title(explorer):
+    for query, title in [
+        ("size=9", "9×9 board · Moves"),
+        ("moves=pd,dp&tab=games", "Q16 D4 · Games"),
+        ("moves=pd&rect=N19:T14", "Q16 · N19:T14 · Moves"),
+        ("game=1&move=2", "Cy – Di, move 2 · Game"),
+        ("about=Lou+Bel&tab=player", "Lou Bel · 19×19 board · Player"),
+    ]:
+        explorer.visit(query)
+        expect(explorer.page).to_have_title(f"{title} · okonomi")
+
+
+def test_the_arrow_keys_work_the_board_after_an_order_is_chosen(explorer):
+    explorer.visit("moves=pd,dp&tab=games", games=90)
+    order = explorer.page.get_by_label("Order")
+    order.dispatch_event("pointerdown")
+    order.focus()
+    order.select_option("oldest")
+    explorer.keys("ArrowLeft")
+    explorer.expect_stones("pd")
+    expect(order).to_have_value("oldest")
+
+    # Who works it by the keyboard stays in it.
+    explorer.expect_settled()
+    order.focus()
+    explorer.keys("ArrowDown ArrowDown")
+    expect(order).to_have_value("id")

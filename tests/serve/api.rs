@@ -152,9 +152,9 @@ fn a_record_comes_with_its_variations_marks_and_added_comments() {
     site.json("comment store --node 6 --text Odd.");
     let server = site.serve("");
     let mut expected = json!({
-        "size": [9, 9], "root": null, "information": {"PB": "Ana"}, "to_play": "W",
+        "size": [9, 9], "root": null, "information": {"PB": "Ana"}, "to_play": "W", "other_records": [],
         "nodes": [
-            {"parent": null, "setup": [["aa", "B"]], "played": null},
+            {"parent": null, "setup": [["aa", "B"]], "played": null, "properties": {"PL": ["W"]}},
             {"parent": 0, "played": {"color": "W", "point": "gc"}, "text": "Calm."},
             {"parent": 1, "played": {"color": "B", "point": "cg"}, "marks": [{"type": "triangle", "point": "gc"}]},
             {"parent": 1, "setup": [["aa", null]], "played": null},
@@ -173,6 +173,50 @@ fn a_record_comes_with_its_variations_marks_and_added_comments() {
     assert_eq!(server.get("/v1/record?game=2").status, 404);
     assert_eq!(server.post("/v1/record", "no record").status, 400);
     assert_eq!(server.post("/v1/record", &" ".repeat((1 << 20) + 1)).status, 413);
+}
+
+#[test]
+fn a_record_has_the_verdicts_of_its_review_and_draws_any_node() {
+    let site = Site::new("(;SZ[9]SBKV[50]SBKS[1];B[aa]SBKV[20]SBKS[-3]LB[cc:Zq];W[bb])");
+    let server = site.serve("");
+    assert!(server.get("/v1/record?game=0").json().get("analysis").is_none());
+    assert!(server.get("/v1/record?game=0&svg&at=1").json()["svg"].as_str().unwrap().contains("Zq"));
+    assert_eq!(server.get("/v1/record?game=0&svg&at=3").status, 400);
+    assert_eq!(server.get("/v1/record?game=0&at=1").status, 400);
+
+    site.json("analyse store --from-records");
+    let analysis = &site.serve("").get("/v1/record?game=0").json()["analysis"];
+    assert_eq!(analysis["mistakes"], json!([1]));
+    assert_eq!(analysis["verdicts"][0]["points_lost"], 4.0);
+    assert_eq!(analysis["verdicts"][1]["black_lead"], json!(null));
+}
+
+#[test]
+fn territory_is_among_a_comments_marks() {
+    let site = Site::new("(;SZ[9];B[cc]C[As marked.]TB[aa:ba]TW[ii])");
+    let shown = site.command("show store --node 1").output().unwrap();
+    assert!(
+        String::from_utf8(shown.stdout).unwrap().contains("Marks: black_territory A9 B9, white_territory J1")
+    );
+    let turned = site.serve("").get("/v1/lookup?size=9&moves=G7").json();
+    assert_eq!(turned["comments"][0]["marks"][2], json!({"type": "white_territory", "point": "ai"}));
+}
+
+#[test]
+fn a_wrong_number_is_refused_in_plain_words() {
+    let site = Site::new(GAMES[1]);
+    let server = site.serve("");
+    for (route, cause) in [
+        ("games/x/sgf", r#"game: "x" is not a whole number"#),
+        ("nodes/-1", r#"node: "-1" is not 0 or more"#),
+        ("games?limit=", r#"limit: "" is not a whole number"#),
+        ("games?handicap=300", r#"handicap: "300" is not a small enough number"#),
+        ("report?player=a&latest=1.5", r#"latest: "1.5" is not a whole number"#),
+    ] {
+        assert_eq!(server.get(&format!("/v1/{route}")).json()["error"], cause);
+    }
+    let refusal = site.command("show store --game x").output().unwrap();
+    assert!(String::from_utf8(refusal.stderr).unwrap().contains(r#""x" is not a whole number"#));
 }
 
 #[test]

@@ -84,7 +84,18 @@ class BookMove(NextMove):
 class Mark(Reply):
     """Something that is drawn on the board."""
 
-    type: Literal["circle", "square", "triangle", "cross", "selected", "label", "arrow", "line"]
+    type: Literal[
+        "circle",
+        "square",
+        "triangle",
+        "cross",
+        "selected",
+        "label",
+        "arrow",
+        "line",
+        "black_territory",
+        "white_territory",
+    ]
     point: str
     to: str | None = None
     text: str | None = None

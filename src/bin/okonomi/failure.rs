@@ -1,7 +1,11 @@
 //! How a command ends early, and the exit status for each way.
 
+use std::error::Error;
 use std::fmt::Display;
 use std::path::Path;
+
+use clap::error::ContextKind;
+use okonomi::go::ParseError;
 
 /// The result of a command. `?` turns any error into [`Failure::Failed`].
 pub type CommandResult<T = ()> = Result<T, Failure>;
@@ -38,8 +42,17 @@ impl Failure {
     }
 }
 
-impl<E: std::error::Error> From<E> for Failure {
+impl<E: Error> From<E> for Failure {
     fn from(error: E) -> Self {
         Self::Failed(error.to_string())
     }
+}
+
+/// The parser's message, which would give Rust's own words for a wrong number.
+pub fn in_plain_words(error: &clap::Error) -> String {
+    let message = error.render().to_string();
+    let Some((cause, text)) = error.source().zip(error.get(ContextKind::InvalidValue)) else {
+        return message;
+    };
+    message.replace(&cause.to_string(), &ParseError::reworded(&text.to_string(), cause).to_string())
 }

@@ -159,7 +159,7 @@ fn main() -> ExitCode {
         }
         Err(Failure::Arguments(error)) if error.use_stderr() => {
             // The message quotes what was typed.
-            write_stderr(&escape_lines(&error.render().to_string()));
+            write_stderr(&escape_lines(&failure::in_plain_words(&error)));
             ExitCode::from(2)
         }
         Err(Failure::Arguments(help)) => {

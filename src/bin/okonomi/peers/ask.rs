@@ -56,7 +56,7 @@ pub fn all<Q: Question>(
 fn peers(args: &PeerArgs) -> CommandResult<Vec<Peer<'_>>> {
     let mut tokens = Vec::new();
     for pair in args.peer_token.iter().filter(|pair| !pair.is_empty()) {
-        let pair = pair.split_once('=').filter(|(url, token)| url.contains("://") && is_token(token));
+        let pair = pair.trim().split_once('=').filter(|(url, token)| url.contains("://") && is_token(token));
         tokens.push(pair.ok_or_else(|| Failure::usage("a peer's token is given as URL=TOKEN"))?);
     }
     let mut peers = Vec::new();

@@ -37,6 +37,7 @@ pub struct Guard {
 
 impl Guard {
     pub fn new(is_local: bool, hosts: Vec<String>, token: Option<String>) -> CommandResult<Self> {
+        let token = token.map(|token| token.trim().to_owned());
         if token.as_deref().is_some_and(|token| !is_token(token)) {
             return Err(Failure::usage("a token is one or more ASCII letters, digits or punctuation marks"));
         }

@@ -13,6 +13,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use okonomi::api::{Cost, Fields, Request, Selection};
+use okonomi::go::ParseError;
 use okonomi::{GameId, Store, sgf};
 use tokio::time::timeout;
 
@@ -106,8 +107,10 @@ async fn show(served: Shared, parameter: &str, id: Id, mut given: Parameters) ->
 
 async fn game_sgf(State(served): Shared, id: Id, Parameters(fields): Parameters) -> Reply {
     fields.finish()?;
-    let id: GameId =
-        id.map_err(Refusal::bad)?.parse().map_err(|error| Refusal::bad(format!("the id: {error}")))?;
+    let text = id.map_err(Refusal::bad)?.0;
+    let id: GameId = text
+        .parse()
+        .map_err(|error| Refusal::bad(format!("game: {}", ParseError::reworded(&text, error))))?;
     let work = move |store: &Store, draft: &mut Draft| {
         draft.write_all(sgf::to_string(&store.game(id)?).as_bytes()).map_err(Refusal::internal)
     };

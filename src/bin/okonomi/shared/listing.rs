@@ -69,10 +69,14 @@ pub fn print_comment(
         }
         CommentBody::Data { tag, bytes } => out.text(format_args!("  {}: {}", escape(tag), data(bytes)))?,
     }
-    let marks = comment.marks.iter().map(MarkLine::of).map(|mark| {
+    let marks = Vec::from_iter(comment.marks.iter().map(MarkLine::of));
+    let is_one_territory = |a: &MarkLine, b: &MarkLine| a.kind == b.kind && a.kind.ends_with("territory");
+    let marks = marks.chunk_by(is_one_territory).map(|run| {
+        let mark = &run[0];
         let text = mark.text.as_deref().map(|text| format!(" \"{}\"", escape(text))).unwrap_or_default();
         let to = mark.to.map(|to| format!(" to {}", to.name(size))).unwrap_or_default();
-        format!("{}{text} {}{to}", mark.kind, mark.point.name(size))
+        let points = Vec::from_iter(run.iter().map(|mark| mark.point.name(size))).join(" ");
+        format!("{}{text} {points}{to}", mark.kind)
     });
     match marks.collect::<Vec<_>>().join(", ") {
         marks if marks.is_empty() => Ok(()),

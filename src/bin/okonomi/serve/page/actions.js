@@ -3,9 +3,21 @@
 import { WILDCARDS, wildcardsText } from "./go/diagrams.js";
 import { areaName, contains, nameOf, readArea, sizeText } from "./go/points.js";
 import { after, apply, emptyPosition, violation } from "./go/rules.js";
-import { readStep, stepInArea, wordOf, wordsOf } from "./go/steps.js";
+import { readStep, stepInArea, wordOf, wordsOf, wordsReaching } from "./go/steps.js";
 import { lineThrough, pathTo } from "./go/tree.js";
-import { AREA_KEYS, FOUND_KEYS, POSITION_KEYS, enter, go, goBack, place, step, without } from "./place.js";
+import {
+  AREA_KEYS,
+  FILTER_KEYS,
+  FOUND_KEYS,
+  POSITION_KEYS,
+  enter,
+  go,
+  goBack,
+  place,
+  step,
+  stride,
+  without,
+} from "./place.js";
 import { tell, useTool } from "./screen.js";
 
 /** @import {Area, Color, Move} from "./go/points.js" */
@@ -22,7 +34,7 @@ export const ELSEWHERE = without([...POSITION_KEYS, ...AREA_KEYS, ...FOUND_KEYS,
  * @returns {State}
  */
 function stateOfNode(game, at) {
-  return { game: game.id, node: String((game.tree.root ?? 0) + at) };
+  return { game: game.id, node: String((game.tree.root ?? 0) + at), move: "", corner: "" };
 }
 
 /**
@@ -31,8 +43,32 @@ function stateOfNode(game, at) {
  * @param {string[]} words
  * @returns {State}
  */
-function withWords({ game }, words) {
-  return { ...(game && stateOfNode(game, game.at)), moves: words.join(","), next: "" };
+function withWords({ game, part, tab }, words) {
+  const changes = { ...(game && stateOfNode(game, game.at)), moves: words.join(","), next: "" };
+  if (tab === "player") return { ...changes, departure: "", tab: "moves" };
+  // Back at a review's departure, the board goes with it again.
+  return part ? { ...changes, corner: part.corner, ...(words.length === 0 && { node: "" }) } : changes;
+}
+
+/**
+ * Goes to where a part of the reviewed game left known play, wherever the filters put that.
+ * @param {View} view
+ * @param {string} corner
+ * @returns {void}
+ */
+export function toDeparture({ game }, corner) {
+  step({ game: game?.id, node: "", move: "", moves: "", next: "", corner }, { ahead: [] });
+}
+
+/**
+ * Makes the same stones come about in another order, and searches for that.
+ * @param {View} view
+ * @param {Move[]} order
+ * @returns {void}
+ */
+export function takeOrder({ position }, order) {
+  const moves = wordsReaching(position, order).join(",");
+  enter({ ...without([...POSITION_KEYS, ...FOUND_KEYS]), size: sizeText(position.size), moves, ordered: "1" });
 }
 
 /**
@@ -46,7 +82,7 @@ export function toNode({ game }, at, more = {}) {
 }
 
 /**
- * Takes a step whatever the rules say. A move that the open game has stays in the game.
+ * Takes a step whatever the rules say. A move that the open game has stays in the game, unless a review is followed.
  * @param {View} view
  * @param {Step} taken
  * @param {typeof go} [travel] How the history takes it.
@@ -59,7 +95,7 @@ export function take(view, taken, travel = go) {
   const children = game && words.length === 0 ? game.tree.nodes[game.at].children : [];
   const child = children.find((node) => game && wordOf(game.tree.nodes[node], position.toPlay) === word);
   const [undone, ...ahead] = place.memory.ahead;
-  if (child !== undefined) toNode(view, child);
+  if (child !== undefined && !view.part) toNode(view, child);
   else travel(withWords(view, [...words, word]), { ahead: undone === word ? ahead : [] });
 }
 
@@ -161,12 +197,13 @@ export function cycleWildcard(view, point) {
 
 /**
  * @param {View} view
- * @param {?Area} area Without one, the whole board is looked up.
+ * @param {?Area} area It takes over the last one's wildcards and options. Without one, the whole board is looked up.
  * @returns {void}
  */
 export function selectArea(view, area) {
   const rect = area ? areaName(area, view.position.size) : "";
-  go({ ...without(AREA_KEYS), rect, tab: ["game", "review"].includes(view.tab) ? "moves" : view.tab });
+  const tab = ["game", "review", "player"].includes(view.tab) ? "moves" : view.tab;
+  go({ ...(!area && without(AREA_KEYS)), rect, departure: "", tab });
   useTool("play");
 }
 
@@ -176,27 +213,28 @@ export function selectArea(view, area) {
  * @returns {?(() => void)} Null if there is nowhere to go.
  */
 export function stepping(view, way) {
-  const { game, words } = view;
+  const { game, words, fixedWords } = view;
   const line = [...words, ...place.memory.ahead];
   /** @type {(count: number) => ?(() => void)} Keeps so many of the player's own steps. */
   const keep = (count) => {
-    if (count === words.length || count < 0 || count > line.length) return null;
-    return () => step(withWords(view, line.slice(0, count)), { ahead: line.slice(count) });
+    if (count === words.length || count < fixedWords || count > line.length) return null;
+    return () =>
+      stride(withWords(view, count === fixedWords ? [] : line.slice(0, count)), { ahead: line.slice(count) });
   };
   /** @type {(at: ?number | undefined) => ?(() => void)} */
   const visit = (at) =>
     typeof at === "number" && (at !== game?.at || words.length > 0) ? () => toNode(view, at) : null;
 
   if (!view.isReady) return null;
-  if (way === "first") return game ? visit(0) : keep(0);
+  if (way === "first") return game ? visit(0) : keep(fixedWords);
   if (game && words.length === 0) {
     const { parent, children } = game.tree.nodes[game.at];
     return visit({ back: parent, forward: children.at(0), last: lineThrough(game.tree, game.at).at(-1) }[way]);
   }
   if (way === "back") return keep(words.length - 1);
   if (way === "last") return keep(line.length);
-  const mostPlayed = view.finding.isPlayable ? view.finding.results?.choices.at(0) : null;
-  return keep(words.length + 1) ?? (mostPlayed ? () => playListed(view, mostPlayed, step) : null);
+  const mostPlayed = view.finding.isCurrent ? view.finding.results?.choices.at(0) : null;
+  return keep(words.length + 1) ?? (mostPlayed ? () => playListed(view, mostPlayed, stride) : null);
 }
 
 /**
@@ -211,22 +249,23 @@ export function openGame(changes) {
 }
 
 /**
- * Takes the player's own record to where it left known play, once that is known, unless they have moved on.
+ * Goes to a player's page.
  * @param {View} view
+ * @param {string} about
  * @returns {void}
  */
-export function showDeparture(view) {
-  const whole = view.game?.review?.parts[0];
-  if (whole && view.state.record && !view.state.node) toNode(view, whole.departure?.from ?? 0);
+export function openPlayer({ position }, about) {
+  enter({ ...ELSEWHERE, size: sizeText(position.size), about, report: "", tab: "player" });
 }
 
 /**
- * Returns to where the game was opened from. After a link straight to a game, its position stays on the board.
+ * Returns to where the game was opened from, with the filters as they are now. After a link straight to a game, its
+ * position stays on the board.
  * @param {View} view
  * @returns {void}
  */
 export function closeGame({ game, words }) {
-  if (place.memory.hasOrigin) return goBack();
+  if (place.memory.hasOrigin) return goBack(FILTER_KEYS);
   if (!game) return enter(ELSEWHERE);
   const position = emptyPosition(game.tree.size);
   const played = pathTo(game.tree, game.at).map((at) => {

@@ -94,6 +94,14 @@ export function whileWanting(draw) {
 }
 
 /**
+ * Why an answer did not come, of those that this drawing has wanted so far.
+ * @returns {?string}
+ */
+export function firstFault() {
+  return [...wanted].find((entry) => entry.fault)?.fault ?? null;
+}
+
+/**
  * Asks again for what has failed.
  * @returns {void}
  */

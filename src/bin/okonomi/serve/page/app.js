@@ -1,23 +1,25 @@
 // The explorer. The player's actions change the place, answers come from the server, and after either the whole page
 // is drawn from the two.
 
-import { showDeparture } from "./actions.js";
 import { whileWanting } from "./answers.js";
 import { drawBoard, viewBox } from "./board.js";
 import { byId, patch } from "./elements.js";
 import { readArea } from "./go/points.js";
+import { dimmedAt } from "./go/tree.js";
 import { listenToKeys, pressWaitingKeys } from "./keys.js";
 import { listenForOpening } from "./open.js";
-import { controls, heading } from "./panels/controls.js";
+import { betterMove } from "./panels/analysis.js";
+import { controls, heading, title } from "./panels/controls.js";
 import { panel, tabs } from "./panels/side.js";
 import { gameStrip } from "./panels/game.js";
-import { followHistory, restoreScroll } from "./place.js";
+import { followHistory, holdScroll, restorePlace } from "./place.js";
 import { listenToBoard } from "./pointer.js";
 import { drawWith } from "./redraw.js";
 import { listenForSaving } from "./save.js";
 import { screen } from "./screen.js";
 import { chooseFirstBoard, followStore } from "./store.js";
-import { look, shownView } from "./view.js";
+import { taskRows } from "./tasks.js";
+import { look } from "./view.js";
 
 /** @import {Decoration} from "./board.js" */
 /** @import {View} from "./view.js" */
@@ -31,13 +33,16 @@ const panelElement = byId("panel", HTMLElement);
  * @param {View} view
  * @returns {Decoration}
  */
-function decorationOf({ state, tab, position, game, words, area, wildcards, part, choices }) {
+function decorationOf(view) {
+  const { state, tab, position, game, words, area, wildcards, part, departure, choices } = view;
   const node = game && tab === "game" && words.length === 0 ? game.tree.nodes[game.at] : null;
   const branches = game && node && node.children.length > 1 ? node.children : [];
   return {
     marks: node?.marks,
+    dimmed: game && node ? dimmedAt(game.tree, game.at) : [],
     variations: branches.flatMap((child) => game?.tree.nodes[child].played ?? []),
-    novelty: part?.departure?.played,
+    better: ["game", "review"].includes(tab) && !departure ? betterMove(view)?.point : null,
+    novelty: departure?.played,
     frame: part?.area ?? (game ? readArea(state.hit, position.size) : null),
     area: screen.corner ? readArea(`${screen.corner}:${screen.corner}`, position.size) : area,
     choices,
@@ -48,6 +53,9 @@ function decorationOf({ state, tab, position, game, words, area, wildcards, part
 /** @returns {void} */
 function draw() {
   const view = look();
+  if (screen.tool === "wildcard" && !view.area) screen.tool = "play";
+  holdScroll();
+  document.title = title(view);
   board.setAttribute("viewBox", viewBox(view.position.size));
   board.dataset.tool = screen.tool;
   board.ariaBusy = String(!view.isReady);
@@ -57,6 +65,7 @@ function draw() {
   patch(byId("strip", Element), gameStrip(view));
   patch(byId("tabs", Element), tabs(view));
   patch(panelElement, panel(view));
+  patch(byId("tasks", Element), taskRows());
   patch(byId("notice", Element), [screen.notice]);
 }
 
@@ -71,28 +80,29 @@ function drawPage() {
   try {
     const isComplete = whileWanting(draw);
     side.ariaBusy = String(!isComplete);
-    restoreScroll(isComplete);
+    restorePlace(isComplete);
   } finally {
     isDrawing = false;
   }
-  if (focused && !focused.isConnected) panelElement.focus({ preventScroll: true });
-  showDeparture(shownView());
+  if (!focused?.isConnected && document.activeElement === document.body) panelElement.focus({ preventScroll: true });
   pressWaitingKeys();
 }
 
 /**
- * By the second click of a double click, another move or game lies under the pointer.
+ * Drops a click on the answer to an earlier question, and the second click of a double click on what the first has
+ * replaced. A button that stands for a key is always meant.
  * @param {MouseEvent} event
  * @returns {void}
  */
-function ignoreSecondClick(event) {
-  const isFleeting = event.target instanceof Element && event.target.closest("a, .move, .chip, #close");
-  if (event.detail < 2 || !isFleeting) return;
+function ignoreStaleClick(event) {
+  const { target, detail } = event;
+  if (!(target instanceof Element) || target.closest("[data-key]")) return;
+  if (!target.closest(".old") && !(detail > 1 && target.closest("a, .move, .chip, #close"))) return;
   event.preventDefault();
   event.stopPropagation();
 }
 
-side.addEventListener("click", ignoreSecondClick, { capture: true });
+side.addEventListener("click", ignoreStaleClick, { capture: true });
 listenToBoard();
 listenToKeys();
 listenForOpening();

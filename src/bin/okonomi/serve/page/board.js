@@ -7,12 +7,14 @@ import { COLUMN_NAMES, range, wholeBoard, xy } from "./go/points.js";
 /** @import {Wildcards} from "./go/diagrams.js" */
 /** @import {Area, Color, Move, Size} from "./go/points.js" */
 /** @import {Position} from "./go/rules.js" */
-/** @import {Mark} from "./replies.js" */
+/** @import {Mark, Score} from "./replies.js" */
 /** @import {Choice} from "./results.js" */
 /**
  * @typedef {object} Decoration
  * @property {Mark[]} [marks] Those of a record.
+ * @property {string[]} [dimmed]
  * @property {Choice[]} [choices]
+ * @property {?string} [better] The point that an engine would have played instead of the last move.
  * @property {Move[]} [variations]
  * @property {?Move} [novelty]
  * @property {Wildcards} [wildcards]
@@ -22,7 +24,7 @@ import { COLUMN_NAMES, range, wholeBoard, xy } from "./go/points.js";
 
 /** Room for the coordinates. */
 const MARGIN = 1.15;
-const MAX_LABEL = 4;
+export const MAX_LABEL = 4;
 
 /** @type {Record<string, string>} */
 const WILDCARD_KINDS = { "*": "any", x: "B", o: "W" };
@@ -55,10 +57,10 @@ export function viewBox(size, area = wholeBoard(size)) {
  * @param {string} text
  * @param {number} [x]
  * @param {number} [y]
+ * @param {number} [scale]
  * @returns {Description}
  */
-function words(text, x = 0, y = 0) {
-  const scale = text.length > 2 ? 0.05 / text.length : 0.025;
+function words(text, x = 0, y = 0, scale = 0.05 / Math.max(text.length, 2)) {
   return element("text", { dy: ".34em", transform: `translate(${x} ${y}) scale(${scale})` }, text);
 }
 
@@ -128,6 +130,7 @@ function drawMark({ type, point, to, text = "" }, under) {
     const d = `M0 0H${Math.hypot(dx, dy)}${type === "arrow" ? "m-.3-.2l.3 .2l-.3 .2" : ""}`;
     return placed(point, "mark", element("path", { d, transform: `rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})` }));
   }
+  if (type.endsWith("territory")) return placed(point, type, element("circle", { r: 0.19 }));
   const ground = under ? `on-${under}` : "";
   if (type !== "label") return placed(point, `mark ${type} ${ground}`, element("path", { d: SHAPES[type] }));
   const clearing = !under && element("circle", { class: "clearing", r: 0.42 });
@@ -153,18 +156,37 @@ function drawWildcard(point, symbol) {
 }
 
 /**
- * One for each letter, in the colour that a click plays.
+ * Black's lead, such as `W+2.5`, or Black's chance to win if the engine gives no lead.
+ * @param {Score} score
+ * @returns {string}
+ */
+export function scoreText({ black_lead: lead, black_winrate: chance }) {
+  if (lead === null) return chance === null ? "" : `B ${Math.round(100 * chance)}%`;
+  return `${lead < 0 ? "W" : "B"}+${Math.abs(lead).toFixed(1)}`;
+}
+
+/**
+ * One tile for each letter, in the colour that a click plays, and below it any score that an engine gives the move.
  * @param {Choice[]} choices
+ * @param {Wildcards} wildcards A letter moves aside for one.
  * @returns {Description[]}
  */
-function drawChoices(choices) {
+function drawChoices(choices, wildcards) {
   const firsts = choices.filter(
     (choice) => choice.letter && choice === choices.find(({ point }) => point === choice.point),
   );
-  return firsts.map(({ point, color, letter, count }) => {
+  const tiles = firsts.map(({ point, color, letter, count }) => {
     const isRare = count * 10 < choices[0].count;
-    return placed(point, `next ${color} ${isRare ? "rare" : ""}`, tile(isRare ? 0.6 : 0.74), words(letter, 0, -0.03));
+    const transform = wildcards.has(point) && "translate(.32 -.32) scale(.6)";
+    const lettered = element("g", { transform }, tile(isRare ? 0.6 : 0.74), words(letter, 0, -0.03));
+    return placed(point, `next ${color} ${isRare ? "rare" : ""}`, lettered);
   });
+  const scores = choices.flatMap(({ point, engine }) => {
+    if (!engine || point === "pass") return [];
+    const tag = element("rect", { x: -0.49, y: 0.24, width: 0.98, height: 0.35, rx: 0.1 });
+    return placed(point, engine.isBest ? "score best" : "score", tag, words(scoreText(engine), 0, 0.41, 0.0125));
+  });
+  return [...tiles, ...scores];
 }
 
 /**
@@ -193,6 +215,7 @@ export function outline(area, kind) {
  */
 export function drawBoard({ size, stones, ko, last }, decoration) {
   const { marks = [], choices = [], variations = [], wildcards = new Map(), novelty, area, frame } = decoration;
+  const shade = (decoration.dimmed ?? []).map((point) => `M${xy(point).join(" ")}m-.5-.5h1v1h-1z`).join("");
   const marked = new Set(marks.map((mark) => mark.point));
   /** @type {(point: ?string | undefined, kind: string) => Description | false} Gives way to a record's own mark. */
   const dot = (point, kind) =>
@@ -216,14 +239,29 @@ export function drawBoard({ size, stones, ko, last }, decoration) {
       {},
       variations.map(({ point, color }) => dot(point, `variation ${color}`)),
     ),
-    element("g", {}, drawChoices(choices)),
+    element("g", {}, drawChoices(choices, wildcards)),
+    dot(decoration.better, "better"),
     !!novelty && novelty.point !== "pass" && stone(novelty.point, `novelty ${novelty.color}`),
     element(
       "g",
       {},
       marks.map((mark) => drawMark(mark, stones.get(mark.point))),
     ),
+    !!shade && element("path", { class: "dimmed", d: shade }),
     !!frame && outline(frame, "frame"),
     !!area && outline(area, "area"),
   ];
+}
+
+/**
+ * A board for a panel.
+ * @param {Position} position
+ * @param {Decoration} decoration
+ * @param {Area} [area] The part that it shows.
+ * @returns {Description}
+ */
+export function smallBoard(position, decoration, area = wholeBoard(position.size)) {
+  const attributes = { class: "board", viewBox: viewBox(position.size, area), role: "img", "aria-label": "A diagram" };
+  const style = `width: ${1.3 * (area.right - area.left + 2)}em`;
+  return element("svg", { ...attributes, style }, drawBoard(position, decoration));
 }

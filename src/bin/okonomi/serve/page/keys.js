@@ -1,4 +1,5 @@
-// The keyboard. A key that needs an answer which has yet to come waits for it, and so do the keys after it.
+// The keyboard, and the buttons that stand for its keys. A key that needs an answer which has yet to come waits for
+// it, and so do the keys after it.
 
 import { closeGame, playListed, selectArea, stepping, toNode } from "./actions.js";
 import { forkBefore } from "./go/tree.js";
@@ -17,6 +18,9 @@ const COMMANDS = new Map([
   ["ArrowDown", (view) => toSibling(view, 1)],
   ["Backspace", leaveVariation],
 ]);
+
+/** The first row of the next moves stands for this, whichever move that is by then. */
+export const FIRST_MOVE = "FirstMove";
 
 /** @type {string[]} */
 let waiting = [];
@@ -62,6 +66,7 @@ function escape(view) {
  */
 function mustWait(view, key) {
   if (!view.isReady) return !view.fault;
+  if (key === FIRST_MOVE) return !view.departure && !view.finding.isCurrent && !view.fault;
   const needsChoices = !COMMANDS.has(key) || (key === "ArrowRight" && !stepping(view, "last"));
   return needsChoices && view.awaitsChoices;
 }
@@ -74,12 +79,22 @@ export function pressWaitingKeys() {
   while (waiting.length > 0 && !mustWait(shownView(), waiting[0])) {
     const view = shownView();
     const key = waiting[0];
-    const choice = view.choices.find(({ letter }) => letter === key);
+    const listed = view.departure?.instead ?? (view.finding.isCurrent ? view.finding.results?.choices : []);
+    const choice = key === FIRST_MOVE ? listed?.at(0) : view.choices.find(({ letter }) => letter === key);
     // After a key that finds no move, the later ones would be meant for another position.
     waiting = choice || COMMANDS.has(key) ? waiting.slice(1) : [];
     if (choice) playListed(view, choice);
     else COMMANDS.get(key)?.(view);
   }
+}
+
+/**
+ * @param {string} key
+ * @returns {void}
+ */
+export function press(key) {
+  waiting.push(key);
+  pressWaitingKeys();
 }
 
 /**
@@ -99,13 +114,16 @@ function onKey(event) {
   if (scrollsPage || !(COMMANDS.has(key) || /^[a-z]$/.test(key))) return;
   event.preventDefault();
   // A held key must not pile up moves that are played long after it is let go.
-  if (!event.repeat || (waiting.length === 0 && COMMANDS.has(key))) waiting.push(key);
-  pressWaitingKeys();
+  if (!event.repeat || (waiting.length === 0 && COMMANDS.has(key))) press(key);
 }
 
 /** @returns {void} */
 export function listenToKeys() {
   addEventListener("keydown", onKey);
   // The player has turned to something else.
-  for (const type of ["pointerdown", "popstate"]) addEventListener(type, () => (waiting = []), { capture: true });
+  /** @type {(event: Event) => void} */
+  const forget = ({ target }) => {
+    if (!(target instanceof Element && target.closest("[data-key]"))) waiting = [];
+  };
+  for (const type of ["pointerdown", "popstate"]) addEventListener(type, forget, { capture: true });
 }

@@ -4,12 +4,12 @@
 import { byId } from "./elements.js";
 import { redraw } from "./redraw.js";
 
-/** A position starts from `size`, `board`, or the `node` of a `game` or of an uploaded `record`. */
-export const POSITION_KEYS = /** @type {const} */ (["size", "board", "game", "record", "node", "moves"]);
-/** The area that is searched for, its wildcards, whether it must lie just there, and who plays next in it. */
-export const AREA_KEYS = /** @type {const} */ (["rect", "wild", "here", "next"]);
-/** What was found in the open game: its node, its rectangle and its colours, or else the reviewed corner. */
-export const FOUND_KEYS = /** @type {const} */ (["match", "hit", "swapped", "corner"]);
+/** A position starts from `size`, `board`, or the `node` or `move` of a `game` or of an uploaded `record`. */
+export const POSITION_KEYS = /** @type {const} */ (["size", "board", "game", "record", "node", "move", "moves"]);
+/** The area that is searched for, its wildcards, where it must lie, who plays next in it, and its order of moves. */
+export const AREA_KEYS = /** @type {const} */ (["rect", "wild", "here", "next", "ordered", "orders"]);
+/** What was found in the open game: its node, rectangle and colours; or a review's corner, or a report's departure. */
+export const FOUND_KEYS = /** @type {const} */ (["match", "hit", "swapped", "corner", "departure"]);
 /** These go to the server as they are. */
 export const FILTER_KEYS = /** @type {const} */ ([
   "player",
@@ -28,7 +28,7 @@ export const FILTER_KEYS = /** @type {const} */ ([
   "where",
   "main_line",
 ]);
-const LIST_KEYS = /** @type {const} */ (["swap_colors", "sort", "contains", "tab"]);
+const LIST_KEYS = /** @type {const} */ (["swap_colors", "sort", "contains", "about", "report", "tab"]);
 const KEYS = [...POSITION_KEYS, ...AREA_KEYS, ...FOUND_KEYS, ...FILTER_KEYS, ...LIST_KEYS];
 
 /** @typedef {(typeof KEYS)[number]} Key */
@@ -39,13 +39,17 @@ const KEYS = [...POSITION_KEYS, ...AREA_KEYS, ...FOUND_KEYS, ...FILTER_KEYS, ...
  * @property {boolean} allMoves Whether the list of next moves is shown in full.
  * @property {string[]} ahead The steps that were taken back, the next one first.
  * @property {boolean} hasOrigin Whether Back leads to where the open game was opened from.
+ * @property {string} followed The link by which this place was left.
  * @property {number[]} scroll The scroll places of the window and of the panel.
  */
 
 /** Browsers refuse a page that rewrites its history at the pace of a held key. */
 const WRITE_EVERY_MS = 350;
 /** @type {Memory} */
-const FRESH = { pages: 1, allMoves: false, ahead: [], hasOrigin: false, scroll: [0, 0] };
+const FRESH = { pages: 1, allMoves: false, ahead: [], hasOrigin: false, followed: "", scroll: [0, 0] };
+
+/** The tabs whose controls stay the same from one position or question to the next. */
+const STEADY_TABS = ["filters", "review", "player"];
 
 const panel = byId("panel", HTMLElement);
 
@@ -53,6 +57,10 @@ const panel = byId("panel", HTMLElement);
 export const place = { state: {}, memory: FRESH };
 /** Whether the remembered scroll place has yet to be reached, as the lists are still coming. */
 let isReturning = false;
+/** Whether the present entry of the history was made by stepping. */
+let isStriding = false;
+/** @type {?State} What is to hold at the entry that the browser is returning to. */
+let carried = null;
 let writeTimer = 0;
 
 /**
@@ -106,6 +114,18 @@ export function go(changes, memory = {}) {
 }
 
 /**
+ * As `go`, for steps back and on. A run of them is one entry of the history.
+ * @param {State} changes
+ * @param {Partial<Memory>} [memory]
+ * @returns {void}
+ */
+export function stride(changes, memory = {}) {
+  if (isStriding) step(changes, memory);
+  else go(changes, memory);
+  isStriding = true;
+}
+
+/**
  * As `go`, but never with an entry of its own in the history.
  * @param {State} changes
  * @param {Partial<Memory>} [memory]
@@ -113,7 +133,8 @@ export function go(changes, memory = {}) {
  */
 export function step(changes, memory = {}) {
   const { ahead, hasOrigin } = place.memory;
-  if (place.state.tab !== "filters") panel.scrollTop = 0;
+  const { tab = "" } = place.state;
+  if (!STEADY_TABS.includes(tab) || (changes.tab ?? tab) !== tab) panel.scrollTop = 0;
   adjust(changes, { ...FRESH, ahead, hasOrigin, ...memory });
 }
 
@@ -126,6 +147,7 @@ export function step(changes, memory = {}) {
 export function enter(changes, memory = {}) {
   if (linkTo(changes) === linkTo({})) return;
   write();
+  isStriding = false;
   history.pushState({ ...FRESH, ...memory }, "", linkTo(changes));
   step(changes, { ...FRESH, ...memory });
 }
@@ -146,9 +168,11 @@ export function adjust(changes, memory = {}) {
 
 /**
  * Returns to the entry before this one. No write is left waiting, since it could come while the browser is on its way.
+ * @param {readonly Key[]} kept These keep their present values.
  * @returns {void}
  */
-export function goBack() {
+export function goBack(kept) {
+  carried = { ...without(kept), ...pick(place.state, kept) };
   write();
   history.back();
 }
@@ -177,6 +201,9 @@ function read() {
   place.state = pick(Object.fromEntries(new URLSearchParams(location.search)), KEYS);
   place.memory = { ...FRESH, ...history.state };
   isReturning = true;
+  isStriding = false;
+  if (carried) enter(carried);
+  carried = null;
   redraw();
 }
 
@@ -198,14 +225,26 @@ function carryOverReloads() {
 }
 
 /**
- * Scrolls to where the player was, until the page is complete.
+ * Keeps the page and the panel as long as their scroll places need. If either got shorter, the browser would scroll,
+ * and put something else under the pointer.
+ * @returns {void}
+ */
+export function holdScroll() {
+  document.body.style.setProperty("--held", `${scrollY > 0 ? scrollY + innerHeight : 0}px`);
+  panel.style.setProperty("--held", `${panel.scrollTop > 0 ? panel.scrollTop + panel.clientHeight : 0}px`);
+}
+
+/**
+ * Gives the player back their scroll place and their focus, until the page is complete.
  * @param {boolean} isComplete
  * @returns {void}
  */
-export function restoreScroll(isComplete) {
+export function restorePlace(isComplete) {
   if (!isReturning) return;
-  scrollTo(0, place.memory.scroll[0]);
-  panel.scrollTop = place.memory.scroll[1];
+  const { scroll, followed } = place.memory;
+  scrollTo(0, scroll[0]);
+  panel.scrollTop = scroll[1];
+  [...panel.querySelectorAll("a")].find((link) => link.search === followed)?.focus({ preventScroll: true });
   isReturning = !isComplete;
 }
 

@@ -18,8 +18,8 @@ const overlay = byId("overlay", SVGGElement);
 /** @type {?DOMPoint} Where the pointer went down. */
 let start = null;
 let hasDragged = false;
-/** @type {?string} */
-let lastClicked = null;
+/** @type {?string | undefined} Null if the last click was in the margin, and undefined if it was off the board. */
+let lastClicked;
 
 /**
  * Shows where a stone would go; without a move, nothing.
@@ -87,8 +87,8 @@ function onClick(event) {
   const view = shownView();
   const { tool, corner } = screen;
   const point = tool === "area" ? nearestPoint(locate(event)) : pointUnder(locate(event));
-  // Wildcards are chosen by clicking on. Elsewhere a double click counts once.
-  const isRepeat = event.detail > 1 && point === lastClicked && tool !== "wildcard";
+  // Wildcards are chosen by clicking on. Any other double click counts once, even if its first click brought the board there.
+  const isRepeat = event.detail > 1 && (point === lastClicked || lastClicked === undefined) && tool !== "wildcard";
   lastClicked = point;
   if (!point || hasDragged || isRepeat || !view.isReady) return;
   if (tool === "play") playAt(view, point);
@@ -123,4 +123,5 @@ export function listenToBoard() {
   board.addEventListener("pointercancel", () => (start = null));
   board.addEventListener("pointerleave", () => preview(null));
   board.addEventListener("click", onClick);
+  addEventListener("click", ({ target }) => (lastClicked = target === board ? lastClicked : undefined));
 }

@@ -4,7 +4,7 @@
 import { want } from "./answers.js";
 import { treeOf } from "./go/tree.js";
 import { FILTER_KEYS, pick } from "./place.js";
-import { get, request } from "./server.js";
+import { get } from "./server.js";
 
 /** @import {Answer} from "./answers.js" */
 /** @import {Tree} from "./go/tree.js" */
@@ -21,15 +21,16 @@ const MAX_PAGES = 32;
 /**
  * Keeps a record in place of the last one, so that it outlasts a reload.
  * @param {Blob} file
+ * @param {AbortSignal} signal
  * @param {string} [encoding]
  * @returns {Promise<string>} The value of `record` that names it.
  */
-export async function keepRecord(file, encoding) {
+export async function keepRecord(file, signal, encoding) {
   if (file.size > MAX_RECORD_BYTES) throw new Error("The record is over the limit of 1 MiB.");
   const bytes = new Uint8Array(await file.arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   // One that cannot be read must not take the place of one that can.
-  await get("record", { limit: "0", ...(encoding && { encoding }) }, { body: file });
+  await get("record", { limit: "0", ...(encoding && { encoding }) }, { signal, body: file });
   const id = Date.now().toString(36);
   sessionStorage.setItem("record", JSON.stringify({ id, base64, encoding }));
   return id;
@@ -81,6 +82,18 @@ export async function getReview(state, more, signal) {
 }
 
 /**
+ * The diagram of one of the open game's nodes, with the record's marks.
+ * @param {State} state
+ * @param {number} at
+ * @param {AbortSignal} signal
+ * @returns {Promise<RecordPage>}
+ */
+export async function getFigure(state, at, signal) {
+  const { params, body } = sourceOf(state);
+  return get("record", { ...params, limit: "0", svg: "1", at: String(at) }, { signal, body });
+}
+
+/**
  * @param {State} state
  * @returns {Answer<Review>}
  */
@@ -94,7 +107,6 @@ export function wantReview(state) {
  * @returns {Answer<Shown>}
  */
 export function wantNode(node) {
-  return want("node", node, async (signal) => {
-    return (await request(`nodes/${encodeURIComponent(node)}`, { limit: "1" }, { signal })).json();
-  });
+  const route = /** @type {"nodes"} */ (`nodes/${encodeURIComponent(node)}`);
+  return want("node", node, (signal) => get(route, { limit: "1" }, { signal }));
 }

@@ -21,10 +21,7 @@
  */
 
 /**
- * @typedef {object} Match
- * @property {number} game
- * @property {number} node
- * @property {number} move
+ * @typedef {object} Facts
  * @property {?string} black
  * @property {?string} white
  * @property {?string} black_rank
@@ -32,10 +29,30 @@
  * @property {?string} date
  * @property {?string} result
  * @property {?string} event
- * @property {boolean} [swapped]
- * @property {string} [top_left]
- * @property {string} [bottom_right]
  */
+/** @typedef {{swapped?: boolean, top_left?: string, bottom_right?: string}} Placement */
+/** @typedef {Facts & Placement & {game: number, node: number, move: number}} Match */
+/** @typedef {Match & {distance: number, differences: [string, ?Color][], next: ?Move}} Similar */
+/**
+ * @typedef {object} Stored
+ * @property {number} id
+ * @property {Size} size
+ * @property {number} moves
+ * @property {?number} handicap
+ * @property {?string} file
+ * @property {?string} source
+ * @property {?number} copy_of
+ */
+/** @typedef {Facts & Stored} GameLine */
+
+/** @typedef {{name: string, players: string[], more: boolean, teams: boolean}} PartialName */
+/** @typedef {{unknown_names?: UnknownName[], partial_names?: PartialName[]}} Names */
+
+/** @typedef {{black_winrate: ?number, black_lead: ?number}} Score */
+/** @typedef {Score & {point: string}} Candidate */
+/** @typedef {{engine: string, rules: string, komi: number, to_play: Color, visits: number}} Terms */
+/** @typedef {Score & Terms & {moves: Candidate[]}} Evaluation */
+/** @typedef {Score & {points_lost: ?number, best: ?Candidate}} Verdict */
 
 /**
  * @typedef {object} Lists
@@ -45,8 +62,7 @@
  * @property {Comment[]} comments
  * @property {boolean} more_comments
  * @property {number} [next_offset]
- * @property {UnknownName[]} [unknown_names]
- * @property {{name: string, players: string[], more: boolean, teams: boolean}[]} [partial_names]
+ * @property {string} [svg]
  */
 
 /** @typedef {Move & Wins & {games: number, years?: Year[]}} NextMove */
@@ -61,8 +77,9 @@
  * @property {Sequel} by_white
  * @property {Year[]} [years]
  */
-/** @typedef {Wins & Lists & {occurrences: number, moves: NextMove[]}} Lookup */
-/** @typedef {Wins & Lists & {hits: number, continuations: Continuation[]}} Search */
+/** @typedef {Wins & Lists & Names & {occurrences: number, moves: NextMove[], evaluations: Evaluation[]}} Lookup */
+/** @typedef {{moves: Move[], hits: number}} Order */
+/** @typedef {Wins & Lists & Names & {hits: number, continuations: Continuation[], orders?: Order[]}} Search */
 
 /** @typedef {{size: Size, black_stones: string[], white_stones: string[]}} Stones */
 /** @typedef {Stones & {id: number, played: ?Move, black: ?string, white: ?string, node_comments: Comment[]}} Shown */
@@ -75,6 +92,7 @@
  * @property {Mark[]} [marks]
  * @property {string} [text]
  * @property {Comment[]} [added]
+ * @property {Partial<Record<string, string[]>>} [properties]
  */
 /**
  * @typedef {object} RecordPage
@@ -83,6 +101,9 @@
  * @property {Partial<Record<string, string>>} information
  * @property {Color} to_play
  * @property {RecordNode[]} nodes
+ * @property {GameLine[]} other_records
+ * @property {{verdicts: Verdict[], mistakes: number[]}} [analysis]
+ * @property {string} [svg]
  * @property {number} [next_offset]
  */
 
@@ -91,6 +112,27 @@
 /** @typedef {{novelty: ?number, moves: Reviewed[]}} Novelty */
 /** @typedef {Novelty & {name: string, rect: string}} Corner */
 /** @typedef {Novelty & {games: number, corners: Corner[], copies: number[], sgf?: string}} Review */
+
+/**
+ * @typedef {object} Habit A departure of a player's.
+ * @property {string} board
+ * @property {?string} rect
+ * @property {Move} played
+ * @property {number} move
+ * @property {number[]} games
+ * @property {number} wins
+ * @property {number} losses
+ * @property {KnownMove[]} known
+ */
+/**
+ * @typedef {object} Report
+ * @property {number} games
+ * @property {number} others
+ * @property {number} total
+ * @property {Habit[]} departures
+ * @property {{name: string, moves: number, points_lost: number}[]} stages
+ * @property {{game: number, move: number, board: string, played: Move, points_lost: number}[]} mistakes
+ */
 
 /** @typedef {{name: string, aliases: string[], games: number, wins: number, losses: number}} Player */
 /** @typedef {{rows: string[], borders: string[], size: ?Size, to_play: Color}} Diagram */
@@ -104,8 +146,11 @@
  * @property {Review} review
  * @property {Diagram} diagram
  * @property {{players: Player[]}} players
- * @property {{comments: Comment[], more: boolean, next_offset?: number}} comments
- * @property {{games: {size: Size}[]}} games
+ * @property {{comments: Comment[], more: boolean, total?: number, next_offset?: number}} comments
+ * @property {Names & {games: GameLine[], total: number, more: boolean, next_offset?: number}} games
+ * @property {{games: Similar[]}} similar
+ * @property {Report} report
+ * @property {Shown} nodes
  * @property {{games: number}} info
  * @property {{sgf: string, nodes: number, complete: boolean}} tree
  */

@@ -1,13 +1,14 @@
-// Taking things along: a diagram, a game, the games that were found, or the tree of their moves.
+// Taking things along: a diagram as text or as a picture, a game, the games that were found, or the tree of their moves.
 
 import { byId, isInTextField } from "./elements.js";
 import { boardText, diagramText } from "./go/diagrams.js";
-import { areaName, wholeBoard } from "./go/points.js";
+import { areaName, nameOf, wholeBoard } from "./go/points.js";
 import { FILTER_KEYS, pick } from "./place.js";
-import { getReview } from "./records.js";
-import { anchorOf, questionAbout } from "./results.js";
+import { getFigure, getReview } from "./records.js";
+import { OPTION_WORDS, anchorOf, orderIn } from "./results.js";
 import { tell } from "./screen.js";
-import { causeOf, get, request } from "./server.js";
+import { get, request } from "./server.js";
+import { runTask } from "./tasks.js";
 import { shownView } from "./view.js";
 
 /** @import {OpenGame, View} from "./view.js" */
@@ -18,9 +19,6 @@ const KEEP_FILE_MS = 60_000;
 const dialog = byId("saving", HTMLDialogElement);
 const status = byId("saving-status", HTMLElement);
 const diagram = byId("diagram", HTMLTextAreaElement);
-
-/** Closing the dialog stops the work that it asked for. */
-let saving = new AbortController();
 
 /**
  * @param {string} message
@@ -36,20 +34,31 @@ function report(message) {
  * @param {(signal: AbortSignal) => Promise<{content: BlobPart, remark?: string}>} make
  * @returns {Promise<void>}
  */
-async function download(name, make) {
-  saving.abort();
-  saving = new AbortController();
-  const { signal } = saving;
-  report(`Preparing ${name} …`);
-  try {
+function download(name, make) {
+  dialog.close();
+  return runTask(`Preparing ${name}`, async (signal) => {
     const { content, remark = "" } = await make(signal);
-    const href = URL.createObjectURL(new Blob([content], { type: "application/x-go-sgf" }));
+    const type = name.endsWith(".svg") ? "image/svg+xml" : "application/x-go-sgf";
+    const href = URL.createObjectURL(new Blob([content], { type }));
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
-    report(`Downloaded ${name}. ${remark}`);
-  } catch (error) {
-    if (!signal.aborted) report(`${name} was not made: ${causeOf(error)}`);
-  }
+    return `Downloaded ${name}. ${remark}`;
+  });
+}
+
+/**
+ * A game's own tab gives its node with the record's marks, and any other the question with letters for its answer.
+ * @param {View} view
+ * @returns {Promise<void>}
+ */
+function downloadFigure({ state, game, tab, words, question }) {
+  const isOfRecord = game && tab === "game" && words.length === 0;
+  return download("diagram.svg", async (signal) => {
+    const reply = isOfRecord
+      ? await getFigure({ ...state, game: game.id }, game.at, signal)
+      : await get(question.route, { ...question.params, limit: "0", svg: "1" }, { signal });
+    return { content: reply.svg ?? "" };
+  });
 }
 
 /**
@@ -58,7 +67,7 @@ async function download(name, make) {
  */
 export function downloadGame({ id }) {
   return download(`game-${id}.sgf`, async (signal) => {
-    return { content: await (await request(`games/${id}/sgf`, {}, { signal })).blob() };
+    return { content: await request(`games/${id}/sgf`, {}, { signal }) };
   });
 }
 
@@ -76,10 +85,9 @@ export function downloadReview({ state, game }) {
  * @param {View} view
  * @returns {Promise<void>}
  */
-export function downloadGames({ position, area, wildcards }) {
-  const { params } = questionAbout(position, area, wildcards);
+export function downloadGames({ question }) {
   return download("games.sgf", async (signal) => {
-    const content = await (await request("export", params, { signal })).blob();
+    const content = await request("export", question.params, { signal });
     if (content.size === 0) throw new Error("no game was found.");
     return { content };
   });
@@ -95,22 +103,29 @@ function downloadTree({ state, position, area, wildcards }) {
     to_play: state.next ?? position.toPlay,
     depth: byId("depth", HTMLInputElement).value,
     min_games: byId("min-games", HTMLInputElement).value,
-    ...(area && { rect: areaName(area, position.size), ...anchorOf(area) }),
+    ...(area && { rect: areaName(area, position.size), ...anchorOf(state, area) }),
     ...pick(state, [...FILTER_KEYS, "swap_colors"]),
   };
   return download("tree.sgf", async (signal) => {
     if (wildcards.size > 0) throw new Error("a tree starts from stones alone, so take the wildcards off.");
+    if (area && state.ordered) throw new Error("a tree starts from stones alone, so turn “In this order” off.");
     const { sgf, nodes, complete } = await get("tree", params, { signal });
     return { content: sgf, remark: `Nodes: ${nodes}.${complete ? "" : " The least played moves are left out."}` };
   });
 }
 
 /**
+ * Its title has what else is asked of the stones, so that it can be pasted back as the same question.
  * @param {View} view
  * @returns {string}
  */
-function diagramOf({ position, area, wildcards }) {
-  return diagramText(position, area ?? wholeBoard(position.size), wildcards, position.toPlay);
+function diagramOf({ state, position, area, wildcards }) {
+  const { size, toPlay } = position;
+  const options = OPTION_WORDS.filter(([key, value]) => state[key] === value).map(([, , words]) => words);
+  const order = area && state.ordered ? orderIn(position, area) : [];
+  const title = [area ? `Area ${areaName(area, size)}` : "Whole board", ...options].join(", ");
+  const moves = order.map(({ color, point }) => ` ${color}:${nameOf(point, size)}`).join("");
+  return diagramText(position, area ?? wholeBoard(size), wildcards, toPlay, title + moves);
 }
 
 /**
@@ -144,8 +159,8 @@ export function listenForSaving() {
     status.textContent = "";
     dialog.showModal();
   });
-  dialog.addEventListener("close", () => saving.abort());
   byId("copy", HTMLElement).addEventListener("click", () => void copyDiagram());
+  byId("save-svg", HTMLElement).addEventListener("click", () => void downloadFigure(shownView()));
   byId("save-games", HTMLElement).addEventListener("click", () => void downloadGames(shownView()));
   byId("save-tree", HTMLElement).addEventListener("submit", (event) => {
     event.preventDefault();

@@ -9,6 +9,8 @@ import { byId } from "./elements.js";
 /** How often a request is sent to a server that is busy. */
 const BUSY_TRIES = 5;
 const BUSY_PAUSE_MS = 1000;
+/** The server ends every connection sooner, so this only ends the wait for one that is lost. */
+const PATIENCE_MS = 180_000;
 
 /** @type {?Promise<void>} Shared by the requests that wait for a token. */
 let asking = null;
@@ -24,7 +26,7 @@ function askForToken() {
   return new Promise((resolve) => {
     dialog.onsubmit = (event) => {
       event.preventDefault();
-      sessionStorage.setItem("token", field.value);
+      sessionStorage.setItem("token", field.value.trim());
       field.value = "";
       asking = null;
       dialog.onclose = null;
@@ -42,12 +44,17 @@ export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
+/** @returns {never} */
+function brokeOff() {
+  throw new Error("The server's answer broke off.");
+}
+
 /**
- * Fails with the server's own cause.
+ * Gives the whole reply, or fails with the server's own cause.
  * @param {string} route
  * @param {Params} params
  * @param {Options} [options]
- * @returns {Promise<Response>}
+ * @returns {Promise<Blob>}
  */
 export async function request(route, params, { signal, body } = {}) {
   const address = `v1/${route}?${new URLSearchParams(params)}`;
@@ -56,10 +63,11 @@ export async function request(route, params, { signal, body } = {}) {
   for (;;) {
     const token = sessionStorage.getItem("token");
     const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
-    const response = await fetch(address, { method, headers, body, signal }).catch(() => {
+    const ending = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])]);
+    const response = await fetch(address, { method, headers, body, signal: ending }).catch(() => {
       throw new Error("The server does not answer.");
     });
-    if (response.ok) return response;
+    if (response.ok) return response.blob().catch(brokeOff);
     if (response.status === 401) {
       if (token === sessionStorage.getItem("token")) await (asking ??= askForToken());
     } else if (response.status === 429 && tries < BUSY_TRIES) {
@@ -81,7 +89,7 @@ export async function request(route, params, { signal, body } = {}) {
  * @returns {Promise<Replies[Route]>}
  */
 export async function get(route, params, options) {
-  return (await request(route, params, options)).json();
+  return new Response(await request(route, params, options)).json().catch(brokeOff);
 }
 
 /**

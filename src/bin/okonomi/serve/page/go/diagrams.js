@@ -1,6 +1,6 @@
 // Boards and patterns as text, and wildcards, which are the points of a pattern that may hold several things.
 
-import { MAX_SIDE, contains, edgesOf, pointAt, range, sizeText, wholeBoard } from "./points.js";
+import { MAX_SIDE, contains, edgesOf, pointAt, range, readArea, sizeText, wholeBoard } from "./points.js";
 
 /** @import {Diagram} from "../replies.js" */
 /** @import {Area, Color, Size} from "./points.js" */
@@ -53,14 +53,26 @@ function symbolsIn({ stones }, area, wildcards) {
 }
 
 /**
- * The whole board in its shortest form.
+ * The whole board in its shortest form, with its ko.
  * @param {Position} position
  * @returns {string}
  */
 export function boardText(position) {
-  return symbolsIn(position, wholeBoard(position.size), new Map())
+  return symbolsIn(position, wholeBoard(position.size), new Map(position.ko ? [[position.ko, "K"]] : []))
     .map((row) => row.join(""))
     .join("\n");
+}
+
+/**
+ * The stones of a board as a report has it, with a space between points.
+ * @param {string} text
+ * @returns {Pick<Position, "size" | "stones">}
+ */
+export function readBoard(text) {
+  const rows = text.replaceAll(" ", "").replace("K", ".").trim().split("\n");
+  /** @type {Size} */
+  const size = [rows[0].length, rows.length];
+  return placeDiagram({ rows, size, borders: [], to_play: "B" }, size);
 }
 
 /**
@@ -69,9 +81,10 @@ export function boardText(position) {
  * @param {Area} area
  * @param {Wildcards} wildcards
  * @param {Color | ""} [toPlay]
+ * @param {string} [title]
  * @returns {string}
  */
-export function diagramText(position, area, wildcards, toPlay = "") {
+export function diagramText(position, area, wildcards, toPlay = "", title = "") {
   const edges = edgesOf(area, position.size);
   const dashes = "-".repeat(2 * (area.right - area.left) + 1);
   const border = `${edges.left ? "+-" : ""}${dashes}${edges.right ? "-+" : ""}`;
@@ -80,7 +93,9 @@ export function diagramText(position, area, wildcards, toPlay = "") {
   });
   if (edges.top) lines.unshift(border);
   if (edges.bottom) lines.push(border);
-  return [`$$${toPlay}c${sizeText(position.size)}`, ...lines.map((line) => `$$ ${line}`), ""].join("\n");
+  return [`$$${toPlay}c${sizeText(position.size)} ${title}`.trim(), ...lines.map((line) => `$$ ${line}`), ""].join(
+    "\n",
+  );
 }
 
 /**
@@ -101,37 +116,39 @@ function boardFor({ rows, borders, size }, current) {
 }
 
 /**
- * Lays a diagram against the edges that it has borders for, and otherwise in the middle.
+ * Lays a diagram against the edges that it has borders for, and otherwise where it is said to lie, or in the middle.
  * @param {Diagram} diagram
  * @param {Size} current The board to use, unless the diagram needs another.
- * @returns {{size: Size, area: Area, setup: [string, Color][], wildcards: Wildcards}}
+ * @param {string} [rect]
+ * @returns {{size: Size, area: Area, stones: Map<string, Color>, wildcards: Wildcards}}
  */
-export function placeDiagram(diagram, current) {
+export function placeDiagram(diagram, current, rect) {
   const { rows, borders } = diagram;
   const size = boardFor(diagram, current);
-  /** @type {(room: number, near: string, far: string) => number} */
+  const said = readArea(rect, size);
+  /** @type {(room: number, near: "left" | "top", far: string) => number} */
   const start = (room, near, far) => {
     if (room < 0) throw new Error("The diagram is larger than the board that it names.");
     if (borders.includes(near)) return 0;
-    return borders.includes(far) ? room : Math.floor(room / 2);
+    return borders.includes(far) ? room : Math.min(said?.[near] ?? Math.floor(room / 2), room);
   };
   const left = start(size[0] - rows[0].length, "left", "right");
   const top = start(size[1] - rows.length, "top", "bottom");
-  /** @type {[string, Color][]} */
-  const setup = [];
+  /** @type {Map<string, Color>} */
+  const stones = new Map();
   /** @type {Wildcards} */
   const wildcards = new Map();
   for (const [y, row] of rows.entries()) {
     for (const [x, symbol] of [...row].entries()) {
       const point = pointAt(left + x, top + y);
       if (WILDCARDS.includes(symbol)) wildcards.set(point, symbol);
-      else if (symbol !== ".") setup.push([point, symbol === STONES.B ? "B" : "W"]);
+      else if (symbol !== ".") stones.set(point, symbol === STONES.B ? "B" : "W");
     }
   }
   return {
     size,
     area: { left, top, right: left + rows[0].length - 1, bottom: top + rows.length - 1 },
-    setup,
+    stones,
     wildcards,
   };
 }

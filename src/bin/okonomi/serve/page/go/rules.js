@@ -1,10 +1,18 @@
 // Stones, captures and ko. The page replays moves itself, so the board never waits for the server.
 
-import { contains, pointAt, wholeBoard, xy } from "./points.js";
+import { contains, pointAt, range, wholeBoard, xy } from "./points.js";
 
 /** @import {Stones} from "../replies.js" */
 /** @import {Color, Move, Size} from "./points.js" */
-/** @typedef {{size: Size, stones: Map<string, Color>, ko: ?string, toPlay: Color, last: ?Move}} Position */
+/**
+ * @typedef {object} Position
+ * @property {Size} size
+ * @property {Map<string, Color>} stones
+ * @property {?string} ko
+ * @property {Color} toPlay
+ * @property {?Move} last Null if stones have been set since.
+ * @property {Move[]} line All the moves that led to it.
+ */
 /** @typedef {{setup?: [string, ?Color][], played: ?Move, toPlay?: Color}} Step Points are set before the move. */
 
 /**
@@ -20,7 +28,7 @@ export function opponent(color) {
  * @returns {Position}
  */
 export function emptyPosition(size) {
-  return { size, stones: new Map(), ko: null, toPlay: "B", last: null };
+  return { size, stones: new Map(), ko: null, toPlay: "B", last: null, line: [] };
 }
 
 /**
@@ -88,6 +96,7 @@ export function apply(position, { setup = [], played, toPlay }) {
     else position.stones.delete(point);
   }
   if (!played) return;
+  position.line.push(played);
   position.toPlay = opponent(played.color);
   if (played.point === "pass") return;
   position.stones.set(played.point, played.color);
@@ -104,7 +113,7 @@ export function apply(position, { setup = [], played, toPlay }) {
  * @returns {Position}
  */
 export function after(position, step) {
-  const next = { ...position, stones: new Map(position.stones) };
+  const next = { ...position, stones: new Map(position.stones), line: [...position.line] };
   apply(next, step);
   return next;
 }
@@ -120,4 +129,25 @@ export function violation(position, played) {
   if (position.stones.has(played.point)) return "the point is occupied";
   if (played.point === position.ko && played.color !== position.last?.color) return "it retakes a ko at once";
   return after(position, { played }).stones.has(played.point) ? null : "it is suicide";
+}
+
+/**
+ * Of the points that the board's own symmetry makes equal to one, that under which the store lists their moves.
+ * @param {Position} position
+ * @param {string} point
+ * @returns {string}
+ */
+export function listedPoint({ size: [columns, rows], stones, ko }, point) {
+  if (point === "pass") return point;
+  /** @type {(from: string, symmetry: number) => string} */
+  const turned = (from, symmetry) => {
+    const [x, y] = symmetry & 4 ? xy(from).reverse() : xy(from);
+    return pointAt(symmetry & 1 ? columns - 1 - x : x, symmetry & 2 ? rows - 1 - y : y);
+  };
+  const own = range(0, columns === rows ? 7 : 3).filter((symmetry) => {
+    const keepsKo = !ko || turned(ko, symmetry) === ko;
+    return keepsKo && [...stones].every(([at, color]) => stones.get(turned(at, symmetry)) === color);
+  });
+  const equals = own.map((symmetry) => xy(turned(point, symmetry)));
+  return pointAt(...equals.sort(([x1, y1], [x2, y2]) => x2 - x1 || y1 - y2)[0]);
 }

@@ -3,7 +3,7 @@
 // those joined by `_`.
 
 import { pointAt, readPoint } from "./points.js";
-import { after, groupAt, opponent } from "./rules.js";
+import { after, apply, emptyPosition, groupAt, opponent } from "./rules.js";
 
 /** @import {Color, Move} from "./points.js" */
 /** @import {Position, Step} from "./rules.js" */
@@ -67,6 +67,32 @@ export function wordOf({ setup = [], played, toPlay }, turn) {
   if (played) parts.push(played.color === turn ? played.point : `${played.color}:${played.point}`);
   if (toPlay) parts.push(`PL:${toPlay}`);
   return parts.join("_");
+}
+
+/**
+ * The steps from an empty board to a position, by way of some moves. All else that it has is set up.
+ * @param {Pick<Position, "size" | "stones" | "toPlay">} position
+ * @param {Move[]} moves
+ * @returns {string[]}
+ */
+export function wordsReaching({ size, stones, toPlay }, moves) {
+  const reached = emptyPosition(size);
+  /** @type {(step: Step) => string} */
+  const take = (step) => {
+    const word = wordOf(step, reached.toPlay);
+    apply(reached, step);
+    return word;
+  };
+  const setup = [...stones].filter(([point]) => !moves.some((move) => move.point === point));
+  const words = [take({ setup, played: null }), ...moves.map((played) => take({ played }))];
+  // Where the moves were played, the stones around them may have been others, and so may the captures.
+  const points = [...new Set([...stones.keys(), ...reached.stones.keys()])];
+  /** @type {[string, ?Color][]} */
+  const wrong = points.flatMap((at) =>
+    stones.get(at) === reached.stones.get(at) ? [] : [[at, stones.get(at) ?? null]],
+  );
+  words.push(take({ setup: wrong, played: null, ...(moves.length === 0 && toPlay === "W" && { toPlay }) }));
+  return words.filter(Boolean);
 }
 
 /**

@@ -2,7 +2,7 @@
 // points, so each that marks any has a diagram of its own.
 
 import { ELSEWHERE, openGame } from "../actions.js";
-import { drawBoard, viewBox } from "../board.js";
+import { smallBoard } from "../board.js";
 import { element } from "../elements.js";
 import { wholeBoard, xy } from "../go/points.js";
 import { positionOf } from "../go/rules.js";
@@ -10,7 +10,7 @@ import { FILTER_KEYS, enter, go, pick } from "../place.js";
 import { wantNode } from "../records.js";
 import { wantPages } from "../results.js";
 import { chipsRow } from "./filters.js";
-import { link, quiet, showMore } from "./widgets.js";
+import { count, link, quiet, showMore } from "./widgets.js";
 
 /** @import {Child, Description} from "../elements.js" */
 /** @import {Position} from "../go/rules.js" */
@@ -36,17 +36,7 @@ function diagram(position, marks) {
     right: Math.min(points.reduce((most, [x]) => Math.max(most, x), 0) + SURROUNDINGS, whole.right),
     bottom: Math.min(points.reduce((most, [, y]) => Math.max(most, y), 0) + SURROUNDINGS, whole.bottom),
   };
-  const attributes = {
-    class: "board",
-    viewBox: viewBox(position.size, area),
-    role: "img",
-    "aria-label": "The marked points",
-  };
-  return element(
-    "svg",
-    { ...attributes, style: `width: ${1.3 * (area.right - area.left + 2)}em` },
-    drawBoard(position, { marks }),
-  );
+  return smallBoard(position, { marks }, area);
 }
 
 /**
@@ -55,8 +45,8 @@ function diagram(position, marks) {
  * @returns {Child}
  */
 function ownDiagram(node) {
-  const { value, fault } = wantNode(String(node));
-  if (!value) return fault && quiet(`The diagram did not come: ${fault}`);
+  const { value } = wantNode(String(node));
+  if (!value) return null;
   return diagram(
     { ...positionOf(value), last: value.played },
     value.node_comments.flatMap((comment) => comment.marks),
@@ -105,14 +95,15 @@ function commentCard(comment, position, sought = "") {
 
 /**
  * @param {View} view
- * @returns {{list: Child[], fault: ?string}}
+ * @returns {Child[]}
  */
-export function wordSearch({ state }) {
-  const { pages, fault } = wantPages("comments", pick(state, ["contains", ...FILTER_KEYS]));
+function wordSearch({ state }) {
+  const { pages, fault } = wantPages("comments", pick(state, ["contains", ...FILTER_KEYS]), { total: "1" });
+  const total = pages.at(0)?.reply.total;
   const comments = pages.flatMap(({ reply }) => reply.comments);
   const status = pages.length > 0 ? "No comment has these words." : !fault && "Searching …";
-  const list = [
-    element("h2", {}, "In all games"),
+  return [
+    element("h2", {}, total ? `${count(total, "comment")} in all games` : "In all games"),
     element(
       "div",
       { class: "sheet" },
@@ -121,14 +112,13 @@ export function wordSearch({ state }) {
     comments.length === 0 && quiet(status),
     pages.at(-1)?.reply.more && showMore(),
   ];
-  return { list, fault };
 }
 
 /**
  * @param {Results} results
  * @returns {Child[]}
  */
-function commentsFound({ comments, hasMoreComments, position, area }) {
+function commentsFound({ comments, hasMoreComments, position, question: { area } }) {
   return [
     element("h2", {}, area ? "At this pattern, or just after it" : "On this position"),
     element(
@@ -143,11 +133,10 @@ function commentsFound({ comments, hasMoreComments, position, area }) {
 
 /**
  * @param {View} view
- * @param {Child[] | undefined} foundByWords
  * @param {(describe: (results: Results) => Child[]) => Child} listing
  * @returns {Child[]}
  */
-export function commentsPanel(view, foundByWords, listing) {
+export function commentsPanel(view, listing) {
   /** @type {(event: {target: HTMLInputElement}) => void} */
   const onchange = ({ target }) => go({ contains: target.value.trim() });
   const label = "Find comments by their words";
@@ -160,6 +149,6 @@ export function commentsPanel(view, foundByWords, listing) {
       "aria-label": label,
     }),
     chipsRow(view),
-    foundByWords ? element("div", { key: "words", class: "sheet" }, foundByWords) : listing(commentsFound),
+    view.state.contains ? element("div", { key: "words", class: "sheet" }, wordSearch(view)) : listing(commentsFound),
   ];
 }

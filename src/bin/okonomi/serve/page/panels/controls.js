@@ -1,13 +1,15 @@
-// The page's heading, and the buttons below the board.
+// The page's title and heading, and the buttons below the board.
 
 import { ELSEWHERE, playAt, playTyped, stepping, take, toNode } from "../actions.js";
 import { element } from "../elements.js";
-import { MAX_SIDE, range, sizeText } from "../go/points.js";
+import { MAX_SIDE, areaName, nameOf, range, sizeText } from "../go/points.js";
 import { opponent } from "../go/rules.js";
 import { forkBefore, lineThrough } from "../go/tree.js";
+import { press } from "../keys.js";
 import { enter } from "../place.js";
 import { screen, useTool } from "../screen.js";
 import { store } from "../store.js";
+import { hasRemarks } from "./remarks.js";
 import { COLOR_NAMES, button, count, dot, select, toggle } from "./widgets.js";
 
 /** @import {Child, Description} from "../elements.js" */
@@ -15,13 +17,46 @@ import { COLOR_NAMES, button, count, dot, select, toggle } from "./widgets.js";
 /** @import {OpenGame, View} from "../view.js" */
 
 const STEPS = /** @type {const} */ ([
-  ["first", "«", "To the start (Home)"],
-  ["back", "‹", "One move back (←)"],
-  ["forward", "›", "One move on (→)"],
-  ["last", "»", "To the end of this line (End)"],
+  ["first", "Home", "«", "To the start (Home)"],
+  ["back", "ArrowLeft", "‹", "One move back (←)"],
+  ["forward", "ArrowRight", "›", "One move on (→)"],
+  ["last", "End", "»", "To the end of this line (End)"],
 ]);
 /** @type {Tool[]} */
 const SETUP_TOOLS = ["B", "W", "erase"];
+
+/** How many of the last moves a title names. */
+const MOVES_IN_TITLE = 4;
+
+/**
+ * What tells this place from others among the browser's tabs and in its history.
+ * @param {View} view
+ * @returns {string}
+ */
+export function title({ state, tab, game, position, area }) {
+  const { size, line, stones } = position;
+  const { PB = "Unknown", PW = "Unknown" } = game?.tree.information ?? {};
+  const moves = line.slice(-MOVES_IN_TITLE).map(({ point }) => nameOf(point, size));
+  const board = moves.join(" ") || (stones.size > 0 ? count(stones.size, "stone") : `${size.join("×")} board`);
+  const parts = [
+    tab === "player" && (state.about ?? state.player),
+    tab === "comments" && state.contains && `“${state.contains}”`,
+    game ? `${PB} – ${PW}, move ${line.length}` : `${line.length > moves.length ? "… " : ""}${board}`,
+    area && areaName(area, size),
+    tabName(tab, state),
+    "okonomi",
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/**
+ * @param {View["tab"]} tab
+ * @param {View["state"]} state
+ * @returns {string}
+ */
+export function tabName(tab, { about, player }) {
+  return tab === "player" && !about && !player ? "All games" : tab[0].toUpperCase() + tab.slice(1);
+}
 
 /**
  * @param {View} view
@@ -50,9 +85,11 @@ export function controls(view) {
     element(
       "nav",
       { "aria-label": "Board" },
-      STEPS.map(([way, sign, title]) =>
-        button(stepping(view, way), { id: way, class: "step", title, "aria-label": title }, sign),
-      ),
+      STEPS.map(([way, key, sign, title]) => {
+        const mayStep = stepping(view, way) || (way === "forward" && view.awaitsChoices);
+        const attributes = { id: way, class: "step", "data-key": key, title, "aria-label": title };
+        return button(mayStep ? () => press(key) : null, attributes, sign);
+      }),
       button(() => playAt(view, "pass"), {}, "Pass"),
       toggle(isSelecting, () => useTool(isSelecting ? "play" : "area"), "Area"),
       toggle(isSettingUp, () => useTool(isSettingUp ? "play" : "B"), "Set up"),
@@ -113,10 +150,7 @@ function help(view) {
   }
   if (screen.tool === "wildcard") {
     const done = button(() => useTool("play"), {}, "Done");
-    return [
-      hint("Tap a point of the area for anything, again for black or empty, and again for white or empty."),
-      done,
-    ];
+    return [hint("Tap a point for anything, again for black or empty, again for white or empty."), done];
   }
   if (view.game) return gameControls(view, view.game);
   return [
@@ -129,7 +163,7 @@ function help(view) {
 }
 
 /**
- * A slider along the present line, and buttons for the nodes on it that have words or marks.
+ * A slider along the present line, and buttons for the nodes on it that have remarks.
  * @param {View} view
  * @param {OpenGame} game
  * @returns {Child[]}
@@ -137,7 +171,7 @@ function help(view) {
 function gameControls(view, game) {
   const { tree, at } = game;
   const line = lineThrough(tree, at);
-  const remarked = line.filter((node) => tree.nodes[node].text ?? tree.nodes[node].added ?? tree.nodes[node].marks);
+  const remarked = line.filter((node) => hasRemarks(tree.nodes[node]));
   const earlier = remarked.findLast((node) => node < at);
   const later = remarked.find((node) => node > at);
   const bubble = element(
@@ -148,7 +182,7 @@ function gameControls(view, game) {
   /** @type {(node: number | undefined, title: string, ...children: Child[]) => Child} */
   const toComment = (node, title, ...children) => {
     const visit = node === undefined ? null : () => toNode(view, node, { tab: "game" });
-    return remarked.length > 0 && button(visit, { title, "aria-label": title }, ...children);
+    return tree.nodes.some(hasRemarks) && button(visit, { title, "aria-label": title }, ...children);
   };
   /** @type {(event: {target: HTMLInputElement}) => void} */
   const oninput = ({ target }) => toNode(view, line[target.valueAsNumber]);

@@ -1,12 +1,14 @@
 // The filters: their form, the names that it completes, and the chips that show them in the other tabs.
 
-import { retry, wantReply } from "../answers.js";
+import { wantReply } from "../answers.js";
 import { element } from "../elements.js";
 import { FILTER_KEYS, go, without } from "../place.js";
 import { screen, show } from "../screen.js";
 import { button, count, digits, quiet, select } from "./widgets.js";
 
 /** @import {Child, Description} from "../elements.js" */
+/** @import {State} from "../place.js" */
+/** @import {Names} from "../replies.js" */
 /** @import {View} from "../view.js" */
 /** @typedef {(typeof FILTER_KEYS)[number]} FilterKey */
 /** @typedef {{label: string, kind?: "name" | "flag" | "winner", example?: string}} Field */
@@ -49,6 +51,16 @@ export function faultyField({ fault }) {
 
 /**
  * @param {View} view
+ * @param {string} fault
+ * @returns {string} The fault, with the label of its field in the place of the parameter.
+ */
+export function labelled(view, fault) {
+  const key = faultyField(view);
+  return key ? fault.replace(key, FIELDS[key].label) : fault;
+}
+
+/**
+ * @param {View} view
  * @returns {Description[]}
  */
 export function filterChips(view) {
@@ -71,11 +83,12 @@ export function chipsRow(view) {
 
 /**
  * Offers the players whose names are like one that nobody has.
- * @param {View} view
+ * @param {State} state
+ * @param {Names} names
  * @returns {?Description}
  */
-export function nearNames({ state, finding }) {
-  const unknown = finding.isCurrent ? finding.results?.totals.unknown_names?.at(0) : null;
+export function nearNames(state, names) {
+  const unknown = names.unknown_names?.at(0);
   if (!unknown) return null;
   const text = `No player matches “${unknown.name}”.${unknown.near.length > 0 ? " Did you mean:" : ""}`;
   return element("p", { class: "row", id: "near" }, text, nameButtons(state, unknown.name, unknown.near));
@@ -83,25 +96,27 @@ export function nearNames({ state, finding }) {
 
 /**
  * Says whom a name stands for, if that is several players or a team.
- * @param {View} view
+ * @param {State} state
+ * @param {Names} names
  * @returns {?Description}
  */
-export function meantNames({ state, finding }) {
-  const partial = finding.results?.totals.partial_names?.find(({ players, teams }) => players.length > 1 || teams);
-  if (!finding.isCurrent || !partial) return null;
+export function meantNames(state, names) {
+  const partial = names.partial_names?.find(({ players, teams }) => players.length > 1 || teams);
+  if (!partial) return null;
   const buttons = nameButtons(state, partial.name, partial.players);
   return element("p", { class: "row", id: "meant" }, `“${partial.name}” stands for:`, buttons, partial.more && "…");
 }
 
 /**
  * Each puts its name in the place of one that was typed.
- * @param {View["state"]} state
+ * @param {State} state
  * @param {string} typed
  * @param {string[]} names
  * @returns {Description[]}
  */
 function nameButtons(state, typed, names) {
-  const keys = FILTER_KEYS.filter((key) => FIELDS[key].kind === "name" && state[key] === typed);
+  const named = /** @type {const} */ (["about", ...FILTER_KEYS.filter((key) => FIELDS[key].kind === "name")]);
+  const keys = named.filter((key) => state[key] === typed);
   return names.map((name) => button(() => go(Object.fromEntries(keys.map((key) => [key, name]))), {}, name));
 }
 
@@ -126,7 +141,7 @@ function suggestions(key, text, onblur) {
           const field = document.getElementById(`filter-${key}`);
           if (field instanceof HTMLInputElement) field.value = player.name;
           field?.focus();
-          go({ [key]: player.name, exact: "1" });
+          go({ [key]: player.name });
           show({ typing: null });
         };
         const record = `won ${digits(player.wins)}, lost ${digits(player.losses)}`;
@@ -237,28 +252,20 @@ function field(view, key) {
  * @returns {Description}
  */
 export function filtersPanel(view) {
-  /** @type {(key: FilterKey) => Child} */
-  const faultAt = (key) =>
-    key === faultyField(view) &&
-    element(
-      "div",
-      { class: "fault", role: "alert" },
-      element("p", {}, view.fault?.replace(key, FIELDS[key].label)),
-      button(retry, {}, "Retry"),
-    );
+  const { results, isCurrent } = view.finding;
   return element(
     "div",
     { class: "sheet" },
     element(
       "div",
       { class: "form" },
-      FILTER_KEYS.flatMap((key) => [field(view, key), faultAt(key)]),
+      FILTER_KEYS.map((key) => field(view, key)),
     ),
     element(
       "div",
       { class: "row" },
       button(() => go(without(FILTER_KEYS)), {}, "Clear the filters"),
     ),
-    nearNames(view),
+    isCurrent && results && nearNames(view.state, results.totals),
   );
 }

@@ -1,16 +1,18 @@
-// The open game: who played it, what is said at this move, and its variations.
+// The open game: who played it, what is said at this move, its variations and its other records.
 
-import { closeGame, toNode } from "../actions.js";
+import { ELSEWHERE, closeGame, openPlayer, toNode } from "../actions.js";
 import { element } from "../elements.js";
 import { forkBefore } from "../go/tree.js";
-import { place } from "../place.js";
+import { place, step } from "../place.js";
 import { downloadGame } from "../save.js";
-import { player } from "./games.js";
+import { analysisSection } from "./analysis.js";
+import { gameRow, player } from "./games.js";
 import { movesPanel } from "./moves.js";
+import { headlines, remarksOn } from "./remarks.js";
 import { button, count, moveName, quiet } from "./widgets.js";
 
-/** @import {Child, Description} from "../elements.js" */
-/** @import {TreeNode} from "../go/tree.js" */
+/** @import {Child} from "../elements.js" */
+/** @import {Color} from "../go/points.js" */
 /** @import {OpenGame, View} from "../view.js" */
 
 /** The properties about a whole game, but for the players, in the order in which they are listed. */
@@ -46,22 +48,38 @@ export function gameStrip(view) {
   if (!view.tabs.includes("game")) return [];
   const title = place.memory.hasOrigin ? "Back to where you came from (Escape)" : "Keep the position (Escape)";
   const { PB, BR, PW, WR } = view.game?.tree.information ?? {};
+  /** @type {(color: Color, name?: string, rank?: string) => Child} */
+  const side = (color, name, rank) =>
+    button(
+      name ? () => openPlayer(view, name) : null,
+      { title: name && "This player's page" },
+      player(color, name, rank),
+    );
   return [
     button(() => closeGame(view), { id: "close", title, "aria-label": "Close the game" }, "‹ Close"),
-    view.game && element("p", {}, player("B", PB, BR), player("W", PW, WR)),
+    view.game && element("p", {}, side("B", PB, BR), side("W", PW, WR)),
     view.state.swapped && element("span", { class: "tag" }, "colours exchanged"),
   ];
 }
 
 /**
- * @param {TreeNode} node
- * @returns {Description[]}
+ * Each opens at the same move, in the place of this one.
+ * @param {OpenGame} game
+ * @returns {Child}
  */
-function commentsOn({ text, added = [] }) {
-  /** @type {(words: ?string, ...more: Child[]) => Description} */
-  const card = (words, ...more) =>
-    element("article", { class: "comment" }, element("p", { class: "text" }, words), ...more);
-  return [...(text ? [card(text)] : []), ...added.map((comment) => card(comment.text, quiet(comment.source)))];
+function otherRecords({ tree, at }) {
+  const rows = tree.other_records.map((line) => {
+    const move = String(Math.min(tree.nodes[at].moveNumber, line.moves));
+    const facts = [count(line.moves, "move"), line.source, line.file];
+    return gameRow(
+      line,
+      { ...ELSEWHERE, game: String(line.id), move },
+      (changes) => step(changes, { ahead: [] }),
+      facts,
+    );
+  });
+  const heading = element("h2", {}, "Other records of this game");
+  return rows.length > 0 && element("section", { id: "copies" }, heading, element("div", { class: "list" }, rows));
 }
 
 /**
@@ -78,7 +96,8 @@ function ways(view, { tree, at }) {
   const match = Number(view.state.match) - (tree.root ?? 0);
   const variations = (children.length > 1 ? children : []).map((child) => {
     const { played } = tree.nodes[child];
-    return way(child, played ? moveName(played, tree.size) : "Set-up");
+    const name = headlines(tree.nodes[child]).at(0);
+    return way(child, played ? moveName(played, tree.size) : "Set-up", name && ` ${name}`);
   });
   return [
     variations.length > 0 && element("span", { class: "row", id: "variations" }, quiet("Next:"), variations),
@@ -104,7 +123,8 @@ export function gamePanel(view, game, showMoves) {
   // In this tab every letter is the record's own.
   const unlettered = results?.choices.map((choice) => ({ ...choice, letter: "" })) ?? [];
   return [
-    element("div", { class: "sheet" }, view.words.length === 0 && commentsOn(game.tree.nodes[game.at])),
+    analysisSection(view, game),
+    element("div", { class: "sheet" }, view.words.length === 0 && remarksOn(game.tree.nodes[game.at], game.tree.size)),
     element("div", { class: "row options" }, ways(view, game)),
     element("dl", {}, facts),
     element(
@@ -113,6 +133,7 @@ export function gamePanel(view, game, showMoves) {
       button(showMoves, {}, `With this ${view.area ? "pattern" : "position"}: ${found}`),
       game.id && button(() => void downloadGame(game), {}, "Download SGF"),
     ),
+    otherRecords(game),
     isShared &&
       element("div", { class: isCurrent ? "" : "old" }, movesPanel(view, { ...results, choices: unlettered })),
   ];

@@ -1,15 +1,18 @@
-// The moves that were played next.
+// The moves that were played next, and the orders of those that came before.
 
-import { playListed } from "../actions.js";
+import { playListed, takeOrder } from "../actions.js";
+import { wantReply } from "../answers.js";
+import { scoreText } from "../board.js";
 import { element } from "../elements.js";
+import { FIRST_MOVE, press } from "../keys.js";
 import { adjust, place } from "../place.js";
 import { preview } from "../pointer.js";
-import { button, digits, moveName, percentages, winBar, withBoardInSight } from "./widgets.js";
+import { button, count, digits, moveName, percentages, quiet, winBar } from "./widgets.js";
 import { hasOwnYears, trendOfMove } from "./years.js";
 
 /** @import {Child, Description} from "../elements.js" */
 /** @import {Size} from "../go/points.js" */
-/** @import {Year} from "../replies.js" */
+/** @import {Evaluation, Year} from "../replies.js" */
 /** @import {Choice, Results} from "../results.js" */
 /** @import {View} from "../view.js" */
 /**
@@ -18,20 +21,32 @@ import { hasOwnYears, trendOfMove } from "./years.js";
  * @property {Size} size
  * @property {"Games" | "Hits"} counted
  * @property {Year[]} years Those of the position.
- * @property {boolean} isPlayable Rows that were listed for another position do nothing.
+ * @property {boolean} isCurrent Whether it answers the present question.
+ * @property {?Evaluation} [evaluation]
  */
 
 const FIRST_ROWS = 8;
+const MAX_ORDERS = 20;
 
 /**
  * @param {View} view
  * @param {Results} results
  * @returns {Child}
  */
-export function movesPanel(view, { choices, position, area, totals }) {
-  const { isPlayable } = view.finding;
-  const counted = area ? "Hits" : "Games";
-  return movesTable(view, { choices, size: position.size, counted, years: totals.years ?? [], isPlayable });
+export function movesPanel(view, { choices, position, question, totals, evaluation }) {
+  const { isCurrent } = view.finding;
+  const counted = question.area ? "Hits" : "Games";
+  return movesTable(view, { choices, size: position.size, counted, years: totals.years ?? [], isCurrent, evaluation });
+}
+
+/**
+ * @param {Evaluation} evaluation
+ * @returns {Description}
+ */
+function evaluationLine(evaluation) {
+  const { engine, rules, komi, visits } = evaluation;
+  const terms = [`${rules} rules`, `komi ${komi}`, visits > 0 && count(visits, "visit")];
+  return element("p", { id: "evaluation" }, quiet(`${engine} has this position at ${scoreText(evaluation)}`, ...terms));
 }
 
 /**
@@ -40,15 +55,15 @@ export function movesPanel(view, { choices, position, area, totals }) {
  * @returns {Child}
  */
 export function movesTable(view, table) {
-  const { choices, counted, years } = table;
-  if (choices.length === 0) return null;
+  const { choices, counted, years, evaluation } = table;
+  if (choices.length === 0) return evaluation && evaluationLine(evaluation);
   const shares = percentages(choices.map((choice) => choice.count));
-  const shown = place.memory.allMoves ? choices : choices.slice(0, FIRST_ROWS);
+  const shown = place.memory.allMoves ? choices : choices.filter(({ engine }, row) => row < FIRST_ROWS || engine);
   const wins = choices[0].player_wins === undefined ? "Black – White" : "Won – lost";
   const hasLater = choices[0].after_elsewhere !== undefined;
   return element(
     "section",
-    { class: hasLater ? "moves with-later" : "moves" },
+    { class: `moves ${hasLater ? "with-later" : evaluation ? "with-engine" : ""}` },
     element(
       "div",
       { class: "head" },
@@ -58,14 +73,16 @@ export function movesTable(view, table) {
       element("span", { class: "middle trend" }, years.length > 1 && "Trend"),
       element("span", { class: "middle" }, wins),
       hasLater && element("span", { class: "number later", title: "Came only after play elsewhere" }, "Later"),
+      evaluation && element("span", { class: "number", title: "The lead after the move" }, "Engine"),
     ),
     element(
       "div",
       { class: "list" },
-      shown.map((choice, row) => moveRow(view, table, choice, shares[row])),
+      shown.map((choice) => moveRow(view, table, choice, shares[choices.indexOf(choice)])),
     ),
     shown.length < choices.length &&
       button(() => adjust({}, { allMoves: true }), { class: "more" }, `All ${choices.length} moves`),
+    evaluation && evaluationLine(evaluation),
   );
 }
 
@@ -76,23 +93,64 @@ export function movesTable(view, table) {
  * @param {string} share
  * @returns {Description}
  */
-function moveRow(view, { choices, size, years, isPlayable }, choice, share) {
-  const { letter, count, after_elsewhere: later } = choice;
+function moveRow(view, { choices, size, years, isCurrent, evaluation }, choice, share) {
+  const { letter, count, after_elsewhere: later, engine } = choice;
+  const isFirst = choice === choices[0];
   /** @type {() => void} */
   const play = () => {
     preview(null);
-    playListed(view, choice);
+    if (isFirst) press(FIRST_MOVE);
+    else playListed(view, choice);
   };
-  const hovering = { onmouseenter: () => preview(isPlayable ? choice : null), onmouseleave: () => preview(null) };
+  const hovering = { onmouseenter: () => preview(isCurrent ? choice : null), onmouseleave: () => preview(null) };
   return button(
-    isPlayable ? withBoardInSight(play) : null,
-    { class: "move", ...hovering },
+    isCurrent || isFirst ? play : null,
+    { class: "move", "data-key": isFirst && FIRST_MOVE, ...hovering },
     element("span", { class: letter && "letter" }, letter),
     moveName(choice, size),
     element("span", { class: "number count" }, digits(count)),
-    element("span", { class: "number share" }, share),
+    element("span", { class: "number share" }, count > 0 && share),
     element("span", { class: "trend" }, hasOwnYears(choice, choices) && trendOfMove(choice, years)),
-    winBar(choice),
+    count > 0 ? winBar(choice) : element("span", {}),
     later !== undefined && element("span", { class: "number quiet later" }, percentages([later, count - later])[0]),
+    evaluation && element("span", { class: engine?.isBest ? "engine best" : "engine" }, engine && scoreText(engine)),
+  );
+}
+
+/**
+ * The ways in which games reached the stones of an area. They are asked for only once the player wants them.
+ * @param {View} view
+ * @param {Results} results
+ * @returns {Child}
+ */
+export function ordersSection(view, { question, totals, position }) {
+  if (!question.area || totals.games === 0) return null;
+  const name = "Orders that reach this shape";
+  if (!view.state.orders) return button(() => adjust({ orders: "1" }), { class: "more" }, name);
+  // The list stays whole while one of its orders is searched for.
+  const params = Object.fromEntries(Object.entries(question.params).filter(([key]) => key !== "order"));
+  const orders = wantReply("search", { ...params, orders: "1", limit: "0" }).value?.orders ?? [];
+  const shares = percentages(orders.map(({ hits }) => hits));
+  const rows = orders.slice(0, MAX_ORDERS).map(({ moves, hits }, row) => {
+    const named = moves.map((move) => (move.point === "pass" ? quiet("elsewhere") : moveName(move, position.size)));
+    return button(
+      () => takeOrder(view, moves),
+      { class: "order" },
+      element("span", { class: "row" }, named.length > 0 ? named : "No move"),
+      element("span", { class: "number" }, digits(hits)),
+      element("span", { class: "number" }, shares[row]),
+    );
+  });
+  return element(
+    "section",
+    { id: "orders" },
+    element(
+      "h2",
+      { class: "row" },
+      name,
+      button(() => adjust({ orders: "" }), {}, "Hide"),
+    ),
+    element("div", { class: "list" }, rows),
+    orders.length > MAX_ORDERS && quiet(`The rarest ${digits(orders.length - MAX_ORDERS)} are left out.`),
   );
 }

@@ -1,13 +1,15 @@
 // The tabs beside the board, and what each of them shows.
 
-import { retry } from "../answers.js";
+import { firstFault, retry } from "../answers.js";
 import { byId, element } from "../elements.js";
 import { FILTER_KEYS, adjust, pick } from "../place.js";
-import { commentsPanel, wordSearch } from "./comments.js";
-import { faultyField, filtersPanel } from "./filters.js";
+import { commentsPanel } from "./comments.js";
+import { tabName } from "./controls.js";
+import { faultyField, filtersPanel, labelled } from "./filters.js";
 import { gamePanel } from "./game.js";
-import { firstGames, gamesPanel } from "./games.js";
-import { movesPanel } from "./moves.js";
+import { firstGames, gamesPanel, similarGames } from "./games.js";
+import { movesPanel, ordersSection } from "./moves.js";
+import { playerPanel } from "./player.js";
 import { reviewPanel } from "./review.js";
 import { summary, totals } from "./summary.js";
 import { button, quiet } from "./widgets.js";
@@ -41,24 +43,20 @@ export function tabs(view) {
       "aria-current": tab === view.tab && "page",
       class: hasSomething[tab] && "filled",
     };
-    return button(() => openTab(tab), attributes, tab[0].toUpperCase() + tab.slice(1));
+    return button(() => openTab(tab), attributes, tabName(tab, view.state));
   });
 }
 
 /**
+ * A fault comes last, and sticks to the bottom of the screen, so that its coming and going moves nothing.
  * @param {View} view
  * @returns {Child[]}
  */
 export function panel(view) {
-  const found = view.tab === "comments" && view.state.contains ? wordSearch(view) : null;
-  const fault = view.fault ?? found?.fault;
-  // The form shows a fault of its own beside the field.
-  const isShownAtField = view.tab === "filters" && faultyField(view) !== null;
-  return [
-    fault && !isShownAtField && faultBanner(view, fault),
-    view.flaw && element("p", { class: "fault", role: "alert" }, view.flaw),
-    element("div", { key: view.tab, id: view.tab, class: "sheet" }, sheet(view, found?.list)),
-  ];
+  const content = element("div", { key: view.tab, id: view.tab, class: "sheet" }, sheet(view));
+  const fault = view.fault ?? firstFault();
+  const flaw = view.flaw && element("p", { class: "fault", role: "alert" }, view.flaw);
+  return [content, fault ? faultBanner(view, fault) : flaw];
 }
 
 /**
@@ -68,22 +66,23 @@ export function panel(view) {
  */
 function faultBanner(view, fault) {
   const hasOldResults =
-    view.finding.results !== null && !view.finding.isCurrent && !["game", "review"].includes(view.tab);
+    view.finding.results !== null &&
+    !view.finding.isCurrent &&
+    !["game", "review", "player", "filters"].includes(view.tab);
   return element(
     "div",
     { class: "fault", role: "alert" },
-    element("p", {}, fault, " ", hasOldResults && quiet("The results below are the last that came.")),
-    faultyField(view) && button(() => openTab("filters"), {}, "Change the filter"),
+    element("p", {}, labelled(view, fault), " ", hasOldResults && quiet("The results are the last that came.")),
+    faultyField(view) && view.tab !== "filters" && button(() => openTab("filters"), {}, "Change the filter"),
     button(retry, {}, "Retry"),
   );
 }
 
 /**
  * @param {View} view
- * @param {Child[] | undefined} foundByWords
  * @returns {Child[]}
  */
-function sheet(view, foundByWords) {
+function sheet(view) {
   if (view.tab === "filters") return [totals(view), filtersPanel(view)];
   if (!view.isReady) return [!view.fault && quiet("Loading …")];
   if (view.game && view.tab === "game") return gamePanel(view, view.game, () => openTab("moves"));
@@ -98,8 +97,18 @@ function sheet(view, foundByWords) {
     case "years":
       return [summary(view), listing(yearsPanel)];
     case "comments":
-      return commentsPanel(view, foundByWords, listing);
+      return commentsPanel(view, listing);
+    case "player":
+      return playerPanel(view);
     default:
-      return [summary(view), listing((found) => [movesPanel(view, found), firstGames(found, () => openTab("games"))])];
+      return [
+        summary(view),
+        listing((found) => [
+          movesPanel(view, found),
+          ordersSection(view, found),
+          firstGames(found, () => openTab("games")),
+          similarGames(view, found),
+        ]),
+      ];
   }
 }

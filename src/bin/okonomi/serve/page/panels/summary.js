@@ -1,16 +1,18 @@
 // What is being asked, in words and with every condition in sight, and the totals of the answer.
 
 import { selectArea } from "../actions.js";
+import { wantReply } from "../answers.js";
 import { element } from "../elements.js";
-import { areaName, edgesOf } from "../go/points.js";
-import { go } from "../place.js";
+import { areaName, edgesOf, sizeText } from "../go/points.js";
+import { FILTER_KEYS, enter, go, pick } from "../place.js";
+import { OPTION_WORDS } from "../results.js";
 import { screen, useTool } from "../screen.js";
 import { filterChips, meantNames, nearNames } from "./filters.js";
-import { COLOR_NAMES, button, count, digits, quiet, toggle, winBar } from "./widgets.js";
+import { COLOR_NAMES, button, count, digits, link, quiet, toggle, winBar } from "./widgets.js";
 
 /** @import {Child, Description} from "../elements.js" */
 /** @import {Area, Size} from "../go/points.js" */
-/** @import {Key} from "../place.js" */
+/** @import {Results} from "../results.js" */
 /** @import {View} from "../view.js" */
 
 /**
@@ -40,6 +42,35 @@ function subject({ state, position, area }) {
 }
 
 /**
+ * Before the first move, the filters may keep games that start with other stones, and so are not found.
+ * @param {View} view
+ * @returns {Child}
+ */
+function allGamesLink({ state, game, area, words, fixedWords, position, finding }) {
+  const filters = pick(state, FILTER_KEYS);
+  if (game || area || state.board || words.length > fixedWords || Object.keys(filters).length === 0) return null;
+  const total = wantReply("games", { ...filters, size: sizeText(position.size), limit: "0" }).value?.total ?? 0;
+  const isMore = finding.isCurrent && total > (finding.results?.totals.games ?? 0);
+  const attributes = { title: "The others start with other stones" };
+  return isMore && link({ tab: "player", about: "", report: "" }, enter, attributes, `All ${count(total, "game")}`);
+}
+
+/**
+ * Whose wins are counted, if the filters name a player.
+ * @param {Results} results
+ * @returns {Child}
+ */
+function playersRecord({ question, totals }) {
+  const { player_wins: wins, player_losses: losses = 0, partial_names = [] } = totals;
+  if (wins === undefined || totals.games === 0) return null;
+  const typed = question.params.player;
+  const { players = [typed], more = false } = partial_names.find(({ name }) => name === typed) ?? {};
+  const who = players.length === 1 ? players[0] : `The ${more ? "" : `${players.length} `}players called “${typed}”`;
+  const text = `${who} won ${digits(wins)} and lost ${digits(losses)}. The bars show those wins.`;
+  return element("p", { id: "record" }, text);
+}
+
+/**
  * @param {View} view
  * @returns {Description}
  */
@@ -49,7 +80,7 @@ export function totals(view) {
   return element(
     "div",
     { class: "totals", role: "status" },
-    element("h2", {}, subject(view)),
+    element("div", { class: "axis" }, element("h2", {}, subject(view)), allGamesLink(view)),
     element(
       "p",
       { class: isCurrent ? "" : "old" },
@@ -65,25 +96,23 @@ export function totals(view) {
  * @returns {Description}
  */
 export function summary(view) {
-  const found = view.finding.isCurrent ? view.finding.results?.totals : null;
+  const { results, isCurrent } = view.finding;
   const advice = view.area
     ? "No game has this pattern. Try a smaller area, or fewer filters."
     : "No game has this position. Step back, loosen the filters, or search for an area of it.";
-  const record = found?.player_wins !== undefined && found.games > 0 && found;
   return element(
     "section",
     { id: "summary" },
     totals(view),
     element("div", { class: "row options" }, options(view), filterChips(view)),
-    record &&
+    results &&
       element(
-        "p",
-        { id: "record" },
-        `${view.state.player} won ${digits(record.player_wins ?? 0)} `,
-        `and lost ${digits(record.player_losses ?? 0)}. The bars show that player's wins.`,
+        "section",
+        { class: !isCurrent && "old" },
+        playersRecord(results),
+        meantNames(view.state, results.totals),
+        results.totals.games === 0 && (nearNames(view.state, results.totals) ?? quiet(advice)),
       ),
-    meantNames(view),
-    found?.games === 0 && (nearNames(view) ?? quiet(advice)),
   );
 }
 
@@ -93,15 +122,14 @@ export function summary(view) {
  */
 function options(view) {
   const { state, area, position } = view;
-  /** @type {(key: Key, value: string, text: string) => Description} */
-  const option = (key, value, text) =>
-    toggle(state[key] === value, () => go({ [key]: state[key] === value ? "" : value }), text);
+  const offered = OPTION_WORDS.filter(([key]) => {
+    return key === "swap_colors" || (area && (key !== "here" || reachOf(area, position.size).canMove));
+  });
   const isMarking = screen.tool === "wildcard";
   return [
-    option("swap_colors", "1", "Either colour"),
-    area && option("next", "B", "Black next"),
-    area && option("next", "W", "White next"),
-    area && reachOf(area, position.size).canMove && option("here", "1", "Just here"),
+    ...offered.map(([key, value, text]) => {
+      return toggle(state[key] === value, () => go({ [key]: state[key] === value ? "" : value }), text);
+    }),
     area && toggle(isMarking, () => useTool(isMarking ? "play" : "wildcard"), "Wildcards"),
     area && button(() => selectArea(view, null), {}, "Whole board"),
   ];

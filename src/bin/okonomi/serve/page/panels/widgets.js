@@ -102,16 +102,22 @@ export function toggle(isOn, action, ...children) {
  * @returns {Description}
  */
 export function link(changes, follow, attributes, ...children) {
+  const href = linkTo(changes);
   /** @type {(event: MouseEvent) => void} */
   const onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    place.memory = { ...place.memory, followed: href };
     follow(changes);
   };
-  return element("a", { href: linkTo(changes), onclick, ...attributes }, ...children);
+  return element("a", { href, onclick, ...attributes }, ...children);
 }
 
+/** Whether the select that was used last was worked by the keyboard. */
+let isSelectingByKey = false;
+
 /**
+ * After a choice with the pointer it gives up the focus, so that the keys work the board again.
  * @param {Attributes} attributes
  * @param {[value: string, text: string][]} options
  * @param {(value: string) => void} choose
@@ -119,26 +125,16 @@ export function link(changes, follow, attributes, ...children) {
  */
 export function select(attributes, options, choose) {
   /** @type {(event: {target: HTMLSelectElement}) => void} */
-  const onchange = ({ target }) => choose(target.value);
+  const onchange = ({ target }) => {
+    if (!isSelectingByKey) byId("panel", HTMLElement).focus({ preventScroll: true });
+    choose(target.value);
+  };
+  const watching = { onkeydown: () => (isSelectingByKey = true), onpointerdown: () => (isSelectingByKey = false) };
   return element(
     "select",
-    { ...attributes, onchange },
+    { ...attributes, ...watching, onchange },
     options.map(([value, text]) => element("option", { value }, text)),
   );
-}
-
-/**
- * On a phone the board scrolls away, and what an action does to it would go unseen.
- * @param {() => void} action
- * @returns {() => void}
- */
-export function withBoardInSight(action) {
-  return () => {
-    action();
-    const board = byId("board", Element);
-    const { top, height } = board.getBoundingClientRect();
-    if (top < -height / 2) board.scrollIntoView();
-  };
 }
 
 /** @returns {Description} */

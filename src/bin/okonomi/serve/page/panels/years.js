@@ -113,7 +113,7 @@ function chart(bars) {
  * @returns {boolean}
  */
 export function hasOwnYears(choice, choices) {
-  return choice === choices.find(({ years }) => years === choice.years);
+  return choice.count > 0 && choice === choices.find(({ years }) => years === choice.years);
 }
 
 /**
@@ -151,7 +151,7 @@ function figure(caption, bars) {
  * @param {Results} results
  * @returns {Child[]}
  */
-export function yearsPanel({ totals, choices, position, area }) {
+export function yearsPanel({ totals, choices, position, question: { area } }) {
   const years = totals.years ?? [];
   const first = firstYear(years, "games");
   if (first === Infinity) return [totals.games > 0 && quiet("None of these games has a date.")];
