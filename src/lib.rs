@@ -133,7 +133,7 @@
 //! | `engines` | driving KataGo, reading saved analysis and speaking GTP, with `serde` |
 //! | `parquet` | `Store::export_parquet` |
 //! | `cli`, the default | the `okonomi` binary, with `sgf`, `archives` and `engines` |
-//! | `server` | the binary's `serve` and `--peer` |
+//! | `server` | the binary's `open`, `serve` and `--peer` |
 //! | `full` | all of these |
 
 /// Has the examples of the 24 Game's page run with the other tests.
@@ -156,6 +156,9 @@ pub mod analysis;
 #[cfg(feature = "serde")]
 pub mod api;
 pub mod cards;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 pub mod comments;
 pub mod copies;
 pub mod edits;

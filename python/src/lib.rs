@@ -17,6 +17,10 @@ mod writer;
 
 #[pyo3::pymodule]
 mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use crate::{
         board::Board,
@@ -27,6 +31,12 @@ mod _native {
         task::Task,
         writer::{Writer, salvage},
     };
+
+    /// The whole command line, for `okonomi.__main__`.
+    #[pyfunction]
+    fn run_command(py: Python<'_>, words: Vec<OsString>) -> u8 {
+        py.detach(|| okonomi::cli::run(words))
+    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

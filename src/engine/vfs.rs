@@ -60,10 +60,40 @@ pub trait NewFile: Debug + Send + Sync {
 /// opened for it. As in SQLite, work goes on there. Any other failure means that names may have been lost.
 pub(crate) fn sync_folder(vfs: &dyn Vfs, path: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    /// `ENOTSUP`, for which Rust has no kind of error there.
+    const APPLES_REFUSAL: Option<i32> = Some(45);
     match vfs.sync_folder(path) {
+        Err(error) if cfg!(target_vendor = "apple") && error.raw_os_error() == APPLES_REFUSAL => Ok(()),
         Err(error) if matches!(error.kind(), InvalidInput | Unsupported | PermissionDenied) => Ok(()),
         synced => synced,
     }
+}
+
+/// Makes a file's contents durable.
+pub(super) fn sync_file(file: &File) -> io::Result<()> {
+    file.sync_data().or_else(|error| sync_plainly(file, error))
+}
+
+/// On macOS Rust's syncs ask the drive to empty its cache, which network shares refuse. They do take POSIX's `fsync`.
+/// Any other error stands, since a second sync may succeed although bytes were lost.
+fn sync_plainly(file: &File, error: io::Error) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::ffi::c_int;
+        use std::os::fd::AsRawFd;
+
+        /// `EINVAL`, `ENOTTY` and `ENOTSUP`. Rust has no kind of error for the last two on macOS.
+        const REFUSALS: [i32; 3] = [22, 25, if cfg!(target_os = "linux") { 95 } else { 45 }];
+        // SAFETY: this is its signature in POSIX, and it reads no memory.
+        unsafe extern "C" {
+            safe fn fsync(descriptor: c_int) -> c_int;
+        }
+        if error.raw_os_error().is_some_and(|code| REFUSALS.contains(&code)) {
+            return if fsync(file.as_raw_fd()) == 0 { Ok(()) } else { Err(io::Error::last_os_error()) };
+        }
+    }
+    let _ = file;
+    Err(error)
 }
 
 /// The operating system's file system.
@@ -108,7 +138,11 @@ impl Vfs for OsVfs {
 
     fn sync_folder(&self, path: &Path) -> io::Result<()> {
         // Elsewhere a folder cannot be opened as a file.
-        if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) }
+        if !cfg!(unix) {
+            return Ok(());
+        }
+        let folder = File::open(path)?;
+        folder.sync_all().or_else(|error| sync_plainly(&folder, error))
     }
 
     fn lock(&self, path: &Path) -> io::Result<Option<Box<dyn Any + Send + Sync>>> {
@@ -165,13 +199,13 @@ impl NewFile for OsFile {
 
     fn sync(&mut self) -> io::Result<()> {
         self.await_sync()?;
-        self.file.sync_data()
+        sync_file(&self.file)
     }
 
     fn start_sync(&mut self) -> io::Result<()> {
         if self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
             self.await_sync()?;
-            let start = |file: File| thread::Builder::new().spawn(move || file.sync_data());
+            let start = |file: File| thread::Builder::new().spawn(move || sync_file(&file));
             self.syncing = self.file.try_clone().and_then(start).ok();
         }
         Ok(())

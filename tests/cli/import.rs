@@ -281,3 +281,14 @@ fn links_are_followed_and_no_folder_is_read_twice() {
     assert_has(&report, json!({"files": 5, "games": 4, "duplicates": 0, "rejected": 1, "passed_over": 1}));
     assert_eq!(room.column("games s", "file"), json!(["a.sgf", "b.sgf", "far/d.sgf", "sub/c.sgf"]));
 }
+
+#[test]
+fn wildcards_that_no_shell_has_expanded_name_their_files() {
+    let room = Room::new();
+    room.write("[old]/d.sgf", "(;SZ[9];B[aa])");
+    assert_eq!(room.json("import s games/*.sgf [old]/?.sgf")["files"], 3);
+    assert_eq!(room.lines("review s games/*.sgf").len(), 2);
+    room.text("merge all ?");
+    assert_eq!(room.json("info all")["games"], 3);
+    room.fails("import s games/*.gib", 1, "games/*.gib: cannot read");
+}
