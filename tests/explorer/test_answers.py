@@ -235,4 +235,4 @@ def test_a_download_whose_answer_never_comes_ends_in_a_message(explorer):
         "{ const after = AbortSignal.timeout; AbortSignal.timeout = (ms) => after.call(AbortSignal, ms / 500); }"
     )
     explorer.press("Download these games")
-    expect(explorer.find("#tasks")).to_contain_text("failed: The server does not answer.")
+    expect(explorer.find("#tasks")).to_contain_text("failed: No answer came in three minutes.")

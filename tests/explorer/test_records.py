@@ -44,8 +44,9 @@ def test_an_analysed_game_has_a_graph_and_steps_between_its_mistakes(explorer):
     black, white = (explorer.find(f"#graph .{color}").bounding_box() for color in "BW")
     assert round(black["width"] / white["width"]) == 2 and round(black["height"] / white["height"]) == 5
 
-    explorer.visit("game=0")
-    expect(explorer.find("#progress")).to_be_visible()
+    # This one has only its first move in common with that game.
+    explorer.paste("(;SZ[8]KM[6.5];B[fc];W[aa];B[ab];W[hh];B[hg])")
+    expect(explorer.find(".part")).to_have_count(5)
     expect(explorer.find("#analysis")).to_have_count(0)
 
 
@@ -71,10 +72,15 @@ def test_a_shape_is_searched_for_in_one_order_and_lists_the_others(explorer):
     explorer.visit("size=13&moves=dd,fc,cf&rect=aa:ff", games=3)
     explorer.press("In this order")
     explorer.expect_games(2)
-    explorer.press("Orders that reach this shape")
-    expect(explorer.find(".order")).to_have_text(["D10F11C8267%", "D10elsewhereC8F11133%"])
-    explorer.press(explorer.find(".order").last)
+    explorer.press("Orders")
+    expect(explorer.find(".order")).to_have_text(["D10F11C8267%", "D10C8F11133%"])
+    row = explorer.find(".order").last
+    row.scroll_into_view_if_needed()
+    spot = explorer.middle(row)
+    explorer.press_at(*spot)
     explorer.expect_games(1)
+    expect(row).to_have_attribute("aria-current", "true")
+    assert explorer.middle(row) == spot
     explorer.expect_stones("dd cf", "fc")
     explorer.press("Save")
     assert explorer.download("Download the games found").count("PB[") == 1
@@ -87,6 +93,8 @@ def test_a_players_page_has_all_their_games_and_their_report(explorer):
     explorer.press(explorer.find("#strip button", has_text="Xan Quill"))
     expect(explorer.find("#career")).to_have_text("Xan Quill4 games: won 3, lost 1")
     expect(explorer.find(".match")).to_contain_text(["handicap 2", "handicap 2", "2011", "2010"])
+    explorer.press("Save")
+    assert explorer.download("Download the games found").count("Xan Quill") == 4
     explorer.press("Report")
     whole = explorer.find(".habit", has_text="C11 on the whole board: 2 games, won 1, lost 1")
     expect(whole).to_contain_text("Others play F11 (2)")
@@ -158,8 +166,45 @@ def test_the_board_is_saved_as_svg(explorer):
     assert re.search("30 games.*R4", words_in_the_picture(), re.DOTALL)
     explorer.visit("size=13&moves=dd,fc,cf&rect=aa:ff&ordered=1", games=2)
     assert "2 games" in words_in_the_picture()
+    explorer.visit("size=13&about=Xan+Quill&tab=player&report=20")
+    explorer.find(".habit", has_text="C11 on the whole board").locator("a").first.click()
+    assert "won 1 and lost 1" in words_in_the_picture()
     explorer.paste("(;SZ[9];B[cc]LB[dd:Zq])")
     explorer.open_tab("game")
     explorer.keys("End")
     expect(explorer.find("#board .label")).to_have_text("Zq")
     assert "Zq" in words_in_the_picture()
+
+
+def test_a_players_page_and_the_player_filter_never_disagree(explorer):
+    explorer.visit("player=Zed&game=107")
+    explorer.find("#strip button", has_text="Xan Quill").dblclick(delay=150)
+    expect(explorer.find("#career .total")).to_have_text("Xan Quill")
+    expect(explorer.find(".chip")).to_have_count(0)
+    explorer.set_filter("player", "Yul")
+    explorer.open_tab("player")
+    expect(explorer.find("#career .total")).to_have_text("Yul")
+
+    # What follows a departure is the play of all games, and not the player's own.
+    explorer.press("Report")
+    expect(explorer.find(".chip")).to_have_count(0)
+    explorer.set_filter("white", "Yul")
+    explorer.open_tab("player")
+    expect(explorer.find("#player")).to_contain_text("The filters keep no game of others")
+
+    explorer.visit("player=Qqqq&tab=player")
+    expect(explorer.find("#near")).to_be_visible()
+    expect(explorer.button("Report")).to_have_count(0)
+
+
+def test_a_reviews_corner_leaves_the_game_itself_out_and_is_the_area_of_the_other_tabs(explorer):
+    explorer.visit("game=104&tab=review")
+    explorer.press(explorer.find(".part", has_text="top left corner: move 4"))
+    explorer.expect_stones("dd cf", "fc")
+    explorer.expect_settled()
+    assert explorer.questions("search")[-1]["except"] == "104"
+    explorer.open_tab("games")
+    expect(explorer.find("#summary h2")).to_have_text("Area A13:F8, in any corner")
+    explorer.expect_games(3)
+    explorer.press("Whole board")
+    expect(explorer.button("Either colour")).to_have_attribute("aria-pressed", "false")

@@ -255,7 +255,7 @@ export function openGame(changes) {
  * @returns {void}
  */
 export function openPlayer({ position }, about) {
-  enter({ ...ELSEWHERE, size: sizeText(position.size), about, report: "", tab: "player" });
+  enter({ ...ELSEWHERE, size: sizeText(position.size), about, player: "", report: "", tab: "player" });
 }
 
 /**

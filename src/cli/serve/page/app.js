@@ -88,16 +88,21 @@ function drawPage() {
   pressWaitingKeys();
 }
 
+/** @type {?Element} */
+let lastClicked = null;
+
 /**
  * Drops a click on the answer to an earlier question, and the second click of a double click on what the first has
- * replaced. A button that stands for a key is always meant.
+ * put there. A button that stands for a key is always meant.
  * @param {MouseEvent} event
  * @returns {void}
  */
 function ignoreStaleClick(event) {
-  const { target, detail } = event;
-  if (!(target instanceof Element) || target.closest("[data-key]")) return;
-  if (!target.closest(".old") && !(detail > 1 && target.closest("a, .move, .chip, #close"))) return;
+  const clicked = event.target instanceof Element ? event.target.closest("a, button") : null;
+  const isReplaced = clicked !== lastClicked || clicked?.matches("a, .move, .chip");
+  lastClicked = clicked;
+  if (!clicked || clicked.matches("[data-key]")) return;
+  if (!clicked.closest(".old") && !(event.detail > 1 && isReplaced)) return;
   event.preventDefault();
   event.stopPropagation();
 }

@@ -14,6 +14,7 @@ import { lettered } from "./results.js";
 /** @import {Tree} from "./go/tree.js" */
 /** @import {State} from "./place.js" */
 /** @import {Habit, Novelty, Report, Review} from "./replies.js" */
+/** @import {Params} from "./server.js" */
 /** @import {Choice} from "./results.js" */
 
 /**
@@ -64,12 +65,20 @@ export function partsOf(review, tree) {
 
 /**
  * @param {State} state Its `report` is a number of the player's latest games, or `all`.
+ * @returns {Params}
+ */
+export function reportParams(state) {
+  const latest = state.report && state.report !== "all" && { latest: state.report };
+  const player = state.player ?? state.about ?? "";
+  return { ...pick(state, FILTER_KEYS), player, ...latest };
+}
+
+/**
+ * @param {State} state
  * @returns {Answer<Report>}
  */
 export function wantReport(state) {
-  const latest = state.report && state.report !== "all" && { latest: state.report };
-  const player = state.about ?? state.player ?? "";
-  return wantReply("report", { ...pick(state, FILTER_KEYS), player, ...latest, limit: MAX_HABITS });
+  return wantReply("report", { ...reportParams(state), limit: MAX_HABITS });
 }
 
 /**

@@ -65,7 +65,6 @@ async function openDiagram(text, signal) {
   const options = OPTION_WORDS.filter(([, , words]) => title.includes(words));
   enter({
     ...ELSEWHERE,
-    ...(title && { swap_colors: "" }),
     ...Object.fromEntries(options),
     size: sizeText(size),
     moves: wordsReaching({ size, stones, toPlay: diagram.to_play }, order).join(","),

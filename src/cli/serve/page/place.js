@@ -6,8 +6,8 @@ import { redraw } from "./redraw.js";
 
 /** A position starts from `size`, `board`, or the `node` or `move` of a `game` or of an uploaded `record`. */
 export const POSITION_KEYS = /** @type {const} */ (["size", "board", "game", "record", "node", "move", "moves"]);
-/** The area that is searched for, its wildcards, where it must lie, who plays next in it, and its order of moves. */
-export const AREA_KEYS = /** @type {const} */ (["rect", "wild", "here", "next", "ordered", "orders"]);
+/** The area that is searched for, and its options. They end with it. */
+export const AREA_KEYS = /** @type {const} */ (["rect", "wild", "swap_colors", "here", "next", "ordered", "orders"]);
 /** What was found in the open game: its node, rectangle and colours; or a review's corner, or a report's departure. */
 export const FOUND_KEYS = /** @type {const} */ (["match", "hit", "swapped", "corner", "departure"]);
 /** These go to the server as they are. */
@@ -28,7 +28,7 @@ export const FILTER_KEYS = /** @type {const} */ ([
   "where",
   "main_line",
 ]);
-const LIST_KEYS = /** @type {const} */ (["swap_colors", "sort", "contains", "about", "report", "tab"]);
+const LIST_KEYS = /** @type {const} */ (["sort", "contains", "about", "report", "tab"]);
 const KEYS = [...POSITION_KEYS, ...AREA_KEYS, ...FOUND_KEYS, ...FILTER_KEYS, ...LIST_KEYS];
 
 /** @typedef {(typeof KEYS)[number]} Key */
@@ -134,7 +134,8 @@ export function stride(changes, memory = {}) {
 export function step(changes, memory = {}) {
   const { ahead, hasOrigin } = place.memory;
   const { tab = "" } = place.state;
-  if (!STEADY_TABS.includes(tab) || (changes.tab ?? tab) !== tab) panel.scrollTop = 0;
+  const isSteady = STEADY_TABS.includes(tab) || place.state.orders;
+  if (!isSteady || (changes.tab ?? tab) !== tab) panel.scrollTop = 0;
   adjust(changes, { ...FRESH, ahead, hasOrigin, ...memory });
 }
 

@@ -111,7 +111,7 @@
 /** @typedef {{move: number, played: Move, games: number, known: (NextMove | KnownMove)[]}} Reviewed */
 /** @typedef {{novelty: ?number, moves: Reviewed[]}} Novelty */
 /** @typedef {Novelty & {name: string, rect: string}} Corner */
-/** @typedef {Novelty & {games: number, corners: Corner[], copies: number[], sgf?: string}} Review */
+/** @typedef {Novelty & {games: number, corners: Corner[], copies: number[], sgf?: string, svg?: string}} Review */
 
 /**
  * @typedef {object} Habit A departure of a player's.
@@ -130,6 +130,7 @@
  * @property {number} others
  * @property {number} total
  * @property {Habit[]} departures
+ * @property {string} [svg]
  * @property {{name: string, moves: number, points_lost: number}[]} stages
  * @property {{game: number, move: number, board: string, played: Move, points_lost: number}[]} mistakes
  */

@@ -2,7 +2,7 @@
 
 import { wantReply } from "./answers.js";
 import { boardText, diagramText } from "./go/diagrams.js";
-import { contains, pointAt } from "./go/points.js";
+import { contains, pointAt, sizeText } from "./go/points.js";
 import { listedPoint } from "./go/rules.js";
 import { FILTER_KEYS, pick, place } from "./place.js";
 
@@ -63,16 +63,23 @@ let latest = null;
 export function questionAbout(state, position, area, wildcards) {
   const shared = pick(state, [...FILTER_KEYS, "swap_colors"]);
   if (!area) return { route: "lookup", params: { board: boardText(position), ...shared }, area };
-  const order = orderIn(position, area).map(({ color, point }) => `${color}[${point}]`);
   const params = {
     pattern: diagramText(position, area, wildcards),
     origin: pointAt(area.left, area.top),
     ...shared,
     ...pick(state, ["next"]),
     ...anchorOf(state, area),
-    ...(state.ordered && { order: order.join(";") }),
+    ...(state.ordered && { order: orderText(orderIn(position, area)) }),
   };
   return { route: "search", params, area };
+}
+
+/**
+ * @param {Move[]} moves
+ * @returns {string}
+ */
+export function orderText(moves) {
+  return moves.map(({ color, point }) => `${color}[${point}]`).join(";");
 }
 
 /**
@@ -91,6 +98,17 @@ export function orderIn({ line }, area) {
  */
 export function anchorOf({ here }, { left, top }) {
   return here ? { anchor: [left, left, top, top].join(",") } : {};
+}
+
+/**
+ * The games of a player's page.
+ * @param {{state: State, position: Position}} view
+ * @returns {Params}
+ */
+export function listedGames({ state, position }) {
+  const player = state.player ?? state.about;
+  const filters = pick(state, FILTER_KEYS);
+  return player ? { ...filters, player } : { ...filters, size: sizeText(position.size) };
 }
 
 /**

@@ -1,11 +1,12 @@
 // Taking things along: a diagram as text or as a picture, a game, the games that were found, or the tree of their moves.
 
+import { reportParams, shownHabit, wantReport } from "./departures.js";
 import { byId, isInTextField } from "./elements.js";
 import { boardText, diagramText } from "./go/diagrams.js";
 import { areaName, nameOf, wholeBoard } from "./go/points.js";
 import { FILTER_KEYS, pick } from "./place.js";
 import { getFigure, getReview } from "./records.js";
-import { OPTION_WORDS, anchorOf, orderIn } from "./results.js";
+import { OPTION_WORDS, anchorOf, listedGames, orderIn } from "./results.js";
 import { tell } from "./screen.js";
 import { get, request } from "./server.js";
 import { runTask } from "./tasks.js";
@@ -47,18 +48,27 @@ function download(name, make) {
 }
 
 /**
- * A game's own tab gives its node with the record's marks, and any other the question with letters for its answer.
+ * The reply that has a picture of what is on the board: a record's marks, a departure, or else the next moves.
+ * @param {View} view
+ * @param {AbortSignal} signal
+ * @returns {Promise<{svg?: string}>}
+ */
+function getPicture({ state, game, tab, words, question, part, departure }, signal) {
+  const named = { ...state, game: game?.id };
+  if (game && tab === "game" && words.length === 0) return getFigure(named, game.at, signal);
+  if (part && departure && !part.area) return getReview(named, { svg: "1" }, signal);
+  const habit = tab === "player" && shownHabit(state);
+  if (!habit) return get(question.route, { ...question.params, limit: "0", svg: "1" }, { signal });
+  const offset = String(wantReport(state).value?.departures.indexOf(habit));
+  return get("report", { ...reportParams(state), offset, limit: "1", svg: "1" }, { signal });
+}
+
+/**
  * @param {View} view
  * @returns {Promise<void>}
  */
-function downloadFigure({ state, game, tab, words, question }) {
-  const isOfRecord = game && tab === "game" && words.length === 0;
-  return download("diagram.svg", async (signal) => {
-    const reply = isOfRecord
-      ? await getFigure({ ...state, game: game.id }, game.at, signal)
-      : await get(question.route, { ...question.params, limit: "0", svg: "1" }, { signal });
-    return { content: reply.svg ?? "" };
-  });
+function downloadPicture(view) {
+  return download("diagram.svg", async (signal) => ({ content: (await getPicture(view, signal)).svg ?? "" }));
 }
 
 /**
@@ -85,9 +95,10 @@ export function downloadReview({ state, game }) {
  * @param {View} view
  * @returns {Promise<void>}
  */
-export function downloadGames({ question }) {
+export function downloadGames(view) {
+  const params = view.tab === "player" && !view.departure ? listedGames(view) : view.question.params;
   return download("games.sgf", async (signal) => {
-    const content = await request("export", question.params, { signal });
+    const content = await request("export", params, { signal });
     if (content.size === 0) throw new Error("no game was found.");
     return { content };
   });
@@ -160,7 +171,7 @@ export function listenForSaving() {
     dialog.showModal();
   });
   byId("copy", HTMLElement).addEventListener("click", () => void copyDiagram());
-  byId("save-svg", HTMLElement).addEventListener("click", () => void downloadFigure(shownView()));
+  byId("save-svg", HTMLElement).addEventListener("click", () => void downloadPicture(shownView()));
   byId("save-games", HTMLElement).addEventListener("click", () => void downloadGames(shownView()));
   byId("save-tree", HTMLElement).addEventListener("submit", (event) => {
     event.preventDefault();

@@ -9,7 +9,7 @@ import { byId } from "./elements.js";
 /** How often a request is sent to a server that is busy. */
 const BUSY_TRIES = 5;
 const BUSY_PAUSE_MS = 1000;
-/** The server ends every connection sooner, so this only ends the wait for one that is lost. */
+/** The server gives no connection longer, but a browser may ask again on another without a word. */
 const PATIENCE_MS = 180_000;
 
 /** @type {?Promise<void>} Shared by the requests that wait for a token. */
@@ -64,8 +64,9 @@ export async function request(route, params, { signal, body } = {}) {
     const token = sessionStorage.getItem("token");
     const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
     const ending = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])]);
-    const response = await fetch(address, { method, headers, body, signal: ending }).catch(() => {
-      throw new Error("The server does not answer.");
+    const response = await fetch(address, { method, headers, body, signal: ending }).catch((error) => {
+      const isLate = error instanceof DOMException && error.name === "TimeoutError";
+      throw new Error(isLate ? "No answer came in three minutes. Try fewer games." : "The server does not answer.");
     });
     if (response.ok) return response.blob().catch(brokeOff);
     if (response.status === 401) {

@@ -25,7 +25,7 @@ import { find, questionAbout } from "./results.js";
  * @property {string} id Its id in the store; empty for the player's own record.
  * @property {Tree} tree
  * @property {number} at The node that is shown, or that the player's own steps start from.
- * @property {?{parts: Part[], copies: number, games: number}} review
+ * @property {?{parts: Part[], copies: number[], games: number}} review
  */
 /** @typedef {{position: ?Position, game: ?OpenGame, fault: ?string}} Start */
 /**
@@ -83,9 +83,11 @@ export function look() {
   const departure = habit ? departureOf(habit) : words.length === 0 ? (part?.departure ?? null) : null;
   const area = isReady && !part ? readArea(state.rect, position.size) : null;
   const wildcards = readWildcards(state.wild ?? "", area, position.stones);
-  // A review compares a corner with those of either colour.
+  // A review compares a corner with those of either colour, and a game with all but itself.
   const asked = part ? { ...pick(state, FILTER_KEYS), swap_colors: part.area ? "1" : "" } : state;
   const question = questionAbout(asked, position, part?.area ?? area, wildcards);
+  const ownRecords = part && start.game?.review?.copies.join(",");
+  if (ownRecords) question.params.except = ownRecords;
   const finding = isReady ? find(position, question, state.komi ?? start.game?.tree.information.KM) : NO_FINDING;
   const fault = start.fault ?? finding.fault;
   // A comment's letters must mean its own points, so the board has none of ours while comments are read.
@@ -150,7 +152,7 @@ function startInGame(state, tab) {
   const isAtDeparture = Boolean(state.corner) && !state.node && !state.move;
   const reviewed = isAtDeparture || tab === "review" ? wantReview(named) : null;
   const review = reviewed?.value
-    ? { parts: partsOf(reviewed.value, tree), copies: reviewed.value.copies.length, games: reviewed.value.games }
+    ? { parts: partsOf(reviewed.value, tree), copies: reviewed.value.copies, games: reviewed.value.games }
     : null;
   let at = state.node ? Number(state.node) - (tree.root ?? 0) : state.move ? nodeOfMove(tree, Number(state.move)) : 0;
   if (isAtDeparture && review) at = review.parts.find(({ corner }) => corner === state.corner)?.end ?? 0;

@@ -13,6 +13,8 @@ import { button } from "./widgets.js";
 
 /** The graph's edge is at least the first of these leads and at most the second, so a rout does not flatten the rest. */
 const EDGE = [5, 30];
+/** A game with no more of its moves evaluated only shares its opening with one that has been analysed. */
+const LEAST_SHARE = 0.25;
 
 /**
  * @param {View} view
@@ -87,8 +89,8 @@ function verdictText(view) {
  * @returns {Child} Nothing, unless the game has been analysed.
  */
 export function analysisSection(view, { tree, at }) {
-  if (!tree.analysis) return null;
-  const { verdicts, mistakes } = tree.analysis;
+  const { verdicts = [], mistakes = [] } = tree.analysis ?? {};
+  if (verdicts.filter(scoreText).length <= verdicts.length * LEAST_SHARE) return null;
   const shown = tree.nodes[at].moveNumber;
   /** @type {(move: number) => void} */
   const visit = (move) => toNode(view, nodeOfMove(tree, move));

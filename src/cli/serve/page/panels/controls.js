@@ -39,7 +39,7 @@ export function title({ state, tab, game, position, area }) {
   const moves = line.slice(-MOVES_IN_TITLE).map(({ point }) => nameOf(point, size));
   const board = moves.join(" ") || (stones.size > 0 ? count(stones.size, "stone") : `${size.join("×")} board`);
   const parts = [
-    tab === "player" && (state.about ?? state.player),
+    tab === "player" && (state.player ?? state.about),
     tab === "comments" && state.contains && `“${state.contains}”`,
     game ? `${PB} – ${PW}, move ${line.length}` : `${line.length > moves.length ? "… " : ""}${board}`,
     area && areaName(area, size),

@@ -91,7 +91,12 @@ export function nearNames(state, names) {
   const unknown = names.unknown_names?.at(0);
   if (!unknown) return null;
   const text = `No player matches “${unknown.name}”.${unknown.near.length > 0 ? " Did you mean:" : ""}`;
-  return element("p", { class: "row", id: "near" }, text, nameButtons(state, unknown.name, unknown.near));
+  return element(
+    "p",
+    { class: "row", id: "near" },
+    element("span", {}, text),
+    nameButtons(state, unknown.name, unknown.near),
+  );
 }
 
 /**

@@ -70,7 +70,7 @@ export function gameStrip(view) {
 function otherRecords({ tree, at }) {
   const rows = tree.other_records.map((line) => {
     const move = String(Math.min(tree.nodes[at].moveNumber, line.moves));
-    const facts = [count(line.moves, "move"), line.source, line.file];
+    const facts = [count(line.moves, "move"), ...new Set([line.source, line.file])];
     return gameRow(
       line,
       { ...ELSEWHERE, game: String(line.id), move },

@@ -20,6 +20,8 @@ import { button, count, dot, link, quiet, select, showMore } from "./widgets.js"
 
 /** With fewer games than this, similar ones make up the number. */
 const FIRST_GAMES = 5;
+/** A game is not similar if more points differ than half the board's stones, and this many besides. */
+const SPARE_DIFFERENCES = 4;
 /** @type {[string, string][]} */
 const ORDERS = [
   ["newest", "Newest first"],
@@ -109,20 +111,20 @@ function similarCard(position, similar) {
 export function similarGames({ state, finding }, { position, question, totals }) {
   if (!finding.isCurrent || question.area || totals.games >= FIRST_GAMES || position.stones.size === 0) return null;
   const params = { board: boardText(position), ...pick(state, FILTER_KEYS), limit: String(FIRST_GAMES) };
-  const similar = wantReply("similar", params).value?.games.filter(({ distance }) => distance > 0) ?? [];
-  return (
-    similar.length > 0 &&
+  const { value, fault } = wantReply("similar", params);
+  const furthest = position.stones.size / 2 + SPARE_DIFFERENCES;
+  const similar = value?.games.filter(({ distance }) => distance > 0 && distance <= furthest) ?? [];
+  const key = "Only that game has the stones with squares, and it lacks the small ones. It went on at a.";
+  return element(
+    "section",
+    { id: "similar" },
+    element("h2", {}, "Similar games"),
+    !fault && quiet(similar.length > 0 ? key : value ? "No other game comes near." : "Searching …"),
     element(
-      "section",
-      { id: "similar" },
-      element("h2", {}, "Similar games"),
-      quiet("Only that game has the stones with squares, and it lacks the small ones. It went on at a."),
-      element(
-        "div",
-        {},
-        similar.map((game) => similarCard(position, game)),
-      ),
-    )
+      "div",
+      {},
+      similar.map((game) => similarCard(position, game)),
+    ),
   );
 }
 

@@ -7,12 +7,13 @@ import { element } from "../elements.js";
 import { FIRST_MOVE, press } from "../keys.js";
 import { adjust, place } from "../place.js";
 import { preview } from "../pointer.js";
+import { orderText } from "../results.js";
 import { button, count, digits, moveName, percentages, quiet, winBar } from "./widgets.js";
 import { hasOwnYears, trendOfMove } from "./years.js";
 
 /** @import {Child, Description} from "../elements.js" */
 /** @import {Size} from "../go/points.js" */
-/** @import {Evaluation, Year} from "../replies.js" */
+/** @import {Evaluation, Order, Year} from "../replies.js" */
 /** @import {Choice, Results} from "../results.js" */
 /** @import {View} from "../view.js" */
 /**
@@ -26,7 +27,7 @@ import { hasOwnYears, trendOfMove } from "./years.js";
  */
 
 const FIRST_ROWS = 8;
-const MAX_ORDERS = 20;
+const MAX_ORDERS = 10;
 
 /**
  * @param {View} view
@@ -118,25 +119,29 @@ function moveRow(view, { choices, size, years, isCurrent, evaluation }, choice, 
 }
 
 /**
- * The ways in which games reached the stones of an area. They are asked for only once the player wants them.
+ * The ways in which games reached the stones of an area. As in a search for one, play elsewhere makes no difference.
  * @param {View} view
  * @param {Results} results
  * @returns {Child}
  */
-export function ordersSection(view, { question, totals, position }) {
-  if (!question.area || totals.games === 0) return null;
-  const name = "Orders that reach this shape";
-  if (!view.state.orders) return button(() => adjust({ orders: "1" }), { class: "more" }, name);
-  // The list stays whole while one of its orders is searched for.
-  const params = Object.fromEntries(Object.entries(question.params).filter(([key]) => key !== "order"));
-  const orders = wantReply("search", { ...params, orders: "1", limit: "0" }).value?.orders ?? [];
+export function ordersSection(view, { question, position }) {
+  const { order: chosen, ...params } = question.params;
+  if (!question.area || !view.state.orders) return null;
+  const { value, fault } = wantReply("search", { ...params, orders: "1", limit: "0" });
+  /** @type {Map<string, Order>} */
+  const merged = new Map();
+  for (const { moves, hits } of value?.orders ?? []) {
+    const local = moves.filter(({ point }) => point !== "pass");
+    merged.set(orderText(local), { moves: local, hits: hits + (merged.get(orderText(local))?.hits ?? 0) });
+  }
+  const orders = [...merged.values()].sort((one, other) => other.hits - one.hits);
   const shares = percentages(orders.map(({ hits }) => hits));
   const rows = orders.slice(0, MAX_ORDERS).map(({ moves, hits }, row) => {
-    const named = moves.map((move) => (move.point === "pass" ? quiet("elsewhere") : moveName(move, position.size)));
+    const named = moves.map((move) => moveName(move, position.size));
     return button(
       () => takeOrder(view, moves),
-      { class: "order" },
-      element("span", { class: "row" }, named.length > 0 ? named : "No move"),
+      { class: "order", "aria-current": orderText(moves) === chosen && "true" },
+      element("span", { class: "row" }, named.length > 0 ? named : quiet("No move")),
       element("span", { class: "number" }, digits(hits)),
       element("span", { class: "number" }, shares[row]),
     );
@@ -144,13 +149,8 @@ export function ordersSection(view, { question, totals, position }) {
   return element(
     "section",
     { id: "orders" },
-    element(
-      "h2",
-      { class: "row" },
-      name,
-      button(() => adjust({ orders: "" }), {}, "Hide"),
-    ),
-    element("div", { class: "list" }, rows),
+    element("h2", {}, "Orders that reach this shape"),
+    value || fault ? element("div", { class: "list" }, rows) : quiet("Searching …"),
     orders.length > MAX_ORDERS && quiet(`The rarest ${digits(orders.length - MAX_ORDERS)} are left out.`),
   );
 }

@@ -6,8 +6,8 @@ import { departureOf, shownHabit, stateOfHabit, wantReport } from "../departures
 import { element } from "../elements.js";
 import { readBoard } from "../go/diagrams.js";
 import { sizeText } from "../go/points.js";
-import { FILTER_KEYS, enter, go, pick, place } from "../place.js";
-import { DEFAULT_SORT, wantPages } from "../results.js";
+import { enter, go, place } from "../place.js";
+import { DEFAULT_SORT, listedGames, wantPages } from "../results.js";
 import { chipsRow, meantNames, nearNames } from "./filters.js";
 import { gameRow, sorting } from "./games.js";
 import { button, count, digits, link, moveName, quiet, select, showMore, toggle } from "./widgets.js";
@@ -15,7 +15,6 @@ import { button, count, digits, link, moveName, quiet, select, showMore, toggle 
 /** @import {Child, Description} from "../elements.js" */
 /** @import {State} from "../place.js" */
 /** @import {GameLine, Habit, Names, Report} from "../replies.js" */
-/** @import {Params} from "../server.js" */
 /** @import {View} from "../view.js" */
 
 /** @type {[string, string][]} A report takes a few searches for each game. */
@@ -94,7 +93,7 @@ function lossesSection({ stages, mistakes }) {
       "section",
       { id: "losses" },
       element("h2", {}, "Points lost"),
-      element("p", {}, `A move loses on average ${means.join(", ")}.`),
+      element("p", {}, `The mean for a move is ${means.join(", ")}.`),
       element("div", { class: "list" }, rows),
     )
   );
@@ -110,6 +109,7 @@ function reportSections({ state }) {
     const stop = button(() => go({ report: "" }), {}, "Stop");
     return [!fault && element("p", { class: "row" }, element("progress", {}), "Reviewing the games …", stop)];
   }
+  if (report.others === 0) return [lossesSection(report), quiet("The filters keep no game of others to compare with.")];
   const habits = report.departures.slice(0, HABITS_A_PAGE * place.memory.pages);
   const shown = shownHabit(state);
   const compared = `in ${count(report.games, "game")}, from the play of ${count(report.others, "other")}`;
@@ -141,14 +141,12 @@ function career(name) {
  */
 export function playerPanel(view) {
   const { state, position } = view;
-  const typed = state.about ?? state.player;
-  /** @type {Params} */
-  const whose = typed ? { player: typed } : { size: sizeText(position.size) };
-  const { pages } = wantPages("games", { ...pick(state, FILTER_KEYS), ...whose, sort: state.sort ?? DEFAULT_SORT });
+  const typed = state.player ?? state.about;
+  const { pages } = wantPages("games", { ...listedGames(view), sort: state.sort ?? DEFAULT_SORT });
   /** @type {Names} */
   const names = pages.at(0)?.reply ?? {};
   const meant = names.partial_names?.find((partial) => partial.name === typed)?.players ?? (typed ? [typed] : []);
-  const name = meant.length === 1 ? meant[0] : null;
+  const name = meant.length === 1 && !names.unknown_names?.some((it) => it.name === typed) ? meant[0] : null;
   const hasReport = Boolean(state.report && name);
   const games = pages.flatMap(({ reply }) => reply.games);
   const total = pages.length > 0 && count(pages[0].reply.total, "game");
@@ -165,7 +163,7 @@ export function playerPanel(view) {
       "div",
       { class: "row" },
       name && toggle(!hasReport, () => go({ report: "", departure: "" }), "Games"),
-      name && toggle(hasReport, () => go({ report: state.report ?? SPANS[0][0] }), "Report"),
+      name && toggle(hasReport, () => go({ report: state.report ?? SPANS[0][0], about: name, player: "" }), "Report"),
       hasReport
         ? select({ key: "span", value: state.report, "aria-label": "Games to review" }, SPANS, (report) =>
             go({ report }),
@@ -173,6 +171,9 @@ export function playerPanel(view) {
         : sorting(view),
       !hasReport && element("span", { id: "listed", class: "quiet" }, total),
     ),
+    hasReport &&
+      chipsRow(view) &&
+      quiet("Only an opponent chooses the player's games. The other filters choose those to compare with."),
     meantNames(state, names),
     nearNames(state, names),
     element("div", { key: hasReport, class: "sheet" }, hasReport ? reportSections(view) : list),

@@ -67,7 +67,7 @@ export function reviewPanel(view, game) {
     ),
     element("div", { class: isOld && "old" }, alternatives(view)),
     view.departure && quiet("The new move has a red ring, and the letters show what was played instead."),
-    !id && review.copies > 0 && quiet("The store has this game too. It is compared with the others alone."),
+    !id && review.copies.length > 0 && quiet("The store has this game too. It is compared with the others alone."),
     element(
       "div",
       { class: "row" },

@@ -2,7 +2,8 @@
 
 import { firstFault, retry } from "../answers.js";
 import { byId, element } from "../elements.js";
-import { FILTER_KEYS, adjust, pick } from "../place.js";
+import { areaName } from "../go/points.js";
+import { AREA_KEYS, FILTER_KEYS, adjust, pick, without } from "../place.js";
 import { commentsPanel } from "./comments.js";
 import { tabName } from "./controls.js";
 import { faultyField, filtersPanel, labelled } from "./filters.js";
@@ -20,11 +21,15 @@ import { yearsPanel } from "./years.js";
 /** @import {Tab, View} from "../view.js" */
 
 /**
+ * The tabs that list what was found take over a review's corner as their area.
+ * @param {View} view
  * @param {Tab} tab
  * @returns {void}
  */
-function openTab(tab) {
-  adjust({ tab });
+function openTab({ part, position }, tab) {
+  const takesOver = part && !["game", "review", "filters"].includes(tab);
+  const corner = part?.area && { rect: areaName(part.area, position.size), swap_colors: "1" };
+  adjust({ tab, ...(takesOver && { ...without(AREA_KEYS), ...corner }) });
   byId("panel", HTMLElement).scrollTop = 0;
 }
 
@@ -43,7 +48,7 @@ export function tabs(view) {
       "aria-current": tab === view.tab && "page",
       class: hasSomething[tab] && "filled",
     };
-    return button(() => openTab(tab), attributes, tabName(tab, view.state));
+    return button(() => openTab(view, tab), attributes, tabName(tab, view.state));
   });
 }
 
@@ -73,7 +78,7 @@ function faultBanner(view, fault) {
     "div",
     { class: "fault", role: "alert" },
     element("p", {}, labelled(view, fault), " ", hasOldResults && quiet("The results are the last that came.")),
-    faultyField(view) && view.tab !== "filters" && button(() => openTab("filters"), {}, "Change the filter"),
+    faultyField(view) && view.tab !== "filters" && button(() => openTab(view, "filters"), {}, "Change the filter"),
     button(retry, {}, "Retry"),
   );
 }
@@ -85,7 +90,7 @@ function faultBanner(view, fault) {
 function sheet(view) {
   if (view.tab === "filters") return [totals(view), filtersPanel(view)];
   if (!view.isReady) return [!view.fault && quiet("Loading …")];
-  if (view.game && view.tab === "game") return gamePanel(view, view.game, () => openTab("moves"));
+  if (view.game && view.tab === "game") return gamePanel(view, view.game, () => openTab(view, "moves"));
   if (view.game && view.tab === "review") return reviewPanel(view, view.game);
   const { results, isCurrent } = view.finding;
   /** @type {(describe: (results: Results) => Child[]) => Child} Those of an earlier question are dimmed. */
@@ -104,9 +109,9 @@ function sheet(view) {
       return [
         summary(view),
         listing((found) => [
-          movesPanel(view, found),
           ordersSection(view, found),
-          firstGames(found, () => openTab("games")),
+          movesPanel(view, found),
+          firstGames(found, () => openTab(view, "games")),
           similarGames(view, found),
         ]),
       ];

@@ -4,7 +4,7 @@ import { selectArea } from "../actions.js";
 import { wantReply } from "../answers.js";
 import { element } from "../elements.js";
 import { areaName, edgesOf, sizeText } from "../go/points.js";
-import { FILTER_KEYS, enter, go, pick } from "../place.js";
+import { FILTER_KEYS, adjust, enter, go, pick } from "../place.js";
 import { OPTION_WORDS } from "../results.js";
 import { screen, useTool } from "../screen.js";
 import { filterChips, meantNames, nearNames } from "./filters.js";
@@ -92,14 +92,21 @@ export function totals(view) {
 }
 
 /**
+ * @param {Results} results Those of a question that no game answers.
+ * @returns {string}
+ */
+function advice({ question: { area, params } }) {
+  if (!area) return "No game has this position. Step back, loosen the filters, or search for an area of it.";
+  if (params.order === undefined) return "No game has this pattern. Try a smaller area, or fewer filters.";
+  return "No game has this pattern in this order. Stones that were set up count as no moves. Orders lists what games have.";
+}
+
+/**
  * @param {View} view
  * @returns {Description}
  */
 export function summary(view) {
   const { results, isCurrent } = view.finding;
-  const advice = view.area
-    ? "No game has this pattern. Try a smaller area, or fewer filters."
-    : "No game has this position. Step back, loosen the filters, or search for an area of it.";
   return element(
     "section",
     { id: "summary" },
@@ -111,7 +118,7 @@ export function summary(view) {
         { class: !isCurrent && "old" },
         playersRecord(results),
         meantNames(view.state, results.totals),
-        results.totals.games === 0 && (nearNames(view.state, results.totals) ?? quiet(advice)),
+        results.totals.games === 0 && (nearNames(view.state, results.totals) ?? quiet(advice(results))),
       ),
   );
 }
@@ -130,6 +137,7 @@ function options(view) {
     ...offered.map(([key, value, text]) => {
       return toggle(state[key] === value, () => go({ [key]: state[key] === value ? "" : value }), text);
     }),
+    area && toggle(Boolean(state.orders), () => adjust({ orders: state.orders ? "" : "1", tab: "moves" }), "Orders"),
     area && toggle(isMarking, () => useTool(isMarking ? "play" : "wildcard"), "Wildcards"),
     area && button(() => selectArea(view, null), {}, "Whole board"),
   ];
