@@ -7,7 +7,7 @@ use crate::engine;
 use crate::games::game_in;
 use crate::store::{
     CommentId, Error, GameId, IndexKind, IndexSums, Lost, Result, SalvageReport, Segment, State, Store,
-    Version, records,
+    Version,
 };
 
 /// Whether an added comment's node is in its game and has its position. A game that has been dropped has no boards.
@@ -77,25 +77,15 @@ pub(crate) fn copy_comments(
     let has_version_1 = segments.iter().any(|segment| !segment.has_comment_ids);
     for segment in segments.iter().filter(|segment| segment.has_comment_ids) {
         for row in readable_rows(segment) {
-            match row {
-                Ok((offset, row)) => {
-                    newest.insert(row.id, (segment, offset));
-                    if has_version_1 {
-                        revised.entry((row.place, row.versions[0])).or_default().insert(row.id);
-                    }
-                }
-                Err(fault) => report.lose(Lost::Comments, fault),
+            let Some((offset, row)) = report.keep(Lost::Comments, row) else { continue };
+            newest.insert(row.id, (segment, offset));
+            if has_version_1 {
+                revised.entry((row.place, row.versions[0])).or_default().insert(row.id);
             }
         }
     }
     for row in segments.iter().filter(|segment| !segment.has_comment_ids).flat_map(readable_rows) {
-        let row = match row {
-            Ok((_, row)) => row,
-            Err(fault) => {
-                report.lose(Lost::Comments, fault);
-                continue;
-            }
-        };
+        let Some((_, row)) = report.keep(Lost::Comments, row) else { continue };
         let id =
             revised.get_mut(&(row.place, row.history().newest().to_le_bytes())).and_then(BTreeSet::pop_first);
         let row = match id.and_then(|id| newest.remove(&id)) {
@@ -112,9 +102,8 @@ pub(crate) fn copy_comments(
 
 /// A segment's rows with their offsets, and a fault for each stretch that cannot be read.
 fn readable_rows(segment: &Segment) -> impl Iterator<Item = engine::Result<(usize, AddedComment<'_>)>> {
-    let read = |offset| segment.added_comment(offset).map(|(row, end)| ((offset, row), end));
     let indexes = [&segment.added_by_key, &segment.added_by_game, &segment.added_by_id];
-    records(segment, segment.added_len(), indexes, read)
+    segment.end_to_end(segment.added_comments, indexes, |offset| segment.added_comment(offset))
 }
 
 fn copy(

@@ -4,9 +4,7 @@ use std::collections::HashSet;
 
 use crate::engine::{ContainerWriter, Fields, Put, Result, Sorter, Spool};
 use crate::go::{Board, Size, mix};
-use crate::store::{
-    CommentId, CommentIds, GameId, History, NodeId, Segment, Settings, Version, end_to_end, sections,
-};
+use crate::store::{CommentId, CommentIds, GameId, History, NodeId, Segment, Settings, Version, sections};
 
 const NOWHERE: u64 = u64::MAX;
 
@@ -146,7 +144,7 @@ impl Segment {
 
     /// Every row with its offset, revisions included. Nothing follows an error.
     pub fn added_comments(&self) -> impl Iterator<Item = Result<(usize, AddedComment<'_>)>> {
-        end_to_end(self.added_comments, |offset| self.added_comment(offset))
+        self.end_to_end(self.added_comments, [], |offset| self.added_comment(offset))
     }
 
     /// The row at an offset, and where it ends.

@@ -61,14 +61,10 @@ pub(crate) fn salvage_links(
     let mut named = HashSet::new();
     for segment in segments.iter().rev() {
         for row in segment.link_rows() {
-            match row {
-                Ok((_, row)) => {
-                    let records = row.ids().filter(|&id| named.insert(id));
-                    let records: Vec<_> = records.filter_map(|id| report.copied.game(id)).collect();
-                    plan.bind(&records, &row.splits)?;
-                }
-                Err(fault) => report.lose(Lost::Links, fault),
-            }
+            let Some((_, row)) = report.keep(Lost::Links, row) else { continue };
+            let records = row.ids().filter(|&id| named.insert(id));
+            let records: Vec<_> = records.filter_map(|id| report.copied.game(id)).collect();
+            plan.bind(&records, &row.splits)?;
         }
     }
     let old_end = segments.last().map_or(GameId(0), |last| last.meta.link_counts().unlinked_end);

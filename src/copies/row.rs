@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::engine::{Fields, Put, Result, StorageError};
 use crate::games::{MoveRecord, Replay, StoredGame};
 use crate::go::Board;
-use crate::store::{GameId, Segment, end_to_end, sections};
+use crate::store::{GameId, Segment, sections};
 
 /// A record belongs to the newest row that names it, so a row of one record undoes its links.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Segment {
     /// Its rows of links, each with its offset. No two name the same record. Nothing follows an error.
     pub fn link_rows(&self) -> impl Iterator<Item = Result<(usize, LinkRow)>> {
         let section = self.file.section(sections::LINKS);
-        end_to_end(section, move |offset| {
+        self.end_to_end(section, [], move |offset| {
             let (record, end) = self.record_at(section, offset)?;
             let row = LinkRow::decode(record).filter(|row| row.ids().all(|id| id < self.meta.end_game()));
             Ok((row.ok_or_else(|| self.damaged_link(offset, "a link makes no sense"))?, end))

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{EditLog, EditRow};
 use crate::engine::Result;
 use crate::games::{GameRow, Prepared, StoredGame, check_facts_of, game_in};
-use crate::store::{GameId, IndexKind, IndexSums, Lost, SalvageReport, Segment, Store, records, sections};
+use crate::store::{GameId, IndexKind, IndexSums, Lost, SalvageReport, Segment, Store, sections};
 
 pub(crate) fn check_edits(store: &Store, segment: &Segment, sums: &mut IndexSums<'_>) -> Result<()> {
     let [edits, rows] = sections::EDITS.map(|name| segment.file.section(name).len());
@@ -43,12 +43,11 @@ fn check_logs(segment: &Segment, sums: &mut IndexSums<'_>) -> Result<()> {
     let own_ids = segment.meta.first_game..segment.meta.end_game();
     let edited: HashSet<_> = segment.edits()?.map(|edit| edit.game).collect();
     let mut logged = HashSet::new();
-    for log in segment.logs() {
+    for log in segment.end_to_end(segment.logs, [], |offset| segment.log_at(offset)) {
         let (offset, (id, log)) = log?;
         let own = own_ids.contains(&id).then(|| segment.game_number(id)).flatten();
         if !logged.insert(id) || (own.is_none() && !edited.contains(&id)) || log.properties.is_empty() {
-            let logs = segment.file.section(sections::LOGS);
-            return Err(segment.file.damaged(logs, offset, "a log of edits belongs to no game"));
+            return Err(segment.file.damaged(segment.logs, offset, "a log of edits belongs to no game"));
         }
         sums.expect(IndexKind::Logs, EditLog::key(id), offset as u64);
         if let Some(game) = own {
@@ -70,17 +69,17 @@ impl<'a> Edits<'a> {
         let mut found = Self { edits: HashMap::new(), logs: HashMap::new() };
         for segment in segments {
             for number in 0..segment.edit_count() {
-                match segment.edit(number) {
-                    Ok(edit) => found.edits.entry(edit.game).or_default().push((segment, number)),
-                    Err(fault) => report.lose(Lost::Edits, fault),
+                if let Some(edit) = report.keep(Lost::Edits, segment.edit(number)) {
+                    found.edits.entry(edit.game).or_default().push((segment, number));
                 }
             }
-            let read = |offset| segment.log_at(offset);
-            for log in records(segment, segment.logs_len(), [&segment.logs_by_game], read) {
-                match log {
-                    Ok((_, log)) if log.properties.is_empty() => {}
-                    Ok((game, log)) => found.logs.entry(game).or_default().push((segment, log)),
-                    Err(fault) => report.lose(Lost::Edits, fault),
+            for log in
+                segment.end_to_end(segment.logs, [&segment.logs_by_game], |offset| segment.log_at(offset))
+            {
+                if let Some((_, (game, log))) = report.keep(Lost::Edits, log)
+                    && !log.properties.is_empty()
+                {
+                    found.logs.entry(game).or_default().push((segment, log));
                 }
             }
         }
@@ -92,9 +91,10 @@ impl<'a> Edits<'a> {
     where
         'a: 'g,
     {
-        let edits = self.edits.get(&game.id()).into_iter().flatten().rev();
-        let mut edited = edits.map(|&(home, number)| game.edited_by(home, number));
-        edited.find_map(|edited| edited.map_err(|fault| report.lose(Lost::Edits, fault)).ok()).unwrap_or(game)
+        let mut edits = self.edits.get(&game.id()).into_iter().flatten().rev();
+        edits
+            .find_map(|&(home, number)| report.keep(Lost::Edits, game.edited_by(home, number)))
+            .unwrap_or(game)
     }
 
     /// The newest log of a game that can be read. One of version 2 needs the game.
@@ -113,8 +113,7 @@ impl<'a> Edits<'a> {
                 Some(&(_, number)) => game?.edited_by(home, number),
                 None => Ok(game.filter(|game| std::ptr::eq(game.segment, *home))?),
             };
-            let log = game.and_then(|game| game.with_values(log.clone()));
-            log.map_err(|fault| report.lose(Lost::Edits, fault)).ok()
+            report.keep(Lost::Edits, game.and_then(|game| game.with_values(log.clone())))
         })
     }
 

@@ -7,7 +7,7 @@ use byteorder::{ByteOrder, LE};
 use crate::engine::{ContainerWriter, Fields, Put, Result, Sorter, Spool, StorageError};
 use crate::games::GameRow;
 use crate::go::{Game, Property, mix};
-use crate::store::{GameId, History, Segment, Settings, Stamp, end_to_end, sections};
+use crate::store::{GameId, History, Segment, Settings, Stamp, sections};
 
 /// Names a game of an earlier segment, whose row this segment has anew.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,16 +150,6 @@ impl Segment {
     #[cold]
     pub fn damaged_edit(&self, number: usize, cause: &str) -> StorageError {
         self.file.damaged(self.edits, number.saturating_mul(EditRow::LEN), cause)
-    }
-
-    /// The bytes that its logs take.
-    pub fn logs_len(&self) -> usize {
-        self.logs.len()
-    }
-
-    /// Every log with its offset and its game. Nothing follows an error.
-    pub fn logs(&self) -> impl Iterator<Item = Result<(usize, (GameId, EditLog))>> {
-        end_to_end(self.logs, |offset| self.log_at(offset))
     }
 
     /// The log at an offset with its game, and where it ends.

@@ -13,9 +13,7 @@ use crate::games::{MAX_TREE, Origin, Prepared, StoredGame};
 use crate::go::{Game, NodeIndex};
 use crate::identity::{Fate, FateKind, Fates};
 use crate::players::Aliases;
-use crate::store::{
-    Error, GameId, Lost, Options, Result, SalvageReport, Segment, Writer, for_each_game, records, sections,
-};
+use crate::store::{Error, GameId, Lost, Options, Result, SalvageReport, Segment, Writer, for_each_game};
 use crate::values::well_formed_entry;
 
 /// Copies all that is intact in a damaged store into a new one, and lists what is lost.
@@ -62,12 +60,10 @@ fn copy(survivors: Survivors, writer: &Writer, report: SalvageReport) -> Result<
     writer.change(|state| copy_comments(state, &segments, &copier.removed, &mut copier.report))?;
     segments.iter().chain(&survivors.of_values).try_for_each(|segment| copier.copy_values(segment))?;
     // After a loss, merging the same commits again is a way to get values back.
-    for merged in segments
-        .iter()
-        .filter_map(|segment| segment.merged().ok())
-        .filter(|_| copier.report.losses.is_empty())
-    {
-        writer.change(|state| state.add_merged(merged))?;
+    if copier.report.losses.is_empty() {
+        for merged in segments.iter().filter_map(|segment| segment.merged().ok()) {
+            writer.change(|state| state.add_merged(merged))?;
+        }
     }
     copier.copy_aliases(&segments)?;
     copier.copy_fates(&segments, &edits)?;
@@ -87,10 +83,8 @@ struct Copier<'a> {
 impl Copier<'_> {
     fn read_removals(&mut self, segment: &Segment) {
         for number in 0..segment.removal_count() {
-            match segment.file.row(segment.file.section(sections::REMOVALS), number) {
-                Ok(&id) => drop(self.removed.insert(GameId(u64::from_le_bytes(id)))),
-                Err(fault) => self.report.lose(Lost::Removals, fault),
-            }
+            let row = self.report.keep(Lost::Removals, segment.file.row(segment.removals, number));
+            self.removed.extend(row.map(|&id| GameId(u64::from_le_bytes(id))));
         }
     }
 
@@ -160,10 +154,8 @@ impl Copier<'_> {
     fn copy_aliases(&mut self, segments: &[Segment]) -> Result<()> {
         let mut aliases = Aliases::default();
         for segment in segments {
-            match segment.alias_rows() {
-                Ok(rows) => rows.into_iter().for_each(|row| aliases.apply(row)),
-                Err(fault) => self.report.lose(Lost::Aliases, fault),
-            }
+            let rows = self.report.keep(Lost::Aliases, segment.alias_rows());
+            rows.into_iter().flatten().for_each(|row| aliases.apply(row));
         }
         self.report.copied.aliases = aliases.players().map(|player| player.aliases.len() as u64).sum();
         self.writer.change(|state| state.write_aliases(aliases.rows().cloned().collect()).map(drop))
@@ -174,9 +166,7 @@ impl Copier<'_> {
         let report = &mut self.report;
         let mut fates = Fates::default();
         for segment in segments {
-            fates.0.extend(
-                segment.fates().map_err(|fault| report.lose(Lost::Removals, fault)).into_iter().flatten(),
-            );
+            fates.0.extend(report.keep(Lost::Removals, segment.fates()).unwrap_or_default());
         }
         for id in edits.logged().filter(|id| !self.removed.contains(id)) {
             if report.copied.game(id).is_none()
@@ -192,12 +182,8 @@ impl Copier<'_> {
     /// Copies the records of files. If a game may be missing, each is marked for a sync to read it again.
     fn copy_files(&mut self, segments: &[Segment]) -> Result<()> {
         let report = &mut self.report;
-        for fault in segments
-            .iter()
-            .flat_map(|segment| segment.file_records(|_| None))
-            .filter_map(|record| record.err())
-        {
-            report.lose(Lost::Files, fault);
+        for record in segments.iter().flat_map(|segment| segment.file_records(|_| None)) {
+            report.keep(Lost::Files, record);
         }
         let is_harmless =
             |lost: &Lost| matches!(lost, Lost::Comments | Lost::Values | Lost::Aliases | Lost::Data(_));
@@ -221,11 +207,11 @@ impl Copier<'_> {
     fn copy_values(&mut self, segment: &Segment) -> Result<()> {
         let read =
             |offset| well_formed_entry(segment, offset).map(|(entry, _)| (entry, offset + entry.bytes.len()));
-        for entry in records(segment, segment.values_len(), [&segment.values_by_key], read) {
-            match entry.map(|entry| (entry.position(), entry.context(), entry.value())) {
-                Ok((position, context, Some(value))) => self.writer.put_in(&position, &context, value)?,
-                Ok((position, context, None)) => drop(self.writer.delete_in(&position, &context)?),
-                Err(fault) => self.report.lose(Lost::Values, fault),
+        for entry in segment.end_to_end(segment.values, [&segment.values_by_key], read) {
+            let Some((_, entry)) = self.report.keep(Lost::Values, entry) else { continue };
+            match entry.value() {
+                Some(value) => self.writer.put_in(&entry.position(), &entry.context(), value)?,
+                None => drop(self.writer.delete_in(&entry.position(), &entry.context())?),
             }
         }
         Ok(())

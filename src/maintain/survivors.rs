@@ -80,28 +80,21 @@ impl Survivors {
         let mut survivors = Vec::new();
         let mut next = Some(GameId(0));
         for slot in slots {
-            match (slot.meta(), next) {
-                (Some(meta), Some(next)) if next < meta.first_game => {
-                    let cause = "no segment that can be read holds these games";
-                    let cause = StorageError::new(StorageErrorKind::Damaged, folder, cause);
-                    report.lose(Lost::Games(next..meta.first_game), cause);
-                }
-                _ => {}
+            if let Some((meta, next)) = slot.meta().zip(next)
+                && next < meta.first_game
+            {
+                let cause = "no segment that can be read holds these games";
+                let cause = StorageError::new(StorageErrorKind::Damaged, folder, cause);
+                report.lose(Lost::Games(next..meta.first_game), cause);
             }
             if slot.survivor.is_ok() {
                 next = slot.meta().map(|meta| meta.end_game());
             }
-            match slot.survivor {
-                Ok(survivor) => survivors.push(survivor),
-                Err(fault) => report.lose(Lost::Segment, fault),
-            }
+            survivors.extend(report.keep(Lost::Segment, slot.survivor));
         }
         let mut of_values = Vec::new();
         for slot in value_slots.into_iter().filter(|slot| !among_games.contains(&slot.name)) {
-            match slot.survivor {
-                Ok(survivor) => of_values.push(survivor.segment),
-                Err(fault) => report.lose(Lost::Values, fault),
-            }
+            of_values.extend(report.keep(Lost::Values, slot.survivor).map(|survivor| survivor.segment));
         }
         Ok(Self { of_games: survivors, of_values, layout: layout.or(newest).unwrap_or_default() })
     }
@@ -139,27 +132,18 @@ impl Slot {
             let segment = Segment::with_meta(file, meta, numbering.unwrap_or_default())?;
             Ok(Survivor { segment, unplaced: Some(fault), has_its_gaps })
         });
+        let description = description.filter(|_| survivor.is_ok());
+        let covers = description.map_or([name; 2], |meta| meta.covers);
         match survivor {
             Err(fault) if !is_damage(&fault) => Err(fault),
-            survivor => {
-                let description = description.filter(|_| survivor.is_ok());
-                Ok(Self {
-                    name,
-                    covers: description.map_or([name; 2], |meta| meta.covers),
-                    description,
-                    survivor,
-                })
-            }
+            survivor => Ok(Self { name, covers, description, survivor }),
         }
     }
 
     /// Its description, if its ids are known.
     fn meta(&self) -> Option<Meta> {
-        self.survivor
-            .as_ref()
-            .ok()
-            .filter(|survivor| survivor.unplaced.is_none())
-            .map(|survivor| survivor.segment.meta)
+        let survivor = self.survivor.as_ref().ok()?;
+        survivor.unplaced.is_none().then_some(survivor.segment.meta)
     }
 
     fn is_sound(&self) -> bool {

@@ -168,6 +168,11 @@ pub enum Lost {
 }
 
 impl SalvageReport {
+    /// What has been read, or else nothing, and the loss is listed.
+    pub(crate) fn keep<T>(&mut self, otherwise: Lost, read: Result<T, StorageError>) -> Option<T> {
+        read.map_err(|fault| self.lose(otherwise, fault)).ok()
+    }
+
     /// Lists a loss, as part of the last one if it carries that on.
     pub(crate) fn lose(&mut self, what: Lost, cause: StorageError) {
         let last = self.losses.last_mut().filter(|last| last.cause.path() == cause.path());

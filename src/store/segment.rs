@@ -41,7 +41,7 @@ pub(crate) struct Segment {
     pub(crate) logs: Section,
     pub(crate) folders: Section,
     pub(crate) values: Section,
-    removals: Section,
+    pub(crate) removals: Section,
     pub thin: Index,
     pub positions: Index,
     pub commented: Index,
@@ -173,6 +173,31 @@ impl Segment {
         Ok((self.file.read(rest, 4, len)?, offset + 4 + len))
     }
 
+    /// The records that lie end to end in a section, each with its offset. `read` gives the one at an offset, and
+    /// where it ends. After one that cannot be read, what is left of `indexes` says where the next starts. So without
+    /// any, nothing follows an error.
+    pub fn end_to_end<T, const N: usize>(
+        &self,
+        section: Section,
+        indexes: [&Index; N],
+        read: impl Fn(usize) -> Result<(T, usize)>,
+    ) -> impl Iterator<Item = Result<(usize, T)>> {
+        let mut next = Some(0);
+        let mut starts = None;
+        std::iter::from_fn(move || {
+            let offset = next.filter(|&offset| offset < section.len())?;
+            let record = read(offset);
+            next = match &record {
+                Ok((_, end)) => Some(*end),
+                Err(_) => {
+                    let starts = starts.get_or_insert_with(|| indexed_offsets(&self.file, &indexes));
+                    starts.get(starts.partition_point(|&start| start <= offset)).copied()
+                }
+            };
+            Some(record.map(|(record, _)| (offset, record)))
+        })
+    }
+
     /// The rows of a section that has nothing else. `cause` is for one that `decode` refuses.
     pub fn all_rows<T>(
         &self,
@@ -216,18 +241,9 @@ impl Segment {
     }
 }
 
-/// The records that lie end to end in a section, each with its offset. `read` gives the one at an offset, and
-/// where it ends. Nothing follows an error.
-pub(crate) fn end_to_end<T>(
-    section: Section,
-    read: impl Fn(usize) -> Result<(T, usize)>,
-) -> impl Iterator<Item = Result<(usize, T)>> {
-    let mut next = 0;
-    std::iter::from_fn(move || {
-        let offset = Some(std::mem::replace(&mut next, usize::MAX)).filter(|&at| at < section.len())?;
-        Some(read(offset).map(|(record, end)| {
-            next = end;
-            (offset, record)
-        }))
-    })
+fn indexed_offsets(file: &Container, indexes: &[&Index]) -> Vec<usize> {
+    let mut offsets: Vec<_> =
+        indexes.iter().flat_map(|index| index.intact_payloads(file)).map(|at| at as usize).collect();
+    offsets.sort_unstable();
+    offsets
 }

@@ -343,7 +343,7 @@ impl State {
         let sum =
             |count: fn(&Segment) -> usize| segments.iter().map(|segment| count(segment) as u64).sum::<u64>();
         sum(|segment| segment.meta.nodes as usize) <= self.settings.max_nodes.into()
-            && sum(|segment| segment.added_len() + segment.logs_len()) <= MAX_ADDED as u64
+            && sum(|segment| segment.added_len() + segment.logs.len()) <= MAX_ADDED as u64
     }
 }
 
