@@ -50,7 +50,7 @@ impl<'a> Rewrite<'a> {
         let has_other_layout =
             (segment.meta.layout != layout || !segment.meta.is_current()) && segment.meta.nodes > 0;
         let has_old_links = segment.link_rows().count() > self.links[number].len();
-        if amends || is_amended || has_old_links || has_other_layout || segment.values_len() > 0 {
+        if amends || is_amended || has_old_links || has_other_layout || !segment.values.is_empty() {
             return Ok(false);
         }
         for row in store.comment_rows(number) {

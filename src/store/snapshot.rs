@@ -288,7 +288,7 @@ impl Store {
         if let Some(segment) = of_values.iter().find(|segment| !segment.is_of_values()) {
             return Err(segment.damaged("it has games, but follows a segment of values").into());
         }
-        let with_values = segments.iter().filter(|segment| segment.values_len() > 0);
+        let with_values = segments.iter().filter(|segment| !segment.values.is_empty());
         let values = ValueLayers(with_values.cloned().chain(of_values).collect());
         let mut comment_starts = vec![CommentId(0)];
         for (number, segment) in segments.iter().enumerate() {

@@ -15,7 +15,7 @@ use crate::engine::{Folder, Need, NewSegment, SegmentRef, next_to_combine};
 use crate::files::FileRecord;
 use crate::games::{Duplicates, MAX_TREE, Origin, Prepared, Search};
 use crate::players::Aliases;
-use crate::values::{Keeper, Settle};
+use crate::values::{Keeper, Stack};
 
 /// The most bytes of added comments in a combined segment. A new one is finished at half of this.
 const MAX_ADDED: usize = 1 << 31;
@@ -204,7 +204,7 @@ impl State {
             Some(number) => self.rewrite_if_room(number)?,
             None => self.finish_segment()?,
         }
-        self.publish(Settle::Combine)
+        self.publish(Stack::combine)
     }
 
     /// Rewrites the segments into as few as the caps allow, in the current layout, with all amendments folded in.
@@ -212,12 +212,12 @@ impl State {
         self.finish_builder()?;
         self.take_over_values(0)?;
         self.rewrite_from(0)?;
-        self.publish(Settle::Compact)
+        self.publish(Stack::compact)
     }
 
     pub fn snapshot(&mut self) -> Result<Store> {
         self.finish_segment()?;
-        self.values.settled(Settle::Combine, |layers| {
+        self.values.settled(Stack::combine, |layers| {
             let segments = [self.view.segments(), layers.segments_of_values()].concat();
             let manifest = self.folder.lock()?.draft(listed(&segments), &self.settings.layout.encode());
             self.view.with_manifest(manifest, segments)
@@ -230,10 +230,10 @@ impl State {
         Ok(self.builder.is_some() || segments != self.folder.lock()?.manifest().segments)
     }
 
-    fn publish(&mut self, values: Settle<'_>) -> Result<()> {
+    fn publish(&mut self, tidy_values: fn(&Stack) -> Result<()>) -> Result<()> {
         self.first_uncommitted = self.view.info().next_game;
         self.lacks_room = false;
-        self.values.settled(values, |layers| {
+        self.values.settled(tidy_values, |layers| {
             let segments = [self.view.segments(), layers.segments_of_values()].concat();
             Ok(self.folder.lock()?.commit(listed(&segments), &self.settings.layout.encode())?)
         })

@@ -8,7 +8,6 @@ use crate::comments::AddedComment;
 use crate::engine;
 use crate::games::{GameRow, MoveRecord, StoredGame};
 use crate::go::{Rank, is_blank};
-use crate::values::Settle;
 
 impl Segment {
     /// The games that were removed and then left out, in order. Each has kept a blank row.
@@ -91,8 +90,8 @@ impl State {
     /// Copies the values that lie in segments of games, from one segment on, before those are combined.
     pub(super) fn take_over_values(&mut self, from: usize) -> Result<()> {
         let segments = &self.view.segments()[from..];
-        if segments.iter().any(|segment| segment.values_len() > 0) {
-            self.values.settled(Settle::TakeOver(segments), |_| Ok(()))?;
+        if segments.iter().any(|segment| !segment.values.is_empty()) {
+            self.values.settled(|stack| stack.take_over(segments), |_| Ok(()))?;
         }
         Ok(())
     }

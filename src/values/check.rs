@@ -1,7 +1,7 @@
 //! Checking explored positions.
 
 use super::{NewestValues, Subject, Value, ValueCounts, ValueEntry};
-use crate::engine::{Result, StorageError};
+use crate::engine::Result;
 use crate::go::Board;
 use crate::store::{IndexKind, IndexSums, LinkCounts, Meta, Segment, sections};
 
@@ -20,19 +20,19 @@ pub(crate) fn well_formed_entry(segment: &Segment, offset: usize) -> Result<(Val
     {
         return Ok((entry, subject.key));
     }
-    Err(damaged(segment, offset, "an explored position makes no sense"))
+    Err(segment.damaged_value(offset, "an explored position makes no sense"))
 }
 
 pub(crate) fn check_values(segment: &Segment, sums: &mut IndexSums<'_>) -> Result<()> {
     let mut offset = 0;
     let mut entries = 0_usize;
     let mut counts = ValueCounts::default();
-    while offset < segment.values_len() {
+    while offset < segment.values.len() {
         let (entry, key) = well_formed_entry(segment, offset)?;
         // The entry has the key's leading bits, and no fewer than the index.
         let stored_bits = u64::MAX.checked_shl(entry.key().trailing_zeros()).unwrap_or(0);
         if entry.key() != key & (stored_bits | segment.values_by_key.key_mask()) {
-            return Err(damaged(segment, offset, "an explored position has the wrong key"));
+            return Err(segment.damaged_value(offset, "an explored position has the wrong key"));
         }
         sums.expect(IndexKind::Values, key, offset as u64);
         if entry.has_context() && entry.value().is_some() && !segment.contexts.is_empty() {
@@ -45,7 +45,7 @@ pub(crate) fn check_values(segment: &Segment, sums: &mut IndexSums<'_>) -> Resul
     // This stream refuses entries that are out of order, and leaves out those that repeat a position.
     let mut distinct = NewestValues::new(std::iter::once(segment))?;
     if distinct.try_fold(0, |distinct, entry| entry.map(|_| distinct + 1))? != entries {
-        return Err(damaged(segment, 0, "an explored position is stored twice"));
+        return Err(segment.damaged_value(0, "an explored position is stored twice"));
     }
     if segment.is_of_values() && counts != segment.value_counts()? {
         let section = segment.file.section(sections::VALUE_COUNTS);
@@ -75,8 +75,4 @@ pub(crate) fn check_segment_of_values(segment: &Segment) -> Result<()> {
     sums.read_index(IndexKind::Contexts)?;
     check_values(segment, &mut sums)?;
     sums.faults().next().map_or(Ok(()), Err)
-}
-
-fn damaged(segment: &Segment, offset: usize, cause: &str) -> StorageError {
-    segment.file.damaged(segment.file.section(sections::VALUES), offset, cause)
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use super::{Stack, Subject, ValueLayers};
-use crate::store::{Error, Result, Segment, Settings, SharedFolder};
+use crate::store::{Error, Result, Settings, SharedFolder};
 
 /// With this many layers, a spill waits for them to be combined, so that reads stay quick.
 const MAX_LAYERS: usize = 24;
@@ -28,9 +28,9 @@ struct Workers {
 
 impl Keeper {
     pub fn new(layers: ValueLayers, settings: &Settings, folder: SharedFolder, is_threaded: bool) -> Self {
-        let [spiller, combiner] = [is_threaded; 2].map(Background::new);
+        let idle = || Background { is_threaded, thread: None };
         Self {
-            workers: Mutex::new(Workers { spiller, combiner, has_failed: false }),
+            workers: Mutex::new(Workers { spiller: idle(), combiner: idle(), has_failed: false }),
             stack: Arc::new(Stack::new(layers, settings.clone(), folder)),
         }
     }
@@ -54,18 +54,19 @@ impl Keeper {
         })
     }
 
-    /// Brings every value so far into the layers, and gives those to `work`. They do not change while it runs.
-    pub fn settled<T>(&self, how: Settle<'_>, work: impl FnOnce(ValueLayers) -> Result<T>) -> Result<T> {
+    /// Brings every value so far into the layers, lets `tidy` rewrite those, and gives them to `work`. They do not
+    /// change while that runs.
+    pub fn settled<T>(
+        &self,
+        tidy: impl FnOnce(&Stack) -> Result<()>,
+        work: impl FnOnce(ValueLayers) -> Result<T>,
+    ) -> Result<T> {
         self.with_workers(|workers| {
             workers.spiller.wait()?;
             self.stack.memtable.freeze();
             self.stack.spill()?;
             workers.combiner.wait()?;
-            match how {
-                Settle::Combine => self.stack.combine()?,
-                Settle::Compact => self.stack.compact()?,
-                Settle::TakeOver(segments) => self.stack.take_over(segments)?,
-            }
+            tidy(&self.stack)?;
             work(self.stack.layers())
         })
     }
@@ -86,30 +87,15 @@ impl Keeper {
     }
 }
 
-/// What is done to the layers before they count as [settled](Keeper::settled).
-#[derive(Clone, Copy)]
-pub(crate) enum Settle<'a> {
-    /// The newest are combined, as far as their sizes call for it.
-    Combine,
-    /// All are combined.
-    Compact,
-    /// The values of these segments of games, which are about to be rewritten, get segments of their own.
-    TakeOver(&'a [Arc<Segment>]),
-}
-
 /// Dropping it waits for the work.
 #[derive(Debug)]
-pub(super) struct Background {
+struct Background {
     /// If not, the work is done at once on the caller's thread.
     is_threaded: bool,
     thread: Option<JoinHandle<Result<()>>>,
 }
 
 impl Background {
-    pub fn new(is_threaded: bool) -> Self {
-        Self { is_threaded, thread: None }
-    }
-
     pub fn is_busy(&self) -> bool {
         self.thread.as_ref().is_some_and(|thread| !thread.is_finished())
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Subject, ValueCounts, ValueEntry};
-use crate::engine::{Result, Seek, require_wanted};
+use crate::engine::{Result, Seek, StorageError, require_wanted};
 use crate::go::Symmetry;
 use crate::store::{Segment, cached, sections};
 
@@ -11,11 +11,6 @@ impl Segment {
     /// Whether it is a segment of values, which holds nothing else. In version 1, values lie beside games.
     pub fn is_of_values(&self) -> bool {
         !self.file.section(sections::VALUE_COUNTS).is_empty()
-    }
-
-    /// The bytes that its values take.
-    pub fn values_len(&self) -> usize {
-        self.values.len()
     }
 
     pub fn value_counts(&self) -> Result<ValueCounts> {
@@ -73,7 +68,12 @@ impl Segment {
         let rest = self.file.rest(self.values, offset)?;
         let len = ValueEntry::len_of(self.file.row(rest, 0)?).unwrap_or(0);
         ValueEntry::decode(self.file.read(rest, 0, len)?)
-            .ok_or_else(|| self.file.damaged(rest, 0, "an explored position makes no sense"))
+            .ok_or_else(|| self.damaged_value(offset, "an explored position makes no sense"))
+    }
+
+    #[cold]
+    pub fn damaged_value(&self, offset: usize, cause: &str) -> StorageError {
+        self.file.damaged(self.values, offset, cause)
     }
 }
 
@@ -100,7 +100,7 @@ impl<'a> NewestValues<'a> {
         let start = |segment: &'a Segment| {
             segment.value_entry(0).map(|entry| Cursor { segment, entry, end: entry.bytes.len() })
         };
-        let cursors = segments.rev().filter(|segment| segment.values_len() > 0).map(start);
+        let cursors = segments.rev().filter(|segment| !segment.values.is_empty()).map(start);
         Ok(Self { cursors: cursors.collect::<Result<_>>()?, ready: Vec::new() })
     }
 
@@ -118,17 +118,13 @@ impl<'a> NewestValues<'a> {
             if self.ready.is_empty() || !is_among(*entry, &self.ready) {
                 self.ready.push(*entry);
             }
-            if *end == segment.values_len() {
+            if *end == segment.values.len() {
                 self.cursors.remove(at);
                 continue;
             }
             *entry = segment.value_entry(*end)?;
             if entry.key() < key {
-                return Err(segment.file.damaged(
-                    segment.values,
-                    *end,
-                    "explored positions are out of order",
-                ));
+                return Err(segment.damaged_value(*end, "explored positions are out of order"));
             }
             *end += entry.bytes.len();
         }

@@ -43,9 +43,7 @@ struct Tables {
 }
 
 /// The sole right to write some subjects.
-pub(super) struct Turn<'a> {
-    _held: MutexGuard<'a, ()>,
-}
+pub(super) type Turn<'a> = MutexGuard<'a, ()>;
 
 impl Memtable {
     /// A table that takes about `budget` bytes.
@@ -57,7 +55,7 @@ impl Memtable {
     /// Waits until no other thread writes the subject.
     #[inline]
     pub fn turn(&self, subject: &Subject<'_>) -> Turn<'_> {
-        Turn { _held: lock(&self.place(subject).1.turn) }
+        lock(&self.place(subject).1.turn)
     }
 
     /// What it knows of a subject, if anything: its value, or that it has been deleted.

@@ -12,5 +12,5 @@ mod write;
 
 pub use value::{Context, Explored, Value};
 
-pub(crate) use self::{check::*, keeper::*, layers::*, merge::*, record::*};
-use self::{memtable::*, stack::*};
+use self::memtable::*;
+pub(crate) use self::{check::*, keeper::*, layers::*, merge::*, record::*, stack::*};

@@ -36,6 +36,12 @@ impl<'a> Subject<'a> {
         Self { key, target, to_play, bytes: &[], banned: None }
     }
 
+    /// A position in a context that a caller has given.
+    pub fn checked(position: &'a Position, context: &Context<'a>) -> crate::Result<Self> {
+        context.require_fit(position.board.size())?;
+        Ok(Self::new(position).within(context))
+    }
+
     /// Gives a subject that has none a context, which must [fit](Context::require_fit).
     pub fn within(mut self, context: &Context<'a>) -> Self {
         if !context.bytes().is_empty() {

@@ -10,8 +10,8 @@ use crate::store::{MAX_ROWS, Result, Segment, Settings, SharedFolder};
 /// Any number of threads may read it and write to its memtable. One may [`Stack::spill`], which adds a layer, while
 /// one other replaces layers.
 #[derive(Debug)]
-pub(super) struct Stack {
-    pub memtable: Memtable,
+pub(crate) struct Stack {
+    pub(super) memtable: Memtable,
     layers: RwLock<ValueLayers>,
     settings: Settings,
     folder: SharedFolder,
@@ -98,7 +98,7 @@ impl Stack {
         let supply = ValueSupply {
             entries: old.newest()?,
             count: old.0.iter().map(|segment| segment.values_by_key.len()).sum(),
-            bytes: old.0.iter().map(|segment| segment.values_len()).sum(),
+            bytes: old.0.iter().map(|segment| segment.values.len()).sum(),
             covers: covers.map(|(first, last)| [first.meta.covers[0], last.meta.covers[1]]),
         };
         let new = supply.write(range.start == 0, &self.settings)?;

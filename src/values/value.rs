@@ -100,7 +100,7 @@ pub struct Value<'a> {
     pub symmetry: Symmetry,
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
     /// The most bytes in a value.
     pub const MAX_BYTES: usize = 64 << 10;
 
@@ -108,9 +108,7 @@ impl Value<'_> {
     pub fn into_owned(self) -> Value<'static> {
         Value { bytes: Cow::Owned(self.bytes.into_owned()), symmetry: self.symmetry }
     }
-}
 
-impl<'a> Value<'a> {
     /// What a search for a subject's entry comes to.
     #[inline]
     pub(crate) fn of((entry, symmetry): (ValueEntry<'a>, Symmetry)) -> Option<Self> {
@@ -158,8 +156,7 @@ impl Store {
 
     /// The newest value of a position in a [`Context`].
     pub fn get_in(&self, position: &Position, context: &Context<'_>) -> Result<Option<Value<'_>>> {
-        context.require_fit(position.board.size())?;
-        self.value(&Subject::new(position).within(context))
+        self.value(&Subject::checked(position, context)?)
     }
 
     /// The newest value of a position in each context that has one, in order of context.

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::{Context, Explored, Settle, Subject, Turn, Value};
+use super::{Context, Explored, Stack, Subject, Turn, Value};
 use crate::go::{Position, Symmetry};
 use crate::store::{Error, Result, Writer};
 
@@ -28,7 +28,7 @@ impl Writer {
 
     /// As [`Writer::put`], in a [`Context`].
     pub fn put_in(&self, position: &Position, context: &Context<'_>, value: &[u8]) -> Result<()> {
-        let subject = &subject(position, context)?;
+        let subject = &Subject::checked(position, context)?;
         self.set(self.turn(subject)?, subject, Some(value))
     }
 
@@ -39,7 +39,7 @@ impl Writer {
 
     /// As [`Writer::get`], in a [`Context`].
     pub fn get_in(&self, position: &Position, context: &Context<'_>) -> Result<Option<Value<'static>>> {
-        self.current(&subject(position, context)?)
+        self.current(&Subject::checked(position, context)?)
     }
 
     /// Reads, changes and writes the value of a position, with no other thread's write in between.
@@ -77,18 +77,18 @@ impl Writer {
         context: &Context<'_>,
         change: impl FnOnce(Option<Value<'_>>) -> Option<V>,
     ) -> Result<()> {
-        self.update_subject(&subject(position, context)?, change)
+        self.update_subject(&Subject::checked(position, context)?, change)
     }
 
     /// Deletes the value of a position, and says whether it had one. Its space comes back as segments are
     /// combined, and at the latest with [`Writer::compact`].
     pub fn delete(&self, position: &Position) -> Result<bool> {
-        self.delete_subject(&Subject::new(position), |_| true)
+        self.delete_in(position, &Context::EMPTY)
     }
 
     /// As [`Writer::delete`], in a [`Context`].
     pub fn delete_in(&self, position: &Position, context: &Context<'_>) -> Result<bool> {
-        self.delete_subject(&subject(position, context)?, |_| true)
+        self.delete_if(position, context, |_| true)
     }
 
     /// Deletes the value of a position in a context if `is_due` accepts it, with no other thread's write in between,
@@ -99,10 +99,16 @@ impl Writer {
         context: &Context<'_>,
         is_due: impl FnOnce(Value<'_>) -> bool,
     ) -> Result<bool> {
-        self.delete_subject(&subject(position, context)?, |value| {
+        let subject = &Subject::checked(position, context)?;
+        let turn = self.turn(subject)?;
+        let is_deleted = self.current(subject)?.is_some_and(|value| {
             let _updating = Updating::start(self);
             is_due(value)
-        })
+        });
+        if is_deleted {
+            self.set(turn, subject, None)?;
+        }
+        Ok(is_deleted)
     }
 
     /// Deletes the explored positions, of every context, that `keep` does not accept, and gives their number.
@@ -122,7 +128,7 @@ impl Writer {
     /// ```
     pub fn retain(&self, mut keep: impl FnMut(&Explored<'_>) -> bool) -> Result<u64> {
         self.require_writable()?;
-        let layers = self.values.settled(Settle::Combine, Ok).inspect_err(|_| self.fail())?;
+        let layers = self.values.settled(Stack::combine, Ok).inspect_err(|_| self.fail())?;
         let mut deleted = 0;
         for entry in layers.newest()? {
             let Some(seen) = Explored::of(entry?).filter(|seen| !keep(seen)) else { continue };
@@ -159,15 +165,6 @@ impl Writer {
         changed.map_or(Ok(()), |value| self.set(turn, subject, Some(value.as_ref())))
     }
 
-    fn delete_subject(&self, subject: &Subject<'_>, is_due: impl FnOnce(Value<'_>) -> bool) -> Result<bool> {
-        let turn = self.turn(subject)?;
-        let is_deleted = self.current(subject)?.is_some_and(is_due);
-        if is_deleted {
-            self.set(turn, subject, None)?;
-        }
-        Ok(is_deleted)
-    }
-
     #[inline]
     fn turn(&self, subject: &Subject<'_>) -> Result<Turn<'_>> {
         self.require_writable()?;
@@ -180,11 +177,6 @@ impl Writer {
         let is_full = self.values.stack.memtable.set(turn, subject, value);
         if is_full { self.values.make_room(subject).inspect_err(|_| self.fail()) } else { Ok(()) }
     }
-}
-
-fn subject<'a>(position: &'a Position, context: &Context<'a>) -> Result<Subject<'a>> {
-    context.require_fit(position.board.size())?;
-    Ok(Subject::new(position).within(context))
 }
 
 thread_local! {
