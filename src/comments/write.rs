@@ -114,7 +114,7 @@ impl State {
     /// Adds a row that takes the place of the comment with its id.
     pub fn revise_comment(&mut self, added: &AddedComment<'_>) -> Result<()> {
         self.make_room()?;
-        self.catch_up_with_comment(added.id)?;
+        self.catch_up_if(|builder| builder.comments.has(added.id))?;
         Ok(self.builder()?.comments.add(added)?)
     }
 
@@ -125,18 +125,11 @@ impl State {
 
     /// The view, once it has the last word on a comment.
     pub(super) fn view_with_comment(&mut self, id: CommentId) -> Result<Store> {
-        self.catch_up_with_comment(id)?;
+        self.catch_up_if(|builder| builder.comments.has(id))?;
         if let Some((game, _)) = self.view.live_comment(id)?.place {
             self.require_not_removing(game).map_err(|_| Error::UnknownComment(id))?;
         }
         Ok(self.view.clone())
-    }
-
-    fn catch_up_with_comment(&mut self, id: CommentId) -> Result<()> {
-        if self.builder.as_ref().is_some_and(|builder| builder.comments.has(id)) {
-            self.finish_segment()?;
-        }
-        Ok(())
     }
 
     /// Takes comments with the places that they would have here. `offers` must give the same ones each time.

@@ -12,7 +12,7 @@ const MAX_ALIKE: usize = 8;
 
 /// Games of one snapshot, on their way to being linked.
 pub(super) struct Plan<'a> {
-    pub(super) store: &'a Store,
+    store: &'a Store,
     /// For the lead of each game that has been met, its place in `drafts`.
     places: HashMap<GameId, usize>,
     /// One that has gone into another is left without games.
@@ -21,10 +21,10 @@ pub(super) struct Plan<'a> {
 
 /// A played game as it is to be.
 #[derive(Default)]
-pub(super) struct Draft {
+struct Draft {
     /// The leads of the games that it is made of.
-    pub games: Vec<GameId>,
-    pub splits: Vec<u64>,
+    games: Vec<GameId>,
+    splits: Vec<u64>,
     /// Which of those stands for it before the rule. So a record that is like two different games does not make
     /// them one.
     best: Option<GameId>,

@@ -227,7 +227,7 @@ impl State {
         let has_other_players = have_other_players(&ranked[1..], &best_facts(&ranked));
         let builder = self.builder()?;
         builder.links.copies = (builder.links.copies + members.len() as u64 - 1).saturating_sub(were_copies);
-        builder.add_link(&LinkRow { splits, has_other_players, members })?;
+        builder.link_rows.write(&LinkRow { splits, has_other_players, members }.encode())?;
         self.write_facts(&ranked)
     }
 

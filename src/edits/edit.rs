@@ -290,18 +290,7 @@ impl State {
     /// Lets the view have the last word on a game, and refuses one that is being removed.
     fn catch_up_with_game(&mut self, id: GameId) -> Result<()> {
         self.require_not_removing(id)?;
-        if self.builder.as_ref().is_some_and(|builder| id >= builder.meta.first_game || builder.edits(id)) {
-            self.finish_segment()?;
-        }
-        Ok(())
-    }
-
-    /// Lets the view have every edit so far, as the search for duplicates needs.
-    pub fn catch_up_with_edits(&mut self) -> Result<()> {
-        if self.builder.as_ref().is_some_and(|builder| builder.edit_count() > 0) {
-            self.finish_segment()?;
-        }
-        Ok(())
+        self.catch_up_if(|builder| id >= builder.meta.first_game || builder.edits(id))
     }
 }
 

@@ -186,7 +186,7 @@ pub(crate) struct EditsWriter {
     edited: Sorter,
     /// The fingerprints that the segment's own games had before their edits.
     pub originals: Sorter,
-    logs: Spool,
+    pub logs: Spool,
     logs_by_game: Sorter,
 }
 
@@ -200,10 +200,6 @@ impl EditsWriter {
             logs: settings.spool(),
             logs_by_game: settings.sorter(256),
         }
-    }
-
-    pub fn logs_len(&self) -> usize {
-        self.logs.len()
     }
 
     pub fn add(&mut self, edit: EditRow, fingerprint: u64, row: &[u8; GameRow::LEN]) -> Result<()> {

@@ -44,11 +44,6 @@ impl Cancel {
         self.0.store(true, Relaxed);
     }
 
-    /// Whether the switch has been thrown.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-
     /// Runs `work`, and lets this switch stop every call that it makes on this thread.
     pub fn during<T>(&self, work: impl FnOnce() -> T) -> T {
         inheriting(Some(self.clone()), work)
@@ -65,7 +60,7 @@ impl From<Arc<AtomicBool>> for Cancel {
 /// Fails if this thread's work has been cancelled. Every loop that can run for long calls it.
 #[inline]
 pub(crate) fn require_wanted() -> Result<()> {
-    match CURRENT.try_with(|current| current.borrow().as_ref().is_some_and(Cancel::is_cancelled)) {
+    match CURRENT.try_with(|current| current.borrow().as_ref().is_some_and(|cancel| cancel.0.load(Relaxed))) {
         Ok(true) => Err(StorageError::new(StorageErrorKind::Cancelled, Path::new(""), "cancelled")),
         _ => Ok(()),
     }

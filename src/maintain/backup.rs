@@ -37,7 +37,7 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn backup(&self, destination: impl AsRef<Path>) -> Result<BackupReport> {
-        let staged = StagedStore::new(self.vfs(), &self.0.folder, destination.as_ref())?;
+        let staged = StagedStore::new(&self.0.vfs, &self.0.folder, destination.as_ref())?;
         let files = self.all_segments().map(|segment| &segment.file);
         let bytes = staged.copy(&self.0.manifest, files).map_err(|error| staged.explain(error))?;
         staged.finish()?;

@@ -162,7 +162,8 @@ impl State {
                 twins.insert(game.id(), Some(twin));
             }
         }
-        self.catch_up_with_edits()?;
+        // The search for duplicates needs every edit so far.
+        self.catch_up_if(|builder| builder.edit_count() > 0)?;
         Ok(twins)
     }
 

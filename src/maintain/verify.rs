@@ -103,26 +103,20 @@ impl Store {
             Blocks::default()
         });
         let mut audit = Audit { segment, sums: IndexSums::new(segment), is_sound: true, report };
-        let records = [
-            Job::Names,
-            Job::AddedComments,
-            Job::Edits,
-            Job::Files,
-            Job::AliasesAndFates,
-            Job::Data,
-            Job::Values,
+        let records: [Check<'_>; 7] = [
+            &|_| faults([check_names(segment)]),
+            &|sums| faults([check_added(self, number, sums)]),
+            &|sums| faults([check_edits(self, segment, sums)]),
+            &|_| faults(segment.file_records(|_| None).map(|record| record.map(drop))),
+            &|_| faults([segment.alias_rows().map(drop), segment.fates().map(drop)]),
+            &|_| faults([check_data(segment)]),
+            &|sums| faults([check_values(segment, sums)]),
         ];
-        let tables = IndexKind::ALL.map(Job::Index).into_iter().chain(records);
+        let tables = IndexKind::ALL.map(Job::Index).into_iter().chain(records.map(Job::Records));
         let games = blocks.rows().map(Job::Block).chain(batches.into_iter().map(Job::Games));
         audit.run(tables.chain(games), |job, sums| match job {
             Job::Index(kind) => faults([sums.read_index(kind)]),
-            Job::Names => faults([check_names(segment)]),
-            Job::AddedComments => faults([check_added(self, number, sums)]),
-            Job::Edits => faults([check_edits(self, segment, sums)]),
-            Job::Files => faults(segment.file_records(|_| None).map(|record| record.map(drop))),
-            Job::AliasesAndFates => faults([segment.alias_rows().map(drop), segment.fates().map(drop)]),
-            Job::Data => faults([check_data(segment)]),
-            Job::Values => faults([check_values(segment, sums)]),
+            Job::Records(check) => check(sums),
             Job::Block(row) => check_block(segment, row, sums),
             Job::Games(games) => faults(games.map(|number| {
                 let game = segment.game(number)?;
@@ -164,15 +158,12 @@ fn check_chain(
     }
 }
 
-enum Job {
+/// The check of one subject's records.
+type Check<'a> = &'a (dyn Fn(&mut IndexSums<'_>) -> Vec<StorageError> + Sync);
+
+enum Job<'a> {
     Index(IndexKind),
-    Names,
-    AddedComments,
-    Edits,
-    Files,
-    AliasesAndFates,
-    Data,
-    Values,
+    Records(Check<'a>),
     Block(BlockRow),
     /// Those that are in no block.
     Games(std::ops::Range<u32>),

@@ -1,11 +1,9 @@
 //! The players of a store, and their aliases.
 
-mod alias_list;
 mod aliases;
 mod list;
 
-pub use alias_list::read_aliases;
-pub use aliases::PlayerNames;
+pub use aliases::{PlayerNames, read_aliases};
 pub use list::Player;
 
 pub(crate) use self::aliases::*;

@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use super::{CommentId, GameId, Gap, LinkCounts, Meta, NodeId, PositionIndex, Settings, sections};
 use crate::comments::CommentsWriter;
-use crate::copies::LinkRow;
 use crate::edits::{EditLog, EditRow, EditsWriter};
 use crate::engine::{
     IntervalsWriter, NewSegment, Result, Sorter, Spool, StorageError, pipeline, require_wanted,
@@ -17,7 +16,6 @@ use crate::games::{
     StoredGame, Tree, short_details,
 };
 use crate::go::{GameInfo, Size};
-use crate::players::AliasRow;
 use crate::positions::write_positions;
 
 /// It keeps the moves, text and facts of the games that it is given. Boards and indexes of positions are worked out
@@ -37,8 +35,9 @@ pub(crate) struct Builder {
     pub comments: CommentsWriter,
     edits: EditsWriter,
     files: Spool,
-    aliases: Spool,
-    link_rows: Spool,
+    pub aliases: Spool,
+    /// No two of them may name one record.
+    pub link_rows: Spool,
     pub fates: Spool,
     pub merged: Spool,
     /// As they will be for the whole store.
@@ -49,13 +48,13 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub fn new(
-        new: NewSegment,
         first_ids: (GameId, NodeId, CommentId),
         links: LinkCounts,
         settings: &Settings,
-    ) -> Self {
+    ) -> Result<Self> {
         let (first_game, first_node, first_comment) = first_ids;
-        Self {
+        let new = NewSegment::new(&settings.file_maker)?;
+        Ok(Self {
             meta: Meta { first_game, first_node, ..Meta::empty(new.name, settings.layout) },
             settings: settings.clone(),
             new,
@@ -76,7 +75,7 @@ impl Builder {
             links,
             gaps: Vec::new(),
             removals: BTreeSet::new(),
-        }
+        })
     }
 
     /// Adds a game, with the log of its edits if it has had any.
@@ -174,7 +173,7 @@ impl Builder {
 
     /// The bytes of its added comments and its logs, whose offsets must stay below 2^32.
     pub fn added_len(&self) -> usize {
-        self.comments.len() + self.edits.logs_len()
+        self.comments.len() + self.edits.logs.len()
     }
 
     /// Passes over the ids before these, whose games are left out. False if they cannot follow those so far.
@@ -194,15 +193,6 @@ impl Builder {
     pub fn add_file(&mut self, folder: &str, record: &FileRecord) -> Result<()> {
         let folder = self.names.id(Some(folder))?;
         self.files.write(&record.encode(folder))
-    }
-
-    pub fn add_alias(&mut self, row: &AliasRow) -> Result<()> {
-        self.aliases.write(&row.encode())
-    }
-
-    /// It must not get two rows that name one record.
-    pub fn add_link(&mut self, row: &LinkRow) -> Result<()> {
-        self.link_rows.write(&row.encode())
     }
 
     /// Reads back a game that was added to a segment without gaps.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Builder, Layout, Result, Segment, Store, for_each_game};
+use super::{Builder, Layout, Result, Segment, Settings, Store, for_each_game};
 use crate::copies::LinkRow;
 use crate::engine::NewSegment;
 use crate::files::FileState;
@@ -63,23 +63,26 @@ impl<'a> Rewrite<'a> {
     }
 
     /// Copies a range of the segments into one.
-    pub fn combine(&self, mut builder: Builder, range: Range<usize>, threads: usize) -> Result<NewSegment> {
+    pub fn combine(&self, range: Range<usize>, settings: &Settings) -> Result<NewSegment> {
         let segments = &self.store.segments()[range.clone()];
+        let first = &segments[0].meta;
+        let last = &segments[segments.len() - 1];
+        let first_ids = (first.first_game, first.first_node, self.store.first_comment(range.start));
+        let mut builder = Builder::new(first_ids, last.meta.link_counts(), settings)?;
         for number in range.clone() {
-            self.copy_games(&mut builder, number, threads)?;
+            self.copy_games(&mut builder, number, settings.threads)?;
             self.copy_comments(&mut builder, number)?;
             self.carry_amendments(&mut builder, number)?;
-            self.links[number].iter().try_for_each(|row| builder.add_link(row))?;
+            self.links[number].iter().try_for_each(|row| builder.link_rows.write(&row.encode()))?;
             builder.merged.write(self.store.segments()[number].merged()?)?;
         }
-        let last = &segments[segments.len() - 1];
         if !builder.skip_to(last.meta.end_game(), last.meta.end_node()) {
             return Err(last.damaged("the segment's counts do not agree with its games").into());
         }
         builder.comments.end = self.store.first_comment(range.end);
-        builder.meta.covers = [segments[0].meta.covers[0], last.meta.covers[1]];
+        builder.meta.covers = [first.covers[0], last.meta.covers[1]];
         self.copy_files(&mut builder, segments, range.start == 0)?;
-        Aliases::read(segments)?.rows().try_for_each(|row| builder.add_alias(row))?;
+        Aliases::read(segments)?.rows().try_for_each(|row| builder.aliases.write(&row.encode()))?;
         let mut fates = Fates::read(segments)?;
         fates.forget(self.store.info().records);
         fates.0.iter().try_for_each(|(&print, fate)| builder.fates.write(&fate.encode(print)))?;

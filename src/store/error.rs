@@ -59,27 +59,22 @@ pub enum SyncRefusal {
 
 impl fmt::Display for SyncRefusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Unreadable(folder, _)
+        | Self::OtherFolder(folder, _)
+        | Self::Empty(folder, _)
+        | Self::UnknownFolder(folder)) = self;
+        write!(f, "{}: ", folder.display())?;
         match self {
-            Self::Unreadable(folder, error) => {
-                write!(f, "{}: cannot read the folder: {error}", folder.display())
-            }
-            Self::OtherFolder(folder, known) => {
-                write!(
-                    f,
-                    "{}: the store's games came from another folder, which is missing",
-                    folder.display()
-                )?;
+            Self::Unreadable(_, error) => write!(f, "cannot read the folder: {error}"),
+            Self::OtherFolder(_, known) => {
+                f.write_str("the store's games came from another folder, which is missing")?;
                 known.first().map_or(Ok(()), |first| write!(f, ": {first}"))?;
                 if known.len() > 1 { write!(f, " and {} more", known.len() - 1) } else { Ok(()) }
             }
-            Self::Empty(folder, games) => {
-                write!(
-                    f,
-                    "{}: the folder has no game files, but {games} stored games came from it",
-                    folder.display()
-                )
+            Self::Empty(_, games) => {
+                write!(f, "the folder has no game files, but {games} stored games came from it")
             }
-            Self::UnknownFolder(folder) => write!(f, "{}: nothing was imported from there", folder.display()),
+            Self::UnknownFolder(_) => f.write_str("nothing was imported from there"),
         }
     }
 }

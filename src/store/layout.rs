@@ -98,12 +98,6 @@ impl Stride {
     }
 }
 
-impl Default for Stride {
-    fn default() -> Self {
-        Self::ONE
-    }
-}
-
 impl fmt::Display for Stride {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

@@ -56,9 +56,10 @@ pub(crate) struct Snapshot {
     pub names: NameMemory,
     pub spoken: OnceLock<Spoken>,
     pub fates: OnceLock<Fates>,
-    layout: Layout,
+    /// For new segments.
+    pub layout: Layout,
     pub manifest: Manifest,
-    vfs: Arc<dyn Vfs>,
+    pub vfs: Arc<dyn Vfs>,
     pub folder: PathBuf,
 }
 
@@ -254,19 +255,9 @@ impl Store {
         self.segments().last().map_or(LinkCounts::NONE, |last| last.meta.link_counts())
     }
 
-    /// The layout for new segments.
-    pub(crate) fn layout(&self) -> Layout {
-        self.0.layout
-    }
-
-    pub(crate) fn vfs(&self) -> &Arc<dyn Vfs> {
-        &self.0.vfs
-    }
-
     /// The same store with other segments, which need not have been committed.
     pub(crate) fn with_segments(&self, segments: Vec<Arc<Segment>>) -> Result<Self> {
-        let Snapshot { vfs, folder, manifest, .. } = &*self.0;
-        Self::assemble(Arc::clone(vfs), folder.clone(), manifest.clone(), segments)
+        self.with_manifest(self.0.manifest.clone(), segments)
     }
 
     /// The same store as a commit of this manifest would leave it, given the segments that it lists.

@@ -6,8 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::{
-    Builder, CommentId, Error, GameId, Layout, LinkCounts, NodeId, Options, Result, Rewrite, Segment,
-    Settings, Store, sections,
+    Builder, Error, GameId, Layout, NodeId, Options, Result, Rewrite, Segment, Settings, Store, sections,
 };
 use crate::copies::PlayedGame;
 use crate::edits::EditLog;
@@ -76,13 +75,13 @@ impl State {
         let view = committed.with_segments(committed.segments().to_vec())?;
         let settings = Settings {
             file_maker: Arc::clone(folder.file_maker()),
-            layout: options.layout_or(view.layout()),
+            layout: options.layout_or(view.0.layout),
             memory: options.memory,
             threads: options.affordable_threads(),
             key_bits: options.key_bits,
             max_nodes: options.max_nodes,
         };
-        let folder = SharedFolder::new(folder);
+        let folder = SharedFolder(Arc::new(Mutex::new(folder)));
         let layers = committed.value_layers().clone();
         let values = Arc::new(Keeper::new(layers, &settings, folder.clone(), options.threads != 1));
         Ok(Self {
@@ -169,6 +168,11 @@ impl State {
             builder.links.copies = builder.links.copies.saturating_sub(1);
         }
         Ok(())
+    }
+
+    /// Lets the view have all that is under way, if the builder has something that is needed.
+    pub fn catch_up_if(&mut self, is_needed: impl FnOnce(&Builder) -> bool) -> Result<()> {
+        if self.builder.as_ref().is_some_and(is_needed) { self.finish_segment() } else { Ok(()) }
     }
 
     /// Lets the view have a record that is still under way.
@@ -262,17 +266,10 @@ impl State {
             Some(ref mut builder) => Ok(builder),
             None => {
                 let info = self.view.info();
-                let builder = self.new_builder(
-                    (info.next_game, info.next_node, self.view.next_comment()),
-                    self.view.link_counts(),
-                )?;
-                Ok(self.builder.insert(builder))
+                let first_ids = (info.next_game, info.next_node, self.view.next_comment());
+                Ok(self.builder.insert(Builder::new(first_ids, self.view.link_counts(), &self.settings)?))
             }
         }
-    }
-
-    fn new_builder(&self, first_ids: (GameId, NodeId, CommentId), links: LinkCounts) -> Result<Builder> {
-        Ok(Builder::new(NewSegment::new(&self.settings.file_maker)?, first_ids, links, &self.settings))
     }
 
     /// Lets the view have all that is under way but values, with every linked game as its records now call for.
@@ -325,14 +322,7 @@ impl State {
             if len == 1 && rewrite.leaves_alone(start, self.settings.layout)? {
                 written.push(Arc::clone(first));
             } else {
-                let first_ids =
-                    (first.meta.first_game, first.meta.first_node, self.view.first_comment(start));
-                let builder = self.new_builder(first_ids, rest[len - 1].meta.link_counts())?;
-                written.push(self.folder.add(rewrite.combine(
-                    builder,
-                    start..start + len,
-                    self.settings.threads,
-                )?)?);
+                written.push(self.folder.add(rewrite.combine(start..start + len, &self.settings)?)?);
             }
             start += len;
         }
@@ -352,10 +342,6 @@ impl State {
 pub(crate) struct SharedFolder(Arc<Mutex<Folder>>);
 
 impl SharedFolder {
-    pub fn new(folder: Folder) -> Self {
-        Self(Arc::new(Mutex::new(folder)))
-    }
-
     pub fn lock(&self) -> Result<MutexGuard<'_, Folder>> {
         self.0.lock().map_err(|_| Error::WriterFailed)
     }
