@@ -102,17 +102,14 @@ impl Store {
     /// order of node. It reads all the comments of the games that the filter keeps.
     ///
     /// ```
-    /// use okonomi::{Board, Options, Store, Writer};
-    /// use okonomi::comments::{CommentPlace, CommentSearch};
+    /// use okonomi::{NodeId, Store};
+    /// use okonomi::comments::CommentSearch;
     /// # let folder = tempfile::tempdir()?;
-    ///
-    /// let writer = Writer::open(&folder, Options::new())?;
-    /// let id = writer.add_comment(CommentPlace::Board(&Board::default()), "Corners first.", "me")?;
-    /// writer.commit()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
     ///
     /// let store = Store::open(&folder)?;
-    /// let found = store.find_comments(&CommentSearch::new().containing("corners")).next().unwrap()?;
-    /// assert_eq!(found.comment.id, Some(id));
+    /// let found = store.find_comments(&CommentSearch::new().containing("star point")).next().unwrap()?;
+    /// assert_eq!(found.comment.node, Some(NodeId(1)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn find_comments<'a>(

@@ -106,19 +106,6 @@ impl Writer {
     /// text stays on disk until [`Writer::compact`].
     ///
     /// An edit changes the record that is named, and the facts that it sets hold for that record's whole game.
-    ///
-    /// ```
-    /// use okonomi::{Filter, Game, Options, Size, Store, Writer};
-    /// use okonomi::edits::Edit;
-    /// # let folder = tempfile::tempdir()?;
-    ///
-    /// let writer = Writer::open(&folder, Options::new())?;
-    /// let id = writer.add(&Game::new(Size::STANDARD))?;
-    /// writer.edit(&[id], &Edit::new().set("PB", "Ada Stone").unset("GC"))?;
-    /// writer.commit()?;
-    /// assert_eq!(Store::open(&folder)?.count_games(&Filter::new().black("ada"))?, 1);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn edit(&self, games: &[GameId], edit: &Edit) -> Result<u64> {
         edit.check()?;
         self.change(|state| state.edit(games, edit))

@@ -24,15 +24,12 @@ impl Store {
     /// appears there only when it is whole and durable, and a failure leaves nothing in the way of another try.
     ///
     /// ```
-    /// use okonomi::{Game, Options, Size, Store, Writer};
-    /// # let scratch = tempfile::tempdir()?;
-    /// # let [live, copy] = ["live", "copy"].map(|name| scratch.path().join(name));
+    /// use okonomi::Store;
+    /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
+    /// # let copy = tempfile::tempdir()?;
     ///
-    /// let writer = Writer::open(&live, Options::new())?;
-    /// writer.add(&Game::new(Size::STANDARD))?;
-    /// writer.commit()?;
-    ///
-    /// assert_eq!(Store::open(&live)?.backup(&copy)?.games, 1);
+    /// assert_eq!(Store::open(&folder)?.backup(&copy)?.games, 2);
     /// assert!(Store::open(&copy)?.verify()?.is_sound());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```

@@ -233,16 +233,13 @@ impl Writer {
     /// aliases already brings those along. A player can have 1,000 aliases, of up to 1,024 bytes each.
     ///
     /// ```
-    /// use okonomi::{Filter, Game, NodeIndex, Options, Size, Store, Writer};
+    /// use okonomi::{Filter, Options, Writer};
     /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
     ///
-    /// let mut game = Game::new(Size::STANDARD);
-    /// game.set_property(NodeIndex::ROOT, "PB", "Fujisawa Shuko")?;
     /// let writer = Writer::open(&folder, Options::new())?;
-    /// writer.add(&game)?;
-    /// writer.alias("Fujisawa Hideyuki", &["Fujisawa Shuko"])?;
-    /// writer.commit()?;
-    /// assert_eq!(Store::open(&folder)?.count_games(&Filter::new().player("hideyuki"))?, 1);
+    /// writer.alias("Robert Stone", &["Bo"])?;
+    /// assert_eq!(writer.snapshot()?.count_games(&Filter::new().player("robert"))?, 1);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn alias(&self, name: &str, others: &[impl AsRef<str>]) -> Result<u64> {

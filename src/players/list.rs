@@ -45,18 +45,12 @@ impl Store {
     /// any of those names has `part` in it, or is `part` if the filter is [exact](Filter::exact). Letters are compared as in a plain name.
     ///
     /// ```
-    /// use okonomi::{Filter, Game, NodeIndex, Options, Size, Store, Writer};
+    /// use okonomi::{Filter, Store};
     /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
     ///
-    /// let mut game = Game::new(Size::STANDARD);
-    /// game.set_property(NodeIndex::ROOT, "PB", "Lee Sedol")?;
-    /// game.set_property(NodeIndex::ROOT, "RE", "B+R")?;
-    /// let writer = Writer::open(&folder, Options::new())?;
-    /// writer.add(&game)?;
-    /// writer.commit()?;
-    ///
-    /// let players = Store::open(&folder)?.players("se-dol", &Filter::new())?;
-    /// assert_eq!((players[0].name.as_str(), players[0].wins), ("Lee Sedol", 1));
+    /// let players = Store::open(&folder)?.players("ada", &Filter::new())?;
+    /// assert_eq!((players[0].name.as_str(), players[0].wins), ("Ada", 2));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn players(&self, part: &str, filter: &Filter) -> Result<Vec<Player>> {

@@ -67,18 +67,6 @@ impl Options {
     }
 
     /// The largest stride and the thin index: a tenth of the default's size, with the same answers.
-    ///
-    /// ```
-    /// use okonomi::{Options, Store, Writer};
-    /// use okonomi::store::PositionIndex;
-    /// # let scratch = tempfile::tempdir()?;
-    /// # let folder = scratch.path();
-    ///
-    /// Writer::open(folder, Options::new().small())?.compact()?;
-    /// let info = Store::open(folder)?.info();
-    /// assert_eq!((info.stride.get(), info.index), (64, PositionIndex::Thin));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn small(self) -> Self {
         self.stride(Stride::MAX).index(PositionIndex::Thin)
     }

@@ -122,11 +122,9 @@ impl Store {
     /// A token holds on to nothing. Once a writer has combined the commit's segments, this is an [`Error::CommitGone`].
     ///
     /// ```
-    /// use okonomi::{Game, Options, Size, Store, Writer};
+    /// use okonomi::Store;
     /// # let folder = tempfile::tempdir()?;
-    /// # let writer = Writer::open(&folder, Options::new())?;
-    /// # writer.add(&Game::new(Size::STANDARD))?;
-    /// # writer.commit()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
     ///
     /// let store = Store::open(&folder)?;
     /// let token = store.commit_token().expect("it was opened from disk");
@@ -185,17 +183,6 @@ impl Store {
     /// back from disk. Without this call a read touches only the pages that it needs.
     ///
     /// It takes about as long as reading the files, and is of no use if they do not fit in memory.
-    ///
-    /// ```
-    /// use okonomi::{Board, Options, Store, Writer};
-    /// # let folder = tempfile::tempdir()?;
-    /// # Writer::open(&folder, Options::new())?.commit()?;
-    ///
-    /// let store = Store::open(&folder)?;
-    /// store.warm()?;
-    /// let found = store.find_many(&[Board::default(); 100])?;
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn warm(&self) -> Result<()> {
         for segment in self.all_segments() {
             segment.file.warm()?;

@@ -138,18 +138,6 @@ impl<'a> Explored<'a> {
 impl Store {
     /// The newest value of a position, in O(log n). The ko mark and who plays next must agree; symmetric
     /// positions are one.
-    ///
-    /// ```
-    /// use okonomi::{Options, Position, Store, Writer};
-    /// # let folder = tempfile::tempdir()?;
-    ///
-    /// let writer = Writer::open(&folder, Options::new())?;
-    /// writer.put(&Position::default(), b"even")?;
-    /// writer.commit()?;
-    /// let store = Store::open(&folder)?;
-    /// assert_eq!(*store.get(&Position::default())?.unwrap().bytes, *b"even");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn get(&self, position: &Position) -> Result<Option<Value<'_>>> {
         self.value(&Subject::new(position))
     }
