@@ -10,9 +10,10 @@ use crate::store::GameId;
 pub(crate) type Observer<'a> = Box<dyn FnMut(ImportEvent<'_>) + 'a>;
 
 /// Which stored games an import may remove. Each takes in those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Reach {
     /// Those whose files have new versions of them.
+    #[default]
     Versions,
     /// Those that have left the files that are read.
     Files,
@@ -20,7 +21,7 @@ pub(crate) enum Reach {
     Folders,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Rules {
     pub source: Option<String>,
     pub skip: Skip,

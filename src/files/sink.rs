@@ -33,7 +33,23 @@ impl Writer {
             let before = state.view.clone();
             let known = Known::new(&before, roots, moved_from, rules)?;
             let threads = state.settings.threads;
-            let mut sink = Sink::new(state, rules, &known, observer)?;
+            let mut sink = Sink {
+                first_new: state.next_game(),
+                state,
+                rules,
+                known: &known,
+                observer,
+                report: ImportReport::default(),
+                folder_source: if rules.reach == Reach::Folders { known.last_source()? } else { None },
+                seen: vec![false; known.files.len()],
+                closed: BTreeSet::new(),
+                kept: BTreeSet::new(),
+                in_streams: BTreeMap::new(),
+                changes: Vec::new(),
+                carried: Carried::default(),
+                reading: None,
+                warnings: HashMap::new(),
+            };
             feed(&known, threads, &mut |item| sink.take(item))?;
             sink.finish(roots)
         })
@@ -66,37 +82,8 @@ pub(super) struct Sink<'a> {
     warnings: HashMap<Option<WarningKind>, u64>,
 }
 
-impl<'a> Sink<'a> {
-    pub fn new(
-        state: &'a mut State,
-        rules: &'a Rules,
-        known: &'a Known<'a>,
-        observer: Observer<'a>,
-    ) -> Result<Self> {
-        let (report, closed, kept, in_streams, changes, carried, reading, warnings) = Default::default();
-        let first_new = state.next_game();
-        let folder_source = if rules.reach == Reach::Folders { known.last_source()? } else { None };
-        let seen = vec![false; known.files.len()];
-        Ok(Self {
-            state,
-            rules,
-            known,
-            observer,
-            report,
-            first_new,
-            folder_source,
-            seen,
-            closed,
-            kept,
-            in_streams,
-            changes,
-            carried,
-            reading,
-            warnings,
-        })
-    }
-
-    pub fn take(&mut self, item: Item) -> Result<()> {
+impl Sink<'_> {
+    fn take(&mut self, item: Item) -> Result<()> {
         require_wanted()?;
         match (item, self.reading.take()) {
             (Item::Listed(files), _) => (self.observer)(ImportEvent::Found(files)),
@@ -183,6 +170,7 @@ pub(crate) enum Item {
     Listed(u64),
     PassedOver(String),
     /// An archive, and why it may lack some of its files.
+    #[cfg_attr(not(feature = "archives"), expect(dead_code))]
     Doubtful(FileName, &'static str),
     /// The start of a file that could be read, with a hash of its bytes if that is known.
     Opened {

@@ -71,7 +71,11 @@ impl Format {
         }
     }
 
-    pub(crate) fn read(self, part: Part) -> PartRecords {
+    pub(crate) fn read(self, part: Result<Part, Error>) -> PartRecords {
+        let part = match part {
+            Ok(part) => part,
+            Err(error) => return Box::new(once(Err(error))),
+        };
         match self {
             Self::Sgf => Box::new(Games::new(part).flat_map(|read| match read {
                 Ok(record) => branches::games(record),
@@ -160,13 +164,10 @@ impl<R: Read> Iterator for Records<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let read = match self.current.next() {
             Some(read) => read,
-            None => match self.parts.next()? {
-                Ok(part) => {
-                    self.current = self.parts.format.read(part);
-                    self.current.next()?
-                }
-                Err(error) => Err(error),
-            },
+            None => {
+                self.current = self.parts.format.read(self.parts.next()?);
+                self.current.next()?
+            }
         };
         let index = self.index;
         self.index += 1;

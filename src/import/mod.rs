@@ -1,7 +1,6 @@
 //! Importing game records: finding them, and parsing and replaying them on all cores.
 
 mod feed;
-mod found;
 mod parse;
 mod request;
 #[cfg(feature = "archives")]
@@ -12,5 +11,4 @@ pub use request::Import;
 
 pub use crate::files::{ImportEvent, ImportReport, Problem};
 
-pub(crate) use self::found::*;
 use self::{feed::*, parse::*, request::*, walk::*};

@@ -1,10 +1,11 @@
 //! The work on one job: reading, parsing and replaying. This runs on every core.
 
-use std::io;
+use std::io::{self, Read};
 use std::iter::once;
 use std::sync::Arc;
 
-use super::{ReadLater, Whole};
+use twox_hash::XxHash64;
+
 use crate::files::{Extras, FileName, Item, Known, Problem, Reach, Rules, without_compression};
 use crate::formats::{FileParts, Format, Records};
 use crate::games::Prepared;
@@ -24,6 +25,25 @@ pub(super) enum Piece {
     Part(Arc<FileName>, Format, Result<Part, sgf::Error>),
     /// Needs no work, only its turn.
     Done(Item),
+}
+
+/// Gives all the bytes of a file, on any thread.
+pub(super) type ReadLater = Box<dyn FnOnce() -> io::Result<Whole> + Send>;
+
+/// All of a file, unpacked, and the hash by which a store knows it.
+pub(super) struct Whole {
+    pub bytes: Vec<u8>,
+    pub hash: u64,
+}
+
+impl Whole {
+    /// Reads a file that is expected to have `len` bytes.
+    pub fn read(reader: impl Read, len: u64) -> io::Result<Self> {
+        let mut bytes = Vec::with_capacity(len as usize + 1);
+        // A bare file would first ask for its length and its position.
+        reader.take(u64::MAX).read_to_end(&mut bytes)?;
+        Ok(Self { hash: XxHash64::oneshot(0, &bytes), bytes })
+    }
 }
 
 /// How files are read.
@@ -64,10 +84,9 @@ impl Piece {
                 Ok(whole) => file_items(file, whole, parsing),
                 Err(error) => unreadable(Arc::new(file), &error),
             },
-            Self::Part(file, format, Ok(part)) => {
+            Self::Part(file, format, part) => {
                 Box::new(format.read(part).map(move |read| replay(Arc::clone(&file), read, strict)))
             }
-            Self::Part(file, _, Err(error)) => Box::new(once(replay(file, Err(error), strict))),
             Self::Done(item) => Box::new(once(item)),
         }
     }

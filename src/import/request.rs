@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use super::{Feed, Items, Parsing, has_game_files, run_job};
-use crate::engine::pipeline;
+use crate::engine::{Pipeline, pipeline};
 use crate::files::{ImportEvent, ImportReport, Known, Observer, Reach, Rules, folder_label, name_of_file};
 use crate::games::Skip;
 use crate::sgf::Encoding;
@@ -26,9 +26,9 @@ use crate::store::{Error, ErrorKind, Result, SyncRefusal, Writer};
 /// ```
 #[must_use]
 pub struct Import<'a> {
-    pub(super) inputs: Vec<Input<'a>>,
-    pub(super) rules: Rules,
-    pub(super) observer: Observer<'a>,
+    inputs: Vec<Input<'a>>,
+    rules: Rules,
+    observer: Observer<'a>,
 }
 
 pub(super) enum Input<'a> {
@@ -39,18 +39,7 @@ pub(super) enum Input<'a> {
 impl<'a> Import<'a> {
     /// Nothing to import yet, with identical games skipped and faults repaired where they can be.
     pub fn new() -> Self {
-        let rules = Rules {
-            source: None,
-            skip: Skip::default(),
-            strict: false,
-            reach: Reach::Versions,
-            restore: false,
-            allow_empty: false,
-            moved_from: None,
-            max_unpacked: None,
-            encoding: None,
-        };
-        Self { inputs: Vec::new(), rules, observer: Box::new(|_| {}) }
+        Self { inputs: Vec::new(), rules: Rules::default(), observer: Box::new(|_| {}) }
     }
 
     /// Adds a file of any name, or the files at any depth of a folder that have one of the
@@ -223,13 +212,15 @@ impl Writer {
             let parsing = Parsing { rules: &rules, known };
             let mut append = |mut items: Items<'_>| items.try_for_each(&mut *take);
             let work = |job| run_job(job, parsing);
-            pipeline(threads, work, &mut append, |pipeline| Feed::new(pipeline, parsing, threads).run(inputs))
+            pipeline(threads, work, &mut append, |pipeline: &mut Pipeline<'_, _, _, _>| {
+                Feed::new(parsing, &mut |job, weight| pipeline.submit(job, weight)).run(inputs, threads)
+            })
         })
     }
 }
 
 /// The path by which a store knows a file or a folder, whether or not it is there.
-pub(super) fn root_of(path: &Path) -> Option<PathBuf> {
+fn root_of(path: &Path) -> Option<PathBuf> {
     if path.is_file() {
         name_of_file(path).path()
     } else {
@@ -239,7 +230,7 @@ pub(super) fn root_of(path: &Path) -> Option<PathBuf> {
 
 /// Refuses a sync that would take a disk that is away, or a folder that has moved, for deleted files. A folder that
 /// is missing and may be so is taken out of the inputs.
-pub(super) fn check_sync(inputs: &mut Vec<Input<'_>>, known: &Known<'_>, rules: &Rules) -> Result<()> {
+fn check_sync(inputs: &mut Vec<Input<'_>>, known: &Known<'_>, rules: &Rules) -> Result<()> {
     let refuse = |refusal| Err(Error::Sync(refusal));
     for input in std::mem::take(inputs) {
         let Input::Path(path) = &input else {

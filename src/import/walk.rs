@@ -1,37 +1,36 @@
 //! Finding the files of games in a folder.
 
 use std::collections::HashSet;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::regular_length;
-use crate::files::Kind;
-use crate::files::{label_below, path_label};
+use crate::files::{Kind, label_below, path_label};
 
 /// What a walk comes upon. A label is a path below the folder, with `/` between its parts.
+///
+/// A file of games or an archive has its length once that has been asked for.
 pub(super) enum Visit {
-    GameFile { file: Listed, label: String },
-    Archive { file: Listed, label: String },
+    File { label: String, path: PathBuf, kind: Kind, len: OnceLock<io::Result<u64>> },
     OtherFile { label: String },
     Unreadable { label: String, error: io::Error },
-}
-
-/// A file in a folder, with its length once that has been asked for.
-pub(super) struct Listed {
-    pub path: PathBuf,
-    pub len: OnceLock<io::Result<u64>>,
 }
 
 impl Visit {
     /// Asks for the length of a file of games. That is much of the work of a sync, and any thread can do it.
     pub fn measure(&self) {
-        if let Self::GameFile { file, .. } = self {
-            file.len.get_or_init(|| regular_length(&file.path));
+        if let Self::File { path, kind: Kind::Games, len, .. } = self {
+            len.get_or_init(|| regular_length(path));
         }
     }
+}
+
+/// The length of a file that lies in a folder. Opening a named pipe there would wait for ever.
+pub(super) fn regular_length(path: &Path) -> io::Result<u64> {
+    let found = fs::metadata(path)?;
+    if found.is_file() { Ok(found.len()) } else { Err(io::Error::other("not a regular file")) }
 }
 
 /// Whether a folder has anything to read, at any depth.
@@ -51,10 +50,7 @@ pub(super) fn walk(folder: &Path) -> impl Iterator<Item = Visit> {
     let file = move |path: PathBuf| {
         let label = label(&path);
         match Kind::of_name(&label) {
-            Some(Kind::Games) => Visit::GameFile { file: Listed { path, len: OnceLock::new() }, label },
-            Some(Kind::Tar | Kind::Zip) => {
-                Visit::Archive { file: Listed { path, len: OnceLock::new() }, label }
-            }
+            Some(kind) => Visit::File { label, path, kind, len: OnceLock::new() },
             None => Visit::OtherFile { label },
         }
     };

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::io::{self, Read};
 
 use super::{Allowance, CHECKED_AHEAD, Unpacked};
-use crate::files::Kind;
-use crate::files::{FileName, FileRecord, path_label, without_compression};
-use crate::import::{Contents, Found, Taker, take_stream};
+use crate::files::{FileName, FileRecord, Item, Kind, path_label, without_compression};
+use crate::import::Feed;
 use crate::store::Result;
 
 pub(super) struct Members<'a, 't> {
@@ -16,7 +15,7 @@ pub(super) struct Members<'a, 't> {
     /// How often each path has come, by its hash, where the store has to tell them apart.
     repeats: Option<HashMap<u64, u32>>,
     pub allowance: &'a Allowance,
-    pub take: &'a mut Taker<'t>,
+    pub feed: &'a mut Feed<'t>,
 }
 
 impl<'a, 't> Members<'a, 't> {
@@ -25,7 +24,7 @@ impl<'a, 't> Members<'a, 't> {
         archive: &'a FileName,
         is_in_folder: bool,
         allowance: &'a Allowance,
-        take: &'a mut Taker<'t>,
+        feed: &'a mut Feed<'t>,
     ) -> Self {
         let prefix = if is_in_folder {
             FileName { label: format!("{}/", archive.label), ..archive.clone() }
@@ -38,12 +37,12 @@ impl<'a, 't> Members<'a, 't> {
                 stored: None,
             }
         };
-        Self { archive, repeats: prefix.folder.is_some().then(HashMap::new), prefix, allowance, take }
+        Self { archive, repeats: prefix.folder.is_some().then(HashMap::new), prefix, allowance, feed }
     }
 
     /// Says why the archive may lack some of its files, so that a sync removes none.
     pub fn doubt(&mut self, cause: &'static str) -> Result<()> {
-        (self.take)(Found::Doubtful(self.archive.clone(), cause))
+        self.feed.tell(Item::Doubtful(self.archive.clone(), cause))
     }
 
     /// The name of the file at a path. A path that has come before gives `2~a.sgf`, and so on.
@@ -66,11 +65,11 @@ impl<'a, 't> Members<'a, 't> {
     pub fn read(&mut self, name: FileName, member: impl Read, size: u64) -> Result<()> {
         let mut member = Exact::new(member, size);
         if !is_compressed(&name.label) {
-            return take_stream(name, &mut member, CHECKED_AHEAD, None, self.take);
+            return self.feed.stream(name, &mut member, CHECKED_AHEAD, None);
         }
         match Unpacked::new(&mut member, self.allowance) {
-            Ok(mut input) => take_stream(name, &mut input.reader, CHECKED_AHEAD, None, self.take),
-            Err(error) => (self.take)(Found::File(name, Contents::failed(error))),
+            Ok(mut input) => self.feed.stream(name, &mut input.reader, CHECKED_AHEAD, None),
+            Err(error) => self.feed.failed_file(name, error),
         }
     }
 }

@@ -11,15 +11,14 @@ use std::io::{self, Cursor, Read};
 use self::allowance::{Allowance, default_limit};
 use self::compression::Compression;
 use self::members::Members;
-use super::found::OnDisk;
-use super::found::{Contents, Found, LARGE, Taker, take_stream};
-use crate::files::Rules;
+use super::{Feed, LARGE, OnDisk};
 use crate::files::{FileName, Kind};
 use crate::store::{Error, Result};
 
 /// How much of a packed file is read before any of its games is taken. The checksum comes at its end, so damage in
 /// a file of up to this size stores nothing.
 const CHECKED_AHEAD: u64 = 32 << 20;
+
 /// Why unpacking stopped: the archive's fault, which rejects it, or the store's, which ends the import.
 enum Stop {
     Archive(io::Error),
@@ -38,44 +37,43 @@ impl From<Error> for Stop {
     }
 }
 
-/// Finds the files of games in an input of any kind.
-pub(super) fn unpack(
-    name: FileName,
-    reader: &mut dyn Read,
-    on_disk: Option<OnDisk<'_>>,
-    rules: &Rules,
-    take: &mut Taker<'_>,
-) -> Result<()> {
-    let file = on_disk.map(|on_disk| on_disk.file);
-    let size = file.and_then(|file| file.metadata().ok()).map(|found| found.len());
-    let allowance = Allowance::new(rules.max_unpacked.unwrap_or(default_limit(size)));
-    let named = Kind::of_name(&name.label);
-    let is_in_folder = on_disk.is_some_and(|on_disk| on_disk.is_in_folder);
-    let is_listed = is_in_folder && named == Some(Kind::Games);
-    let mut input = match Unpacked::new(reader, &allowance) {
-        Ok(input) => input,
-        Err(error) if is_listed => return take(Found::File(name, Contents::failed(error))),
-        Err(error) => return take(Found::Unreadable(name, error)),
-    };
-    // A sync has to know the files of a folder by their names.
-    let kind = if is_listed { Kind::Games } else { input.kind.or(named).unwrap_or(Kind::Games) };
-    if kind == Kind::Games {
-        take(Found::Listed(u64::from(!is_listed)))?;
-        let ahead = if input.is_compressed { CHECKED_AHEAD } else { LARGE };
-        return take_stream(name, &mut input.reader, ahead, file, take);
-    }
-    let members = Members::new(&name, is_in_folder, &allowance, take);
-    let unpacked = match (kind, on_disk) {
-        (Kind::Zip, Some(OnDisk { path, .. })) if !input.is_compressed => {
-            zip::read_file(path, rules.encoding, members)
+impl Feed<'_> {
+    /// Finds the files of games in an input of any kind.
+    pub(super) fn unpack(
+        &mut self,
+        name: FileName,
+        reader: &mut dyn Read,
+        on_disk: Option<OnDisk<'_>>,
+    ) -> Result<()> {
+        let file = on_disk.map(|on_disk| on_disk.file);
+        let size = file.and_then(|file| file.metadata().ok()).map(|found| found.len());
+        let allowance = Allowance::new(self.parsing.rules.max_unpacked.unwrap_or(default_limit(size)));
+        let named = Kind::of_name(&name.label);
+        let is_in_folder = on_disk.is_some_and(|on_disk| on_disk.is_in_folder);
+        let is_listed = is_in_folder && named == Some(Kind::Games);
+        let mut input = match Unpacked::new(reader, &allowance) {
+            Ok(input) => input,
+            Err(error) if is_listed => return self.failed_file(name, error),
+            Err(error) => return self.unreadable(name, error),
+        };
+        // A sync has to know the files of a folder by their names.
+        let kind = if is_listed { Kind::Games } else { input.kind.or(named).unwrap_or(Kind::Games) };
+        if kind == Kind::Games {
+            self.listed(u64::from(!is_listed))?;
+            let ahead = if input.is_compressed { CHECKED_AHEAD } else { LARGE };
+            return self.stream(name, &mut input.reader, ahead, file);
         }
-        (Kind::Zip, _) => zip::read_stream(&mut input.reader, rules.encoding, members),
-        _ => tar::read(&mut input, members),
-    };
-    match unpacked {
-        Ok(()) => Ok(()),
-        Err(Stop::Archive(error)) => take(Found::Unreadable(name, error)),
-        Err(Stop::Store(error)) => Err(error),
+        let members = Members::new(&name, is_in_folder, &allowance, self);
+        let unpacked = match (kind, on_disk) {
+            (Kind::Zip, Some(OnDisk { path, .. })) if !input.is_compressed => zip::read_file(path, members),
+            (Kind::Zip, _) => zip::read_stream(&mut input.reader, members),
+            _ => tar::read(&mut input, members),
+        };
+        match unpacked {
+            Ok(()) => Ok(()),
+            Err(Stop::Archive(error)) => self.unreadable(name, error),
+            Err(Stop::Store(error)) => Err(error),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::members::{Members, has_games};
 use super::{CHECKED_AHEAD, Stop, Unpacked, read_head};
 use crate::files::label;
 use crate::formats::Format;
-use crate::import::{Contents, Found, LARGE};
+use crate::import::LARGE;
 
 /// The bytes of one header.
 pub(super) const HEADER: usize = 512;
@@ -109,21 +109,21 @@ fn read_one(reader: impl Read, is_charged: bool, members: &mut Members<'_, '_>) 
             member.link_name_bytes().filter(|target| kind.is_hard_link() && !has_games(&label(target)));
         let target = target.map(|target| targets.files.get(&*target));
         if (kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse()) && has_games(&name.label) {
-            (members.take)(Found::Listed(1))?;
+            members.feed.listed(1)?;
             members.read(name, &mut member, size)?;
         } else if let Some(target) = target.filter(|_| has_games(&name.label)) {
-            (members.take)(Found::Listed(1))?;
+            members.feed.listed(1)?;
             if let Some(bytes) = target {
                 members.allowance.spend(bytes.len() as u64)?;
                 members.read(name, bytes.as_slice(), bytes.len() as u64)?;
             } else {
                 let error =
                     io::Error::other("it is a hard link to a file that was passed over; unpack the archive");
-                (members.take)(Found::File(name, Contents::failed(error)))?;
+                members.feed.failed_file(name, error)?;
             }
         } else if !kind.is_dir() && !kind.is_pax_global_extensions() {
             targets.offer(&mut member)?;
-            (members.take)(Found::PassedOver(name))?;
+            members.feed.passed_over(&name)?;
         }
         io::copy(&mut member, &mut io::sink())?;
         ration.set(MAX_HEADERS);

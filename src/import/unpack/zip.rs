@@ -13,7 +13,7 @@ use zip::unstable::read::ZipIterable;
 
 use super::Stop;
 use super::members::{Exact, Members, has_games, is_compressed};
-use crate::import::{Contents, Found, LARGE, Whole};
+use crate::import::{LARGE, Whole};
 use crate::sgf::Encoding;
 
 /// A zip's directory is at its end, so a stream of one is held in memory, up to this size.
@@ -32,20 +32,12 @@ pub(super) fn is_start(head: &[u8]) -> bool {
     matches!(head, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', _, _, b'P', b'K', 3, 4, ..])
 }
 
-pub(super) fn read_file(
-    path: &Path,
-    encoding: Option<Encoding>,
-    members: Members<'_, '_>,
-) -> Result<(), Stop> {
+pub(super) fn read_file(path: &Path, members: Members<'_, '_>) -> Result<(), Stop> {
     let path: Arc<Path> = path.into();
-    read(move || File::open(&path).map(BufReader::new), encoding, members)
+    read(move || File::open(&path).map(BufReader::new), members)
 }
 
-pub(super) fn read_stream(
-    reader: &mut dyn Read,
-    encoding: Option<Encoding>,
-    members: Members<'_, '_>,
-) -> Result<(), Stop> {
+pub(super) fn read_stream(reader: &mut dyn Read, members: Members<'_, '_>) -> Result<(), Stop> {
     let mut bytes = Vec::new();
     if reader.take(MAX_STREAM + 1).read_to_end(&mut bytes)? as u64 > MAX_STREAM {
         let cause =
@@ -53,15 +45,15 @@ pub(super) fn read_stream(
         return Err(io::Error::other(cause).into());
     }
     let bytes: Arc<[u8]> = bytes.into();
-    read(move || Ok(Cursor::new(Arc::clone(&bytes))), encoding, members)
+    read(move || Ok(Cursor::new(Arc::clone(&bytes))), members)
 }
 
 /// `open` gives a reader of the archive to each thread that needs one.
 fn read<R: Read + Seek>(
     open: impl Fn() -> io::Result<R> + Clone + Send + 'static,
-    encoding: Option<Encoding>,
     mut members: Members<'_, '_>,
 ) -> Result<(), Stop> {
+    let encoding = members.feed.parsing.rules.encoding;
     let mut files = Vec::new();
     each_entry(open()?, &mut |entry| {
         let name = members.name(&path_of(&entry, encoding)?);
@@ -69,24 +61,24 @@ fn read<R: Read + Seek>(
             members.allowance.spend(entry.size().max(entry.compressed_size()))?;
             files.push((name, entry));
         } else if !entry.is_dir() {
-            (members.take)(Found::PassedOver(name))?;
+            members.feed.passed_over(&name)?;
         }
         Ok(())
     })?;
     // In the order of a folder, so that the archive and its unpacked copy give the same ids.
     files.sort_by(|a, b| a.0.label.split('/').cmp(b.0.label.split('/')));
-    (members.take)(Found::Listed(files.len() as u64))?;
+    members.feed.listed(files.len() as u64)?;
     for (name, entry) in files {
         let size = entry.size();
         if size <= LARGE && !is_compressed(&name.label) {
             let open = open.clone();
             let read = move || Whole::read(Exact::new(contents(entry, &mut open()?)?, size), size);
-            (members.take)(Found::File(name, Contents::Small(size, Box::new(read))))?;
+            members.feed.small_file(name, size, Box::new(read))?;
             continue;
         }
         match contents(entry, &mut open()?) {
             Ok(member) => members.read(name, member, size)?,
-            Err(error) => (members.take)(Found::File(name, Contents::failed(error)))?,
+            Err(error) => members.feed.failed_file(name, error)?,
         }
     }
     Ok(())
