@@ -8,7 +8,6 @@ mod nodes;
 mod prepare;
 mod replay;
 mod row;
-mod short_tree;
 mod skip;
 mod sort;
 mod stored;
@@ -20,6 +19,5 @@ pub use skip::Skip;
 pub use sort::Sort;
 
 pub(crate) use self::{
-    check::*, data::*, moves::*, prepare::*, replay::*, row::*, short_tree::*, skip::*, sort::*, stored::*,
-    tree::*,
+    check::*, data::*, moves::*, prepare::*, replay::*, row::*, skip::*, sort::*, stored::*, tree::*,
 };

@@ -295,16 +295,13 @@ pub(crate) struct NamesWriter {
 
 impl NamesWriter {
     pub fn new(settings: &Settings) -> Self {
-        let text = settings.spool();
-        let bounds = settings.spool();
-        let limit = settings.memory / 32;
         Self {
-            text,
-            bounds,
+            text: settings.spool(),
+            bounds: settings.spool(),
             count: 0,
             known: HashMap::new(),
             held: 0,
-            limit,
+            limit: settings.memory / 32,
             folders: Vec::new(),
             folder_numbers: HashMap::new(),
         }

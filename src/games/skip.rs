@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::str::FromStr;
 
-use super::{GameBytes, Prepared, StoredGame};
+use super::Prepared;
 use crate::engine::KeyBits;
 use crate::go::ParseError;
 use crate::store::{Builder, Error, GameId, Result, Store};
@@ -52,7 +52,7 @@ pub(crate) struct Duplicates {
 
 impl Duplicates {
     pub fn new(key_bits: KeyBits) -> Self {
-        Self { fingerprints: Fingerprints::new(key_bits), far: HashMap::new() }
+        Self { fingerprints: Fingerprints { entries: BTreeSet::new(), key_bits }, far: HashMap::new() }
     }
 
     /// Takes note of a game that has this number in the builder, and perhaps had another fingerprint before its edits.
@@ -93,10 +93,10 @@ impl Duplicates {
                 if best.is_some_and(|best| best <= id) {
                     break;
                 }
-                match candidate(view, builder.as_deref_mut(), id)? {
+                match is_like(view, builder.as_deref_mut(), id, game, search)? {
                     None => removed += 1,
-                    Some(stored) if stored.is_like(game, search)? => return Ok(Some(id)),
-                    Some(_) => has_other_game = true,
+                    Some(true) => return Ok(Some(id)),
+                    Some(false) => has_other_game = true,
                 }
             }
             Ok::<_, Error>(best)
@@ -128,34 +128,26 @@ pub(crate) enum Search {
     Original,
 }
 
-/// A game that has been nominated.
-enum Candidate<'a> {
-    Finished(StoredGame<'a>),
-    Unfinished(GameBytes<'a>),
-}
-
-impl Candidate<'_> {
-    fn is_like(&self, game: &Prepared, search: Search) -> Result<bool> {
-        Ok(match (self, search) {
-            (Self::Finished(stored), Search::Identical) => stored.bytes()? == game.bytes,
-            (Self::Finished(stored), Search::Original) => stored.is_or_was(&game.bytes)?,
-            (Self::Unfinished(stored), _) => *stored == game.bytes,
-        })
-    }
-}
-
-/// A game, in a finished segment or in the builder, unless it has been removed.
-fn candidate<'a>(
-    view: &'a Store,
+/// Whether a nominee, in a finished segment or in the builder, is a game's like. `None` if it has been removed.
+fn is_like(
+    view: &Store,
     builder: Option<&mut Builder>,
     id: GameId,
-) -> Result<Option<Candidate<'a>>> {
+    game: &Prepared,
+    search: Search,
+) -> Result<Option<bool>> {
     match builder {
         Some(builder) if builder.removes(id) => Ok(None),
         Some(builder) if id >= builder.meta.first_game => {
-            Ok(builder.game_bytes(id)?.map(Candidate::Unfinished))
+            Ok(builder.game_bytes(id)?.map(|bytes| bytes == game.bytes))
         }
-        _ => Ok(view.current_game(id)?.map(Candidate::Finished)),
+        _ => {
+            let Some(stored) = view.current_game(id)? else { return Ok(None) };
+            Ok(Some(match search {
+                Search::Identical => stored.bytes()? == game.bytes,
+                Search::Original => stored.is_or_was(&game.bytes)?,
+            }))
+        }
     }
 }
 
@@ -171,10 +163,6 @@ pub(crate) struct Fingerprints {
 }
 
 impl Fingerprints {
-    pub fn new(key_bits: KeyBits) -> Self {
-        Self { entries: BTreeSet::new(), key_bits }
-    }
-
     /// Whether it can take another game, and stay within about this many bytes.
     pub fn has_room(&self, bytes: usize) -> bool {
         self.entries.len() < (bytes / ENTRY_BYTES).min(NUMBER as usize)

@@ -61,7 +61,7 @@ pub(crate) fn in_order<T: Ord>(items: Vec<T>) -> impl Iterator<Item = T> {
 
 impl fmt::Display for Sort {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(NAMES.iter().find(|(sort, _)| sort == self).map_or("", |(_, name)| name))
+        f.pad(NAMES[*self as usize].1)
     }
 }
 

@@ -1,17 +1,29 @@
 //! A game's branches, setup stones and properties. Nodes are numbered from 0 at the game's root.
 //!
 //! Equal games give equal bytes, which is how duplicates are told.
+//!
+//! A game that has details only at its root has a *short* record. Neighbouring games mostly share their event, ranks,
+//! komi and rules, so a property that was written out a little earlier takes two bytes that say where. The reach is
+//! short, so that damage to one block cannot spread far.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::{GameData, Link, MoveRecord, POINTER};
+use super::{GameData, Link, MoveRecord};
 use crate::engine::{Fields, Put};
 use crate::go::{Color, Game, GameNode, NodeIndex, Point, Property, Size, is_blank, mix};
 
 /// The most bytes of setup and properties in one game, and the most bytes of data.
 pub(crate) const MAX_TREE: usize = 1 << 30;
+
+/// A short record starts as one with no details does, and goes on.
+const MARK: [u8; 2] = [0, 0];
+/// How far before its own start a short record may point.
+pub(crate) const REACH: usize = 4096;
+/// Set in the first byte of a pointer. The length of a name, which starts a property that is written out, is less.
+const POINTER: u8 = 0x80;
 
 /// Two `u32`s. Tables of them are sorted.
 type Pair = [u8; 8];
@@ -84,6 +96,40 @@ impl TreeWriter {
     }
 }
 
+/// The root's details, if a record is short.
+#[inline]
+pub(crate) fn short_details(record: &[u8]) -> Option<&[u8]> {
+    record.strip_prefix(&MARK).filter(|details| !details.is_empty())
+}
+
+/// Takes the records of a segment in order.
+#[derive(Debug, Default)]
+pub(crate) struct Shortener {
+    /// Where each recent property was last written out.
+    written: HashMap<Vec<u8>, usize>,
+}
+
+impl Shortener {
+    /// The short form of a record that will lie at `offset`, if it has one.
+    pub fn shorten(&mut self, record: &[u8], offset: usize) -> Option<Vec<u8>> {
+        let (setup, properties) = Tree::decode(record).filter(|_| record.len() <= REACH)?.root_alone()?;
+        if self.written.len() > REACH {
+            self.written.retain(|_, &mut at| offset - at <= REACH);
+        }
+        let mut short = [&MARK, setup].concat();
+        for property in properties {
+            match self.written.get(property).and_then(|&at| offset.checked_sub(at)) {
+                Some(distance @ 1..=REACH) => short.extend([POINTER | (distance >> 8) as u8, distance as u8]),
+                _ => {
+                    self.written.insert(property.to_vec(), offset + short.len());
+                    short.extend(property);
+                }
+            }
+        }
+        Some(short)
+    }
+}
+
 /// What a node has besides its move.
 #[derive(Debug, Default)]
 pub(crate) struct Details {
@@ -98,7 +144,7 @@ pub(crate) struct Tree<'a> {
     children: &'a [Pair],
     detailed: &'a [Pair],
     details: &'a [u8],
-    /// For a [short](super::short_details) record, the bytes before it.
+    /// For a [short](short_details) record, the bytes before it.
     earlier: Option<&'a [u8]>,
 }
 
@@ -140,7 +186,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The bytes of the root's setup and of each of its properties, if there is nothing else.
-    pub(super) fn root_alone(&self) -> Option<(&'a [u8], Vec<&'a [u8]>)> {
+    fn root_alone(&self) -> Option<(&'a [u8], Vec<&'a [u8]>)> {
         (self.parents.is_empty() && self.detailed_nodes().eq([0])).then_some(())?;
         let (_, fields) = self.raw_details(0)?;
         let properties =
@@ -223,12 +269,11 @@ impl<'a> Tree<'a> {
     /// Appends the values that a node has of one property.
     pub fn append_values(&self, node: u32, name: &str, values: &mut Vec<&'a str>) -> Option<()> {
         for property in self.properties(self.raw_details(node)?.1) {
-            for value in Some(property?)
-                .filter(|it| it.name == name.as_bytes())
-                .into_iter()
-                .flat_map(RawProperty::values)
-            {
-                values.push(value?);
+            let property = property?;
+            if property.name == name.as_bytes() {
+                for value in property.values() {
+                    values.push(value?);
+                }
             }
         }
         Some(())
