@@ -7,8 +7,7 @@ use std::path::Path;
 
 use super::{ExportReport, LeftOut};
 use crate::comments::AddedComment;
-use crate::engine::Staged;
-use crate::engine::flatten_result;
+use crate::engine::{Staged, flatten_result};
 use crate::files::Extra;
 use crate::filter::{Filter, NodeFilter, Scope};
 use crate::games::StoredGame;
@@ -130,7 +129,7 @@ impl Store {
     }
 }
 
-pub(super) struct Annotator<'a> {
+struct Annotator<'a> {
     store: &'a Store,
     filter: Filter,
     /// The text comments on positions, by key.

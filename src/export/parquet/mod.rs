@@ -43,7 +43,9 @@ impl Store {
     /// ```
     pub fn export_parquet(&self, path: impl AsRef<Path>, filter: &Filter) -> Result<ExportReport> {
         let staged = Staged::new(path.as_ref())?;
-        let report = Exporter::new(self, filter, &staged)?.run()?;
+        let states = States::new(self, filter);
+        let tables = Tables::create(&staged)?;
+        let report = Exporter { store: self, filter, states, tables, sizes: BTreeSet::new() }.run()?;
         staged.publish()?;
         Ok(report)
     }
@@ -79,14 +81,8 @@ struct Exporter<'a> {
     sizes: BTreeSet<Size>,
 }
 
-impl<'a> Exporter<'a> {
-    pub fn new(store: &'a Store, filter: &'a Filter, staged: &'a Staged) -> Result<Self> {
-        let states = States::new(store, filter);
-        let tables = Tables::create(staged)?;
-        Ok(Self { store, filter, states, tables, sizes: BTreeSet::new() })
-    }
-
-    pub fn run(mut self) -> Result<ExportReport> {
+impl Exporter<'_> {
+    fn run(mut self) -> Result<ExportReport> {
         for game in self.store.kept(self.filter, Scope::Games) {
             self.add_game(game?)?;
         }

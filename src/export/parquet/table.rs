@@ -45,7 +45,7 @@ impl<'a> Tables<'a> {
         row.append_to(&mut table.columns);
         table.rows += 1;
         table.waiting += 1;
-        let bytes: usize = table.columns.iter().map(Column::byte_len).sum();
+        let bytes: usize = table.columns.iter().map(|column| column.bytes.len()).sum();
         if table.waiting < GROUP_ROWS && bytes < GROUP_BYTES {
             return Ok(());
         }
@@ -74,6 +74,7 @@ fn as_io(error: ParquetError) -> io::Error {
     }
 }
 
+#[derive(Default)]
 struct Table {
     folder: PathBuf,
     schema: Schema,
@@ -91,16 +92,7 @@ impl Table {
         let folder = parent.join(schema.0);
         fs::create_dir(&folder)?;
         let columns = schema.1.iter().map(|_| Column::default()).collect();
-        Ok(Self {
-            folder,
-            schema,
-            columns,
-            rows: 0,
-            waiting: 0,
-            open_part: None,
-            closed_parts: 0,
-            closed_bytes: 0,
-        })
+        Ok(Self { folder, schema, columns, ..Self::default() })
     }
 
     fn write_group(&mut self) -> ParquetResult<()> {
@@ -209,11 +201,6 @@ pub(super) struct Column {
 }
 
 impl Column {
-    /// The bytes of text and blobs that it holds.
-    pub fn byte_len(&self) -> usize {
-        self.bytes.len()
-    }
-
     /// Writes its values, and is empty again.
     pub fn drain_into(&mut self, writer: &mut ColumnWriter<'_>) -> ParquetResult<()> {
         let Self { present, words, bytes } = take(self);
