@@ -2,12 +2,9 @@
 
 use std::fmt;
 
-use super::{Point, Size};
+use super::{Game, Point, Size};
 
-pub(super) const MAX_NODES: usize = 1_000_000;
-pub(super) const MAX_DATA: usize = 1 << 20;
-
-/// A change that a [`Board`](super::Board) or a [`Game`](super::Game) cannot hold.
+/// A change that a [`Board`](super::Board) or a [`Game`] cannot hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EditError {
@@ -15,14 +12,14 @@ pub enum EditError {
     OffBoard(Point, Size),
     /// The node belongs to another game, or has been removed.
     UnknownNode,
-    /// The game already has [`Game::MAX_NODES`](super::Game::MAX_NODES) nodes.
+    /// The game already has [`Game::MAX_NODES`] nodes.
     TooManyNodes,
     /// The name is not 1 to 64 capital letters, or is one that
-    /// [`Game::add_property`](super::Game::add_property) does not take.
+    /// [`Game::add_property`] does not take.
     PropertyName(String),
     /// The root cannot be removed.
     Root,
-    /// This many bytes are more than [`Game::MAX_DATA`](super::Game::MAX_DATA).
+    /// This many bytes are more than [`Game::MAX_DATA`].
     TooMuchData(usize),
     /// A policy for a board of this size has too few or too many numbers, or one that is not finite.
     Policy(Size),
@@ -44,14 +41,14 @@ impl fmt::Display for EditError {
         match self {
             Self::OffBoard(point, size) => write!(f, "the point {point} is off the {size} board"),
             Self::UnknownNode => f.write_str("the node is not in this game"),
-            Self::TooManyNodes => write!(f, "the game has more than {MAX_NODES} nodes"),
+            Self::TooManyNodes => write!(f, "the game has more than {} nodes", Game::MAX_NODES),
             Self::PropertyName(name) => write!(f, "{name:?} cannot be the name of a property"),
             Self::Policy(size) => {
                 write!(f, "a {size} policy must be {} finite numbers, the pass last", size.area() + 1)
             }
             Self::Root => f.write_str("the root cannot be removed"),
             Self::TooMuchData(len) => {
-                write!(f, "the node's data has {len} bytes, over the limit of {MAX_DATA}")
+                write!(f, "the node's data has {len} bytes, over the limit of {}", Game::MAX_DATA)
             }
         }
     }

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::error::{MAX_DATA, MAX_NODES};
 use super::{Color, EditError, Mark, Move, Point, Policy, Property, Size, as_given, comment_of, marks_of};
 
 /// Stands for "no node" and "no extras" in a [`Slot`].
@@ -80,9 +79,9 @@ pub struct Game {
 
 impl Game {
     /// The most nodes that a game can have.
-    pub const MAX_NODES: usize = MAX_NODES;
+    pub const MAX_NODES: usize = 1_000_000;
     /// The most bytes of [data](Game::set_data) that a node can have.
-    pub const MAX_DATA: usize = MAX_DATA;
+    pub const MAX_DATA: usize = 1 << 20;
 
     /// A game of one empty root node.
     pub fn new(size: Size) -> Self {

@@ -4,15 +4,14 @@
 //! that the compiler turns into vector code.
 
 use std::fmt;
-use std::str::FromStr;
 
 use super::board::{CAPACITY, without_ko};
-use super::{Board, Move, ParseError, Point, Size, with_vectors};
+use super::{Board, Move, Point, Size, with_vectors};
 
 /// One of the eight ways to turn and mirror a board.
 ///
 /// Its number, 0 to 7, has three bits that apply in order: 1 mirrors left and right, 2 mirrors top and
-/// bottom, 4 then exchanges columns and rows. It reads and prints as that number.
+/// bottom, 4 then exchanges columns and rows. It prints as that number.
 ///
 /// ```
 /// use okonomi::Size;
@@ -97,17 +96,6 @@ impl Symmetry {
 impl fmt::Display for Symmetry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-impl FromStr for Symmetry {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        text.parse()
-            .ok()
-            .and_then(Self::new)
-            .ok_or_else(|| ParseError::expected("a symmetry from 0 to 7", text))
     }
 }
 
