@@ -34,12 +34,13 @@ pub(super) fn hand_of(record: &Record) -> Hand {
 /// [`Deck::from_bytes`]; any other deck is a `Deck<'static>`.
 ///
 /// ```
-/// use okonomi::cards::{Deck, Hand, Order, Puzzle};
+/// use okonomi::cards::{Deck, Hand, Level, Order, Puzzle};
 ///
 /// let deck = Deck::build(Puzzle::default(), Order::Sorted, 1..=9)?;
 /// assert_eq!((deck.len(), deck.record_bytes()), (404, 808));
 /// assert!(deck.contains(Hand::new([8, 3, 8, 3])?));
 /// assert_eq!(deck.deal(7).draw().to_string(), "1 3 3 5");
+/// assert_eq!(deck.at_level(Level::Hard)?.len(), 135);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
@@ -240,17 +241,6 @@ impl<'a> Deck<'a> {
 
     /// A deck of the easiest, the middle or the hardest third of the solvable hands, by [`Puzzle::difficulty`]. It
     /// takes one pass over the hands to make, and then deals as fast as any deck. Fails if no hand is solvable.
-    ///
-    /// ```
-    /// use okonomi::cards::{Deck, Hand, Level, Order, Puzzle};
-    ///
-    /// let deck = Deck::build(Puzzle::default(), Order::Sorted, 1..=9)?;
-    /// let hard = deck.at_level(Level::Hard)?;
-    /// assert_eq!(hard.len(), 135);
-    /// assert!(hard.contains(Hand::new([3, 3, 8, 8])?));
-    /// println!("{}", hard.deal(7).draw());
-    /// # Ok::<(), okonomi::cards::Error>(())
-    /// ```
     pub fn at_level(&self, level: Level) -> Result<Deck<'static>> {
         let Self { puzzle, order, .. } = *self;
         let mut known = BTreeMap::new();

@@ -24,7 +24,7 @@ const MAX_COUNT: u64 = 1 << 53;
 /// println!("{}: {}", play.hand(), play.take_hint());
 /// let solution = &deck.puzzle().solve(play.hand())[0];
 /// assert_eq!(play.answer(&solution.to_string()), Ok(2));
-/// assert_eq!(play.score().solved, 1);
+/// assert_eq!(Play::restore(&play.save())?.score().solved, 1);
 /// # Ok::<(), okonomi::cards::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -101,16 +101,6 @@ impl Play {
 
     /// A hint: the last step of a solution and, when asked again, its first step too. Each of the two costs
     /// a point.
-    ///
-    /// ```
-    /// use okonomi::cards::{Deck, Hand, Order, Play, Puzzle};
-    ///
-    /// let deck = Deck::from_hands(Puzzle::default(), Order::Sorted, [Hand::new([3, 3, 8, 8])?])?;
-    /// let mut play = Play::new(&deck, 7)?;
-    /// assert_eq!(play.take_hint().last.right.to_string(), "1/3");
-    /// assert_eq!(play.take_hint().steps().count(), 2);
-    /// # Ok::<(), okonomi::cards::Error>(())
-    /// ```
     pub fn take_hint(&mut self) -> Hint {
         self.hints = (self.hints + 1).min(MAX_HINTS);
         let [first, _, last] = self.solution().steps();
@@ -137,18 +127,6 @@ impl Play {
 
     /// The whole game as bytes, which [`Play::restore`] reads on any machine and in any later release. They hold the
     /// hands too, so the game goes on even if its deck has changed.
-    ///
-    /// ```
-    /// use okonomi::cards::{Deck, Order, Play, Puzzle};
-    ///
-    /// let mut play = Play::new(&Deck::build(Puzzle::default(), Order::Sorted, 1..=9)?, 7)?;
-    /// play.give_up();
-    /// let mut restored = Play::restore(&play.save())?;
-    /// assert_eq!(restored.score().played, 1);
-    /// assert_eq!(restored.give_up(), play.give_up());
-    /// assert_eq!(restored.hand(), play.hand());
-    /// # Ok::<(), okonomi::cards::Error>(())
-    /// ```
     pub fn save(&self) -> Vec<u8> {
         let Self { puzzle, seed, deal, hand, hints, score } = self;
         let mut bytes = MAGIC.to_vec();

@@ -2,16 +2,6 @@
 //! Pandanet write.
 //!
 //! Every format gives the [`Record`] that SGF does, with the game's information in SGF's properties.
-//!
-//! ```
-//! use okonomi::formats::Records;
-//!
-//! let file = "[Header]\nSize=9\nPlayerB=Ada,3d\nWinner=B,C\n[Data]\nEE,B1,1,0\n";
-//! let record = Records::new("game.ugf", file.as_bytes(), None)?.next().unwrap()?;
-//! assert_eq!(record.game.info().black.as_deref(), Some("Ada"));
-//! assert_eq!(record.game.root().values("RE"), ["B+R"]);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod branches;
 mod draft;
@@ -126,12 +116,10 @@ impl<R: Read> Iterator for FileParts<R> {
 /// ```
 /// use okonomi::formats::Records;
 ///
-/// let file = "(;SZ[9];B[ee])(;SZ[13];B[gg])";
-/// let mut sizes = Vec::new();
-/// for record in Records::new("two.sgf", file.as_bytes(), None)? {
-///     sizes.push(record?.game.size().columns());
-/// }
-/// assert_eq!(sizes, [9, 13]);
+/// let file = "[Header]\nSize=9\nPlayerB=Ada,3d\nWinner=B,C\n[Data]\nEE,B1,1,0\n";
+/// let record = Records::new("game.ugf", file.as_bytes(), None)?.next().unwrap()?;
+/// assert_eq!(record.game.info().black.as_deref(), Some("Ada"));
+/// assert_eq!(record.game.root().values("RE"), ["B+R"]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Records<R> {

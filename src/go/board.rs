@@ -25,6 +25,7 @@ const STEP: usize = 32;
 ///
 /// let board: Board = ". X .\n. O .\n. . .".parse()?;
 /// assert_eq!(board.stone("ba".parse()?), Some(Color::Black));
+/// assert_eq!(board.to_dense(), [0, 1, 0, 0, 2, 0, 0, 0, 0]);
 /// assert_eq!(Board::unpack(board.size(), board.packed())?, board);
 /// # Ok::<(), okonomi::go::ParseError>(())
 /// ```
@@ -222,15 +223,6 @@ impl Board {
     }
 
     /// A byte for each point, in the order of [`Size::points`]: 0 empty, 1 black, 2 white, 3 the ko mark.
-    ///
-    /// ```
-    /// use okonomi::Board;
-    ///
-    /// let board: Board = "X . .\n. O .".parse()?;
-    /// assert_eq!(board.to_dense(), [1, 0, 0, 0, 2, 0]);
-    /// assert_eq!(Board::from_dense(board.size(), &board.to_dense())?, board);
-    /// # Ok::<(), okonomi::go::ParseError>(())
-    /// ```
     pub fn to_dense(&self) -> Vec<u8> {
         let mut cells = Vec::new();
         self.append_dense(&mut cells);

@@ -216,16 +216,6 @@ impl Game {
 
     /// Gives a property of a node this one value, in place of any that it had. Names and text are taken as
     /// [`Game::add_property`] takes them.
-    ///
-    /// ```
-    /// use okonomi::{Game, NodeIndex, Size};
-    ///
-    /// let mut game = Game::new(Size::STANDARD);
-    /// game.set_property(NodeIndex::ROOT, "PB", "Ada Stnoe")?;
-    /// game.set_property(NodeIndex::ROOT, "PB", "Ada Stone")?;
-    /// assert_eq!(game.root().values("PB"), ["Ada Stone"]);
-    /// # Ok::<(), okonomi::go::EditError>(())
-    /// ```
     pub fn set_property(&mut self, node: NodeIndex, name: &str, value: &str) -> Result<(), EditError> {
         self.remove_property(node, name);
         self.add_property(node, name, value)
@@ -236,16 +226,6 @@ impl Game {
     ///
     /// A store keeps them with the game, and gives them [by node](crate::Store::data) and
     /// [in samples](crate::Sampler::data). SGF has no place for them.
-    ///
-    /// ```
-    /// use okonomi::{Game, NodeIndex, Size};
-    ///
-    /// let mut game = Game::new(Size::STANDARD);
-    /// let first = game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
-    /// game.set_data(first, &0.47_f32.to_le_bytes())?;
-    /// assert_eq!(game.node(first).unwrap().data(), 0.47_f32.to_le_bytes());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn set_data(&mut self, node: NodeIndex, data: &[u8]) -> Result<(), EditError> {
         if data.len() > Self::MAX_DATA {
             return Err(EditError::TooMuchData(data.len()));

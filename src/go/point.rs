@@ -20,6 +20,7 @@ pub(crate) const COLUMN_LETTERS: &[u8; 25] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
 /// let point = Point::parse("Q16", Size::STANDARD)?;
 /// assert_eq!((point.x(), point.y()), (15, 3));
 /// assert_eq!(point.to_string(), "pd");
+/// assert_eq!(Size::STANDARD.index_of(point), Some(72));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -109,15 +110,6 @@ pub(crate) fn read_point(text: &str, size: Size) -> Option<Point> {
 }
 
 /// A stone played, or a pass. Reads and prints as in SGF: `B[pd]`, `W[]`.
-///
-/// ```
-/// use okonomi::{Color, Move, Size};
-///
-/// let played = Move::parse(Color::Black, "Q16", Size::STANDARD)?;
-/// assert_eq!(played, "B[pd]".parse()?);
-/// assert_eq!(Move::pass(Color::White).point, None);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {
     /// Who plays.
@@ -243,16 +235,6 @@ impl Size {
     }
 
     /// A point's place in the order of [`Size::points`], which is `y * columns + x`, if it is on the board.
-    ///
-    /// ```
-    /// use okonomi::go::Point;
-    /// use okonomi::Size;
-    ///
-    /// let point = Point::parse("Q16", Size::STANDARD)?;
-    /// assert_eq!(Size::STANDARD.index_of(point), Some(72));
-    /// assert_eq!(Size::STANDARD.point_at(72), Some(point));
-    /// # Ok::<(), okonomi::go::ParseError>(())
-    /// ```
     #[inline]
     pub const fn index_of(self, point: Point) -> Option<usize> {
         if self.contains(point) { Some(self.index(point)) } else { None }

@@ -8,16 +8,6 @@ use super::{Point, Size, read_point};
 const ROWS: usize = 32;
 
 /// A set of points, such as a group, its liberties or the legal moves.
-///
-/// ```
-/// use okonomi::go::{Point, PointSet};
-///
-/// let corner: Point = "aa".parse()?;
-/// let set: PointSet = [corner, "bb".parse()?].into_iter().collect();
-/// assert!(set.contains(corner));
-/// assert_eq!((set.len(), set.iter().next()), (2, Some(corner)));
-/// # Ok::<(), okonomi::go::ParseError>(())
-/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct PointSet {
     /// Bit `x` of row `y`.

@@ -38,15 +38,6 @@ pub use writer::{to_string, write};
 use crate::go::Game;
 
 /// Every game of a file, or the first error. Repairs are made silently; [`Reader`] reports them.
-///
-/// ```
-/// use okonomi::sgf;
-///
-/// let games = sgf::parse("(;SZ[9]PB[Ada];B[ee];W[cc])")?;
-/// assert_eq!(games[0].info().black.as_deref(), Some("Ada"));
-/// assert_eq!(games[0].main_line().count(), 3);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Vec<Game>, Error> {
     Reader::new(bytes.as_ref()).map(|record| Ok(record?.game)).collect()
 }

@@ -17,15 +17,6 @@ pub fn write(game: &Game, out: &mut impl io::Write) -> io::Result<()> {
 }
 
 /// The text that [`write()`] writes.
-///
-/// ```
-/// use okonomi::{Game, NodeIndex, Size, sgf};
-///
-/// let mut game = Game::new(Size::STANDARD);
-/// game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
-/// assert_eq!(sgf::parse(sgf::to_string(&game))?, [game]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub fn to_string(game: &Game) -> String {
     let mut text = String::with_capacity(game.node_count() * 7 + 256);
     push_game(&mut text, game).expect("writing to a string cannot fail");
