@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Job, PatternMatches, Worker, hit_of, raw_hits};
+use super::{Job, PatternMatches, Worker, raw_hits};
 use crate::comments::{Comment, FoundComment, Said, Spoken, recorded};
 use crate::copies::Repeats;
 use crate::engine::flatten_result;
@@ -36,25 +36,18 @@ impl<'a> PatternMatches<'a> {
     /// Only games with comments are searched. A snapshot's first call draws up a list of those.
     ///
     /// ```
-    /// use okonomi::{Game, NodeIndex, Options, PatternQuery, Size, Store, Writer};
+    /// use okonomi::{PatternQuery, Store};
     /// # let folder = tempfile::tempdir()?;
-    ///
-    /// let mut game = Game::new(Size::STANDARD);
-    /// let first = game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
-    /// let second = game.add_move(first, "W[qd]".parse()?)?;
-    /// game.add_property(second, "C", "An early attachment.")?;
-    /// let writer = Writer::open(&folder, Options::new())?;
-    /// writer.add(&game)?;
-    /// writer.commit()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
     ///
     /// let store = Store::open(&folder)?;
-    /// let found = store.search(&"X O".parse()?, &PatternQuery::new())?;
-    /// assert_eq!(found.comments().next().unwrap()?.comment.body.text(), Some("An early attachment."));
+    /// let found = store.search(&"X".parse()?, &PatternQuery::new())?;
+    /// assert_eq!(found.comments().next().unwrap()?.comment.body.text(), Some("The star point."));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn comments(&self) -> impl Iterator<Item = Result<FoundComment>> {
         flatten_result(self.store.spoken().map(|spoken| {
-            let mut worker = self.worker(Scope::Records);
+            let mut worker = Worker::new(self, Scope::Records);
             let mut listed = Listed::default();
             let mentions = self.jobs.iter().flat_map(move |job| {
                 let mentions = self.mentions(&mut worker, job, spoken, &mut listed);
@@ -85,7 +78,7 @@ impl<'a> PatternMatches<'a> {
         let mut move_numbers = MoveNumbers::default();
         for (number, hit) in raw_hits(&worker.scan(job, Some(games))?)? {
             let Some(game) = amended.current(segment.game(number)?)? else { continue };
-            let hit = hit_of(game, hit, &self.placements, &mut move_numbers)?;
+            let hit = self.hit(game, hit, &mut move_numbers)?;
             for node in self.at_and_after(game, game.node_number(hit.node)?)? {
                 let id = segment.node_id(node);
                 if spoken.about(id).next().is_none() || !listed.nodes.insert(id) {
@@ -119,11 +112,8 @@ impl<'a> PatternMatches<'a> {
     }
 
     /// `None` if an edit has taken the comment off, or another record of the game has said the same.
-    fn read(
-        &self,
-        Mention { game, node, id, hit, move_number }: Mention<'_>,
-        repeats: &mut Repeats<'_>,
-    ) -> Result<Option<FoundComment>> {
+    fn read(&self, mention: Mention<'_>, repeats: &mut Repeats<'_>) -> Result<Option<FoundComment>> {
+        let Mention { game, node, id, hit, move_number } = mention;
         let comment = match id {
             None => match recorded(game, node, hit.symmetry)? {
                 Some(comment) => repeats.first(comment, move_number)?,

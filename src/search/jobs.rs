@@ -1,6 +1,8 @@
 //! Cutting a search into blocks of games, stored or made on the spot.
 
-use super::{GROUPS, Nominee, PatternQuery, Placement, Placements, Scan, each};
+use std::ops::Range;
+
+use super::{GROUPS, Nominee, PatternMatches, Placement, Scan, each};
 use crate::engine::require_wanted;
 use crate::filter::{Scope, SegmentFilter};
 use crate::go::Size;
@@ -15,8 +17,8 @@ const MAX_NODES: usize = 1 << 17;
 pub(super) struct Job {
     pub segment: usize,
     pub games: Games,
-    /// If only some places are worth trying: where they are among [`Placements::nominees`].
-    pub nominees: Option<std::ops::Range<usize>>,
+    /// If only some places are worth trying: where they are among the search's [nominees](super::Placements::nominees).
+    pub nominees: Option<Range<usize>>,
     /// The lanes of a stored block that the filter keeps, if that has been [worked out](Worker::judge).
     pub kept: Option<[u32; GROUPS]>,
 }
@@ -25,12 +27,12 @@ pub(super) struct Job {
 pub(super) enum Games {
     Indexed(BlockRow),
     /// Those of the size within a range.
-    Unindexed(std::ops::Range<u32>),
+    Unindexed(Range<u32>),
 }
 
 impl Job {
     /// The numbers that its games lie among.
-    pub fn range(&self) -> std::ops::Range<u32> {
+    pub fn range(&self) -> Range<u32> {
         match &self.games {
             Games::Indexed(row) => row.first_game..row.last_game.saturating_add(1),
             Games::Unindexed(range) => range.clone(),
@@ -62,12 +64,7 @@ pub(super) fn jobs(store: &Store, size: Size) -> Result<Vec<Job>> {
     Ok(jobs)
 }
 
-fn unindexed(
-    segment: &Segment,
-    size: Size,
-    range: std::ops::Range<u32>,
-    push: &mut impl FnMut(Games),
-) -> Result<()> {
+fn unindexed(segment: &Segment, size: Size, range: Range<u32>, push: &mut impl FnMut(Games)) -> Result<()> {
     let mut start = range.start;
     let mut games = 0;
     let mut nodes = 0;
@@ -89,9 +86,7 @@ fn unindexed(
 
 /// Runs jobs one after another.
 pub(super) struct Worker<'a> {
-    store: &'a Store,
-    placements: &'a Placements,
-    query: &'a PatternQuery,
+    search: &'a PatternMatches<'a>,
     /// With [`Scope::Records`] copies are searched whole, and otherwise for what they add to their games.
     scope: Scope,
     /// For the segment of the last job.
@@ -101,40 +96,41 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(store: &'a Store, placements: &'a Placements, query: &'a PatternQuery, scope: Scope) -> Self {
-        Self { store, placements, query, scope, segment_filter: None, bytes: Vec::new() }
+    pub fn new(search: &'a PatternMatches<'a>, scope: Scope) -> Self {
+        Self { search, scope, segment_filter: None, bytes: Vec::new() }
     }
 
     fn nominees(&self, job: &Job) -> Option<&'a [Nominee]> {
-        Some(&self.placements.nominees[job.nominees.clone()?])
+        Some(&self.search.placements.nominees[job.nominees.clone()?])
     }
 
     /// Starts to bring into the cache the first planes that a job will read.
     pub fn prefetch(&self, job: &Job) {
         let Games::Indexed(row) = &job.games else { return };
-        let segment = &self.store.segments()[job.segment];
+        let PatternMatches { store, placements, .. } = self.search;
+        let segment = &store.segments()[job.segment];
         let stones = |placement: &'a Placement| {
-            let stones = self.placements.variants[placement.variant].stones.iter();
+            let stones = placements.variants[placement.variant].stones.iter();
             stones.map(|&(offset, _)| placement.base + offset)
         };
         for &Nominee { placement, game, .. } in self.nominees(job).unwrap_or_default() {
-            let placement = &self.placements.all[usize::from(placement)];
-            let size = self.placements.variants[placement.variant].size;
+            let placement = &placements.all[usize::from(placement)];
+            let size = placements.variants[placement.variant].size;
             segment.prefetch_planes(row, stones(placement));
             segment.prefetch_rectangle(row, game, placement.origin, size);
         }
-        if job.nominees.is_none() && self.placements.is_sparse() {
-            segment.prefetch_planes(row, self.placements.distinct().iter().flat_map(stones));
+        if job.nominees.is_none() && placements.is_sparse() {
+            segment.prefetch_planes(row, placements.distinct().iter().flat_map(stones));
         }
     }
 
     /// Asks the filter about a job's games once for many searches. Each search must still ask on which side a player was.
     pub fn judge(&mut self, job: &mut Job) -> Result<()> {
-        let segment = &*self.store.segments()[job.segment];
-        let segment_filter =
-            Self::filter_for(&mut self.segment_filter, self.store, self.query, self.scope, job)?;
+        let PatternMatches { store, query, .. } = self.search;
+        let segment = &*store.segments()[job.segment];
+        let segment_filter = Self::filter_for(&mut self.segment_filter, self.search, self.scope, job)?;
         if let Games::Indexed(row) = &job.games
-            && !self.query.filter.has_player()
+            && !query.filter.has_player()
             && !segment_filter.keeps_all(job.range())
         {
             let block = segment.block(row)?;
@@ -149,15 +145,14 @@ impl<'a> Worker<'a> {
 
     fn filter_for<'f>(
         last: &'f mut Option<(usize, SegmentFilter<'a>)>,
-        store: &'a Store,
-        query: &PatternQuery,
+        search: &PatternMatches<'a>,
         scope: Scope,
         job: &Job,
     ) -> Result<&'f mut SegmentFilter<'a>> {
-        query.cancel.as_ref().map_or_else(require_wanted, |cancel| cancel.during(require_wanted))?;
+        search.query.cancel.as_ref().map_or_else(require_wanted, |cancel| cancel.during(require_wanted))?;
         let segment_filter = match last.take().filter(|&(number, _)| number == job.segment) {
             Some((_, segment_filter)) => segment_filter,
-            None => SegmentFilter::new(store, job.segment, &query.filter, scope)?,
+            None => SegmentFilter::new(search.store, job.segment, &search.query.filter, scope)?,
         };
         Ok(&mut last.insert((job.segment, segment_filter)).1)
     }
@@ -168,9 +163,9 @@ impl<'a> Worker<'a> {
         let nominees = self.nominees(job);
         let is_wanted = |number: u32| only.is_none_or(|only| only.binary_search(&number).is_ok());
         let is_nominated = |number: u32| nominees.is_none_or(|all| all.iter().any(|it| it.game == number));
-        let segment = &*self.store.segments()[job.segment];
-        let query = self.query;
-        let segment_filter = Self::filter_for(&mut self.segment_filter, self.store, query, self.scope, job)?;
+        let PatternMatches { store, query, placements, .. } = self.search;
+        let segment = &*store.segments()[job.segment];
+        let segment_filter = Self::filter_for(&mut self.segment_filter, self.search, self.scope, job)?;
         let block = match &job.games {
             Games::Indexed(row) => segment.block(row)?,
             Games::Unindexed(range) => {
@@ -196,11 +191,11 @@ impl<'a> Worker<'a> {
             links: segment_filter.links,
             block,
             is_tour: segment.meta.is_current() || matches!(job.games, Games::Unindexed(_)),
-            placements: self.placements,
+            placements,
             query,
             lanes: job.kept.unwrap_or(std::array::from_fn(|group| ((1_u64 << filled(group)) - 1) as u32)),
             nominees,
-            is_sparse: nominees.is_some() || self.placements.is_sparse(),
+            is_sparse: nominees.is_some() || placements.is_sparse(),
             copies: [0; GROUPS],
             player_won: vec![None; if query.filter.has_player() { block.len() } else { 0 }],
         };

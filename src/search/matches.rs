@@ -1,6 +1,6 @@
 //! A search that is ready to run, and its hits one by one.
 
-use super::{Job, LocalMove, PatternQuery, Placements, Queues, RawHit, Scan, Worker, jobs};
+use super::{Job, PatternQuery, Placements, Queues, RawHit, Scan, Worker, jobs};
 use crate::copies::Concern;
 use crate::engine::{available_threads, flatten_result, share_out};
 use crate::filter::Scope;
@@ -68,7 +68,7 @@ impl PatternMatches<'_> {
     /// game that it finds.
     pub fn hits(&self) -> impl Iterator<Item = Result<Hit>> {
         let by_id = (self.query.sort == Sort::Id).then(|| {
-            let mut worker = self.worker(Scope::Games);
+            let mut worker = Worker::new(self, Scope::Games);
             self.jobs.iter().flat_map(move |job| flatten_result(self.hits_of(&mut worker, job, None)))
         });
         let sorted = by_id.is_none().then(|| flatten_result(self.sorted_hits()));
@@ -77,11 +77,9 @@ impl PatternMatches<'_> {
 
     /// The leads of the games that have a hit, in order of id.
     pub fn games(&self) -> Result<Vec<GameId>> {
-        let lead = |found: FoundGame| {
-            let part =
-                self.store.links_for(found.segment, &self.query.filter)?.part(found.number, Concern::Counts);
-            Ok(part
-                .map_or(self.store.segments()[found.segment].game_id(found.number), |part| part.game.lead()))
+        let lead = |FoundGame { segment, number, .. }| {
+            let part = self.store.links_for(segment, &self.query.filter)?.part(number, Concern::Counts);
+            Ok(part.map_or(self.store.segments()[segment].game_id(number), |part| part.game.lead()))
         };
         let mut games = self.found_games()?.into_iter().map(lead).collect::<Result<Vec<_>>>()?;
         games.sort_unstable();
@@ -90,7 +88,7 @@ impl PatternMatches<'_> {
     }
 
     fn sorted_hits(&self) -> Result<impl Iterator<Item = Result<Hit>>> {
-        let mut worker = self.worker(Scope::Games);
+        let mut worker = Worker::new(self, Scope::Games);
         Ok(in_order(self.found_games()?).flat_map(move |FoundGame { segment, number, .. }| {
             let hits = match self.jobs.get(self.job_of(segment, number)) {
                 Some(job) => self.hits_of(&mut worker, job, Some(&[number])),
@@ -137,7 +135,7 @@ impl PatternMatches<'_> {
         let threads = threads.min(self.jobs.iter().map(weight).sum::<usize>() / NOMINEES_A_THREAD);
         let states = share_out(threads, &self.jobs, |jobs| {
             let mut state = new_state();
-            let mut worker = self.worker(Scope::Games);
+            let mut worker = Worker::new(self, Scope::Games);
             let mut queues = Queues::default();
             let mut jobs = jobs.peekable();
             while let Some(job) = jobs.next() {
@@ -151,10 +149,6 @@ impl PatternMatches<'_> {
         states.into_iter().collect()
     }
 
-    pub(super) fn worker(&self, scope: Scope) -> Worker<'_> {
-        Worker::new(self.store, &self.placements, &self.query, scope)
-    }
-
     fn hits_of<'m>(
         &'m self,
         worker: &mut Worker<'_>,
@@ -162,10 +156,34 @@ impl PatternMatches<'_> {
         only: Option<&[u32]>,
     ) -> Result<impl Iterator<Item = Result<Hit>> + use<'m>> {
         let segment = &*self.store.segments()[job.segment];
-        let placements = &self.placements;
         let mut move_numbers = MoveNumbers::default();
         let hits = raw_hits(&worker.scan(job, only)?)?.into_iter();
-        Ok(hits.map(move |(number, hit)| hit_of(segment.game(number)?, hit, placements, &mut move_numbers)))
+        Ok(hits.map(move |(number, hit)| self.hit(segment.game(number)?, hit, &mut move_numbers)))
+    }
+
+    pub(super) fn hit(
+        &self,
+        game: StoredGame<'_>,
+        hit: RawHit,
+        move_numbers: &mut MoveNumbers,
+    ) -> Result<Hit> {
+        let placement = &self.placements.all[usize::from(hit.placement)];
+        let node = game.nodes()?.nth(hit.node as usize).ok_or_else(|| game.segment.damaged_block(0))?;
+        let origin = placement.origin;
+        let size = self.placements.variants[placement.variant].size;
+        let place = Rectangle {
+            top_left: origin,
+            bottom_right: origin.moved_by(Point::at(size.columns() - 1, size.rows() - 1)),
+            continuation: hit.next.map(|next| Move::new(next.color, origin.moved_by(next.offset))),
+        };
+        Ok(Hit {
+            game: game.id(),
+            node: game.segment.node_id(node),
+            move_number: move_numbers.of(game, node)?,
+            symmetry: placement.symmetry.inverse(),
+            swapped: placement.swapped,
+            place: Some(place),
+        })
     }
 }
 
@@ -178,30 +196,4 @@ pub(super) fn raw_hits(scan: &Scan<'_>) -> Result<Vec<(u32, RawHit)>> {
     })?;
     hits.sort_unstable();
     Ok(hits)
-}
-
-pub(super) fn hit_of(
-    game: StoredGame<'_>,
-    hit: RawHit,
-    placements: &Placements,
-    move_numbers: &mut MoveNumbers,
-) -> Result<Hit> {
-    let placement = &placements.all[usize::from(hit.placement)];
-    let node = game.nodes()?.nth(hit.node as usize).ok_or_else(|| game.segment.damaged_block(0))?;
-    let origin = placement.origin;
-    let size = placements.variants[placement.variant].size;
-    let on_board = |offset: Point| Point::at(origin.x() + offset.x(), origin.y() + offset.y());
-    let place = Rectangle {
-        top_left: origin,
-        bottom_right: on_board(Point::at(size.columns() - 1, size.rows() - 1)),
-        continuation: hit.next.map(|LocalMove { offset, color, .. }| Move::new(color, on_board(offset))),
-    };
-    Ok(Hit {
-        game: game.id(),
-        node: game.segment.node_id(node),
-        move_number: move_numbers.of(game, node)?,
-        symmetry: placement.symmetry.inverse(),
-        swapped: placement.swapped,
-        place: Some(place),
-    })
 }

@@ -9,7 +9,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{
-    ChangesInside, Job, Nominee, PatternMatches, Placements, Portable, Possible, Scan, View, bits, each,
+    ChangesInside, Job, Nominee, PatternMatches, Placements, Portable, Possible, Scan, View, Worker, bits,
+    each,
 };
 use crate::filter::Scope;
 use crate::go::{Color, Point, Size, mix, with_vectors};
@@ -72,7 +73,7 @@ impl Narrowing {
     pub fn narrow(&mut self, search: &mut PatternMatches<'_>) -> Result<()> {
         if self.jobs.is_empty() {
             self.jobs = search.jobs.clone();
-            let mut worker = search.worker(Scope::Games);
+            let mut worker = Worker::new(search, Scope::Games);
             self.jobs.iter_mut().try_for_each(|job| worker.judge(job))?;
         }
         search.jobs.clone_from(&self.jobs);
@@ -93,7 +94,7 @@ impl Narrowing {
     }
 
     fn is_worth_notes(&self, search: &PatternMatches<'_>) -> Result<bool> {
-        let mut worker = search.worker(Scope::Games);
+        let mut worker = Worker::new(search, Scope::Games);
         let mut possible = Vec::new();
         let mut places = 0;
         for job in search.jobs.iter().step_by(SAMPLE) {
@@ -115,12 +116,11 @@ impl Base {
                 .stone_kinds(search.query.board())
                 .fold(start(variant.size), |hash, kind| hash ^ HASHES[kind]);
             for notes in &self.notes {
-                nominees.extend(
-                    notes[bucket(hash)].iter().filter(|note| note.key & !PLACE == hash).filter_map(|note| {
-                        let placement = (*variant.placements.get((note.key & PLACE) as usize)?)?;
-                        Some(Nominee { job: note.job, placement, game: note.game })
-                    }),
-                );
+                for note in notes[bucket(hash)].iter().filter(|note| note.key & !PLACE == hash) {
+                    if let Some(&Some(placement)) = variant.placements.get((note.key & PLACE) as usize) {
+                        nominees.push(Nominee { job: note.job, placement, game: note.game });
+                    }
+                }
             }
         }
         nominees.sort_unstable_by_key(|it| u64::from(it.job) << 16 | u64::from(it.placement));

@@ -81,15 +81,13 @@ impl PatternMatches<'_> {
     }
 
     fn order_as_drawn(&self, line: &[LocalMove], placement: &Placement) -> Vec<Move> {
+        let origin = self.query.origin.unwrap_or(Point::at(0, 0));
         let mut moves: Vec<Move> = Vec::new();
         for played in line {
             let last = moves.last().filter(|_| played.after_elsewhere);
             moves.extend(last.map(|last| Move::pass(last.color.opponent())));
             let (index, color) = placement.as_drawn(played.offset, played.color);
-            moves.push(Move::new(
-                color,
-                self.query.origin.unwrap_or(Point::at(0, 0)).moved_by(self.drawn.point(index)),
-            ));
+            moves.push(Move::new(color, origin.moved_by(self.drawn.point(index))));
         }
         moves
     }

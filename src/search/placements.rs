@@ -183,14 +183,11 @@ impl Placements {
     /// symmetries, so one variant can speak for all.
     pub fn grew_from(&self, other: &Self) -> bool {
         let ours = &self.variants[0];
+        let is_covered = |(our, their): (&Option<u16>, &Option<u16>)| our.is_none() || their.is_some();
         other.variants.iter().any(|theirs| {
             theirs.size == ours.size
                 && theirs.stones.iter().all(|stone| ours.stones.contains(stone))
-                && ours
-                    .placements
-                    .iter()
-                    .zip(&theirs.placements)
-                    .all(|(our, their)| our.is_none() || their.is_some())
+                && ours.placements.iter().zip(&theirs.placements).all(is_covered)
         })
     }
 

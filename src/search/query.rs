@@ -133,10 +133,8 @@ impl PatternQuery {
         let origin = self.origin.unwrap_or(Point::at(0, 0));
         let far = Point::new(origin.x() + drawn.columns() - 1, origin.y() + drawn.rows() - 1);
         if !far.is_some_and(|far| self.board().contains(far)) {
-            return Err(Error::invalid(
-                ErrorKind::WrongRectangle,
-                "at this origin the pattern leaves the board",
-            ));
+            let cause = "at this origin the pattern leaves the board";
+            return Err(Error::invalid(ErrorKind::WrongRectangle, cause));
         }
         let inside = |played: &Move| {
             let point = played.point?;

@@ -5,11 +5,10 @@ use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
 use super::{PatternMatches, Queues, RawHit, Scan};
-use crate::games::StoredGame;
 use crate::go::{Color, Point, Size, Winner};
 use crate::lookup::{Dates, PlayerResults, Results, Summary, YearCounts};
 use crate::positions::LANES;
-use crate::store::{GameId, Result, Store};
+use crate::store::{GameId, Result};
 
 /// The hits after which one point was the next to be played inside the pattern's rectangle.
 ///
@@ -79,14 +78,13 @@ type Counts = [u64; 5];
 
 /// What one thread has counted.
 struct Counter<'a> {
-    once: &'a Once<'a>,
+    once: &'a Once,
     hits: u64,
     games: Counts,
     /// By point of the pattern as drawn, then colour.
     continuations: Vec<[Counts; 2]>,
     /// It is kept from block to block only for its room.
     seen: Vec<Seen>,
-
     /// Only if dates are wanted, or the filter names a player.
     breakdown: Option<Breakdown>,
 }
@@ -123,17 +121,6 @@ impl Counter<'_> {
         }
         self.breakdown.iter_mut().zip(&other.breakdown).for_each(|(ours, theirs)| ours.add(theirs));
     }
-
-    #[inline(always)]
-    fn see_game(&mut self, scan: &Scan<'_>, hit: &RawHit) -> Result<Seen> {
-        let LaneGame { game, main_nodes, spread } = self.once.game(scan, hit.lane.into())?;
-        let row = game.row;
-        self.games[COUNT] += u64::from(self.once.is_first(spread, Counted::Game));
-        let won = |winner: Winner| u8::from(row.winner() == Some(winner));
-        let [black, white] = [won(Winner::Black), won(Winner::White)];
-        let wins = [2 - 2 * black - white, 2 - 2 * white - black];
-        Ok(Seen { lane: hit.lane, main_nodes, wins, first: u64::MAX })
-    }
 }
 
 impl PatternMatches<'_> {
@@ -149,7 +136,7 @@ impl PatternMatches<'_> {
 
     fn summarise(&self, wants_dates: bool) -> Result<(Summary<Continuation>, Dates)> {
         let filter = &self.query.filter;
-        let once = Once::new(self.store);
+        let once = Once::default();
         let new_counter = || Counter {
             once: &once,
             hits: 0,
@@ -175,17 +162,11 @@ impl PatternMatches<'_> {
             let [black, white] = counts.map(|counts| counts[COUNT]);
             let total = black + white;
             let by_either = by_black.plus(by_white);
-            let next = Continuation {
-                x: point.x(),
-                y: point.y(),
-                total,
-                black,
-                white,
-                by_either,
-                by_black,
-                by_white,
-            };
-            moves.extend((total > 0).then_some(next));
+            let x = point.x();
+            let y = point.y();
+            if total > 0 {
+                moves.push(Continuation { x, y, total, black, white, by_either, by_black, by_white });
+            }
         }
         moves.sort_by_key(|next| Reverse(next.total));
 
@@ -210,7 +191,7 @@ impl PatternMatches<'_> {
             for hit in hits {
                 let place = &mut places[usize::from(hit.lane)];
                 if *place == 0 {
-                    games.push(counter.see_game(scan, hit)?);
+                    games.push(self.see_game(scan, hit, counter)?);
                     *place = games.len() as u16;
                 }
                 let seen = &mut games[usize::from(*place - 1)];
@@ -224,9 +205,10 @@ impl PatternMatches<'_> {
                     counts[seen.wins(hit.node, placement.swapped)] += 1;
                 }
             }
-            counter.breakdown.as_mut().map_or(Ok(()), |breakdown| breakdown.count(scan, counter.once, hits))
+            counter.breakdown.iter_mut().for_each(|breakdown| breakdown.count(scan, counter.once, hits));
+            Ok(())
         })?;
-        counter.breakdown.iter_mut().for_each(|breakdown| breakdown.end_block(&games));
+        counter.breakdown.iter_mut().for_each(|breakdown| breakdown.end_block(scan, &games));
         for seen in games.drain(..) {
             let placement = &self.placements.all[usize::from(seen.first as u16)];
             counter.games[seen.wins((seen.first >> 16) as u32, placement.swapped)] += 1;
@@ -234,58 +216,45 @@ impl PatternMatches<'_> {
         counter.seen = games;
         Ok(())
     }
+
+    /// Counts the game of a hit, which is the first to come from its lane.
+    #[inline(always)]
+    fn see_game(&self, scan: &Scan<'_>, hit: &RawHit, counter: &mut Counter<'_>) -> Result<Seen> {
+        let lane = usize::from(hit.lane);
+        let part = scan.spread_part(lane);
+        let game = self.store.with_facts(scan.current_game(lane)?, part)?;
+        let row = game.row;
+        let is_copy = part.is_some_and(|part| part.is_copy());
+        let main_nodes = if is_copy { 0 } else { row.main_line().len() as u32 };
+        let spread = part.map(|part| part.game.lead());
+        let is_first = counter.once.is_first(spread, None);
+        counter.games[COUNT] += u64::from(is_first);
+        if let Some(breakdown) = &mut counter.breakdown {
+            breakdown.games[lane] = Met { spread, year: row.year(), main_nodes };
+            if is_first {
+                breakdown.dates.count(&game);
+            }
+        }
+        let won = |winner: Winner| u8::from(row.winner() == Some(winner));
+        let [black, white] = [won(Winner::Black), won(Winner::White)];
+        let wins = [2 - 2 * black - white, 2 - 2 * white - black];
+        Ok(Seen { lane: hit.lane, main_nodes, wins, first: u64::MAX })
+    }
 }
 
 /// Lets a count take a game once, though its hits lie in several records and so perhaps on several threads.
-struct Once<'a> {
-    store: &'a Store,
-    counted: Mutex<HashSet<(GameId, Counted)>>,
-}
+#[derive(Default)]
+struct Once(Mutex<HashSet<(GameId, Option<usize>)>>);
 
-/// The counts of games.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Counted {
-    Game,
-    Date,
-    /// That of the games that went on at this point.
-    Point(usize),
-}
-
-/// The game of a lane, as it counts.
-struct LaneGame<'a> {
-    /// The record that has its facts.
-    pub game: StoredGame<'a>,
-    /// The nodes of the lane that count for its result.
-    pub main_nodes: u32,
-    /// Its lead, if other lanes may have hits of it too.
-    pub spread: Option<GameId>,
-}
-
-impl<'a> Once<'a> {
-    pub fn new(store: &'a Store) -> Self {
-        Self { store, counted: Mutex::default() }
-    }
-
+impl Once {
+    /// Whether no other lane has brought this game to the count of all games, or of those that went on at a point.
     #[inline(always)]
-    pub fn game<'s>(&'s self, scan: &Scan<'s>, lane: usize) -> Result<LaneGame<'s>> {
-        let part = scan.spread_part(lane);
-        let game = self.store.with_facts(scan.current_game(lane)?, part)?;
-        let is_copy = part.is_some_and(|part| part.is_copy());
-        let main_nodes = if is_copy { 0 } else { game.row.main_line().len() as u32 };
-        Ok(LaneGame { game, main_nodes, spread: part.map(|part| part.game.lead()) })
-    }
-
-    /// Whether no other lane has brought this game to a count.
-    #[inline(always)]
-    pub fn is_first(&self, spread: Option<GameId>, count: Counted) -> bool {
-        spread.is_none_or(|lead| {
-            self.counted.lock().unwrap_or_else(PoisonError::into_inner).insert((lead, count))
-        })
+    fn is_first(&self, spread: Option<GameId>, point: Option<usize>) -> bool {
+        spread.is_none_or(|lead| self.0.lock().unwrap_or_else(PoisonError::into_inner).insert((lead, point)))
     }
 }
 
 /// What one thread has counted. Points are those of the pattern as drawn, with equal ones under the first.
-#[derive(Clone)]
 struct Breakdown {
     drawn: Size,
     pub dates: Dates,
@@ -297,15 +266,16 @@ struct Breakdown {
     /// For the block that is being counted, by point: the lanes that are among its games.
     lanes: Vec<[u64; LANES / 64]>,
     /// For that block, by lane: its game, if it has had a hit.
-    games: Vec<Option<Met>>,
+    games: Vec<Met>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Met {
+    /// Its lead, if other lanes may have hits of it too.
     spread: Option<GameId>,
     year: Option<u16>,
+    /// The nodes of the lane that count for its result.
     main_nodes: u32,
-    is_result_counted: bool,
 }
 
 impl Breakdown {
@@ -318,36 +288,25 @@ impl Breakdown {
             point_years: vec![YearCounts::default(); dated_points],
             point_players: vec![Default::default(); drawn.area()],
             lanes: vec![Default::default(); dated_points],
-            games: vec![None; LANES],
+            games: vec![Met::default(); LANES],
         }
     }
 
-    /// Forgets which games of a block have been counted.
-    pub fn end_block(&mut self, seen: &[Seen]) {
+    /// Counts the player's results in the games of a block, and forgets those games.
+    pub fn end_block(&mut self, scan: &Scan<'_>, games: &[Seen]) {
+        for seen in games.iter().filter(|seen| seen.first >> 16 < seen.main_nodes.into()) {
+            self.player.count(scan.player_won.get(usize::from(seen.lane)).copied().flatten());
+        }
         self.lanes.fill(Default::default());
-        seen.iter().for_each(|seen| self.games[usize::from(seen.lane)] = None);
     }
 
-    pub fn count(&mut self, scan: &Scan<'_>, once: &Once<'_>, hits: &[RawHit]) -> Result<()> {
+    pub fn count(&mut self, scan: &Scan<'_>, once: &Once, hits: &[RawHit]) {
         let placements = scan.placements;
         for hit in hits {
-            let lane = usize::from(hit.lane);
-            let game = match &mut self.games[lane] {
-                Some(game) => game,
-                unseen => {
-                    let LaneGame { game, main_nodes, spread } = once.game(scan, lane)?;
-                    if once.is_first(spread, Counted::Date) {
-                        self.dates.count(&game);
-                    }
-                    unseen.insert(Met { spread, year: game.row.year(), main_nodes, is_result_counted: false })
-                }
-            };
-            let on_main_line = hit.node < game.main_nodes;
-            let won = scan.player_won.get(lane).copied().flatten().filter(|_| on_main_line);
-            if won.is_some() && !std::mem::replace(&mut game.is_result_counted, true) {
-                self.player.count(won);
-            }
             let Some(next) = hit.next else { continue };
+            let lane = usize::from(hit.lane);
+            let game = self.games[lane];
+            let won = scan.player_won.get(lane).copied().flatten().filter(|_| hit.node < game.main_nodes);
             let placement = &placements.all[usize::from(hit.placement)];
             let point = self.drawn.index(placements.folded[placement.drawn_index(next.offset)]);
             self.point_players[point][next.color as usize ^ usize::from(placement.swapped)].count(won);
@@ -357,11 +316,9 @@ impl Breakdown {
             let lanes = &mut self.lanes[point][lane / 64];
             if *lanes >> (lane % 64) & 1 == 0 {
                 *lanes |= 1 << (lane % 64);
-                self.point_years[point]
-                    .count(game.year.filter(|_| once.is_first(game.spread, Counted::Point(point))));
+                self.point_years[point].count(game.year.filter(|_| once.is_first(game.spread, Some(point))));
             }
         }
-        Ok(())
     }
 
     /// Adds what another thread has counted.
@@ -369,11 +326,9 @@ impl Breakdown {
         self.dates.add(&other.dates);
         self.player.add(other.player);
         self.point_years.iter_mut().zip(&other.point_years).for_each(|(ours, theirs)| ours.add(theirs));
-        let theirs = other.point_players.as_flattened();
-        self.point_players
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(theirs)
-            .for_each(|(ours, &theirs)| ours.add(theirs));
+        for (ours, &theirs) in self.point_players.iter_mut().flatten().zip(other.point_players.as_flattened())
+        {
+            ours.add(theirs);
+        }
     }
 }

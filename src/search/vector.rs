@@ -1,8 +1,7 @@
 //! The times of 32 games at once, with AVX2 or without.
 
 use crate::go::{Point, Size};
-use crate::positions::Change;
-use crate::positions::GROUP;
+use crate::positions::{Change, GROUP, lanes_with};
 
 /// A byte for each lane of a group.
 pub(super) trait Vector: Copy {
@@ -63,7 +62,7 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn at_most(self, other: Self) -> u32 {
-        crate::positions::lanes_with(&self.zip(other, |a, b| u8::from(a <= b)).0, 1)
+        lanes_with(&self.zip(other, |a, b| u8::from(a <= b)).0, 1)
     }
 
     #[inline(always)]
@@ -82,7 +81,7 @@ impl Vector for Portable {
                 & (point.y().wrapping_sub(origin.y()) < size.rows());
             *inside = u8::from(is_inside);
         }
-        crate::positions::lanes_with(&inside, 1)
+        lanes_with(&inside, 1)
     }
 }
 
