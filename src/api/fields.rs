@@ -28,7 +28,7 @@ pub struct Fields {
 impl Fields {
     /// Reads a query string.
     pub fn parse(query: &str) -> Result<Self> {
-        let pairs: Vec<(String, String)> = serde_urlencoded::from_str(query).map_err(unreadable)?;
+        let pairs: Vec<(String, String)> = serde_urlencoded::from_str(query).map_err(invalid)?;
         let mut fields = Self::default();
         pairs.into_iter().try_for_each(|(name, text)| fields.give(name, text))?;
         Ok(fields)
@@ -37,7 +37,7 @@ impl Fields {
     /// Gives it one more parameter.
     pub fn give(&mut self, name: String, text: String) -> Result<()> {
         if !REPEATABLE.contains(&name.as_str()) && self.given.iter().any(|(given, _)| *given == name) {
-            return Err(unreadable(format_args!("the parameter {name:?} is given twice")));
+            return Err(invalid(format_args!("the parameter {name:?} is given twice")));
         }
         self.given.push((name, text));
         Ok(())
@@ -98,11 +98,24 @@ impl Fields {
 }
 
 fn wrong(name: &str, cause: impl Display) -> Error {
-    unreadable(format_args!("{name}: {cause}"))
+    invalid(format_args!("{name}: {cause}"))
 }
 
-fn unreadable(cause: impl Display) -> Error {
+pub(super) fn invalid(cause: impl Display) -> Error {
     Error::invalid(ErrorKind::Invalid, cause)
+}
+
+/// Refuses parameters that do not go together.
+pub(super) fn conflict_if(is_so: bool, cause: impl Display) -> Result<()> {
+    if is_so { Err(Error::invalid(ErrorKind::Conflict, cause)) } else { Ok(()) }
+}
+
+/// Refuses a parameter that is past a server's limit.
+pub(super) fn require_at_most(name: &str, asked: usize, most: usize) -> Result<()> {
+    if asked <= most {
+        return Ok(());
+    }
+    Err(Error::invalid(ErrorKind::OverLimit, format!("{name}: {asked} is over the limit of {most}")))
 }
 
 /// Lets a builder take an option that may not have been given.

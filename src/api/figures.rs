@@ -1,10 +1,12 @@
 //! The figures of replies, and asking for them as SVG.
 
 use std::cmp::Reverse;
+use std::fmt::Display;
+use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::{Fields, MatchLine, Reply, ShowReply, area};
+use super::{Fields, MatchLine, Reply, ShowReply, area, conflict_if};
 use crate::go::{Board, Move, Pattern, Point, Size};
 use crate::search::Continuation;
 use crate::store::{Error, ErrorKind, Result, Store};
@@ -21,10 +23,8 @@ pub fn svg(mut figures: Vec<Figure>, crop: Option<&str>) -> Result<Option<String
         figures = figures.into_iter().filter_map(cropped).collect();
         if figures.is_empty() {
             area(rect, size)?;
-            return Err(Error::invalid(
-                ErrorKind::WrongRectangle,
-                format!("nothing that is drawn lies in {rect}"),
-            ));
+            let cause = format!("nothing that is drawn lies in {rect}");
+            return Err(Error::invalid(ErrorKind::WrongRectangle, cause));
         }
     }
     Ok(Some(Figure::svg(&figures)))
@@ -32,7 +32,7 @@ pub fn svg(mut figures: Vec<Figure>, crop: Option<&str>) -> Result<Option<String
 
 /// The parameters `svg` and `crop`.
 pub(super) struct Drawing {
-    pub is_asked: bool,
+    is_asked: bool,
     crop: Option<String>,
 }
 
@@ -47,11 +47,15 @@ pub(super) struct Drawn<R> {
 
 impl Drawing {
     pub fn read(fields: &mut Fields) -> Result<Self> {
-        let drawing = Self { is_asked: fields.flag("svg")?, crop: fields.value("crop")? };
-        if drawing.crop.is_some() && !drawing.is_asked {
-            return Err(Error::invalid(ErrorKind::Conflict, "crop is only for svg"));
-        }
-        Ok(drawing)
+        let drawing = Self { is_asked: fields.flag("svg")?, crop: None };
+        Ok(Self { crop: drawing.option(fields, "crop")?, ..drawing })
+    }
+
+    /// Takes a parameter that says how to draw.
+    pub fn option<T: FromStr<Err: Display>>(&self, fields: &mut Fields, name: &str) -> Result<Option<T>> {
+        let value = fields.value(name)?;
+        conflict_if(value.is_some() && !self.is_asked, format_args!("{name} is only for svg"))?;
+        Ok(value)
     }
 
     pub fn add_to<R>(&self, reply: R, figures: impl FnOnce(&R) -> Result<Vec<Figure>>) -> Result<Drawn<R>> {

@@ -150,13 +150,7 @@ pub(super) struct Hex<'a>(&'a [u8]);
 
 impl Hex<'_> {
     pub fn of<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-        Hex(bytes).serialize(serializer)
-    }
-}
-
-impl Serialize for Hex<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.collect_str(&Hex(bytes))
     }
 }
 
@@ -179,7 +173,7 @@ impl Serialize for CommentBody {
         map.serialize_entry("text", &self.text())?;
         if let Self::Data { tag, bytes } = self {
             map.serialize_entry("tag", tag)?;
-            map.serialize_entry("bytes", &Hex(bytes))?;
+            map.serialize_entry("bytes", &format_args!("{}", Hex(bytes)))?;
         }
         map.end()
     }

@@ -54,4 +54,4 @@ pub use sum::Next;
 
 pub(crate) use forms::PointOrPass;
 
-use self::{figures::*, page::*, position::*, roster::*, shape::*};
+use self::{fields::*, figures::*, page::*, position::*, roster::*, shape::*};

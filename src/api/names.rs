@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::filter::{Filter, Fit};
+use crate::filter::{Filter, Fit, NameField};
 use crate::go::plain_name;
 use crate::players::Player;
 use crate::store::{Result, Store};
@@ -83,7 +83,7 @@ pub fn names(store: &Store, filters: &Filter) -> Result<Names> {
     let players = filters.names().filter(|(field, _)| field.is_person());
     for name in BTreeSet::from_iter(players.map(|(_, name)| name)) {
         let filter = Filter::new().player(name).exact(filters.exact);
-        let fit = store.fit_of(name)?;
+        let fit = store.wanted(NameField::Player, name)?.best(store)?;
         if fit == Fit::Whole {
             continue;
         }
@@ -91,12 +91,8 @@ pub fn names(store: &Store, filters: &Filter) -> Result<Names> {
             let mut players = store.players_meant(name)?;
             let more = players.len() > MAX_LISTED;
             players.truncate(MAX_LISTED);
-            names.partial_names.push(PartialName {
-                name: name.to_owned(),
-                players,
-                more,
-                teams: fit == Fit::Team,
-            });
+            let teams = fit == Fit::Team;
+            names.partial_names.push(PartialName { name: name.to_owned(), players, more, teams });
         } else if store.kept_games(&filter).next().transpose()?.is_none() {
             names.unknown_names.push(UnknownName::new(store, name)?);
         }

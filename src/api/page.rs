@@ -5,8 +5,8 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::Names;
-use crate::store::{Error, ErrorKind, Result};
+use super::{Names, require_at_most};
+use crate::store::Result;
 
 /// The part that a reply gives of each of its lists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,16 +49,8 @@ impl Page {
 
     /// The same page as a server gives it, with 4 MiB to a list. It fails past a server's limits.
     pub fn bounded(self) -> Result<Self> {
-        for (name, asked, most) in
-            [("offset", self.offset(), Self::MAX_OFFSET), ("limit", self.limit(), Self::MAX_LIMIT)]
-        {
-            if asked > most {
-                return Err(Error::invalid(
-                    ErrorKind::OverLimit,
-                    format!("{name}: {asked} is over the limit of {most}"),
-                ));
-            }
-        }
+        require_at_most("offset", self.offset(), Self::MAX_OFFSET)?;
+        require_at_most("limit", self.limit(), Self::MAX_LIMIT)?;
         Ok(Self { max_bytes: Some(4 << 20), ..self })
     }
 

@@ -103,9 +103,8 @@ pub fn add_up<N: Next>(
         });
         listed.extend(sayings);
     }
-    let best = keep_best_evaluations(&mut shares);
     PeersReply {
-        evaluations: best,
+        evaluations: keep_best_evaluations(&mut shares),
         sum: sum.filter(|_| repeated.is_some()),
         stores: addresses.into_iter().zip(shares).collect(),
     }
@@ -201,10 +200,8 @@ impl<N: Next> Serialize for PeersReply<N> {
                 items.iter_mut().for_each(|item| item["peer"] = json!(peer));
                 list.get_or_insert_default().append(&mut items);
             }
-            entry.extend([
-                ("peer".to_owned(), json!(peer)),
-                ("error".to_owned(), json!(share.as_ref().err())),
-            ]);
+            entry.insert("peer".to_owned(), json!(peer));
+            entry.insert("error".to_owned(), json!(share.as_ref().err()));
             peers.push(entry);
         }
         lists[0]

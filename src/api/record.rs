@@ -35,10 +35,7 @@ impl Request {
     pub(super) fn record(source: Source, fields: &mut Fields) -> Result<Self> {
         let page = fields.page()?;
         let drawing = Drawing::read(fields)?;
-        let drawn: Option<usize> = fields.value("at")?;
-        if drawn.is_some() && !drawing.is_asked {
-            return Err(Error::invalid(ErrorKind::Conflict, "at is only for svg"));
-        }
+        let drawn: Option<usize> = drawing.option(fields, "at")?;
         Ok(Self::new(Cost::Brief, move |store| {
             let (game, warnings) = source.first(store)?;
             let mut reply = record(store, &game, source.game, page)?;
@@ -108,7 +105,7 @@ fn other_records(store: &Store, id: GameId) -> Result<Vec<GameLine>> {
 fn added_comments(store: &Store, game: GameId) -> Result<HashMap<Option<NodeId>, Vec<Comment>>> {
     let mut by_node: HashMap<_, Vec<_>> = HashMap::new();
     for comment in store.comments_along(game, .., CommentKind::Text)? {
-        let comment: Comment = comment?;
+        let comment = comment?;
         if comment.id.is_some() {
             by_node.entry(comment.node).or_default().push(comment);
         }

@@ -288,18 +288,14 @@ impl<H> MatchLine<H> {
 impl<N: Next> Serialize for Summary<Dated<N>> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Results { black_wins, white_wins, player_wins, player_losses } = self.results;
-        let counts = [
-            ("games", self.games),
-            (N::HITS, self.hits),
-            ("black_wins", black_wins),
-            ("white_wins", white_wins),
-        ];
-        let of_player = player_wins
-            .zip(player_losses)
-            .map(|(wins, losses)| [("player_wins", wins), ("player_losses", losses)]);
         let mut map = serializer.serialize_map(None)?;
-        for (key, count) in counts.into_iter().chain(of_player.into_iter().flatten()) {
-            map.serialize_entry(key, &count)?;
+        map.serialize_entry("games", &self.games)?;
+        map.serialize_entry(N::HITS, &self.hits)?;
+        map.serialize_entry("black_wins", &black_wins)?;
+        map.serialize_entry("white_wins", &white_wins)?;
+        if let Some((wins, losses)) = player_wins.zip(player_losses) {
+            map.serialize_entry("player_wins", &wins)?;
+            map.serialize_entry("player_losses", &losses)?;
         }
         map.serialize_entry(N::MOVES, &self.moves)?;
         self.years.iter().try_for_each(|years| map.serialize_entry("years", years))?;

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{
-    Drawing, Fields, GameLine, Names, Page, PositionRequest, Shape, diagram, explored, lookup, names,
-    players, position, search, show, similar,
+    Drawing, Fields, GameLine, Names, Page, PositionRequest, Shape, diagram, explored, invalid, lookup,
+    names, players, position, search, show, similar,
 };
 use crate::comments::CommentSearch;
 use crate::lookup::Query;
 use crate::search::PatternQuery;
-use crate::store::{Error, ErrorKind, Result, Store, StoreInfo};
+use crate::store::{Result, Store, StoreInfo};
 
 /// A query whose parameters have been read.
 #[derive(Clone)]
@@ -62,7 +62,7 @@ impl Request {
                 Self::new(Cost::Brief, move |_| diagram(&text))
             }
             "info" => Self::new(Cost::Brief, info),
-            _ => return Err(Error::invalid(ErrorKind::Invalid, format_args!("there is no query {name:?}"))),
+            _ => return Err(invalid(format_args!("there is no query {name:?}"))),
         };
         fields.finish().map(|()| request)
     }
@@ -71,7 +71,7 @@ impl Request {
     pub fn answer(&self, store: &Store) -> Result<String> {
         let mut json = Vec::new();
         self.write_answer(store, &mut json)?;
-        String::from_utf8(json).map_err(unwritable)
+        String::from_utf8(json).map_err(invalid)
     }
 
     /// Writes its reply, as JSON.
@@ -85,8 +85,8 @@ impl Request {
     ) -> Self {
         let write = move |store: &Store, out: &mut dyn Write| {
             let mut out = BufWriter::with_capacity(16 << 10, out);
-            serde_json::to_writer(&mut out, &work(store)?).map_err(unwritable)?;
-            out.flush().map_err(unwritable)
+            serde_json::to_writer(&mut out, &work(store)?).map_err(invalid)?;
+            out.flush().map_err(invalid)
         };
         Self { cost, work: Arc::new(write) }
     }
@@ -141,10 +141,7 @@ impl Request {
         let place = fields.take()?;
         let page = fields.page()?;
         let drawing = Drawing::read(fields)?;
-        let from = fields.value("from")?;
-        if from.is_some() && !drawing.is_asked {
-            return Err(Error::invalid(ErrorKind::Conflict, "from is only for svg"));
-        }
+        let from = drawing.option(fields, "from")?;
         Ok(Self::new(Cost::Brief, move |store| {
             drawing.add_to(show(store, &place, page)?, |shown| Ok(vec![shown.figure(store, from)?]))
         }))
@@ -188,10 +185,6 @@ impl Request {
             }
         })
     }
-}
-
-fn unwritable(cause: impl fmt::Display) -> Error {
-    Error::invalid(ErrorKind::Invalid, cause)
 }
 
 impl fmt::Debug for Request {

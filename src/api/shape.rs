@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Fields, Given, PositionRequest, area};
+use super::{Fields, Given, PositionRequest, area, conflict_if, invalid};
 use crate::filter::Filter;
 use crate::go::{Color, Move, Pattern, Point};
 use crate::lookup::Query;
@@ -32,16 +32,11 @@ impl Shape {
     pub(super) fn check(&self, position: &PositionRequest) -> Result<()> {
         let has_pattern = self.pattern.is_some();
         let has_moves = position.moves.is_some() || position.node.is_some();
-        let cause = if has_pattern == self.rect.is_some() || (has_pattern && position.is_given()) {
-            "give either pattern, or rect and a position"
-        } else if self.in_order && (!has_moves || self.order.is_some()) {
-            "in_order needs moves or a node, and takes the place of order"
-        } else if self.origin.is_some() && !has_pattern {
-            "an origin is only for a pattern"
-        } else {
-            return Ok(());
-        };
-        Err(Error::invalid(ErrorKind::Conflict, cause))
+        let is_unclear = has_pattern == self.rect.is_some() || (has_pattern && position.is_given());
+        conflict_if(is_unclear, "give either pattern, or rect and a position")?;
+        let is_order_unclear = self.in_order && (!has_moves || self.order.is_some());
+        conflict_if(is_order_unclear, "in_order needs moves or a node, and takes the place of order")?;
+        conflict_if(self.origin.is_some() && !has_pattern, "an origin is only for a pattern")
     }
 
     /// The pattern that it names, and a query with the size of the boards to search, the origin and the order.
@@ -130,21 +125,14 @@ impl Selection {
         let is_search = *shape != Shape::default();
         let is_lookup = !is_search && position.is_given();
         let narrows_pattern = anchor.is_some() || next.is_some() || max_move.is_some();
-        for (is_out_of_place, cause) in [
-            (
-                swap_colors && !is_search && !is_lookup,
-                "exchanging colours is only for a position or a pattern",
-            ),
-            ((no_symmetry || match_ko) && !is_lookup, "an orientation or a ko is only for a whole position"),
-            (
-                narrows_pattern && !is_search,
-                "an anchor, a next player or a last move is only for a pattern or a rectangle",
-            ),
-        ] {
-            if is_out_of_place {
-                return Err(Error::invalid(ErrorKind::Conflict, cause));
-            }
-        }
+        let is_either = is_search || is_lookup;
+        conflict_if(swap_colors && !is_either, "exchanging colours is only for a position or a pattern")?;
+        let narrows_lookup = no_symmetry || match_ko;
+        conflict_if(narrows_lookup && !is_lookup, "an orientation or a ko is only for a whole position")?;
+        conflict_if(
+            narrows_pattern && !is_search,
+            "an anchor, a next player or a last move is only for a pattern or a rectangle",
+        )?;
         let filter = query.filter.clone();
         store.check_named_games(&filter)?;
         if is_search {
@@ -169,8 +157,7 @@ impl Selection {
 
 /// A diagram in one plain form, however it was drawn, for a client that shows it on a board.
 pub(super) fn diagram(text: &str) -> Result<Value> {
-    let (pattern, to_play) =
-        Pattern::read(text).map_err(|error| Error::invalid(ErrorKind::Invalid, error))?;
+    let (pattern, to_play) = Pattern::read(text).map_err(invalid)?;
     let symbols: Vec<char> = pattern.size().points().filter_map(|point| pattern.symbol(point)).collect();
     let rows: Vec<_> = symbols.chunks(pattern.size().columns().into()).map(String::from_iter).collect();
     let drawn = pattern.borders;

@@ -5,7 +5,10 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Cost, Drawing, Fields, Given, Names, Page, Pager, PositionRequest, Request, area, names};
+use super::{
+    Cost, Drawing, Fields, Given, Names, Page, Pager, PositionRequest, Request, area, invalid, names,
+    require_at_most,
+};
 use crate::formats::Records;
 use crate::go::{Game, Position};
 use crate::sgf::{self, Encoding};
@@ -52,7 +55,7 @@ impl Request {
 
     fn report(fields: &mut Fields) -> Result<Self> {
         let player: Option<String> = fields.value("player")?;
-        let player = player.ok_or_else(|| Error::invalid(ErrorKind::Invalid, "a report needs a player"))?;
+        let player = player.ok_or_else(|| invalid("a report needs a player"))?;
         let query = ReportQuery::new(&player)
             .given(fields.value("latest")?, ReportQuery::latest)
             .filter(fields.filter()?);
@@ -72,11 +75,7 @@ impl Request {
         let mut query = fields.take::<TreeQuery>()?.filter(fields.filter()?);
         if fields.is_bounded {
             query.max_seconds = Some(query.max_seconds.unwrap_or(SERVED_SECONDS).min(SERVED_SECONDS));
-        }
-        if fields.is_bounded && query.max_nodes > TreeQuery::USUAL_NODES {
-            let cause =
-                format!("max_nodes: {} is over the limit of {}", query.max_nodes, TreeQuery::USUAL_NODES);
-            return Err(Error::invalid(ErrorKind::OverLimit, cause));
+            require_at_most("max_nodes", query.max_nodes, TreeQuery::USUAL_NODES)?;
         }
         Ok(Self::new(Cost::Search, move |store| {
             tree(store, &position.resolve(store, &query.filter)?, rect.as_deref(), query.clone())
@@ -127,7 +126,7 @@ impl Source {
 }
 
 fn wrong_record(cause: impl Display) -> Error {
-    Error::invalid(ErrorKind::Invalid, format_args!("the record: {cause}"))
+    invalid(format_args!("the record: {cause}"))
 }
 
 /// The reply of [`tree`].
@@ -150,15 +149,10 @@ pub struct TreeReply {
 /// [`Store::tree`] as SGF, for the whole board or a rectangle such as `A19:K10`.
 pub fn tree(store: &Store, position: &Position, rect: Option<&str>, query: TreeQuery) -> Result<TreeReply> {
     let query = query.given(rect.map(|rect| area(rect, position.board.size())).transpose()?, TreeQuery::area);
-    let OpeningTree { game, is_complete, is_timed_out: timed_out } = store.tree(position, &query)?;
+    let OpeningTree { game, is_complete: complete, is_timed_out: timed_out } =
+        store.tree(position, &query)?;
     let names = names(store, &query.filter)?;
-    Ok(TreeReply {
-        nodes: game.node_count(),
-        complete: is_complete,
-        timed_out,
-        sgf: sgf::to_string(&game),
-        names,
-    })
+    Ok(TreeReply { nodes: game.node_count(), complete, timed_out, sgf: sgf::to_string(&game), names })
 }
 
 /// The reply of [`review`].

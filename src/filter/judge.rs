@@ -9,7 +9,6 @@ use super::{
     Condition, Filter, Fit, IdRanges, NameField, PropertyPart, Wanted, Window, common, days_of, first_day,
 };
 use crate::copies::{Concern, Links, Part};
-
 use crate::games::{NameId, StoredGame};
 use crate::go::{Outcome, Winner, fold};
 use crate::store::{Amended, GameId, NodeId, Result, Store};
@@ -239,9 +238,7 @@ impl<'a> Judge<'a> {
         let mut may_be_black = true;
         let mut may_be_white = true;
         for condition in 0..self.players {
-            let field = self.names[condition].0;
-
-            let is_met = match field {
+            let is_met = match self.names[condition].0 {
                 NameField::Opponent => {
                     may_be_black &= self.accepts(named, condition, names.white)?;
                     may_be_white &= self.accepts(named, condition, names.black)?;

@@ -147,12 +147,6 @@ impl Store {
         Ok(wanted)
     }
 
-    /// How well the players fit whom a name means.
-    #[cfg(feature = "serde")]
-    pub(crate) fn fit_of(&self, name: &str) -> Result<Fit> {
-        self.wanted(NameField::Player, name)?.best(self)
-    }
-
     /// Refuses a filter that would keep all games or none only because of a slip.
     #[inline]
     pub(crate) fn check_filter(&self, filter: &Filter) -> Result<()> {
@@ -193,9 +187,7 @@ impl Store {
             "B" | "W" | "AB" | "AW" | "AE" => "stones are found by `lookup` and `search`",
             _ => "SGF has names such as PC for the place, RO for the round and RU for the rules",
         };
-        Err(Error::invalid(
-            ErrorKind::WrongProperty,
-            format!("where: no game has the property {name}; {advice}"),
-        ))
+        let cause = format!("where: no game has the property {name}; {advice}");
+        Err(Error::invalid(ErrorKind::WrongProperty, cause))
     }
 }

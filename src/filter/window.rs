@@ -92,7 +92,6 @@ impl Store {
             }
             while left > 0 && first > 0 {
                 first -= 1;
-
                 let is_copy = links.part(first, Concern::Counts).is_some_and(Part::is_copy);
                 left -= u64::from(!is_copy && !amendments.is_removed(first));
             }
