@@ -79,12 +79,8 @@ impl Review {
         let corners = self.corners.iter().filter_map(|corner| {
             let reviewed = corner.moves.iter().find(|reviewed| reviewed.games == 0)?;
             let scope = format!("in the {} corner", corner.name);
-            Some(Novelty {
-                scope,
-                move_number: reviewed.move_number,
-                known: reviewed.known.clone(),
-                noun: "time",
-            })
+            let known = reviewed.known.clone();
+            Some(Novelty { scope, move_number: reviewed.move_number, known, noun: "time" })
         });
         whole_board.into_iter().chain(corners).collect()
     }

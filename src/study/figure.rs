@@ -184,10 +184,8 @@ impl Figure {
     pub fn choice(mut self, played: Move, words: &str) -> Self {
         let letter = played.point.and_then(|point| self.letter(point));
         let name = if self.has_place { move_name(played, self.size()) } else { played.color.to_string() };
-        self.caption(format!(
-            "{}{name}, {words}.",
-            letter.map(|letter| format!("{letter}: ")).unwrap_or_default()
-        ))
+        let letter = letter.map(|letter| format!("{letter}: ")).unwrap_or_default();
+        self.caption(format!("{letter}{name}, {words}."))
     }
 
     /// A point's letter, which is the next one if it has none yet. `None` when the letters are spent.
@@ -199,11 +197,7 @@ impl Figure {
     }
 
     pub(super) fn letter_at(&self, point: Point) -> Option<char> {
-        self.lettered
-            .iter()
-            .zip(Self::LETTERS.chars())
-            .find(|&(&known, _)| known == point)
-            .map(|(_, letter)| letter)
+        Self::LETTERS.chars().nth(self.lettered.iter().position(|&known| known == point)?)
     }
 
     pub(super) fn points(&self) -> impl Iterator<Item = Point> + use<> {

@@ -7,7 +7,7 @@ use super::{KnownMove, ReviewQuery, Reviewer, Step, steps};
 use crate::analysis::Candidate;
 use crate::filter::{Condition, Filter, Scope, SegmentFilter};
 use crate::games::Sort;
-use crate::go::{Area, Board, Color, Move, Size};
+use crate::go::{Area, Board, Color, Move, Size, Symmetry};
 use crate::store::{GameId, Result, Store};
 
 /// The most mistakes in a report.
@@ -179,15 +179,7 @@ impl Store {
         let mut by_size = BTreeMap::<Size, Vec<OwnGame>>::new();
         own.iter().for_each(|&(_, game)| by_size.entry(game.size).or_default().push(game));
 
-        let mut report = Report {
-            games: own.len() as u64,
-            wins: own.iter().filter(|(_, game)| game.won == Some(true)).count() as u64,
-            losses: own.iter().filter(|(_, game)| game.won == Some(false)).count() as u64,
-            others: self.count_games(&others)?,
-            departures: Vec::new(),
-            stages: Vec::new(),
-            mistakes: Vec::new(),
-        };
+        let others_count = self.count_games(&others)?;
         let mut findings = Findings::default();
         for (size, games) in by_size {
             let mut reviewer = Reviewer::new(self, &others, size);
@@ -201,19 +193,22 @@ impl Store {
                 }
             }
         }
-        report.departures.extend(findings.departures.into_values());
-        report.departures.sort_by_cached_key(|it| {
+        let mut departures: Vec<_> = findings.departures.into_values().collect();
+        departures.sort_by_cached_key(|it| {
             let known: u64 = it.known.iter().map(|known| known.hits).sum();
             (Reverse(it.games.len()), Reverse(known), it.games[0], it.move_number, it.area.is_some())
         });
-        for (&(name, _), (moves, lost)) in STAGES.iter().zip(findings.stages) {
-            report.stages.extend((moves > 0).then_some(StageLoss {
-                name,
-                moves,
-                points_lost: lost as f64 / 100.0,
-            }));
-        }
-        Ok(Report { mistakes: findings.mistakes, ..report })
+        let stages = STAGES.iter().zip(findings.stages).filter(|&(_, (moves, _))| moves > 0);
+        let loss = |(&(name, _), (moves, lost))| StageLoss { name, moves, points_lost: lost as f64 / 100.0 };
+        Ok(Report {
+            games: own.len() as u64,
+            wins: own.iter().filter(|(_, game)| game.won == Some(true)).count() as u64,
+            losses: own.iter().filter(|(_, game)| game.won == Some(false)).count() as u64,
+            others: others_count,
+            departures,
+            stages: stages.map(loss).collect(),
+            mistakes: findings.mistakes,
+        })
     }
 
     /// Each with its key for sorting the newest first.
@@ -247,12 +242,8 @@ impl Findings {
         }
         for mut corner in reviewer.corners(steps)? {
             if let Some(novelty) = corner.moves.pop().filter(|last| last.games == 0) {
-                self.add_novelty(
-                    game,
-                    &steps[novelty.move_number as usize - 1],
-                    Some(corner.area),
-                    novelty.known,
-                );
+                let step = &steps[novelty.move_number as usize - 1];
+                self.add_novelty(game, step, Some(corner.area), novelty.known);
             }
         }
         Ok(())
@@ -284,14 +275,8 @@ impl Findings {
         if let Some(points_lost) = step.mistake() {
             let &Step { move_number, played, before, .. } = step;
             let best = step.verdict.best.clone();
-            let mistake = Mistake {
-                game: game.id,
-                move_number,
-                board: before.position.board,
-                played,
-                points_lost,
-                best,
-            };
+            let board = before.position.board;
+            let mistake = Mistake { game: game.id, move_number, board, played, points_lost, best };
             self.mistakes.insert(self.mistakes.partition_point(|it| it.points_lost >= points_lost), mistake);
             self.mistakes.truncate(MAX_MISTAKES);
         }
@@ -309,11 +294,8 @@ impl Departure {
             board = board.swapped();
             played.color = Color::Black;
         }
-        let forms = size
-            .symmetries()
-            .iter()
-            .map(|&it| (board.turned(it).packed().to_vec(), it.turn_move(played, size)));
-        let (stones, played) = forms.min().unwrap_or((Vec::new(), played));
+        let form = |&it: &Symmetry| (board.turned(it).packed().to_vec(), it.turn_move(played, size));
+        let (stones, played) = size.symmetries().iter().map(form).min().unwrap_or((Vec::new(), played));
         (self.area.is_some(), size, stones, played)
     }
 }

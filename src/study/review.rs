@@ -113,22 +113,17 @@ impl Store {
     /// there instead. [`Review::annotate`] writes that into the game.
     ///
     /// ```
-    /// use okonomi::{Game, NodeIndex, Options, Size, Store, Writer};
+    /// use okonomi::{Game, NodeIndex, Size, Store};
     /// use okonomi::study::ReviewQuery;
     /// # let folder = tempfile::tempdir()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
     ///
-    /// let mut game = Game::new(Size::STANDARD);
-    /// let first = game.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
-    /// let mut mine = game.clone();
-    /// game.add_move(first, "W[dp]".parse()?)?;
+    /// let mut mine = Game::new(Size::STANDARD);
+    /// let first = mine.add_move(NodeIndex::ROOT, "B[pd]".parse()?)?;
     /// mine.add_move(first, "W[jj]".parse()?)?;
-    /// let writer = Writer::open(&folder, Options::new())?;
-    /// writer.add(&game)?;
-    /// writer.commit()?;
-    ///
     /// let review = Store::open(&folder)?.review(&mine, &ReviewQuery::new())?;
     /// assert_eq!(review.novelty, Some(2));
-    /// assert_eq!(review.moves[1].known[0].played.name(Size::STANDARD), "D4");
+    /// assert!(review.moves[1].known.iter().any(|known| known.played.name(Size::STANDARD) == "D4"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn review(&self, game: &Game, query: &ReviewQuery) -> Result<Review> {
@@ -136,19 +131,12 @@ impl Store {
             let cause = format!("the game's main line is over the limit of {} moves", ReviewQuery::MAX_MOVES);
             return Err(Error::invalid(ErrorKind::OverLimit, cause));
         }
-        let steps = self.judged_steps(game)?;
+        let mut steps = self.judged_steps(game)?;
         let copies = self.games_with(game)?;
         let filter = query.filter.clone().records(false).except(copies.iter().copied());
         let games = self.count_games(&filter.clone().size(game.size()))?;
         if games == 0 && !steps.iter().any(Step::is_judged) {
-            return Ok(Review {
-                games,
-                novelty: None,
-                moves: Vec::new(),
-                mistakes: Vec::new(),
-                corners: Vec::new(),
-                copies,
-            });
+            steps.clear();
         }
         let mut reviewer = Reviewer::new(self, &filter, game.size());
         let moves = steps.iter().map(|step| reviewer.on_whole_board(step)).collect::<Result<Vec<_>>>()?;
@@ -168,13 +156,8 @@ impl Store {
 /// The steps have no verdicts yet.
 pub(super) fn steps(game: &Game) -> impl Iterator<Item = Step> {
     main_stages(game).filter_map(|Stage { node, move_number, before, after }| {
-        Some(Step {
-            move_number,
-            played: node.played()?,
-            before: before?,
-            after,
-            verdict: Verdict::default(),
-        })
+        let played = node.played()?;
+        Some(Step { move_number, played, before: before?, after, verdict: Verdict::default() })
     })
 }
 
@@ -283,10 +266,9 @@ impl<'a> Reviewer<'a> {
             {
                 let mut reviewed =
                     self.corners.review(step, |board| top_left.cut(&board.turned(symmetry)), &mut ask)?;
-                reviewed
-                    .known
-                    .iter_mut()
-                    .for_each(|known| known.played = symmetry.turn_move(known.played, size));
+                for known in &mut reviewed.known {
+                    known.played = symmetry.turn_move(known.played, size);
+                }
                 let is_novelty = reviewed.games == 0;
                 moves.push(reviewed);
                 if is_novelty {

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use super::{KnownMove, OWN_NODE, Survey, Surveyor, count, game_name, move_name, rate, side, wins};
@@ -94,12 +93,6 @@ impl TreeQuery {
         Self { area: Some(area), ..self }
     }
 
-    /// Where the area may lie, as in [`PatternQuery::anchor`](crate::PatternQuery::anchor). Without this, an area on a
-    /// side also matches in the corners.
-    pub fn anchor(self, columns: RangeInclusive<u8>, rows: RangeInclusive<u8>) -> Self {
-        Self { anchor: Some(Anchor { columns, rows }), ..self }
-    }
-
     /// Whether positions also match with their colours exchanged.
     pub fn swap_colors(self, also: bool) -> Self {
         Self { swap_colors: also, ..self }
@@ -124,11 +117,6 @@ impl TreeQuery {
     pub fn max_nodes(self, nodes: usize) -> Self {
         Self { max_nodes: nodes, ..self }
     }
-
-    /// How long it may grow. After that it comes as far as it has got, and its root's comment says so.
-    pub fn max_seconds(self, seconds: u32) -> Self {
-        Self { max_seconds: Some(seconds), ..self }
-    }
 }
 
 /// What [`Store::tree`] gives.
@@ -152,20 +140,15 @@ impl Store {
     /// is are followed, unless no game has one. In an area, a pass stands for a move elsewhere.
     ///
     /// ```
-    /// use okonomi::{Game, NodeIndex, Options, Position, Size, Store, Writer};
+    /// use okonomi::{Position, Size, Store};
     /// use okonomi::study::TreeQuery;
     /// # let folder = tempfile::tempdir()?;
-    ///
-    /// let mut game = Game::new(Size::STANDARD);
-    /// game.add_move(NodeIndex::ROOT, "B[dp]".parse()?)?;
-    /// let writer = Writer::open(&folder, Options::new())?;
-    /// writer.add(&game)?;
-    /// writer.commit()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
     ///
     /// let tree = Store::open(&folder)?.tree(&Position::default(), &TreeQuery::new().depth(6))?;
     /// let first = tree.game.root().children().next().unwrap();
     /// assert_eq!(first.played().unwrap().name(Size::STANDARD), "Q16");
-    /// assert!(first.comment().unwrap().starts_with("1 game"));
+    /// assert!(first.comment().unwrap().starts_with("2 games"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn tree(&self, position: &Position, query: &TreeQuery) -> Result<OpeningTree> {
@@ -181,39 +164,22 @@ impl Store {
         if query.anchor.is_some() && query.area.is_none() {
             return Err(Error::invalid(ErrorKind::Conflict, "an anchor is only for a rectangle"));
         }
-        let position = query.filter.start_for(&position.board).unwrap_or(*position);
-        grow(self, &Position { to_play: query.to_play.unwrap_or(position.to_play), ..position }, query)
+        let mut position = query.filter.start_for(&position.board).unwrap_or(*position);
+        position.to_play = query.to_play.unwrap_or(position.to_play);
+        let TreeQuery { ref filter, ref anchor, swap_colors, .. } = *query;
+        let stones = query.area.map_or(0, |area| area.cut(&position.board).stone_count());
+        let narrowing = Narrowing::new(query.max_nodes, stones + query.depth as usize);
+        let grower = Grower {
+            surveyor: Surveyor { store: self, filter, anchor: anchor.as_ref(), swap_colors, narrowing },
+            query,
+            game: Game::starting_at(&position),
+            buds: BTreeMap::new(),
+            bud_count: 0,
+            followed: HashMap::new(),
+            bare_passes: BTreeSet::new(),
+        };
+        grower.grow(position)
     }
-}
-
-fn grow(store: &Store, position: &Position, query: &TreeQuery) -> Result<OpeningTree> {
-    let TreeQuery { filter, anchor, swap_colors, .. } = query;
-    let stones = query.area.map_or(0, |area| area.cut(&position.board).stone_count());
-    let mut grower = Grower {
-        surveyor: Surveyor {
-            store,
-            filter,
-            anchor: anchor.as_ref(),
-            swap_colors: *swap_colors,
-            narrowing: Narrowing::new(query.max_nodes, stones + query.depth as usize),
-        },
-        query,
-        game: set_up(position),
-        buds: BTreeMap::new(),
-        bud_count: 0,
-        followed: HashMap::new(),
-        bare_passes: BTreeSet::new(),
-    };
-    grower.grow(*position)?;
-    let is_timed_out = grower.can_grow();
-    grower.finish(is_timed_out);
-    Ok(OpeningTree { game: grower.game, is_complete: grower.buds.is_empty(), is_timed_out })
-}
-
-fn set_up(position: &Position) -> Game {
-    let mut game = Game::starting_at(position);
-    game.set_property(NodeIndex::ROOT, "PL", &position.to_play.to_string()).expect(OWN_NODE);
-    game
 }
 
 /// A node of the tree.
@@ -249,8 +215,9 @@ struct Grower<'a> {
 }
 
 impl Grower<'_> {
-    fn grow(&mut self, position: Position) -> Result<()> {
+    fn grow(mut self, position: Position) -> Result<OpeningTree> {
         let start = Instant::now();
+        self.game.set_property(NodeIndex::ROOT, "PL", &position.to_play.to_string()).expect(OWN_NODE);
         let survey = self.surveyor.survey(&position.board, self.query.area)?;
         self.settle(Place { node: NodeIndex::ROOT, position, depth: 0 }, survey, None)?;
         while self.can_grow()
@@ -259,10 +226,7 @@ impl Grower<'_> {
         {
             self.open(bud, times)?;
         }
-        Ok(())
-    }
-
-    fn finish(&mut self, is_timed_out: bool) {
+        let is_timed_out = self.can_grow();
         while let Some(pass) = self.bare_passes.pop_last() {
             self.game.remove_subtree(pass).expect(OWN_NODE);
         }
@@ -271,6 +235,7 @@ impl Grower<'_> {
             let comment = format!("{counts}\nThe time ran out, so this tree has only the most played moves.");
             self.game.set_property(NodeIndex::ROOT, "C", &comment).expect(OWN_NODE);
         }
+        Ok(OpeningTree { game: self.game, is_complete: self.buds.is_empty(), is_timed_out })
     }
 
     /// Whether there is a bud, and room for it.
@@ -393,11 +358,8 @@ impl Grower<'_> {
     }
 
     fn line_to(&self, node: NodeIndex) -> String {
-        let mut moves: Vec<String> = self
-            .ancestry(node)
-            .filter_map(GameNode::played)
-            .map(|played| move_name(played, self.game.size()))
-            .collect();
+        let name = |played| move_name(played, self.game.size());
+        let mut moves: Vec<String> = self.ancestry(node).filter_map(GameNode::played).map(name).collect();
         moves.reverse();
         if moves.is_empty() { "the start".to_owned() } else { moves.join(", ") }
     }
