@@ -76,13 +76,8 @@ impl Analyser {
         visits: u32,
         observe: impl FnMut(Progress),
     ) -> Result<AnalysisReport> {
-        self.analyse_all(
-            store,
-            once(Ok((None, game.clone()))),
-            game.main_line().count() as u64,
-            visits,
-            observe,
-        )
+        let positions = game.main_line().count() as u64;
+        self.analyse_all(store, once(Ok((None, game.clone()))), positions, visits, observe)
     }
 
     /// The same for one situation.

@@ -190,12 +190,8 @@ fn take_i24(fields: &mut Fields<'_>) -> Option<i32> {
 impl Explored<'_> {
     /// Its value as an evaluation, if it is one.
     pub fn evaluation(&self) -> Option<Evaluation> {
-        Evaluation::read(
-            self.position.board.size(),
-            self.position.to_play,
-            &self.context,
-            &Value { bytes: self.value.into(), symmetry: Symmetry::IDENTITY },
-        )
+        let value = Value { bytes: self.value.into(), symmetry: Symmetry::IDENTITY };
+        Evaluation::read(self.position.board.size(), self.position.to_play, &self.context, &value)
     }
 }
 

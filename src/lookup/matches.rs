@@ -40,10 +40,8 @@ impl Store {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn lookup(&self, board: &Board, query: &Query) -> Result<Matches<'_>> {
-        self.lookup_as_it_is(
-            query.filter.start_for(board).as_ref().map_or(board, |start| &start.board),
-            query,
-        )
+        let start = query.filter.start_for(board);
+        self.lookup_as_it_is(start.as_ref().map_or(board, |start| &start.board), query)
     }
 
     /// The same, but an empty board stays empty whatever the filter's handicap.
@@ -69,14 +67,11 @@ impl Store {
     /// the ko mark alone. The query's own [`match_ko`](Query::match_ko) and [`to_play`](Query::to_play) are ignored.
     ///
     /// ```
-    /// use okonomi::{Game, NodeIndex, Options, Position, Query, Size, Writer};
+    /// use okonomi::{Position, Query, Store};
     /// # let folder = tempfile::tempdir()?;
-    /// # let writer = Writer::open(&folder, Options::new())?;
-    /// # let mut game = Game::new(Size::STANDARD);
-    /// # game.add_move(NodeIndex::ROOT, "B[dp]".parse()?)?;
-    /// # writer.add(&game)?;
-    /// # let book = writer.snapshot()?;
+    /// # okonomi::internals::write_two_games(folder.path())?;
     ///
+    /// let book = Store::open(&folder)?;
     /// let found = book.lookup_position(&Position::default(), &Query::new())?;
     /// let best = found.summary()?.moves[0].played;
     /// assert_eq!(best, "B[pd]".parse()?);

@@ -67,8 +67,10 @@ impl Matches<'_> {
         let mut breakdowns = Vec::new();
         if dates.is_some() || filter.has_player() {
             self.break_down(&mut tally, &mut breakdowns, dates.as_deref_mut())?;
+        } else if self.is_plain() {
+            self.count_plain(&mut tally)?;
         } else {
-            self.count(&mut tally)?;
+            self.segments().try_for_each(|number| self.count_by_walking(number, &mut tally))?;
         }
 
         let count = |count: i64| count.max(0) as u64;
@@ -76,11 +78,8 @@ impl Matches<'_> {
         let breakdown = |place: usize| breakdowns.get(place).unwrap_or(&nothing);
         let has_player = filter.has_player();
         let results = |counts: Counts, place: usize| {
-            Results::new(
-                count(counts.black_wins),
-                count(counts.white_wins),
-                has_player.then(|| breakdown(place).player),
-            )
+            let player = has_player.then(|| breakdown(place).player);
+            Results::new(count(counts.black_wins), count(counts.white_wins), player)
         };
         let mut moves = tally.moves();
         moves.retain(|(played, _)| to_play.is_none_or(|color| played.color == color));
@@ -106,19 +105,15 @@ impl Matches<'_> {
         Ok(Summary { games: count(total.games), hits, results: results(total, 0), moves, years })
     }
 
-    /// Counts from the stored summaries, where those answer the query.
-    fn count(&self, tally: &mut Tally<'_>) -> Result<()> {
+    /// Whether the stored summaries answer the query.
+    fn is_plain(&self) -> bool {
         let Query { filter, no_symmetry, match_ko, .. } = &self.query;
-        let is_plain = filter.keeps_all_games()
+        filter.keeps_all_games()
             && !(filter.main_line || filter.records || *no_symmetry || *match_ko)
-            && self.swapped.is_none();
-        if is_plain {
-            return self.count_plain(tally);
-        }
-        self.segments().try_for_each(|number| self.count_by_walking(number, tally))
+            && self.swapped.is_none()
     }
 
-    pub(super) fn count_by_walking(&self, segment: usize, tally: &mut Tally<'_>) -> Result<()> {
+    fn count_by_walking(&self, segment: usize, tally: &mut Tally<'_>) -> Result<()> {
         self.walk(segment)?.for_each(|seen, _| Ok(tally.count_and_tell(seen, |_, _| {})?))
     }
 
@@ -154,7 +149,7 @@ impl Matches<'_> {
     }
 
     /// Counts a plain query from the stored summaries, where the position has those.
-    pub(super) fn count_plain(&self, tally: &mut Tally<'_>) -> Result<()> {
+    fn count_plain(&self, tally: &mut Tally<'_>) -> Result<()> {
         let mut first_busy = None;
         let mut is_miscounted = false;
         for (number, found) in &self.sought.by_segment {

@@ -43,7 +43,7 @@ pub(crate) fn write_positions(out: &mut ContainerWriter, meta: Meta, settings: &
 }
 
 /// What the layout of a game's segment asks for, and no more. Nodes have their numbers in the segment.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Derived {
     pub size: Size,
     pub nodes: Range<u32>,
@@ -88,12 +88,8 @@ impl Derived {
             boards: Vec::with_capacity(
                 nodes.len().div_ceil(stride as usize) * size.packed_len() + Board::SLACK,
             ),
-            extra_nodes: Vec::new(),
-            extra_boards: Vec::new(),
-            keys: Vec::new(),
             stretches: Vec::with_capacity(if is_thin { nodes.len() / 2 } else { 0 }),
-            commented: Vec::new(),
-            timeline: None,
+            ..Self::default()
         };
         let weights = Weights::of(size);
         let mut sums = KeySums::default();

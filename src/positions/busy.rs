@@ -285,10 +285,8 @@ pub(crate) fn check_busy(segment: &Segment, number: usize, sums: &mut IndexSums<
             sums.find(IndexKind::Positions, key, node.into());
         }
     }
-    let moves = tally
-        .moves()
-        .into_iter()
-        .map(|(played, counts)| (MoveRecord::new(Some(played), Link::Follows), counts));
+    let as_stored = |(played, counts)| (MoveRecord::new(Some(played), Link::Follows), counts);
+    let moves = tally.moves().into_iter().map(as_stored);
     let agrees = last.is_some() && busy.counts == tally.total.counts && busy.moves(segment)?.eq(moves);
     require(agrees, "a busy position's summary does not agree with its occurrences")
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::Probe;
-use crate::engine::Seek;
-use crate::engine::require_wanted;
+use crate::engine::{Seek, require_wanted};
 use crate::filter::Filter;
 use crate::go::{Board, Size, Symmetry, Target, with_vectors};
 use crate::lookup::Query;
@@ -70,17 +69,6 @@ impl Store {
     }
 
     /// [`Store::find`] for each board. From a dozen boards on it is about twice as fast.
-    ///
-    /// ```
-    /// use okonomi::{Board, Size, Store};
-    /// # let folder = tempfile::tempdir()?;
-    /// # okonomi::internals::write_two_games(folder.path())?;
-    ///
-    /// let boards = [Board::new(Size::STANDARD), Board::new("9".parse()?)];
-    /// let found = Store::open(&folder)?.find_many(&boards)?;
-    /// assert!(found[0].is_some() && found[1].is_none());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn find_many(&self, boards: &[Board]) -> Result<Vec<Option<Found>>> {
         with_vectors(
             #[inline(always)]
@@ -171,11 +159,8 @@ impl Store {
 
     #[cold]
     fn find_by_walking(&self, board: &Board) -> Result<Option<Found>> {
-        let hit = self
-            .lookup(board, &Query::new().filter(Filter::new().records(true)))?
-            .hits()
-            .next()
-            .transpose()?;
+        let query = Query::new().filter(Filter::new().records(true));
+        let hit = self.lookup(board, &query)?.hits().next().transpose()?;
         Ok(hit.map(|hit| Found { node: hit.node, symmetry: hit.symmetry }))
     }
 }

@@ -102,7 +102,8 @@ impl Segment {
         target: &Target<'_>,
         nominees: Nominees<'_>,
     ) -> Result<Option<(u32, Symmetry)>> {
-        let are_thin = nominees.are_thin();
+        // Among thin ones, nominees that are not the position are common.
+        let are_thin = nominees.stones.is_some();
         let mut ahead = nominees.clone();
         while are_thin && let Some(node) = ahead.next() {
             self.prefetch_board(node?)?;
@@ -185,14 +186,6 @@ impl Segment {
         let len = (header.occurrences as usize).saturating_mul(Occurrence::LEN);
         let occurrences = self.file.part(data, BusyHeader::LEN + moves.len(), len)?;
         Ok(Some(Busy { witness, counts: header.counts, symmetry, moves, occurrences }))
-    }
-}
-
-impl Nominees<'_> {
-    /// Whether nominees that are not the position are common.
-    #[inline(always)]
-    pub fn are_thin(&self) -> bool {
-        self.stones.is_some()
     }
 }
 

@@ -125,14 +125,8 @@ impl BlockRow {
         let [first_game, last_game, len] = [0, 4, 12].map(|at| LittleEndian::read_u32(&row[at..]));
         let games = LittleEndian::read_u16(&row[10..]).into();
         let offset = LittleEndian::read_u64(&row[16..]) as usize;
-        let row = Self {
-            first_game,
-            last_game,
-            size: Size::new(row[8], row[9])?,
-            games,
-            len: len as usize,
-            offset,
-        };
+        let size = Size::new(row[8], row[9])?;
+        let row = Self { first_game, last_game, size, games, len: len as usize, offset };
         (first_game <= last_game && (1..=LANES).contains(&games)).then_some(row)
     }
 }

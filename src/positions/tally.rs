@@ -145,9 +145,7 @@ impl<'a> Tally<'a> {
         self.total.counts.add(recount.counts);
         self.moves.reserve(recount.moves.len());
         for &(played, counts) in &recount.moves {
-            if let Some(entry) = self.entry(MoveRecord::new(Some(played), Link::Follows), symmetry) {
-                entry.counts.add(counts);
-            }
+            self.add_move(MoveRecord::new(Some(played), Link::Follows), symmetry, counts);
         }
     }
 
@@ -158,9 +156,7 @@ impl<'a> Tally<'a> {
         let moves = busy.moves(segment)?;
         self.moves.reserve(moves.len());
         for (move_record, counts) in moves {
-            if let Some(entry) = self.entry(move_record, busy.symmetry) {
-                entry.counts.add(counts);
-            }
+            self.add_move(move_record, busy.symmetry, counts);
         }
         Ok(())
     }
@@ -211,9 +207,10 @@ impl<'a> Tally<'a> {
         Ok(())
     }
 
-    fn entry(&mut self, move_record: MoveRecord, symmetry: Symmetry) -> Option<&mut OncePerGame> {
-        let place = self.place_after(move_record, symmetry, false)?;
-        Some(&mut self.moves[place - 1].1)
+    fn add_move(&mut self, move_record: MoveRecord, symmetry: Symmetry, counts: Counts) {
+        if let Some(place) = self.place_after(move_record, symmetry, false) {
+            self.moves[place - 1].1.counts.add(counts);
+        }
     }
 
     /// The place of a record's move, if it has one, after it has been turned and perhaps given the other colour.

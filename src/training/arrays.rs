@@ -52,6 +52,7 @@ impl Batch {
     pub fn into_arrays(self) -> Vec<BatchArray> {
         let count = self.samples.len();
         let plane = [self.size.rows().into(), self.size.columns().into()];
+        let moves = [self.size.area() + 1];
         let array = |name, kind, row: &[usize], bytes| BatchArray {
             name,
             kind,
@@ -74,11 +75,11 @@ impl Batch {
         }
         if self.features.legal_moves {
             let legal = self.legal.into_iter().map(u8::from).collect();
-            arrays.push(array("legal", "|b1", &[self.size.area() + 1], legal));
+            arrays.push(array("legal", "|b1", &moves, legal));
         }
         if self.features.policy {
             let numbers: Vec<[u8; 4]> = self.policy.into_iter().map(f32::to_le_bytes).collect();
-            arrays.push(array("policy", "<f4", &[self.size.area() + 1], numbers.into_flattened()));
+            arrays.push(array("policy", "<f4", &moves, numbers.into_flattened()));
         }
         if self.features.evaluation {
             let floats = |of: fn(&Evaluation) -> Option<f64>| {
@@ -90,12 +91,7 @@ impl Batch {
             arrays.push(array("black_winrate", "<f4", &[], floats(|it| Some(it.black_winrate))));
             arrays.push(array("black_lead", "<f4", &[], floats(|it| it.black_lead)));
             arrays.push(array("visits", "<f4", &[], floats(|it| Some(it.visits.into()))));
-            arrays.push(array(
-                "best_moves",
-                "<f4",
-                &[self.size.area() + 1],
-                shares.flat_map(f32::to_le_bytes).collect(),
-            ));
+            arrays.push(array("best_moves", "<f4", &moves, shares.flat_map(f32::to_le_bytes).collect()));
         }
         if self.features.facts {
             let facts = || self.facts.iter();
@@ -115,12 +111,8 @@ impl Batch {
         if self.features.data {
             let lens = self.data_lens.iter().flat_map(|len| len.to_le_bytes()).collect();
             arrays.push(array("data_len", "<i4", &[], lens));
-            arrays.push(BatchArray {
-                name: "data",
-                kind: "|u1",
-                shape: vec![self.data.len()],
-                bytes: self.data,
-            });
+            let shape = vec![self.data.len()];
+            arrays.push(BatchArray { name: "data", kind: "|u1", shape, bytes: self.data });
         }
         arrays
     }
@@ -169,48 +161,46 @@ impl Sampler {
     /// [`Filter::size`](crate::Filter::size). The memory that it takes does not grow with `count`.
     /// `docs/training.md` lists the files.
     pub fn write_npy(&mut self, count: u64, path: impl AsRef<Path>) -> Result<()> {
-        self.clone().write_batches(count, path.as_ref(), |batch, count| self.fill_batch(batch, count))
+        write_batches(count, path.as_ref(), |batch, count| self.fill_batch(batch, count))
     }
+}
 
-    fn write_batches(
-        &self,
-        count: u64,
-        path: &Path,
-        mut fill: impl FnMut(&mut Batch, usize) -> Result<()>,
-    ) -> Result<()> {
-        // An empty batch has the shapes, and is refused for the same reasons as any other.
-        let mut blank = Batch::default();
-        fill(&mut blank, 0)?;
-        let mut totals = blank.into_arrays();
-        let staged = Staged::new(path)?;
-        let fault = |error| staged.fault(error);
-        fs::create_dir(staged.path()).map_err(fault)?;
-        let create = |array: &BatchArray| {
-            let mut file = File::create_new(staged.path().join(format!("{}.npy", array.name)))?;
-            write_header(&mut file, array).map(|()| file)
-        };
-        let mut files = totals.iter().map(create).collect::<io::Result<Vec<_>>>().map_err(fault)?;
-        for first in (0..count).step_by(BATCH as usize) {
-            let mut batch = Batch::default();
-            fill(&mut batch, (count - first).min(BATCH) as usize)?;
-            for ((array, total), file) in batch.into_arrays().iter().zip(&mut totals).zip(&mut files) {
-                file.write_all(&array.bytes).map_err(fault)?;
-                total.shape[0] += array.shape[0];
-            }
+fn write_batches(
+    count: u64,
+    path: &Path,
+    mut fill: impl FnMut(&mut Batch, usize) -> Result<()>,
+) -> Result<()> {
+    // An empty batch has the shapes, and is refused for the same reasons as any other.
+    let mut blank = Batch::default();
+    fill(&mut blank, 0)?;
+    let mut totals = blank.into_arrays();
+    let staged = Staged::new(path)?;
+    let fault = |error| staged.fault(error);
+    fs::create_dir(staged.path()).map_err(fault)?;
+    let create = |array: &BatchArray| {
+        let mut file = File::create_new(staged.path().join(format!("{}.npy", array.name)))?;
+        write_header(&mut file, array).map(|()| file)
+    };
+    let mut files = totals.iter().map(create).collect::<io::Result<Vec<_>>>().map_err(fault)?;
+    for first in (0..count).step_by(BATCH as usize) {
+        let mut batch = Batch::default();
+        fill(&mut batch, (count - first).min(BATCH) as usize)?;
+        for ((array, total), file) in batch.into_arrays().iter().zip(&mut totals).zip(&mut files) {
+            file.write_all(&array.bytes).map_err(fault)?;
+            total.shape[0] += array.shape[0];
         }
-        for (total, mut file) in totals.iter().zip(files) {
-            write_header(&mut file, total).map_err(fault)?;
-        }
-        Ok(staged.publish()?)
     }
+    for (total, mut file) in totals.iter().zip(files) {
+        write_header(&mut file, total).map_err(fault)?;
+    }
+    Ok(staged.publish()?)
 }
 
 impl Epoch {
     /// As [`Sampler::write_npy`], but it stops at the end of the epoch. It gives the number of draws.
     pub fn write_npy(&mut self, count: u64, path: impl AsRef<Path>) -> Result<u64> {
         let count = count.min(self.remaining());
-        let sampler = self.sampler.clone();
-        sampler.write_batches(count, path.as_ref(), |batch, count| self.fill_exactly(batch, count))?;
+        write_batches(count, path.as_ref(), |batch, count| self.fill_exactly(batch, count))?;
         Ok(count)
     }
 }

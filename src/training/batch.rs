@@ -183,21 +183,15 @@ impl Sampler {
         batch.samples.resize(count, Sample::default());
         draw(&mut batch.samples)?;
         if let Some(odd) = batch.samples.iter().find(|sample| sample.position.board.size() != size) {
-            return Err(self
-                .store
-                .locate(odd.node)?
-                .0
-                .damaged("a board does not have its game's size")
-                .into());
+            let (segment, _) = self.store.locate(odd.node)?;
+            return Err(segment.damaged("a board does not have its game's size").into());
         }
         batch.boards.clear();
-        batch.boards.try_reserve(count.saturating_mul(history * area).saturating_add(Board::SLACK)).map_err(
-            |_| {
-                let cause =
-                    format!("a batch of {count} with {history} boards each is too large for the memory");
-                Error::invalid(ErrorKind::OverLimit, cause)
-            },
-        )?;
+        let room = count.saturating_mul(history * area).saturating_add(Board::SLACK);
+        if batch.boards.try_reserve(room).is_err() {
+            let cause = format!("a batch of {count} with {history} boards each is too large for the memory");
+            return Err(Error::invalid(ErrorKind::OverLimit, cause));
+        }
         batch.liberties.resize(if features.liberties { count * area } else { 0 }, 0);
         batch.legal.resize(if features.legal_moves { count * (area + 1) } else { 0 }, false);
         batch.policy.resize(if features.policy { count * (area + 1) } else { 0 }, 0.0);
@@ -228,11 +222,8 @@ impl Sampler {
             if features.facts {
                 let game = self.store.live_game(sample.game)?;
                 let rules = game.game_values("RU")?.iter().find_map(|text| RuleSet::read(text));
-                batch.facts.push(GameFacts {
-                    ranks: game.ranks()?,
-                    rules,
-                    handicap: game.row.handicap().unwrap_or(0),
-                });
+                let handicap = game.row.handicap().unwrap_or(0);
+                batch.facts.push(GameFacts { ranks: game.ranks()?, rules, handicap });
             }
         }
         if features.policy || features.data {
@@ -279,10 +270,8 @@ fn require_within(what: &str, count: usize, unit: &str, limit: usize) -> Result<
     if count <= limit {
         return Ok(());
     }
-    Err(Error::invalid(
-        ErrorKind::OverLimit,
-        format!("{what} of {count} {unit} is over the limit of {limit}"),
-    ))
+    let cause = format!("{what} of {count} {unit} is over the limit of {limit}");
+    Err(Error::invalid(ErrorKind::OverLimit, cause))
 }
 
 /// Appends the board of a sample from this node, and those before it.

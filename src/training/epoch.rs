@@ -25,7 +25,7 @@ use crate::store::{Error, ErrorKind, Result};
 #[derive(Clone, Debug)]
 #[must_use = "an epoch does nothing until it fills a buffer"]
 pub struct Epoch {
-    pub(super) sampler: Sampler,
+    sampler: Sampler,
     shuffle: Shuffle,
     /// The seed of the words that turn its samples.
     turning_seed: u64,

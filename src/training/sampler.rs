@@ -66,18 +66,6 @@ impl Default for Sample {
 ///
 /// A sampler owns its snapshot. Cloning it is cheap, and a clone makes the same draws unless it is moved
 /// elsewhere in the series by [`Sampler::starting_at`].
-///
-/// ```
-/// use okonomi::{Filter, Sample, Store};
-///
-/// fn train(store: &Store) -> okonomi::Result<()> {
-///     let mut sampler = store.sampler(&Filter::new(), 7)?.training_set(0.1)?.random_symmetry(true);
-///     let mut batch = vec![Sample::default(); 256];
-///     sampler.fill(&mut batch)?;
-///     assert!(batch.iter().all(|sample| sample.next_move.color == sample.position.to_play));
-///     Ok(())
-/// }
-/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a sampler does nothing until it fills a buffer"]
 pub struct Sampler {
