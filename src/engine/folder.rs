@@ -46,6 +46,7 @@ pub(crate) struct Folder {
     /// Files that no manifest lists and that are still to be deleted.
     obsolete: Vec<OsString>,
     /// Last, so that uncommitted files are gone before another writer can start.
+    #[cfg_attr(not(unix), expect(dead_code))]
     lock: Lock,
 }
 

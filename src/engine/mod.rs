@@ -45,8 +45,6 @@ pub(crate) use layout::{FORMAT_VERSION, Kind, Need, SectionName};
 pub(crate) use manifest::{
     Manifest, SegmentRef, next_to_combine, open_segment, open_snapshot, segment_names,
 };
-#[cfg(feature = "sgf")]
-pub(crate) use parallel::Pipeline;
 pub(crate) use parallel::{available_threads, pipeline, share_out};
 pub(crate) use rescue::rescue_segment;
 pub(crate) use sorter::{Bucket, Entry, Sorter};

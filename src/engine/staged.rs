@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::vfs::sync_file;
 use super::{OsVfs, Result, StorageError, Vfs, random_id, require_wanted, sync_folder};
 
 /// A temporary name beside a destination, for a file or a folder that appears there only when it is whole. What has
@@ -118,7 +119,7 @@ fn require_vacant(path: &Path) -> io::Result<()> {
 
 fn sync_all(path: &Path) -> io::Result<()> {
     if !path.is_dir() {
-        return File::options().write(true).open(path)?.sync_all();
+        return sync_file(&File::options().write(true).open(path)?);
     }
     fs::read_dir(path)?.try_for_each(|entry| sync_all(&entry?.path()))?;
     sync_folder(&OsVfs, path)

@@ -295,3 +295,24 @@ pub(crate) fn prefetch<T>(items: &[T], offset: usize) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refused_sync_is_made_plainly_and_a_failed_one_stands() {
+        const EIO: i32 = 5;
+        const ENOTTY: i32 = 25;
+        let file = tempfile::tempfile().unwrap();
+        assert!(sync_plainly(&file, io::Error::from_raw_os_error(ENOTTY)).is_ok());
+        assert_eq!(
+            sync_plainly(&file, io::Error::from_raw_os_error(EIO)).unwrap_err().raw_os_error(),
+            Some(EIO)
+        );
+
+        // A pipe takes no sync at all.
+        let pipe = File::from(std::os::fd::OwnedFd::from(io::pipe().unwrap().0));
+        assert!(sync_file(&pipe).is_err());
+    }
+}

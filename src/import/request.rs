@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use super::{Feed, Items, Parsing, has_game_files, run_job};
-use crate::engine::{Pipeline, pipeline};
+use crate::engine::pipeline;
 use crate::files::{ImportEvent, ImportReport, Known, Observer, Reach, Rules, folder_label, name_of_file};
 use crate::games::Skip;
 use crate::sgf::Encoding;
@@ -212,7 +212,7 @@ impl Writer {
             let parsing = Parsing { rules: &rules, known };
             let mut append = |mut items: Items<'_>| items.try_for_each(&mut *take);
             let work = |job| run_job(job, parsing);
-            pipeline(threads, work, &mut append, |pipeline: &mut Pipeline<'_, _, _, _>| {
+            pipeline(threads, work, &mut append, |pipeline| {
                 Feed::new(parsing, &mut |job, weight| pipeline.submit(job, weight)).run(inputs, threads)
             })
         })

@@ -183,7 +183,8 @@ impl FromStr for Anchor {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers: Option<Vec<u8>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+        let numbers: Option<Vec<u8>> =
+            text.split(',').map(|number| number.trim().parse::<u8>().ok()).collect();
         match numbers.as_deref() {
             Some(&[left, right, top, bottom]) if left <= right && top <= bottom => {
                 Ok(Self { columns: left..=right, rows: top..=bottom })

@@ -41,7 +41,8 @@ fn check_tree(rng: &mut Rng, games: &[Game], rect: &str) {
 fn every_node_of_a_tree_has_the_games_and_the_moves_of_a_search() {
     let rng = &mut Rng::new(1);
     let sizes = [Size::new(7, 6).unwrap(), Size::square(5).unwrap()];
-    let game = |number: usize| rng.pick(&[plain_game, reviewed_game])(rng, sizes[number % 9 / 8], 40);
+    let kinds = [plain_game, reviewed_game];
+    let game = |number: usize| rng.pick(&kinds)(rng, sizes[number % 9 / 8], 40);
     let games: Vec<_> = (0..300).map(game).collect();
     for rect in ["C4:E3", "A6:C4", "B6:C5"] {
         check_tree(rng, &games, rect);
