@@ -155,6 +155,8 @@ impl Drop for StagedStore {
         // What cannot be deleted now stays marked, and the next attempt deletes it.
         if !self.is_finished && self.clear().is_ok() {
             let _ = self.vfs.remove(&self.path.join(LOCK));
+            // On Windows the file may stay in its folder until it is closed.
+            self.lock = Arc::new(());
             if self.path != self.destination {
                 let _ = self.vfs.remove_folder(&self.path);
             }

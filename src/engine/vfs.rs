@@ -11,6 +11,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::{Deref, Range};
 use std::path::Path;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 #[cfg(unix)]
 use memmap2::Advice;
@@ -117,7 +118,7 @@ impl Vfs for OsVfs {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(from, to)
+        patiently(|| fs::rename(from, to))
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
@@ -155,10 +156,26 @@ impl Vfs for OsVfs {
     }
 }
 
+/// Windows may refuse to replace a file while a reader or a virus scanner has it open, and to open one while it is being
+/// replaced. Both pass in a moment, so there an operation is tried for about two seconds.
+fn patiently<T>(operation: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    /// `ERROR_ACCESS_DENIED` and `ERROR_SHARING_VIOLATION`.
+    const REFUSALS: [Option<i32>; 2] = [Some(5), Some(32)];
+    for pause in 0..64 {
+        match operation() {
+            Err(error) if cfg!(windows) && REFUSALS.contains(&error.raw_os_error()) => {
+                thread::sleep(Duration::from_millis(pause));
+            }
+            outcome => return outcome,
+        }
+    }
+    operation()
+}
+
 /// Opening a named pipe would wait for ever.
 fn open_regular(path: &Path) -> io::Result<File> {
-    match fs::metadata(path)? {
-        found if found.is_file() => File::open(path),
+    match patiently(|| fs::metadata(path))? {
+        found if found.is_file() => patiently(|| File::open(path)),
         found if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         _ => Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file")),
     }

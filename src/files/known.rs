@@ -8,7 +8,7 @@ use std::io::ErrorKind::NotFound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Borrowed, FileName, FileRecord, FileState, Reach, Rules, label_below, path_label};
+use super::{Borrowed, FileName, FileRecord, FileState, Reach, Rules, as_typed, label_below, path_label};
 use crate::filter::Filter;
 use crate::go::mix;
 use crate::store::{GameId, Result, Store};
@@ -88,7 +88,9 @@ impl<'a> Known<'a> {
         let mut known =
             Self { store, folders, by_path, other_folders, files, by_key, games, strays, by_hash };
         let roots: BTreeSet<_> = roots.iter().map(PathBuf::as_path).collect();
-        let moved = moved_from.zip(roots.first().copied());
+        // The path of a folder on another system can only be taken as it was given.
+        let old_paths = moved_from.zip(rules.moved_from.as_deref()).map(<[&Path; 2]>::from);
+        let moved = old_paths.zip(roots.first().copied());
         let mut places = BTreeMap::new();
         let mut place_of = |known: &mut Self, folder: &'a str| {
             *places.entry(folder).or_insert_with(|| known.add_folder(folder, &roots, moved))
@@ -152,12 +154,13 @@ impl<'a> Known<'a> {
         &mut self,
         stored: &'a str,
         roots: &BTreeSet<&Path>,
-        moved: Option<(&Path, &Path)>,
+        moved: Option<([&Path; 2], &Path)>,
     ) -> Option<u32> {
-        let path = Path::new(stored);
-        let now: PathBuf = match moved.and_then(|(from, to)| Some(to.join(path.strip_prefix(from).ok()?))) {
+        let path = PathBuf::from(&*as_typed(stored));
+        let below = |old_paths: [&Path; 2]| old_paths.iter().find_map(|old| path.strip_prefix(old).ok());
+        let now: PathBuf = match moved.and_then(|(old_paths, to)| Some(to.join(below(old_paths)?))) {
             Some(now) => now.components().collect(),
-            None => path.to_owned(),
+            None => path,
         };
         let is_above_one = roots.range(now.as_path()..).next().is_some_and(|root| root.starts_with(&now));
         if !is_above_one && !now.ancestors().any(|above| roots.contains(above)) {
@@ -252,8 +255,11 @@ impl<'a> Known<'a> {
             let by_hash = self.by_hash.get_or_init(|| self.hashes());
             let from_first = &by_hash[by_hash.partition_point(|entry| entry.0 < hash)..];
             let twins = from_first.iter().take_while(|entry| entry.0 == hash).map(|entry| entry.1 as usize);
-            let is_missing =
-                |path: PathBuf| path.symlink_metadata().is_err_and(|error| error.kind() == NotFound);
+            // Windows also says that a path is not found if it leads into an archive.
+            let is_missing = |path: PathBuf| {
+                path.symlink_metadata().is_err_and(|error| error.kind() == NotFound)
+                    && !path.ancestors().any(Path::is_file)
+            };
             let gone = twins.take(MAX_TWINS).filter(|&file| self.path(file).is_some_and(is_missing));
             found.files.extend(gone.min_by_key(|&file| self.games_of(file).len() == 0));
             found.is_renamed = !found.files.is_empty();

@@ -1,5 +1,6 @@
 //! What files are called: in a store, in a message, and by their extensions.
 
+use std::borrow::Cow;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
@@ -83,7 +84,15 @@ pub(crate) fn path_label(path: impl AsRef<Path>) -> String {
 /// The name by which a store knows a folder, however it was reached.
 pub(crate) fn folder_label(folder: &Path) -> Option<Arc<str>> {
     // Joining an empty part, as for a folder that exists, leaves a separator at the end.
-    real_path(folder).map(|real| path_label(real.components().as_path()).into())
+    real_path(folder).map(|real| as_typed(&path_label(real.components().as_path())).into())
+}
+
+/// A real path of Windows as people write it, without the `\\?\` before it. Any other stays as it is.
+pub(crate) fn as_typed(path: &str) -> Cow<'_, str> {
+    if let Some(share) = path.strip_prefix(r"\\?\UNC\") {
+        return format!(r"\\{share}").into();
+    }
+    path.strip_prefix(r"\\?\").filter(|rest| rest.get(1..2) == Some(":")).unwrap_or(path).into()
 }
 
 /// What a file holds, once any compression is taken off.

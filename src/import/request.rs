@@ -7,7 +7,9 @@ use std::{fmt, fs};
 
 use super::{Feed, Items, Parsing, has_game_files, run_job};
 use crate::engine::pipeline;
-use crate::files::{ImportEvent, ImportReport, Known, Observer, Reach, Rules, folder_label, name_of_file};
+use crate::files::{
+    ImportEvent, ImportReport, Known, Observer, Reach, Rules, as_typed, folder_label, name_of_file,
+};
 use crate::games::Skip;
 use crate::sgf::Encoding;
 use crate::store::{Error, ErrorKind, Result, SyncRefusal, Writer};
@@ -255,7 +257,7 @@ fn check_sync(inputs: &mut Vec<Input<'_>>, known: &Known<'_>, rules: &Rules) -> 
                 return refuse(SyncRefusal::UnknownFolder(root_of(old).unwrap_or_default()));
             }
             let missing = known.other_folders.iter().filter(|folder| !Path::new(folder).exists());
-            let missing: Vec<_> = missing.map(|&folder| folder.to_owned()).collect();
+            let missing: Vec<_> = missing.map(|folder| as_typed(folder).into_owned()).collect();
             if !missing.is_empty() {
                 return refuse(SyncRefusal::OtherFolder(path.clone(), missing));
             }

@@ -17,7 +17,7 @@ fn verify_names_the_damaged_file_and_offset_and_fails() {
     let room = Room::stocked();
     assert_eq!(room.text("verify s"), "No damage found\n");
     assert_eq!(room.json("verify s"), json!({ "sound": true, "faults": [], "unlisted": 0 }));
-    let segment = format!("s/{}", room.names("s")[0]);
+    let segment = format!("s{}{}", std::path::MAIN_SEPARATOR, room.names("s")[0]);
     flip(&room, &segment, 100);
     room.fails("verify s", 1, "1 fault; `okonomi salvage`");
     assert!(room.run("verify s").stdout.starts_with(&format!("{segment}: damaged at offset 0: ")));

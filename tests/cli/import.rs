@@ -292,3 +292,14 @@ fn wildcards_that_no_shell_has_expanded_name_their_files() {
     assert_eq!(room.json("info all")["games"], 3);
     room.fails("import s games/*.gib", 1, "games/*.gib: cannot read");
 }
+
+#[test]
+fn a_missing_folder_is_named_as_it_can_be_typed() {
+    let room = Room::stocked();
+    std::fs::rename(room.path("games"), room.path("moved")).unwrap();
+    let refusal = room.run("import s moved --sync").stderr;
+    let (_, named) = refusal.split_once("which is missing: ").unwrap();
+    let (named, _) = named.split_once(';').unwrap();
+    assert!(named.ends_with("games") && !named.contains('?'), "{named}");
+    assert_eq!(room.json(&format!("import s moved --sync --moved-from '{named}'"))["games"], 0);
+}

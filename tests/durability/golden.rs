@@ -302,3 +302,21 @@ fn the_pattern_indexes_of_earlier_versions_find_what_a_compaction_of_them_does()
         assert_eq!(hits(copy.path()), before);
     }
 }
+
+/// The store has what `analyse --from-records` took from Lizzie, for a game of 9x9 with a komi of 6.5.
+#[test]
+fn the_evaluations_of_version_3_are_read() {
+    let copy = copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/v3-evaluations"));
+    let store = Store::open(copy.path()).unwrap();
+    let mut position = okonomi::Position::new(Size::square(9).unwrap());
+    position.play("B[gc]".parse().unwrap()).unwrap();
+    let [evaluation] = &store.evaluations(&position).unwrap()[..] else { panic!("one was stored") };
+    assert_eq!((&*evaluation.engine, evaluation.komi, evaluation.visits), ("Lizzie", 6.5, 30));
+    assert_eq!((evaluation.black_winrate, evaluation.black_lead), (0.6, Some(1.5)));
+    let moves =
+        evaluation.moves.iter().map(|it| (text(it.point).unwrap(), it.visits, it.black_lead, it.line.len()));
+    assert_eq!(
+        Vec::from_iter(moves),
+        [("cg".to_owned(), 20, Some(1.5), 2), ("ee".to_owned(), 10, Some(2.25), 1)]
+    );
+}

@@ -13,7 +13,7 @@ use okonomi::games::Sort;
 use okonomi::store::StorageErrorKind;
 use okonomi::{Filter, Game, GameId, Options, Store, Writer};
 
-use super::fixture::{self, STORE, numbered_position, open, small_store, storage};
+use super::fixture::{STORE, numbered_position, open, small_store, storage};
 use super::quiz::Quiz;
 use crate::common::{Rng, random_games};
 use crate::simulated::Simulated;
@@ -230,7 +230,7 @@ fn a_read_only_folder_is_read_and_refuses_a_writer() {
     let set_mode = |path: &Path, mode| fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let (path, program) = (folder.path().join("store"), folder.path().join("test"));
-    fixture::fill(&path, Options::new(), 0);
+    super::fixture::fill(&path, Options::new(), 0);
     fs::remove_file(path.join("lock")).unwrap();
     fs::read_dir(&path).unwrap().for_each(|file| set_mode(&file.unwrap().path(), 0o444));
     // Another user may not reach the build folder. A copy made in this process could be held open for writing

@@ -176,7 +176,10 @@ fn a_peer_beyond_loopback_is_asked_through_its_proxy_or_not_at_all() {
     let (proxy, proxied) = mock(http("502 No", ""));
     let warning_with = |variable: &str, proxy: &str| {
         let mut command = site.command(&format!("lookup {ASK} --peer http://peer.invalid"));
-        String::from_utf8(command.env_clear().env(variable, proxy).output().unwrap().stderr).unwrap()
+        for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy"] {
+            command.env_remove(name).env_remove(name.to_uppercase());
+        }
+        String::from_utf8(command.env(variable, proxy).output().unwrap().stderr).unwrap()
     };
     let refusal = warning_with("ALL_PROXY", &proxy.replace("http", "socks5"));
     assert!(refusal.contains("not asked: ALL_PROXY"), "{refusal}");

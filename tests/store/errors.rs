@@ -21,9 +21,17 @@ fn a_refused_argument_has_its_kind() {
 #[test]
 fn the_sources_of_a_storage_error_lead_to_the_systems_own() {
     let folder = tempfile::tempdir().unwrap();
-    let error = Writer::open(folder.path().join("long".repeat(1000)), Options::new()).unwrap_err();
+    let path = folder.path().join("long".repeat(1000));
+    let error = Writer::open(&path, Options::new()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Storage(StorageErrorKind::Io));
     let storage = error.source().unwrap().downcast_ref::<StorageError>().unwrap();
     let system = storage.source().unwrap().downcast_ref::<io::Error>().unwrap();
-    assert_eq!(system.kind(), io::ErrorKind::InvalidFilename);
+    assert_eq!(
+        system.kind(),
+        if cfg!(windows) {
+            std::fs::create_dir(path).unwrap_err().kind()
+        } else {
+            io::ErrorKind::InvalidFilename
+        }
+    );
 }

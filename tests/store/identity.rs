@@ -187,16 +187,17 @@ fn after_a_salvage_a_sync_restores_what_was_lost_and_not_what_was_removed() {
     it.writer.remove(it.id(2)).unwrap();
     it.commits();
     let expected = (it.games(), it.notes());
-    for file in fs::read_dir(it.home.path().join("store")).unwrap().map(|entry| entry.unwrap().path()) {
+    let spoilt = it.home.path().join("spoilt");
+    Store::open(it.home.path().join("store")).unwrap().backup(&spoilt).unwrap();
+    for file in fs::read_dir(&spoilt).unwrap().map(|entry| entry.unwrap().path()) {
         let mut bytes = fs::read(&file).unwrap();
         if let Some(at) = bytes.windows(8).position(|window| window == b"Words 5.") {
             bytes[at] ^= 1;
-            fs::write(it.home.path().join("spoilt"), bytes).unwrap();
-            fs::rename(it.home.path().join("spoilt"), file).unwrap();
+            fs::write(file, bytes).unwrap();
         }
     }
     let saved = it.home.path().join("saved");
-    okonomi::salvage(it.home.path().join("store"), &saved, Options::new()).unwrap();
+    okonomi::salvage(spoilt, &saved, Options::new()).unwrap();
     let it = Computer { writer: Writer::open(saved, Options::new()).unwrap(), ..it };
     assert!(it.games().len() < 8);
     assert_eq!(it.sync().left_out, 1);

@@ -41,6 +41,8 @@ fn a_token_opens_its_commit_until_the_segments_are_gone() {
     let older = Store::open_at(&folder, &token).unwrap();
     assert_eq!((older.info().games, older.refresh().unwrap().info().games), (30, 29));
     assert!(Store::open_at(&folder, &token[1..]).is_err());
+    // Windows may keep a file for as long as it is mapped.
+    drop(older);
     writer.compact().unwrap();
     assert_eq!(Store::open_at(&folder, &token).unwrap_err().kind(), ErrorKind::CommitGone);
 }
