@@ -182,7 +182,9 @@ fn a_peer_beyond_loopback_is_asked_through_its_proxy_or_not_at_all() {
         String::from_utf8(command.env(variable, proxy).output().unwrap().stderr).unwrap()
     };
     let refusal = warning_with("ALL_PROXY", &proxy.replace("http", "socks5"));
-    assert!(refusal.contains("not asked: ALL_PROXY"), "{refusal}");
+    // On Windows a variable's name has no case.
+    let name = if cfg!(windows) { "all_proxy" } else { "ALL_PROXY" };
+    assert!(refusal.contains(&format!("not asked: {name}")), "{refusal}");
     assert!(proxied.try_recv().is_err());
     warning_with("http_proxy", &proxy);
     assert!(proxied.try_recv().unwrap().starts_with("CONNECT peer.invalid:80"));
