@@ -38,7 +38,8 @@ fn choose(address: &Uri, environment: impl Fn(&str) -> Option<String>) -> Result
 
 /// As curl reads the list: a name covers its whole domain, and a network its addresses.
 fn is_listed(address: &Uri, hosts: &str) -> bool {
-    let matcher = Matcher::builder().all("http://proxy").no(hosts.replace(char::is_whitespace, ",")).build();
+    let matcher =
+        Matcher::builder().all("http://proxy").no(hosts.replace(char::is_whitespace, ",")).build_lossy();
     hosts == "*" || matcher.intercept(address).is_none()
 }
 
