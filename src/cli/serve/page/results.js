@@ -36,7 +36,9 @@ import { FILTER_KEYS, pick, place } from "./place.js";
  * @property {?string} fault
  */
 
-const LETTERS = "abcdefghijkl";
+const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+/** Beyond so many points, only those of an engine's moves get a letter. */
+const LETTERED = 12;
 const FIRST_PAGE = 20;
 const LATER_PAGE = 50;
 export const DEFAULT_SORT = "newest";
@@ -211,6 +213,7 @@ function withScores(moves, evaluation, position) {
  */
 export function lettered(moves) {
   const played = moves.filter((move) => move.count > 0 || move.engine).sort((one, other) => other.count - one.count);
-  const points = [...new Set(played.map((move) => move.point))].filter((point) => point !== "pass");
+  const all = [...new Set(played.map((move) => move.point))].filter((point) => point !== "pass");
+  const points = all.filter((point, rank) => rank < LETTERED || played.some((it) => it.engine && it.point === point));
   return played.map((move) => ({ ...move, letter: LETTERS[points.indexOf(move.point)] ?? "" }));
 }
