@@ -8,7 +8,9 @@ use std::io::ErrorKind::NotFound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Borrowed, FileName, FileRecord, FileState, Reach, Rules, as_typed, label_below, path_label};
+use super::{
+    Borrowed, FileName, FileRecord, FileState, Reach, Rules, as_typed, label_below, path_below, path_label,
+};
 use crate::filter::Filter;
 use crate::go::mix;
 use crate::store::{GameId, Result, Store};
@@ -213,7 +215,7 @@ impl<'a> Known<'a> {
     }
 
     pub fn path(&self, file: usize) -> Option<PathBuf> {
-        Some(Path::new(&*self.folder(file).now).join(self.label(file)?))
+        Some(path_below(&self.folder(file).now, self.label(file)?))
     }
 
     /// The source of the last game that came from these folders.

@@ -30,7 +30,7 @@ impl FileName {
     }
 
     pub fn path(&self) -> Option<PathBuf> {
-        Some(Path::new(self.folder.as_deref()?).join(&self.label))
+        Some(path_below(self.folder.as_deref()?, &self.label))
     }
 
     pub fn stored_as(&mut self, folder: &Arc<str>, label: String) {
@@ -58,6 +58,15 @@ pub(crate) fn name_of_file(path: &Path) -> FileName {
     let label = path.file_name().map_or_else(|| path_label(path), path_label);
     let within = shown.strip_suffix(&label).unwrap_or_default().into();
     FileName { label, within, folder: folder_label(parent_of(path)), stored: None }
+}
+
+/// The path of a label, with the system's own separator between all its parts.
+pub(crate) fn path_below(folder: &str, label: &str) -> PathBuf {
+    if cfg!(windows) {
+        Path::new(folder).join(label.replace('/', "\\"))
+    } else {
+        Path::new(folder).join(label)
+    }
 }
 
 /// The label of a path that was made by joining parts to a folder. This is done for every file, so it parses neither.
