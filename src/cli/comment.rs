@@ -92,11 +92,9 @@ impl Args {
         }
         let (node, board) = match self.game {
             Some(game) => {
-                let mut request = PlaceRequest::default();
-                request.game = Some(game);
-                request.move_number = self.position.move_number;
-                let mut no_comments = Page::default();
-                no_comments.limit = Some(0);
+                let request =
+                    PlaceRequest { game: Some(game), move_number: self.position.move_number, node: None };
+                let no_comments = Page { limit: Some(0), ..Page::default() };
                 let shown = api::show(&Store::open(&self.store)?, &request, no_comments)?;
                 (shown.node, shown.board)
             }

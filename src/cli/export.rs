@@ -105,9 +105,8 @@ impl Args {
     }
 
     fn chosen(&self, store: &Store) -> CommandResult<Filter> {
-        let mut shape = Shape::default();
-        shape.pattern = self.pattern.as_deref().map(read_diagram).transpose()?;
-        shape.rect.clone_from(&self.rect);
+        let pattern = self.pattern.as_deref().map(read_diagram).transpose()?;
+        let mut shape = Shape { pattern, rect: self.rect.clone(), ..Shape::default() };
         let mut position = PositionRequest::default();
         if self.position.is_given() {
             position = self.position.request(&self.filter)?;

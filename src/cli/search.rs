@@ -91,9 +91,11 @@ impl Args {
         let order =
             self.in_order.then(|| self.position.line(store.as_ref(), &self.query.filter)).transpose()?;
         let origin = area.map(Area::top_left);
-        let mut shape = Shape::default();
-        shape.pattern = Some(pattern.clone());
-        shape.origin = origin.filter(|_| self.in_order || self.query.orders);
+        let mut shape = Shape {
+            pattern: Some(pattern.clone()),
+            origin: origin.filter(|_| self.in_order || self.query.orders),
+            ..Shape::default()
+        };
         order.iter().for_each(|moves| shape.set_order(moves));
         let query =
             self.query.size(size).given(origin, PatternQuery::origin).given(order, PatternQuery::in_order);

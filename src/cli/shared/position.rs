@@ -44,8 +44,7 @@ pub struct PositionArgs {
 impl PositionArgs {
     /// The request for what the options name among the games of a filter: a node, or else a board.
     pub fn request(&self, filter: &Filter) -> CommandResult<PositionRequest> {
-        let mut request = PositionRequest::default();
-        request.node = self.node;
+        let mut request = PositionRequest { node: self.node, ..PositionRequest::default() };
         let start = match (self.node, &self.board, &self.sgf) {
             (Some(_), ..) => return Ok(request),
             (_, Some(path), _) => input::read_diagram(path)?,
