@@ -1,10 +1,14 @@
 """The page, as a player uses it."""
 
+import time
 from pathlib import Path
 from urllib.parse import parse_qsl, urlparse
 
 import pytest
 from playwright.sync_api import expect
+
+# Taps that come sooner after each other may count as one double tap.
+DOUBLE_TAP_SECONDS = 0.45
 
 # For what does not depend on the screen.
 on_a_laptop = pytest.mark.parametrize("explorer", ["laptop"], indirect=True)
@@ -16,6 +20,7 @@ class Explorer:
         self.url = url
         self.is_touch = is_touch
         self.find = page.locator
+        self.last_tap = 0
         self.faults = []
         self.asked = []
         self.cancelled = []
@@ -45,7 +50,12 @@ class Explorer:
         """Clicks or taps a locator, or the button that has this name."""
         if isinstance(target, str):
             target = self.button(target)
-        target.tap() if self.is_touch else target.click()
+        if not self.is_touch:
+            target.click()
+            return
+        time.sleep(max(0, self.last_tap + DOUBLE_TAP_SECONDS - time.monotonic()))
+        target.tap()
+        self.last_tap = time.monotonic()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

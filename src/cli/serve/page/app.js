@@ -88,8 +88,8 @@ function drawPage() {
   pressWaitingKeys();
 }
 
-/** @type {?Element} */
-let lastClicked = null;
+/** @type {string | undefined} What was written on the last control that was clicked. */
+let lastClicked;
 
 /**
  * Drops a click on the answer to an earlier question, and the second click of a double click on what the first has
@@ -99,8 +99,8 @@ let lastClicked = null;
  */
 function ignoreStaleClick(event) {
   const clicked = event.target instanceof Element ? event.target.closest("a, button") : null;
-  const isReplaced = clicked !== lastClicked || clicked?.matches("a, .move, .chip");
-  lastClicked = clicked;
+  const isReplaced = clicked?.textContent !== lastClicked || clicked?.matches("a, .move, .chip");
+  lastClicked = clicked?.textContent;
   if (!clicked || clicked.matches("[data-key]")) return;
   if (!clicked.closest(".old") && !(event.detail > 1 && isReplaced)) return;
   event.preventDefault();
