@@ -6,7 +6,7 @@ import { readBoard } from "./go/diagrams.js";
 import { areaName, readArea, sizeText } from "./go/points.js";
 import { wordsReaching } from "./go/steps.js";
 import { nodeOfMove } from "./go/tree.js";
-import { FILTER_KEYS, pick } from "./place.js";
+import { FILTER_KEYS, pick, playerOf } from "./place.js";
 import { lettered } from "./results.js";
 
 /** @import {Answer} from "./answers.js" */
@@ -69,7 +69,7 @@ export function partsOf(review, tree) {
  */
 export function reportParams(state) {
   const latest = state.report && state.report !== "all" && { latest: state.report };
-  const player = state.player ?? state.about ?? "";
+  const player = playerOf(state) ?? "";
   return { ...pick(state, FILTER_KEYS), player, ...latest };
 }
 

@@ -83,6 +83,15 @@ export function isInGame(state) {
 }
 
 /**
+ * Whose page the Player tab is. The filter comes first, so that the two never disagree.
+ * @param {State} state
+ * @returns {string | undefined}
+ */
+export function playerOf(state) {
+  return state.player ?? state.about;
+}
+
+/**
  * The changes that remove these keys.
  * @param {readonly Key[]} keys
  * @returns {State}

@@ -4,7 +4,7 @@ import { wantReply } from "./answers.js";
 import { boardText, diagramText } from "./go/diagrams.js";
 import { contains, pointAt, sizeText } from "./go/points.js";
 import { listedPoint } from "./go/rules.js";
-import { FILTER_KEYS, pick, place } from "./place.js";
+import { FILTER_KEYS, pick, place, playerOf } from "./place.js";
 
 /** @import {Wildcards} from "./go/diagrams.js" */
 /** @import {Area, Move} from "./go/points.js" */
@@ -108,7 +108,7 @@ export function anchorOf({ here }, { left, top }) {
  * @returns {Params}
  */
 export function listedGames({ state, position }) {
-  const player = state.player ?? state.about;
+  const player = playerOf(state);
   const filters = pick(state, FILTER_KEYS);
   return player ? { ...filters, player } : { ...filters, size: sizeText(position.size) };
 }

@@ -7,7 +7,7 @@ import { readArea, readSize } from "./go/points.js";
 import { apply, emptyPosition, positionOf } from "./go/rules.js";
 import { handicapWord, readStep, wordsOf } from "./go/steps.js";
 import { nodeOfMove, positionAt } from "./go/tree.js";
-import { FILTER_KEYS, isInGame, pick, place } from "./place.js";
+import { FILTER_KEYS, isInGame, pick, place, playerOf } from "./place.js";
 import { wantNode, wantReview, wantTree } from "./records.js";
 import { find, questionAbout } from "./results.js";
 
@@ -71,7 +71,7 @@ export function look() {
   const { state } = place;
   /** @type {Tab[]} */
   const tabs = isInGame(state) ? [...GAME_TABS, ...TABS] : [...TABS];
-  if (!isInGame(state) && (state.about || state.player || state.tab === "player")) tabs.push("player");
+  if (!isInGame(state) && (playerOf(state) || state.tab === "player")) tabs.push("player");
   const tab = tabs.find((name) => name === state.tab) ?? (state.rect ? "moves" : tabs[0]);
   const start = isInGame(state) ? startInGame(state, tab) : startOnBoard(state);
   const isReady = start.position !== null;

@@ -6,7 +6,7 @@ import { MAX_SIDE, areaName, nameOf, range, sizeText } from "../go/points.js";
 import { opponent } from "../go/rules.js";
 import { forkBefore, lineThrough } from "../go/tree.js";
 import { press } from "../keys.js";
-import { enter } from "../place.js";
+import { enter, playerOf } from "../place.js";
 import { screen, useTool } from "../screen.js";
 import { store } from "../store.js";
 import { hasRemarks } from "./remarks.js";
@@ -39,7 +39,7 @@ export function title({ state, tab, game, position, area }) {
   const moves = line.slice(-MOVES_IN_TITLE).map(({ point }) => nameOf(point, size));
   const board = moves.join(" ") || (stones.size > 0 ? count(stones.size, "stone") : `${size.join("×")} board`);
   const parts = [
-    tab === "player" && (state.player ?? state.about),
+    tab === "player" && playerOf(state),
     tab === "comments" && state.contains && `“${state.contains}”`,
     game ? `${PB} – ${PW}, move ${line.length}` : `${line.length > moves.length ? "… " : ""}${board}`,
     area && areaName(area, size),
@@ -54,8 +54,8 @@ export function title({ state, tab, game, position, area }) {
  * @param {View["state"]} state
  * @returns {string}
  */
-export function tabName(tab, { about, player }) {
-  return tab === "player" && !about && !player ? "All games" : tab[0].toUpperCase() + tab.slice(1);
+export function tabName(tab, state) {
+  return tab === "player" && !playerOf(state) ? "All games" : tab[0].toUpperCase() + tab.slice(1);
 }
 
 /**

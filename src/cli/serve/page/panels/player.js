@@ -6,7 +6,7 @@ import { departureOf, shownHabit, stateOfHabit, wantReport } from "../departures
 import { element } from "../elements.js";
 import { readBoard } from "../go/diagrams.js";
 import { sizeText } from "../go/points.js";
-import { enter, go, place } from "../place.js";
+import { enter, go, place, playerOf } from "../place.js";
 import { DEFAULT_SORT, listedGames, wantPages } from "../results.js";
 import { chipsRow, meantNames, nearNames } from "./filters.js";
 import { gameRow, sorting } from "./games.js";
@@ -141,7 +141,7 @@ function career(name) {
  */
 export function playerPanel(view) {
   const { state, position } = view;
-  const typed = state.player ?? state.about;
+  const typed = playerOf(state);
   const { pages } = wantPages("games", { ...listedGames(view), sort: state.sort ?? DEFAULT_SORT });
   /** @type {Names} */
   const names = pages.at(0)?.reply ?? {};
