@@ -114,6 +114,8 @@ def test_the_studies_fit_the_screen(explorer, query):
 def test_the_buttons_stay_where_they_are_as_a_scrolled_review_is_stepped_through(explorer):
     explorer.visit("game=3")
     expect(explorer.find(".comment")).to_contain_text("Hello")
+    # Until then the page keeps to its remembered place, against all but the player's own scrolling.
+    explorer.expect_settled()
     explorer.page.evaluate("scrollTo(0, 300)")
     spot = explorer.middle(explorer.find("#forward"))
     for number in range(1, 6):
@@ -140,6 +142,7 @@ def test_no_tool_and_no_fault_moves_a_button(explorer):
 def test_the_filters_are_cleared_with_one_press_while_a_wrong_one_is_being_mended(explorer):
     explorer.visit("since=soon&black=lou&tab=filters")
     expect(explorer.find(".fault")).to_be_visible()
+    explorer.expect_settled()
     explorer.find("#filter-since").fill("2011")
     explorer.page.evaluate("[document.documentElement, panel].forEach(it => it.scrollTo(0, 9999))")
     explorer.press_at(*explorer.middle(explorer.button("Clear the filters")))
