@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::players::{PlayerNames, read_aliases};
-use crate::{Options, Store, Writer};
 use serde::Serialize;
 
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, escape, note};
 use crate::cli::shared::input;
 use crate::cli::shared::wording::count;
+use crate::players::{PlayerNames, read_aliases};
+use crate::{Options, Store, Writer};
 
 /// The most bytes in a list.
 const MAX_LIST: usize = 16 << 20;

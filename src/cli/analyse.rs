@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::{Analyser, AnalysisReport, Progress, Refusal};
-use crate::api::Given;
-use crate::go::{Points, RuleSet};
-use crate::{Filter, NodeIndex, Store};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::analysis::{Analyser, AnalysisReport, Progress, Refusal};
+use crate::api::Given;
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, note};
 use crate::cli::shared::engine::EngineArgs;
 use crate::cli::shared::listing::tell_names;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::wording::count;
+use crate::go::{Points, RuleSet};
+use crate::{Filter, NodeIndex, Store};
 
 /// Have KataGo evaluate games or a position, and store what it finds
 #[derive(Debug, clap::Args)]

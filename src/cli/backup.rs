@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::Store;
 use indicatif::HumanBytes;
 
+use crate::Store;
 use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
 use crate::cli::shared::wording::count;

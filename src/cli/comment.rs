@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use crate::api::{self, Page, PlaceRequest};
-use crate::comments::{CommentBody, CommentPlace};
-use crate::store::CommentId;
-use crate::{Filter, GameId, NodeId, Options, Store, Writer};
 use serde::Serialize;
 
+use crate::api::{self, Page, PlaceRequest};
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::Output;
 use crate::cli::shared::input;
 use crate::cli::shared::position::PositionArgs;
+use crate::comments::{CommentBody, CommentPlace};
+use crate::store::CommentId;
+use crate::{Filter, GameId, NodeId, Options, Store, Writer};
 
 /// Add a comment to a node or to any position, played or not; edit or delete one that was added
 #[derive(Debug, clap::Args)]

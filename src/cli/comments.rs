@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use crate::Store;
-use crate::comments::{CommentSearch, FoundComment};
-
 use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
 use crate::cli::shared::listing::{print_comment, tell_names};
+use crate::comments::{CommentSearch, FoundComment};
 
 /// List comments, or find them by their words
 #[derive(Debug, clap::Args)]

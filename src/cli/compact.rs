@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::store::{PositionIndex, StoreInfo};
-use crate::{Store, Writer};
 use indicatif::HumanBytes;
 use serde::Serialize;
 
@@ -11,6 +9,8 @@ use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
 use crate::cli::shared::wording::count;
 use crate::cli::shared::writing::WritingArgs;
+use crate::store::{PositionIndex, StoreInfo};
+use crate::{Store, Writer};
 
 /// Rewrite a store without its removed games, deleted text and old values; ids and answers stay
 #[derive(Debug, clap::Args)]

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::copies::{Copies, DedupeReport};
-use crate::{Filter, GameId, Options, Store, Writer};
 use serde::Serialize;
 
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::Output;
 use crate::cli::shared::listing::tell_names;
 use crate::cli::shared::wording::{count, game_name};
+use crate::copies::{Copies, DedupeReport};
+use crate::{Filter, GameId, Options, Store, Writer};
 
 /// Link the records of each played game, so that it counts once; nothing is removed
 #[derive(Debug, clap::Args)]

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use crate::edits::Edit;
-use crate::{Filter, Options, Writer};
 use serde::Serialize;
 
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, note};
 use crate::cli::shared::listing::tell_names;
 use crate::cli::shared::wording::count;
+use crate::edits::Edit;
+use crate::{Filter, Options, Writer};
 
 /// Set and unset the properties of games, such as a name or a result; ids stay as they are
 #[derive(Debug, clap::Args)]

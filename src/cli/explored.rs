@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use crate::api::{self, ExploredLine, Given};
-use crate::study::Figure;
-use crate::{Filter, Size, Store};
-
 use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
 use crate::cli::shared::evaluation::evaluation_text;
 use crate::cli::shared::listing::value_text;
+use crate::study::Figure;
+use crate::{Filter, Size, Store};
 
 /// List the positions for which an engine has stored values, in no useful order
 #[derive(Debug, clap::Args)]

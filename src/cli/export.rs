@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::api::{PositionRequest, Selection, Shape};
-use crate::export::LeftOut;
-use crate::{Filter, PatternQuery, Store};
 use indicatif::HumanBytes;
 
+use crate::api::{PositionRequest, Selection, Shape};
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, note};
 use crate::cli::shared::input::read_diagram;
@@ -14,6 +12,8 @@ use crate::cli::shared::listing::tell_names;
 use crate::cli::shared::new_file::is_stdout;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::wording::count;
+use crate::export::LeftOut;
+use crate::{Filter, PatternQuery, Store};
 
 /// Write games out: all of them, or those that have a position or a pattern
 #[derive(Debug, clap::Args)]

@@ -4,8 +4,9 @@ use std::error::Error;
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::go::ParseError;
 use clap::error::ContextKind;
+
+use crate::go::ParseError;
 
 /// The result of a command. `?` turns any error into [`Failure::Failed`].
 pub type CommandResult<T = ()> = Result<T, Failure>;

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use crate::api::GameLine;
-use crate::games::Sort;
-use crate::study::Figure;
-use crate::{Filter, Store};
 use serde_json::json;
 
+use crate::api::GameLine;
 use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
 use crate::cli::shared::listing::tell_names;
 use crate::cli::shared::wording::{count, name, ranked_name};
+use crate::games::Sort;
+use crate::study::Figure;
+use crate::{Filter, Store};
 
 /// List the games of a store
 #[derive(Debug, clap::Args)]

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use crate::analysis::GtpEngine;
 use crate::api::Given;
-use crate::{Filter, Store};
-
 use crate::cli::failure::CommandResult;
 use crate::cli::shared::engine::EngineArgs;
 use crate::cli::shared::listing::tell_names;
+use crate::{Filter, Store};
 
 /// Be an engine for Sabaki, Lizzie or a match program, which plays and shows what the store has
 #[derive(Debug, clap::Args)]

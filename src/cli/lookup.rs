@@ -3,13 +3,10 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use crate::analysis::{Candidate, Evaluation};
-use crate::api::{self, Dated, Page, Reply, Sharing};
-use crate::lookup::{NextMove, Summary};
-use crate::study::Figure;
-use crate::{Filter, Move, Position, Query, Size, Store};
 use serde_json::{Value, json};
 
+use crate::analysis::{Candidate, Evaluation};
+use crate::api::{self, Dated, Page, Reply, Sharing};
 use crate::cli::failure::CommandResult;
 use crate::cli::output::{Output, escape};
 use crate::cli::peers::{PeerArgs, Question};
@@ -18,6 +15,9 @@ use crate::cli::shared::drawing::SvgArgs;
 use crate::cli::shared::evaluation::{CANDIDATE_HEADING, candidate_columns};
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::wording::{count, move_name, player_heading, result_columns, wins};
+use crate::lookup::{NextMove, Summary};
+use crate::study::Figure;
+use crate::{Filter, Move, Position, Query, Size, Store};
 
 /// Find a position: its next moves, win rates, comments and games
 #[derive(Debug, clap::Args)]

@@ -3,9 +3,6 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::games::Skip;
-use crate::store::MergeReport;
-use crate::{Filter, Store, Writer};
 use serde::Serialize;
 
 use crate::cli::failure::CommandResult;
@@ -14,6 +11,9 @@ use crate::cli::shared::input::expand;
 use crate::cli::shared::listing::tell_names;
 use crate::cli::shared::wording::count;
 use crate::cli::shared::writing::WritingArgs;
+use crate::games::Skip;
+use crate::store::MergeReport;
+use crate::{Filter, Store, Writer};
 
 /// The most runs of ids that are listed for people.
 const MAX_LISTED: usize = 10;

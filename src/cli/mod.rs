@@ -40,9 +40,9 @@ mod verify;
 
 use std::ffi::OsString;
 
-use crate::Cancel;
 use clap::{Parser, Subcommand};
 
+use crate::Cancel;
 use failure::{CommandResult, Failure};
 use output::{Output, escape_lines, note, write_stderr};
 

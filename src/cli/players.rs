@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::go::Date;
-use crate::players::Player;
-use crate::{Filter, Store, api};
-
 use crate::cli::failure::CommandResult;
 use crate::cli::output::{Output, escape};
 use crate::cli::shared::listing::warn_of_names;
 use crate::cli::shared::wording::{count, win_rate};
+use crate::go::Date;
+use crate::players::Player;
+use crate::{Filter, Store, api};
 
 /// List players with their games, wins and dates, most games first
 #[derive(Debug, clap::Args)]

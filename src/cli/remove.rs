@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::{Filter, GameId, Options, Store, Writer};
 use serde::Serialize;
 
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, note};
 use crate::cli::shared::listing::tell_names;
 use crate::cli::shared::wording::count;
+use crate::{Filter, GameId, Options, Store, Writer};
 
 /// Remove games by id, file, source or any other filter; other ids stay as they are
 #[derive(Debug, clap::Args)]

@@ -3,9 +3,6 @@
 use std::path::PathBuf;
 
 use crate::api::{self, Given, Page, ReportReply};
-use crate::study::{Departure, Mistake, Report, ReportQuery, StageLoss};
-use crate::{Filter, Store};
-
 use crate::cli::failure::CommandResult;
 use crate::cli::output::{Output, note};
 use crate::cli::review::table;
@@ -14,6 +11,8 @@ use crate::cli::shared::evaluation::points;
 use crate::cli::shared::listing::warn_of_names;
 use crate::cli::shared::new_file;
 use crate::cli::shared::wording::{count, move_name};
+use crate::study::{Departure, Mistake, Report, ReportQuery, StageLoss};
+use crate::{Filter, Store};
 
 /// The departures that are drawn unless there is a limit.
 const USUAL_DEPARTURES: usize = 10;

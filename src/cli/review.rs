@@ -4,13 +4,9 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use crate::api::{self, ReviewReply};
-use crate::lookup::Results;
-use crate::sgf::Encoding;
-use crate::study::{CornerReview, Review, ReviewQuery, ReviewedMove};
-use crate::{Color, ErrorKind, Filter, Game, GameId, Move, Size, Store};
 use serde::Serialize;
 
+use crate::api::{self, ReviewReply};
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, escape, note};
 use crate::cli::shared::drawing::SvgArgs;
@@ -18,6 +14,10 @@ use crate::cli::shared::evaluation::{lead, points};
 use crate::cli::shared::listing::warn_of_names;
 use crate::cli::shared::wording::{self, count, move_name, win_rate};
 use crate::cli::shared::{input, new_file};
+use crate::lookup::Results;
+use crate::sgf::Encoding;
+use crate::study::{CornerReview, Review, ReviewQuery, ReviewedMove};
+use crate::{Color, ErrorKind, Filter, Game, GameId, Move, Size, Store};
 
 /// The most moves that are listed in place of a novelty.
 const MAX_INSTEAD: usize = 5;

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::store::Loss;
 use serde::Serialize;
 
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::merge::Merged;
 use crate::cli::output::{Output, escape};
 use crate::cli::shared::writing::WritingArgs;
+use crate::store::Loss;
 
 /// Copy all that is intact in a damaged store into a new one, and list what is lost
 #[derive(Debug, clap::Args)]

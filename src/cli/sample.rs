@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use crate::api::Given;
-use crate::go::{Outcome, Points};
-use crate::study::Figure;
-use crate::{Color, Error, Filter, GameId, NodeId, Sample, Sampler, Size, Store, Winner};
 use serde::Serialize;
 
+use crate::api::Given;
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, note};
 use crate::cli::shared::listing::tell_names;
 use crate::cli::shared::seed::random_seed;
 use crate::cli::shared::wording::count;
+use crate::go::{Outcome, Points};
+use crate::study::Figure;
+use crate::{Color, Error, Filter, GameId, NodeId, Sample, Sampler, Size, Store, Winner};
 
 const BATCH: u64 = 256;
 

@@ -2,15 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::Evaluation;
-use crate::api::{self, Dated, Given, Page, Reply, Shape, Sharing};
-use crate::go::{Area, Point};
-use crate::lookup::Summary;
-use crate::search::{Continuation, Order, Sequel};
-use crate::study::{Figure, pattern_in};
-use crate::{Filter, Move, Pattern, PatternQuery, Size, Store};
 use serde_json::{Value, json};
 
+use crate::analysis::Evaluation;
+use crate::api::{self, Dated, Given, Page, Reply, Shape, Sharing};
 use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
 use crate::cli::peers::{PeerArgs, Question};
@@ -19,6 +14,11 @@ use crate::cli::shared::drawing::SvgArgs;
 use crate::cli::shared::input::read_diagram;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::wording::{count, percent, player_heading, result_columns, wins};
+use crate::go::{Area, Point};
+use crate::lookup::Summary;
+use crate::search::{Continuation, Order, Sequel};
+use crate::study::{Figure, pattern_in};
+use crate::{Filter, Move, Pattern, PatternQuery, Size, Store};
 
 /// The most orders that are listed for people.
 const MAX_ORDERS: usize = 20;

@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use crate::Store;
 use crate::api::{self, Page, PlaceRequest, ShowReply};
-use crate::go::Rank;
-use crate::study::Figure;
-
 use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
 use crate::cli::shared::drawing::SvgArgs;
 use crate::cli::shared::listing::print_comment;
 use crate::cli::shared::wording::{move_name, name, ranked_name};
+use crate::go::Rank;
+use crate::study::Figure;
 
 /// Show a game at one move, or any node
 #[derive(Debug, clap::Args)]

@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use crate::api::{self, MatchLine, Page};
-use crate::study::{Figure, SimilarGame};
-use crate::{Board, Filter, Store};
-
 use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
 use crate::cli::shared::drawing::SvgArgs;
 use crate::cli::shared::listing::{players_text, warn_of_names};
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::wording::move_name;
+use crate::study::{Figure, SimilarGame};
+use crate::{Board, Filter, Store};
 
 /// Find the games that came nearest to a position, where they differ, and what was played next
 #[derive(Debug, clap::Args)]

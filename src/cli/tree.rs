@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::study::TreeQuery;
-use crate::{Store, api};
 use serde::Serialize;
 
 use crate::cli::failure::CommandResult;
@@ -12,6 +10,8 @@ use crate::cli::shared::listing::warn_of_names;
 use crate::cli::shared::new_file;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::wording::count;
+use crate::study::TreeQuery;
+use crate::{Store, api};
 
 /// Write the lines that were played from a position, or in a corner, as an SGF file
 #[derive(Debug, clap::Args)]

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::maintain::VerifyReport;
-use crate::store::StorageErrorKind;
-use crate::{Error, Store, cards};
-
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, escape};
 use crate::cli::shared::wording::count;
+use crate::maintain::VerifyReport;
+use crate::store::StorageErrorKind;
+use crate::{Error, Store, cards};
 
 /// Check every byte of a store, and that its boards and indexes agree with its moves
 #[derive(Debug, clap::Args)]

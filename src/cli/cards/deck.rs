@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::cards::{Deck, Error, Hand, Order, Puzzle};
 use clap::builder::RangedI64ValueParser;
 use serde::Serialize;
 
 use super::{DealArgs, PuzzleArgs};
+use crate::cards::{Deck, Error, Hand, Order, Puzzle};
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::Output;
 use crate::cli::shared::wording::count;

@@ -1,8 +1,7 @@
 //! `okonomi cards solve` and `check`: the commands on one hand.
 
-use crate::api;
-
 use super::PuzzleArgs;
+use crate::api;
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::Output;
 

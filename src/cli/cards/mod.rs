@@ -4,9 +4,9 @@ mod deck;
 mod hand;
 mod play;
 
-use crate::cards::{Deck, Error, Level, Puzzle, Rules, Target};
 use clap::Subcommand;
 
+use crate::cards::{Deck, Error, Level, Puzzle, Rules, Target};
 use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
 use crate::cli::shared::seed::random_seed;

@@ -5,13 +5,13 @@ use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use crate::cards::{Deck, Hand, Mistake, MistakeKind, Order, Play, Puzzle, Rules, Score, Step};
-use crate::export::Staged;
 use serde::Serialize;
 
 use super::DealArgs;
+use crate::cards::{Deck, Hand, Mistake, MistakeKind, Order, Play, Puzzle, Rules, Score, Step};
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, write_stderr};
+use crate::export::Staged;
 
 /// How much of a line is kept: enough that what is cut here is still too long for an answer.
 const LINE_BYTES: u64 = 1 << 16;

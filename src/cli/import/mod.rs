@@ -5,21 +5,21 @@ mod narrator;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::api::Given;
-use crate::games::Skip;
-use crate::import::ImportReport;
-use crate::sgf::Encoding;
-use crate::store::{PositionIndex, Stride, SyncRefusal};
-use crate::{Error, Import, Options, Store, Writer};
 use indicatif::HumanBytes;
 use serde::Serialize;
 
 use self::narrator::Narrator;
+use crate::api::Given;
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, note};
 use crate::cli::shared::input::{expand, is_stdin, open};
 use crate::cli::shared::wording::count;
 use crate::cli::shared::writing::{WritingArgs, bytes};
+use crate::games::Skip;
+use crate::import::ImportReport;
+use crate::sgf::Encoding;
+use crate::store::{PositionIndex, Stride, SyncRefusal};
+use crate::{Error, Import, Options, Store, Writer};
 
 /// Add the games of SGF, GIB, NGF and UGF files, folders and archives to a store, in one commit
 #[derive(Debug, clap::Args)]
@@ -139,7 +139,6 @@ impl Args {
             note("rejected", format_args!("{}: cannot read: {error}", path.display()));
         }
         let mut imported = Imported::default();
-
         imported.report.rejected = errors.len() as u64;
         out.print_with(&imported, |out, imported| self.print(out, &imported.report))?;
         let seems_swapped = self.store.exists() && Store::open(&self.store).is_err();

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::Problem;
-use crate::formats::Format;
-use crate::import::ImportEvent;
-use crate::sgf::WarningKind;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::Problem;
 use crate::cli::failure::CommandResult;
 use crate::cli::output::note;
 use crate::cli::shared::wording::{count, game_name};
+use crate::formats::Format;
+use crate::import::ImportEvent;
+use crate::sgf::WarningKind;
 
 /// How many warnings of one kind are printed, and how many files that were passed over are named.
 const FIRST_FEW: u64 = 5;

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use crate::Store;
-use crate::api::{self, Page, PeersReply, Reply, Sharing};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::Uri;
 
 use super::{PeerArgs, Question, proxy};
+use crate::Store;
+use crate::api::{self, Page, PeersReply, Reply, Sharing};
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::note;
 use crate::cli::shared::http::{is_loopback, is_token};

@@ -9,17 +9,17 @@ mod report;
 
 use std::time::Duration;
 
-use crate::analysis::Evaluation;
-use crate::api::{Next, Page, Reply, Sharing};
-use crate::study::Figure;
-use crate::{Filter, Size, Store};
 use serde_json::Value;
 
+use crate::analysis::Evaluation;
+use crate::api::{Next, Page, Reply, Sharing};
 use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
 use crate::cli::shared::drawing::Sheet;
 use crate::cli::shared::input::seconds;
 use crate::cli::shared::listing::{print_lists, warn_of_names};
+use crate::study::Figure;
+use crate::{Filter, Size, Store};
 
 /// A lookup or a search.
 #[cfg_attr(not(feature = "server"), allow(dead_code))]

@@ -1,8 +1,7 @@
 //! Printing the answers of several stores.
 
-use crate::api::{self, Page, PeersReply};
-
 use super::Question;
+use crate::api::{self, Page, PeersReply};
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, note};
 use crate::cli::shared::drawing::Sheet;

@@ -5,7 +5,6 @@ use std::convert::Infallible;
 use axum::Router;
 use axum::http::uri::Authority;
 use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
-
 use axum::response::{IntoResponse, Response};
 use hyper::body::{Body, Incoming};
 use hyper::service::Service;

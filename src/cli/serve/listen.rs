@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use crate::Store;
 use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -19,6 +18,7 @@ use tokio::time::{sleep, timeout};
 use super::guard::{self, Guard};
 use super::state::Served;
 use super::{Args, page, room, routes};
+use crate::Store;
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, note};
 

@@ -6,7 +6,6 @@ mod guard;
 mod listen;
 #[cfg(feature = "server")]
 mod page;
-
 #[cfg(feature = "server")]
 mod reply;
 #[cfg(feature = "server")]

@@ -1,9 +1,9 @@
 //! Answers and refusals as HTTP.
 
-use crate::Error;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
+use crate::Error;
 use crate::cli::output::note;
 
 pub type Reply = Result<Response, Refusal>;

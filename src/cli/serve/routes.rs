@@ -4,9 +4,6 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::api::{Cost, Fields, Request, Selection};
-use crate::go::ParseError;
-use crate::{GameId, Store, sgf};
 use axum::Router;
 use axum::body::{Body, to_bytes};
 use axum::extract::rejection::PathRejection;
@@ -20,6 +17,9 @@ use tokio::time::timeout;
 use super::reply::{JSON, Refusal, Reply};
 use super::room::Draft;
 use super::state::Served;
+use crate::api::{Cost, Fields, Request, Selection};
+use crate::go::ParseError;
+use crate::{GameId, Store, sgf};
 
 const SGF: &str = "application/x-go-sgf; charset=utf-8";
 /// The most bytes in a record that a client sends.

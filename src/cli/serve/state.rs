@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use crate::{Cancel, Store};
 use axum::body::Body;
 use axum::http::StatusCode;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -13,6 +12,7 @@ use tokio::time::timeout;
 use super::reply::Refusal;
 use super::room::{Draft, ROOM};
 use crate::cli::output::note;
+use crate::{Cancel, Store};
 
 const REFRESH_EVERY: Duration = Duration::from_millis(100);
 /// A plain lookup that takes longer has held up other connections, so for [`WARY`] they all go to other threads.

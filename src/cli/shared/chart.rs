@@ -1,10 +1,9 @@
 //! Shares of each year's games, as a chart.
 
-use crate::lookup::Year;
-
 use super::wording::percent;
 use crate::cli::failure::CommandResult;
 use crate::cli::output::Output;
+use crate::lookup::Year;
 
 /// The most years that get a row of their own.
 const MAX_YEARS: u16 = 30;

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::api;
-use crate::export::Staged;
-use crate::study::Figure;
-
 use super::new_file;
+use crate::api;
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::output::{Output, note};
+use crate::export::Staged;
+use crate::study::Figure;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Diagram")]

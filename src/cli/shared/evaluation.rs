@@ -1,11 +1,10 @@
 //! Evaluations as text.
 
+use super::wording::count;
 use crate::Size;
 use crate::analysis::{Candidate, Evaluation};
-use crate::go::Point;
-
-use super::wording::count;
 use crate::cli::output::escape;
+use crate::go::Point;
 
 pub const CANDIDATE_HEADING: &str = " | visits  win rate     lead  line";
 

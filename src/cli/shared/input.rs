@@ -10,12 +10,11 @@ use std::time::Duration;
 use glob::{MatchOptions, glob_with};
 
 use crate::Game;
-use crate::formats::Records;
-use crate::sgf::{Encoding, Record};
-
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::interrupt;
 use crate::cli::output::note;
+use crate::formats::Records;
+use crate::sgf::{Encoding, Record};
 
 /// More than the library reads as a diagram.
 const MAX_DIAGRAM: usize = 1 << 20;

@@ -1,15 +1,14 @@
 //! The parts of an answer as text: values, comments and matching games.
 
+use super::evaluation::evaluation_text;
+use super::wording::{count, name, ranked_name};
 use crate::api::{self, MarkLine, MatchLine, Names, Page, PartialName, Reply, UnknownName, ValueLine};
+use crate::cli::failure::CommandResult;
+use crate::cli::output::{Output, escape, note};
 use crate::comments::{Comment, CommentBody};
 use crate::go::Symmetry;
 use crate::lookup::Hit;
 use crate::{Filter, NodeId, Size, Store};
-
-use super::evaluation::evaluation_text;
-use super::wording::{count, name, ranked_name};
-use crate::cli::failure::CommandResult;
-use crate::cli::output::{Output, escape, note};
 
 /// The most bytes of data that are spelled out for people.
 const MAX_SHOWN: usize = 32;

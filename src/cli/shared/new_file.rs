@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use crate::export::Staged;
-
 use crate::cli::failure::Failure;
 use crate::cli::output::Output;
+use crate::export::Staged;
 
 pub fn is_stdout(path: &Path) -> bool {
     path.as_os_str() == "-"

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::input;
 use crate::analysis::Situation;
 use crate::api::{PositionRequest, moves_for, play_for, situation_for};
+use crate::cli::failure::{CommandResult, Failure};
 use crate::go::{GameNode, Points, RuleSet};
 use crate::sgf::Encoding;
 use crate::{Color, Filter, Game, Move, NodeId, Position, Size, Store};
-
-use super::input;
-use crate::cli::failure::{CommandResult, Failure};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Position (one of --moves, --board, --sgf, --node)")]

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
+use crate::cli::output::escape;
 use crate::games::GameEntry;
 use crate::go::Rank;
 use crate::lookup::Results;
 use crate::{Move, Size};
-
-use crate::cli::output::escape;
 
 /// `1 game`, `2 games`.
 pub fn count(number: u64, noun: &str) -> String {

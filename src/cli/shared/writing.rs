@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use crate::api::Given;
-use crate::store::{PositionIndex, Stride};
-use crate::{Options, Writer};
 use clap::builder::BoolishValueParser;
 use tempfile::TempDir;
 
+use crate::api::Given;
 use crate::cli::failure::CommandResult;
+use crate::store::{PositionIndex, Stride};
+use crate::{Options, Writer};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Writing")]
