@@ -9,7 +9,8 @@ use super::failure::{CommandResult, Failure};
 use super::import::follow;
 use super::output::{Output, note};
 use super::{interrupt, serve};
-use crate::Store;
+use crate::engine::StorageErrorKind::{Damaged, NewerFormat};
+use crate::{ErrorKind, Store};
 
 /// The most characters of a folder's name that the name of its store has.
 const MAX_NAME: usize = 40;
@@ -36,8 +37,11 @@ impl Args {
         if !cfg!(feature = "server") {
             return Err(Failure::not_built("`open`", "server"));
         }
-        let is_store = Store::open(&self.folder).is_ok();
-        let store = if is_store { self.folder } else { synced_store(&self.folder)? };
+        let store = match Store::open(&self.folder).map_err(|error| error.kind()) {
+            // A store that cannot be read is no folder of games, and the server says what is wrong with it.
+            Ok(_) | Err(ErrorKind::Storage(Damaged | NewerFormat)) => self.folder,
+            Err(_) => synced_store(&self.folder)?,
+        };
         serve::Args::local(store, self.port, !self.no_browser).run(out)
     }
 }

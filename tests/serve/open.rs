@@ -104,6 +104,17 @@ fn a_folder_without_games_is_refused_and_leaves_no_store() {
 }
 
 #[test]
+fn a_damaged_store_is_not_taken_for_a_folder_without_games() {
+    let home = Home::new();
+    home.games("my games");
+    let store = home.stores().remove(0);
+    fs::write(store.join("0000000001.seg"), "").unwrap();
+    let done = home.open(store.to_str().unwrap()).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!(done.status.code(), Some(1));
+    assert!(String::from_utf8(done.stderr).unwrap().contains("0000000001.seg: damaged"));
+}
+
+#[test]
 fn it_takes_another_port_if_its_own_is_taken_and_does_without_a_browser() {
     let home = Home::new();
     fs::remove_file(home.path("bin/xdg-open")).unwrap();
