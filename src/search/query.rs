@@ -71,6 +71,7 @@ pub struct PatternQuery {
     pub(super) cancel: Option<Cancel>,
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "cli", arg(skip))]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(super) portable: bool,
 }
 
