@@ -16,8 +16,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert_eq!((deck.get(index).ok(), deck.index_of(hand)), (Some(hand), Some(index)));
         }
         assert!(deck.get(deck.len()).is_err());
-        let dealt: BTreeSet<_> = deck.deal(1).take(deck.len()).collect();
-        assert!(dealt.into_iter().eq(deck.hands()));
+        // A left-to-right hand may be dealt in another order than it is stored in.
+        let dealt: BTreeSet<_> = deck.deal(1).take(deck.len()).map(|hand| deck.index_of(hand)).collect();
+        assert!(dealt.into_iter().eq((0..deck.len()).map(Some)));
         let (puzzle, hand) = (deck.puzzle(), deck.deal(2).draw());
         if let Some(solution) = puzzle.solve(hand).first() {
             assert_eq!(puzzle.check(hand, &solution.to_string()), Ok(solution.value()));
